@@ -1,0 +1,64 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+TYPEGEN := $(BIN)/python -m codegen
+
+# Recipes read these from the environment, so that a value is never parsed as a command.
+export REV SPEC OLD NEW FORMAT
+
+.PHONY: generate check diff fetch test lint bench docs snapshots fuzz
+
+generate: $(VENV)/.tool
+	$(TYPEGEN) generate --config config/mcp.toml $${SPEC:+--spec "$$SPEC"} $${REV:+"$$REV"}
+ifndef REV
+	$(TYPEGEN) generate --config config/kettle.toml
+endif
+
+check: $(VENV)/.tool
+	$(TYPEGEN) generate --check --config config/mcp.toml $${SPEC:+--spec "$$SPEC"}
+	$(TYPEGEN) generate --check --config config/kettle.toml
+
+diff: $(VENV)/.tool
+	@$(TYPEGEN) diff "$${OLD:?give OLD=... NEW=...}" "$${NEW:?give OLD=... NEW=...}" \
+		--fail-on none $${FORMAT:+--format "$$FORMAT"} $${SPEC:+--spec "$$SPEC"}
+
+fetch: $(VENV)/.tool
+	$(TYPEGEN) fetch
+
+test: $(VENV)/.dev
+	$(BIN)/python -m pytest -n auto $(PYTEST_ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/black --check --quiet codegen/runtime
+	$(BIN)/mypy --strict codegen scripts benchmarks
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.dev node_modules/.installed
+	$(BIN)/python -m benchmarks $(BENCH_ARGS)
+
+docs: $(VENV)/.tool
+	$(BIN)/python -c 'from codegen.reports.explain import as_markdown; print(as_markdown(), end="")' > docs/diff-rules.md
+
+snapshots: $(VENV)/.tool
+	$(BIN)/python -m scripts.snapshots
+
+fuzz: $(VENV)/.dev
+	$(BIN)/python -m pip install --quiet atheris
+	$(BIN)/python -m tests.fuzz $(FUZZ_ARGS)
+
+$(VENV)/.tool: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "Python 3.11 or newer is needed; set PYTHON=")'
+	@test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	@echo "Setting up $(VENV)" >&2
+	@$(BIN)/python -m pip install --quiet --editable . >&2
+	@touch $@
+
+$(VENV)/.dev: $(VENV)/.tool
+	$(BIN)/python -m pip install --quiet --editable '.[test,lint]'
+	@touch $@
+
+node_modules/.installed: package.json
+	npm install --no-package-lock --ignore-scripts --legacy-peer-deps --no-audit --no-fund
+	@touch $@

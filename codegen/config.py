@@ -1,0 +1,127 @@
+"""The settings in `[tool.mcp-typegen]`."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, cast, get_args
+
+from codegen.errors import InputError
+from codegen.protocol import conventions
+from codegen.protocol.extensions import Entry, identifier_fault
+from codegen.tables import Table
+
+Docs = Literal["full", "links", "none"]
+SCOPES = ("wire", "python", "policy")
+_KEYS = [
+    "sources",
+    "out",
+    "reports",
+    "spec",
+    "docs",
+    "forward-deprecations",
+    "warning-category",
+    "base-class",
+    "exclude",
+    "overrides",
+    "extensions",
+    "accept",
+    "fail-on",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Override:
+    """A TypeScript type to use at a wire path, in one revision or in all."""
+
+    path: str
+    type: str
+    revision: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """The configuration. Its sources are taken from `folder`; its paths already are."""
+
+    folder: Path = Path()
+    sources: tuple[str, ...] = ()
+    out: Path | None = None
+    reports: Path | None = None
+    spec: Path | None = None
+    docs: Docs = "full"
+    forward_deprecations: bool = True
+    user_warnings: bool = False
+    base_class: str | None = None
+    exclude: tuple[str, ...] = ()
+    overrides: tuple[Override, ...] = ()
+    extensions: tuple[Entry, ...] = ()
+    accept: Path | None = None
+    fail_on: tuple[str, ...] = SCOPES
+
+
+def _extension(parent: Table, identifier: str) -> Entry:
+    if fault := identifier_fault(identifier):
+        parent.complain(identifier, fault)
+    table = parent.table(identifier).allow("source", "revisions", "settings", "senders", "results")
+    senders, results = table.table("senders"), table.table("results")
+    for method in senders.data:
+        if senders.data[method] == []:
+            senders.complain(method, f"{method!r} needs a sender")
+    return Entry(
+        identifier,
+        table.get("source", str),
+        table.strings("revisions"),
+        table.get("settings", str),
+        {method: senders.strings(method, conventions.SENDERS) for method in senders.data},
+        {method: results.need(method) for method in results.data},
+    )
+
+
+def _settings(table: Table, folder: Path) -> Settings:
+    def path(key: str) -> Path | None:
+        value = table.get(key, str)
+        return None if value is None else Path(os.path.normpath(folder / value))
+
+    table.allow(*_KEYS)
+    base_class = table.get("base-class", str)
+    if base_class is not None and not re.fullmatch(
+        r"(\.*(?!\d)\w+(\.(?!\d)\w+)*[.:]|\.+:?)(?!\d)\w+", base_class
+    ):
+        table.complain(
+            "base-class", "'base-class' must look like 'package.module.Class' or '..module.Class'"
+        )
+    overrides = (each.allow("path", "type", "revision") for each in table.tables("overrides"))
+    extensions = table.table("extensions")
+    settings = Settings(
+        folder=folder,
+        sources=table.strings("sources"),
+        out=path("out"),
+        reports=path("reports"),
+        spec=path("spec"),
+        docs=cast(Docs, table.choice("docs", get_args(Docs)) or "full"),
+        forward_deprecations=table.get("forward-deprecations", bool) is not False,
+        user_warnings=table.choice("warning-category", ("DeprecationWarning", "UserWarning"))
+        == "UserWarning",
+        base_class=base_class,
+        exclude=table.strings("exclude"),
+        overrides=tuple(
+            Override(o.need("path"), o.need("type"), o.get("revision", str)) for o in overrides
+        ),
+        extensions=tuple(_extension(extensions, name) for name in extensions.data),
+        accept=path("accept"),
+        fail_on=table.strings("fail-on", SCOPES) if "fail-on" in table.data else SCOPES,
+    )
+    table.finish()
+    return settings
+
+
+def load(file: Path | None) -> Settings:
+    """Read the given file, or else the nearest `pyproject.toml`."""
+    above = (Path(*[".."] * n, "pyproject.toml") for n in range(len(Path.cwd().parts)))
+    found = file or next((path for path in above if path.is_file()), None)
+    if found is None:
+        return Settings()
+    tool = Table.read(found).table("tool")
+    if file is not None and "mcp-typegen" not in tool.data:
+        raise InputError(f"{file} has no [tool.mcp-typegen] table")
+    return _settings(tool.table("mcp-typegen"), found.parent)

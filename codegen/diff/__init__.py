@@ -1,0 +1,1 @@
+"""Compares two revisions: what changed, who breaks, and a message that proves it."""

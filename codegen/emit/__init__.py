@@ -1,0 +1,1 @@
+"""Writes the resolved model out: as Pydantic models, as JSON Schema, as a package."""

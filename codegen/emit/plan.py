@@ -1,0 +1,35 @@
+"""What the emitter is asked to write. Equal plans give equal bytes."""
+
+from dataclasses import dataclass
+
+from codegen.config import Docs
+from codegen.model.schema import Schema
+from codegen.protocol.extensions import Entry
+from codegen.protocol.lifecycle import Records
+
+
+@dataclass(frozen=True, slots=True)
+class Module:
+    """A schema, and the deprecations to mark in it."""
+
+    schema: Schema
+    records: Records
+
+
+@dataclass(frozen=True, slots=True)
+class RevisionPlan:
+    """One revision's sub-package."""
+
+    module: Module
+    docs: Docs
+    extensions: tuple[tuple[Entry, Module], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class RootPlan:
+    """The files at the top of the package."""
+
+    revisions: tuple[str, ...]
+    latest: str
+    base_class: str | None = None
+    user_warnings: bool = False

@@ -1,0 +1,129 @@
+"""A schema as JSON: all its facts, and none of its prose."""
+
+import dataclasses
+import json
+import types
+import typing
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from codegen.errors import InputError, Problem, Span
+from codegen.model import patterns
+from codegen.model import schema as declarations
+from codegen.model import types as shapes
+from codegen.model.schema import Constant, Declaration, Object, Schema
+
+FORMAT = 1
+_NAMES = {**vars(shapes), **vars(declarations)}
+
+
+def _is_tagged(value: object) -> bool:
+    return isinstance(value, declarations.Body)
+
+
+def _encode(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_encode(item) for item in value]
+    if not dataclasses.is_dataclass(value):
+        return value
+    data = {"kind": type(value).__name__.lower()} if _is_tagged(value) else {}
+    for field in dataclasses.fields(value):
+        held = getattr(value, field.name)
+        if field.name != "prose" and held != field.default:
+            data[field.name] = _encode(held)
+    return data
+
+
+def dumps(schema: Schema) -> str:
+    """Write a snapshot, a declaration to a line, so that version control shows what moved."""
+
+    def lines(items: typing.Iterable[object]) -> str:
+        return ",".join(f"\n  {json.dumps(_encode(item))}" for item in items)
+
+    head = {
+        "format": FORMAT,
+        "name": schema.name,
+        "sha256": schema.sha256,
+        "overrides": dict(schema.overrides),
+    }
+    return (
+        f"{json.dumps(head)[:-1]},\n"
+        f' "constants": [{lines(schema.constants)}\n ],\n'
+        f' "declarations": [{lines(schema.declarations.values())}\n ]\n}}\n'
+    )
+
+
+@cache
+def _hints(cls: type) -> Mapping[str, Any]:
+    return typing.get_type_hints(cls, _NAMES) | ({"value": Any} if cls is Constant else {})
+
+
+@cache
+def _options(hint: Any) -> dict[object, Any]:
+    """Map a JSON value's `kind`, or else its Python type, to the hint that reads it."""
+    is_union = typing.get_origin(hint) in (typing.Union, types.UnionType)
+    options: dict[object, Any] = {}
+    for option in typing.get_args(hint) if is_union else [hint]:
+        if typing.get_origin(option) is tuple:
+            options[list] = typing.get_args(option)[0]
+        elif option in typing.get_args(declarations.Body):
+            options[option.__name__.lower()] = option
+        else:
+            options[dict if dataclasses.is_dataclass(option) else option] = option
+    return options
+
+
+def _decode(hint: Any, data: Any) -> Any:
+    if hint is Any:
+        return data
+    key = data.get("kind", dict) if isinstance(data, dict) else type(data)
+    reader = _options(hint)[key]
+    if isinstance(data, list):
+        return tuple(_decode(reader, item) for item in data)
+    if not isinstance(data, dict):
+        return data
+    hints = _hints(reader)
+    made = reader(**{k: _decode(hints[k], v) for k, v in data.items() if k != "kind"})
+    for pattern in (*data.get("patterns", ()), data.get("pattern") or ""):
+        patterns.compiled(pattern)
+    return made
+
+
+def _read(data: Any) -> Schema:
+    found = _decode(tuple[Declaration, ...], data["declarations"])
+    schema = Schema(
+        _decode(str, data["name"]),
+        {declaration.name: declaration for declaration in found},
+        _decode(tuple[Constant, ...], data["constants"]),
+        _decode(str, data["sha256"]),
+        {path: _decode(str, text) for path, text in data["overrides"].items()},
+    )
+    schema.reach(schema.declarations)
+    for name, declaration in schema.declarations.items():
+        body, followed = declaration.body, {name}
+        if isinstance(body, Object):
+            if name in body.bases or not all(map(schema.object, body.bases)):
+                raise KeyError(name)
+        while isinstance(body, shapes.Ref):
+            if body.name in followed:
+                raise KeyError(name)
+            followed.add(body.name)
+            body = schema.declarations[body.name].body
+    return schema
+
+
+def loads(text: str, file: str) -> Schema:
+    """Read a snapshot."""
+    try:
+        data = json.loads(text)
+        if data["format"] > FORMAT:
+            cause = (
+                f"this snapshot has format {data['format']}, and this release reads "
+                f"format {FORMAT} at most; upgrade mcp-typegen"
+            )
+        else:
+            return _read(data)
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        cause = f"not a snapshot, or a damaged one ({error!r:.100}); generate it again"
+    raise InputError(Problem(cause, Span(file, text=text.partition("\n")[0])))

@@ -1,0 +1,160 @@
+"""Plans a run of `generate`: which revisions, with which extensions, into which files."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from codegen import errors
+from codegen.config import Settings
+from codegen.emit import names
+from codegen.emit.plan import Module, RevisionPlan, RootPlan
+from codegen.errors import InputError, suggest
+from codegen.model.schema import Schema, without_prose
+from codegen.pipeline import manifest, output
+from codegen.pipeline.loading import Loader
+from codegen.pipeline.output import Job, Update
+from codegen.protocol import lifecycle
+from codegen.protocol.extensions import Entry
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """What a run covers."""
+
+    built: Sequence[Schema]
+    """The revisions to write."""
+    members: Sequence[Schema]
+    """The revisions of the package: those to write, and those to leave as they are."""
+    context: Sequence[Schema]
+    """Every revision that may deprecate something."""
+
+
+def _render(plan: RevisionPlan | RootPlan) -> Mapping[str, str]:
+    # The emitter's libraries take longer to import than a run with nothing to do takes in all.
+    from codegen.emit import package
+
+    return package.root(plan) if isinstance(plan, RootPlan) else package.revision(plan)
+
+
+def _report(schemas: Sequence[Schema]) -> Mapping[str, str]:
+    from codegen.reports import folder
+
+    return folder.files(schemas)
+
+
+def _prepared(schema: Schema, settings: Settings) -> Schema:
+    return schema if settings.docs == "full" else without_prose(schema)
+
+
+def _check_distinct(kind: str, modules: Sequence[str]) -> None:
+    for module, count in Counter(names.module_name(name).lower() for name in modules).items():
+        if count > 1:
+            raise InputError(f"two {kind} would both be the module {module!r}; rename one")
+
+
+def select(loader: Loader, sources: Sequence[str], *, own_folder: bool) -> Run:
+    """Load a run's revisions. Configured ones that are named alone are rebuilt alone."""
+    settings, configured = loader.settings, loader.configured()
+    chosen = {source: configured[source] for source in sources if source in configured}
+    chosen |= loader.find(source for source in sources if source not in configured)
+    chosen = chosen or configured
+    if not chosen:
+        raise InputError(
+            "nothing to generate: give a SOURCE, or list 'sources' in [tool.mcp-typegen]"
+        )
+
+    def load(name: str) -> Schema:
+        located = (configured | chosen)[name]
+        if name in chosen and located.origin and located.is_snapshot and settings.docs == "full":
+            loader.say(
+                f"{name}: snapshots hold no prose, so docstrings are links; for prose, run 'mcp-typegen fetch' or give --spec"
+            )
+        return _prepared(loader.load(located, quiet=name not in chosen), settings)
+
+    context = lifecycle.in_order(errors.each(load, configured | chosen))
+    built = [schema for schema in context if schema.name in chosen]
+    is_part = own_folder and chosen.keys() <= configured.keys()
+    return Run(built, context if is_part else built, context)
+
+
+def _extensions(loader: Loader, run: Run) -> dict[str, list[tuple[Entry, Module]]]:
+    """Load each extension against each of its revisions."""
+    members, known = {s.name: s for s in run.members}, [s.name for s in run.context]
+    pairs = []
+    for entry in loader.settings.extensions:
+        for name in entry.revisions or [lifecycle.newest(run.members).name]:
+            if name in members:
+                pairs.append((entry, members[name]))
+            elif name not in known and loader.settings.sources:
+                raise InputError(
+                    f"{entry.identifier} is for {name!r}, which is no source{suggest(name, known)}"
+                )
+    found: dict[str, list[tuple[Entry, Module]]] = {}
+    loaded = errors.each(lambda pair: loader.extension(*pair), pairs)
+    for (_, core), (entry, schema) in zip(pairs, loaded, strict=True):
+        schema = _prepared(schema, loader.settings)
+        facts = Entry(entry.identifier, None, (), entry.settings, entry.senders, entry.results)
+        module = Module(schema, lifecycle.history([schema])[schema.name])
+        found.setdefault(core.name, []).append((facts, module))
+    for each in found.values():
+        _check_distinct("extensions", [module.schema.name for _, module in each])
+    return found
+
+
+def revision_plans(loader: Loader, run: Run) -> list[RevisionPlan]:
+    """Decide what each revision's sub-package holds."""
+    settings, extensions = loader.settings, _extensions(loader, run)
+    known, plans = lifecycle.history(run.context), []
+    for schema in run.built:
+        later = run.context if settings.forward_deprecations else []
+        module = Module(schema, lifecycle.with_forward(schema, later, known))
+        plans.append(RevisionPlan(module, settings.docs, tuple(extensions.get(schema.name, ()))))
+    return plans
+
+
+def plan(
+    loader: Loader,
+    run: Run,
+    out: Path,
+    reports: Path | None,
+    *,
+    check: bool,
+    progress: Callable[[str], None],
+) -> list[Update]:
+    """Work out every change of a run, without making any."""
+    settings, present = loader.settings, manifest.read(out).parts
+    _check_distinct("revisions", [schema.name for schema in run.members])
+    jobs = []
+    for each in revision_plans(loader, run):
+        hashes = {entry.identifier: module.schema.sha256 for entry, module in each.extensions}
+        schema = each.module.schema
+        jobs.append(
+            Job(schema.name, each, {schema.name: schema.sha256, **hashes}, partial(_render, each))
+        )
+    loader.check_adjustments()
+    members = [s for s in run.members if s.name in present or any(s is b for b in run.built)]
+    listed = tuple(schema.name for schema in members)
+    root = RootPlan(
+        listed, lifecycle.newest(members).name, settings.base_class, settings.user_warnings
+    )
+    jobs.append(Job(".", root, {}, partial(_render, root)))
+    options = {
+        "docs": settings.docs,
+        "forward-deprecations": settings.forward_deprecations,
+        "warning-category": "UserWarning" if settings.user_warnings else "DeprecationWarning",
+        "base-class": settings.base_class,
+        "exclude": list(settings.exclude),
+        "overrides": [
+            {"path": o.path, "type": o.type, "revision": o.revision} for o in settings.overrides
+        ],
+    }
+    updates = [output.plan(out, jobs, options, keep=listed, trust=not check, progress=progress)]
+    if reports is not None:
+        if reports.resolve() == out.resolve():
+            raise InputError("the reports need a folder of their own")
+        hashes = {schema.name: schema.sha256 for schema in run.members}
+        job = Job("reports", run.members, hashes, partial(_report, run.members))
+        updates.append(output.plan(reports, [job], options, trust=not check, progress=progress))
+    return updates

@@ -1,0 +1,72 @@
+"""The names and rules that only MCP's prose gives. No other module special-cases a type."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+from codegen.model.schema import CORE, Schema
+
+Kind: TypeAlias = Literal["request", "notification"]
+
+
+class MessageUnion(NamedTuple):
+    """What being an arm of a union says about a message."""
+
+    kind: Kind
+    sender: str
+    embedded: bool = False
+
+
+SENDERS = ("client", "server")
+MESSAGE_UNIONS = {
+    "ClientRequest": MessageUnion("request", "client"),
+    "ClientNotification": MessageUnion("notification", "client"),
+    "ServerRequest": MessageUnion("request", "server"),
+    "ServerNotification": MessageUnion("notification", "server"),
+    "InputRequest": MessageUnion("request", "server", embedded=True),
+}
+RESULT_UNIONS = ("ClientResult", "ServerResult", "InputResponse")
+ANY_MESSAGE = "JSONRPCMessage"
+ENVELOPES = {
+    "request": "JSONRPCRequest",
+    "notification": "JSONRPCNotification",
+    "result": "JSONRPCResultResponse",
+    "error": "JSONRPCErrorResponse",
+}
+"""The usual name for each role. A schema's own are found by shape, under `ANY_MESSAGE`."""
+MESSAGE_SUFFIXES: dict[Kind, str] = {"request": "Request", "notification": "Notification"}
+RESPONSE_SUFFIX = "ResultResponse"
+RESULT_SUFFIX = "Result"
+EMPTY_RESULTS = ("EmptyResult", "Result")
+
+RESULT_TAG = "resultType"
+COMPLETE = "complete"
+TAGGED_RESULTS = {"InputRequiredResult": "input_required"}
+RESULT_NEEDS_ONE_OF = {"input_required": ("inputRequests", "requestState")}
+
+EXTENSIONS_FIELD = "extensions"
+CAPABILITIES_SUFFIX = "Capabilities"
+VERSION_CONSTANT = "LATEST_PROTOCOL_VERSION"
+DRAFT = "draft"
+
+POLICY_STARTS_AFTER = "2026-07-28"
+DEPRECATION_MONTHS = 12
+
+_SITE = "https://modelcontextprotocol.io/specification"
+_MARK_OF_MCP = "CallToolRequest"
+
+
+def find(schema: Schema, name: str) -> str | None:
+    """Return the declaration with a conventional name: the schema's own, or its core's."""
+    return next((each for each in (name, CORE + name) if each in schema.declarations), None)
+
+
+def specification_url(schema: Schema, page: str = "") -> str | None:
+    """Return the address of a page of the specification, if the schema is a revision of it."""
+    if _MARK_OF_MCP not in schema.declarations or not (schema.date or schema.name == DRAFT):
+        return None
+    return f"{_SITE}/{schema.name}/{page}".rstrip("/")
+
+
+def declared_version(schema: Schema) -> str | None:
+    """Return the version that the schema's own constant states."""
+    values = (c.value for c in schema.constants if c.name == VERSION_CONSTANT)
+    return next((value for value in values if isinstance(value, str)), None)

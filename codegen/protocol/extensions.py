@@ -1,0 +1,109 @@
+"""Extensions (SEP-2133): their entries, their methods, and the fields that negotiate them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from codegen.errors import InputError, suggest
+from codegen.model.schema import CORE, Declaration, Field, Object, Schema, map_body
+from codegen.model.types import Map, Ref, Type, rename
+from codegen.protocol import conventions
+from codegen.protocol.methods import Method, by_tag, methods
+from codegen.runtime.identifiers import ExtensionId
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """An extension's source, and what only its prose says."""
+
+    identifier: str
+    source: str | None = None
+    revisions: tuple[str, ...] = ()
+    settings: str | None = None
+    senders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    results: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Extension:
+    """An extension, bound to a core revision."""
+
+    identifier: str
+    methods: Mapping[str, Method]
+    results: Mapping[str, Mapping[str, Type]]
+    """Further results of the core's methods."""
+    settings: Type | None
+
+
+def identifier_fault(identifier: str) -> str | None:
+    """Return what is wrong with an identifier, by the rules that generated code applies."""
+    try:
+        ExtensionId.parse(identifier)
+    except ValueError as error:
+        return str(error)
+    return None
+
+
+def is_extensions_field(schema: Schema, declaration: Declaration, member: Field) -> bool:
+    """Tell whether a field maps extension identifiers to settings."""
+    return (
+        member.name == conventions.EXTENSIONS_FIELD
+        and declaration.name.endswith(conventions.CAPABILITIES_SUFFIX)
+        and any(isinstance(arm, Map) for arm in schema.arms(member.type))
+    )
+
+
+def extensions_fields(schema: Schema) -> list[str]:
+    """Return the wire paths of the fields that negotiate extensions."""
+    return [
+        f"{declaration.path}.{member.name}"
+        for declaration in schema.own()
+        if isinstance(declaration.body, Object)
+        for member in declaration.body.fields
+        if is_extensions_field(schema, declaration, member)
+    ]
+
+
+def with_core(schema: Schema, core: Schema) -> Schema:
+    """Return an extension's schema with all of its core in it, not just what it imports."""
+    declarations = dict(schema.declarations)
+    for name, declaration in core.declarations.items():
+        body = map_body(declaration.body, lambda t: rename(t, lambda each: Ref(CORE + each)))
+        if isinstance(body, Object):
+            body = replace(body, bases=tuple(CORE + base for base in body.bases))
+        declarations[CORE + name] = replace(
+            declaration, name=CORE + name, body=body, exported=False
+        )
+    return replace(schema, declarations=declarations)
+
+
+def bind(entry: Entry, schema: Schema, core: Schema) -> Extension:
+    """Apply an entry to the result of `with_core`. Raises `InputError` for what it misnames."""
+    own, of_core, problems = methods(schema, extension=True), methods(core), []
+
+    def unknown(kind: str, name: str, known: Mapping[str, object]) -> None:
+        problems.append(f"{entry.identifier} has no {kind} {name!r}{suggest(name, known)}")
+
+    def declared(name: str) -> Type:
+        found = conventions.find(schema, name)
+        if found is None:
+            unknown("type", name, schema.declarations)
+        return Ref(found) if found else Map()
+
+    for name, senders in entry.senders.items():
+        if name in own:
+            own[name] = replace(own[name], senders=tuple(sorted(set(senders))))
+        else:
+            unknown("method", name, own)
+    added = {}
+    requests = {name: m for name, m in (of_core | own).items() if m.kind == "request"}
+    for name, result in entry.results.items():
+        if name not in requests:
+            unknown("request", name, requests)
+        elif name in own:
+            own[name] = replace(own[name], results=by_tag(schema, declared(result)))
+        else:
+            added[name] = by_tag(schema, declared(result))
+    settings = declared(entry.settings) if entry.settings else None
+    if problems:
+        raise InputError(*problems)
+    return Extension(entry.identifier, own, added, settings)

@@ -1,0 +1,42 @@
+"""The diff for programs. `diff.schema.json`, beside this file, describes it."""
+
+import dataclasses
+import json
+
+from codegen.diff.changes import Change, Report
+
+FORMAT = 1
+
+
+def _change(change: Change) -> dict[str, object]:
+    sites = {"old": change.old, "new": change.new}
+    return {
+        "rule": change.rule,
+        "path": change.path,
+        "scope": change.scope,
+        "severity": change.severity,
+        "breaks": change.breaks,
+        "who": change.who,
+        "methods": change.methods,
+        "types": change.types,
+        "message": change.message,
+        "details": change.details,
+        "accepted": change.accepted is not None,
+        "reason": change.accepted,
+        "under": change.under,
+        "lines": {side: site.doc.line if site else None for side, site in sites.items()},
+        "files": {side: site.doc.file or None if site else None for side, site in sites.items()},
+        "witness": change.witness and dataclasses.asdict(change.witness),
+    }
+
+
+def render(report: Report) -> str:
+    """Return the report."""
+    data = {
+        "format": FORMAT,
+        "old": report.old.name,
+        "new": report.new.name,
+        "changes": [_change(change) for change in report.changes],
+        "unmatched": [dataclasses.asdict(entry) for entry in report.unmatched],
+    }
+    return json.dumps(data, indent=2) + "\n"

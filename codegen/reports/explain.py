@@ -1,0 +1,75 @@
+"""Describes the diff's rules, each with the real outcome of its example."""
+
+import textwrap
+
+from codegen.diff import run
+from codegen.diff.changes import Change, Report
+from codegen.diff.rules import Rule, rules
+from codegen.reports import markup, outline
+from codegen.typescript.resolve import Options, resolve
+
+
+def example(rule: Rule) -> Report:
+    """Run the diff on a rule's example."""
+    old, new = (
+        resolve(name, text, f"{name}.ts", lambda _: None, Options()).schema
+        for name, text in zip(rule.names, (rule.before, rule.after), strict=True)
+    )
+    return run.diff(old, new, extension_id=rule.extension_id)
+
+
+def _outcome(rule: Rule) -> list[str]:
+    change: Change = next(c for c in example(rule).changes if c.rule == rule.id)
+    proof = outline.witness(change)
+    return [f"{change.path}: {change.message}", *([" ".join(proof)] if proof else [])]
+
+
+def _verdict(rule: Rule) -> str:
+    return f"{rule.scope}, {rule.severity}" + (
+        f" for {' and '.join(rule.breaks)}" if rule.breaks else ""
+    )
+
+
+def _sides(rule: Rule) -> list[tuple[str, str]]:
+    dated = [f" ({name})" * (name not in ("old", "new")) for name in rule.names]
+    return [(f"Before{dated[0]}", rule.before), (f"After{dated[1]}", rule.after)]
+
+
+def as_text(rule: Rule) -> str:
+    """Describe one rule for a terminal."""
+    parts = [*_sides(rule), ("Reported as", "\n".join(_outcome(rule)))]
+    body = [
+        textwrap.fill(rule.summary, 88),
+        *(f"{title}:\n{textwrap.indent(text, '  ')}" for title, text in parts),
+    ]
+    return f"{rule.id} ({_verdict(rule)})\n" + textwrap.indent("\n".join(body), "  ") + "\n"
+
+
+def as_markdown() -> str:
+    """Return the manual's page of rules."""
+    rows = [
+        [f"[`{r.id}`](#{r.id})", r.scope, r.severity, ", ".join(r.breaks)] for r in rules().values()
+    ]
+    lines = [
+        "# Diff rules",
+        "",
+        "`make docs` writes this page from the rules' own records and their real output.",
+    ]
+    lines += ["", *markup.table(["Rule", "Scope", "Severity", "Breaks"], rows)]
+    for rule in rules().values():
+        sides = "\n".join(f"// {title}\n{text}" for title, text in _sides(rule))
+        lines += [
+            "",
+            f"## {rule.id}",
+            "",
+            rule.summary,
+            "",
+            "```ts",
+            sides,
+            "```",
+            "",
+            "```text",
+            *_outcome(rule),
+            "```",
+        ]
+    return "\n".join(lines) + "\n"

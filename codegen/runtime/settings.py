@@ -1,0 +1,8 @@
+"""What the generator's settings decide about this package."""
+
+from typing import TypeAlias
+
+import pydantic
+
+Base: TypeAlias = pydantic.BaseModel
+WarningBase: TypeAlias = DeprecationWarning

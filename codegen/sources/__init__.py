@@ -1,0 +1,1 @@
+"""Finds what a SOURCE names: a path, a git ref, the cache or a built-in snapshot."""

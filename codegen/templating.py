@@ -1,0 +1,35 @@
+"""Finds the templates, and renders those that need no model objects."""
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import jinja2
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the templates inside the package; a checkout has them beside it.
+TEMPLATES = (
+    PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parent / "templates"
+)
+
+
+@cache
+def _environment() -> "jinja2.Environment":
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=jinja2.select_autoescape(["html.jinja2"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["repr"] = repr
+    return environment
+
+
+def render(template: str, /, **values: object) -> str:
+    """Render a template. Those of HTML pages escape every value."""
+    return _environment().get_template(f"{template}.jinja2").render(values)

@@ -1,0 +1,1 @@
+"""Reads the data subset of TypeScript into the resolved model. Nothing here knows MCP."""

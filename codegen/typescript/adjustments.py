@@ -1,0 +1,72 @@
+"""The user's overrides and exclusions, applied as each type is worked out."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+
+from codegen.model.schema import CORE, Object
+from codegen.model.types import Type
+from codegen.typescript import parser
+from codegen.typescript import syntax as ts
+from codegen.typescript.places import Place
+from codegen.typescript.source import At, Source
+from codegen.typescript.store import Entry, NotData, Result, compose
+
+
+def parse_override(path: str, text: str) -> ts.Alias:
+    """Parse an override: a type, which a JSDoc comment with constraint tags may precede."""
+    comment = re.match(r"\s*/\*\*.*?\*/", text, re.DOTALL)
+    cut = comment.end() if comment else 0
+    source = Source(f"{text[:cut]}type Override = {text[cut:]}", f"override of {path}")
+    match parser.parse(source):
+        case ts.Block(declarations=[ts.Alias() as alias], imports=[], exports=[]):
+            return alias
+    raise At(source).error("an override must be one TypeScript type")
+
+
+class Adjustments:
+    """Replaces or removes types and fields by their wire paths."""
+
+    def __init__(
+        self,
+        overrides: Mapping[str, str],
+        excluded: Collection[str],
+        evaluate: Callable[[ts.Alias, Place], Type],
+    ) -> None:
+        self.used: set[str] = set()
+        self._overrides = {path: parse_override(path, text) for path, text in overrides.items()}
+        self._excluded = excluded
+        self._evaluate = evaluate
+        self._types: dict[str, Type] = {}
+
+    def _override(self, place: Place) -> Type:
+        self.used.add(place.path)
+        if place.path not in self._types:
+            self._types[place.path] = self._evaluate(self._overrides[place.path], place)
+        return self._types[place.path]
+
+    def apply(self, entry: Entry) -> Result:
+        """Work an entry out, with the user's changes."""
+        place = entry.place
+        if (place.owner or "").startswith(CORE) or not (self._overrides or self._excluded):
+            return entry.compute()
+        if entry.declared and not entry.inline:
+            for name in (place.path, place.name):
+                if name in self._excluded:
+                    self.used.add(name)
+                    return NotData(f"{name}, an excluded type")
+            if place.path in self._overrides:
+                return self._override(place)
+        result = entry.compute()
+        if not isinstance(result, Object):
+            return result
+        fields = []
+        for field in result.fields:
+            member = place.member(field.name)
+            if member.path in self._excluded:
+                self.used.add(member.path)
+            elif member.path in self._overrides:
+                fields.append(replace(field, type=self._override(member), owner=place.path))
+            else:
+                fields.append(field)
+        return compose(fields, result.indexes, result.bases, named=True)

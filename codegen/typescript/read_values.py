@@ -1,0 +1,95 @@
+"""Reads the value of a constant as the type that holds that value alone."""
+
+from dataclasses import replace
+
+from tree_sitter import Node
+
+from codegen.typescript import limits, literals
+from codegen.typescript import syntax as ts
+from codegen.typescript.read_types import TypeReader
+from codegen.typescript.tree import child, children, too_deep
+
+_WRAPPERS = {"parenthesized_expression", "satisfies_expression", "template_substitution"}
+
+
+def _assertion(reader: TypeReader, node: Node) -> tuple[Node, Node | None] | None:
+    """Split `value as Type` or `<Type>value`. The type is None for `const`."""
+    parts = children(node)
+    if node.type == "as_expression":
+        return parts[0], parts[1] if len(parts) > 1 else None
+    if node.type == "type_assertion":
+        is_const = reader.tree.text(parts[0]).strip("<> ") == "const"
+        return parts[1], None if is_const else children(parts[0])[0]
+    return None
+
+
+def exact(reader: TypeReader, node: Node, depth: int = 0) -> ts.TypeNode:
+    """Read an expression as `as const` would."""
+    at = reader.tree.at(node)
+    if depth > limits.NESTING:
+        raise too_deep(at)
+
+    def inner(part: Node) -> ts.TypeNode:
+        return exact(reader, part, depth + 1)
+
+    if (scalar := reader.scalar(node)) is not None:
+        return scalar
+    if asserted := _assertion(reader, node):
+        return inner(asserted[0])
+    parts = children(node)
+    match node.type:
+        case kind if kind in _WRAPPERS:
+            return inner(parts[0])
+        case "identifier" | "member_expression":
+            return reader.name(node, of_value=True)
+        case "unary_expression" | "binary_expression":
+            sign = child(node, "operator").type
+            if sign in literals.OPERATORS:
+                return ts.Arithmetic(at, sign, tuple(map(inner, parts)))
+        case "template_string":
+            holes = [part for part in parts if part.type == "template_substitution"]
+            return reader.template(node, [(hole, inner(hole)) for hole in holes])
+        case "array":
+            items = (
+                ("...", inner(children(p)[0])) if p.type == "spread_element" else ("", inner(p))
+                for p in parts
+            )
+            return ts.TupleNode(at, tuple(items))
+        case "object" if all(p.type in ("pair", "shorthand_property_identifier") for p in parts):
+            properties = (
+                ts.Property(
+                    reader.tree.at(p),
+                    reader.key(child(p, "key") if p.type == "pair" else p),
+                    inner(child(p, "value")) if p.type == "pair" else reader.name(p, of_value=True),
+                    False,
+                    reader.tree.comment(p),
+                )
+                for p in parts
+            )
+            return ts.ObjectNode(at, tuple(properties))
+    return ts.Code(at, "a value that only running the code would give")
+
+
+def _widened(node: ts.TypeNode) -> ts.TypeNode:
+    match node:
+        case ts.Value(at, value):
+            name = {bool: "boolean", str: "string"}.get(type(value), "number")
+            return ts.Keyword(at, name)
+        case ts.TupleNode(at, items) if not any(mark for mark, _ in items):
+            arms = ts.Operation(at, "|", tuple(_widened(item) for _, item in items))
+            return ts.Operation(at, "[]", (arms,))
+        case ts.ObjectNode(at, properties):
+            return ts.ObjectNode(at, tuple(replace(p, type=_widened(p.type)) for p in properties))
+        case _:
+            return ts.Unsupported(node.at, "the type of this value without 'as const'")
+
+
+def inferred(reader: TypeReader, node: Node, *, constant: bool) -> ts.TypeNode:
+    """Return the type that the compiler infers for a variable with this value."""
+    while node.type in _WRAPPERS:
+        node = children(node)[0]
+    value = exact(reader, node)
+    if asserted := _assertion(reader, node):
+        return value if asserted[1] is None else reader.type(asserted[1])
+    keeps = isinstance(value, ts.Value | ts.Name | ts.Keyword | ts.Template | ts.Code)
+    return value if constant and keeps else _widened(value)

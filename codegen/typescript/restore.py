@@ -1,0 +1,71 @@
+"""Puts a resolved schema back into a store, so that new TypeScript can refer to it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from codegen.errors import suggest
+from codegen.model.schema import CORE, Declaration, Object, Schema, map_body
+from codegen.model.types import Literal, Ref, Type, rename
+from codegen.typescript.places import Place
+from codegen.typescript.scopes import Meaning, Scope, Symbol
+from codegen.typescript.source import At
+from codegen.typescript.store import Entry, Result, Store
+
+
+def restore(
+    store: Store, schema: Schema, prefix: str, at: At
+) -> Mapping[tuple[Meaning, str], Symbol]:
+    """Add a schema's own declarations under prefixed keys. Returns its exports as symbols."""
+
+    def key(name: str) -> str:
+        return name if name.startswith(CORE) else prefix + name
+
+    def link(name: str) -> Type:
+        if key(name) in store.entries:
+            return Ref(key(name))
+        hint = suggest(name, store.entries)
+        raise at.error(f"{schema.name} needs {name}, which its core revision lacks{hint}")
+
+    def body(declaration: Declaration) -> Result:
+        linked = map_body(declaration.body, lambda type_: rename(type_, link))
+        if not isinstance(linked, Object):
+            return linked
+        # Inherited fields are read from the bases again, so that an override reaches heirs.
+        bases = [store.shape(link(base)) or Object() for base in linked.bases]
+        before = [schema.object(base) or Object() for base in linked.bases]
+        original = {
+            field.name: field for field in (schema.object(declaration.name) or linked).fields
+        }
+        fields = {field.name: field for field in linked.fields}
+        for was, now in reversed(list(zip(before, bases, strict=True))):
+            for field in was.fields:
+                mine = original.get(field.name)
+                if mine == field and mine.owner == field.owner:
+                    if (inherited := now.get(field.name)) is not None:
+                        fields[field.name] = inherited
+                    else:
+                        fields.pop(field.name, None)
+        return replace(linked, fields=tuple(fields.values()), bases=tuple(map(key, linked.bases)))
+
+    symbols: dict[tuple[Meaning, str], Symbol] = {}
+    for declaration in schema.own():
+        name = declaration.name
+        place = Place((name,), declaration.path, key(name))
+        store.entries[key(name)] = Entry(
+            place,
+            at,
+            partial(body, declaration),
+            declaration.doc,
+            declared=True,
+            exported=declaration.exported,
+            inline=declaration.inline,
+        )
+        if declaration.exported:
+            symbols["type", name] = Symbol((name,), Scope(), resolved=key(name))
+    for constant in schema.constants:
+        if isinstance(constant.value, str | int | float):
+            place = Place((constant.name,), constant.name)
+            ref = store.defer(place, at, partial(Literal, constant.value))
+            symbols["value", constant.name] = Symbol((constant.name,), Scope(), resolved=ref.name)
+    return symbols

@@ -1,0 +1,174 @@
+"""What tests share: finding inputs, and running generated code."""
+
+import atexit
+import contextlib
+import importlib
+import importlib.util
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tomllib
+import uuid
+import warnings
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from pydantic import TypeAdapter, ValidationError
+
+from codegen.emit.plan import Module, RevisionPlan
+from codegen.model import snapshot
+from codegen.pipeline import scratch
+from codegen.protocol import lifecycle
+from codegen.sources import pins
+from codegen.typescript.resolve import Options, resolve
+from codegen.typescript.source import Source
+from scripts.snapshots import upstream
+
+ROOT = Path(__file__).resolve().parent.parent
+KETTLE = ROOT / "examples" / "kettle"
+REVISIONS = pins.revision_names()
+RELEASES = REVISIONS[:-1]
+TASKS = "io.modelcontextprotocol/tasks"
+META = {
+    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+    "io.modelcontextprotocol/clientCapabilities": {},
+}
+
+# Found now, because tests change the environment.
+_UPSTREAM = {name: upstream(pin).absolute() for name, pin in pins.pins().items()}
+_CASES = Path(os.environ.get("MCP_CASES", "no-cases")).absolute()
+_PACKAGES = contextlib.ExitStack()
+atexit.register(_PACKAGES.close)
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+def _needed(path, reason):
+    if not path.exists():
+        pytest.skip(reason)
+    return path
+
+
+def pinned_file(name):
+    return _needed(
+        _UPSTREAM[name], f"needs {name}: run `make fetch`, or set MCP_SPEC and MCP_TASKS"
+    )
+
+
+def official_examples():
+    folder = _UPSTREAM["2026-07-28"].with_name("examples")
+    files = _needed(folder, "needs the official examples: set MCP_SPEC to a checkout").glob(
+        "*/*.json"
+    )
+    return [(path.parent.name, json.loads(path.read_text("utf-8"))) for path in sorted(files)]
+
+
+def wire_cases(name):
+    path = _needed(_CASES / "wire" / f"{name}.jsonl", "needs labelled wire values: set MCP_CASES")
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+
+
+def npm(path):
+    return _needed(ROOT / "node_modules" / path, f"needs the npm package {path}: run `npm install`")
+
+
+def program(name):
+    return shutil.which(name) or pytest.skip(f"needs {name} on the PATH")
+
+
+def cases(name):
+    found = tomllib.loads((ROOT / "tests" / "cases" / name).read_text("utf-8"))["case"]
+    return [pytest.param(case, id=case["name"]) for case in found]
+
+
+@cache
+def builtin(name):
+    return snapshot.loads(pins.pins()[name].snapshot.read_text("utf-8"), name)
+
+
+def models(name):
+    return importlib.import_module("mcp_models").revision(name)
+
+
+def resolved(text, name="t", files=None, **options):
+    def read(path):
+        return Source(files[path], path, path) if path in (files or {}) else None
+
+    return resolve(name, text, "schema.ts", read, Options(**options))
+
+
+def schema(text, name="t", **options):
+    return resolved(text, name, **options).schema
+
+
+def build(source, **options):
+    """Generate a schema's models and import them."""
+    made = schema(source, **options) if isinstance(source, str) else source
+    plan = RevisionPlan(Module(made, lifecycle.history([made])[made.name]), "full")
+    return _PACKAGES.enter_context(scratch.imported(plan)).revision(made.name)
+
+
+def load(folder):
+    """Import a generated package under a name of its own."""
+    name = f"loaded_{uuid.uuid4().hex}"
+    spec = importlib.util.spec_from_file_location(name, Path(folder, "__init__.py").absolute())
+    sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[name])
+    return sys.modules[name]
+
+
+def write(path, text):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+def tree(folder):
+    files = (p for p in Path(folder).rglob("*") if p.is_file() and "__pycache__" not in p.parts)
+    return {p.relative_to(folder).as_posix(): p.read_bytes() for p in files}
+
+
+def canonical(value):
+    """JSON text in which `3`, `3.0` and `true` differ, and key order does not."""
+    return json.dumps(value, sort_keys=True)
+
+
+@cache
+def adapter(module, name):
+    with warnings.catch_warnings(action="ignore"):
+        return TypeAdapter(getattr(module, name))
+
+
+def verdict(module, name, value):
+    """Validate from Python and from JSON. Returns the dump, or None for a rejection."""
+    checker, dumps = adapter(module, name), set()
+    for validate, given in (
+        (checker.validate_python, value),
+        (checker.validate_json, json.dumps(value)),
+    ):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                made = validate(given)
+        except ValidationError:
+            dumps.add(None)
+        else:
+            dumps.add(canonical(checker.dump_python(made, warnings="error")))
+            dumps.add(canonical(json.loads(checker.dump_json(made, warnings="error"))))
+    (only,) = dumps
+    return only
+
+
+def python(*arguments, **options):
+    """Run this interpreter, and return what it did."""
+    command = [sys.executable, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    return Outcome(done.returncode, done.stdout, done.stderr)
