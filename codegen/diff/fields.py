@@ -1,6 +1,7 @@
 """Compares two objects, key by key."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TypeAlias
 
 from codegen.diff.positions import Difference, Position, Proof, Removal, Step, edit_path
@@ -27,6 +28,12 @@ def _is_envelope_key(side: Side, arm: Type, member: Field) -> bool:
     return is_call and (listed or any(member.owner == side.declarations[e].path for e in envelopes))
 
 
+def _is_any_params(side: Side, arm: Type, member: Field) -> bool:
+    """Tell whether a field is the envelope's `params`, which each method's own speak for."""
+    calls = [Ref(side.envelopes.get(kind, "")) for kind in ("request", "notification")]
+    return member.name == "params" and arm in calls and bool(side.methods)
+
+
 def _removal(side: Side, at: Position, member: Field) -> tuple[Removal, ...]:
     holders = (side.declaration(each) for each in (at.pair.old, member.type))
     return (Removal((member.path, *(each.path for each in holders if each))),)
@@ -43,26 +50,21 @@ def compare(old: Side, new: Side, a: Type, b: Type, at: Position) -> Iterator[Fo
     before, after = old.shape(a) or Object(), new.shape(b) or Object()
     was, now = ({field.name: field for field in shape.fields} for shape in (before, after))
 
-    def position(x: Field | None, y: Field | None) -> Position:
+    def position(x: Field | None, y: Field | None, aspect: str = "type") -> Position:
         member = y or x
         assert member is not None
-        path = edit_path(old, new, at.pair, x, y)
+        path = edit_path(old, new, at.pair, x, y, aspect)
         return Position(at.pair, path, (*at.steps, Step(a, b, member.name)), x, y)
 
     gone = [f for f in before.fields if f.name not in now and not _is_envelope_key(old, a, f)]
     fresh = [f for f in after.fields if f.name not in was and not _is_envelope_key(new, b, f)]
     if (
         len(gone) == len(fresh) == 1
-        and (gone[0].type, gone[0].required)
-        == (
-            fresh[0].type,
-            fresh[0].required,
-        )
+        and replace(gone[0], name=fresh[0].name) == fresh[0]
         and not any(_is_typed(side, shape) for side, shape in ((old, before), (new, after)))
     ):
         x, y = gone.pop(), fresh.pop()
-        here = position(x, None)
-        here = Position(here.pair, here.path, here.steps, x, y)
+        here = replace(position(x, None), new_field=y)
         proofs = (Proof("new"),) * x.required
         yield Difference(
             "field-renamed", here, f"renamed to {y.name}", proofs, _removal(old, at, x)
@@ -114,12 +116,13 @@ def compare(old: Side, new: Side, a: Type, b: Type, at: Position) -> Iterator[Fo
         if _is_typed(old, before, y.name):
             yield indexed(before.indexes, y.name)[-1], y.type, here
     for x, y in ((x, now[x.name]) for x in before.fields if x.name in now):
-        here = position(x, y)
+        here = position(x, y, "required")
         if y.required and not x.required:
             yield Difference("field-now-required", here, "now required", (Proof("old"),))
         elif x.required and not y.required:
             yield Difference("field-now-optional", here, "now optional", (Proof("new"),))
-        yield x.type, y.type, here
+        if not (_is_any_params(old, a, x) and _is_any_params(new, b, y)):
+            yield x.type, y.type, position(x, y)
     for pattern in dict.fromkeys(index.pattern for index in before.indexes + after.indexes):
         key = spare_key(pattern, before, after)
         held, holds = ((indexed(shape.indexes, key) or [UNKNOWN])[-1] for shape in (before, after))

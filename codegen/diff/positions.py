@@ -87,8 +87,17 @@ def _member(declaration: Declaration, name: str) -> Field | None:
     return declaration.body.get(name) if isinstance(declaration.body, Object) else None
 
 
-def edit_path(old: Side, new: Side, pair: Pair, before: Field | None, after: Field | None) -> str:
-    """Find where a field was edited: in the topmost base that shows the same change."""
+def edit_path(
+    old: Side, new: Side, pair: Pair, before: Field | None, after: Field | None, aspect: str
+) -> str:
+    """Find where a field was edited: in the topmost base that shows the same change.
+
+    `aspect` is the attribute of the field that changed, as `Partial` alters only one.
+    """
+
+    def seen(*members: Field | None) -> list[object]:
+        return [each and getattr(each, aspect) for each in members]
+
     member = after or before
     assert member is not None
     here, was = new.declaration(pair.new), old.declaration(pair.old)
@@ -102,7 +111,7 @@ def edit_path(old: Side, new: Side, pair: Pair, before: Field | None, after: Fie
     for path in (*owners, *(new.declarations[name].path for name in above)):
         a, b = old.by_path.get(path), new.by_path.get(path)
         if a and b:
-            if (_member(a, member.name), _member(b, member.name)) == (before, after):
+            if seen(_member(a, member.name), _member(b, member.name)) == seen(before, after):
                 return f"{path}.{member.name}"
         elif (b and after and path == after.owner) or (a and a is not was and after is None):
             return f"{path}.{member.name}"

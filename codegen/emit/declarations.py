@@ -7,7 +7,7 @@ from codegen.config import Docs
 from codegen.emit import docstrings
 from codegen.emit.annotations import Annotations
 from codegen.emit.docstrings import docstring
-from codegen.emit.layout import Attribute, Layout
+from codegen.emit.layout import Attribute, Class, Layout
 from codegen.model.schema import CORE, Declaration, Object
 from codegen.model.types import NULL, UNKNOWN, Literal, Map, Type, references
 
@@ -20,6 +20,8 @@ class Member:
     hint: str
     value: str | None = None
     doc: str | None = None
+    loses_default: bool = False
+    """Whether it makes a base's optional field required, which type checkers object to."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +99,7 @@ class Declarations:
         if rules := [spell.keys(index) for index in shape.new_indexes if index.pattern is not None]:
             keywords.append(f"keys=lambda: [{', '.join(rules)}]")
         spell.shadowed = {attribute.name for attribute in shape.attributes.values()}
-        members = [self._field(attribute) for attribute in shape.declared]
+        members = [self._field(attribute, shape) for attribute in shape.declared]
         for index in shape.new_indexes:
             if index.pattern is None and index.value != UNKNOWN:
                 hint = self._quoted(spell.hint(Map((index,))), [index.value])
@@ -109,7 +111,7 @@ class Declarations:
             self._layout.names[declaration.name], bases, keywords, decorators, members, doc
         )
 
-    def _field(self, attribute: Attribute) -> Member:
+    def _field(self, attribute: Attribute, owner: Class) -> Member:
         spell, field = self.annotations, attribute.field
         arms = self._schema.arms(field.type)
         nullable = NULL in arms or UNKNOWN in arms
@@ -132,4 +134,9 @@ class Declarations:
         doc = docstring(
             self._docs, field.doc, attribute.deprecation, self._schema.overrides.get(field.path)
         )
-        return Member(attribute.name, hint, value, doc)
+        above = (self._layout.of(name).attributes.get(field.name) for name in owner.lineage[1:])
+        loses_default = value is None and any(a and self._has_default(a) for a in above)
+        return Member(attribute.name, hint, value, doc, loses_default)
+
+    def _has_default(self, attribute: Attribute) -> bool:
+        return not attribute.field.required or isinstance(attribute.field.type, Literal)

@@ -14,6 +14,7 @@ from datamodel_code_generator.model.type_alias import TypeAlias, TypeAliasTypeBa
 from datamodel_code_generator.reference import Reference
 from datamodel_code_generator.types import DataType
 
+from codegen.emit import names
 from codegen.emit.declarations import AliasText, ClassText, Declarations, Member
 from codegen.templating import TEMPLATES
 
@@ -54,7 +55,7 @@ def _class(text: ClassText) -> str:
         {
             "bases": text.bases,
             "keywords": text.keywords,
-            "values": {m.name: m.value for m in text.members},
+            "members": {m.name: m for m in text.members},
         },
         fields=[_field(member) for member in text.members],
         decorators=text.decorators,
@@ -82,18 +83,28 @@ def render(declarations: Declarations) -> Iterator[str]:
         yield _class(text) if isinstance(text, ClassText) else _alias(text)
 
 
+def _line_order(line: str) -> tuple[bool, int, str, object]:
+    keyword, module, *rest = line.replace(",", "").split()
+    nearness = len(module.lstrip(".")) - len(module)
+    return keyword == "from", nearness, module, rest and names.import_order(rest[1], fold=True)
+
+
 def import_block(used: Mapping[str, str], local: Mapping[str, tuple[str, str]]) -> str:
     """Write the imports of the helpers that were used: standard, third-party, then local."""
     sections = [
-        {name: (module, name) for module, names in each.items() for name in names}
+        {name: (module, name) for module, held in each.items() for name in held}
         for each in (_STANDARD, _THIRD_PARTY)
     ]
     blocks = []
     for section in (*sections, local):
-        imports = Imports()
+        imports, renamed = Imports(), []
         for helper, (module, name) in section.items():
-            if helper in used:
-                alias = None if used[helper] == name else used[helper]
-                imports.append(Import(from_=module, import_=name, alias=alias))
-        blocks.append(imports.dump())
+            if helper in used and used[helper] == name:
+                imports.append(Import(from_=module, import_=name))
+            elif helper in used:
+                # isort wants a renamed import on a line of its own.
+                renamed.append(Imports())
+                renamed[-1].append(Import(from_=module, import_=name, alias=used[helper]))
+        lines = [line for each in (imports, *renamed) for line in each.dump().splitlines()]
+        blocks.append("\n".join(sorted(lines, key=_line_order)))
     return "\n\n".join(filter(None, blocks))

@@ -78,7 +78,7 @@ class _SubPackage:
             "package/models.py",
             name=self.module.schema.name,
             imports=self._imports(declarations.annotations),
-            redeclares=any(each.bases for each in self.layout.classes.values()),
+            redeclares=any(each.bases or each.indexes for each in self.layout.classes.values()),
             deprecates=bool(self.layout.records or (self.layout.core and self.layout.core.records)),
         )
         return formatting.format_pieces([head, *pieces])

@@ -63,7 +63,9 @@ def _tool_hash() -> str:
     folders = [
         PACKAGE / name for name in ("model", "protocol", "emit", "runtime", "diff", "reports")
     ]
-    files = [p for f in folders for p in f.glob("*.py")] + list(TEMPLATES.rglob("*.jinja2"))
+    files = [p for f in folders for p in f.iterdir() if p.is_file()] + list(
+        TEMPLATES.rglob("*.jinja2")
+    )
     return text.sha256(__version__ + "".join(sorted(text.read(path) for path in files)))
 
 

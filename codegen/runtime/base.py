@@ -4,7 +4,7 @@ import difflib
 import threading
 from collections.abc import Callable, Generator, Iterable, Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast, get_args
 
 import typing_extensions
 from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler
@@ -18,6 +18,7 @@ from .settings import Base
 
 # Models are built on first use, which older Pydantic releases do without a lock.
 _BUILDING = threading.RLock()
+_LEVELS_AT_ONCE = 16
 
 
 class Layout(NamedTuple):
@@ -207,7 +208,32 @@ class Model(Base):
         def model_rebuild(cls, *, _parent_namespace_depth: int = 2, **options: Any):
             depth = _parent_namespace_depth and _parent_namespace_depth + 1
             with _BUILDING:
+                if not cls.__pydantic_complete__:
+                    _build_distant(cls)
                 return super().model_rebuild(_parent_namespace_depth=depth, **options)
+
+
+def _unbuilt(model: type[Model]) -> set[type[Model]]:
+    """Return the models in a model's fields that have not been built yet."""
+    found: set[type[Model]] = set()
+    hints: list[Any] = [info.annotation for info in model.__pydantic_fields__.values()]
+    for hint in hints:
+        if not isinstance(hint, type(Model)):
+            hints += get_args(hint)
+        elif issubclass(hint, Model) and not hint.__pydantic_complete__:
+            found.add(hint)
+    return found
+
+
+def _build_distant(model: type[Model]) -> None:
+    """Build a long chain of models from its far end. Pydantic would recurse down it."""
+    levels, seen = [{model}], {model}
+    while fresh := {inner for each in levels[-1] for inner in _unbuilt(each)} - seen:
+        levels.append(fresh)
+        seen |= fresh
+    for level in reversed(levels[_LEVELS_AT_ONCE::_LEVELS_AT_ONCE]):
+        for each in level:
+            each.model_rebuild(raise_errors=False)
 
 
 def _check_after_validation(

@@ -41,6 +41,17 @@ class Intersections:
 
     def written(self, operands: Sequence[Type], place: Place, at: At) -> Type:
         """Work out an intersection from the source. Its objects are named for its place."""
+        store = self._store
+        objects = [o for o in operands if all(map(store.shape, store.arms(o))) and store.arms(o)]
+        plain = [o for o in operands if o not in objects]
+        arms_of_plain = [arm for operand in plain for arm in store.arms(operand) if arm != UNKNOWN]
+        if objects and arms_of_plain and not any(map(store.shape, arms_of_plain)):
+            # To the compiler no JSON value is a `number & {...}`; its author means the number.
+            if any(isinstance(arm, Ref) for each in objects for arm in store.arms(each)):
+                store.notice(
+                    at, "an object intersected with a primitive is a brand; it is left out"
+                )
+            return store.without(self._derived(plain, place, at), NULL, UNDEFINED)
         terms = self._terms(operands, place, at)
         arms: list[Type] = []
         for term, label in terms.items():
@@ -125,20 +136,12 @@ class Intersections:
             parts = self.parts.get(arm, (arm,))
             if isinstance(term, tuple):
                 return tuple(dict.fromkeys(term + parts))
-            return parts if term == UNKNOWN else self._branded(term, parts, at)
+            return parts if term == UNKNOWN else NEVER
         if arm in (UNKNOWN, term):
             return term
         if isinstance(term, tuple):
-            return self._branded(arm, term, at)
-        return arm if term == UNKNOWN else self._meet_plain(term, arm, place.part("Item"), at)
-
-    def _branded(self, plain: Type, objects: tuple[Type, ...], at: At) -> Type:
-        if plain in (NULL, UNDEFINED):
             return NEVER
-        if any(isinstance(part, Ref) for part in objects):
-            message = "an object intersected with a primitive is a brand; it is left out"
-            self._store.notice(at, message)
-        return plain
+        return arm if term == UNKNOWN else self._meet_plain(term, arm, place.part("Item"), at)
 
     def _meet_plain(self, a: Type, b: Type, place: Place, at: At) -> Type:
         for first, second in ((a, b), (b, a)):

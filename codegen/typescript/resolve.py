@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from codegen.errors import InputError
@@ -102,8 +102,11 @@ class _Resolver:
                 isinstance(d, ts.Variable | ts.Behaviour) for d in export.symbol.declarations
             ):
                 self._type(export)
-        read = [source, *sorted(self._program.sources[1:], key=lambda each: each.relative)]
-        return self._finish(name, sha256("\0".join(s.data.decode() for s in read)), constants, {})
+        done = self._finish(name, "", constants, {})
+        # Imports are read on demand, so only now is it known which files took part.
+        read = sorted(self._program.sources, key=lambda each: each.relative)
+        digest = sha256("\0".join(each.data.decode() for each in read))
+        return replace(done, schema=replace(done.schema, sha256=digest))
 
     def _type(self, export: Export) -> None:
         symbol, name = export.symbol, ".".join(export.path)

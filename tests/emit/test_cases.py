@@ -48,11 +48,13 @@ def test_all_cases_pass_the_type_checkers_and_linters(cli, here):
     for at, case in enumerate(CASES):
         support.write(f"schemas/case{at}/schema.ts", case.values[0]["ts"])
     assert cli("generate", "schemas", "--out", "pkg").code == 0
+    # An alias keeps the name that its schema gave it, in CamelCase or not.
+    ruff = ["ruff", "check", "--isolated", "--ignore", "PYI042"]
     for tool in (
         ["mypy", "--strict"],
         ["pyright"],
         ["black", "--check"],
-        ["ruff", "check", "--isolated"],
+        ruff,
     ):
         done = support.python("-m", *tool, "pkg")
         assert done.code == 0, done.out + done.err

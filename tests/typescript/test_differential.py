@@ -36,11 +36,8 @@ def test_models_agree_with_the_compiler(seed, tmp_path):
     outcomes = []
     for line, (at, value) in checks.items():
         name, valid = f"N{at}_T", str(line) not in complaints
-        assert accepts(schema, Ref(name), value) == valid, (
-            texts[at],
-            value,
-            complaints.get(str(line)),
-        )
+        why = f"{texts[at]}\n{json.dumps(value)}\n{complaints.get(str(line))}"
+        assert accepts(schema, Ref(name), value) == valid, why
         dumped = support.verdict(module, name, value)
         if valid:
             assert dumped == support.canonical(value), (texts[at], value)

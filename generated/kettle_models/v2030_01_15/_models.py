@@ -92,7 +92,7 @@ class HelloRequest(JSONRPCRequest):
     """Opens a conversation."""
 
     method: Literal["hello"] = wire.tag("hello")
-    params: HelloRequestParams
+    params: HelloRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class HelloResult(Result):
@@ -119,7 +119,7 @@ class BoilRequest(JSONRPCRequest):
     """Starts heating. The kettle SHOULD refuse when it is empty."""
 
     method: Literal["kettle/boil"] = wire.tag("kettle/boil")
-    params: BoilRequestParams
+    params: BoilRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class BoilResult(Result):
@@ -152,7 +152,7 @@ class BoiledNotification(JSONRPCNotification):
     """The water has reached its target."""
 
     method: Literal["notifications/boiled"] = wire.tag("notifications/boiled")
-    params: BoiledNotificationParams
+    params: BoiledNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 ClientRequest: TypeAlias = Annotated[

@@ -1,11 +1,12 @@
 """Parses and builds whole JSON-RPC messages, adding the protocol's rules to the schema's."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
 from pydantic import TypeAdapter, ValidationError
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from . import errors
 from .base import Model, entries, layout
@@ -33,12 +34,16 @@ def _fault(code: int, reason: str, *steps: str | int) -> ProtocolError:
 
 
 def _decode(data: object) -> Any:
-    if not isinstance(data, bytes | str | bytearray):
-        return data
     try:
-        return from_json(data, allow_inf_nan=False)
+        if isinstance(data, bytes | str | bytearray):
+            return from_json(data, allow_inf_nan=False)
+        # Validation does not look inside `unknown`, but what goes in has to come out.
+        to_json(data)
     except (ValueError, TypeError) as error:
-        raise _fault(errors.PARSE_ERROR, str(error)) from None
+        deep = re.search("recursion limit|depth|Circular", str(error))
+        reason = "Nested too deeply" if deep else str(error)
+        raise _fault(errors.PARSE_ERROR, reason) from None
+    return data
 
 
 @dataclass

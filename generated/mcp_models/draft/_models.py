@@ -323,7 +323,7 @@ class UnsupportedProtocolVersionErrorError(Error):
     """See https://modelcontextprotocol.io/specification/draft/schema#unsupportedprotocolversionerror"""
 
     code: Annotated[Literal[-32022], wire.Exactly()] = wire.tag(-32022)
-    data: UnsupportedProtocolVersionErrorErrorData
+    data: UnsupportedProtocolVersionErrorErrorData  # type: ignore[assignment, unused-ignore]
 
 
 class UnsupportedProtocolVersionError(wire.Model):
@@ -346,7 +346,7 @@ class MissingRequiredClientCapabilityErrorError(Error):
     """See https://modelcontextprotocol.io/specification/draft/schema#missingrequiredclientcapabilityerror"""
 
     code: Annotated[Literal[-32021], wire.Exactly()] = wire.tag(-32021)
-    data: MissingRequiredClientCapabilityErrorErrorData
+    data: MissingRequiredClientCapabilityErrorErrorData  # type: ignore[assignment, unused-ignore]
 
 
 class MissingRequiredClientCapabilityError(wire.Model):
@@ -982,14 +982,14 @@ class CancelledNotification(JSONRPCNotification):
     """See https://modelcontextprotocol.io/specification/draft/schema#cancellednotification"""
 
     method: Literal["notifications/cancelled"] = wire.tag("notifications/cancelled")
-    params: CancelledNotificationParams
+    params: CancelledNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class DiscoverRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/draft/schema#discoverrequest"""
 
     method: Literal["server/discover"] = wire.tag("server/discover")
-    params: RequestParams
+    params: RequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class CacheableResult(Result):
@@ -1066,7 +1066,7 @@ class ProgressNotification(JSONRPCNotification):
     """See https://modelcontextprotocol.io/specification/draft/schema#progressnotification"""
 
     method: Literal["notifications/progress"] = wire.tag("notifications/progress")
-    params: ProgressNotificationParams
+    params: ProgressNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class PaginatedRequestParams(RequestParams):
@@ -1078,7 +1078,7 @@ class PaginatedRequestParams(RequestParams):
 class PaginatedRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/draft"""
 
-    params: PaginatedRequestParams
+    params: PaginatedRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class PaginatedResult(Result):
@@ -1149,7 +1149,7 @@ class ReadResourceRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/draft/schema#readresourcerequest"""
 
     method: Literal["resources/read"] = wire.tag("resources/read")
-    params: ReadResourceRequestParams
+    params: ReadResourceRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ReadResourceResult(CacheableResult):
@@ -1194,7 +1194,7 @@ class SubscriptionsListenRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/draft/schema#subscriptionslistenrequest"""
 
     method: Literal["subscriptions/listen"] = wire.tag("subscriptions/listen")
-    params: SubscriptionsListenRequestParams
+    params: SubscriptionsListenRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class SubscriptionsListenResultMetaObject(ResultMetaObject):
@@ -1208,7 +1208,7 @@ class SubscriptionsListenResultMetaObject(ResultMetaObject):
 class SubscriptionsListenResult(Result):
     """See https://modelcontextprotocol.io/specification/draft/schema#subscriptionslistenresult"""
 
-    meta: Annotated[SubscriptionsListenResultMetaObject, Field(alias="_meta")]
+    meta: Annotated[SubscriptionsListenResultMetaObject, Field(alias="_meta")]  # type: ignore[assignment, unused-ignore]
 
 
 class SubscriptionsListenResultResponse(JSONRPCResultResponse):
@@ -1229,7 +1229,7 @@ class SubscriptionsAcknowledgedNotification(JSONRPCNotification):
     method: Literal["notifications/subscriptions/acknowledged"] = wire.tag(
         "notifications/subscriptions/acknowledged"
     )
-    params: SubscriptionsAcknowledgedNotificationParams
+    params: SubscriptionsAcknowledgedNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class ResourceUpdatedNotificationParams(NotificationParams):
@@ -1244,7 +1244,7 @@ class ResourceUpdatedNotification(JSONRPCNotification):
     method: Literal["notifications/resources/updated"] = wire.tag(
         "notifications/resources/updated"
     )
-    params: ResourceUpdatedNotificationParams
+    params: ResourceUpdatedNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class ListPromptsRequest(PaginatedRequest):
@@ -1291,7 +1291,7 @@ class GetPromptRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/draft/schema#getpromptrequest"""
 
     method: Literal["prompts/get"] = wire.tag("prompts/get")
-    params: GetPromptRequestParams
+    params: GetPromptRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class PromptMessage(wire.Model):
@@ -1366,7 +1366,7 @@ class CallToolRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/draft/schema#calltoolrequest"""
 
     method: Literal["tools/call"] = wire.tag("tools/call")
-    params: CallToolRequestParams
+    params: CallToolRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ToolListChangedNotification(JSONRPCNotification):
@@ -1414,7 +1414,7 @@ class LoggingMessageNotification(
     """
 
     method: Literal["notifications/message"] = wire.tag("notifications/message")
-    params: LoggingMessageNotificationParams
+    params: LoggingMessageNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class PromptReference(BaseMetadata):
@@ -1457,7 +1457,7 @@ class CompleteRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/draft/schema#completerequest"""
 
     method: Literal["completion/complete"] = wire.tag("completion/complete")
-    params: CompleteRequestParams
+    params: CompleteRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class CompleteResultCompletion(wire.Model):

@@ -7,7 +7,8 @@
 # pyright: reportDeprecated=false
 """The types and constants of 2024-11-05."""
 
-from typing import Annotated as Annotated_, Any, Final, Literal, TypeAlias
+from typing import Annotated as Annotated_
+from typing import Any, Final, Literal, TypeAlias
 
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
@@ -133,7 +134,7 @@ class CancelledNotification(Notification):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["notifications/cancelled"] = wire.tag("notifications/cancelled")
-    params: CancelledNotificationParams
+    params: CancelledNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class ClientCapabilitiesRoots(wire.Model):
@@ -185,7 +186,7 @@ class InitializeRequest(Request):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["initialize"] = wire.tag("initialize")
-    params: InitializeRequestParams
+    params: InitializeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ServerCapabilitiesPrompts(wire.Model):
@@ -258,7 +259,7 @@ class ProgressNotification(Notification):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["notifications/progress"] = wire.tag("notifications/progress")
-    params: ProgressNotificationParams
+    params: ProgressNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class PaginatedRequestParams(wire.Model):
@@ -351,7 +352,7 @@ class ReadResourceRequest(Request):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["resources/read"] = wire.tag("resources/read")
-    params: ReadResourceRequestParams
+    params: ReadResourceRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ResourceContents(wire.Model):
@@ -399,7 +400,7 @@ class SubscribeRequest(Request):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["resources/subscribe"] = wire.tag("resources/subscribe")
-    params: SubscribeRequestParams
+    params: SubscribeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class UnsubscribeRequestParams(wire.Model):
@@ -412,7 +413,7 @@ class UnsubscribeRequest(Request):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["resources/unsubscribe"] = wire.tag("resources/unsubscribe")
-    params: UnsubscribeRequestParams
+    params: UnsubscribeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ResourceUpdatedNotificationParams(wire.Model):
@@ -427,7 +428,7 @@ class ResourceUpdatedNotification(Notification):
     method: Literal["notifications/resources/updated"] = wire.tag(
         "notifications/resources/updated"
     )
-    params: ResourceUpdatedNotificationParams
+    params: ResourceUpdatedNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class ListPromptsRequest(PaginatedRequest):
@@ -469,7 +470,7 @@ class GetPromptRequest(Request):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["prompts/get"] = wire.tag("prompts/get")
-    params: GetPromptRequestParams
+    params: GetPromptRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class TextContent(Annotated):
@@ -568,7 +569,7 @@ class CallToolRequest(Request):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["tools/call"] = wire.tag("tools/call")
-    params: CallToolRequestParams
+    params: CallToolRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ToolListChangedNotification(Notification):
@@ -606,7 +607,7 @@ class SetLevelRequest(Request):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
-    params: SetLevelRequestParams
+    params: SetLevelRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
@@ -645,7 +646,7 @@ class LoggingMessageNotification(
     """
 
     method: Literal["notifications/message"] = wire.tag("notifications/message")
-    params: LoggingMessageNotificationParams
+    params: LoggingMessageNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
@@ -753,7 +754,7 @@ class CreateMessageRequest(Request, deprecation=DEPRECATIONS["CreateMessageReque
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
-    params: CreateMessageRequestParams
+    params: CreateMessageRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
@@ -809,7 +810,7 @@ class CompleteRequest(Request):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["completion/complete"] = wire.tag("completion/complete")
-    params: CompleteRequestParams
+    params: CompleteRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class CompleteResultCompletion(wire.Model):
@@ -956,28 +957,28 @@ class CompleteRequestMessage(CompleteRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["completion/complete"] = wire.tag("completion/complete")
-    params: CompleteRequestParams
+    params: CompleteRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class InitializeRequestMessage(InitializeRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["initialize"] = wire.tag("initialize")
-    params: InitializeRequestParams
+    params: InitializeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class SetLevelRequestMessage(SetLevelRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
-    params: SetLevelRequestParams
+    params: SetLevelRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class CancelledNotificationMessage(CancelledNotification, JSONRPCNotification):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["notifications/cancelled"] = wire.tag("notifications/cancelled")
-    params: CancelledNotificationParams
+    params: CancelledNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class InitializedNotificationMessage(InitializedNotification, JSONRPCNotification):
@@ -1004,14 +1005,14 @@ class LoggingMessageNotificationMessage(
     """
 
     method: Literal["notifications/message"] = wire.tag("notifications/message")
-    params: LoggingMessageNotificationParams
+    params: LoggingMessageNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class ProgressNotificationMessage(ProgressNotification, JSONRPCNotification):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["notifications/progress"] = wire.tag("notifications/progress")
-    params: ProgressNotificationParams
+    params: ProgressNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class PromptListChangedNotificationMessage(
@@ -1042,7 +1043,7 @@ class ResourceUpdatedNotificationMessage(
     method: Literal["notifications/resources/updated"] = wire.tag(
         "notifications/resources/updated"
     )
-    params: ResourceUpdatedNotificationParams
+    params: ResourceUpdatedNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class RootsListChangedNotificationMessage(
@@ -1075,7 +1076,7 @@ class GetPromptRequestMessage(GetPromptRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["prompts/get"] = wire.tag("prompts/get")
-    params: GetPromptRequestParams
+    params: GetPromptRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ListPromptsRequestMessage(ListPromptsRequest, JSONRPCRequest):
@@ -1096,14 +1097,14 @@ class ReadResourceRequestMessage(ReadResourceRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["resources/read"] = wire.tag("resources/read")
-    params: ReadResourceRequestParams
+    params: ReadResourceRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class SubscribeRequestMessage(SubscribeRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["resources/subscribe"] = wire.tag("resources/subscribe")
-    params: SubscribeRequestParams
+    params: SubscribeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ListResourceTemplatesRequestMessage(ListResourceTemplatesRequest, JSONRPCRequest):
@@ -1117,7 +1118,7 @@ class UnsubscribeRequestMessage(UnsubscribeRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["resources/unsubscribe"] = wire.tag("resources/unsubscribe")
-    params: UnsubscribeRequestParams
+    params: UnsubscribeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
@@ -1156,14 +1157,14 @@ class CreateMessageRequestMessage(
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
-    params: CreateMessageRequestParams
+    params: CreateMessageRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class CallToolRequestMessage(CallToolRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     method: Literal["tools/call"] = wire.tag("tools/call")
-    params: CallToolRequestParams
+    params: CallToolRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ListToolsRequestMessage(ListToolsRequest, JSONRPCRequest):

@@ -150,7 +150,7 @@ class CancelledNotification(Notification):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["notifications/cancelled"] = wire.tag("notifications/cancelled")
-    params: CancelledNotificationParams
+    params: CancelledNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class ClientCapabilitiesRoots(wire.Model):
@@ -202,7 +202,7 @@ class InitializeRequest(Request):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["initialize"] = wire.tag("initialize")
-    params: InitializeRequestParams
+    params: InitializeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ServerCapabilitiesPrompts(wire.Model):
@@ -277,7 +277,7 @@ class ProgressNotification(Notification):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["notifications/progress"] = wire.tag("notifications/progress")
-    params: ProgressNotificationParams
+    params: ProgressNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class PaginatedRequestParams(wire.Model):
@@ -366,7 +366,7 @@ class ReadResourceRequest(Request):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["resources/read"] = wire.tag("resources/read")
-    params: ReadResourceRequestParams
+    params: ReadResourceRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ResourceContents(wire.Model):
@@ -414,7 +414,7 @@ class SubscribeRequest(Request):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["resources/subscribe"] = wire.tag("resources/subscribe")
-    params: SubscribeRequestParams
+    params: SubscribeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class UnsubscribeRequestParams(wire.Model):
@@ -427,7 +427,7 @@ class UnsubscribeRequest(Request):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["resources/unsubscribe"] = wire.tag("resources/unsubscribe")
-    params: UnsubscribeRequestParams
+    params: UnsubscribeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ResourceUpdatedNotificationParams(wire.Model):
@@ -442,7 +442,7 @@ class ResourceUpdatedNotification(Notification):
     method: Literal["notifications/resources/updated"] = wire.tag(
         "notifications/resources/updated"
     )
-    params: ResourceUpdatedNotificationParams
+    params: ResourceUpdatedNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class ListPromptsRequest(PaginatedRequest):
@@ -484,7 +484,7 @@ class GetPromptRequest(Request):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["prompts/get"] = wire.tag("prompts/get")
-    params: GetPromptRequestParams
+    params: GetPromptRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class TextContent(wire.Model):
@@ -608,7 +608,7 @@ class CallToolRequest(Request):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["tools/call"] = wire.tag("tools/call")
-    params: CallToolRequestParams
+    params: CallToolRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ToolListChangedNotification(Notification):
@@ -646,7 +646,7 @@ class SetLevelRequest(Request):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
-    params: SetLevelRequestParams
+    params: SetLevelRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
@@ -685,7 +685,7 @@ class LoggingMessageNotification(
     """
 
     method: Literal["notifications/message"] = wire.tag("notifications/message")
-    params: LoggingMessageNotificationParams
+    params: LoggingMessageNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
@@ -795,7 +795,7 @@ class CreateMessageRequest(Request, deprecation=DEPRECATIONS["CreateMessageReque
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
-    params: CreateMessageRequestParams
+    params: CreateMessageRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
@@ -851,7 +851,7 @@ class CompleteRequest(Request):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["completion/complete"] = wire.tag("completion/complete")
-    params: CompleteRequestParams
+    params: CompleteRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class CompleteResultCompletion(wire.Model):
@@ -998,28 +998,28 @@ class CompleteRequestMessage(CompleteRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["completion/complete"] = wire.tag("completion/complete")
-    params: CompleteRequestParams
+    params: CompleteRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class InitializeRequestMessage(InitializeRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["initialize"] = wire.tag("initialize")
-    params: InitializeRequestParams
+    params: InitializeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class SetLevelRequestMessage(SetLevelRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
-    params: SetLevelRequestParams
+    params: SetLevelRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class CancelledNotificationMessage(CancelledNotification, JSONRPCNotification):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["notifications/cancelled"] = wire.tag("notifications/cancelled")
-    params: CancelledNotificationParams
+    params: CancelledNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class InitializedNotificationMessage(InitializedNotification, JSONRPCNotification):
@@ -1046,14 +1046,14 @@ class LoggingMessageNotificationMessage(
     """
 
     method: Literal["notifications/message"] = wire.tag("notifications/message")
-    params: LoggingMessageNotificationParams
+    params: LoggingMessageNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class ProgressNotificationMessage(ProgressNotification, JSONRPCNotification):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["notifications/progress"] = wire.tag("notifications/progress")
-    params: ProgressNotificationParams
+    params: ProgressNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class PromptListChangedNotificationMessage(
@@ -1084,7 +1084,7 @@ class ResourceUpdatedNotificationMessage(
     method: Literal["notifications/resources/updated"] = wire.tag(
         "notifications/resources/updated"
     )
-    params: ResourceUpdatedNotificationParams
+    params: ResourceUpdatedNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class RootsListChangedNotificationMessage(
@@ -1117,7 +1117,7 @@ class GetPromptRequestMessage(GetPromptRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["prompts/get"] = wire.tag("prompts/get")
-    params: GetPromptRequestParams
+    params: GetPromptRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ListPromptsRequestMessage(ListPromptsRequest, JSONRPCRequest):
@@ -1138,14 +1138,14 @@ class ReadResourceRequestMessage(ReadResourceRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["resources/read"] = wire.tag("resources/read")
-    params: ReadResourceRequestParams
+    params: ReadResourceRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class SubscribeRequestMessage(SubscribeRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["resources/subscribe"] = wire.tag("resources/subscribe")
-    params: SubscribeRequestParams
+    params: SubscribeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ListResourceTemplatesRequestMessage(ListResourceTemplatesRequest, JSONRPCRequest):
@@ -1159,7 +1159,7 @@ class UnsubscribeRequestMessage(UnsubscribeRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["resources/unsubscribe"] = wire.tag("resources/unsubscribe")
-    params: UnsubscribeRequestParams
+    params: UnsubscribeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
@@ -1198,14 +1198,14 @@ class CreateMessageRequestMessage(
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
-    params: CreateMessageRequestParams
+    params: CreateMessageRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class CallToolRequestMessage(CallToolRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     method: Literal["tools/call"] = wire.tag("tools/call")
-    params: CallToolRequestParams
+    params: CallToolRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ListToolsRequestMessage(ListToolsRequest, JSONRPCRequest):

@@ -133,7 +133,7 @@ class CancelledNotification(Notification):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#cancellednotification"""
 
     method: Literal["notifications/cancelled"] = wire.tag("notifications/cancelled")
-    params: CancelledNotificationParams
+    params: CancelledNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class ClientCapabilitiesRoots(wire.Model):
@@ -192,7 +192,7 @@ class InitializeRequest(Request):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#initializerequest"""
 
     method: Literal["initialize"] = wire.tag("initialize")
-    params: InitializeRequestParams
+    params: InitializeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ServerCapabilitiesPrompts(wire.Model):
@@ -267,7 +267,7 @@ class ProgressNotification(Notification):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#progressnotification"""
 
     method: Literal["notifications/progress"] = wire.tag("notifications/progress")
-    params: ProgressNotificationParams
+    params: ProgressNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class PaginatedRequestParams(wire.Model):
@@ -357,7 +357,7 @@ class ReadResourceRequest(Request):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#readresourcerequest"""
 
     method: Literal["resources/read"] = wire.tag("resources/read")
-    params: ReadResourceRequestParams
+    params: ReadResourceRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ResourceContents(wire.Model):
@@ -406,7 +406,7 @@ class SubscribeRequest(Request):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#subscriberequest"""
 
     method: Literal["resources/subscribe"] = wire.tag("resources/subscribe")
-    params: SubscribeRequestParams
+    params: SubscribeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class UnsubscribeRequestParams(wire.Model):
@@ -419,7 +419,7 @@ class UnsubscribeRequest(Request):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#unsubscriberequest"""
 
     method: Literal["resources/unsubscribe"] = wire.tag("resources/unsubscribe")
-    params: UnsubscribeRequestParams
+    params: UnsubscribeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ResourceUpdatedNotificationParams(wire.Model):
@@ -434,7 +434,7 @@ class ResourceUpdatedNotification(Notification):
     method: Literal["notifications/resources/updated"] = wire.tag(
         "notifications/resources/updated"
     )
-    params: ResourceUpdatedNotificationParams
+    params: ResourceUpdatedNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class ListPromptsRequest(PaginatedRequest):
@@ -475,7 +475,7 @@ class GetPromptRequest(Request):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#getpromptrequest"""
 
     method: Literal["prompts/get"] = wire.tag("prompts/get")
-    params: GetPromptRequestParams
+    params: GetPromptRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class TextContent(wire.Model):
@@ -618,7 +618,7 @@ class CallToolRequest(Request):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#calltoolrequest"""
 
     method: Literal["tools/call"] = wire.tag("tools/call")
-    params: CallToolRequestParams
+    params: CallToolRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ToolListChangedNotification(Notification):
@@ -656,7 +656,7 @@ class SetLevelRequest(Request):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#setlevelrequest"""
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
-    params: SetLevelRequestParams
+    params: SetLevelRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
@@ -695,7 +695,7 @@ class LoggingMessageNotification(
     """
 
     method: Literal["notifications/message"] = wire.tag("notifications/message")
-    params: LoggingMessageNotificationParams
+    params: LoggingMessageNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
@@ -805,7 +805,7 @@ class CreateMessageRequest(Request, deprecation=DEPRECATIONS["CreateMessageReque
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
-    params: CreateMessageRequestParams
+    params: CreateMessageRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
@@ -869,7 +869,7 @@ class CompleteRequest(Request):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#completerequest"""
 
     method: Literal["completion/complete"] = wire.tag("completion/complete")
-    params: CompleteRequestParams
+    params: CompleteRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class CompleteResultCompletion(wire.Model):
@@ -1010,7 +1010,7 @@ class ElicitRequest(Request):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#elicitrequest"""
 
     method: Literal["elicitation/create"] = wire.tag("elicitation/create")
-    params: ElicitRequestParams
+    params: ElicitRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ElicitResult(Result):
@@ -1095,35 +1095,35 @@ class CompleteRequestMessage(CompleteRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-06-18"""
 
     method: Literal["completion/complete"] = wire.tag("completion/complete")
-    params: CompleteRequestParams
+    params: CompleteRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ElicitRequestMessage(ElicitRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-06-18"""
 
     method: Literal["elicitation/create"] = wire.tag("elicitation/create")
-    params: ElicitRequestParams
+    params: ElicitRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class InitializeRequestMessage(InitializeRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-06-18"""
 
     method: Literal["initialize"] = wire.tag("initialize")
-    params: InitializeRequestParams
+    params: InitializeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class SetLevelRequestMessage(SetLevelRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-06-18"""
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
-    params: SetLevelRequestParams
+    params: SetLevelRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class CancelledNotificationMessage(CancelledNotification, JSONRPCNotification):
     """See https://modelcontextprotocol.io/specification/2025-06-18"""
 
     method: Literal["notifications/cancelled"] = wire.tag("notifications/cancelled")
-    params: CancelledNotificationParams
+    params: CancelledNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class InitializedNotificationMessage(InitializedNotification, JSONRPCNotification):
@@ -1150,14 +1150,14 @@ class LoggingMessageNotificationMessage(
     """
 
     method: Literal["notifications/message"] = wire.tag("notifications/message")
-    params: LoggingMessageNotificationParams
+    params: LoggingMessageNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class ProgressNotificationMessage(ProgressNotification, JSONRPCNotification):
     """See https://modelcontextprotocol.io/specification/2025-06-18"""
 
     method: Literal["notifications/progress"] = wire.tag("notifications/progress")
-    params: ProgressNotificationParams
+    params: ProgressNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class PromptListChangedNotificationMessage(
@@ -1188,7 +1188,7 @@ class ResourceUpdatedNotificationMessage(
     method: Literal["notifications/resources/updated"] = wire.tag(
         "notifications/resources/updated"
     )
-    params: ResourceUpdatedNotificationParams
+    params: ResourceUpdatedNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class RootsListChangedNotificationMessage(
@@ -1221,7 +1221,7 @@ class GetPromptRequestMessage(GetPromptRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-06-18"""
 
     method: Literal["prompts/get"] = wire.tag("prompts/get")
-    params: GetPromptRequestParams
+    params: GetPromptRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ListPromptsRequestMessage(ListPromptsRequest, JSONRPCRequest):
@@ -1242,14 +1242,14 @@ class ReadResourceRequestMessage(ReadResourceRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-06-18"""
 
     method: Literal["resources/read"] = wire.tag("resources/read")
-    params: ReadResourceRequestParams
+    params: ReadResourceRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class SubscribeRequestMessage(SubscribeRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-06-18"""
 
     method: Literal["resources/subscribe"] = wire.tag("resources/subscribe")
-    params: SubscribeRequestParams
+    params: SubscribeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ListResourceTemplatesRequestMessage(ListResourceTemplatesRequest, JSONRPCRequest):
@@ -1263,7 +1263,7 @@ class UnsubscribeRequestMessage(UnsubscribeRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-06-18"""
 
     method: Literal["resources/unsubscribe"] = wire.tag("resources/unsubscribe")
-    params: UnsubscribeRequestParams
+    params: UnsubscribeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
@@ -1302,14 +1302,14 @@ class CreateMessageRequestMessage(
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
-    params: CreateMessageRequestParams
+    params: CreateMessageRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class CallToolRequestMessage(CallToolRequest, JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-06-18"""
 
     method: Literal["tools/call"] = wire.tag("tools/call")
-    params: CallToolRequestParams
+    params: CallToolRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ListToolsRequestMessage(ListToolsRequest, JSONRPCRequest):

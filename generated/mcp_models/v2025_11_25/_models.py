@@ -155,7 +155,7 @@ class URLElicitationRequiredErrorError(Error):
     """See https://modelcontextprotocol.io/specification/2025-11-25"""
 
     code: Annotated[Literal[-32042], wire.Exactly()] = wire.tag(-32042)
-    data: URLElicitationRequiredErrorErrorData
+    data: URLElicitationRequiredErrorErrorData  # type: ignore[assignment, unused-ignore]
 
 
 class URLElicitationRequiredError(wire.Model):
@@ -181,7 +181,7 @@ class CancelledNotification(JSONRPCNotification):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#cancellednotification"""
 
     method: Literal["notifications/cancelled"] = wire.tag("notifications/cancelled")
-    params: CancelledNotificationParams
+    params: CancelledNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class ClientCapabilitiesRoots(wire.Model):
@@ -299,7 +299,7 @@ class InitializeRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#initializerequest"""
 
     method: Literal["initialize"] = wire.tag("initialize")
-    params: InitializeRequestParams
+    params: InitializeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ServerCapabilitiesPrompts(wire.Model):
@@ -397,7 +397,7 @@ class ProgressNotification(JSONRPCNotification):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#progressnotification"""
 
     method: Literal["notifications/progress"] = wire.tag("notifications/progress")
-    params: ProgressNotificationParams
+    params: ProgressNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class PaginatedRequestParams(RequestParams):
@@ -491,7 +491,7 @@ class ReadResourceRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#readresourcerequest"""
 
     method: Literal["resources/read"] = wire.tag("resources/read")
-    params: ReadResourceRequestParams
+    params: ReadResourceRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ResourceContents(wire.Model):
@@ -539,7 +539,7 @@ class SubscribeRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#subscriberequest"""
 
     method: Literal["resources/subscribe"] = wire.tag("resources/subscribe")
-    params: SubscribeRequestParams
+    params: SubscribeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class UnsubscribeRequestParams(ResourceRequestParams):
@@ -550,7 +550,7 @@ class UnsubscribeRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#unsubscriberequest"""
 
     method: Literal["resources/unsubscribe"] = wire.tag("resources/unsubscribe")
-    params: UnsubscribeRequestParams
+    params: UnsubscribeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ResourceUpdatedNotificationParams(NotificationParams):
@@ -565,7 +565,7 @@ class ResourceUpdatedNotification(JSONRPCNotification):
     method: Literal["notifications/resources/updated"] = wire.tag(
         "notifications/resources/updated"
     )
-    params: ResourceUpdatedNotificationParams
+    params: ResourceUpdatedNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class ListPromptsRequest(PaginatedRequest):
@@ -606,7 +606,7 @@ class GetPromptRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#getpromptrequest"""
 
     method: Literal["prompts/get"] = wire.tag("prompts/get")
-    params: GetPromptRequestParams
+    params: GetPromptRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class TextContent(wire.Model):
@@ -761,7 +761,7 @@ class CallToolRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#calltoolrequest"""
 
     method: Literal["tools/call"] = wire.tag("tools/call")
-    params: CallToolRequestParams
+    params: CallToolRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ToolListChangedNotification(JSONRPCNotification):
@@ -813,7 +813,7 @@ class GetTaskRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskrequest"""
 
     method: Literal["tasks/get"] = wire.tag("tasks/get")
-    params: GetTaskRequestParams
+    params: GetTaskRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class GetTaskResult(Result, Task):
@@ -830,7 +830,7 @@ class GetTaskPayloadRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskpayloadrequest"""
 
     method: Literal["tasks/result"] = wire.tag("tasks/result")
-    params: GetTaskPayloadRequestParams
+    params: GetTaskPayloadRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class GetTaskPayloadResult(Result):
@@ -847,7 +847,7 @@ class CancelTaskRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#canceltaskrequest"""
 
     method: Literal["tasks/cancel"] = wire.tag("tasks/cancel")
-    params: CancelTaskRequestParams
+    params: CancelTaskRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class CancelTaskResult(Result, Task):
@@ -876,7 +876,7 @@ class TaskStatusNotification(JSONRPCNotification):
     method: Literal["notifications/tasks/status"] = wire.tag(
         "notifications/tasks/status"
     )
-    params: TaskStatusNotificationParams
+    params: TaskStatusNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 LoggingLevel: TypeAlias = Literal[
@@ -906,7 +906,7 @@ class SetLevelRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#setlevelrequest"""
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
-    params: SetLevelRequestParams
+    params: SetLevelRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
@@ -945,7 +945,7 @@ class LoggingMessageNotification(
     """
 
     method: Literal["notifications/message"] = wire.tag("notifications/message")
-    params: LoggingMessageNotificationParams
+    params: LoggingMessageNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
@@ -1128,7 +1128,7 @@ class CreateMessageRequest(
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
-    params: CreateMessageRequestParams
+    params: CreateMessageRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
@@ -1193,7 +1193,7 @@ class CompleteRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#completerequest"""
 
     method: Literal["completion/complete"] = wire.tag("completion/complete")
-    params: CompleteRequestParams
+    params: CompleteRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class CompleteResultCompletion(wire.Model):
@@ -1439,7 +1439,7 @@ class ElicitRequest(JSONRPCRequest):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitrequest"""
 
     method: Literal["elicitation/create"] = wire.tag("elicitation/create")
-    params: ElicitRequestParams
+    params: ElicitRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class ElicitResult(Result):
@@ -1463,7 +1463,7 @@ class ElicitationCompleteNotification(JSONRPCNotification):
     method: Literal["notifications/elicitation/complete"] = wire.tag(
         "notifications/elicitation/complete"
     )
-    params: ElicitationCompleteNotificationParams
+    params: ElicitationCompleteNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 ClientRequest: TypeAlias = Annotated[

@@ -24,7 +24,7 @@ class VentRequest(core.JSONRPCRequest):
     """Opens the valve."""
 
     method: Literal["steam/vent"] = wire.tag("steam/vent")
-    params: VentRequestParams
+    params: VentRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class VentResult(core.Result):

@@ -68,7 +68,7 @@ class GetTaskRequestParams(wire.Model):
 
 class GetTaskRequest(core.JSONRPCRequest):
     method: Literal["tasks/get"] = wire.tag("tasks/get")
-    params: GetTaskRequestParams
+    params: GetTaskRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class GetTaskResultWorkingTask(core.Result, WorkingTask):
@@ -108,7 +108,7 @@ class UpdateTaskRequestParams(wire.Model):
 
 class UpdateTaskRequest(core.JSONRPCRequest):
     method: Literal["tasks/update"] = wire.tag("tasks/update")
-    params: UpdateTaskRequestParams
+    params: UpdateTaskRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class UpdateTaskResult(core.Result):
@@ -121,7 +121,7 @@ class CancelTaskRequestParams(wire.Model):
 
 class CancelTaskRequest(core.JSONRPCRequest):
     method: Literal["tasks/cancel"] = wire.tag("tasks/cancel")
-    params: CancelTaskRequestParams
+    params: CancelTaskRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 class CancelTaskResult(core.Result):
@@ -162,7 +162,7 @@ TaskStatusNotificationParams: TypeAlias = Annotated[
 
 class TaskStatusNotification(core.JSONRPCNotification):
     method: Literal["notifications/tasks"] = wire.tag("notifications/tasks")
-    params: TaskStatusNotificationParams
+    params: TaskStatusNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
 class TaskSubscriptionNotifications(wire.Model):
