@@ -1,0 +1,52 @@
+"""Small pairs with known verdicts, and each rule's own example."""
+
+import pytest
+
+from codegen.diff.rules import rules
+from codegen.diff.run import diff
+from codegen.reports.explain import example
+from tests import support
+
+
+def breaking(report):
+    return [c for c in report.changes if (c.scope, c.severity) == ("wire", "breaking")]
+
+
+def assert_confirmed(report):
+    """Check each witness with the generated models of both sides."""
+    for change in (c for c in report.changes if c.witness):
+        proof = change.witness
+        dumps = {
+            side: support.verdict(support.build(schema), proof.type, proof.value)
+            for side, schema in (("old", report.old), ("new", report.new))
+        }
+        assert [side for side, dump in dumps.items() if dump] == [proof.valid_in]
+
+
+@pytest.mark.parametrize("case", support.cases("diffs.toml") + support.cases("more_diffs.toml"))
+def test_judged_as_labelled(case):
+    report = diff(support.schema(case["old"], "old"), support.schema(case["new"], "new"))
+    found = breaking(report)
+    assert sorted({who for change in found for who in change.breaks}) == case["breaks"]
+    assert len(found) == case.get("count", len(found))
+    assert sorted(c.path for c in found) == case.get("paths", sorted(c.path for c in found))
+    assert [c.rule for c in found if c.witness is None and c.rule != "field-removed"] == []
+    assert_confirmed(report)
+
+
+@pytest.mark.parametrize("rule", rules().values(), ids=rules())
+def test_each_rule_has_an_example_and_a_mirror(rule):
+    report = example(rule)
+    (change,) = (c for c in report.changes if c.rule == rule.id)
+    assert (change.scope, change.severity, change.breaks) == (
+        rule.scope,
+        rule.severity,
+        rule.breaks,
+    )
+    assert_confirmed(report)
+    assert diff(report.old, report.old).changes == diff(report.new, report.new).changes == ()
+    if rule.mirror is not None:
+        assert rules()[rule.mirror].mirror == rule.id
+        assert rule.mirror in [c.rule for c in diff(report.new, report.old).changes]
+    else:
+        assert rule.scope == "policy" or rule.id == "extensions-field-added"

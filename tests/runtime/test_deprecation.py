@@ -1,0 +1,172 @@
+import contextlib
+import copy
+import pickle
+import random
+import warnings
+
+import pytest
+from mcp_models import MCPDeprecationWarning, ProtocolError
+from mcp_models import v2026_07_28 as m
+from pydantic import BaseModel, TypeAdapter
+
+from codegen.model.types import Ref
+from tests import drawing, support
+
+SCHEMA = support.builtin("2026-07-28")
+
+
+@contextlib.contextmanager
+def warned():
+    """Yield a list that ends up holding the features warned about. All must point here."""
+    features = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        yield features
+    for each in caught:
+        assert (each.category, each.filename) == (MCPDeprecationWarning, __file__)
+        record = each.message.deprecation
+        assert record.sep in str(each.message)
+        assert "2027-07-28" in str(each.message)
+        assert str(each.message).endswith("/specification/2026-07-28/deprecated")
+        features.append(record.feature)
+
+
+def test_there_are_21_records():
+    assert len(m.DEPRECATIONS) == 21
+    assert {record.earliest_removal for record in m.DEPRECATIONS.values()} == {"2027-07-28"}
+    record = m.DEPRECATIONS["CreateMessageRequestParams.includeContext"]
+    assert (record.since, record.sep, record.values) == (
+        "2025-11-25",
+        "SEP-2596",
+        ("thisServer", "allServers"),
+    )
+
+
+@pytest.mark.parametrize("feature", m.DEPRECATIONS)
+def test_each_use_warns_once_at_the_callers_line(feature):
+    name, _, key = feature.partition(".")
+    shape, rng = SCHEMA.object(name), random.Random(0)
+    if shape is None:
+        with warned() as features:
+            getattr(m, name)
+        assert features == [feature]
+        return
+    model = getattr(m, name)
+    value = drawing.value_of(rng, SCHEMA, Ref(name), depth=5)
+    if key:
+        value[key] = (
+            m.DEPRECATIONS[feature].values or [drawing.value_of(rng, SCHEMA, shape.get(key).type)]
+        )[0]
+    python = {info.alias or field: field for field, info in model.model_fields.items()}
+    with warnings.catch_warnings(action="ignore"):
+        made = model.model_validate(value)
+    uses = [
+        lambda: model.model_validate(value),
+        lambda: TypeAdapter(list[model]).validate_python([value]),
+        lambda: model(**{python[k]: v for k, v in value.items()}),
+        (lambda: setattr(made, python[key], value[key]))
+        if key
+        else (lambda: type("Mine", (model,), {"__module__": __name__})),
+    ]
+    for use in uses:
+        with warned() as features:
+            use()
+        assert features.count(feature) == 1
+    with warned() as features:
+        made.model_dump_json(), repr(made), made == copy.deepcopy(made), made.model_copy()
+        pickle.loads(pickle.dumps(made)).with_extra({"k": 1})
+    assert features == []
+
+
+def test_importing_an_alias_by_name_warns_once():
+    with warned() as features:
+        from mcp_models.v2026_07_28 import LoggingLevel
+    assert features == ["LoggingLevel"]
+    assert TypeAdapter(LoggingLevel).validate_python("info") == "info"
+
+
+def test_only_the_named_values_warn():
+    with warned() as features:
+        m.CreateMessageRequestParams(messages=[], max_tokens=1, include_context="none")
+    assert features == ["CreateMessageRequestParams"]
+
+
+def test_what_is_absent_or_already_made_is_silent():
+    with warnings.catch_warnings(action="ignore"):
+        root = m.Root(uri="u")
+    with warned() as features:
+        assert m.ClientCapabilities.model_validate({"roots": None}).roots is None
+        m.ListRootsResult(roots=[root])
+    assert features == ["ListRootsResult"]
+
+
+def test_arms_that_were_tried_and_not_chosen_are_silent():
+    with warned() as features:
+        value = {"action": "cancel", "roots": [{"uri": "u"}, 5]}
+        assert type(TypeAdapter(m.InputResponse).validate_python(value)) is m.ElicitResult
+        value = {"action": "cancel", "content": {}, "roots": [{"uri": "u"}]}
+        assert type(TypeAdapter(m.InputResponse).validate_python(value)) is m.ElicitResult
+    assert features == []
+
+
+def test_a_message_warns_once_for_each_feature_and_only_if_it_is_valid():
+    roots = {"k": {"roots": [{"uri": "a"}, {"uri": "b"}]}}
+    with warned() as features:
+        m.build_message(
+            "tools/call", {"_meta": support.META, "name": "n", "inputResponses": roots}, id=1
+        )
+        with pytest.raises(ProtocolError):
+            m.build_message("tools/call", {"_meta": support.META, "inputResponses": roots}, id=1)
+    assert features == ["Root", "ListRootsResult"]
+
+
+def test_a_users_own_model_warns_for_what_it_holds():
+    class Holder(BaseModel):
+        root: m.Root
+
+    with warned() as features:
+        Holder(root={"uri": "u"})
+    assert features == ["Root"]
+
+
+@pytest.mark.parametrize("revision", support.RELEASES[:-1])
+def test_older_revisions_carry_the_forward_signal(revision):
+    old = support.models(revision)
+    with warned() as features:
+        old.ClientCapabilities(roots={})
+        old.parse_message({"jsonrpc": "2.0", "id": 1, "method": "roots/list"}, sender="server")
+        old.SetLevelRequestParams(level="info")
+    assert features == ["ClientCapabilities.roots", "ListRootsRequest", "LoggingLevel"]
+    assert old.METHODS["roots/list"].deprecation.since == "2026-07-28"
+    assert old.DEPRECATIONS["CreateMessageRequestParams.includeContext"].values
+
+
+def test_importing_is_silent():
+    script = "import mcp_models as p\nfor r in p.REVISIONS: exec(f'from {p.revision(r).__name__} import *')\nfrom mcp_models.v2026_07_28.extensions import tasks"
+    assert support.python("-W", "error", "-c", script, cwd=support.ROOT / "generated") == (
+        0,
+        "",
+        "",
+    )
+
+
+def test_official_examples_warn_exactly_when_they_hold_something_deprecated():
+    marks = (
+        '"roots"',
+        '"sampling"',
+        '"logging"',
+        '/logLevel"',
+        '"sampling/createMessage"',
+        '"roots/list"',
+    )
+    silent = 0
+    for name, value in support.official_examples():
+        with warned() as features:
+            checker = TypeAdapter(getattr(m, name))
+            checker.dump_json(checker.validate_python(value))
+        holds = name in m.DEPRECATIONS or any(
+            mark in support.canonical(value) for mark in (*marks, '"stopReason"')
+        )
+        assert bool(features) == holds, name
+        silent += not holds
+    assert silent > 90

@@ -1,0 +1,85 @@
+"""The generated package as a project holds it: renamed, nested, and checked by its tools."""
+
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+from tests import support
+
+GENERATED = support.ROOT / "generated"
+
+
+@pytest.mark.parametrize("requirement", ["pydantic==2.12.0", "pydantic"])
+def test_it_needs_only_pydantic(tmp_path, requirement):
+    venv.create(tmp_path / "env")
+    interpreter = tmp_path / "env" / "bin" / "python"
+    installed = support.python(
+        "-m", "pip", "--python", interpreter, "install", "--quiet", requirement
+    )
+    assert installed.code == 0, installed.err
+    shutil.copytree(GENERATED / "mcp_models", tmp_path / "sdk" / "wire" / "types")
+    script = shutil.copy(Path(__file__).with_name("vendored_check.py"), tmp_path)
+    done = subprocess.run(
+        [interpreter, "-W", "error", script], capture_output=True, text=True, check=False
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith(requirement.partition("==")[2] or "2.")
+
+
+@pytest.mark.parametrize(
+    "tool", [["black", "--check"], ["ruff", "check", "--isolated", "--no-cache"]]
+)
+def test_it_passes_the_linters(tool):
+    done = support.python("-m", *tool, GENERATED)
+    assert done.code == 0, done.out + done.err
+
+
+USER = """\
+from typing_extensions import assert_type
+
+from mcp_models import v2025_06_18 as old
+from mcp_models import v2026_07_28 as m
+from mcp_models.extensions import negotiate
+from mcp_models.v2026_07_28 import LoggingLevel
+from mcp_models.v2026_07_28.extensions import tasks
+
+assert_type(m.parse_result("tools/call", b""), m.CallToolResult | m.InputRequiredResult)
+assert_type(old.parse_result("tools/list", b""), old.ListToolsResult)
+message = old.parse_message(b"", sender="client")
+if isinstance(message, old.CallToolRequest):
+    assert_type(message.id, str | int | float)
+    assert_type(message.params.name, str)
+m.parse_message(b"", sender="client", extensions=[tasks])
+negotiate(m.ClientCapabilities(), m.ServerCapabilities(), enable=[tasks, "a.b/c"])
+assert_type(m.Icon(src="s", mime_type="t").with_extra({"k": 1}), m.Icon)
+m.TextContent(text="hi")
+level: LoggingLevel = "info"
+m.Root(uri="u")  # wrong: deprecated
+old.Root(uri="u")  # wrong: deprecated by a later release
+m.Icon(src="s", mimeType="t")  # wrong: a wire name
+m.TextContent()  # wrong: a field is missing
+m.Icon(src="s").sorce = "t"  # wrong: no such field
+"""
+
+
+@pytest.mark.parametrize("checker", ["mypy", "pyright"])
+def test_type_checkers_flag_the_user_and_nothing_inside(tmp_path, checker):
+    for name in ("mcp_models", "kettle_models"):
+        shutil.copytree(GENERATED / name, tmp_path / name)
+    support.write(tmp_path / "user.py", USER)
+    support.write(tmp_path / "pyrightconfig.json", '{"reportDeprecated": "error"}')
+    options = (
+        ["--strict", "--enable-error-code", "deprecated"]
+        if checker == "mypy"
+        else ["--pythonpath", sys.executable]
+    )
+    done = support.python("-m", checker, *options, ".", cwd=tmp_path)
+    errors = [line.strip().split(":") for line in done.out.splitlines() if " error: " in line]
+    wrong = [at for at, line in enumerate(USER.splitlines(), 1) if "# wrong" in line]
+    assert {(Path(file).name, int(line)) for file, line, *_ in errors} == {
+        ("user.py", at) for at in wrong
+    }, done.out
