@@ -18,7 +18,7 @@ from codegen.typescript.resolve import Options
 def upstream(pin: pins.Pin) -> Path:
     """Return where this machine has a pinned file."""
     checkout = os.environ.get("MCP_TASKS" if pin.entry else "MCP_SPEC")
-    return Path(checkout, pin.path) if checkout else pins.cached(pin.name)
+    return Path(checkout, pin.path).absolute() if checkout else pins.cached(pin.name)
 
 
 def fresh(pin: pins.Pin, revisions: list[Schema]) -> Schema:

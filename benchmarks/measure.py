@@ -1,0 +1,76 @@
+"""Takes turns between two pieces of work, and compares their medians."""
+
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    """What one turn took."""
+
+    seconds: float
+    megabytes: float = 0
+    """The peak resident memory of its largest process."""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One figure, and whether it reaches its target."""
+
+    work: str
+    ours: str
+    other: str
+    ratio: str
+    target: str
+    reached: bool
+
+
+def processes(*commands: Sequence[object], allowed: Sequence[int] = (0,)) -> Cost:
+    """Run commands one after another, with bytecode caches on, as installed programs have."""
+    environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+    start, peak = time.perf_counter(), 0
+    for command in commands:
+        with tempfile.TemporaryFile() as output:
+            words = [str(word) for word in command]
+            process = subprocess.Popen(words, stdout=output, stderr=output, env=environment)
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
+            if process.returncode not in allowed:
+                output.seek(0)
+                raise SystemExit(f"{words} failed:\n{output.read().decode(errors='replace')}")
+        peak = max(peak, usage.ru_maxrss)
+    return Cost(time.perf_counter() - start, peak / 1024)
+
+
+def alternate(rounds: int, *works: Callable[[], Cost]) -> list[Cost]:
+    """Return each work's median time and highest memory, after a turn that does not count."""
+    turns = [[work() for work in works] for _ in range(rounds + 1)][1:]
+    return [
+        Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs))
+        for costs in zip(*turns, strict=True)
+    ]
+
+
+def duration(seconds: float) -> str:
+    """Write a time in the unit that suits it."""
+    unit, scale = next((u, s) for u, s in (("s", 1), ("ms", 1e3), ("µs", 1e6)) if seconds * s >= 1)
+    return f"{seconds * scale:.3g} {unit}"
+
+
+def faster(work: str, ours: Cost, other: Cost, target: float) -> Row:
+    """Compare two times, of which ours should be the shorter by a factor."""
+    ratio = other.seconds / ours.seconds
+    times = duration(ours.seconds), duration(other.seconds)
+    return Row(work, *times, f"{ratio:.1f}x faster", f"{target:g}x faster", ratio >= target)
+
+
+def within(work: str, ours: Cost, other: Cost, target: float) -> Row:
+    """Compare two times, of which ours may be the longer by a factor."""
+    ratio = ours.seconds / other.seconds
+    times = duration(ours.seconds), duration(other.seconds)
+    return Row(work, *times, f"{ratio:.2f}x as long", f"at most {target:g}x", ratio <= target)
