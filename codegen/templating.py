@@ -14,6 +14,14 @@ TEMPLATES = (
 )
 
 
+def literal(value: object) -> str:
+    """Write a value as Python source, a plain string in the quotes that black prefers."""
+    if isinstance(value, tuple):
+        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
+    text = repr(value)
+    return f'"{text[1:-1]}"' if isinstance(value, str) and '"' not in value else text
+
+
 @cache
 def _environment() -> "jinja2.Environment":
     import jinja2
@@ -26,7 +34,7 @@ def _environment() -> "jinja2.Environment":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters["repr"] = repr
+    environment.filters["literal"] = literal
     return environment
 
 

@@ -1,11 +1,11 @@
 """The command line: arguments and printing."""
 
+import gc
 import io
 import signal
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from codegen import __version__
 from codegen.cli import compare, generate, inspect
@@ -15,15 +15,17 @@ _MOST_PROBLEMS = 200
 # Types refer to types, and the stages that follow them recurse.
 _RECURSION_LIMIT = 12_000
 
-app = typer.Typer(
-    name="mcp-typegen",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, message="%(prog)s %(version)s")
+def _app() -> None:
+    """Pydantic models from MCP's schema.ts, and a diff between its revisions.
+
+    Exits with 0 when clean, 1 on findings or drift, and 2 on bad input or usage.
+    """
+
+
+for _command in (
     generate.generate,
     compare.diff,
     inspect.deprecations,
@@ -31,32 +33,20 @@ for command in (
     compare.explain,
     generate.fetch,
 ):
-    app.command()(command)
-
-
-def _version(wanted: bool) -> None:
-    if wanted:
-        print(f"mcp-typegen {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _top(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Pydantic models from MCP's schema.ts, and a diff between its revisions.
-
-    Exits with 0 when clean, 1 on findings or drift, and 2 on bad input or usage.
-    """
+    _app.add_command(_command)
 
 
 def run(arguments: list[str] | None = None) -> None:
     """Run a command, and exit."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     try:
-        app(arguments, prog_name="mcp-typegen")
+        sys.exit(_app(arguments, prog_name="mcp-typegen", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(2)
+    except click.Abort:
+        print("interrupted", file=sys.stderr)
+        sys.exit(130)
     except InputError as error:
         for problem in error.problems[:_MOST_PROBLEMS]:
             print(problem, file=sys.stderr)
@@ -74,4 +64,9 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    run()
+    # Nearly all that a run allocates lives to its end, so looking for cycles is wasted time.
+    gc.set_threshold(200_000)
+    try:
+        run()
+    finally:
+        gc.freeze()

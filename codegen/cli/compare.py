@@ -1,10 +1,10 @@
 """The commands of the diff: `diff` and `explain`."""
 
+import sys
 from datetime import datetime
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import Any
 
-import typer
+import click
 
 from codegen import errors
 from codegen.cli import console, options
@@ -23,45 +23,47 @@ def _scopes(text: str | None) -> tuple[str, ...] | None:
     return named
 
 
+@click.command(
+    short_help="Compare two revisions.", epilog=f"OLD and NEW are SOURCEs. {options.SOURCE_HELP}"
+)
+@click.argument("old")
+@click.argument("new")
+@options.report_format("text", "markdown", "json", "html", "github")
+@click.option(
+    "--fail-on",
+    metavar="SCOPES",
+    help="Where a break means exit 1, or 'none'. [default: wire,python,policy]",
+)
+@click.option(
+    "--accept", type=options.PATH, metavar="FILE", help="A TOML file of accepted changes."
+)
+@click.option(
+    "--release-date",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="YYYY-MM-DD",
+    help="When an undated NEW would ship.",
+)
+@click.option("--extension-id", metavar="ID", help="Compare two versions of this extension.")
+@click.option(
+    "--core", metavar="SOURCE", help="The extension's core. [default: the newest release]"
+)
+@options.common
 def diff(
-    old: Annotated[str, typer.Argument(metavar="OLD", help=options.SOURCE_HELP)],
-    new: Annotated[str, typer.Argument(metavar="NEW", help="The same.")],
-    format: Annotated[
-        Literal["text", "markdown", "json", "html", "github"], typer.Option(help="How to report.")
-    ] = "text",
-    fail_on: Annotated[
-        str | None,
-        typer.Option(
-            metavar="SCOPES",
-            help="Where a break means exit 1, or 'none'. [default: wire,python,policy]",
-        ),
-    ] = None,
-    accept: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A TOML file of accepted changes.")
-    ] = None,
-    release_date: Annotated[
-        datetime | None,
-        typer.Option(
-            formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="When an undated NEW would ship."
-        ),
-    ] = None,
-    extension_id: Annotated[
-        str | None, typer.Option(metavar="ID", help="Compare two versions of this extension.")
-    ] = None,
-    core: Annotated[
-        str | None,
-        typer.Option(metavar="SOURCE", help="The extension's core. [default: the newest release]"),
-    ] = None,
-    exclude: options.Exclude = None,
-    spec: options.Spec = None,
-    config: options.Config = None,
+    old: str,
+    new: str,
+    format: str,
+    fail_on: str | None,
+    release_date: datetime | None,
+    extension_id: str | None,
+    core: str | None,
+    **flags: Any,
 ) -> None:
     """Say what changed between two revisions, who breaks, and prove it."""
     from codegen.diff import accept as accept_file
     from codegen.diff import run
     from codegen.reports import as_json, github, html, markdown, text
 
-    loader = options.loader(config, exclude, spec=spec, accept=accept, fail_on=_scopes(fail_on))
+    loader = options.loader(fail_on=_scopes(fail_on), **flags)
     if core is not None and extension_id is None:
         raise InputError("--core is for comparing extensions; give --extension-id too")
     accepted = accept_file.read(loader.settings.accept) if loader.settings.accept else []
@@ -84,16 +86,13 @@ def diff(
     for entry in report.unmatched if format != "text" else ():
         console.say(f"warning: the accepted {entry.rule} at {entry.path} matches no change")
     if report.failures(loader.settings.fail_on):
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
-def explain(
-    rule: Annotated[
-        str | None,
-        typer.Argument(metavar="[RULE]", help="One rule's id. [default: all]", show_default=False),
-    ] = None,
-) -> None:
-    """Describe the diff's rules, each with a before and an after."""
+@click.command(short_help="Describe the diff's rules.")
+@click.argument("rule", required=False)
+def explain(rule: str | None) -> None:
+    """Describe the diff's rules, or one RULE, each with a before and an after."""
     from codegen.reports.explain import as_text
 
     if rule is not None and rule not in rules():

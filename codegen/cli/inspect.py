@@ -2,54 +2,42 @@
 
 import contextlib
 import sys
-from typing import Annotated, Literal
+from typing import Any
 
-import typer
+import click
 
 from codegen.cli import options
 from codegen.errors import InputError, printable
 from codegen.pipeline import generate, inspection, traffic
 
 
-def deprecations(
-    source: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="[SOURCE]",
-            help="[default: the configured sources, or else the pinned revisions]",
-            show_default=False,
-        ),
-    ] = None,
-    format: Annotated[
-        Literal["text", "markdown", "json"], typer.Option(help="How to report.")
-    ] = "text",
-    exclude: options.Exclude = None,
-    spec: options.Spec = None,
-    config: options.Config = None,
-) -> None:
-    """List what is on its way out and when, and what was removed."""
+@click.command(epilog=options.SOURCE_HELP)
+@click.argument("source", required=False)
+@options.report_format("text", "markdown", "json")
+@options.common
+def deprecations(source: str | None, format: str, **flags: Any) -> None:
+    """List what is on its way out and when, and what was removed.
+
+    Without a SOURCE, this reads the configured sources, or else the pinned revisions.
+    """
     from codegen.reports import registry
 
-    found = registry.collect(inspection.history(options.loader(config, exclude, spec=spec), source))
+    found = registry.collect(inspection.history(options.loader(**flags), source))
     render = {"text": registry.as_text, "markdown": registry.as_markdown, "json": registry.as_json}
     print(render[format](found), end="")
 
 
-def validate(
-    source: Annotated[str, typer.Argument(metavar="SOURCE", help=options.SOURCE_HELP)],
-    file: Annotated[
-        str,
-        typer.Argument(
-            metavar="FILE", help="JSON Lines, a message to a line; - for standard input."
-        ),
-    ],
-    extension: options.Extensions = None,
-    exclude: options.Exclude = None,
-    spec: options.Spec = None,
-    config: options.Config = None,
-) -> None:
-    """Check recorded JSON-RPC traffic against a revision."""
-    loader = options.loader(config, exclude, extension, spec=spec, docs="none")
+@click.command(epilog=options.SOURCE_HELP)
+@click.argument("source")
+@click.argument("file")
+@options.extension
+@options.common
+def validate(source: str, file: str, **flags: Any) -> None:
+    """Check recorded JSON-RPC traffic against a revision.
+
+    FILE holds JSON Lines, a message to a line; - is standard input.
+    """
+    loader = options.loader(docs="none", **flags)
     shown, violations = "<stdin>" if file == "-" else file, 0
     with contextlib.ExitStack() as stack:
         try:
@@ -83,4 +71,4 @@ def validate(
         f"Messages: {conversation.messages}. Violations: {violations}. Deprecated features: {len(conversation.uses)}."
     )
     if violations:
-        raise typer.Exit(1)
+        sys.exit(1)

@@ -29,13 +29,14 @@ from codegen.model.types import (
 )
 from codegen.model.values import tags
 from codegen.protocol.lifecycle import Deprecation
+from codegen.templating import literal
 
 # Python compiles `A | B | ...` recursively, and fails on a few thousand.
 _LONGEST_CHAIN = 50
 
 
 def _call(name: str, *arguments: str, **keywords: object) -> str:
-    given = [f"{key}={value!r}" for key, value in keywords.items() if value is not None]
+    given = [f"{key}={literal(value)}" for key, value in keywords.items() if value is not None]
     return f"{name}({', '.join([*arguments, *given])})"
 
 
@@ -78,7 +79,7 @@ class Annotations:
     def record(self, record: Deprecation) -> str:
         """Return the expression for a deprecation record."""
         own = self._layout.records.get(record.feature) == record
-        return f"{self.helper('DEPRECATIONS' if own else 'CORE_DEPRECATIONS')}[{record.feature!r}]"
+        return f"{self.helper('DEPRECATIONS' if own else 'CORE_DEPRECATIONS')}[{literal(record.feature)}]"
 
     def annotated(self, hint: str, marks: Sequence[str]) -> str:
         """Attach metadata to a hint."""
@@ -87,7 +88,7 @@ class Annotations:
     def keys(self, index: Index) -> str:
         """Return the rule for the keys that match an index's pattern."""
         regex = patterns.to_python(index.pattern or "")
-        return _call(self.wire("Keys"), repr(regex), self.hint(index.value))
+        return _call(self.wire("Keys"), literal(regex), self.hint(index.value))
 
     def _lengths(self, least: int | None, most: int | None) -> list[str]:
         if least is None and most is None:
@@ -113,7 +114,7 @@ class Annotations:
                 return self.annotated(kinds, [bounds])
             case String(least, most, regexes):
                 matches = [
-                    _call(self.wire("Pattern"), repr(patterns.to_python(r))) for r in regexes
+                    _call(self.wire("Pattern"), literal(patterns.to_python(r))) for r in regexes
                 ]
                 return self.annotated(self.builtin("str"), self._lengths(least, most) + matches)
             case Array(item, least, most):
@@ -149,15 +150,15 @@ class Annotations:
         return " | ".join(hints) or self.wire("Never")
 
     def _literals(self, values: Sequence[Scalar]) -> list[str]:
-        def literal(chosen: Sequence[Scalar]) -> str:
-            return f"{self.helper('Literal')}[{', '.join(map(repr, chosen))}]"
+        def listed(chosen: Sequence[Scalar]) -> str:
+            return f"{self.helper('Literal')}[{', '.join(map(literal, chosen))}]"
 
         strings = [value for value in values if isinstance(value, str)]
         whole = [value for value in values if isinstance(value, int)]
-        fractions = [repr(value) for value in values if isinstance(value, float)]
-        found = [literal(strings)] if strings else []
+        fractions = [literal(value) for value in values if isinstance(value, float)]
+        found = [listed(strings)] if strings else []
         if whole:
-            found.append(self.annotated(literal(whole), [_call(self.wire("Exactly"))]))
+            found.append(self.annotated(listed(whole), [_call(self.wire("Exactly"))]))
         if fractions:
             found.append(
                 self.annotated(self.builtin("float"), [_call(self.wire("Exactly"), *fractions)])
@@ -200,7 +201,7 @@ class Annotations:
         found = [tags(self._schema, self._schema.object(name) or Object()) for name in classes]
         for key in found[0]:
             if all(key in each for each in found):
-                values = [literal.value for each in found for literal in each[key]]
+                values = [tag.value for each in found for tag in each[key]]
                 attributes = (self._layout.of(name).attributes[key] for name in classes)
                 if (
                     len(set(values)) == len(values)

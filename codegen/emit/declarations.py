@@ -10,6 +10,7 @@ from codegen.emit.docstrings import docstring
 from codegen.emit.layout import Attribute, Class, Layout
 from codegen.model.schema import CORE, Declaration, Object
 from codegen.model.types import NULL, UNKNOWN, Literal, Map, Type, references
+from codegen.templating import literal
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,7 @@ class Declarations:
             name, final = self._layout.names[constant.name], self.annotations.helper("Final")
             if isinstance(constant.value, list | dict):
                 final += f"[{self.annotations.helper('Any')}]"
-            yield Member(name, final, repr(constant.value), doc)
+            yield Member(name, final, literal(constant.value), doc)
 
     def types(self) -> Iterator[ClassText | AliasText]:
         """Yield the classes and aliases."""
@@ -78,7 +79,7 @@ class Declarations:
                     name in self._layout.recursive,
                 )
                 member = Member(
-                    self._layout.names[name], repr(hint) if recursive else hint, None, doc
+                    self._layout.names[name], literal(hint) if recursive else hint, None, doc
                 )
                 maker = self.annotations.helper("TypeAliasType" if recursive else "TypeAlias")
                 yield AliasText(member, maker, recursive)
@@ -87,7 +88,7 @@ class Declarations:
     def _quoted(self, hint: str, types: Iterable[Type]) -> str:
         needed = (name for type_ in types for name in references(type_))
         ready = all(name in self._defined or name.startswith(CORE) for name in needed)
-        return hint if ready else repr(hint)
+        return hint if ready else literal(hint)
 
     def _class(self, declaration: Declaration, doc: str | None) -> ClassText:
         spell, shape = self.annotations, self._layout.of(declaration.name)
@@ -95,7 +96,8 @@ class Declarations:
         keywords, decorators = [], []
         if record := self._layout.mark(declaration.name):
             keywords.append(f"deprecation={spell.record(record)}")
-            decorators.append(f"@{spell.helper('deprecated')}({record.message!r}, category=None)")
+            arguments = f"\n    {literal(record.message)},\n    category=None,\n"
+            decorators.append(f"@{spell.helper('deprecated')}({arguments})")
         if rules := [spell.keys(index) for index in shape.new_indexes if index.pattern is not None]:
             keywords.append(f"keys=lambda: [{', '.join(rules)}]")
         spell.shadowed = {attribute.name for attribute in shape.attributes.values()}
@@ -115,14 +117,16 @@ class Declarations:
         spell, field = self.annotations, attribute.field
         arms = self._schema.arms(field.type)
         nullable = NULL in arms or UNKNOWN in arms
-        alias = "" if attribute.name == field.name else repr(field.name)
+        alias = "" if attribute.name == field.name else literal(field.name)
         hint, value, marks = "", None, []
         if not field.required:
             hint = spell.hint(field.type) if arms else "None"
             hint += " | None" * (bool(arms) and not nullable)
             value = f"{spell.wire('optional_or_null' if nullable else 'optional')}({alias})"
         elif len(arms) == 1 and isinstance(arms[0], Literal):
-            value = f"{spell.wire('tag')}({', '.join(filter(None, [repr(arms[0].value), alias]))})"
+            value = (
+                f"{spell.wire('tag')}({', '.join(filter(None, [literal(arms[0].value), alias]))})"
+            )
         elif alias:
             marks.append(f"{spell.helper('Field')}(alias={alias})")
         if attribute.negotiates:

@@ -1,31 +1,58 @@
-"""Runs black, a few declarations at a time, so that its memory stays flat."""
+"""Runs black on the statements that need it.
 
-from collections.abc import Iterable, Iterator
+Templates write short statements in black's style already. Leaving those alone saves most of
+the time of a run, and keeps black's memory flat.
+"""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import black
 from black.mode import TargetVersion
 
 _MODE = black.Mode(target_versions={TargetVersion.PY310})
-_BATCH_CHARACTERS = 20_000
+# A long line, or what black has a rule for: quotes, escapes, exponents, wide and blank ends.
+_NEEDS_BLACK = re.compile(r"""^.{89}|['\\]|\de\+|[^\n -~]| $|""\"[ "]|\S ""\"$""", re.MULTILINE)
+# An argument that is one string in the right quotes stays as it is, however long.
+_LONE_STRING = re.compile(r"""^ +(\w+=)?("[^"\\\n]*"|'(?=.*")[^'\\\n]*'),$""", re.MULTILINE)
 
 
-def format_module(text: str) -> str:
-    """Format a whole module."""
-    return black.format_str(text, mode=_MODE)
+@lru_cache(maxsize=4096)
+def _formatted(before: str, statement: str, after: str) -> str:
+    """Format a statement between the lines that it needs to be a module."""
+    whole = black.format_str(f"{before}{statement}\n{after}", mode=_MODE)
+    return whole.removeprefix(before).removesuffix(f"\n{after}")
 
 
-def _batches(pieces: Iterable[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for piece in pieces:
-        if size > _BATCH_CHARACTERS and len(batch) > 1:
-            yield batch
-            batch, size = [], 0
-        batch.append(piece.strip())
-        size += len(piece)
-    yield batch
+def _start(node: ast.stmt) -> int:
+    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ()))) - 1
 
 
-def format_pieces(pieces: Iterable[str]) -> str:
-    """Format a module that is given as its head and its top-level statements."""
-    return "\n\n".join(format_module("\n\n\n".join(batch)) for batch in _batches(pieces))
+def _statements(body: list[ast.stmt], around: str) -> Iterator[tuple[int, int | None, str, str]]:
+    """Yield the lines of each statement and class header, and the text to put around them."""
+    for node in body:
+        if isinstance(node, ast.ClassDef):
+            yield _start(node), _start(node.body[0]), "", "    pass\n"
+            yield from _statements(node.body, "class _:\n")
+        # Black leaves a string alone unless it is the first statement.
+        elif node is body[0] or not isinstance(node, ast.Expr):
+            yield _start(node), node.end_lineno, around, ""
+
+
+def format_source(text: str) -> str:
+    """Format top-level statements whose blank lines are already in place."""
+    text = text.strip()
+    lines = text.split("\n")
+    for start, end, before, after in reversed(list(_statements(ast.parse(text).body, ""))):
+        statement = "\n".join(lines[start:end])
+        if _NEEDS_BLACK.search(_LONE_STRING.sub("", statement)):
+            lines[start:end] = [_formatted(before, statement, after)]
+    return "\n".join(lines) + "\n"
+
+
+def format_module(head: str, pieces: Sequence[str]) -> str:
+    """Format a module that is given as its imports and its declarations."""
+    gap = "\n" * (2 if pieces[0].lstrip().startswith(("class ", "@")) else 1)
+    return format_source(head) + gap + "\n\n".join(map(format_source, pieces))

@@ -21,7 +21,7 @@ _METHOD_HELPERS = ("Extension", "ExtensionModule", "Method", "Sender")
 
 
 def _module(template: str, **values: object) -> str:
-    return formatting.format_module(render(f"package/{template}.py", **values))
+    return formatting.format_source(render(f"package/{template}.py", **values))
 
 
 def root(plan: RootPlan) -> Files:
@@ -81,7 +81,7 @@ class _SubPackage:
             redeclares=any(each.bases or each.indexes for each in self.layout.classes.values()),
             deprecates=bool(self.layout.records or (self.layout.core and self.layout.core.records)),
         )
-        return formatting.format_pieces([head, *pieces])
+        return formatting.format_module(head, pieces)
 
     def _exports(self, functions: list[str]) -> str:
         layout = self.layout

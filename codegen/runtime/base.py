@@ -19,6 +19,7 @@ from .settings import Base
 # Models are built on first use, which older Pydantic releases do without a lock.
 _BUILDING = threading.RLock()
 _LEVELS_AT_ONCE = 16
+_POLYMORPHIC = "polymorphic_serialization" in ConfigDict.__annotations__
 
 
 class Layout(NamedTuple):
@@ -162,9 +163,9 @@ class Model(Base):
         cls, source: type[BaseModel], handler: GetCoreSchemaHandler, /
     ) -> CoreSchema:
         schema = handler(source)
-        if handler.field_name is None:
+        if _POLYMORPHIC or handler.field_name is None:
             return schema
-        # Inside a field, dump by the value's own class, so that a subclass loses nothing.
+        # Pydantic 2.12 would dump a subclass in a field with its base's fields only.
         by_own_class = core_schema.simple_ser_schema("any")
         return cast(CoreSchema, {**schema, "serialization": by_own_class})
 

@@ -3,7 +3,12 @@
 
 from ._deprecations import DEPRECATIONS
 from ._methods import EXTENSION, METHODS
-from ._models import SteamSettings, VentRequest, VentRequestParams, VentResult
+from ._models import (
+    SteamSettings,
+    VentRequest,
+    VentRequestParams,
+    VentResult,
+)
 
 __all__ = [
     "DEPRECATIONS",
