@@ -38,6 +38,17 @@ META = {
     "io.modelcontextprotocol/clientCapabilities": {},
 }
 
+_MARKUP = "<img src=x onerror=hit=1></pre></code><script>hit=1</script> [a](b) `|` [bold]"
+_KEY = json.dumps(f"{_MARKUP}\n::stop-commands::x\n# \x1b[2J")
+HOSTILE = (
+    f"export interface Pot {{ a: 1; b: 1; {_KEY}?: 1 }}",
+    (
+        f"export interface Pot {{ /** It MUST {_MARKUP} */ a: {_KEY}; b: 1;"
+        f"/** @deprecated {_MARKUP} */ {_KEY}: 1 }}"
+    ),
+)
+"""Two schemas whose names, values and comments would be markup or commands."""
+
 # Found now, because tests change the environment.
 _UPSTREAM = {name: upstream(pin).absolute() for name, pin in pins.pins().items()}
 _CASES = Path(os.environ.get("MCP_CASES", "no-cases")).absolute()
@@ -82,6 +93,21 @@ def npm(path):
 
 def program(name):
     return shutil.which(name) or pytest.skip(f"needs {name} on the PATH")
+
+
+def commit(folder):
+    """Make a folder a repository, with all its files in one commit on `main`."""
+    git = [
+        program("git"),
+        "-C",
+        folder,
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@example.com",
+    ]
+    for step in (["init", "-b", "main"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Start"]):
+        subprocess.run([*git, *step], check=True, capture_output=True)
 
 
 def cases(name):

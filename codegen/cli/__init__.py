@@ -13,7 +13,7 @@ from codegen.errors import InputError
 
 _MOST_PROBLEMS = 200
 # Types refer to types, and the stages that follow them recurse.
-_RECURSION_LIMIT = 12_000
+RECURSION_LIMIT = 12_000
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -38,7 +38,7 @@ for _command in (
 
 def run(arguments: list[str] | None = None) -> None:
     """Run a command, and exit."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     try:
         sys.exit(_app(arguments, prog_name="mcp-typegen", standalone_mode=False) or 0)
     except click.ClickException as error:

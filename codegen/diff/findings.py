@@ -74,6 +74,9 @@ def _merge(old: Side, new: Side, occurrences: Sequence[Difference]) -> Finding:
     if first.rule == "field-renamed" and first.proofs:
         made = replace(made, breaks=(READERS, SENDERS))
     usage = {use for found in occurrences for use in _usage(new, found.at.pair)}
+    if made.breaks:
+        # A method that is new has no old peers to break.
+        usage = {use for use in usage if use[0] in old.methods} or usage
     methods = tuple(sorted({method for method, _ in usage}))
     names = [d.name for found in occurrences if (d := new.declaration(found.at.pair.new))]
     types = new.containing(names)

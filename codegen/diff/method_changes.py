@@ -34,48 +34,34 @@ def _types(side: Side, method: Method) -> list[Ref]:
     return [Ref(n) for s in stems if (n := s + conventions.RESPONSE_SUFFIX) in side.declarations]
 
 
+def _edits(before: Method | None, after: Method | None) -> Iterator[tuple[str, str, Sequence[str]]]:
+    """Yield the rule and the message of each change to a method, and the senders it concerns."""
+    method = before or after
+    assert method is not None
+    senders, described = method.senders, f"{' and '.join(method.senders)} {method.kind}"
+    if after is None:
+        yield "method-removed", f"{described} removed", senders
+    elif before is None:
+        yield "method-added", f"new {described}", senders
+    else:
+        for each in sorted(set(senders) - set(after.senders)):
+            yield "sender-removed", f"{each}s no longer send it", [each]
+        for each in sorted(set(after.senders) - set(senders)):
+            yield "sender-added", f"{each}s may now send it", [each]
+        if before.kind != after.kind:
+            yield "method-kind-changed", f"was a {before.kind}, now a {after.kind}", senders
+        if after.embedded and not before.embedded:
+            yield "method-now-embedded", f"{described} now travels only inside a result", senders
+        if before.embedded and not after.embedded:
+            yield "method-no-longer-embedded", f"{described} now travels on its own", senders
+
+
 def compare(old: Side, new: Side) -> Iterator[Finding]:
     """Yield the methods that came or went, or that travel differently."""
     for name in sorted(old.methods.keys() | new.methods.keys()):
         before, after = old.methods.get(name), new.methods.get(name)
-        edits: list[tuple[str, str, Sequence[str]]] = []
-        if before and after:
-            gone = sorted(set(before.senders) - set(after.senders))
-            edits += [("sender-removed", f"{each}s no longer send it", [each]) for each in gone]
-            fresh = sorted(set(after.senders) - set(before.senders))
-            edits += [("sender-added", f"{each}s may now send it", [each]) for each in fresh]
-            if before.kind != after.kind:
-                edits.append(
-                    (
-                        "method-kind-changed",
-                        f"was a {before.kind}, now a {after.kind}",
-                        before.senders,
-                    )
-                )
-            if after.embedded and not before.embedded:
-                edits.append(
-                    (
-                        "method-now-embedded",
-                        "no longer a request of its own; it travels inside a result",
-                        before.senders,
-                    )
-                )
-            if before.embedded and not after.embedded:
-                edits.append(
-                    (
-                        "method-no-longer-embedded",
-                        "now a request of its own, not part of a result",
-                        before.senders,
-                    )
-                )
-        side, method = (old, before) if before else (new, after)
-        assert method is not None
-        described = f"{' and '.join(method.senders)} {method.kind}"
-        if not after:
-            edits.append(("method-removed", f"{described} removed", method.senders))
-        if not before:
-            edits.append(("method-added", f"new {described}", method.senders))
-        for rule, message, senders in edits:
+        side, method = (old, before) if before else (new, new.methods[name])
+        for rule, message, senders in _edits(before, after):
             sites = (s.site(m.messages[0]) if m else None for s, m in ((old, before), (new, after)))
             made = sent_by(change(rule, name, message, *sites), senders)
             proof = _witness(old, new, name, senders) if made.breaks else None

@@ -49,7 +49,8 @@ class Position:
         member = self.old_field if is_old else self.new_field
         declaration = side.declaration(self.pair.old if is_old else self.pair.new)
         if declaration is None:
-            return None
+            # A map has no declaration of its own; the field that holds it has.
+            return self.pair.parents[0].site(side) if self.pair.parents else None
         return Site(declaration.name, member.doc if member else declaration.doc)
 
 

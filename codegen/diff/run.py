@@ -13,6 +13,7 @@ from codegen.protocol.lifecycle import Records
 
 _SEVERITIES = ("breaking", "review", "compatible")
 _SCOPES = ("wire", "policy", "python")
+_LEADING = ("method-removed", "method-added", "method-now-embedded", "sender-removed")
 
 
 def _walk(comparison: Comparison) -> None:
@@ -46,11 +47,14 @@ def _walk(comparison: Comparison) -> None:
         comparison.root(Ref(gone), Ref(fresh), new.declarations[fresh].path)
 
 
-def _rank(change: Change) -> tuple[int, bool, int, int, str, str]:
-    """Sort by severity; then removed methods first, and the rest by reach."""
+def _rank(change: Change) -> tuple[object, ...]:
+    """Sort by severity; then what happened to whole methods; then by reach.
+
+    At equal reach, what a peer now refuses comes before what it merely ignores.
+    """
     severity, scope = _SEVERITIES.index(change.severity), _SCOPES.index(change.scope)
-    leads = change.rule in ("method-removed", "method-added")
-    return severity, not leads, scope, -change.reach, change.path, change.rule
+    lead = _LEADING.index(change.rule) if change.rule in _LEADING else len(_LEADING)
+    return severity, lead, scope, -change.reach, change.witness is None, change.path, change.rule
 
 
 def diff(

@@ -64,13 +64,8 @@ class Prover:
             if a and b:
                 found = self.agreeable(a.type, b.type, depth - 1)
             else:
-                found = (
-                    self._own.sampler.least(a.type)
-                    if a
-                    else self._other.sampler.least(b.type)
-                    if b
-                    else []
-                )
+                sides = ((self._own, a), (self._other, b))
+                found = [v for side, f in sides if f for v in side.sampler.least(f.type)]
             if found and (a or _takes(self._own, ours, key, found[0])):
                 value[key] = found[0]
             elif a and a.required:
@@ -94,6 +89,11 @@ class Prover:
         ]
         return [[item[0] for item in items]] if items and all(items) else []
 
+    def _bulk(self, at: Position) -> int:
+        """Estimate how much a position's type would add to a witness."""
+        own = at.pair.old if self._own.label == "old" else at.pair.new
+        return len(repr(self._own.sampler.least(own)))
+
     def climb(self, at: Position, held: Sequence[Json]) -> Witness | None:
         """Wrap a value outwards until it is of a type that both sides export."""
         queue, seen = deque([(at, held)]), set[Pair]()
@@ -107,7 +107,8 @@ class Prover:
                 if at.pair.old == at.pair.new and isinstance(at.pair.old, Ref):
                     if found := self.confirm(at.pair.old.name, held[0]):
                         return found
-                queue += ((parent, held) for parent in at.pair.parents[:_MOST_TRIED])
+                parents = sorted(at.pair.parents[:_MOST_TRIED], key=self._bulk)
+                queue += ((parent, held) for parent in parents)
         return None
 
 

@@ -7,9 +7,6 @@ from codegen.reports import markup, outline
 from codegen.reports.markup import code, codes, text
 from codegen.reports.outline import Item
 
-_TABLED = {"method-removed": "removed", "method-added": "added"}
-_LISTED = ("deprecated", "type-added", "type-removed")
-
 
 def _accepted(item: Item) -> str:
     return f" Accepted: {text(item.change.accepted)}" if item.change.accepted else ""
@@ -30,33 +27,23 @@ def _bullet(item: Item) -> Iterator[str]:
     yield from (f"  - {text(detail)}" for detail in change.details)
 
 
+def _row(item: Item) -> list[str]:
+    return [
+        code(item.change.path),
+        f"{text(outline.kind(item.change))}{'.' * bool(item.change.accepted)}{_accepted(item)}",
+        codes(each.path for each in item.folded),
+    ]
+
+
 def _blocks(items: list[Item]) -> Iterator[list[str]]:
-    for rule, verb in _TABLED.items():
-        rows = [
-            [
-                code(i.change.path),
-                text(i.change.message) + _accepted(i),
-                codes(each.path for each in i.folded),
-            ]
-            for i in items
-            if i.change.rule == rule
-        ]
-        if rows:
-            yield markup.table(
-                [f"{outline.count(len(rows), 'method')} {verb}", "Change", f"Types {verb} with it"],
-                rows,
-            )
-    listed = [i for i in items if i.change.rule in _LISTED and not i.change.accepted]
-    own = (
-        i
-        for i in items
-        if i.change.rule not in _TABLED and (i.change.rule not in _LISTED or i.change.accepted)
-    )
-    lines = [line for item in own for line in _bullet(item)]
-    for message, changes in outline.by_message(listed).items():
-        lines.append(
-            f"- {text(message[:1].upper() + message[1:])} ({len(changes)}): {codes(c.path for c in changes)}"
-        )
+    tables, singles, lists = outline.blocks(items)
+    for title, rows in tables.items():
+        width = 3 if any(row.folded for row in rows) else 2
+        yield markup.table([title, "Kind", "Its types"][:width], (_row(r)[:width] for r in rows))
+    lines = [line for item in singles for line in _bullet(item)]
+    for message, changes in lists.items():
+        title = text(message[:1].upper() + message[1:])
+        lines.append(f"- {title} ({len(changes)}): {codes(c.path for c in changes)}")
     if lines:
         yield lines
 

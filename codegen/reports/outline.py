@@ -1,8 +1,10 @@
 """What every format for people says, and in which order."""
 
 import json
+import re
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from codegen.diff.changes import Change, Report
 from codegen.diff.rules import HEADINGS, rules
@@ -13,6 +15,12 @@ BLIND_SPOTS = (
     "specification's prose gives. Read its changelog too."
 )
 _METHODS_SHOWN = 3
+_TABLED = {
+    "method-removed": "removed",
+    "method-added": "added",
+    "method-now-embedded": "now sent only inside a result",
+}
+_LISTED = ("deprecated", "type-added", "type-removed")
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,12 +104,38 @@ def witness(change: Change) -> tuple[str, str] | None:
     return shown, json.dumps(change.witness.value, ensure_ascii=False)
 
 
-def by_message(items: list[Item]) -> dict[str, list[Change]]:
-    """Group changes that say the same thing, largest group first."""
-    groups: dict[str, list[Change]] = {}
+class Blocks(NamedTuple):
+    """A heading's items, in the three forms that reports show them in."""
+
+    tables: dict[str, list[Item]]
+    """Methods that met the same fate, under a title."""
+    singles: list[Item]
+    lists: dict[str, list[Change]]
+    """Changes that need no more than their path, by message; the longest list first."""
+
+
+def blocks(items: list[Item]) -> Blocks:
+    """Group the items that say the same thing."""
+    tables: dict[str, list[Item]] = {}
+    lists: dict[str, list[Change]] = {}
+    singles = []
     for item in items:
-        groups.setdefault(item.change.message, []).append(item.change)
-    return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
+        if item.change.rule in _TABLED:
+            tables.setdefault(_TABLED[item.change.rule], []).append(item)
+        elif item.change.rule in _LISTED and not item.change.accepted:
+            lists.setdefault(item.change.message, []).append(item.change)
+        else:
+            singles.append(item)
+    return Blocks(
+        {f"{count(len(rows), 'method')} {fate}": rows for fate, rows in tables.items()},
+        singles,
+        dict(sorted(lists.items(), key=lambda group: -len(group[1]))),
+    )
+
+
+def kind(change: Change) -> str:
+    """Cut a tabled change's message down to what the method is: `client request`."""
+    return re.split(" removed| now ", change.message.removeprefix("new "))[0]
 
 
 def negotiation(report: Report) -> list[str]:

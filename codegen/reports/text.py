@@ -36,7 +36,7 @@ def _method(item: Item, width: int) -> Line:
     change, names = item.change, [each.path for each in item.folded]
     types = f"; with {names[0]}{f' +{len(names) - 1}' if names[1:] else ''}" if names else ""
     note = f" [accepted: {change.accepted}]" if change.accepted else ""
-    kind = change.message.removesuffix(" removed").removeprefix("new ")
+    kind = outline.kind(change)
     return [(f"    {change.path:{width}}  ", _style(change)), (kind, ""), (types + note, "dim")]
 
 
@@ -64,27 +64,16 @@ def _item(item: Item) -> Iterator[Line]:
 
 
 def _section(items: list[Item]) -> Iterator[Line]:
-    for rule, verb in (("method-removed", "removed"), ("method-added", "added")):
-        methods = [item for item in items if item.change.rule == rule]
-        if methods:
-            width = max(len(item.change.path) for item in methods)
-            yield [
-                (f"  {outline.count(len(methods), 'method')} {verb}", "bold"),
-                (f" [{rule}]", "dim"),
-            ]
-            yield from (_method(item, width) for item in methods)
-    listed = ("deprecated", "type-added", "type-removed")
-    for item in items:
-        if item.change.rule not in ("method-removed", "method-added") and (
-            item.change.rule not in listed or item.change.accepted
-        ):
-            yield from _item(item)
-    plain = [item for item in items if item.change.rule in listed and not item.change.accepted]
-    for message, changes in outline.by_message(plain).items():
-        yield [
-            (f"  {message} ({len(changes)})", _style(changes[0])),
-            (f" [{changes[0].rule}]", "dim"),
-        ]
+    tables, singles, lists = outline.blocks(items)
+    for title, rows in tables.items():
+        yield [(f"  {title}", "bold"), (f" [{rows[0].change.rule}]", "dim")]
+        width = max(len(row.change.path) for row in rows)
+        yield from (_method(row, width) for row in rows)
+    for item in singles:
+        yield from _item(item)
+    for message, changes in lists.items():
+        title = f"  {message} ({len(changes)})"
+        yield [(title, _style(changes[0])), (f" [{changes[0].rule}]", "dim")]
         yield from _wrapped(", ".join(change.path for change in changes))
 
 

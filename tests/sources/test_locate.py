@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 
 import pytest
 
@@ -16,11 +15,6 @@ def names(cli, *sources):
     done = cli("generate", *sources, "--out", "out")
     assert done.code == 0, done.err
     return support.load("out").REVISIONS
-
-
-def git(*arguments):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-    subprocess.run([support.program("git"), *identity, *arguments], check=True, capture_output=True)
 
 
 @pytest.mark.parametrize(
@@ -47,9 +41,7 @@ def test_paths_and_names(cli, source, expected):
 def test_a_git_ref_is_read_with_its_imports(cli):
     support.write("api/schema.ts", 'import { Size } from "./size.js"; export type Pot = Size')
     support.write("api/size.ts", "export type Size = 1")
-    git("init", "-b", "main")
-    git("add", ".")
-    git("commit", "-m", "Start")
+    support.commit(".")
     support.write("api/size.ts", "export type Size = 1 | 2")
     assert names(cli, "main:api") == ("api",)
     done = cli("diff", "main:api/schema.ts", "api/schema.ts", "--format", "json")

@@ -1,0 +1,72 @@
+"""The tool as users get it, and the SDK project that the manual describes."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests import support
+
+PARTS = ("codegen", "templates", "scripts", "pyproject.toml", "README.md", "LICENSE")
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def environment(folder, *requirements):
+    venv.create(folder)
+    pip = [sys.executable, "-m", "pip", "--python", folder / "bin" / "python"]
+    run(*pip, "install", "--quiet", "--no-compile", *requirements)
+    return folder / "bin"
+
+
+@pytest.mark.parametrize("form", ["wheel", "git"])
+def test_installed_outside_the_checkout(here, form):
+    for part in PARTS:
+        copy = shutil.copytree if (support.ROOT / part).is_dir() else shutil.copy
+        (here / "clone").mkdir(exist_ok=True)
+        copy(support.ROOT / part, here / "clone" / part)
+    if form == "git":
+        support.commit("clone")
+        target = f"git+{(here / 'clone').as_uri()}"
+    else:
+        run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", cwd="clone")
+        (target,) = Path("clone/dist").iterdir()
+        tops = {name.partition("/")[0] for name in zipfile.ZipFile(target).namelist()}
+        assert {top for top in tops if not top.endswith(".dist-info")} == {"codegen"}
+    tool = environment(here / "env", target) / "mcp-typegen"
+    shutil.rmtree("clone")
+    source = support.KETTLE / "2030-01-15" / "schema.ts"
+    run(tool, "generate", source, "2026-07-28", "--out", "models", "--reports", "reports")
+    assert support.load("models").revision("2026-07-28").TextContent(text="hi").type == "text"
+    assert support.load("models").LATEST == "2030-01-15"
+
+
+def test_an_sdk_builds_checks_and_ships_without_the_tool(here):
+    shutil.copytree(support.ROOT / "examples" / "sdk", "sdk")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    make = [support.program("make"), "-C", "sdk", f"PATH={path}", f"PYTHON={sys.executable}"]
+    run(*make, "wheel")
+    run(*make, "check")
+    settings = Path("sdk/pyproject.toml")
+    settings.write_text(settings.read_text().replace("object | boolean", "object"))
+    assert subprocess.run([*make, "check"], capture_output=True, check=False).returncode != 0
+    python = environment(here / "env", *Path("sdk/dist").iterdir()) / "python"
+    tool = {"name": "boil", "inputSchema": {"type": "object", "properties": {"anything": True}}}
+    result = {"tools": [tool], "ttlMs": 0, "cacheScope": "public"}
+    script = """
+import importlib.util, sys, tiny_sdk
+assert importlib.util.find_spec("codegen") is None
+print([tiny_sdk.tool_names(lambda line: sys.argv[1], v) for v in tiny_sdk.wire.REVISIONS])
+"""
+    answer = json.dumps({"jsonrpc": "2.0", "id": 1, "result": result})
+    assert run(python, "-W", "error", "-c", script, answer) == "[['boil'], ['boil']]\n"
