@@ -1,5 +1,6 @@
 """Names the change to one type, from the arms that it lost and gained."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -8,7 +9,7 @@ from codegen.diff.side import Side
 from codegen.model.schema import Object
 from codegen.model.spelling import spell
 from codegen.model.types import UNKNOWN, Array, Json, Literal, Number, Ref, String, Type, union
-from codegen.model.values import scalar_accepts
+from codegen.model.values import counts, scalar_accepts
 
 
 @dataclass(slots=True)
@@ -41,8 +42,9 @@ class Surplus:
             elif found := self.side.sampler.refused(atom, other.sampler, others):
                 self.refused[atom] = found
             elif not self.side.sampler.least(atom):
-                # Too large to make up, or empty. Only the first is a change; assume that.
-                self.refused[atom] = []
+                # Too hard to make up, or empty. Only the first is a change; assume that.
+                if not any(_limits_within(atom, each) for each in open_):
+                    self.refused[atom] = []
             elif shape is not None:
                 shapes = (other.shape(each) or Object() for each in others)
                 keys = {f.name for each in shapes for f in each.fields} if keys is None else keys
@@ -53,6 +55,14 @@ class Surplus:
         """Return the values that show the refusals."""
         values = [value for found in self.refused.values() for value in found]
         return tuple(Proof(self.side.label, (value,)) for value in values[:5])
+
+
+def _limits_within(atom: Type, other: Type) -> bool:
+    """Compare scalars without a value to try. Patterns that differ are left for review."""
+    if isinstance(atom, String) and isinstance(other, String):
+        ends = atom.min_length or 0, sys.maxsize if atom.max_length is None else atom.max_length
+        return all(counts(end, other.min_length, other.max_length) for end in ends)
+    return isinstance(atom, Number) and atom == other
 
 
 def _kind_of_change(arms: Sequence[Type], remaining: Sequence[Type]) -> int:

@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import IO, Any
 
 from codegen import text
-from codegen.errors import InputError
+from codegen.errors import InputError, Problem, Span
 
 LINE_BYTES = 64 << 20
 
@@ -55,6 +55,9 @@ class Conversation:
         for number, raw in enumerate(iter(lambda: stream.readline(LINE_BYTES + 1), b""), 1):
             text.check_size(len(raw), LINE_BYTES, f"line {number} of {file}")
             if line := text.decode(raw, file, number).strip():
+                if line in ("[", "{") and not self.messages:
+                    cause = "this is indented JSON; put each message on one line, as `jq -c` does"
+                    raise InputError(Problem(cause, Span(file, number, 1, line)))
                 with warnings.catch_warnings(record=True) as caught:
                     warnings.simplefilter("always", self._root.MCPDeprecationWarning)
                     faults = self._line(line)

@@ -99,3 +99,10 @@ def test_standard_input_is_streamed(cli, monkeypatch, capsys):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(Slow(b"1\n2\n")))
     assert cli("validate", support.KETTLE / "2030-01-15", "-").code == 1
     assert [each[:10] for each in seen] == ["", "<stdin>:1:", "<stdin>:2:"]
+
+
+def test_indented_json_is_refused_with_its_cause(cli):
+    support.write("log", json.dumps([call("ping", 1)], indent=2))
+    done = cli("validate", support.KETTLE / "2030-01-15", "log")
+    assert (done.code, done.out) == (2, "")
+    assert done.err.startswith("log:1:1: error: this is indented JSON")

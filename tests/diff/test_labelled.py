@@ -50,3 +50,21 @@ def test_each_rule_has_an_example_and_a_mirror(rule):
         assert rule.mirror in [c.rule for c in diff(report.new, report.old).changes]
     else:
         assert rule.scope == "policy" or rule.id == "extensions-field-added"
+
+
+HARD = "/** @pattern ^(?=.*Q)(?=.*#).{8,}$"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (f"{HARD} */", f"{HARD} */", []),
+        (f"{HARD} */", f"{HARD.replace('Q', 'W')} */", ["pattern-changed"]),
+        (f"{HARD} */", f"{HARD}\n@maxLength 9 */", ["constraint-tightened"]),
+        ("/** @minLength 90000 */", "/** @minLength 80000 */", ["constraint-loosened"]),
+        ("/** @minimum 2 @maximum 1 */", "/** @minimum 2 @maximum 1 */", []),
+    ],
+)
+def test_types_whose_values_cannot_be_made_up(old, new, expected):
+    sides = (support.schema(f"{tags} export type T = string | number") for tags in (old, new))
+    assert [change.rule for change in diff(*sides).changes] == expected
