@@ -9,104 +9,24 @@ from codegen.errors import InputError
 from codegen.model.schema import Field
 from codegen.model.types import (
     NEVER,
-    NULL,
-    UNKNOWN,
     Array,
-    Boolean,
     Index,
     Literal,
-    Map,
     Number,
     Scalar,
-    String,
     Tuple,
     Type,
     union,
 )
-from codegen.typescript import jsdoc, literals, places, sequences
+from codegen.typescript import builtin, jsdoc, literals, places, sequences
 from codegen.typescript import syntax as ts
 from codegen.typescript.assignability import assignable, members
 from codegen.typescript.constraints import constrain
 from codegen.typescript.intersections import Intersections
 from codegen.typescript.operators import ARITIES, Operators
 from codegen.typescript.places import Place
-from codegen.typescript.scopes import Program, Scope, Symbol
-from codegen.typescript.store import UNDEFINED, NotData, Result, Store, compose
-
-_KEYWORDS: dict[str, Type] = {
-    "string": String(),
-    "number": Number(),
-    "boolean": Boolean(),
-    "null": NULL,
-    "any": UNKNOWN,
-    "unknown": UNKNOWN,
-    "object": Map(),
-    "never": NEVER,
-    "undefined": UNDEFINED,
-    "void": UNDEFINED,
-}
-_GLOBALS: dict[str, Type] = {
-    "String": String(),
-    "Number": Number(),
-    "Boolean": Boolean(),
-    "Object": Map(),
-    "PropertyKey": union([String(), Number()]),
-}
-_ARRAYS = ("Array", "ReadonlyArray")
-_NOT_JSON = frozenset(
-    [
-        "bigint",
-        "BigInt",
-        "Symbol",
-        "Function",
-        "Date",
-        "RegExp",
-        "Error",
-        "Promise",
-        "PromiseLike",
-        "Map",
-        "ReadonlyMap",
-        "Set",
-        "ReadonlySet",
-        "WeakMap",
-        "WeakSet",
-        "WeakRef",
-        "Iterable",
-        "Iterator",
-        "IterableIterator",
-        "AsyncIterable",
-        "AsyncIterator",
-        "AsyncIterableIterator",
-        "Generator",
-        "AsyncGenerator",
-        "ArrayBuffer",
-        "ArrayBufferLike",
-        "ArrayBufferView",
-        "SharedArrayBuffer",
-        "DataView",
-        "Int8Array",
-        "Uint8Array",
-        "Uint8ClampedArray",
-        "Int16Array",
-        "Uint16Array",
-        "Int32Array",
-        "Uint32Array",
-        "Float32Array",
-        "Float64Array",
-        "BigInt64Array",
-        "BigUint64Array",
-        "Buffer",
-        "Blob",
-        "File",
-        "URL",
-        "URLSearchParams",
-        "Headers",
-        "FormData",
-        "AbortSignal",
-        "ReadableStream",
-        "WritableStream",
-    ]
-)
+from codegen.typescript.scopes import Meaning, Program, Scope, Symbol
+from codegen.typescript.store import NotData, Result, Store, compose
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,7 +63,7 @@ class Evaluator:
         """Evaluate an expression, recording its errors rather than raising them."""
         match node:
             case ts.Keyword(at, name):
-                return _KEYWORDS.get(name) or self.store.not_data(context.place, at, name)
+                return builtin.KEYWORDS.get(name) or self.store.not_data(context.place, at, name)
             case ts.Value(_, value):
                 return Literal(value)
             case ts.Code(at, what):
@@ -210,8 +130,8 @@ class Evaluator:
         first, *inner = node.parts
         if first in context.bindings and not inner and not node.of_value:
             return context.bindings[first]
-        meaning = "value" if node.of_value else "type"
-        symbol = self._program.find(context.scope, node, "value" if node.of_value else "type")
+        meaning: Meaning = "value" if node.of_value else "type"
+        symbol = self._program.find(context.scope, node, meaning)
         if symbol is not None:
             return self._refer(symbol, node, context)
         if node.of_value and inner:
@@ -220,21 +140,21 @@ class Evaluator:
             return self.store.defer(
                 context.place, node.at, partial(lookup, whole, Literal(inner[-1]))
             )
-        if first in _NOT_JSON or (meaning == "value" and first in ("NaN", "Infinity")):
+        if first in builtin.NOT_JSON or (meaning == "value" and first in ("NaN", "Infinity")):
             return self.store.not_data(context.place, node.at, first)
         if meaning == "type" and not inner and (found := self._global(node, context)):
             return found
-        others = [*_KEYWORDS, *ARITIES, *_ARRAYS, *context.bindings]
+        others = [*builtin.KEYWORDS, *ARITIES, *builtin.ARRAYS, *context.bindings]
         raise InputError(self._program.unknown(context.scope, node, others))
 
     def _global(self, node: ts.Name, context: Context) -> Type | None:
         name = node.parts[0]
-        wanted = ARITIES.get(name, 1 if name in _ARRAYS else None)
+        wanted = ARITIES.get(name, 1 if name in builtin.ARRAYS else None)
         if wanted is None:
-            return _GLOBALS.get(name)
+            return builtin.GLOBALS.get(name)
         if len(node.arguments) != wanted:
             raise node.at.error(f"{name} takes {wanted} type argument{'s' * (wanted > 1)}")
-        if name in _ARRAYS:
+        if name in builtin.ARRAYS:
             return Array(self.type(node.arguments[0], context.part("Item")))
         subject = self.type(node.arguments[0], context)
         other = self.type(node.arguments[1], context.part("Value")) if wanted > 1 else NEVER

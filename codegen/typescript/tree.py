@@ -116,7 +116,9 @@ def too_deep(at: At) -> InputError:
 
 def children(node: Node) -> list[Node]:
     """Return the named children, without comments."""
-    return [child for child in node.named_children if child.type != "comment"]
+    # The grammar takes the keyword `const` for a type anywhere, but gives it no named node.
+    bare = "const" if "type" in node.type else None
+    return [c for c in node.children if c.type == bare or (c.is_named and c.type != "comment")]
 
 
 def child(node: Node, field: str) -> Node:
