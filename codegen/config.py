@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, cast, get_args
@@ -111,6 +112,9 @@ def _settings(table: Table, folder: Path) -> Settings:
         accept=path("accept"),
         fail_on=table.strings("fail-on", SCOPES) if "fail-on" in table.data else SCOPES,
     )
+    for (target, _), times in Counter((o.path, o.revision) for o in settings.overrides).items():
+        if times > 1:
+            table.complain("overrides", f"{target!r} is overridden twice")
     table.finish()
     return settings
 

@@ -89,7 +89,7 @@ def test_a_base_class_adds_behaviour_and_loosens_nothing(generate, monkeypatch, 
         """
 import pydantic
 class Mine(pydantic.BaseModel):
-    model_config = pydantic.ConfigDict(strict=False, extra="ignore", alias_generator=str.upper)
+    model_config = pydantic.ConfigDict(strict=False, extra="ignore", alias_generator=str.upper, str_to_lower=True, revalidate_instances="always")
     def shout(self): return self.model_dump_json().upper()
 """,
     )
@@ -98,6 +98,7 @@ class Mine(pydantic.BaseModel):
     pot = importlib.import_module(f"{shop}.wire.v2030_01_01").Pot
     assert issubclass(pot, sys.modules[f"{shop}.base"].Mine)
     assert pot.model_validate({"size": 1, "k": "v"}).shout() == '{"SIZE":1,"K":"V"}'
+    assert pot.model_validate({"size": 1, "K": "V"}).model_extra == {"K": "V"}
     with pytest.raises(pydantic.ValidationError):
         pot.model_validate({"size": "1"})
 
@@ -121,6 +122,7 @@ class Mine(pydantic.BaseModel):
         ),
         ('overrides = [{ path = "Pot.size", type = "Nope" }]', "Nope"),
         ('overrides = [{ path = "Pot.size", type = "1 |" }]', "syntax error"),
+        ('overrides = [{ path = "Pot", type = "1" }, { path = "Pot", type = "2" }]', "twice"),
         ('exclude = ["Put"]', "the exclusion of 'Put' is stale"),
         ("extensions.steam = {}", "it needs a vendor prefix"),
         ('extensions."a.b/steam" = {}', "so it needs a source"),

@@ -41,6 +41,8 @@ RESULT_TAG = "resultType"
 COMPLETE = "complete"
 TAGGED_RESULTS = {"InputRequiredResult": "input_required"}
 RESULT_NEEDS_ONE_OF = {"input_required": ("inputRequests", "requestState")}
+DEFERRED_RESULT = ("task", "CreateTaskResult")
+"""A request with this key in its params may be answered with this type instead."""
 
 EXTENSIONS_FIELD = "extensions"
 CAPABILITIES_SUFFIX = "Capabilities"

@@ -10,13 +10,14 @@ from pydantic_core import from_json, to_json
 
 from . import errors
 from .base import Model, entries, layout
-from .deprecation import attempt
+from .deprecation import collect, release
 from .errors import ProtocolError, clip, refusal
 from .methods import ExtensionModule, Method, Sender
 from .unions import arms_of
 
 _Extensions = Sequence[ExtensionModule]
 _At = tuple[int, ...]
+_IDS = (str, int, float)
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class Messages:
             made: Any = type_.__pydantic_validator__ if is_model else TypeAdapter(type_)
             validate = self._validators[id(type_)] = made.validate_python
         try:
-            return attempt(validate, value)
+            return release(*collect(validate, value))
         except ValidationError as error:
             faults = errors.faults_of(error, value, at)
         except RecursionError:
@@ -85,6 +86,8 @@ class Messages:
     def _method(self, name: str, extensions: _Extensions) -> Method | None:
         found = self.methods.get(name)
         for module in extensions:
+            if isinstance(module, str):
+                raise TypeError(f"give the generated module of {module}, not its name")
             extension = module.EXTENSION
             if extension.revision != self.revision:
                 raise TypeError(
@@ -121,13 +124,16 @@ class Messages:
         if not isinstance(value, dict):
             raise _fault(errors.INVALID_REQUEST, "a message is a JSON object", *at)
         message = cast("dict[str, Any]", value)
-        if "method" not in message:
-            return self._response(message, at)
         try:
-            return self._call(message, sender, extensions, at)
+            if "method" in message:
+                return self._call(message, sender, extensions, at)
+            return self._response(message, at)
         except ProtocolError as error:
-            if type(message.get("id")) in (str, int, float):
-                error.request_id = message["id"]
+            known = message["id"] if type(message.get("id")) in _IDS else None
+            if "method" in message or not message.keys() & {"result", "error"}:
+                error.request_id = known
+            else:
+                error.response_id = known
             raise
 
     def _call(
@@ -162,6 +168,10 @@ class Messages:
         if ("result" in message) == ("error" in message):
             reason = "a message has exactly one of 'method', 'result' and 'error'"
             raise _fault(errors.INVALID_REQUEST, reason, *at)
+        if "error" in message and message.get("id", 0) is None:
+            # JSON-RPC answers under null when it could not read an id; old schemas omit that.
+            made = self._response({**message, "id": 0}, at)
+            return made.model_copy(update={"id": None})
         if "error" in message:
             return self._validate(
                 self.error_response, message, errors.INVALID_REQUEST, at
@@ -234,6 +244,4 @@ class Messages:
         error = {"code": outcome.code, "message": outcome.message}
         if outcome.data is not None:
             error["data"] = outcome.data
-        message = {"jsonrpc": "2.0", "id": 0 if id is None else id, "error": error}
-        # Where the schema demands an id and there is none, JSON-RPC asks for null.
-        return self._response(message, ()).model_copy(update={"id": id})
+        return self._response({"jsonrpc": "2.0", "id": id, "error": error}, ())

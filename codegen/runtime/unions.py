@@ -3,6 +3,7 @@
 import sys
 import types
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from functools import cached_property
 from typing import (
     Annotated,
@@ -16,14 +17,20 @@ from typing import (
 )
 
 from pydantic import GetCoreSchemaHandler, TypeAdapter, ValidationError
-from pydantic_core import CoreSchema, PydanticCustomError
+from pydantic_core import CoreSchema, PydanticCustomError, to_json
 from pydantic_core import core_schema as cs
 
 from .base import Model, layout
+from .building import FailFast
 from .containers import STRICT
-from .deprecation import attempt
+from .deprecation import Deprecation, collect, release
 
 _UNIONS = (Union, types.UnionType)
+_Outcome = tuple[Any, list[Deprecation]] | ValidationError
+# Arms that share a recursive field would each validate it again, at every level.
+_decided: ContextVar[dict[tuple[int, int], tuple[object, _Outcome]] | None] = (
+    ContextVar("decided", default=None)
+)
 
 
 def _bare(annotation: Any) -> Any:
@@ -63,20 +70,18 @@ class _Arm:
         self.kind: Any = get_origin(bare) or bare
         self.keys: set[str] = set()
         self.required: set[str] = set()
-        self.never_null: list[str] = []
         self.tags: dict[str, list[object]] = {}
         self.validate: Callable[[Any], Any]
         self.is_model = isinstance(self.kind, type) and issubclass(self.kind, Model)
         if not self.is_model:
-            self.validate = TypeAdapter(annotation, config=STRICT).validate_python
+            checked: Any = Annotated[annotation, FailFast()]
+            self.validate = TypeAdapter(checked, config=STRICT).validate_python
             return
         for name, key in layout(bare).keys.items():
             info = bare.model_fields[name]
             self.keys.add(key)
             if info.is_required():
                 self.required.add(key)
-            elif info.default is None:
-                self.never_null.append(key)
             if (values := _literals(info.annotation)) is not None:
                 self.tags[key] = values
         self.validate = bare.__pydantic_validator__.validate_python
@@ -87,11 +92,28 @@ class _Arm:
                 return key
         return None
 
-    def rank(self, value: dict[str, Any]) -> tuple[bool, bool, int]:
-        """Order arms, best first. One that would drop a `null` yields to one that keeps it."""
-        given = value.keys()
-        drops_null = any(value.get(key, 0) is None for key in self.never_null)
-        return not given >= self.required, drops_null, -len(given & self.keys)
+    def rank(self, value: dict[str, Any]) -> tuple[bool, int]:
+        """Order arms, best first."""
+        return not value.keys() >= self.required, -len(value.keys() & self.keys)
+
+
+def _nulls(value: object) -> int:
+    return to_json(value, serialize_unknown=True).count(b"null")
+
+
+def _best(arms: list[_Arm], value: object) -> _Outcome:
+    """Try arms in order. One that would drop a `null` yields to one that keeps it."""
+    outcomes: list[_Outcome] = []
+    for arm in arms:
+        try:
+            made = collect(arm.validate, value)
+        except ValidationError as error:
+            outcomes.append(error)
+            continue
+        if not (nulls := _nulls(value)) or _nulls(made[0]) >= nulls:
+            return made
+        outcomes.append(made)
+    return min(outcomes, key=lambda outcome: isinstance(outcome, ValidationError))
 
 
 class _Chooser:
@@ -110,16 +132,19 @@ class _Chooser:
             wrong = [(arm, cast(str, arm.wrong_tag(value))) for arm in objects]
             key = wrong[0][1]
             if any(other != key for _, other in wrong):
-                return sorted(objects, key=lambda arm: arm.rank(value))
+                return [min(objects, key=lambda arm: arm.rank(value))]
             tags = dict.fromkeys(repr(tag) for arm in objects for tag in arm.tags[key])
             raise PydanticCustomError(
                 "union_tag_invalid",
                 "Input should have a {discriminator} among {expected_tags}",
                 {"discriminator": repr(key), "expected_tags": ", ".join(tags)},
             )
-        if len(fitting) > 1:
-            fitting.sort(key=lambda arm: arm.rank(value))
-        return fitting
+        if len(fitting) < 2:
+            return fitting
+        complete = [arm for arm in fitting if value.keys() >= arm.required]
+        # If none has its keys, the error should be that of the arm that was likely meant.
+        ranked = sorted(complete or objects, key=lambda arm: arm.rank(value))
+        return ranked if complete else ranked[:1]
 
     def _candidates(self, value: object) -> list[_Arm]:
         if isinstance(value, dict):
@@ -132,13 +157,19 @@ class _Chooser:
 
     def choose(self, value: object, _every_arm: object) -> Any:
         """Return the best arm that accepts the value, or raise the best arm's error."""
-        first: ValidationError | None = None
-        for arm in self._candidates(value) or self._arms[:1]:
-            try:
-                return attempt(arm.validate, value)
-            except ValidationError as error:
-                first = first or error
-        raise cast(ValidationError, first)
+        arms = self._candidates(value) or self._arms[:1]
+        if len(arms) == 1:
+            return release(*collect(arms[0].validate, value))
+        known, key = _decided.get(), (id(self), id(value))
+        token = _decided.set(known := {} if known is None else known)
+        try:
+            if key not in known:
+                known[key] = value, _best(arms, value)
+        finally:
+            _decided.reset(token)
+        if isinstance(outcome := known[key][1], ValidationError):
+            raise outcome
+        return release(*outcome)
 
 
 class BestFit:

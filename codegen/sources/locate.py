@@ -60,7 +60,9 @@ def _under(node: Node) -> list[Located]:
 
 def by_name(name: str, spec: Path | None) -> Located | None:
     """Look a revision or an extension up: in the checkout, the cache, then the snapshots."""
+    missed = ""
     if spec is not None and "/" not in name:
+        missed = f", because {spec} does not have it"
         if not spec.is_dir():
             raise InputError(f"the specification checkout {spec} is not a folder")
         for path in (spec / pins.revision_path(name), spec / name / _SCHEMA):
@@ -72,9 +74,11 @@ def by_name(name: str, spec: Path | None) -> Located | None:
             raise InputError(
                 f"{pins.cached(name)} has changed since it was fetched; fetch it again"
             )
-        return Located(name, OnDisk(pins.cached(name)), origin=f"the cache (commit {commit[:12]})")
+        origin = f"the cache (commit {commit[:12]}){missed}"
+        return Located(name, OnDisk(pins.cached(name)), origin=origin)
     if name in pins.pins():
-        return Located(name, OnDisk(pins.pins()[name].snapshot), True, "the built-in snapshot")
+        snapshot = OnDisk(pins.pins()[name].snapshot)
+        return Located(name, snapshot, True, f"the built-in snapshot{missed}")
     return None
 
 

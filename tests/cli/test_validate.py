@@ -63,6 +63,19 @@ def test_both_sides_may_use_an_id_at_once(validate):
     ]
 
 
+def test_a_result_that_fits_two_open_requests_answers_the_one_that_declares_it(validate):
+    asked = call("tools/call", 7, name="boil"), call("ping", 7)
+    answers = {"id": 7, "result": {"content": []}}, {"id": 7, "result": {}}
+    assert validate("2025-11-25", *asked, *answers)[0] == 0
+
+
+def test_only_a_request_for_a_task_is_answered_with_one(validate):
+    times = {"createdAt": "", "lastUpdatedAt": "", "ttl": None}
+    answer = {"id": 1, "result": {"task": {"taskId": "t", "status": "working", **times}}}
+    assert validate("2025-11-25", call("tools/call", 1, name="boil", task={}), answer)[0] == 0
+    assert validate("2025-11-25", call("tools/call", 1, name="boil"), answer)[0] == 1
+
+
 def test_batches(validate):
     batch = [call("tools/call", 1), call("ping", 2), call("prompts/get", 3)]
     lines = validate("2025-03-26", batch, [{"id": 2, "result": {}}, {"id": 1, "result": {}}])[1]

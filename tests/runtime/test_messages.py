@@ -151,3 +151,38 @@ def test_a_decoded_value_nested_ten_thousand_deep_is_refused(where):
     assert "too deeply" in str(
         refusal(m.parse_message, {**CALL, "params": {"_meta": meta, "name": "n"}})
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("ReadResourceResult", {"contents": [{}] * 1000, "ttlMs": 0, "cacheScope": "public"}),
+        ("CallToolResult", {"content": [{"type": "text"}] * 1000}),
+        ("ServerCapabilities", {"experimental": dict.fromkeys(map(str, range(1000)), 1)}),
+        ("ServerCapabilities", {"experimental": {"a": {"b": [[float("inf")] * 1000]}}}),
+        ("SamplingMessage", {"role": "user", "content": [{"type": "text"}] * 1000}),
+    ],
+)
+def test_a_list_or_a_map_stops_at_its_first_fault(name, value):
+    with pytest.raises(ValueError) as caught:
+        getattr(m, name).model_validate({"resultType": "complete", **value})
+    assert caught.value.error_count() < 20
+
+
+def test_a_broken_response_names_the_call_that_failed():
+    with pytest.raises(ProtocolError) as caught:
+        m.parse_message({"jsonrpc": "2.0", "id": 7, "result": None})
+    assert (caught.value.response_id, caught.value.request_id) == (7, None)
+
+
+@pytest.mark.parametrize("revision", support.REVISIONS)
+def test_an_error_without_an_id_can_be_read_back(revision):
+    models = support.models(revision)
+    made = models.build_response(None, ProtocolError(-32700, "No."))
+    assert models.parse_message(made.model_dump_json(warnings="error")).id is None
+
+
+def test_a_union_blames_the_arm_that_was_meant():
+    params = {"_meta": support.META, "name": "n", "inputResponses": {"x": {"action": "bogus"}}}
+    with pytest.raises(ProtocolError, match=r"inputResponses\.x\.action"):
+        m.build_message("tools/call", params, id=1)

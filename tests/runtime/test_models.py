@@ -147,3 +147,15 @@ def test_a_model_at_the_head_of_a_long_chain_builds():
     module = support.build(chain + "interface A120 { end: 1 }")
     script = f"import sys; sys.path.insert(0, {module.__path__[0] + '/../..'!r}); import {module.__name__} as m; print(m.A0.model_validate({{'next': {{}}}}).model_dump())"
     assert support.python("-c", script) == (0, "{'next': {}}\n", "")
+
+
+def test_arms_that_share_a_recursive_field_validate_it_once():
+    """Trying each arm at each of these levels would never end."""
+    module = support.build(
+        "export type T = { next?: T; a?: 1; n?: 1 } | { next?: T; b?: 1; n?: 1 }"
+    )
+    bad, lenient = {"next": 1}, {"n": None}
+    for _ in range(40):
+        bad, lenient = {"next": bad}, {"next": lenient}
+    assert support.verdict(module, "T", bad) is None
+    assert "null" not in support.verdict(module, "T", lenient)

@@ -50,6 +50,9 @@ response = m.JSONRPCResultResponse(id=1, result=result)
 assert pickle.loads(pickle.dumps(response)) == copy.deepcopy(response)
 assert '"content":[{"type":"text","text":"a","note":1}]' in response.model_dump_json()
 
+blocks = pydantic.TypeAdapter(m.ContentBlock)
+assert blocks.dump_python(result.content[0]) == {"type": "text", "text": "a", "note": 1}
+
 # An instance whose class was never used on its own, held where any value may stand.
 icon = m.Implementation.model_validate(
     {"name": "n", "version": "v", "icons": [{"src": "s"}]}

@@ -65,6 +65,7 @@ def test_a_revision_name_says_which_copy_it_used(cli, monkeypatch):
     assert "2024-11-05: using the built-in snapshot" in cli("deprecations", "2024-11-05").err
     support.write("spec/schema/2024-11-05/schema.ts", POT)
     assert "using the checkout spec" in cli("deprecations", "2024-11-05", "--spec", "spec").err
+    assert "because spec does not have it" in cli("deprecations", "draft", "--spec", "spec").err
     monkeypatch.setenv("MCP_SPEC", "spec")
     assert "using the checkout spec" in cli("deprecations", "2024-11-05").err
 

@@ -1,25 +1,20 @@
 """The base of every model: validation is the wire, and the constructor is Python."""
 
 import difflib
-import threading
 from collections.abc import Callable, Generator, Iterable, Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast, get_args
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
 
 import typing_extensions
 from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler
-from pydantic_core import CoreSchema, core_schema
+from pydantic_core import CoreSchema
 
+from . import building
 from .containers import Keys
-from .deprecation import Deprecation, attempt, is_generated, warn
-from .fields import ABSENT, AbsentAsNone, Tag
+from .deprecation import Deprecation, collect, is_generated, warn
+from .fields import ABSENT, AbsentAsNone, Tag, optional
 from .identifiers import ExtensionId, ExtensionKeys
 from .settings import Base
-
-# Models are built on first use, which older Pydantic releases do without a lock.
-_BUILDING = threading.RLock()
-_LEVELS_AT_ONCE = 16
-_POLYMORPHIC = "polymorphic_serialization" in ConfigDict.__annotations__
 
 
 class Layout(NamedTuple):
@@ -64,20 +59,18 @@ def _check_identifiers(value: object) -> None:
             ExtensionId(str(key))
 
 
-class _SerializerOnDemand:
-    """Builds a class whose instances came from another model's validator.
-
-    Pydantic's placeholder cannot serve when such an instance is dumped by its own type.
-    """
-
-    def __init__(self, placeholder: object) -> None:
-        self._placeholder = placeholder
-
-    def __get__(self, instance: object, owner: type[BaseModel]) -> object:
-        if instance is None:
-            return self._placeholder
-        owner.model_rebuild()
-        return owner.__pydantic_serializer__
+def _inherit_wire_rules(model: type[BaseModel]) -> None:
+    """Keep a field's wire name, and its way of being absent, where a user redeclares it."""
+    for base in model.__mro__[1:]:
+        if issubclass(base, Model) and is_generated(base.__module__):
+            for name, key in layout(base).keys.items():
+                own, theirs = model.model_fields[name], base.model_fields[name]
+                if own.alias is None:
+                    own.alias = own.validation_alias = own.serialization_alias = key
+                omits_none = None in (own.default, theirs.default)
+                if own.exclude_if is None and theirs.exclude_if and omits_none:
+                    own.exclude_if = optional().exclude_if
+            return
 
 
 # A plain mapping, because Pydantic 2.12 has no `polymorphic_serialization` to type-check.
@@ -93,6 +86,17 @@ _CONFIG: dict[str, object] = {
     "validate_assignment": True,
     "protected_namespaces": (),
     "defer_build": True,
+    # These are Pydantic's defaults, which a user's base class must not change.
+    "coerce_numbers_to_str": False,
+    "from_attributes": False,
+    "loc_by_alias": True,
+    "revalidate_instances": "never",
+    "str_max_length": None,
+    "str_min_length": None,
+    "str_strip_whitespace": False,
+    "str_to_lower": False,
+    "str_to_upper": False,
+    "validate_default": False,
 }
 
 
@@ -112,15 +116,12 @@ class Model(Base):
             _check_identifiers(fields.get(name))
         self.__pydantic_validator__.validate_python(data, self_instance=self)
 
-    # Without this mark, validation would run the constructor and its leniencies.
-    cast(Any, __init__).__pydantic_base_init__ = True
-
     def with_extra(self, extra: Mapping[str, object]) -> typing_extensions.Self:
         """Return a copy that also holds keys which the schema does not declare."""
         for name, key in layout(type(self)).keys.items():
             if key in extra:
                 raise ValueError(f"{key!r} is declared; set the field {name!r} instead")
-        checked = attempt(self.model_validate, {**entries(self), **extra}, quiet=True)
+        checked, _ = collect(self.model_validate, {**entries(self), **extra})
         copy = self.model_copy()
         object.__setattr__(copy, "__pydantic_extra__", checked.__pydantic_extra__)
         return copy
@@ -151,23 +152,22 @@ class Model(Base):
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
         super().__pydantic_init_subclass__(**options)
+        # Otherwise validation would run the constructor, with its names and leniencies.
+        cls.__pydantic_custom_init__ = False
         for name, info in cls.__pydantic_fields__.items():
             if info.default is ABSENT:
                 setattr(cls, name, AbsentAsNone(name))
         if not cls.__pydantic_complete__:
-            on_demand = _SerializerOnDemand(cls.__pydantic_serializer__)
+            on_demand = building.SerializerOnDemand(cls.__pydantic_serializer__)
             cls.__pydantic_serializer__ = cast(Any, on_demand)
 
     @classmethod
     def __get_pydantic_core_schema__(
         cls, source: type[BaseModel], handler: GetCoreSchemaHandler, /
     ) -> CoreSchema:
-        schema = handler(source)
-        if _POLYMORPHIC or handler.field_name is None:
-            return schema
-        # Pydantic 2.12 would dump a subclass in a field with its base's fields only.
-        by_own_class = core_schema.simple_ser_schema("any")
-        return cast(CoreSchema, {**schema, "serialization": by_own_class})
+        if not is_generated(cls.__module__):
+            _inherit_wire_rules(cls)
+        return building.schema_of(cls, handler)
 
     def __iter__(self) -> Generator[tuple[str, Any], None, None]:
         for name, value in super().__iter__():
@@ -199,6 +199,16 @@ class Model(Base):
             finally:
                 object.__setattr__(self, "__pydantic_extra__", extra)
 
+        def __delattr__(self, name: str) -> None:
+            info = type(self).model_fields.get(name)
+            if info is None or self.model_config.get("frozen"):
+                super().__delattr__(name)
+            elif info.is_required():
+                raise AttributeError(f"{type(self).__name__}.{name} is required")
+            else:
+                self.__dict__[name] = info.get_default(call_default_factory=True)
+                self.__pydantic_fields_set__.discard(name)
+
         @classmethod
         def model_construct(
             cls, _fields_set: Any = None, **values: Any
@@ -208,33 +218,8 @@ class Model(Base):
         @classmethod
         def model_rebuild(cls, *, _parent_namespace_depth: int = 2, **options: Any):
             depth = _parent_namespace_depth and _parent_namespace_depth + 1
-            with _BUILDING:
-                if not cls.__pydantic_complete__:
-                    _build_distant(cls)
+            with building.turn(cls):
                 return super().model_rebuild(_parent_namespace_depth=depth, **options)
-
-
-def _unbuilt(model: type[Model]) -> set[type[Model]]:
-    """Return the models in a model's fields that have not been built yet."""
-    found: set[type[Model]] = set()
-    hints: list[Any] = [info.annotation for info in model.__pydantic_fields__.values()]
-    for hint in hints:
-        if not isinstance(hint, type(Model)):
-            hints += get_args(hint)
-        elif issubclass(hint, Model) and not hint.__pydantic_complete__:
-            found.add(hint)
-    return found
-
-
-def _build_distant(model: type[Model]) -> None:
-    """Build a long chain of models from its far end. Pydantic would recurse down it."""
-    levels, seen = [{model}], {model}
-    while fresh := {inner for each in levels[-1] for inner in _unbuilt(each)} - seen:
-        levels.append(fresh)
-        seen |= fresh
-    for level in reversed(levels[_LEVELS_AT_ONCE::_LEVELS_AT_ONCE]):
-        for each in level:
-            each.model_rebuild(raise_errors=False)
 
 
 def _check_after_validation(

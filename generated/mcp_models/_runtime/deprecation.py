@@ -70,15 +70,21 @@ def warn(record: Deprecation) -> None:
     warnings.warn(MCPDeprecationWarning(record), stacklevel=level)
 
 
-def attempt(validate: Callable[[Any], _T], value: object, *, quiet: bool = False) -> _T:
-    """Validate, and warn only if that succeeds: once for each feature that was used."""
+def collect(
+    validate: Callable[[Any], _T], value: object
+) -> tuple[_T, list[Deprecation]]:
+    """Validate, and return the deprecated features that were used instead of warning."""
     held: list[Deprecation] = []
     token = _held.set(held)
     try:
-        result = validate(value)
+        return validate(value), held
     finally:
         _held.reset(token)
-    if held and not quiet:
+
+
+def release(result: _T, held: list[Deprecation]) -> _T:
+    """Warn once for each feature that a successful validation used."""
+    if held:
         for record in dict.fromkeys(held):
             warn(record)
     return result

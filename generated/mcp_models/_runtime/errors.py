@@ -43,6 +43,8 @@ class ProtocolError(ValueError):
         """The first few faults."""
         self.request_id: str | int | float | None = None
         """The id to answer under, if the message was a request with a valid one."""
+        self.response_id: str | int | float | None = None
+        """The id of the call that has failed, if the message was a response."""
 
     def __str__(self) -> str:
         return self.message
@@ -108,7 +110,9 @@ def faults_of(
             "Nested too deeply" if fault["type"] == "recursion_loop" else fault["msg"]
         )
         reason = re.sub(
-            r"valid dictionary( or instance of \w+)?", "valid object", reason
+            r"valid dictionary( or instance of \w+| or object to .*)?",
+            "valid object",
+            reason,
         )
         reasons.setdefault((*prefix, *steps, *location[-1:] * missing), []).append(
             reason

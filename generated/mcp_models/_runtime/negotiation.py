@@ -27,6 +27,8 @@ class Negotiated(NamedTuple):
 
 def _offered(capabilities: Model) -> dict[str, Any]:
     """Read the field, or on a revision without it the unknown key of that name."""
+    if not isinstance(cast(object, capabilities), Model):
+        raise TypeError(f"expected a capabilities model, not {capabilities!r:.80}")
     held: Any = entries(capabilities).get(_KEY)
     offers = cast("dict[str, Any]", held if isinstance(held, dict) else {})
     return {key: value for key, value in offers.items() if isinstance(value, dict)}
