@@ -1,5 +1,6 @@
 """Walks two schemas side by side, position by position, and collects their differences."""
 
+import json
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,13 +8,14 @@ from dataclasses import replace
 from codegen.diff import atoms, fields
 from codegen.diff.atoms import Surplus
 from codegen.diff.match import pair_objects
-from codegen.diff.positions import Difference, Pair, Position, Step
+from codegen.diff.positions import Difference, Pair, Position, Step, is_other_instance
 from codegen.diff.probes import LONGEST
 from codegen.diff.requirements import Requirements
 from codegen.diff.side import Side
 from codegen.model.schema import CORE, Doc, Object
 from codegen.model.types import UNKNOWN, Array, Map, Ref, Tuple, Type, Union
 from codegen.model.values import counts
+from codegen.protocol import conventions
 
 
 class Comparison:
@@ -61,6 +63,9 @@ class Comparison:
             self.differences.append(
                 Difference("requirement-changed", at, changed[0], details=changed[1])
             )
+        if old.default and new.default and json.loads(old.default) != json.loads(new.default):
+            message = f"the default was {old.default:.80}, now {new.default:.80}"
+            self.differences.append(Difference("default-changed", at, message))
 
     def _continues(self, old: Type, new: Type) -> bool:
         """Tell whether a declaration is the same one on both sides, renamed or not."""
@@ -76,6 +81,7 @@ class Comparison:
         if (old, new) not in self.pairs:
             after = self.new.declaration(new)
             own = after is not None and (old == new or after.name not in self.old.declarations)
+            own = own and not is_other_instance(self.old.declaration(old), after)
             self.pairs[old, new] = Pair(old, new, after.path if after and own else at.path)
             self._pending.append(self.pairs[old, new])
         self.pairs[old, new].parents.append(at)
@@ -97,6 +103,11 @@ class Comparison:
 
     def _arms(self, old: Type, new: Type, at: Position) -> None:
         before, after = self.old.atoms(old), self.new.atoms(new)
+        if at.path in conventions.MESSAGE_UNIONS or at.path in conventions.RESULT_UNIONS:
+            # A method that came or went is one change, with its arms in these unions.
+            gone, fresh = self.old.arms_lacking_in(self.new), self.new.arms_lacking_in(self.old)
+            before = [arm for arm in before if arm not in gone]
+            after = [arm for arm in after if arm not in fresh]
         lost, gained = Surplus(self.old, before), Surplus(self.new, after)
         universal = self.old.is_universal(old), self.new.is_universal(new)
         if all(universal):

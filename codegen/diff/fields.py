@@ -9,7 +9,7 @@ from codegen.diff.samples import spare_key
 from codegen.diff.side import Side
 from codegen.model.schema import Field, Object
 from codegen.model.spelling import spell
-from codegen.model.types import UNKNOWN, Ref, Type
+from codegen.model.types import NEVER, UNKNOWN, Map, Ref, Type
 from codegen.model.values import indexed
 from codegen.protocol.extensions import is_extensions_field
 
@@ -28,8 +28,10 @@ def _is_envelope_key(side: Side, arm: Type, member: Field) -> bool:
     return is_call and (listed or any(member.owner == side.declarations[e].path for e in envelopes))
 
 
-def _is_any_params(side: Side, arm: Type, member: Field) -> bool:
-    """Tell whether a field is the envelope's `params`, which each method's own speak for."""
+def _is_spoken_for(side: Side, other: Side, arm: Type, member: Field) -> bool:
+    """Tell whether the method table covers a field: any call's `params`, or a renamed `method`."""
+    if member.name == "method":
+        return arm in side.arms_lacking_in(other)
     calls = [Ref(side.envelopes.get(kind, "")) for kind in ("request", "notification")]
     return member.name == "params" and arm in calls and bool(side.methods)
 
@@ -113,7 +115,8 @@ def compare(old: Side, new: Side, a: Type, b: Type, at: Position) -> Iterator[Fo
             yield Difference(
                 "field-added", here, f"new optional field ({spell(y.type)})", subject=y.type
             )
-        if _is_typed(old, before, y.name):
+        opens = indexed(before.indexes, y.name) == [NEVER] and not _is_typed(new, after, y.name)
+        if _is_typed(old, before, y.name) and not opens:
             yield indexed(before.indexes, y.name)[-1], y.type, here
     for x, y in ((x, now[x.name]) for x in before.fields if x.name in now):
         here = position(x, y, "required")
@@ -121,7 +124,7 @@ def compare(old: Side, new: Side, a: Type, b: Type, at: Position) -> Iterator[Fo
             yield Difference("field-now-required", here, "now required", (Proof("old"),))
         elif x.required and not y.required:
             yield Difference("field-now-optional", here, "now optional", (Proof("new"),))
-        if not (_is_any_params(old, a, x) and _is_any_params(new, b, y)):
+        if not (_is_spoken_for(old, new, a, x) and _is_spoken_for(new, old, b, y)):
             yield x.type, y.type, position(x, y)
     for pattern in dict.fromkeys(index.pattern for index in before.indexes + after.indexes):
         key = spare_key(pattern, before, after)
@@ -143,4 +146,8 @@ def _index_position(old: Side, new: Side, at: Position, step: Step) -> Position:
         for name in new.schema.ancestors(step.new.name):
             if all((s.schema.object(name) or Object()).indexes == own.indexes for s, own in sides):
                 path = new.declarations[name].path
+        # A base that declares no field is a map, and leaves only its index in its heirs.
+        maps = [s.maps.get(Map(own.indexes), set()) for s, own in sides]
+        if len(maps[0] & maps[1]) == 1 and sides[0][1].indexes != sides[1][1].indexes:
+            (path,) = maps[0] & maps[1]
     return Position(at.pair, path, (*at.steps, step), at.old_field, at.new_field)

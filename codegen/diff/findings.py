@@ -68,7 +68,8 @@ def _merge(old: Side, new: Side, occurrences: Sequence[Difference]) -> Finding:
             or found.at.path == found.at.pair.path
         )
 
-    occurrences = sorted(occurrences, key=lambda found: not is_origin(found))
+    path = occurrences[0].at.path
+    occurrences = sorted(occurrences, key=lambda each: (each.at.path != path, not is_origin(each)))
     first = occurrences[0]
     made = change(first.rule, first.at.path, first.message, first.at.site(old), first.at.site(new))
     if first.rule == "field-renamed" and first.proofs:
@@ -96,4 +97,13 @@ def from_differences(old: Side, new: Side, differences: Iterable[Difference]) ->
     edits: dict[tuple[str, str, str], list[Difference]] = {}
     for found in differences:
         edits.setdefault((found.rule, found.at.path, found.message), []).append(found)
+    # An intersection with a union repeats each of its arms, as an heir of that arm.
+    origins = {(key[0], first.subject): key for key, (first, *_) in edits.items()}
+    for key, (first, *_) in list(edits.items()):
+        if key[0].startswith(("arm-", "variant-")) and isinstance(first.subject, Ref):
+            schema = (old if key[0].endswith("-removed") else new).schema
+            above = (origins.get((key[0], Ref(b))) for b in schema.ancestors(first.subject.name))
+            origin = next((each for each in above if each in edits), None)
+            if origin and schema.declarations[first.subject.name].inline:
+                edits[origin] += edits.pop(key)
     return [_merge(old, new, occurrences) for occurrences in edits.values()]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from codegen.diff.side import Side
 from codegen.model.schema import Object
-from codegen.model.types import Literal, Type
+from codegen.model.types import Literal, Ref, Type
 from codegen.model.values import tags
 
 _Tags = dict[str, frozenset[Literal]]
@@ -79,6 +79,19 @@ def _candidates(old: _Arms, new: _Arms) -> Iterator[tuple[Type, Type]]:
 
     pairs = [(a, b) for a in old.left for b in new.left if _compatible(old.fixed[a], new.fixed[b])]
     yield from (p for p in sorted(pairs, key=likeness, reverse=True) if likeness(p)[0] > 0)
+    yield from ((arm, arm) for arm in list(old.left) if isinstance(arm, Ref))
+
+
+def _only_recut(
+    a: Type, b: Type, old: tuple[Side, Sequence[Type]], new: tuple[Side, Sequence[Type]]
+) -> bool:
+    """Tell whether two arms differ only because the same values are divided another way."""
+
+    def escapes(arm: Type, own: Side, other: Side, arms: Sequence[Type]) -> bool:
+        return bool(own.sampler.refused(arm, other.sampler, arms))
+
+    differ = escapes(a, old[0], new[0], [b]) or escapes(b, new[0], old[0], [a])
+    return differ and not escapes(a, old[0], *new) and not escapes(b, new[0], *old)
 
 
 def pair_objects(
@@ -92,4 +105,7 @@ def pair_objects(
         if a in old.left and b in new.left and not _regrouped(a, b, old, new):
             found.append((a, b))
             del old.left[a], new.left[b]
-    return found
+    if len(old_arms) == len(new_arms):
+        return found
+    sides = (old_side, old_arms), (new_side, new_arms)
+    return [(a, b) for a, b in found if a == b or not _only_recut(a, b, *sides)]

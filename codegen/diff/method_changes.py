@@ -8,9 +8,9 @@ from codegen.diff.findings import Finding, change, sent_by
 from codegen.diff.positions import Removal
 from codegen.diff.side import Side
 from codegen.diff.witness import Prover
-from codegen.model.types import Ref, union
+from codegen.model.types import union
 from codegen.protocol import conventions
-from codegen.protocol.methods import Method
+from codegen.protocol.methods import Method, response
 
 
 def _witness(old: Side, new: Side, name: str, senders: Sequence[str]) -> Witness | None:
@@ -27,11 +27,6 @@ def _witness(old: Side, new: Side, name: str, senders: Sequence[str]) -> Witness
                     if found := prover.confirm(type_, value):
                         return found
     return None
-
-
-def _types(side: Side, method: Method) -> list[Ref]:
-    stems = (name.removesuffix(conventions.MESSAGE_SUFFIXES["request"]) for name in method.messages)
-    return [Ref(n) for s in stems if (n := s + conventions.RESPONSE_SUFFIX) in side.declarations]
 
 
 def _edits(before: Method | None, after: Method | None) -> Iterator[tuple[str, str, Sequence[str]]]:
@@ -67,7 +62,7 @@ def compare(old: Side, new: Side) -> Iterator[Finding]:
             proof = _witness(old, new, name, senders) if made.breaks else None
             made = replace(made, methods=(name,), types=method.messages, reach=1, witness=proof)
             removal = Removal(tuple(side.declarations[each].path for each in method.messages))
-            subject = union([method.message, method.result, *_types(side, method)])
+            subject = union([method.message, method.result, response(side.schema, method)])
             yield Finding(
                 made, (removal,) * rule.endswith("-removed"), None if before and after else subject
             )

@@ -40,18 +40,13 @@ def deprecations(old: Side, new: Side) -> Iterator[Change]:
         text = record.status
         methods = tuple(sorted({method for method, _ in new.usage.get(record.subject.name, ())}))
         yield replace(change("deprecated", feature, text, *sites), methods=methods)
-        lacks = [
-            what
-            for what, given in (("SEP", tag and tag.sep), ("revision", tag and tag.since))
-            if not given
-        ]
-        if lacks:
-            yield change(
-                "deprecation-incomplete",
-                feature,
-                f"its tag names no {' and no '.join(lacks)}",
-                *sites,
-            )
+        given = {"SEP": tag and tag.sep, "revision": tag and tag.since}
+        if lacks := [what for what in given if not given[what]]:
+            message = f"its tag names no {' and no '.join(lacks)}"
+            yield change("deprecation-incomplete", feature, message, *sites)
+        elif tag and tag.since and sites[0] and tag.since < (old.schema.date or ""):
+            message = f"its tag says since {tag.since}, but {old.schema.name} did not carry it"
+            yield change("deprecation-incomplete", feature, message, *sites)
     subjects = {record.subject for record in new.records.values()}
     for feature, record in old.records.items():
         if (
@@ -113,13 +108,12 @@ def removals(old: Side, findings: Sequence[Finding], date: str | None) -> Iterat
 def _is_experimental(old: Side, made: Change) -> bool:
     declaration = old.declarations.get(made.old.declaration or "") if made.old else None
     docs = [made.old.doc] if made.old else []
-    path = declaration.path if declaration else ""
-    for dot in re.finditer(r"\.|$", path):
-        if outer := old.by_path.get(path[: dot.start()]):
-            member = (old.schema.object(outer.name) or Object()).get(
-                path[dot.end() :].partition(".")[0]
-            )
-            docs += [outer.doc, *([member.doc] if member else [])]
+    for path in (made.path, declaration.path if declaration else ""):
+        for dot in re.finditer(r"\.|$", path):
+            if outer := old.by_path.get(path[: dot.start()]):
+                key = path[dot.end() :].partition(".")[0]
+                member = (old.schema.object(outer.name) or Object()).get(key)
+                docs += [outer.doc, *([member.doc] if member else [])]
     messages = [old.methods[name].messages[0] for name in made.methods if name in old.methods]
     whole = bool(messages) and all(old.declarations[name].doc.experimental for name in messages)
     return whole or any(doc.experimental for doc in docs)

@@ -88,6 +88,13 @@ def _member(declaration: Declaration, name: str) -> Field | None:
     return declaration.body.get(name) if isinstance(declaration.body, Object) else None
 
 
+def is_other_instance(old: Declaration | None, new: Declaration | None) -> bool:
+    """Tell whether one generic was given other arguments. That edit is where it is used."""
+    if old is None or new is None or old.name == new.name:
+        return False
+    return old.path == new.path and "." not in new.path and not (old.inline or new.inline)
+
+
 def edit_path(
     old: Side, new: Side, pair: Pair, before: Field | None, after: Field | None, aspect: str
 ) -> str:
@@ -102,6 +109,8 @@ def edit_path(
     member = after or before
     assert member is not None
     here, was = new.declaration(pair.new), old.declaration(pair.old)
+    if is_other_instance(was, here):
+        return f"{pair.path}.{member.name}"
     owners = [each.owner for each in (after, before) if each]
     inherited = (
         before is None or after is None or any(here is None or o != here.path for o in owners)

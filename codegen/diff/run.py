@@ -10,6 +10,7 @@ from codegen.model.schema import Schema
 from codegen.model.types import Ref
 from codegen.protocol import conventions
 from codegen.protocol.lifecycle import Records
+from codegen.protocol.methods import response
 
 _SEVERITIES = ("breaking", "review", "compatible")
 _SCOPES = ("wire", "policy", "python")
@@ -21,7 +22,10 @@ def _walk(comparison: Comparison) -> None:
     for name, before in old.methods.items():
         if after := new.methods.get(name):
             comparison.root(before.message, after.message, name)
-            if before.results and after.results:
+            whole = response(old.schema, before)
+            if isinstance(whole, Ref) and whole == response(new.schema, after):
+                comparison.root(whole, whole, whole.name)
+            elif before.results and after.results:
                 comparison.root(before.result, after.result, f"{name}.result", name)
     common = [each.name for each in new.schema.own() if each.name in old.declarations]
     if conventions.ANY_MESSAGE in common:

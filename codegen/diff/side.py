@@ -20,7 +20,7 @@ from codegen.model.types import (
 )
 from codegen.protocol import conventions, envelope, lifecycle
 from codegen.protocol.lifecycle import Records
-from codegen.protocol.methods import methods
+from codegen.protocol.methods import methods, response
 
 _MOST_TYPES = 50
 _BOTH: list[Type] = [Literal(True), Literal(False)]
@@ -44,6 +44,7 @@ class Side:
         self.visited: set[str] = set()
         """The declarations that were compared at some position."""
         self._universal = Assumptions()
+        self._lacking: set[Type] | None = None
 
     def declaration(self, type_: Type) -> Declaration | None:
         """Return what a type refers to, if it is a reference."""
@@ -116,9 +117,29 @@ class Side:
         apart = {name for m in embedded for name in references(union([m.message, m.result]))}
         for method in self.methods.values():
             answerers = [s for s in conventions.SENDERS if method.senders != (s,)]
-            for type_, writers in ((method.message, method.senders), (method.result, answerers)):
+            answer = union([method.result, response(self.schema, method)])
+            for type_, writers in ((method.message, method.senders), (answer, answerers)):
                 for name in self.schema.reach(references(type_), apart):
                     found.setdefault(name, set()).update((method.name, w) for w in writers)
+        return found
+
+    def arms_lacking_in(self, other: "Side") -> set[Type]:
+        """Return the messages and results that only methods which the other side lacks have."""
+        if self._lacking is None:
+            found: dict[bool, set[Type]] = {True: set(), False: set()}
+            for name, method in self.methods.items():
+                arms = self.schema.arms(union([method.message, method.result]))
+                found[name in other.methods].update(arms)
+            self._lacking = found[False] - found[True]
+        return self._lacking
+
+    @cached_property
+    def maps(self) -> dict[Type, set[str]]:
+        """The paths of the declarations that are just a map, by that map."""
+        found: dict[Type, set[str]] = {}
+        for declaration in self.schema.own():
+            if isinstance(declaration.body, Map):
+                found.setdefault(declaration.body, set()).add(declaration.path)
         return found
 
     @cached_property

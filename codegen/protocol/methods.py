@@ -75,6 +75,13 @@ def _result(schema: Schema, message: str) -> Type:
     return next((Ref(name) for name in empty if name), Map())
 
 
+def response(schema: Schema, method: Method) -> Type:
+    """Return the type that the schema has for a method's whole response; `never` if none."""
+    stems = (name.removesuffix(conventions.MESSAGE_SUFFIXES["request"]) for name in method.messages)
+    names = (stem + conventions.RESPONSE_SUFFIX for stem in stems)
+    return union(Ref(name) for name in names if schema.object(name))
+
+
 def _listed(schema: Schema) -> dict[str, Method]:
     found: dict[str, Method] = {}
     for name, role in conventions.MESSAGE_UNIONS.items():

@@ -4,9 +4,20 @@ from functools import partial
 
 from codegen.model.assumptions import Assumptions
 from codegen.model.schema import Object
-from codegen.model.types import UNKNOWN, Array, Boolean, Literal, Number, String, Tuple, Type, union
+from codegen.model.types import (
+    NULL,
+    UNKNOWN,
+    Array,
+    Boolean,
+    Literal,
+    Number,
+    String,
+    Tuple,
+    Type,
+    union,
+)
 from codegen.model.values import indexed, scalar_accepts
-from codegen.typescript.store import UNDEFINED, Store
+from codegen.typescript.store import ANY, EMPTY, UNDEFINED, Store
 
 
 def members(store: Store, type_: Type) -> list[Type]:
@@ -27,6 +38,8 @@ def assignable(store: Store, source: Type, target: Type) -> bool:
         )
 
     def arm_extends(a: Type, b: Type) -> bool:
+        if a is ANY or b is EMPTY:
+            return a is ANY or a not in (NULL, UNDEFINED, UNKNOWN)
         match a, b:
             case Literal(value), _:
                 return scalar_accepts(b, value)

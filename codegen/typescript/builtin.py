@@ -1,14 +1,14 @@
 """The names that TypeScript knows without a declaration."""
 
 from codegen.model.types import NEVER, NULL, UNKNOWN, Boolean, Map, Number, String, Type, union
-from codegen.typescript.store import UNDEFINED
+from codegen.typescript.store import ANY, EMPTY, UNDEFINED
 
 KEYWORDS: dict[str, Type] = {
     "string": String(),
     "number": Number(),
     "boolean": Boolean(),
     "null": NULL,
-    "any": UNKNOWN,
+    "any": ANY,
     "unknown": UNKNOWN,
     "object": Map(),
     "never": NEVER,
@@ -19,10 +19,11 @@ GLOBALS: dict[str, Type] = {
     "String": String(),
     "Number": Number(),
     "Boolean": Boolean(),
-    "Object": Map(),
+    "Object": EMPTY,
     "PropertyKey": union([String(), Number()]),
 }
 ARRAYS = ("Array", "ReadonlyArray")
+UNSUPPORTED = ("Awaited", "ConstructorParameters", "InstanceType", "Parameters", "ReturnType")
 NOT_JSON = frozenset(
     [
         "bigint",

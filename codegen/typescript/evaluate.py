@@ -9,6 +9,7 @@ from codegen.errors import InputError
 from codegen.model.schema import Field
 from codegen.model.types import (
     NEVER,
+    UNKNOWN,
     Array,
     Index,
     Literal,
@@ -26,7 +27,7 @@ from codegen.typescript.intersections import Intersections
 from codegen.typescript.operators import ARITIES, Operators
 from codegen.typescript.places import Place
 from codegen.typescript.scopes import Meaning, Program, Scope, Symbol
-from codegen.typescript.store import NotData, Result, Store, compose
+from codegen.typescript.store import ANY, BROKEN, EMPTY, NotData, Result, Store, compose
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,6 +135,10 @@ class Evaluator:
         symbol = self._program.find(context.scope, node, meaning)
         if symbol is not None:
             return self._refer(symbol, node, context)
+        if first in builtin.UNSUPPORTED:
+            raise node.at.error(
+                f"{first} is not supported; override or exclude {context.place.path}"
+            )
         if node.of_value and inner:
             whole = self._name(replace(node, parts=node.parts[:-1]), context)
             lookup = Operators(self.store, context.place, node.at).lookup
@@ -189,8 +194,11 @@ class Evaluator:
             cases = [context.bind(name, a).part(b) for a, b in zip(arms, labels, strict=True)]
         found = []
         for case in cases:
-            holds = assignable(self.store, self.type(checked, case), self.type(wanted, case))
-            found.append(self.type(if_so if holds else if_not, case))
+            subject, target = self.type(checked, case), self.type(wanted, case)
+            branches = [if_so if assignable(self.store, subject, target) else if_not]
+            if any(arm is ANY for arm in self.store.arms(subject)):
+                branches = [if_so] if UNKNOWN in self.store.arms(target) else [if_so, if_not]
+            found += [self.type(branch, case) for branch in branches]
         return union(found)
 
     def _mapped(self, node: ts.Mapped, context: Context) -> Result:
@@ -224,20 +232,30 @@ class Evaluator:
         subject = self.type(node.keys.operands[0], context)
         return operators.each(subject, over) if name else over(operators, subject)
 
+    def _key(self, member: ts.Property, context: Context) -> Scalar | None:
+        """Return a member's key, or say why it has none that JSON could hold."""
+        if not isinstance(member.name, ts.Node):
+            return member.name
+        arms = self.store.arms(self.type(member.name, context))
+        if len(arms) == 1 and isinstance(arms[0], Literal):
+            return arms[0].value
+        if self.store.is_built_in(arms, "symbol", "Symbol"):
+            self.store.notice(member.at, "a member whose key is a symbol is left out")
+        elif BROKEN not in arms:
+            self.store.report(
+                member.at.problem("a computed key must be a constant string or number")
+            )
+        return None
+
     def _object(self, node: ts.ObjectNode, context: Context) -> Result:
         if node.has_methods:
             return NotData("an object with methods")
+        if not node.properties and not node.indexes:
+            return EMPTY
         store, fields, indexes = self.store, {}, []
         for member in node.properties:
-            key = (
-                self.literal(member.name, context)
-                if isinstance(member.name, ts.Node)
-                else member.name
-            )
+            key = self._key(member, context)
             if key is None:
-                store.report(
-                    member.at.problem("a computed key must be a constant string or number")
-                )
                 continue
             name = literals.as_text(key)
             if name in fields and not isinstance(member.type, ts.Code):

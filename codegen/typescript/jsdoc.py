@@ -20,7 +20,8 @@ _LINK = re.compile(r"\{@link(?:code|plain)?\s+([^\s|{}]+)[\s|]*([^{}]*)\}")
 _INLINE_TAG = re.compile(r"\{@(?:includeCode|include|inheritDoc|label)\b[^{}]*\}")
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\(([^()\s]*)\)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n *\n|\n *(?:[-*]|\d+\.) ")
-_NORMATIVE = re.compile(r"\b(?:MUST|SHALL|SHOULD|MAY)\b")
+_LIST = re.compile(r":\n+(?: *+(?:[-*]|\d+\.) .*\n?(?: ++[^\s*-].*\n?)*+)+")
+_NORMATIVE = re.compile(r"\b(?:MUST|SHALL|REQUIRED|SHOULD|RECOMMENDED|MAY|OPTIONAL)\b")
 _DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
 _NUMBERS = [
     "one",
@@ -104,6 +105,17 @@ def _sentences(text: str) -> list[str]:
     return [" ".join(sentence.split()) for sentence in _SENTENCE_END.split(text)]
 
 
+def _requirements(text: str) -> tuple[str, ...]:
+    """Return the normative sentences. One that ends in a colon takes in the list below it."""
+
+    def joined(listed: re.Match[str]) -> str:
+        lead = _sentences(text[max(0, listed.start() - 500) : listed.start()])[-1]
+        flat = " ".join(word.rstrip(".!?") for word in listed[0].split())
+        return f"{flat}\n\n" if _NORMATIVE.search(lead) else listed[0]
+
+    return tuple(s for s in _sentences(_LIST.sub(joined, text)) if _NORMATIVE.search(s))
+
+
 def _fingerprint(sentence: str) -> str:
     words = re.findall(r"[^\W_]+|[<>=]", re.sub(r"https?://\S+", "", sentence).lower())
     return sha256(" ".join(words))[:12]
@@ -163,8 +175,7 @@ def document(comment: Comment, file: str, line: int) -> Doc:
         return Doc(file, line)
     body = [text for name, text in comment.tags if name in ("description", "remarks")]
     text = "\n\n".join(filter(None, [comment.text, *body]))
-    sentences = _sentences(_render(text, addresses=False)) if _NORMATIVE.search(text) else []
-    requirements = tuple(s for s in sentences if _NORMATIVE.search(s))
+    requirements = _requirements(_render(text, addresses=False)) if _NORMATIVE.search(text) else ()
     deprecated = comment.tag("deprecated")
     default = comment.tag("default", "defaultValue")
     if default and _default(default) is None:

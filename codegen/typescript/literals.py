@@ -4,6 +4,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 
 from codegen.model.types import Scalar
 from codegen.typescript.source import At
@@ -72,6 +73,10 @@ def number(text: str, at: At) -> int | float:
 
 def as_text(value: Scalar) -> str:
     """Return what a value becomes as a key or inside a template."""
+    if isinstance(value, float) and 1e-6 <= abs(value) < 1e21:
+        return f"{Decimal(repr(value)):f}"
+    if isinstance(value, float):
+        return repr(value).replace("e-0", "e-")
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 

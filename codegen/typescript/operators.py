@@ -10,8 +10,10 @@ from codegen.model.types import (
     NULL,
     UNKNOWN,
     Array,
+    Boolean,
     Index,
     Literal,
+    Map,
     Number,
     Ref,
     String,
@@ -25,10 +27,16 @@ from codegen.typescript.assignability import assignable, members
 from codegen.typescript.places import Place
 from codegen.typescript.sequences import key_pattern
 from codegen.typescript.source import At
-from codegen.typescript.store import UNDEFINED, Result, Store, compose
+from codegen.typescript.store import ANY, UNDEFINED, Result, Store, compose
 
+_CASINGS: dict[str, Callable[[str], str]] = {
+    "Uppercase": str.upper,
+    "Lowercase": str.lower,
+    "Capitalize": lambda text: text[:1].upper() + text[1:],
+    "Uncapitalize": lambda text: text[:1].lower() + text[1:],
+}
 ARITIES = {
-    **dict.fromkeys(("Partial", "Required", "Readonly", "NonNullable"), 1),
+    **dict.fromkeys(("Partial", "Required", "Readonly", "NonNullable", "NoInfer", *_CASINGS), 1),
     **dict.fromkeys(("Pick", "Omit", "Record", "Exclude", "Extract"), 2),
 }
 
@@ -105,13 +113,12 @@ class Operators:
             at = int(name)
             options = (subject.positions(n) for n in range(at + 1, at + len(subject.items) + 2))
             if found := [items[at] for items in options if items]:
-                return union(
-                    [
-                        *found,
-                        *[UNDEFINED]
-                        * (subject.shortest <= at < subject.shortest + subject.optional),
-                    ]
-                )
+                may_lack = subject.shortest <= at < subject.shortest + subject.optional
+                return union([*found, *[UNDEFINED] * may_lack])
+        if name == "length" and isinstance(subject, Tuple) and subject.rest is None:
+            return union(map(Literal, range(subject.shortest, len(subject.items) + 1)))
+        if name == "length" and isinstance(subject, Array | Tuple | String):
+            return Number()
         if shape is not None and name is not None:
             if field := self._member(shape, name):
                 return field.type if field.required else union([field.type, UNDEFINED])
@@ -193,7 +200,9 @@ class Operators:
         whole = compose(shape.fields, shape.indexes, named=True)
 
         def value(key: Type) -> Type:
-            return types.get(key) or self._item(self._defer(lambda: whole), key)
+            return types.get(key) or self._item(
+                self._store.arms(self._defer(lambda: whole))[0], key
+            )
 
         return self.mapped(keys, value, shape, optional)
 
@@ -215,8 +224,10 @@ class Operators:
                 return self.each(
                     subject, partial(Operators._with_optional, optional=name == "Partial")
                 )
-            case "Readonly":
+            case "Readonly" | "NoInfer":
                 return subject
+            case "NonNullable" if any(a == UNKNOWN and a is not ANY for a in store.arms(subject)):
+                return union([String(), Number(), Boolean(), Array(UNKNOWN), Map()])
             case "NonNullable":
                 return store.without(subject, NULL, UNDEFINED)
             case "Exclude" | "Extract":
@@ -224,6 +235,11 @@ class Operators:
                 return union(arm for arm in arms if assignable(store, arm, other) == keep)
         if obstacle := store.obstacle(store.arms(subject) + store.arms(other)):
             return obstacle
+        if name in _CASINGS:
+            texts = [a.value if isinstance(a, Literal) else None for a in store.arms(subject)]
+            if not all(isinstance(text, str) for text in texts):
+                raise self._at.error(f"{name} of anything but string literals is not supported")
+            return union(Literal(_CASINGS[name](str(text))) for text in texts)
         if name == "Pick":
             return self._pick(self.apparent(subject), store.arms(other))
         return self._omit(subject, other)

@@ -164,7 +164,10 @@ class _Parser(TypeReader):
     def _imports(self, node: Node) -> Iterator[ts.Link]:
         clause = children(node)[0]
         module = self._module(node) or self._module(clause)
-        for part in children(clause) if clause.type != "string" else ():
+        if clause.type == "string":
+            yield ts.Link(self.tree.at(clause), "", None, module)
+            return
+        for part in children(clause):
             at = self.tree.at(part)
             if part.type == "named_imports":
                 yield from self._specifiers(part, module)

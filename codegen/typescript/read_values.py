@@ -1,5 +1,6 @@
 """Reads the value of a constant as the type that holds that value alone."""
 
+import re
 from dataclasses import replace
 
 from tree_sitter import Node
@@ -9,6 +10,7 @@ from codegen.typescript import syntax as ts
 from codegen.typescript.read_types import TypeReader
 from codegen.typescript.tree import child, children, too_deep
 
+_DOTTED = re.compile(r"[\w$]+(\s*\.\s*[\w$]+)*")
 _WRAPPERS = {"parenthesized_expression", "satisfies_expression", "template_substitution"}
 
 
@@ -40,7 +42,7 @@ def exact(reader: TypeReader, node: Node, depth: int = 0) -> ts.TypeNode:
     match node.type:
         case kind if kind in _WRAPPERS:
             return inner(parts[0])
-        case "identifier" | "member_expression":
+        case "identifier" | "member_expression" if _DOTTED.fullmatch(reader.tree.text(node)):
             return reader.name(node, of_value=True)
         case "unary_expression" | "binary_expression":
             sign = child(node, "operator").type

@@ -1,5 +1,6 @@
 """Name resolution across namespaces, imports and re-exports."""
 
+import contextlib
 import posixpath
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -69,11 +70,21 @@ class Program:
             raise
         scope = self._files[path] = Scope()
         self._declare(block, scope)
+        for link in (link for link in block.imports if not link.name):
+            # A file that is imported for its effects may add to another, or be no TypeScript.
+            with contextlib.suppress(InputError):
+                self._module(link.module or "", link.at)
         return scope
 
     def _declare(self, block: ts.Block, scope: Scope) -> None:
-        scope.imports |= {link.name: link for link in block.imports}
+        scope.imports |= {link.name: link for link in block.imports if link.name}
         for item in block.declarations:
+            if isinstance(item, ts.Namespace) and item.name.startswith("."):
+                message = (
+                    "adding to another file is not supported; declare the members in that file"
+                )
+                self.problems.append(item.at.problem(message))
+                continue
             if item.exported or block.exports_all:
                 scope.exports.setdefault(item.name, ts.Link(item.at, item.name, (item.name,), None))
             match item:
@@ -222,6 +233,6 @@ class Program:
             known = list(parent.members.exports) if parent and parent.members else []
         if last in known and not name.of_value:
             return name.at.problem(f"{last!r} is not a type; for a constant, write 'typeof {last}'")
-        hint = suggest(last, set(known) - {last}) if len(self.problems) < 100 else ""
+        hint = suggest(last, set(known) - {last}) if len(self.problems) < 30 else ""
         what = "constant" if name.of_value else "type"
         return name.at.problem(f"unknown {what} {'.'.join(name.parts)!r}{hint}")

@@ -21,6 +21,7 @@ from codegen.typescript.assignability import members
 from codegen.typescript.source import At
 from codegen.typescript.store import UNDEFINED, Store
 
+_BIGINT = r"-?(?:0|[1-9]\d*|0[xX][\da-fA-F]+|0[oO][0-7]+|0[bB][01]+)"
 _ANY_TEXT = r"[\s\S]*"
 _NUMBER = r"\s*(?:[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|0[xX][\da-fA-F]+|0[oO][0-7]+|0[bB][01]+)\s*"
 
@@ -69,6 +70,8 @@ def _choices(store: Store, hole: Type, at: At) -> list[tuple[str | None, str]]:
                 found.append((None, f"(?:{inner[1:-1]})"))
             case String(patterns=[]) | Unknown():
                 found.append((None, _ANY_TEXT))
+            case _ if store.is_built_in([arm], "bigint"):
+                found.append((None, _BIGINT))
             case _ if arm in (NULL, UNDEFINED):
                 text = "null" if arm == NULL else "undefined"
                 found.append((text, text))
@@ -80,7 +83,8 @@ def _choices(store: Store, hole: Type, at: At) -> list[tuple[str | None, str]]:
 def template(store: Store, pieces: Sequence[str | Type], at: At) -> Type:
     """Expand a template literal into its strings, or into patterns where a hole is open."""
     holes = [Literal(piece) if isinstance(piece, str) else piece for piece in pieces]
-    if obstacle := store.obstacle(arm for hole in holes for arm in store.arms(hole)):
+    inside = (arm for hole in holes for arm in store.arms(hole))
+    if obstacle := store.obstacle(a for a in inside if not store.is_built_in([a], "bigint")):
         return obstacle
     choices = [_choices(store, hole, at) for hole in holes]
     count = math.prod(map(len, choices))

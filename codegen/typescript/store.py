@@ -1,12 +1,12 @@
 """Types that are worked out when first needed, so that declarations may refer to each other."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from codegen.errors import InputError, Problem
 from codegen.model.schema import Doc, Field, Object
-from codegen.model.types import Array, Index, Literal, Map, Ref, Tuple, Type, Union
+from codegen.model.types import Array, Index, Literal, Map, Ref, Tuple, Type, Union, Unknown
 from codegen.typescript import limits, literals
 from codegen.typescript.places import Place, pascal, shorten
 from codegen.typescript.source import At
@@ -26,6 +26,9 @@ FAILED = NotData("an error that was already reported")
 NO_VALUE = NotData("undefined")
 BROKEN = Ref("broken")
 UNDEFINED = Ref("undefined")
+# Equal to `unknown` and `object`, as on the wire. Only `is`, and the compiler, tell them apart.
+ANY = Unknown()
+EMPTY = Map()
 
 
 class LimitError(InputError):
@@ -155,6 +158,11 @@ class Store:
             if isinstance(arm, Ref) and arm != UNDEFINED and self.shape(arm) is None:
                 return arm
         return None
+
+    def is_built_in(self, arms: Sequence[Type], *names: str) -> bool:
+        """Tell whether flattened arms are just one of these things that are no data."""
+        result = self.force(arms[0].name) if len(arms) == 1 and isinstance(arms[0], Ref) else None
+        return isinstance(result, NotData) and result.what in names
 
     def without(self, type_: Type, *dropped: Type) -> Type:
         """Remove arms. A type that has none of them keeps its name."""

@@ -81,3 +81,31 @@ def test_an_experimental_part_of_an_extension_may_break(before):
     )
     report = diff(support.schema(old), support.schema(GONE), extension_id="com.example/pots")
     assert [(c.rule, c.severity) for c in report.changes] == [("field-removed", "review")]
+
+
+def test_an_experimental_base_may_break_through_its_heirs():
+    old = """/** @experimental */ export interface Task { a?: 1 } export interface Heir extends Task {}
+    export interface GetResult { heir: Heir } export interface GetRequest { method: "get" }"""
+    assert policy(old, old.replace("a?", "a"), extension_id="com.example/pots") == []
+
+
+def test_a_new_tag_cannot_claim_an_old_date_unnoticed():
+    assert policy(GONE, f"{TAG} {GONE}", "2028-01-01")[0] == (
+        "deprecation-incomplete",
+        "review",
+        "its tag says since 2027-01-15, but 2027-06-01 did not carry it",
+    )
+
+
+def test_a_list_belongs_to_the_requirement_that_leads_it():
+    old = (
+        "/** Pots {}:\n * - tea,\n *   if green.\n * - water\n *\n * They are round. */"
+        + GONE.replace("{", "{{").replace("}", "}}")
+    )
+
+    def rules(verb, word):
+        sides = (support.schema(t) for t in (old.format(verb), old.format(verb).replace(word, "x")))
+        return [change.rule for change in diff(*sides).changes]
+
+    assert rules("MUST hold", "green") == rules("MUST hold", "water") == ["requirement-changed"]
+    assert rules("MUST hold", "round") == rules("hold", "water") == []

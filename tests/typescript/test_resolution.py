@@ -122,3 +122,12 @@ def test_adjusting_a_snapshot_equals_adjusting_the_text(options):
     from_snapshot = adjust(support.builtin("2025-11-25"), Options(**options)).schema
     assert from_text != support.builtin("2025-11-25")
     assert snapshot.dumps(from_snapshot) == snapshot.dumps(from_text)
+
+
+def test_a_file_imported_for_its_effects_cannot_add_members_unnoticed():
+    text = 'import "./style.css"; import "./more"; export interface T { a: 1 }'
+    assert list(support.schema(text, files={"more.ts": ""}).declarations) == ["T"]
+    with pytest.raises(InputError, match=r"more\.ts:1:1: error: adding to another file"):
+        support.schema(
+            text, files={"more.ts": 'declare module "./schema" { interface T { b: 1 } }'}
+        )
