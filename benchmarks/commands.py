@@ -11,6 +11,7 @@ from scripts.snapshots import upstream
 
 TOOL = Path(sys.executable).with_name("mcp-typegen")
 _CONVERTER = Path(__file__).resolve().parent.parent / "node_modules/.bin/typescript-json-schema"
+_SCHEMAS = {name: upstream(pins.pins()[name]) for name in pins.revision_names()}
 _MOST_MEGABYTES = 300
 
 
@@ -43,10 +44,10 @@ def _peer(sources: Sequence[Path], folder: Path) -> Cost:
 
 def rows(rounds: int, folder: Path) -> Iterator[Row]:
     """Measure the commands on the real revisions."""
-    every = [upstream(pins.pins()[name]) for name in pins.revision_names()]
+    every = list(_SCHEMAS.values())
     if not all(path.is_file() for path in every):
         raise SystemExit("the benchmark needs the real schemas: run `make fetch`, or set MCP_SPEC")
-    old, new = (upstream(pins.pins()[name]) for name in ("2025-11-25", "2026-07-28"))
+    old, new = _SCHEMAS["2025-11-25"], _SCHEMAS["2026-07-28"]
     cold, peer, rerun, compared, converted = alternate(
         rounds,
         lambda: generate([new], folder / "one"),

@@ -145,8 +145,10 @@ class Annotations:
     def join(self, hints: Sequence[str]) -> str:
         """Write a union of annotations."""
         hints = sorted(dict.fromkeys(hints), key=lambda hint: hint == "None")
-        if len(hints) > _LONGEST_CHAIN:
-            return f"{self.helper('Union')}[{', '.join(hints)}]"
+        while len(hints) > _LONGEST_CHAIN:
+            starts = range(0, len(hints), _LONGEST_CHAIN)
+            chains = (hints[at : at + _LONGEST_CHAIN] for at in starts)
+            hints = [f"({' | '.join(each)})" if each[1:] else each[0] for each in chains]
         return " | ".join(hints) or self.wire("Never")
 
     def _literals(self, values: Sequence[Scalar]) -> list[str]:

@@ -21,7 +21,7 @@ from codegen.templating import TEMPLATES
 _STANDARD = {
     None: ["builtins"],
     "collections.abc": ["Mapping", "Sequence"],
-    "typing": ["Annotated", "Any", "Final", "Literal", "TypeAlias", "Union", "overload"],
+    "typing": ["Annotated", "Any", "Final", "Literal", "TypeAlias", "overload"],
 }
 _THIRD_PARTY = {
     "pydantic": ["Field", "StrictBool"],
