@@ -1,4 +1,4 @@
-"""Rewrites the built-in snapshots from the pinned files, found in MCP_SPEC and MCP_TASKS or the cache."""
+"""Rewrites the built-in snapshots from the pinned files, in MCP_SPEC, MCP_TASKS or the cache."""
 
 import os
 import sys

@@ -62,13 +62,9 @@ def validate(source: str, file: str, **flags: Any) -> None:
             )
     for feature, use in conversation.uses.items():
         lines = conversation.counts[feature]
-        print(
-            printable(
-                f"{shown}:{use.first_line}: deprecated, on {lines} line{'s' * (lines > 1)}: {use.message}"
-            )
-        )
-    print(
-        f"Messages: {conversation.messages}. Violations: {violations}. Deprecated features: {len(conversation.uses)}."
-    )
+        where = f"{shown}:{use.first_line}: deprecated, on {lines} line{'s' * (lines > 1)}"
+        print(printable(f"{where}: {use.message}"))
+    counts = f"Messages: {conversation.messages}. Violations: {violations}."
+    print(f"{counts} Deprecated features: {len(conversation.uses)}.")
     if violations:
         sys.exit(1)

@@ -35,7 +35,7 @@ class Prover:
         return None
 
     def agreeable(self, own: Type, other: Type, depth: int = _DEEPEST) -> list[Json]:
-        """Return a value that the other side accepts too, if possible, so that it fails for one reason."""
+        """Return a value that both sides accept, if possible, so that a witness has one fault."""
         least = self._own.sampler.least(own)
         if not depth or not least or accepts(self._other.schema, other, least[0]):
             return least

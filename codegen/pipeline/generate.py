@@ -69,7 +69,8 @@ def select(loader: Loader, sources: Sequence[str], *, own_folder: bool) -> Run:
         located = (configured | chosen)[name]
         if name in chosen and located.origin and located.is_snapshot and settings.docs == "full":
             loader.say(
-                f"{name}: snapshots hold no prose, so docstrings are links; for prose, run 'mcp-typegen fetch' or give --spec"
+                f"{name}: snapshots hold no prose, so docstrings are links; "
+                "for prose, run 'mcp-typegen fetch' or give --spec"
             )
         return _prepared(loader.load(located, quiet=name not in chosen), settings)
 

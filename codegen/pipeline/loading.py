@@ -63,7 +63,8 @@ class Loader:
                 self.say(f"notice: {notice}")
             if schema.date and stated not in (None, schema.date) and not located.is_snapshot:
                 self.say(
-                    f"warning: {located.file} is named {name}, but its {conventions.VERSION_CONSTANT} is {stated}"
+                    f"warning: {located.file} is named {name}, "
+                    f"but its {conventions.VERSION_CONSTANT} is {stated}"
                 )
         return schema
 
@@ -111,10 +112,8 @@ class Loader:
             elif not any(
                 (name, path) in self._matched for name in ([revision] if revision else names)
             ):
-                where = revision or "any source"
-                problems.append(
-                    f"{what} is stale: nothing in {where} has that path{suggest(path, self._paths() - {path})}"
-                )
+                where, hint = revision or "any source", suggest(path, self._paths() - {path})
+                problems.append(f"{what} is stale: nothing in {where} has that path{hint}")
         if problems:
             raise InputError(*problems)
 

@@ -119,7 +119,8 @@ def plan(
             if name != manifest.FILE and os.path.lexists(folder / name):
                 if name not in ours or not (folder / name).is_file():
                     foreign.append(
-                        f"{folder / name} was not written by this tool; move it away, or choose another folder"
+                        f"{folder / name} was not written by this tool; "
+                        "move it away, or choose another folder"
                     )
                 elif not _intact(folder, name, ours[name]):
                     update.warnings.append(f"{folder / name} had been edited, and is replaced")

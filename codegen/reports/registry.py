@@ -108,10 +108,8 @@ def as_markdown(registry: Registry) -> str:
     """Return the registry as two tables."""
     lines = [f"# Deprecations in {markup.text(registry.revision)}"]
     if registry.url:
-        lines += [
-            "",
-            f"Migration paths, and features with no schema type, are in [upstream's registry]({registry.url}).",
-        ]
+        link = f"[upstream's registry]({registry.url})"
+        lines += ["", f"Migration paths, and features with no schema type, are in {link}."]
     for title, head, rows in zip(
         ("Deprecated", "Removed"), (_ACTIVE, _REMOVED), _rows(registry), strict=True
     ):

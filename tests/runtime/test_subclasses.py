@@ -11,7 +11,7 @@ def test_a_redeclared_field_keeps_its_wire_name_and_its_absence():
         is_error: bool | None = Field(None, description="Mine.")
         structured_content: dict[str, int] | None = None
 
-    class Further(Done):
+    class Further(Done, defer_build=False):
         pass
 
     for model in (Done, Further):

@@ -116,6 +116,9 @@ class Model(Base):
             _check_identifiers(fields.get(name))
         self.__pydantic_validator__.validate_python(data, self_instance=self)
 
+    # Without this mark, validation would run the constructor, with its names and leniencies.
+    cast(Any, __init__).__pydantic_base_init__ = True
+
     def with_extra(self, extra: Mapping[str, object]) -> typing_extensions.Self:
         """Return a copy that also holds keys which the schema does not declare."""
         for name, key in layout(type(self)).keys.items():
@@ -152,7 +155,7 @@ class Model(Base):
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
         super().__pydantic_init_subclass__(**options)
-        # Otherwise validation would run the constructor, with its names and leniencies.
+        # A subclass's own constructor has no such mark.
         cls.__pydantic_custom_init__ = False
         for name, info in cls.__pydantic_fields__.items():
             if info.default is ABSENT:
