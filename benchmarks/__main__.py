@@ -15,7 +15,7 @@ def main() -> None:
     """Run the groups that were asked for."""
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", choices=_GROUPS, action="append", help="run just this group")
-    parser.add_argument("--rounds", type=int, default=5, help="turns for each command")
+    parser.add_argument("--rounds", type=int, default=7, help="turns for each command")
     given = parser.parse_args()
     print("| Work | Ours | Other | Ratio | Target |\n| --- | --- | --- | --- | --- |")
     # An empty working folder keeps any project's configuration out of the commands.

@@ -1,7 +1,6 @@
-"""Takes turns between two pieces of work, and compares their medians."""
+"""Takes turns between two pieces of work, and compares their best times."""
 
 import os
-import statistics
 import subprocess
 import tempfile
 import time
@@ -48,10 +47,13 @@ def processes(*commands: Sequence[object], allowed: Sequence[int] = (0,)) -> Cos
 
 
 def alternate(rounds: int, *works: Callable[[], Cost]) -> list[Cost]:
-    """Return each work's median time and highest memory, after a turn that does not count."""
+    """Return each work's shortest time and highest memory, after a turn that does not count.
+
+    Other load on a machine only ever adds time, and hits short runs unevenly.
+    """
     turns = [[work() for work in works] for _ in range(rounds + 1)][1:]
     return [
-        Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs))
+        Cost(min(c.seconds for c in costs), max(c.megabytes for c in costs))
         for costs in zip(*turns, strict=True)
     ]
 

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import platformdirs
-
 from codegen.protocol.extensions import Entry
 
 BASE_URL = "https://raw.githubusercontent.com"
@@ -60,6 +58,9 @@ def revision_names() -> list[str]:
 
 def cached(name: str) -> Path:
     """Return where the user's cache keeps a revision, as a checkout would, or an extension."""
+    # Only a revision name needs it, and the import is a twentieth of a rerun.
+    import platformdirs
+
     folder = platformdirs.user_cache_path("mcp-typegen", appauthor=False)
     return folder / (f"extensions/{name}/schema.ts" if "/" in name else revision_path(name))
 

@@ -4,6 +4,7 @@ import json
 import re
 import textwrap
 from dataclasses import dataclass
+from functools import lru_cache
 
 from codegen.model.schema import DeprecatedTag, Doc, Prose, is_date
 from codegen.text import sha256
@@ -63,6 +64,7 @@ class Comment:
 NO_COMMENT = Comment()
 
 
+@lru_cache(maxsize=2048)
 def parse(raw: str) -> Comment:
     """Split a `/** ... */` comment. An `@` in mid-sentence or in a code fence is text."""
     lines = [
