@@ -88,7 +88,10 @@ def wire_cases(name):
 
 
 def npm(path):
-    return _needed(ROOT / "node_modules" / path, f"needs the npm package {path}: run `npm install`")
+    return _needed(
+        ROOT / "node_modules" / path,
+        f"needs the npm package {path}: run `make node_modules/.installed`",
+    )
 
 
 def program(name):
