@@ -83,4 +83,5 @@ def loader(
     return Loader(
         replace(settings, exclude=excluded, extensions=tuple(entries.values()), **changes),
         console.say,
+        [given.partition("=")[0] for given in extension],
     )

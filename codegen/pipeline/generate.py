@@ -85,7 +85,9 @@ def _extensions(loader: Loader, run: Run) -> dict[str, list[tuple[Entry, Module]
     members, known = {s.name: s for s in run.members}, [s.name for s in run.context]
     pairs = []
     for entry in loader.settings.extensions:
-        for name in entry.revisions or [lifecycle.newest(run.members).name]:
+        # One that is only configured stays with the configured revisions, whatever is run.
+        among = run.members if entry.identifier in loader.asked_for else run.context
+        for name in entry.revisions or [lifecycle.newest(among).name]:
             if name in members:
                 pairs.append((entry, members[name]))
             elif name not in known and loader.settings.sources:

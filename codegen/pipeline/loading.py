@@ -1,6 +1,6 @@
 """Loads the schemas of a run, with the user's overrides, and says where they came from."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -23,6 +23,8 @@ class Loader:
 
     settings: Settings
     say: Callable[[str], None]
+    asked_for: Collection[str] = ()
+    """The extensions that the command line names."""
     _loaded: list[Schema] = field(default_factory=list)
     _matched: set[tuple[str, str]] = field(default_factory=set)
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from codegen.errors import suggest
 from codegen.model.schema import CORE, Declaration, Object, Schema, map_body
 from codegen.model.types import Literal, Ref, Type, rename
 from codegen.typescript.places import Place
@@ -24,8 +23,8 @@ def restore(
     def link(name: str) -> Type:
         if key(name) in store.entries:
             return Ref(key(name))
-        hint = suggest(name, store.entries)
-        raise at.error(f"{schema.name} needs {name}, which its core revision lacks{hint}")
+        missing = name.removeprefix(CORE)
+        raise at.error(f"{schema.name} needs {missing}, which its core revision lacks")
 
     def body(declaration: Declaration) -> Result:
         linked = map_body(declaration.body, lambda type_: rename(type_, link))
