@@ -63,9 +63,8 @@ def _tool_hash() -> str:
     folders = [
         PACKAGE / name for name in ("model", "protocol", "emit", "runtime", "diff", "reports")
     ]
-    files = [p for f in folders for p in f.iterdir() if p.is_file()] + list(
-        TEMPLATES.rglob("*.jinja2")
-    )
+    files = [p for folder in folders for kind in ("*.py", "*.toml") for p in folder.glob(kind)]
+    files += TEMPLATES.rglob("*.jinja2")
     return text.sha256(__version__ + "".join(sorted(text.read(path) for path in files)))
 
 
