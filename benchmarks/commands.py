@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from benchmarks.measure import Cost, Row, alternate, faster, processes
+from benchmarks.measure import Cost, Row, alternate, faster, memory, processes
 from codegen.sources import pins
 from scripts.snapshots import upstream
 
@@ -62,12 +62,6 @@ def rows(rounds: int, folder: Path) -> Iterator[Row]:
         (rounds + 1) // 2, lambda: generate(every, folder / "all"), lambda: _peer(every, folder)
     )
     yield faster("All six revisions, cold", six, peers, 6)
-    yield Row(
-        "All six revisions, peak memory",
-        f"{six.megabytes:.0f} MB",
-        f"{peers.megabytes:.0f} MB",
-        f"{six.megabytes / peers.megabytes:.2f}x as much",
-        f"under {_MOST_MEGABYTES} MB",
-        six.megabytes < _MOST_MEGABYTES,
-    )
+    limit, fits = f"under {_MOST_MEGABYTES} MB", six.megabytes < _MOST_MEGABYTES
+    yield memory("All six revisions, peak memory", six, peers, limit, reached=fits)
     yield faster("Diff of two revisions, against converting one", compared, converted, 3)

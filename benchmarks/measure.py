@@ -76,3 +76,9 @@ def within(work: str, ours: Cost, other: Cost, target: float) -> Row:
     ratio = ours.seconds / other.seconds
     times = duration(ours.seconds), duration(other.seconds)
     return Row(work, *times, f"{ratio:.2f}x as long", f"at most {target:g}x", ratio <= target)
+
+
+def memory(work: str, ours: Cost, other: Cost, target: str, *, reached: bool) -> Row:
+    """Compare two peaks of memory."""
+    peaks = f"{ours.megabytes:.0f} MB", f"{other.megabytes:.0f} MB"
+    return Row(work, *peaks, f"{ours.megabytes / other.megabytes:.2f}x as much", target, reached)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import commands
-from benchmarks.measure import Row, alternate, within
+from benchmarks.measure import Row, alternate, memory, within
 
 _SMALL = 100
 _MOST = 12
@@ -49,14 +49,5 @@ def rows(rounds: int, folder: Path) -> Iterator[Row]:
         large, small = alternate((rounds + 1) // 2, *pair)
         work = f"`{name}` of {40 * _SMALL:,} declarations against {4 * _SMALL}"
         yield within(f"{work}, time", large, small, _MOST)
-        ratio = large.megabytes / small.megabytes
-        megabytes = (f"{each.megabytes:.0f} MB" for each in (large, small))
-        own, other = megabytes
-        yield Row(
-            f"{work}, memory",
-            own,
-            other,
-            f"{ratio:.2f}x as much",
-            f"at most {_MOST}x",
-            ratio <= _MOST,
-        )
+        fits = large.megabytes <= _MOST * small.megabytes
+        yield memory(f"{work}, memory", large, small, f"at most {_MOST}x", reached=fits)

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tomllib
 import uuid
+import venv
 import warnings
 from functools import cache
 from pathlib import Path
@@ -32,6 +33,7 @@ ROOT = Path(__file__).resolve().parent.parent
 KETTLE = ROOT / "examples" / "kettle"
 REVISIONS = pins.revision_names()
 RELEASES = REVISIONS[:-1]
+PATH_WITH_TOOL = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 TASKS = "io.modelcontextprotocol/tasks"
 META = {
     "io.modelcontextprotocol/protocolVersion": "2026-07-28",
@@ -50,7 +52,7 @@ HOSTILE = (
 """Two schemas whose names, values and comments would be markup or commands."""
 
 # Found now, because tests change the environment.
-_UPSTREAM = {name: upstream(pin).absolute() for name, pin in pins.pins().items()}
+_UPSTREAM = {name: upstream(pin) for name, pin in pins.pins().items()}
 _CASES = Path(os.environ.get("MCP_CASES", "no-cases")).absolute()
 _PACKAGES = contextlib.ExitStack()
 atexit.register(_PACKAGES.close)
@@ -201,3 +203,12 @@ def python(*arguments, **options):
     command = [sys.executable, *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
     return Outcome(done.returncode, done.stdout, done.stderr)
+
+
+def environment(folder, *requirements):
+    """Make a virtual environment that holds only these, and return its folder of programs."""
+    venv.create(folder)
+    pip = ["-m", "pip", "--python", folder / "bin" / "python"]
+    done = python(*pip, "install", "--quiet", "--no-compile", *requirements)
+    assert done.code == 0, done.err
+    return folder / "bin"

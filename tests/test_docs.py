@@ -10,7 +10,6 @@ import re
 import shlex
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -69,7 +68,7 @@ def test_the_ci_recipe(here):
     subprocess.run(["git", "branch", "origin/main"], check=True)
     support.write("schema.ts", "export interface Pot { size: 1 }")
     (steps,) = (text for language, _, text in blocks(DOCS / "diff.md") if language == "yaml")
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    path = support.PATH_WITH_TOOL
     options = {"env": os.environ | {"PATH": path, "GITHUB_STEP_SUMMARY": "summary"}, "text": True}
     summary, annotations = (
         subprocess.run(step, shell=True, capture_output=True, check=False, **options)

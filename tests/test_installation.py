@@ -1,11 +1,9 @@
 """The tool as users get it, and the SDK project that the manual describes."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
-import venv
 import zipfile
 from pathlib import Path
 
@@ -22,13 +20,6 @@ def run(*command, **options):
     return done.stdout
 
 
-def environment(folder, *requirements):
-    venv.create(folder)
-    pip = [sys.executable, "-m", "pip", "--python", folder / "bin" / "python"]
-    run(*pip, "install", "--quiet", "--no-compile", *requirements)
-    return folder / "bin"
-
-
 @pytest.mark.parametrize("form", ["wheel", "git"])
 def test_installed_outside_the_checkout(here, form):
     for part in PARTS:
@@ -43,7 +34,7 @@ def test_installed_outside_the_checkout(here, form):
         (target,) = Path("clone/dist").iterdir()
         tops = {name.partition("/")[0] for name in zipfile.ZipFile(target).namelist()}
         assert {top for top in tops if not top.endswith(".dist-info")} == {"codegen"}
-    tool = environment(here / "env", target) / "mcp-typegen"
+    tool = support.environment(here / "env", target) / "mcp-typegen"
     shutil.rmtree("clone")
     source = support.KETTLE / "2030-01-15" / "schema.ts"
     run(tool, "generate", source, "2026-07-28", "--out", "models", "--reports", "reports")
@@ -53,14 +44,14 @@ def test_installed_outside_the_checkout(here, form):
 
 def test_an_sdk_builds_checks_and_ships_without_the_tool(here):
     shutil.copytree(support.ROOT / "examples" / "sdk", "sdk")
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    path = support.PATH_WITH_TOOL
     make = [support.program("make"), "-C", "sdk", f"PATH={path}", f"PYTHON={sys.executable}"]
     run(*make, "wheel")
     run(*make, "check")
     settings = Path("sdk/pyproject.toml")
     settings.write_text(settings.read_text().replace("object | boolean", "object"))
     assert subprocess.run([*make, "check"], capture_output=True, check=False).returncode != 0
-    python = environment(here / "env", *Path("sdk/dist").iterdir()) / "python"
+    python = support.environment(here / "env", *Path("sdk/dist").iterdir()) / "python"
     tool = {"name": "boil", "inputSchema": {"type": "object", "properties": {"anything": True}}}
     result = {"tools": [tool], "ttlMs": 0, "cacheScope": "public"}
     script = """

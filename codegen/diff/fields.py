@@ -119,10 +119,11 @@ def compare(old: Side, new: Side, a: Type, b: Type, at: Position) -> Iterator[Fo
         if _is_typed(old, before, y.name) and not opens:
             yield indexed(before.indexes, y.name)[-1], y.type, here
     for x, y in ((x, now[x.name]) for x in before.fields if x.name in now):
-        here = position(x, y, "required")
         if y.required and not x.required:
+            here = position(x, y, "required")
             yield Difference("field-now-required", here, "now required", (Proof("old"),))
         elif x.required and not y.required:
+            here = position(x, y, "required")
             yield Difference("field-now-optional", here, "now optional", (Proof("new"),))
         if not (_is_spoken_for(old, new, a, x) and _is_spoken_for(new, old, b, y)):
             yield x.type, y.type, position(x, y)

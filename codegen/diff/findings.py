@@ -11,6 +11,8 @@ from codegen.diff.side import Side
 from codegen.model.types import Ref, Type
 from codegen.protocol import conventions
 
+_Edits = dict[tuple[str, str, str], list[Difference]]
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:
@@ -92,12 +94,8 @@ def _merge(old: Side, new: Side, occurrences: Sequence[Difference]) -> Finding:
     return Finding(made, first.removals, first.subject)
 
 
-def from_differences(old: Side, new: Side, differences: Iterable[Difference]) -> list[Finding]:
-    """Merge the places where one edit shows."""
-    edits: dict[tuple[str, str, str], list[Difference]] = {}
-    for found in differences:
-        edits.setdefault((found.rule, found.at.path, found.message), []).append(found)
-    # An intersection with a union repeats each of its arms, as an heir of that arm.
+def _join_repeated_arms(old: Side, new: Side, edits: _Edits) -> None:
+    """File under a union's edit the heirs of its arms that an intersection with it makes."""
     origins = {(key[0], first.subject): key for key, (first, *_) in edits.items()}
     for key, (first, *_) in list(edits.items()):
         if key[0].startswith(("arm-", "variant-")) and isinstance(first.subject, Ref):
@@ -106,4 +104,12 @@ def from_differences(old: Side, new: Side, differences: Iterable[Difference]) ->
             origin = next((each for each in above if each in edits), None)
             if origin and schema.declarations[first.subject.name].inline:
                 edits[origin] += edits.pop(key)
+
+
+def from_differences(old: Side, new: Side, differences: Iterable[Difference]) -> list[Finding]:
+    """Merge the places where one edit shows."""
+    edits: _Edits = {}
+    for found in differences:
+        edits.setdefault((found.rule, found.at.path, found.message), []).append(found)
+    _join_repeated_arms(old, new, edits)
     return [_merge(old, new, occurrences) for occurrences in edits.values()]

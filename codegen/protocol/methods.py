@@ -64,21 +64,23 @@ def by_tag(schema: Schema, result: Type) -> dict[str, Type]:
     return {value: union(types) for value, types in grouped.items()}
 
 
+def _named_after(request: str, suffix: str) -> str:
+    return request.removesuffix(conventions.MESSAGE_SUFFIXES["request"]) + suffix
+
+
 def _result(schema: Schema, message: str) -> Type:
-    stem = message.removesuffix(conventions.MESSAGE_SUFFIXES["request"])
-    response = schema.object(stem + conventions.RESPONSE_SUFFIX)
-    if response and (carried := response.get("result")):
+    whole = schema.object(_named_after(message, conventions.RESPONSE_SUFFIX))
+    if whole and (carried := whole.get("result")):
         return carried.type
-    if stem + conventions.RESULT_SUFFIX in schema.declarations:
-        return Ref(stem + conventions.RESULT_SUFFIX)
+    if (own := _named_after(message, conventions.RESULT_SUFFIX)) in schema.declarations:
+        return Ref(own)
     empty = (conventions.find(schema, name) for name in conventions.EMPTY_RESULTS)
     return next((Ref(name) for name in empty if name), Map())
 
 
 def response(schema: Schema, method: Method) -> Type:
     """Return the type that the schema has for a method's whole response; `never` if none."""
-    stems = (name.removesuffix(conventions.MESSAGE_SUFFIXES["request"]) for name in method.messages)
-    names = (stem + conventions.RESPONSE_SUFFIX for stem in stems)
+    names = (_named_after(name, conventions.RESPONSE_SUFFIX) for name in method.messages)
     return union(Ref(name) for name in names if schema.object(name))
 
 

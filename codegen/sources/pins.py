@@ -58,7 +58,7 @@ def revision_names() -> list[str]:
 
 def cached(name: str) -> Path:
     """Return where the user's cache keeps a revision, as a checkout would, or an extension."""
-    # Only a revision name needs it, and the import is a twentieth of a rerun.
+    # Only a revision name needs it, so a run on paths is spared the import.
     import platformdirs
 
     folder = platformdirs.user_cache_path("mcp-typegen", appauthor=False)

@@ -49,6 +49,10 @@ class Context:
         return replace(self, bindings={**self.bindings, name: type_})
 
 
+def _only_value(arms: list[Type]) -> Scalar | None:
+    return arms[0].value if len(arms) == 1 and isinstance(arms[0], Literal) else None
+
+
 class Evaluator:
     """Turns syntax into types. Whatever must look inside another type is deferred."""
 
@@ -124,8 +128,7 @@ class Evaluator:
 
     def literal(self, node: ts.TypeNode, context: Context) -> Scalar | None:
         """Return the one value of an expression, if it has just one."""
-        arms = self.store.arms(self.type(node, context))
-        return arms[0].value if len(arms) == 1 and isinstance(arms[0], Literal) else None
+        return _only_value(self.store.arms(self.type(node, context)))
 
     def _name(self, node: ts.Name, context: Context) -> Type:
         first, *inner = node.parts
@@ -237,8 +240,8 @@ class Evaluator:
         if not isinstance(member.name, ts.Node):
             return member.name
         arms = self.store.arms(self.type(member.name, context))
-        if len(arms) == 1 and isinstance(arms[0], Literal):
-            return arms[0].value
+        if (value := _only_value(arms)) is not None:
+            return value
         if self.store.is_built_in(arms, "symbol", "Symbol"):
             self.store.notice(member.at, "a member whose key is a symbol is left out")
         elif BROKEN not in arms:

@@ -3,7 +3,6 @@
 import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 import pytest
@@ -15,12 +14,7 @@ GENERATED = support.ROOT / "generated"
 
 @pytest.mark.parametrize("requirement", ["pydantic==2.12.0", "pydantic"])
 def test_it_needs_only_pydantic(tmp_path, requirement):
-    venv.create(tmp_path / "env")
-    interpreter = tmp_path / "env" / "bin" / "python"
-    installed = support.python(
-        "-m", "pip", "--python", interpreter, "install", "--quiet", requirement
-    )
-    assert installed.code == 0, installed.err
+    interpreter = support.environment(tmp_path / "env", requirement) / "python"
     shutil.copytree(GENERATED / "mcp_models", tmp_path / "sdk" / "wire" / "types")
     script = shutil.copy(Path(__file__).with_name("vendored_check.py"), tmp_path)
     done = subprocess.run(
