@@ -1,0 +1,53 @@
+"""The records in a method table, and what an extension adds to one."""
+
+import operator
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Any, Literal, Protocol, TypeAlias
+
+from .deprecation import Deprecation
+
+Sender: TypeAlias = Literal["client", "server"]
+
+
+@dataclass(frozen=True)
+class Method:
+    """One request or notification of a revision."""
+
+    name: str
+    kind: Literal["request", "notification"]
+    senders: frozenset[Sender]
+    message: Any
+    """The schema's type for the message."""
+    results: Mapping[str, Any] = field(default_factory=dict[str, Any], hash=False)
+    """The type of a request's result, for each `resultType`."""
+    whole: Any = None
+    """The message with its JSON-RPC envelope, where `message` leaves that out."""
+    deprecation: Deprecation | None = None
+    embedded: bool = False
+    """Whether the message travels only inside a result."""
+
+    @property
+    def result(self) -> Any:
+        """The type of a request's result, or a union of them. None for a notification."""
+        return reduce(operator.or_, self.results.values()) if self.results else None
+
+
+@dataclass(frozen=True)
+class Extension:
+    """What an extension adds to the revision that it was generated against."""
+
+    identifier: str
+    revision: str
+    methods: Mapping[str, Method]
+    results: Mapping[str, Mapping[str, Any]]
+    """Further results of the core's methods, by method and `resultType`."""
+    settings: Any = None
+
+
+class ExtensionModule(Protocol):
+    """A generated extension's module."""
+
+    @property
+    def EXTENSION(self) -> Extension: ...
