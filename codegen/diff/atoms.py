@@ -105,32 +105,47 @@ def differences(
     paths: tuple[str, ...] = (at.old_field.path,) if at.old_field else ()
     paths += tuple(declaration.path for declaration in holders if declaration)
     lost, gained = list(old.refused), list(new.refused)
-    was = f"{lead}was {spell(types[0])}, now {spell(types[1])}"
-    if spell(types[0]) == spell(types[1]) or isinstance(types[0], Ref) or isinstance(types[1], Ref):
-        was = f"{lead}was {spell(union(old.atoms))}, now {spell(union(new.atoms))}"
+    before, after = old.side.schema, new.side.schema
+    was = f"{lead}was {spell(before, types[0])}, now {spell(after, types[1])}"
+    if (
+        spell(before, types[0]) == spell(after, types[1])
+        or isinstance(types[0], Ref)
+        or isinstance(types[1], Ref)
+    ):
+        was = f"{lead}was {spell(before, union(old.atoms))}, now {spell(after, union(new.atoms))}"
     proofs, removals = old.proofs() + new.proofs(), _removals(old.side, lost, paths)
     if lost and gained:
         yield Difference("type-changed", at, was, proofs, removals, subject=union(lost))
     elif lost:
         kind = _kind_of_change(lost, new.atoms)
-        message = was if kind in (1, 2) else f"{lead}no longer allows {spell(union(lost))}"
+        message = was if kind in (1, 2) else f"{lead}no longer allows {spell(before, union(lost))}"
         yield Difference(_NARROWING[kind], at, message, proofs, removals, subject=union(lost))
     elif gained:
         kind = _kind_of_change(gained, old.atoms)
-        message = was if kind in (1, 2) else f"{lead}now also allows {spell(union(gained))}"
+        message = was if kind in (1, 2) else f"{lead}now also allows {spell(after, union(gained))}"
         yield Difference(_WIDENING[kind], at, message, proofs, subject=union(gained))
     elif _patterns(old.atoms) != _patterns(new.atoms):
         yield Difference("pattern-changed", at, was)
-    for rule, arms, text in (
-        ("variant-removed", old.variants, "no longer knows {}"),
-        ("variant-added", new.variants, "now knows {}, which old readers take for another arm"),
-        ("known-value-removed", old.known, "no longer lists {}"),
-        ("known-value-added", new.known, "now lists {}"),
+    for rule, schema, arms, text in (
+        ("variant-removed", before, old.variants, "no longer knows {}"),
+        (
+            "variant-added",
+            after,
+            new.variants,
+            "now knows {}, which old readers take for another arm",
+        ),
+        ("known-value-removed", before, old.known, "no longer lists {}"),
+        ("known-value-added", after, new.known, "now lists {}"),
     ):
         if arms:
             removed = _removals(old.side, arms, paths) if arms is old.variants else ()
             yield Difference(
-                rule, at, lead + text.format(spell(union(arms))), (), removed, subject=union(arms)
+                rule,
+                at,
+                lead + text.format(spell(schema, union(arms))),
+                (),
+                removed,
+                subject=union(arms),
             )
 
 

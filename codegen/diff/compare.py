@@ -12,7 +12,7 @@ from codegen.diff.positions import Difference, Pair, Position, Step, is_other_in
 from codegen.diff.probes import LONGEST
 from codegen.diff.requirements import Requirements
 from codegen.diff.side import Side
-from codegen.model.schema import CORE, Doc, Object
+from codegen.model.schema import Doc, Object
 from codegen.model.types import UNKNOWN, Array, Map, Ref, Tuple, Type, Union
 from codegen.model.values import counts
 from codegen.protocol import conventions
@@ -76,7 +76,7 @@ class Comparison:
         )
 
     def _descend(self, old: Type, new: Type, at: Position) -> None:
-        if old == new and isinstance(old, Ref) and old.name.startswith(CORE):
+        if old == new and isinstance(old, Ref) and self.old.declarations[old.name].core_name:
             return
         if (old, new) not in self.pairs:
             after = self.new.declaration(new)

@@ -76,7 +76,7 @@ def compare(old: Side, new: Side, a: Type, b: Type, at: Position) -> Iterator[Fo
         here, taken = position(x, None), _absorbing(before, after, x.name)
         if taken is None:
             rule = "required-field-removed" if x.required else "field-removed"
-            message = f"{'required ' * x.required}field removed ({spell(x.type)})"
+            message = f"{'required ' * x.required}field removed ({spell(old.schema, x.type)})"
             yield Difference(
                 rule,
                 here,
@@ -100,7 +100,7 @@ def compare(old: Side, new: Side, a: Type, b: Type, at: Position) -> Iterator[Fo
             yield Difference(
                 "required-field-added",
                 here,
-                f"new required field ({spell(y.type)})",
+                f"new required field ({spell(new.schema, y.type)})",
                 (Proof("old"),),
                 subject=y.type,
             )
@@ -113,7 +113,10 @@ def compare(old: Side, new: Side, a: Type, b: Type, at: Position) -> Iterator[Fo
             )
         else:
             yield Difference(
-                "field-added", here, f"new optional field ({spell(y.type)})", subject=y.type
+                "field-added",
+                here,
+                f"new optional field ({spell(new.schema, y.type)})",
+                subject=y.type,
             )
         opens = indexed(before.indexes, y.name) == [NEVER] and not _is_typed(new, after, y.name)
         if _is_typed(old, before, y.name) and not opens:

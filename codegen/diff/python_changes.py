@@ -9,7 +9,7 @@ from codegen.diff.compare import Comparison
 from codegen.diff.findings import Finding, change
 from codegen.diff.positions import Removal
 from codegen.diff.side import Side
-from codegen.model.schema import CORE, Object, map_body
+from codegen.model.schema import Object, map_body
 from codegen.model.types import Map, Ref, references, rename
 from codegen.protocol import conventions
 
@@ -43,7 +43,9 @@ def _renames(comparison: Comparison) -> dict[str, str]:
     for a, b in comparison.pairs:
         if isinstance(a, Ref) and isinstance(b, Ref) and b.name not in old.declarations:
             kept = (a, a) in comparison.pairs or new.schema.object(a.name)
-            is_own = not a.name.startswith(CORE) and not b.name.startswith(CORE)
+            is_own = (
+                not old.declarations[a.name].core_name and not new.declarations[b.name].core_name
+            )
             if is_own and (a.name not in new.declarations or not kept):
                 found.setdefault(a.name, b.name)
     return found

@@ -6,7 +6,7 @@ from typing import assert_never
 from codegen.emit import names
 from codegen.emit.layout import Layout
 from codegen.model import patterns
-from codegen.model.schema import CORE, Object
+from codegen.model.schema import Object
 from codegen.model.types import (
     NULL,
     UNKNOWN,
@@ -71,8 +71,8 @@ class Annotations:
 
     def name(self, name: str) -> str:
         """Return the Python name of a declaration."""
-        if self._layout.core and name.startswith(CORE):
-            return f"{self.helper('core')}.{self._layout.core.names[name.removeprefix(CORE)]}"
+        if self._layout.core and (core_name := self._layout.core_name(name)):
+            return f"{self.helper('core')}.{self._layout.core.names[core_name]}"
         module = f"{self.helper(self._qualifier)}." if self._qualifier else ""
         return module + self._layout.names[name]
 

@@ -8,7 +8,7 @@ from codegen.emit import docstrings
 from codegen.emit.annotations import Annotations
 from codegen.emit.docstrings import docstring
 from codegen.emit.layout import Attribute, Class, Layout
-from codegen.model.schema import CORE, Declaration, Object
+from codegen.model.schema import Declaration, Object
 from codegen.model.types import NULL, UNKNOWN, Literal, Map, Type, references
 from codegen.templating import literal
 
@@ -87,7 +87,7 @@ class Declarations:
 
     def _quoted(self, hint: str, types: Iterable[Type]) -> str:
         needed = (name for type_ in types for name in references(type_))
-        ready = all(name in self._defined or name.startswith(CORE) for name in needed)
+        ready = all(name in self._defined or self._layout.core_name(name) for name in needed)
         return hint if ready else literal(hint)
 
     def _class(self, declaration: Declaration, doc: str | None) -> ClassText:

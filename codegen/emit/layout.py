@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from codegen.emit import names, order
-from codegen.model.schema import CORE, Declaration, Field, Object, Schema
+from codegen.model.schema import Declaration, Field, Object, Schema, core_key
 from codegen.model.types import NULL, Array, Index, Ref, Type, Union
 from codegen.protocol.extensions import is_extensions_field
 from codegen.protocol.lifecycle import Deprecation, Records, Subject
@@ -48,10 +48,15 @@ class Layout:
     core: "Layout | None" = None
     classes: dict[str, Class] = field(default_factory=dict)
 
+    def core_name(self, name: str) -> str | None:
+        """Return what the core revision calls a declaration, if it is the core's."""
+        declaration = self.schema.declarations.get(name)
+        return declaration.core_name if declaration else None
+
     def mark(self, name: str) -> Deprecation | None:
         """Return the deprecation of a declaration or a constant."""
-        if self.core and name.startswith(CORE):
-            return self.core.mark(name.removeprefix(CORE))
+        if self.core and (core_name := self.core_name(name)):
+            return self.core.mark(core_name)
         declaration = self.schema.declarations.get(name)
         if declaration and declaration.doc.deprecated:
             return self.records.get(declaration.path)
@@ -59,8 +64,8 @@ class Layout:
 
     def of(self, name: str) -> Class:
         """Return the class of an object, which may be the core's."""
-        if self.core and name.startswith(CORE):
-            return self.core.of(name.removeprefix(CORE))
+        if self.core and (core_name := self.core_name(name)):
+            return self.core.of(core_name)
         return self.classes[name]
 
 
@@ -78,8 +83,8 @@ def _merge(lineages: list[tuple[str, ...]]) -> tuple[str, ...] | None:
 
 
 def _lineage(layout: Layout, name: str) -> tuple[str, ...]:
-    prefix = CORE if name.startswith(CORE) else ""
-    return tuple(prefix + each for each in layout.of(name).lineage)
+    lineage = layout.of(name).lineage
+    return tuple(map(core_key, lineage)) if layout.core_name(name) else lineage
 
 
 def _bases(layout: Layout, shape: Object) -> tuple[list[str], tuple[str, ...], dict[str, str]]:
@@ -123,8 +128,9 @@ def _field_mark(layout: Layout, member: Field, lineage: tuple[str, ...]) -> Depr
         core = layout.core.records if layout.core else {}
         return layout.records.get(member.path) or core.get(member.path)
     for name in lineage:
-        marks = layout.core.marks if layout.core and name.startswith(CORE) else layout.marks
-        if found := marks.get(Subject(name.removeprefix(CORE), member.name)):
+        core_name = layout.core_name(name)
+        marks = layout.core.marks if layout.core and core_name else layout.marks
+        if found := marks.get(Subject(core_name or name, member.name)):
             return found
     # A deprecated class warns already; its fields' types would only repeat that.
     covered = any(layout.mark(name) for name in lineage)

@@ -7,8 +7,14 @@ from typing import TypeAlias
 
 from codegen.model.types import Index, Json, Map, Ref, Scalar, Type, Union, references
 
-CORE = "core:"
-"""Starts the name of a declaration that an extension takes from its core revision."""
+
+def core_key(name: str) -> str:
+    """Return the name under which an extension's schema holds a declaration of its core.
+
+    No TypeScript name has a colon, so the extension's own names stay free. To learn where a
+    declaration is from, read its `core_name`.
+    """
+    return f"core:{name}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +109,13 @@ class Declaration:
     exported: bool = False
     inline: bool = False
     doc: Doc = field(default=Doc(), compare=False)
+    core_name: str | None = None
+    """What the core revision calls it, if an extension takes it from there."""
+
+    @property
+    def written_name(self) -> str:
+        """The name that it has in the schema which declares it."""
+        return self.core_name or self.name
 
     def references(self) -> Iterator[str]:
         """Yield the names that a value of this type can contain."""
@@ -140,7 +153,7 @@ class Schema:
 
     def own(self) -> list[Declaration]:
         """Return the declarations that do not come from a core revision."""
-        return [d for d in self.declarations.values() if not d.name.startswith(CORE)]
+        return [d for d in self.declarations.values() if d.core_name is None]
 
     def object(self, name: str) -> Object | None:
         """Return the declaration's body, if there is one and it is an object."""

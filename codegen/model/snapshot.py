@@ -12,7 +12,7 @@ from codegen.errors import InputError, Problem, Span
 from codegen.model import patterns
 from codegen.model import schema as declarations
 from codegen.model import types as shapes
-from codegen.model.schema import Constant, Declaration, Object, Schema
+from codegen.model.schema import Constant, Declaration, Object, Schema, core_key
 
 FORMAT = 1
 _NAMES = {**vars(shapes), **vars(declarations)}
@@ -30,7 +30,7 @@ def _encode(value: Any) -> Any:
     data = {"kind": type(value).__name__.lower()} if _is_tagged(value) else {}
     for field in dataclasses.fields(value):
         held = getattr(value, field.name)
-        if field.name != "prose" and held != field.default:
+        if field.name not in ("prose", "core_name") and held != field.default:
             data[field.name] = _encode(held)
     return data
 
@@ -90,11 +90,19 @@ def _decode(hint: Any, data: Any) -> Any:
     return made
 
 
+def _with_origin(declaration: Declaration) -> Declaration:
+    """Restore `core_name`, which format 1 stores only as a part of the name."""
+    _, _, short_name = declaration.name.partition(":")
+    if declaration.name == core_key(short_name):
+        return dataclasses.replace(declaration, core_name=short_name)
+    return declaration
+
+
 def _read(data: Any) -> Schema:
     found = _decode(tuple[Declaration, ...], data["declarations"])
     schema = Schema(
         _decode(str, data["name"]),
-        {declaration.name: declaration for declaration in found},
+        {declaration.name: _with_origin(declaration) for declaration in found},
         _decode(tuple[Constant, ...], data["constants"]),
         _decode(str, data["sha256"]),
         {path: _decode(str, text) for path, text in data["overrides"].items()},

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, TypeAlias
 
-from codegen.model.schema import CORE, Schema
+from codegen.model.schema import Schema, core_key
 
 Kind: TypeAlias = Literal["request", "notification"]
 
@@ -58,7 +58,7 @@ _MARK_OF_MCP = "CallToolRequest"
 
 def find(schema: Schema, name: str) -> str | None:
     """Return the declaration with a conventional name: the schema's own, or its core's."""
-    return next((each for each in (name, CORE + name) if each in schema.declarations), None)
+    return next((each for each in (name, core_key(name)) if each in schema.declarations), None)
 
 
 def specification_url(schema: Schema, page: str = "") -> str | None:

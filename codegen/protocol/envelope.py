@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from codegen.model.schema import CORE, Declaration, Field, Object, Schema
+from codegen.model.schema import Declaration, Field, Object, Schema
 from codegen.model.types import UNKNOWN, Array, Literal, Map, Number, Ref, String, union
 from codegen.protocol import conventions
 from codegen.protocol.methods import Method
@@ -78,7 +78,7 @@ def envelopes(schema: Schema, methods: Iterable[Method]) -> Envelopes:
                 if any(f.required and message.get(f.name) is None for f in envelope.fields):
                     bases = (name, found[method.kind])
                     wholes[name] = add(
-                        f"{name.removeprefix(CORE)}Message", replace(whole, bases=bases)
+                        f"{declarations[name].written_name}Message", replace(whole, bases=bases)
                     )
     any_message = conventions.find(schema, conventions.ANY_MESSAGE)
     arms = schema.arms(Ref(any_message)) if any_message else []

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from codegen.errors import InputError, suggest
-from codegen.model.schema import CORE, Declaration, Field, Object, Schema, map_body
+from codegen.model.schema import Declaration, Field, Object, Schema, core_key, map_body
 from codegen.model.types import Map, Ref, Type, rename
 from codegen.protocol import conventions
 from codegen.protocol.methods import Method, by_tag, methods
@@ -67,11 +67,11 @@ def with_core(schema: Schema, core: Schema) -> Schema:
     """Return an extension's schema with all of its core in it, not just what it imports."""
     declarations = dict(schema.declarations)
     for name, declaration in core.declarations.items():
-        body = map_body(declaration.body, lambda t: rename(t, lambda each: Ref(CORE + each)))
+        body = map_body(declaration.body, lambda t: rename(t, lambda each: Ref(core_key(each))))
         if isinstance(body, Object):
-            body = replace(body, bases=tuple(CORE + base for base in body.bases))
-        declarations[CORE + name] = replace(
-            declaration, name=CORE + name, body=body, exported=False
+            body = replace(body, bases=tuple(map(core_key, body.bases)))
+        declarations[core_key(name)] = replace(
+            declaration, name=core_key(name), body=body, exported=False, core_name=name
         )
     return replace(schema, declarations=declarations)
 

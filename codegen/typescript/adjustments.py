@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
-from codegen.model.schema import CORE, Object
+from codegen.model.schema import Object
 from codegen.model.types import Type
 from codegen.typescript import parser
 from codegen.typescript import syntax as ts
@@ -48,7 +48,7 @@ class Adjustments:
     def apply(self, entry: Entry) -> Result:
         """Work an entry out, with the user's changes."""
         place = entry.place
-        if (place.owner or "").startswith(CORE) or not (self._overrides or self._excluded):
+        if place.in_core or not (self._overrides or self._excluded):
             return entry.compute()
         if entry.declared and not entry.inline:
             for name in (place.path, place.name):

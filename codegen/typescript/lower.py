@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from codegen.model.schema import CORE, Body, Declaration, Doc, Field, Object
+from codegen.model.schema import Body, Declaration, Doc, Field, Object
 from codegen.model.types import (
     NEVER,
     UNKNOWN,
@@ -77,8 +77,10 @@ class Lowering:
             entry = self._store.entries[key]
             inline = entry.inline or not entry.declared
             doc = self._with_values(entry.doc, Ref(key))
-            exported = entry.exported and not key.startswith(CORE)
-            found[key] = Declaration(key, self._body(key), entry.place.path, exported, inline, doc)
+            exported = entry.exported and entry.core_name is None
+            found[key] = Declaration(
+                key, self._body(key), entry.place.path, exported, inline, doc, entry.core_name
+            )
         return found
 
     def _home(self, key: str) -> str:

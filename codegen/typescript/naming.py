@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from codegen.model.schema import CORE, Constant, Declaration, Object, map_body
+from codegen.model.schema import Constant, Declaration, Object, map_body
 from codegen.model.types import Ref, rename
 from codegen.typescript.store import Store
 
@@ -22,7 +22,7 @@ def named(
         words = len(store.entries[key].place.words)
         return not declaration.exported, declaration.inline, words, declaration.path, shape(key)
 
-    names = {key: key for key in found if key.startswith(CORE)}
+    names = {key: key for key in found if found[key].core_name}
     used: set[str] = set()
     for key in sorted(found.keys() - names.keys(), key=lambda key: (claim(key), len(key), key)):
         kind = "Object" if found[key].inline else "_"
@@ -35,7 +35,7 @@ def named(
     for key in sorted(
         found,
         key=lambda k: (
-            k.startswith(CORE),
+            found[k].core_name is not None,
             found[k].doc.file,
             found[k].doc.line,
             found[k].inline,

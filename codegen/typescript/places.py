@@ -32,6 +32,8 @@ class Place:
     path: str
     owner: str | None = None
     """The key of the declaration, if the place is its whole right-hand side."""
+    in_core: bool = False
+    """Whether that declaration belongs to the core revision of an extension."""
 
     @property
     def name(self) -> str:

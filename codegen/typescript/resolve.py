@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from codegen.errors import InputError
-from codegen.model.schema import CORE, Constant, Schema
+from codegen.model.schema import Constant, Schema
 from codegen.model.types import NULL, Json, Literal, Number, Ref, Tuple, Type
 from codegen.text import sha256
 from codegen.typescript import exports, limits, naming, places
@@ -67,7 +67,7 @@ class _Resolver:
         self._start, self._options = start, options
         self._adjustments = Adjustments(options.overrides, options.exclude, self._override)
         self._store = Store(start, self._adjustments.apply)
-        provided = restore(self._store, options.core, CORE, start) if options.core else {}
+        provided = restore(self._store, options.core, start, as_core=True) if options.core else {}
         self._program = Program(reader, provided)
         self._program.problems = self._store.problems
         self._scope = Scope()
@@ -82,7 +82,7 @@ class _Resolver:
         return self._symbols.evaluator.documented(alias.type, alias.comment, context)
 
     def snapshot(self, schema: Schema) -> Resolved:
-        self._scope.symbols |= restore(self._store, schema, "", self._start)
+        self._scope.symbols |= restore(self._store, schema, self._start, as_core=False)
         for declaration in schema.own():
             if declaration.exported:
                 self._root(Ref(declaration.name), declaration.name)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from codegen.model.schema import CORE, Declaration, Object, Schema, map_body
+from codegen.model.schema import Declaration, Object, Schema, core_key, map_body
 from codegen.model.types import Literal, Ref, Type, rename
 from codegen.typescript.places import Place
 from codegen.typescript.scopes import Meaning, Scope, Symbol
@@ -13,17 +13,17 @@ from codegen.typescript.store import Entry, Result, Store
 
 
 def restore(
-    store: Store, schema: Schema, prefix: str, at: At
+    store: Store, schema: Schema, at: At, *, as_core: bool
 ) -> Mapping[tuple[Meaning, str], Symbol]:
-    """Add a schema's own declarations under prefixed keys. Returns its exports as symbols."""
+    """Add a schema's own declarations to a store. Returns its exports as symbols."""
 
     def key(name: str) -> str:
-        return name if name.startswith(CORE) else prefix + name
+        return core_key(name) if as_core else name
 
     def link(name: str) -> Type:
         if key(name) in store.entries:
             return Ref(key(name))
-        missing = name.removeprefix(CORE)
+        missing = schema.declarations[name].written_name
         raise at.error(f"{schema.name} needs {missing}, which its core revision lacks")
 
     def body(declaration: Declaration) -> Result:
@@ -50,7 +50,7 @@ def restore(
     symbols: dict[tuple[Meaning, str], Symbol] = {}
     for declaration in schema.own():
         name = declaration.name
-        place = Place((name,), declaration.path, key(name))
+        place = Place((name,), declaration.path, key(name), in_core=as_core)
         store.entries[key(name)] = Entry(
             place,
             at,
@@ -59,6 +59,7 @@ def restore(
             declared=True,
             exported=declaration.exported,
             inline=declaration.inline,
+            core_name=name if as_core else None,
         )
         if declaration.exported:
             symbols["type", name] = Symbol((name,), Scope(), resolved=key(name))

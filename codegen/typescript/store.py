@@ -46,6 +46,7 @@ class Entry:
     declared: bool = False
     exported: bool = False
     inline: bool = False
+    core_name: str | None = None
     result: Result | None = None
     running: bool = False
 
