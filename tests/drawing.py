@@ -3,7 +3,7 @@
 import copy
 import json
 
-from codegen.diff.probes import probes
+from codegen.diff.witness.probes import probes
 from codegen.model.types import Array, Map, Ref, Tuple, Unknown
 
 KEYS = ["a", "b", "kind", "_meta", "mimeType", "mime_type", "list"]

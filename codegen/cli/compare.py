@@ -9,7 +9,7 @@ import click
 from codegen import errors
 from codegen.cli import console, options
 from codegen.config import SCOPES
-from codegen.diff.rules import rules
+from codegen.diff.judge.rules import rules
 from codegen.errors import InputError
 from codegen.pipeline import inspection
 
@@ -59,8 +59,8 @@ def diff(
     **flags: Any,
 ) -> None:
     """Say what changed between two revisions, who breaks, and prove it."""
-    from codegen.diff import accept as accept_file
     from codegen.diff import run
+    from codegen.diff.judge import accept as accept_file
     from codegen.reports import as_json, github, html, markdown, text
 
     loader = options.loader(fail_on=_scopes(fail_on), **flags)

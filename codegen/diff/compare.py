@@ -9,9 +9,9 @@ from codegen.diff import atoms, fields
 from codegen.diff.atoms import Surplus
 from codegen.diff.match import pair_objects
 from codegen.diff.positions import Difference, Pair, Position, Step, is_other_instance
-from codegen.diff.probes import LONGEST
 from codegen.diff.requirements import Requirements
 from codegen.diff.side import Side
+from codegen.diff.witness.probes import LONGEST
 from codegen.model.schema import Doc, Object
 from codegen.model.types import UNKNOWN, Array, Map, Ref, Tuple, Type, Union
 from codegen.model.values import counts

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from codegen.diff.positions import Difference, Position, Proof, Removal, Step, edit_path
-from codegen.diff.samples import spare_key
 from codegen.diff.side import Side
+from codegen.diff.witness.samples import spare_key
 from codegen.model.schema import Field, Object
 from codegen.model.spelling import spell
 from codegen.model.types import NEVER, UNKNOWN, Map, Ref, Type

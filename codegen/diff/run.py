@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from codegen.diff import findings, method_changes, policy, python_changes
 from codegen.diff.changes import Change, Report
 from codegen.diff.compare import Comparison
+from codegen.diff.judge import methods, policy, python, wire
 from codegen.diff.side import Side
 from codegen.model.schema import Schema
 from codegen.model.types import Ref
@@ -47,7 +47,7 @@ def _walk(comparison: Comparison) -> None:
             and new.declarations[name].exported
         ):
             comparison.root(Ref(name), Ref(name), new.declarations[name].path)
-    for gone, fresh in python_changes.alike(old, new):
+    for gone, fresh in python.alike(old, new):
         comparison.root(Ref(gone), Ref(fresh), new.declarations[fresh].path)
 
 
@@ -77,10 +77,10 @@ def diff(
     comparison = Comparison(old, new)
     _walk(comparison)
     found = [
-        *method_changes.compare(old, new),
-        *findings.from_differences(old, new, comparison.differences),
+        *methods.compare(old, new),
+        *wire.from_differences(old, new, comparison.differences),
     ]
-    found += [*python_changes.types(comparison, found), *python_changes.constants(old, new)]
+    found += [*python.types(comparison, found), *python.constants(old, new)]
     changes = [*(finding.change for finding in found), *policy.deprecations(old, new)]
     if extension_id is None:
         changes += policy.removals(old, found, release_date or new_schema.date)

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from codegen.diff.changes import Site
-from codegen.diff.samples import EVERY_KIND, Sampler
+from codegen.diff.witness.samples import EVERY_KIND, Sampler
 from codegen.model.assumptions import Assumptions
 from codegen.model.schema import Declaration, Object, Schema
 from codegen.model.types import (

@@ -4,7 +4,7 @@ import textwrap
 
 from codegen.diff import run
 from codegen.diff.changes import Change, Report
-from codegen.diff.rules import Rule, rules
+from codegen.diff.judge.rules import Rule, rules
 from codegen.reports import markup, outline
 from codegen.typescript.resolve import Options, resolve
 

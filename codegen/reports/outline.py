@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from codegen.diff.changes import Change, Report
-from codegen.diff.rules import HEADINGS, rules
+from codegen.diff.judge.rules import HEADINGS, rules
 from codegen.protocol.extensions import extensions_fields
 
 BLIND_SPOTS = (

@@ -2,7 +2,7 @@
 
 import pytest
 
-from codegen.diff.rules import rules
+from codegen.diff.judge.rules import rules
 from codegen.diff.run import diff
 from codegen.reports.explain import example
 from tests import support

@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 from markdown_it import MarkdownIt
 
-from codegen.diff.rules import HEADINGS, rules
+from codegen.diff.judge.rules import HEADINGS, rules
 from codegen.reports import as_json, explain
 from tests import support
 

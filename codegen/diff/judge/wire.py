@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from codegen.diff import witness
 from codegen.diff.changes import Change, Site
+from codegen.diff.judge.rules import READERS, SENDERS, rules
 from codegen.diff.positions import Difference, Pair, Removal
-from codegen.diff.rules import READERS, SENDERS, rules
 from codegen.diff.side import Side
+from codegen.diff.witness import prover
 from codegen.model.types import Ref, Type
 from codegen.protocol import conventions
 
@@ -89,7 +89,7 @@ def _merge(old: Side, new: Side, occurrences: Sequence[Difference]) -> Finding:
         types=types,
         reach=len(methods) or len(new.methods) * (conventions.ANY_MESSAGE in types),
         details=first.details,
-        witness=witness.find(old, new, occurrences) if made.breaks else None,
+        witness=prover.find(old, new, occurrences) if made.breaks else None,
     )
     return Finding(made, first.removals, first.subject)
 

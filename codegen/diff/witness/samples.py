@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from codegen.diff.probes import LONGEST, probes
-from codegen.diff.strings import matching
+from codegen.diff.witness.probes import LONGEST, probes
+from codegen.diff.witness.strings import matching
 from codegen.model.schema import Object, Schema
 from codegen.model.types import (
     NULL,

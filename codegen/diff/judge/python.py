@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from codegen.diff.changes import Site
 from codegen.diff.compare import Comparison
-from codegen.diff.findings import Finding, change
+from codegen.diff.judge.wire import Finding, change
 from codegen.diff.positions import Removal
 from codegen.diff.side import Side
 from codegen.model.schema import Object, map_body

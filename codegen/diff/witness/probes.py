@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 
-from codegen.diff import strings
+from codegen.diff.witness import strings
 from codegen.model.types import Boolean, Json, Literal, Null, Number, String, Type
 from codegen.model.values import scalar_accepts
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from codegen.diff.changes import Change, Site
-from codegen.diff.findings import Finding, change
+from codegen.diff.judge.wire import Finding, change
 from codegen.diff.positions import Removal
 from codegen.diff.side import Side
 from codegen.model.schema import Object

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from codegen.diff.changes import Acceptance, Report
-from codegen.diff.rules import rules
+from codegen.diff.judge.rules import rules
 from codegen.errors import suggest
 from codegen.tables import Table
 

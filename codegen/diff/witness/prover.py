@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from codegen.diff.changes import Witness
 from codegen.diff.positions import Difference, Pair, Position, Step
-from codegen.diff.samples import items_of
 from codegen.diff.side import Side
+from codegen.diff.witness.samples import items_of
 from codegen.model.schema import Object
 from codegen.model.types import Array, Json, Ref, Tuple, Type
 from codegen.model.values import accepts, indexed

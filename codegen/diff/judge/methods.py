@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from codegen.diff.changes import Witness
-from codegen.diff.findings import Finding, change, sent_by
+from codegen.diff.judge.wire import Finding, change, sent_by
 from codegen.diff.positions import Removal
 from codegen.diff.side import Side
-from codegen.diff.witness import Prover
+from codegen.diff.witness.prover import Prover
 from codegen.model.types import union
 from codegen.protocol import conventions
 from codegen.protocol.methods import Method, response
