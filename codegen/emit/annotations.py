@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import assert_never
 
-from codegen.emit import names
-from codegen.emit.layout import Layout
+from codegen.api import names
+from codegen.api.classes import Layout
 from codegen.model import patterns
 from codegen.model.schema import Object
 from codegen.model.types import (

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from codegen.api.classes import Attribute, Class, Layout
 from codegen.config import Docs
 from codegen.emit import docstrings
 from codegen.emit.annotations import Annotations
 from codegen.emit.docstrings import docstring
-from codegen.emit.layout import Attribute, Class, Layout
 from codegen.model.schema import Declaration, Object
 from codegen.model.types import NULL, UNKNOWN, Literal, Map, Type, references
 from codegen.templating import literal

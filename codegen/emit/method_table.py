@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from codegen.api.classes import Layout
 from codegen.emit.annotations import Annotations
-from codegen.emit.layout import Layout
 from codegen.model.types import Ref, Type, union
 from codegen.protocol.methods import Method
 

@@ -14,7 +14,7 @@ from datamodel_code_generator.model.type_alias import TypeAlias, TypeAliasTypeBa
 from datamodel_code_generator.reference import Reference
 from datamodel_code_generator.types import DataType
 
-from codegen.emit import names
+from codegen.api import names
 from codegen.emit.declarations import AliasText, ClassText, Declarations, Member
 from codegen.templating import TEMPLATES
 

@@ -3,11 +3,12 @@
 import dataclasses
 from collections.abc import Mapping
 
+from codegen.api import names
+from codegen.api.classes import Layout, lay_out
 from codegen.config import Docs
-from codegen.emit import formatting, json_schema, method_table, models, names
+from codegen.emit import formatting, json_schema, method_table, models
 from codegen.emit.annotations import Annotations
 from codegen.emit.declarations import Declarations
-from codegen.emit.layout import Layout, lay_out
 from codegen.emit.plan import Module, RevisionPlan, RootPlan
 from codegen.model import snapshot
 from codegen.protocol import conventions, envelope, extensions

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from codegen import errors
+from codegen.api import names
 from codegen.config import Settings
-from codegen.emit import names
 from codegen.emit.plan import Module, RevisionPlan, RootPlan
 from codegen.errors import InputError, suggest
 from codegen.model.schema import Schema, without_prose

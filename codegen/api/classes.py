@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from codegen.emit import names, order
+from codegen.api import names, order
 from codegen.model.schema import Declaration, Field, Object, Schema, core_key
 from codegen.model.types import NULL, Array, Index, Ref, Type, Union
 from codegen.protocol.extensions import is_extensions_field
