@@ -1,193 +1,152 @@
 """Decides each class's bases, the Python name of each field, and which fields it declares."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
-from codegen.api import names, order
+from codegen.api import names
+from codegen.api.module import Attribute, Class, PythonApi
 from codegen.model.schema import Declaration, Field, Object, Schema, core_key
-from codegen.model.types import NULL, Array, Index, Ref, Type, Union
+from codegen.model.types import NULL, Array, Literal, Ref, Type, Union
 from codegen.protocol.extensions import is_extensions_field
-from codegen.protocol.lifecycle import Deprecation, Records, Subject
+from codegen.protocol.lifecycle import Deprecation, Subject
 
 
-@dataclass(frozen=True, slots=True)
-class Attribute:
-    """A field as Python sees it. A class inherits those that equal its bases' own."""
-
-    name: str
-    field: Field
-    owner: str
-    deprecation: Deprecation | None
-    negotiates: bool
+class _Inheritance(NamedTuple):
+    bases: tuple[str, ...] = ()
+    ancestors: tuple[str, ...] = ()
+    attribute_names: Mapping[str, str] = {}
+    """The Python names that the bases have chosen, by wire name."""
 
 
-@dataclass(frozen=True, slots=True)
-class Class:
-    """An object as Python sees it."""
-
-    bases: tuple[str, ...]
-    lineage: tuple[str, ...]
-    """The method resolution order, starting with the class itself."""
-    attributes: Mapping[str, Attribute]
-    """All fields, by wire name."""
-    declared: tuple[Attribute, ...]
-    indexes: tuple[Index, ...]
-    new_indexes: tuple[Index, ...]
-
-
-@dataclass(slots=True)
-class Layout:
-    """The Python view of one module's declarations."""
-
-    schema: Schema
-    records: Records
-    names: dict[str, str]
-    order: list[str]
-    recursive: set[str]
-    marks: dict[Subject, Deprecation]
-    core: "Layout | None" = None
-    classes: dict[str, Class] = field(default_factory=dict)
-
-    def core_name(self, name: str) -> str | None:
-        """Return what the core revision calls a declaration, if it is the core's."""
-        declaration = self.schema.declarations.get(name)
-        return declaration.core_name if declaration else None
-
-    def mark(self, name: str) -> Deprecation | None:
-        """Return the deprecation of a declaration or a constant."""
-        if self.core and (core_name := self.core_name(name)):
-            return self.core.mark(core_name)
-        declaration = self.schema.declarations.get(name)
-        if declaration and declaration.doc.deprecated:
-            return self.records.get(declaration.path)
-        return self.marks.get(Subject(name))
-
-    def of(self, name: str) -> Class:
-        """Return the class of an object, which may be the core's."""
-        if self.core and (core_name := self.core_name(name)):
-            return self.core.of(core_name)
-        return self.classes[name]
-
-
-def _merge(lineages: list[tuple[str, ...]]) -> tuple[str, ...] | None:
-    """Linearise as Python does (C3). None if the bases contradict each other's order."""
+def _resolution_order(orders: Sequence[tuple[str, ...]]) -> tuple[str, ...] | None:
+    """Merge the bases' orders as Python does (C3). None if they contradict each other."""
     merged: list[str] = []
-    while len(lineages := [line for line in lineages if line]) > 1:
-        heads = (line[0] for line in lineages)
-        head = next((h for h in heads if not any(h in line[1:] for line in lineages)), None)
+    pending = [order for order in orders if order]
+    while len(pending) > 1:
+        must_wait = {name for order in pending for name in order[1:]}
+        head = next((order[0] for order in pending if order[0] not in must_wait), None)
         if head is None:
             return None
         merged.append(head)
-        lineages = [line[line[0] == head :] for line in lineages]
-    return (*merged, *(lineages[0] if lineages else ()))
+        rests = (order[1:] if order[0] == head else order for order in pending)
+        pending = [rest for rest in rests if rest]
+    return (*merged, *pending[0]) if pending else tuple(merged)
 
 
-def _lineage(layout: Layout, name: str) -> tuple[str, ...]:
-    lineage = layout.of(name).lineage
-    return tuple(map(core_key, lineage)) if layout.core_name(name) else lineage
+def _ancestors(api: PythonApi, name: str) -> tuple[str, ...]:
+    """Return a class's ancestors by the names that they have in this API's schema."""
+    ancestors = api.class_of(name).ancestors
+    is_from_core = api.schema.declarations[name].core_name is not None
+    return tuple(map(core_key, ancestors)) if is_from_core else ancestors
 
 
-def _bases(layout: Layout, shape: Object) -> tuple[list[str], tuple[str, ...], dict[str, str]]:
-    """Keep the bases that Python can have together. Returns their lineage and field names too."""
-    keys, patterns = {f.name for f in shape.fields}, {i.pattern for i in shape.indexes}
-    usable = [
-        base
-        for base in shape.bases
-        if layout.of(base).attributes.keys() <= keys
-        and {index.pattern for index in layout.of(base).indexes} <= patterns
-    ]
-    implied = {ancestor for base in usable for ancestor in _lineage(layout, base)[1:]}
-    kept: list[str] = []
-    lineage: tuple[str, ...] = ()
-    inherited: dict[str, str] = {}
-    for base in (base for base in usable if base not in implied):
-        merged = _merge([*(_lineage(layout, b) for b in (*kept, base)), (*kept, base)])
-        theirs = {key: attribute.name for key, attribute in layout.of(base).attributes.items()}
-        both = theirs | inherited
-        agree = both == inherited | theirs and len(set(both.values())) == len(both)
-        if merged is not None and agree:
-            kept, lineage, inherited = [*kept, base], merged, both
-    return kept, lineage, inherited
+def _possible_bases(api: PythonApi, shape: Object) -> list[str]:
+    """Leave out the bases that would add a field or an index, and those that others imply."""
+    keys = {field.name for field in shape.fields}
+    patterns = {index.pattern for index in shape.indexes}
+    fitting = []
+    for name in shape.bases:
+        base = api.class_of(name)
+        if base.attributes.keys() <= keys and all(i.pattern in patterns for i in base.indexes):
+            fitting.append(name)
+    implied = {ancestor for name in fitting for ancestor in _ancestors(api, name)}
+    return [name for name in fitting if name not in implied]
 
 
-def _deprecated_alias(layout: Layout, type_: Type) -> Deprecation | None:
+def _inheritance(api: PythonApi, shape: Object) -> _Inheritance:
+    """Keep the bases that agree on the order of their ancestors and on their attributes' names."""
+    kept = _Inheritance()
+    for base in _possible_bases(api, shape):
+        bases = (*kept.bases, base)
+        orders = [(name, *_ancestors(api, name)) for name in bases]
+        ancestors = _resolution_order([*orders, bases])
+        offered = {key: each.name for key, each in api.class_of(base).attributes.items()}
+        together = {**offered, **kept.attribute_names}
+        names_agree = offered.items() <= together.items()
+        names_are_distinct = len(set(together.values())) == len(together)
+        if ancestors is not None and names_agree and names_are_distinct:
+            kept = _Inheritance(bases, ancestors, together)
+    return kept
+
+
+def _deprecated_alias(api: PythonApi, type_: Type) -> Deprecation | None:
     """Find the deprecated alias that every value of a type is an instance of."""
     match type_:
-        case Ref(name) if layout.schema.object(name) is None:
-            return layout.mark(name)
+        case Ref(name) if api.schema.object(name) is None:
+            return api.deprecation_of(name)
         case Array(item):
-            return _deprecated_alias(layout, item)
+            return _deprecated_alias(api, item)
         case Union(arms):
-            found = {_deprecated_alias(layout, arm) for arm in arms if arm != NULL}
+            found = {_deprecated_alias(api, arm) for arm in arms if arm != NULL}
             return found.pop() if len(found) == 1 else None
     return None
 
 
-def _field_mark(layout: Layout, member: Field, lineage: tuple[str, ...]) -> Deprecation | None:
-    if member.doc.deprecated:
-        core = layout.core.records if layout.core else {}
-        return layout.records.get(member.path) or core.get(member.path)
-    for name in lineage:
-        core_name = layout.core_name(name)
-        marks = layout.core.marks if layout.core and core_name else layout.marks
-        if found := marks.get(Subject(core_name or name, member.name)):
-            return found
+def _field_deprecation(api: PythonApi, field: Field, owners: Sequence[str]) -> Deprecation | None:
+    """Find what deprecates a field. `owners` are its class and that class's ancestors."""
+    if field.doc.deprecated:
+        core_records = api.core.records if api.core else {}
+        return api.records.get(field.path) or core_records.get(field.path)
+    for owner in owners:
+        home, name = api.home(owner)
+        if record := home.deprecations.get(Subject(name, field.name)):
+            return record
+    record = _deprecated_alias(api, field.type)
     # A deprecated class warns already; its fields' types would only repeat that.
-    covered = any(layout.mark(name) for name in lineage)
-    return None if covered else _deprecated_alias(layout, member.type)
+    return None if record and any(map(api.deprecation_of, owners)) else record
 
 
-def _class(layout: Layout, declaration: Declaration, shape: Object, types: set[str]) -> Class:
-    bases, ancestors, python = _bases(layout, shape)
-    lineage = (declaration.name, *ancestors)
-    taken = set(python.values())
-    fresh = {f.name: names.snake_case(f.name) for f in shape.fields if f.name not in python}
-    for key in sorted(fresh, key=lambda key: (fresh[key] != key, not key.isalnum(), key)):
-        python[key] = names.free(fresh[key], key, taken, names.MODEL_ATTRIBUTES, types)
-        taken.add(python[key])
-    attributes = {
-        member.name: Attribute(
-            python[member.name],
-            member,
-            member.owner,
-            _field_mark(layout, member, lineage),
-            is_extensions_field(layout.schema, declaration, member),
+def _tag(schema: Schema, field: Field) -> Literal | None:
+    arms = schema.arms(field.type) if field.required else []
+    return arms[0] if len(arms) == 1 and isinstance(arms[0], Literal) else None
+
+
+def _is_inherited(api: PythonApi, attribute: Attribute, bases: Sequence[str]) -> bool:
+    """Tell whether a base has the attribute, and each base that has it has it just so."""
+    key = attribute.field.name
+    providers = [base for base in bases if key in api.class_of(base).attributes]
+    for base in providers:
+        theirs = api.class_of(base).attributes[key]
+        # A core's class calls its fields' types by the core's names, so compare in this schema.
+        their_field = (api.schema.object(base) or Object()).get(key)
+        if (
+            their_field != attribute.field
+            or theirs.field.owner != attribute.field.owner
+            or theirs.deprecation != attribute.deprecation
+            or (attribute.holds_extensions and not theirs.holds_extensions)
+        ):
+            return False
+    return bool(providers)
+
+
+def class_for(
+    api: PythonApi, declaration: Declaration, shape: Object, type_names: Collection[str]
+) -> Class:
+    """Work out an object's class. `api` must hold the classes of its bases already."""
+    bases, ancestors, inherited_names = _inheritance(api, shape)
+    keys = [field.name for field in shape.fields]
+    python_names = names.attribute_names(keys, inherited_names, type_names)
+    attributes = {}
+    for field in shape.fields:
+        attributes[field.name] = Attribute(
+            name=python_names[field.name],
+            field=field,
+            tag=_tag(api.schema, field),
+            deprecation=_field_deprecation(api, field, (declaration.name, *ancestors)),
+            holds_extensions=is_extensions_field(api.schema, declaration, field),
         )
-        for member in shape.fields
-    }
-    originals = {b: {f.name: f for f in (layout.schema.object(b) or shape).fields} for b in bases}
-
-    def inherited(attribute: Attribute) -> bool:
-        key = attribute.field.name
-        versions = [
-            (originals[b][key], layout.of(b).attributes[key]) for b in bases if key in originals[b]
-        ]
-        return bool(versions) and all(
-            original == attribute.field
-            and (theirs.owner, theirs.deprecation) == (attribute.owner, attribute.deprecation)
-            and theirs.negotiates >= attribute.negotiates
-            for original, theirs in versions
-        )
-
-    theirs = [(layout.schema.object(base) or shape).indexes for base in bases]
-    new = tuple(i for i in shape.indexes if not theirs or any(i not in each for each in theirs))
-    declared = tuple(a for a in attributes.values() if not inherited(a))
-    return Class(tuple(bases), lineage, attributes, declared, shape.indexes, new)
-
-
-def lay_out(
-    schema: Schema, records: Records, wholes: Mapping[str, str], core: Layout | None = None
-) -> Layout:
-    """Work out a module. `wholes` are the enveloped twins, which share their message's mark."""
-    sequence, recursive = order.ordered(schema)
-    python = names.type_names([*sequence, *(constant.name for constant in schema.constants)])
-    marks = {record.subject: record for record in records.values()}
-    layout = Layout(schema, records, python, sequence, recursive, marks, core)
-    for message, whole in wholes.items():
-        if record := layout.mark(message):
-            marks[Subject(whole)] = record
-    types = {python[name] for name in sequence}
-    for name in sequence:
-        if shape := schema.object(name):
-            layout.classes[name] = _class(layout, schema.declarations[name], shape, types)
-    return layout
+    own_attributes = [each for each in attributes.values() if not _is_inherited(api, each, bases)]
+    own_indexes = []
+    for index in shape.indexes:
+        in_bases = [index in (api.schema.object(base) or Object()).indexes for base in bases]
+        if not bases or not all(in_bases):
+            own_indexes.append(index)
+    return Class(
+        declaration=declaration.name,
+        bases=bases,
+        ancestors=ancestors,
+        attributes=attributes,
+        own_attributes=tuple(own_attributes),
+        indexes=shape.indexes,
+        own_indexes=tuple(own_indexes),
+    )

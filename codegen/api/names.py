@@ -3,11 +3,11 @@
 import keyword
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from codegen.text import sha256
 
-MODEL_ATTRIBUTES = frozenset(
+_MODEL_ATTRIBUTES = frozenset(
     [
         "construct",
         "copy",
@@ -43,7 +43,7 @@ MODEL_ATTRIBUTES = frozenset(
         "with_extra",
     ]
 )
-PACKAGE_ATTRIBUTES = frozenset(
+_PACKAGE_ATTRIBUTES = frozenset(
     [
         "METHODS",
         "DEPRECATIONS",
@@ -86,8 +86,11 @@ def snake_case(key: str) -> str:
     return re.sub("_+", "_", _identifier(key.lower(), "field")).rstrip("_")
 
 
-def free(name: str, original: str, *taken: Collection[str]) -> str:
-    """Return the name, changed if it is a keyword or is taken."""
+def unused(name: str, original: str, *taken: Collection[str]) -> str:
+    """Return the name, changed if it is a keyword or is taken.
+
+    It first gains underscores, and when those run out, a hash of the `original` spelling.
+    """
     candidate, seed = name, original
     while keyword.iskeyword(candidate) or any(candidate in names for names in taken):
         candidate += "_"
@@ -97,26 +100,34 @@ def free(name: str, original: str, *taken: Collection[str]) -> str:
     return candidate
 
 
-def type_names(names: Iterable[str]) -> dict[str, str]:
+def type_names(names: Iterable[str], reserved: Iterable[str] = ()) -> dict[str, str]:
     """Map the names of types and constants to Python's. A name that is valid is kept."""
     found: dict[str, str] = {}
-    taken = set(PACKAGE_ATTRIBUTES)
+    taken = {*_PACKAGE_ATTRIBUTES, *reserved}
     for name in sorted(names, key=lambda name: (_identifier(name, "Type") != name, name)):
-        found[name] = free(_identifier(name, "Type"), name, taken)
+        found[name] = unused(_identifier(name, "Type"), name, taken)
         taken.add(found[name])
+    return found
+
+
+def attribute_names(
+    keys: Iterable[str], inherited: Mapping[str, str], types: Collection[str]
+) -> dict[str, str]:
+    """Map a class's wire names to Python's, keeping the names that its bases have chosen.
+
+    Where two keys want one name, it goes to the key that is spelt so already, or else to a key
+    of letters and digits alone. No attribute may hide one of the module's `types`.
+    """
+    found = dict(inherited)
+    taken = set(inherited.values())
+    wanted = {key: snake_case(key) for key in keys if key not in inherited}
+    for key in sorted(wanted, key=lambda key: (wanted[key] != key, not key.isalnum(), key)):
+        found[key] = unused(wanted[key], key, taken, _MODEL_ATTRIBUTES, types)
+        taken.add(found[key])
     return found
 
 
 def module_name(name: str) -> str:
     """Return the sub-package of a revision or an extension: `v2026_07_28`, `draft`, `tasks`."""
-    return free(
-        _identifier(f"v{name}" if name[:1].isdigit() else name, "v"), name, _ROOT_ATTRIBUTES
-    )
-
-
-def import_order(name: str, *, fold: bool = False) -> tuple[int, list[str]]:
-    """Sort as isort does: constants, then classes, then the rest, with numbers by value."""
-    rank = 0 if name.isupper() and len(name) > 1 else 1 if name[0].isupper() else 2
-    parts = re.split(r"(\d+)", name.lower() if fold else name)
-    # Digits that start with a zero sort like a fraction: before any whole number.
-    return rank, [p if not p.isdigit() else f" {p}" if p[0] == "0" else p.zfill(20) for p in parts]
+    wanted = _identifier(f"v{name}" if name[:1].isdigit() else name, "v")
+    return unused(wanted, name, _ROOT_ATTRIBUTES)

@@ -12,14 +12,14 @@ def components(
     """Yield the strongly connected components, each after those that it points to (Tarjan)."""
     number: dict[str, int] = {}
     low: dict[str, int] = {}
-    open_: list[str] = []
+    unfinished: list[str] = []
     for root in nodes:
         path = [] if root in number else [(root, iter(edges(root)))]
         while path:
             node, targets = path[-1]
             if node not in number:
                 number[node] = low[node] = len(number)
-                open_.append(node)
+                unfinished.append(node)
             for target in targets:
                 if target in nodes and target not in number:
                     path.append((target, iter(edges(target))))
@@ -32,7 +32,7 @@ def components(
                     continue
                 found = []
                 while node in low:
-                    found.append(open_.pop())
+                    found.append(unfinished.pop())
                     del low[found[-1]]
                 yield found
 
@@ -55,7 +55,9 @@ def ordered(schema: Schema) -> tuple[list[str], set[str]]:
     for group in components(own, needs):
         classes = dict.fromkeys(name for name in group if schema.object(name))
         aliases = dict.fromkeys(name for name in group if name not in classes)
-        order += (name for cycle in components(classes, bases) for name in cycle)
+        for cycle in components(classes, bases):
+            order += cycle
+        # This is a stack, so the cycle that has to come first stands last.
         pending = list(components(aliases, needs))[::-1]
         while pending:
             cycle = pending.pop()
@@ -64,7 +66,6 @@ def ordered(schema: Schema) -> tuple[list[str], set[str]]:
             order.append(first)
             if len(cycle) > 1 or first in needs(first):
                 recursive.add(first)
-                pending += list(components(dict.fromkeys(n for n in cycle if n != first), needs))[
-                    ::-1
-                ]
+                freed = dict.fromkeys(name for name in cycle if name != first)
+                pending += reversed(list(components(freed, needs)))
     return order, recursive

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import assert_never
 
 from codegen.api import names
-from codegen.api.classes import Layout
+from codegen.api.module import PythonApi
 from codegen.model import patterns
 from codegen.model.schema import Object
 from codegen.model.types import (
@@ -43,21 +43,21 @@ def _call(name: str, *arguments: str, **keywords: object) -> str:
 class Annotations:
     """Spells types for one module. Its helpers step aside for the schema's own names."""
 
-    def __init__(self, layout: Layout, *, qualifier: str = "") -> None:
+    def __init__(self, api: PythonApi, *, qualifier: str = "") -> None:
         self.used: dict[str, str] = {}
         """Each helper that was needed, and the name that it is imported as."""
         self.shadowed: Collection[str] = ()
         """The attributes of the class being written."""
-        self._layout, self._schema, self._qualifier = layout, layout.schema, qualifier
-        self._globals = set() if qualifier else set(layout.names.values())
-        classes = () if qualifier else layout.classes.values()
-        self._attributes = {a.name for each in classes for a in each.declared}
+        self._api, self._schema, self._qualifier = api, api.schema, qualifier
+        self._globals = set() if qualifier else set(api.python_names.values())
+        classes = () if qualifier else api.classes.values()
+        self._attributes = {a.name for each in classes for a in each.own_attributes}
 
     def helper(self, name: str) -> str:
         """Return the name by which the module knows one of its imports."""
         if name not in self.used:
             attributes = () if name == "deprecated" else self._attributes
-            self.used[name] = names.free(name, name, self._globals, attributes)
+            self.used[name] = names.unused(name, name, self._globals, attributes)
         return self.used[name]
 
     def wire(self, name: str) -> str:
@@ -71,14 +71,14 @@ class Annotations:
 
     def name(self, name: str) -> str:
         """Return the Python name of a declaration."""
-        if self._layout.core and (core_name := self._layout.core_name(name)):
-            return f"{self.helper('core')}.{self._layout.core.names[core_name]}"
+        if self._api.core and (core_name := self._schema.declarations[name].core_name):
+            return f"{self.helper('core')}.{self._api.core.python_names[core_name]}"
         module = f"{self.helper(self._qualifier)}." if self._qualifier else ""
-        return module + self._layout.names[name]
+        return module + self._api.python_names[name]
 
     def record(self, record: Deprecation) -> str:
         """Return the expression for a deprecation record."""
-        own = self._layout.records.get(record.feature) == record
+        own = self._api.records.get(record.feature) == record
         return f"{self.helper('DEPRECATIONS' if own else 'CORE_DEPRECATIONS')}[{literal(record.feature)}]"
 
     def annotated(self, hint: str, marks: Sequence[str]) -> str:
@@ -204,7 +204,7 @@ class Annotations:
         for key in found[0]:
             if all(key in each for each in found):
                 values = [tag.value for each in found for tag in each[key]]
-                attributes = (self._layout.of(name).attributes[key] for name in classes)
+                attributes = (self._api.class_of(name).attributes[key] for name in classes)
                 if (
                     len(set(values)) == len(values)
                     and all(isinstance(value, str) for value in values)

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from codegen.api.classes import Attribute, Class, Layout
+from codegen.api.module import Attribute, Class, PythonApi
 from codegen.config import Docs
 from codegen.emit import docstrings
 from codegen.emit.annotations import Annotations
 from codegen.emit.docstrings import docstring
 from codegen.model.schema import Declaration, Object
-from codegen.model.types import NULL, UNKNOWN, Literal, Map, Type, references
+from codegen.model.types import NULL, UNKNOWN, Map, Type, references
 from codegen.templating import literal
 
 
@@ -49,37 +49,39 @@ class AliasText:
 class Declarations:
     """Writes a module's declarations in order, quoting what refers forward."""
 
-    def __init__(self, layout: Layout, docs: Docs) -> None:
-        self.annotations = Annotations(layout)
-        self._layout, self._schema, self._docs = layout, layout.schema, docs
+    def __init__(self, api: PythonApi, docs: Docs) -> None:
+        self.annotations = Annotations(api)
+        self._api, self._schema, self._docs = api, api.schema, docs
         self._defined: set[str] = set()
 
     def constants(self) -> Iterator[Member]:
         """Yield the constants."""
         for constant in self._schema.constants:
-            doc = docstring(self._docs, constant.doc, self._layout.mark(constant.name))
-            name, final = self._layout.names[constant.name], self.annotations.helper("Final")
+            doc = docstring(self._docs, constant.doc, self._api.deprecation_of(constant.name))
+            name, final = self._api.python_names[constant.name], self.annotations.helper("Final")
             if isinstance(constant.value, list | dict):
                 final += f"[{self.annotations.helper('Any')}]"
             yield Member(name, final, literal(constant.value), doc)
 
     def types(self) -> Iterator[ClassText | AliasText]:
         """Yield the classes and aliases."""
-        for name in self._layout.order:
+        for name in self._api.order:
             declaration = self._schema.declarations[name]
             override = None if declaration.inline else self._schema.overrides.get(declaration.path)
             url = docstrings.link(self._schema, declaration)
-            doc = docstring(self._docs, declaration.doc, self._layout.mark(name), override, url)
+            doc = docstring(
+                self._docs, declaration.doc, self._api.deprecation_of(name), override, url
+            )
             if isinstance(declaration.body, Object):
                 yield self._class(declaration, doc)
             else:
                 self.annotations.shadowed = ()
                 hint, recursive = (
                     self.annotations.hint(declaration.body),
-                    name in self._layout.recursive,
+                    name in self._api.recursive_aliases,
                 )
                 member = Member(
-                    self._layout.names[name], literal(hint) if recursive else hint, None, doc
+                    self._api.python_names[name], literal(hint) if recursive else hint, None, doc
                 )
                 maker = self.annotations.helper("TypeAliasType" if recursive else "TypeAlias")
                 yield AliasText(member, maker, recursive)
@@ -87,22 +89,24 @@ class Declarations:
 
     def _quoted(self, hint: str, types: Iterable[Type]) -> str:
         needed = (name for type_ in types for name in references(type_))
-        ready = all(name in self._defined or self._layout.core_name(name) for name in needed)
+        ready = all(
+            name in self._defined or self._schema.declarations[name].core_name for name in needed
+        )
         return hint if ready else literal(hint)
 
     def _class(self, declaration: Declaration, doc: str | None) -> ClassText:
-        spell, shape = self.annotations, self._layout.of(declaration.name)
+        spell, shape = self.annotations, self._api.class_of(declaration.name)
         spell.shadowed = ()
         keywords, decorators = [], []
-        if record := self._layout.mark(declaration.name):
+        if record := self._api.deprecation_of(declaration.name):
             keywords.append(f"deprecation={spell.record(record)}")
             arguments = f"\n    {literal(record.message)},\n    category=None,\n"
             decorators.append(f"@{spell.helper('deprecated')}({arguments})")
-        if rules := [spell.keys(index) for index in shape.new_indexes if index.pattern is not None]:
+        if rules := [spell.keys(index) for index in shape.own_indexes if index.pattern is not None]:
             keywords.append(f"keys=lambda: [{', '.join(rules)}]")
         spell.shadowed = {attribute.name for attribute in shape.attributes.values()}
-        members = [self._field(attribute, shape) for attribute in shape.declared]
-        for index in shape.new_indexes:
+        members = [self._field(attribute, shape) for attribute in shape.own_attributes]
+        for index in shape.own_indexes:
             if index.pattern is None and index.value != UNKNOWN:
                 hint = self._quoted(spell.hint(Map((index,))), [index.value])
                 members.append(
@@ -110,7 +114,7 @@ class Declarations:
                 )
         bases = [spell.name(base) for base in shape.bases] or [spell.wire("Model")]
         return ClassText(
-            self._layout.names[declaration.name], bases, keywords, decorators, members, doc
+            self._api.python_names[declaration.name], bases, keywords, decorators, members, doc
         )
 
     def _field(self, attribute: Attribute, owner: Class) -> Member:
@@ -123,13 +127,11 @@ class Declarations:
             hint = spell.hint(field.type) if arms else "None"
             hint += " | None" * (bool(arms) and not nullable)
             value = f"{spell.wire('optional_or_null' if nullable else 'optional')}({alias})"
-        elif len(arms) == 1 and isinstance(arms[0], Literal):
-            value = (
-                f"{spell.wire('tag')}({', '.join(filter(None, [literal(arms[0].value), alias]))})"
-            )
+        elif attribute.tag is not None:
+            value = f"{spell.wire('tag')}({', '.join(filter(None, [literal(attribute.tag.value), alias]))})"
         elif alias:
             marks.append(f"{spell.helper('Field')}(alias={alias})")
-        if attribute.negotiates:
+        if attribute.holds_extensions:
             marks.append(f"{spell.wire('ExtensionKeys')}()")
         if attribute.deprecation:
             null = ", null=True" * nullable
@@ -138,9 +140,6 @@ class Declarations:
         doc = docstring(
             self._docs, field.doc, attribute.deprecation, self._schema.overrides.get(field.path)
         )
-        above = (self._layout.of(name).attributes.get(field.name) for name in owner.lineage[1:])
-        loses_default = value is None and any(a and self._has_default(a) for a in above)
+        above = (self._api.class_of(name).attributes.get(field.name) for name in owner.ancestors)
+        loses_default = value is None and any(a and not a.required for a in above)
         return Member(attribute.name, hint, value, doc, loses_default)
-
-    def _has_default(self, attribute: Attribute) -> bool:
-        return not attribute.field.required or isinstance(attribute.field.type, Literal)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from codegen.api.classes import Layout
+from codegen.api.module import PythonApi
 from codegen.emit.annotations import Annotations
 from codegen.model.types import Ref, Type, union
 from codegen.protocol.methods import Method
@@ -26,13 +26,13 @@ def spell_results(spell: Annotations, results: Mapping[str, Type]) -> dict[str, 
 
 
 def rows(
-    spell: Annotations, layout: Layout, methods: Mapping[str, Method], wholes: Mapping[str, str]
+    spell: Annotations, api: PythonApi, methods: Mapping[str, Method], wholes: Mapping[str, str]
 ) -> list[Row]:
     """Return a row for each method."""
     found = []
     for method in methods.values():
         whole = union(Ref(wholes.get(name, name)) for name in method.messages)
-        record = layout.mark(method.messages[0])
+        record = api.deprecation_of(method.messages[0])
         found.append(
             Row(
                 method,

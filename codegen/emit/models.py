@@ -14,8 +14,8 @@ from datamodel_code_generator.model.type_alias import TypeAlias, TypeAliasTypeBa
 from datamodel_code_generator.reference import Reference
 from datamodel_code_generator.types import DataType
 
-from codegen.api import names
 from codegen.emit.declarations import AliasText, ClassText, Declarations, Member
+from codegen.emit.sorting import import_order
 from codegen.templating import TEMPLATES
 
 _STANDARD = {
@@ -86,7 +86,7 @@ def render(declarations: Declarations) -> Iterator[str]:
 def _line_order(line: str) -> tuple[bool, int, str, object]:
     keyword, module, *rest = line.replace(",", "").split()
     nearness = len(module.lstrip(".")) - len(module)
-    return keyword == "from", nearness, module, rest and names.import_order(rest[1], fold=True)
+    return keyword == "from", nearness, module, rest and import_order(rest[1], fold=True)
 
 
 def import_block(used: Mapping[str, str], local: Mapping[str, tuple[str, str]]) -> str:

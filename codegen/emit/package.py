@@ -1,20 +1,19 @@
 """Assembles the files of the generated package."""
 
 import dataclasses
-from collections.abc import Mapping
 
-from codegen.api import names
-from codegen.api.classes import Layout, lay_out
+from codegen.api import build, names
+from codegen.api.module import PythonApi
 from codegen.config import Docs
 from codegen.emit import formatting, json_schema, method_table, models
 from codegen.emit.annotations import Annotations
 from codegen.emit.declarations import Declarations
 from codegen.emit.plan import Module, RevisionPlan, RootPlan
+from codegen.emit.sorting import import_order
 from codegen.model import snapshot
-from codegen.protocol import conventions, envelope, extensions
-from codegen.protocol.envelope import Envelopes
+from codegen.protocol import conventions
 from codegen.protocol.lifecycle import Deprecation
-from codegen.protocol.methods import Method, methods, tags_results
+from codegen.protocol.methods import tags_results
 from codegen.templating import PACKAGE, render
 
 Files = dict[str, str]
@@ -54,9 +53,7 @@ class _SubPackage:
 
     module: Module
     docs: Docs
-    layout: Layout
-    methods: Mapping[str, Method]
-    envelopes: Envelopes | None
+    api: PythonApi
     up: str
 
     def _imports(self, spell: Annotations) -> str:
@@ -73,71 +70,73 @@ class _SubPackage:
         return models.import_block(spell.used, local)
 
     def _models(self) -> str:
-        declarations = Declarations(self.layout, self.docs)
+        declarations = Declarations(self.api, self.docs)
         pieces = list(models.render(declarations))
         head = render(
             "package/models.py",
             name=self.module.schema.name,
             imports=self._imports(declarations.annotations),
-            redeclares=any(each.bases or each.indexes for each in self.layout.classes.values()),
-            deprecates=bool(self.layout.records or (self.layout.core and self.layout.core.records)),
+            redeclares=any(each.bases or each.indexes for each in self.api.classes.values()),
+            deprecates=bool(self.api.records or (self.api.core and self.api.core.records)),
         )
         return formatting.format_module(head, pieces)
 
     def _exports(self, functions: list[str]) -> str:
-        layout = self.layout
+        api = self.api
         warning = {
             python: record.feature
-            for name, python in layout.names.items()
-            if (record := layout.mark(name)) and not record.values and name not in layout.classes
+            for name, python in api.python_names.items()
+            if (record := api.deprecation_of(name))
+            and not record.values
+            and name not in api.classes
         }
-        quiet = [python for python in layout.names.values() if python not in warning]
+        quiet = [python for python in api.python_names.values() if python not in warning]
         return _module(
             "exports",
             name=self.module.schema.name,
             up=self.up,
             functions=functions,
-            names=sorted(quiet, key=lambda name: names.import_order(name, fold=True)),
+            names=sorted(quiet, key=lambda name: import_order(name, fold=True)),
             warning=dict(sorted(warning.items())),
-            everything=sorted([*quiet, *functions, "DEPRECATIONS"], key=names.import_order),
-            deprecates=bool(layout.records),
+            everything=sorted([*quiet, *functions, "DEPRECATIONS"], key=import_order),
+            deprecates=bool(api.records),
         )
 
-    def files(self, extension: extensions.Extension | None = None, core: str = "") -> Files:
+    def files(self) -> Files:
         """Return the sub-package's files."""
-        spell, schema = Annotations(self.layout, qualifier="models"), self.module.schema
-        wholes = self.envelopes.wholes if self.envelopes else {}
+        spell, schema = Annotations(self.api, qualifier="models"), self.module.schema
+        wholes = self.api.envelopes.wholes if self.api.envelopes else {}
         values: dict[str, object] = {
             "name": schema.name,
             "up": self.up,
-            "rows": method_table.rows(spell, self.layout, self.methods, wholes),
-            "deprecates": bool(self.layout.records),
+            "rows": method_table.rows(spell, self.api, self.api.methods, wholes),
+            "deprecates": bool(self.api.records),
         }
         template, functions, helpers = "methods", ["METHODS"], ["Mapping", "Method"]
-        if extension is not None:
+        if (extension := self.api.extension) and self.api.core:
             template, functions = "extension_methods", ["EXTENSION", "METHODS"]
             helpers.append("Extension")
             values |= {
                 "identifier": extension.identifier,
-                "core": core,
+                "core": self.api.core.schema.name,
                 "settings": extension.settings and spell.hint(extension.settings),
                 "results": {
                     m: method_table.spell_results(spell, r) for m, r in extension.results.items()
                 },
             }
-        elif self.envelopes is not None:
+        elif self.api.envelopes is not None:
             template = "messages"
             functions += ["build_message", "build_response", "parse_message", "parse_result"]
             helpers += ["Any", "ExtensionModule", "Messages", "ProtocolError", "Sender", "Sequence"]
             helpers += ["TypeAlias", "overload", "wire", *["Tagging"] * tags_results(schema)]
-            helpers += ["Literal"] * any(method.results for method in self.methods.values())
-            roles = {role: spell.name(name) for role, name in self.envelopes.roles.items()}
-            calls = (m for m in self.methods.values() if not m.embedded)
+            helpers += ["Literal"] * any(method.results for method in self.api.methods.values())
+            roles = {role: spell.name(name) for role, name in self.api.envelopes.roles.items()}
+            calls = (m for m in self.api.methods.values() if not m.embedded)
             known = [spell.name(wholes.get(name, name)) for call in calls for name in call.messages]
             values |= {
                 "roles": roles,
                 "known": spell.join([*known, roles["result"], roles["error"]]),
-                "batches": self.envelopes.batches,
+                "batches": self.api.envelopes.batches,
                 "tagging": tags_results(schema) and conventions,
             }
         spell.used |= {helper: helper for helper in helpers}
@@ -156,23 +155,14 @@ class _SubPackage:
 
 def revision(plan: RevisionPlan) -> Files:
     """Return the files of one revision's sub-package, with its extensions."""
-    core, table = plan.module.schema, methods(plan.module.schema)
-    envelopes = envelope.envelopes(core, table.values()) if table else None
-    whole, wholes = (envelopes.schema, envelopes.wholes) if envelopes else (core, {})
-    layout = lay_out(whole, plan.module.records, wholes)
-    files = _SubPackage(plan.module, plan.docs, layout, table, envelopes, "..").files()
+    core = build.of_revision(plan.module.schema, plan.module.records)
+    files = _SubPackage(plan.module, plan.docs, core, "..").files()
     modules = {}
     for entry, module in plan.extensions:
-        schema = extensions.with_core(module.schema, whole)
-        bound = extensions.bind(entry, schema, core)
-        enclosed = envelope.envelopes(schema, bound.methods.values())
-        inner = lay_out(enclosed.schema, module.records, enclosed.wholes, layout)
-        made = _SubPackage(module, plan.docs, inner, bound.methods, enclosed, "....")
+        api = build.of_extension(module.schema, module.records, entry, core)
         folder = modules[entry.identifier] = names.module_name(module.schema.name)
-        files |= {
-            f"extensions/{folder}/{path}": text
-            for path, text in made.files(bound, core.name).items()
-        }
+        for path, text in _SubPackage(module, plan.docs, api, "....").files().items():
+            files[f"extensions/{folder}/{path}"] = text
     if modules:
         files["extensions/__init__.py"] = _module("extension_index", modules=modules)
-    return {f"{names.module_name(core.name)}/{path}": text for path, text in files.items()}
+    return {f"{names.module_name(core.schema.name)}/{path}": text for path, text in files.items()}

@@ -1,0 +1,96 @@
+"""Works out the Python API of a revision, of an extension, or of a schema's types alone."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from codegen.api import names, order
+from codegen.api.classes import class_for
+from codegen.api.module import Class, Export, ExportKind, PythonApi
+from codegen.model.schema import Schema
+from codegen.protocol import envelope, extensions
+from codegen.protocol.lifecycle import Records, Subject
+from codegen.protocol.methods import methods
+
+_TABLES = (Export("DEPRECATIONS", "table"), Export("METHODS", "table"))
+_EXTENSION_TABLE = Export("EXTENSION", "table")
+_MESSAGE_FUNCTIONS = (
+    Export("build_message", "function"),
+    Export("build_response", "function"),
+    Export("parse_message", "function"),
+    Export("parse_result", "function"),
+)
+
+
+def of_revision(schema: Schema, records: Records) -> PythonApi:
+    """Return the API of a revision's sub-package."""
+    table = methods(schema)
+    if not table:
+        return of_types(schema, records, _TABLES)
+    envelopes = envelope.envelopes(schema, table.values())
+    provided = (*_TABLES, *_MESSAGE_FUNCTIONS)
+    api = _build(envelopes.schema, records, provided, envelopes.wholes)
+    return replace(api, methods=table, envelopes=envelopes)
+
+
+def of_extension(
+    schema: Schema, records: Records, entry: extensions.Entry, core: PythonApi
+) -> PythonApi:
+    """Return the API of an extension's sub-package. Raises `InputError` for a wrong entry."""
+    schema = extensions.with_core(schema, core.schema)
+    extension = extensions.bind(entry, schema, core.schema)
+    envelopes = envelope.envelopes(schema, extension.methods.values())
+    provided = (*_TABLES, _EXTENSION_TABLE)
+    api = _build(envelopes.schema, records, provided, envelopes.wholes, core)
+    return replace(api, methods=extension.methods, envelopes=envelopes, extension=extension)
+
+
+def of_types(schema: Schema, records: Records, provided: Sequence[Export] = ()) -> PythonApi:
+    """Return the API of a schema's types and constants, with no envelope types and no methods.
+
+    `provided` are the functions and tables that the package exports beside them.
+    """
+    return _build(schema, records, provided, {})
+
+
+def _build(
+    schema: Schema,
+    records: Records,
+    provided: Sequence[Export],
+    whole_messages: Mapping[str, str],
+    core: PythonApi | None = None,
+) -> PythonApi:
+    declarations, recursive_aliases = order.ordered(schema)
+    constants = [constant.name for constant in schema.constants]
+    exports = {export.name: export for export in provided}
+    python_names = names.type_names([*declarations, *constants], reserved=exports)
+    deprecations = {record.subject: record for record in records.values()}
+    classes: dict[str, Class] = {}
+    # Each step below looks up what the steps before it have put into these three mappings.
+    api = PythonApi(
+        schema=schema,
+        exports=exports,
+        python_names=python_names,
+        classes=classes,
+        order=tuple(declarations),
+        recursive_aliases=frozenset(recursive_aliases),
+        records=records,
+        deprecations=deprecations,
+        methods={},
+        core=core,
+    )
+    for message, whole in whole_messages.items():
+        if record := api.deprecation_of(message):
+            deprecations[Subject(whole)] = record
+    type_names = {python_names[name] for name in declarations}
+    for name in declarations:
+        if shape := schema.object(name):
+            classes[name] = class_for(api, schema.declarations[name], shape, type_names)
+    for name, python_name in python_names.items():
+        exports[python_name] = Export(python_name, _kind(api, name), name, api.deprecation_of(name))
+    return api
+
+
+def _kind(api: PythonApi, name: str) -> ExportKind:
+    if name in api.classes:
+        return "class"
+    return "alias" if name in api.schema.declarations else "constant"

@@ -1,0 +1,117 @@
+"""What a generated sub-package offers to the code that imports it."""
+
+import typing
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from codegen.model.schema import Field, Schema
+from codegen.model.types import Index, Literal, Ref
+from codegen.protocol.envelope import Envelopes
+from codegen.protocol.extensions import Extension
+from codegen.protocol.lifecycle import Deprecation, Records, Subject
+from codegen.protocol.methods import Method
+
+ExportKind: typing.TypeAlias = typing.Literal["class", "alias", "constant", "function", "table"]
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    """A name that can be imported."""
+
+    name: str
+    kind: ExportKind
+    source: str | None = None
+    """The schema's name for the declaration or constant. Functions and tables have none."""
+    deprecation: Deprecation | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute:
+    """A field as Python sees it. Its name is also the constructor's keyword."""
+
+    name: str
+    field: Field
+    tag: Literal | None
+    """The only value of a required field, which the constructor fills in."""
+    deprecation: Deprecation | None
+    holds_extensions: bool
+    """Whether the value's keys are extension identifiers."""
+
+    @property
+    def required(self) -> bool:
+        """Whether a call of the constructor must give this keyword."""
+        return self.field.required and self.tag is None
+
+
+@dataclass(frozen=True, slots=True)
+class Class:
+    """An object as Python sees it. Other classes are given by their names in the schema."""
+
+    declaration: str
+    bases: tuple[str, ...]
+    """Those of the object's bases that Python can have together."""
+    ancestors: tuple[str, ...]
+    """The bases and theirs, in method resolution order."""
+    attributes: Mapping[str, Attribute]
+    """All attributes, inherited ones included, by wire name."""
+    own_attributes: tuple[Attribute, ...]
+    """The attributes that the class's body has to declare, because no base has them so."""
+    indexes: tuple[Index, ...]
+    own_indexes: tuple[Index, ...]
+
+    def attribute(self, python_name: str) -> Attribute | None:
+        """Return the attribute, and so the constructor keyword, with this Python name."""
+        return next((each for each in self.attributes.values() if each.name == python_name), None)
+
+
+@dataclass(frozen=True, slots=True)
+class PythonApi:
+    """The sub-package of a revision or of an extension."""
+
+    schema: Schema
+    """The schema, with the envelope types that were added to it."""
+    exports: Mapping[str, Export]
+    """Everything that can be imported, by Python name."""
+    python_names: Mapping[str, str]
+    """The Python name of each of the schema's own declarations and constants."""
+    classes: Mapping[str, Class]
+    """The class of each of the schema's own objects, by its name in the schema."""
+    order: tuple[str, ...]
+    """The schema's own declarations, each after those that it needs, where that is possible."""
+    recursive_aliases: frozenset[str]
+    records: Records
+    deprecations: Mapping[Subject, Deprecation]
+    """The records, by what they are about."""
+    methods: Mapping[str, Method]
+    envelopes: Envelopes | None = None
+    extension: Extension | None = None
+    core: "PythonApi | None" = None
+    """The revision that an extension builds on."""
+
+    def home(self, name: str) -> tuple["PythonApi", str]:
+        """Return the API that defines a declaration, this or its core, and the name it has there."""
+        declaration = self.schema.declarations.get(name)
+        if self.core and declaration and declaration.core_name:
+            return self.core, declaration.core_name
+        return self, name
+
+    def class_of(self, name: str) -> Class:
+        """Return the class of an object, given its name in the schema."""
+        home, name = self.home(name)
+        return home.classes[name]
+
+    def class_named(self, python_name: str) -> Class | None:
+        """Return the class that an exported name stands for, directly or as an alias."""
+        export = self.exports.get(python_name)
+        if export is None or export.source is None or export.kind == "constant":
+            return None
+        target = self.schema.follow(Ref(export.source))
+        return self.class_of(target.name) if isinstance(target, Ref) else None
+
+    def deprecation_of(self, name: str) -> Deprecation | None:
+        """Return the deprecation of a declaration or a constant, given its name in the schema."""
+        home, name = self.home(name)
+        declaration = home.schema.declarations.get(name)
+        if declaration and declaration.doc.deprecated:
+            return home.records.get(declaration.path)
+        return home.deprecations.get(Subject(name))
