@@ -10,18 +10,21 @@ from codegen.errors import InputError
 from codegen.model.schema import Constant, Schema
 from codegen.model.types import NULL, Json, Literal, Number, Ref, Tuple, Type
 from codegen.text import sha256
-from codegen.typescript import exports, limits, naming, places
-from codegen.typescript import syntax as ts
-from codegen.typescript.adjustments import Adjustments
-from codegen.typescript.evaluate import Context
-from codegen.typescript.exports import Export
-from codegen.typescript.lower import Lowering
-from codegen.typescript.places import Place
-from codegen.typescript.restore import restore
-from codegen.typescript.scopes import Program, Reader, Scope, Symbol
+from codegen.typescript import limits
+from codegen.typescript.binding import exports
+from codegen.typescript.binding.exports import Export
+from codegen.typescript.binding.scopes import Program, Reader, Scope, Symbol
+from codegen.typescript.evaluate import origins
+from codegen.typescript.evaluate.adjustments import Adjustments
+from codegen.typescript.evaluate.declarations import Symbols, doc_of, parameters
+from codegen.typescript.evaluate.expressions import Context
+from codegen.typescript.evaluate.origins import Place
+from codegen.typescript.evaluate.resolved_schemas import restore
+from codegen.typescript.evaluate.store import FAILED, NotData, Store
+from codegen.typescript.lower import naming
+from codegen.typescript.lower.declarations import Lowering
 from codegen.typescript.source import At, Source
-from codegen.typescript.store import FAILED, NotData, Store
-from codegen.typescript.symbols import Symbols, doc_of, parameters
+from codegen.typescript.syntax import nodes as ts
 
 _NAMES_SHOWN = 5
 
@@ -121,7 +124,7 @@ class _Resolver:
             self._store.recover(error)
             return
         if self._paths[symbol] != export.path:
-            place, at, target = places.declared(export.path), symbol.declarations[0].at, ref
+            place, at, target = origins.declared(export.path), symbol.declarations[0].at, ref
             ref = self._store.declare(place, at, lambda: target, doc_of(symbol))
         self._store.entries[ref.name].exported = True
         self._root(ref, name)
@@ -134,7 +137,7 @@ class _Resolver:
             self._left_out.append(("not data", name))
 
     def _constant(self, export: Export) -> list[Constant]:
-        symbol, place = export.symbol, places.declared(export.path)
+        symbol, place = export.symbol, origins.declared(export.path)
         first = symbol.declarations[0] if symbol.declarations else None
         if first is None or isinstance(first, ts.Enum):
             return []

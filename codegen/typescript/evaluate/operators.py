@@ -22,12 +22,12 @@ from codegen.model.types import (
     union,
 )
 from codegen.model.values import indexed
-from codegen.typescript import literals
-from codegen.typescript.assignability import assignable, members
-from codegen.typescript.places import Place
-from codegen.typescript.sequences import key_pattern
+from codegen.typescript.evaluate.assignability import assignable, members
+from codegen.typescript.evaluate.origins import Place
+from codegen.typescript.evaluate.sequences import key_pattern
+from codegen.typescript.evaluate.store import ANY, UNDEFINED, Result, Store, compose
 from codegen.typescript.source import At
-from codegen.typescript.store import ANY, UNDEFINED, Result, Store, compose
+from codegen.typescript.syntax import literals
 
 _CASINGS: dict[str, Callable[[str], str]] = {
     "Uppercase": str.upper,

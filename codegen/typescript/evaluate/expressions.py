@@ -19,15 +19,16 @@ from codegen.model.types import (
     Type,
     union,
 )
-from codegen.typescript import builtin, jsdoc, literals, places, sequences
-from codegen.typescript import syntax as ts
-from codegen.typescript.assignability import assignable, members
-from codegen.typescript.constraints import constrain
-from codegen.typescript.intersections import Intersections
-from codegen.typescript.operators import ARITIES, Operators
-from codegen.typescript.places import Place
-from codegen.typescript.scopes import Meaning, Program, Scope, Symbol
-from codegen.typescript.store import ANY, BROKEN, EMPTY, NotData, Result, Store, compose
+from codegen.typescript.binding.scopes import Meaning, Program, Scope, Symbol
+from codegen.typescript.evaluate import builtin, origins, sequences
+from codegen.typescript.evaluate.assignability import assignable, members
+from codegen.typescript.evaluate.intersections import Intersections
+from codegen.typescript.evaluate.operators import ARITIES, Operators
+from codegen.typescript.evaluate.origins import Place
+from codegen.typescript.evaluate.store import ANY, BROKEN, EMPTY, NotData, Result, Store, compose
+from codegen.typescript.evaluate.tags import constrain
+from codegen.typescript.syntax import jsdoc, literals
+from codegen.typescript.syntax import nodes as ts
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +83,7 @@ class Evaluator:
                 except InputError as error:
                     return self.store.recover(error)
             case ts.Operation(operator="|", operands=operands):
-                labels = places.labels(operands, always=context.place.owner is not None)
+                labels = origins.labels(operands, always=context.place.owner is not None)
                 return union(map(self.type, operands, map(context.part, labels)))
             case ts.Operation(operator="[]", operands=[item]):
                 return Array(self.type(item, context.part("Item")))
@@ -104,7 +105,7 @@ class Evaluator:
             case ts.Mapped():
                 return self._mapped(node, context)
             case ts.TupleNode(items=items):
-                labels = places.labels((item for _, item in items), always=False)
+                labels = origins.labels((item for _, item in items), always=False)
                 typed = [
                     (mark, self.type(item, context.part(f"{label}Item")))
                     for (mark, item), label in zip(items, labels, strict=True)

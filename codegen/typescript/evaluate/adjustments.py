@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from codegen.model.schema import Object
 from codegen.model.types import Type
-from codegen.typescript import parser
-from codegen.typescript import syntax as ts
-from codegen.typescript.places import Place
+from codegen.typescript.evaluate.origins import Place
+from codegen.typescript.evaluate.store import Entry, NotData, Result, compose
 from codegen.typescript.source import At, Source
-from codegen.typescript.store import Entry, NotData, Result, compose
+from codegen.typescript.syntax import nodes as ts
+from codegen.typescript.syntax import parser
 
 
 def parse_override(path: str, text: str) -> ts.Alias:

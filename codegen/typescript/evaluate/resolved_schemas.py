@@ -6,10 +6,10 @@ from functools import partial
 
 from codegen.model.schema import Declaration, Object, Schema, core_key, map_body
 from codegen.model.types import Literal, Ref, Type, rename
-from codegen.typescript.places import Place
-from codegen.typescript.scopes import Meaning, Scope, Symbol
+from codegen.typescript.binding.scopes import Meaning, Scope, Symbol
+from codegen.typescript.evaluate.origins import Place
+from codegen.typescript.evaluate.store import Entry, Result, Store
 from codegen.typescript.source import At
-from codegen.typescript.store import Entry, Result, Store
 
 
 def restore(

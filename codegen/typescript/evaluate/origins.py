@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from codegen.text import sha256
-from codegen.typescript import literals
-from codegen.typescript import syntax as ts
+from codegen.typescript.syntax import literals
+from codegen.typescript.syntax import nodes as ts
 
 _LONGEST_LABEL = 60
 _LONGEST_NAME = 160

@@ -16,10 +16,11 @@ from codegen.model.types import (
     Unknown,
     union,
 )
-from codegen.typescript import limits, literals
-from codegen.typescript.assignability import members
+from codegen.typescript import limits
+from codegen.typescript.evaluate.assignability import members
+from codegen.typescript.evaluate.store import UNDEFINED, Store
 from codegen.typescript.source import At
-from codegen.typescript.store import UNDEFINED, Store
+from codegen.typescript.syntax import literals
 
 _BIGINT = r"-?(?:0|[1-9]\d*|0[xX][\da-fA-F]+|0[oO][0-7]+|0[bB][01]+)"
 _ANY_TEXT = r"[\s\S]*"

@@ -17,7 +17,7 @@ from codegen.model.types import (
     union,
 )
 from codegen.model.values import indexed, scalar_accepts
-from codegen.typescript.store import ANY, EMPTY, UNDEFINED, Store
+from codegen.typescript.evaluate.store import ANY, EMPTY, UNDEFINED, Store
 
 
 def members(store: Store, type_: Type) -> list[Type]:

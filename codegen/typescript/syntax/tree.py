@@ -11,8 +11,9 @@ import tree_sitter_typescript
 from tree_sitter import Node
 
 from codegen.errors import InputError, Problem
-from codegen.typescript import jsdoc, limits
+from codegen.typescript import limits
 from codegen.typescript.source import At, Source
+from codegen.typescript.syntax import jsdoc
 
 _LANGUAGE = tree_sitter.Language(tree_sitter_typescript.language_typescript())
 _TOKEN = re.compile(

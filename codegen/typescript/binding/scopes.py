@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from codegen.errors import InputError, Problem, suggest
-from codegen.typescript import limits, parser
-from codegen.typescript import syntax as ts
+from codegen.typescript import limits
 from codegen.typescript.source import At, Source
+from codegen.typescript.syntax import nodes as ts
+from codegen.typescript.syntax import parser
 
 Meaning: TypeAlias = Literal["type", "value", "namespace"]
 MEANINGS: tuple[Meaning, ...] = ("type", "value", "namespace")

@@ -1,7 +1,7 @@
 """The names that TypeScript knows without a declaration."""
 
 from codegen.model.types import NEVER, NULL, UNKNOWN, Boolean, Map, Number, String, Type, union
-from codegen.typescript.store import ANY, EMPTY, UNDEFINED
+from codegen.typescript.evaluate.store import ANY, EMPTY, UNDEFINED
 
 KEYWORDS: dict[str, Type] = {
     "string": String(),

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from codegen.errors import InputError, Problem
-from codegen.typescript import limits, read_values
-from codegen.typescript import syntax as ts
-from codegen.typescript.jsdoc import Comment
-from codegen.typescript.read_types import TypeReader
+from codegen.typescript import limits
 from codegen.typescript.source import At, Source
-from codegen.typescript.tree import Tree, child, children, has_token, too_deep
+from codegen.typescript.syntax import nodes as ts
+from codegen.typescript.syntax import read_values
+from codegen.typescript.syntax.jsdoc import Comment
+from codegen.typescript.syntax.read_types import TypeReader
+from codegen.typescript.syntax.tree import Tree, child, children, has_token, too_deep
 
 _FUNCTIONS = {"function_declaration", "function_signature", "generator_function_declaration"}
 _CLASSES = {"class_declaration", "abstract_class_declaration"}

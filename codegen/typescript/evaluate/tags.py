@@ -7,11 +7,11 @@ from typing import Any
 from codegen.model import patterns
 from codegen.model.types import UNKNOWN, Array, Literal, Number, String, Type, union
 from codegen.model.values import scalar_accepts
-from codegen.typescript import literals
-from codegen.typescript.jsdoc import Comment
-from codegen.typescript.places import Place
+from codegen.typescript.evaluate.origins import Place
+from codegen.typescript.evaluate.store import BROKEN, Store
 from codegen.typescript.source import At
-from codegen.typescript.store import BROKEN, Store
+from codegen.typescript.syntax import literals
+from codegen.typescript.syntax.jsdoc import Comment
 
 _BOUNDS = {
     "minimum": "minimum",

@@ -19,9 +19,10 @@ from codegen.model.types import (
     union,
     with_parts,
 )
-from codegen.typescript import limits, literals
-from codegen.typescript.intersections import Intersections
-from codegen.typescript.store import FAILED, NO_VALUE, UNDEFINED, Entry, NotData, Store
+from codegen.typescript import limits
+from codegen.typescript.evaluate.intersections import Intersections
+from codegen.typescript.evaluate.store import FAILED, NO_VALUE, UNDEFINED, Entry, NotData, Store
+from codegen.typescript.syntax import literals
 
 _LARGEST_INLINE = 2_000
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from codegen.model.types import Scalar
-from codegen.typescript.jsdoc import Comment
 from codegen.typescript.source import At
+from codegen.typescript.syntax.jsdoc import Comment
 
 
 @dataclass(eq=False, slots=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from codegen.model.schema import Constant, Declaration, Object, map_body
 from codegen.model.types import Ref, rename
-from codegen.typescript.store import Store
+from codegen.typescript.evaluate.store import Store
 
 
 def named(

@@ -6,12 +6,14 @@ from functools import partial
 
 from codegen.model.schema import Doc, Field, Object
 from codegen.model.types import Array, Index, Ref, Tuple, Type, union
-from codegen.typescript import jsdoc, limits, places
-from codegen.typescript import syntax as ts
-from codegen.typescript.evaluate import Context, Evaluator
-from codegen.typescript.places import Place
-from codegen.typescript.scopes import Program, Symbol
-from codegen.typescript.store import NotData, Result, Store, compose
+from codegen.typescript import limits
+from codegen.typescript.binding.scopes import Program, Symbol
+from codegen.typescript.evaluate import origins
+from codegen.typescript.evaluate.expressions import Context, Evaluator
+from codegen.typescript.evaluate.origins import Place
+from codegen.typescript.evaluate.store import NotData, Result, Store, compose
+from codegen.typescript.syntax import jsdoc
+from codegen.typescript.syntax import nodes as ts
 
 
 def parameters(symbol: Symbol) -> tuple[ts.Parameter, ...]:
@@ -42,7 +44,7 @@ class Symbols:
 
     def place(self, symbol: Symbol) -> Place:
         """Return a fresh place for a symbol, under the name that it is exported by."""
-        return places.declared(self._paths.get(symbol, symbol.path))
+        return origins.declared(self._paths.get(symbol, symbol.path))
 
     def _refer(self, symbol: Symbol, name: ts.Name, context: Context) -> Type:
         wanted = parameters(symbol)

@@ -7,9 +7,10 @@ from typing import TypeAlias
 from codegen.errors import InputError, Problem
 from codegen.model.schema import Doc, Field, Object
 from codegen.model.types import Array, Index, Literal, Map, Ref, Tuple, Type, Union, Unknown
-from codegen.typescript import limits, literals
-from codegen.typescript.places import Place, pascal, shorten
+from codegen.typescript import limits
+from codegen.typescript.evaluate.origins import Place, pascal, shorten
 from codegen.typescript.source import At
+from codegen.typescript.syntax import literals
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from codegen.errors import InputError
-from codegen.typescript import syntax as ts
-from codegen.typescript.scopes import MEANINGS, Meaning, Program, Scope, Symbol
+from codegen.typescript.binding.scopes import MEANINGS, Meaning, Program, Scope, Symbol
+from codegen.typescript.syntax import nodes as ts
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from codegen.typescript import limits, literals
-from codegen.typescript import syntax as ts
-from codegen.typescript.read_types import TypeReader
-from codegen.typescript.tree import child, children, too_deep
+from codegen.typescript import limits
+from codegen.typescript.syntax import literals
+from codegen.typescript.syntax import nodes as ts
+from codegen.typescript.syntax.read_types import TypeReader
+from codegen.typescript.syntax.tree import child, children, too_deep
 
 _DOTTED = re.compile(r"[\w$]+(\s*\.\s*[\w$]+)*")
 _WRAPPERS = {"parenthesized_expression", "satisfies_expression", "template_substitution"}

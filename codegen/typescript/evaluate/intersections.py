@@ -21,10 +21,10 @@ from codegen.model.types import (
 )
 from codegen.model.values import indexed, scalar_accepts
 from codegen.typescript import limits
-from codegen.typescript.constraints import tighten
-from codegen.typescript.places import Place, shorten
+from codegen.typescript.evaluate.origins import Place, shorten
+from codegen.typescript.evaluate.store import UNDEFINED, Result, Store, compose
+from codegen.typescript.evaluate.tags import tighten
 from codegen.typescript.source import At
-from codegen.typescript.store import UNDEFINED, Result, Store, compose
 
 # One arm of the result: objects that are still to be merged, or a finished type.
 _Term: TypeAlias = "tuple[Type, ...] | Type"

@@ -5,9 +5,10 @@ import re
 from tree_sitter import Node
 
 from codegen.model.types import Scalar
-from codegen.typescript import limits, literals
-from codegen.typescript import syntax as ts
-from codegen.typescript.tree import Tree, child, children, has_token, too_deep
+from codegen.typescript import limits
+from codegen.typescript.syntax import literals
+from codegen.typescript.syntax import nodes as ts
+from codegen.typescript.syntax.tree import Tree, child, children, has_token, too_deep
 
 _TRANSPARENT = {
     "type_annotation",
