@@ -1,11 +1,11 @@
 """The feature lifecycle of SEP-2596: since when a feature is deprecated, and until when it stays."""
 
 import calendar
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from codegen.model.schema import Doc, Object, Schema
+from codegen.model.schema import DeprecatedTag, Doc, Object, Schema
 from codegen.model.types import Array, Literal, Ref, Scalar, Type
 from codegen.protocol import conventions
 
@@ -31,6 +31,12 @@ class Deprecation:
     scheduled: bool = False
     url: str | None = None
 
+    def covers(self, values: Sequence[Scalar]) -> bool:
+        """Tell whether it deprecates all of these values. No values means the whole feature."""
+        if not self.values:
+            return True
+        return bool(values) and set(values) <= set(self.values)
+
     @property
     def status(self) -> str:
         """What is deprecated, since when and until when, without the feature's name."""
@@ -50,69 +56,126 @@ class Deprecation:
 Records = Mapping[str, Deprecation]
 """Deprecations by wire path."""
 
+Follow = Callable[[Subject, Schema, Schema], Subject | None]
+"""Given a subject of one schema, returns what another schema calls it, if that has it."""
+
+
+def by_name(subject: Subject, source: Schema, target: Schema) -> Subject | None:
+    """Follow a subject by its name alone, so that a renamed one is lost."""
+    return subject if subject_type(target, subject) else None
+
 
 def add_months(date: str, months: int) -> str:
     """Return the date so many months later, or that month's last day."""
     year, month, day = map(int, date.split("-"))
-    year, month = divmod(year * 12 + month - 1 + months, 12)
-    return f"{year:04}-{month + 1:02}-{min(day, calendar.monthrange(year, month + 1)[1]):02}"
+    year, month_index = divmod(year * 12 + month - 1 + months, 12)
+    month = month_index + 1
+    _, last_day = calendar.monthrange(year, month)
+    return f"{year:04}-{month:02}-{min(day, last_day):02}"
+
+
+def _latest(*dates: str | None) -> str | None:
+    return max((date for date in dates if date), default=None)
 
 
 def _tagged(schema: Schema) -> Iterator[tuple[str, Subject, Doc]]:
-    homes = {declaration.path for declaration in schema.declarations.values()}
+    """Yield each deprecated feature. An inherited field counts where it was written."""
+    declared = {declaration.path for declaration in schema.declarations.values()}
     for declaration in schema.own():
         if declaration.doc.deprecated:
             yield declaration.path, Subject(declaration.name), declaration.doc
         for field in declaration.body.fields if isinstance(declaration.body, Object) else ():
-            if field.doc.deprecated and (
-                field.owner == declaration.path or field.owner not in homes
-            ):
+            is_inherited = field.owner != declaration.path and field.owner in declared
+            if field.doc.deprecated and not is_inherited:
                 yield field.path, Subject(declaration.name, field.name), field.doc
     for constant in schema.constants:
         if constant.doc.deprecated:
             yield constant.name, Subject(constant.name), constant.doc
 
 
-def _records(schema: Schema, before: Records | None) -> Records:
-    """Read a schema's tags. `before` is the release before it, if that is known."""
-    found: dict[str, Deprecation] = {}
-    ties = {}
-    for feature, subject, doc in _tagged(schema):
-        tag = doc.deprecated
-        assert tag is not None
-        earlier = (before or {}).get(feature)
-        since = tag.since or (earlier.since if earlier else schema.date)
-        released = conventions.declared_version(schema) or ""
-        is_new = before is not None and not earlier
-        scheduled = schema.name == conventions.DRAFT and (
-            is_new or not since or since > released > ""
-        )
-        months = max(tag.months or 0, conventions.DEPRECATION_MONTHS)
-        dates = [add_months(since, months) if since and not scheduled else None, tag.until]
-        earliest = max(filter(None, dates), default=None)
-        url = conventions.specification_url(schema, "deprecated")
-        advice = doc.prose.advice or None
-        record = Deprecation(
-            feature, subject, since, tag.sep, earliest, tag.values, advice, scheduled, url
-        )
-        found.setdefault(feature, record)
-        ties[feature] = tag.removed_with
-    for feature, sep in ties.items():
-        tied = [r.earliest_removal for r in found.values() if r.sep == sep] if sep else []
-        if any(tied):
-            latest = max(filter(None, [*tied, found[feature].earliest_removal]))
-            found[feature] = replace(found[feature], earliest_removal=latest)
+def continued(old: Schema, records: Records, new: Schema, follow: Follow) -> dict[str, Deprecation]:
+    """For each tagged feature of `new`, find the record that it had among those of `old`."""
+    features = {subject: feature for feature, subject, _ in _tagged(new)}
+    found = {feature: records[feature] for feature in features.values() if feature in records}
+    if len(found) < len(features):
+        for record in records.values():
+            if record.feature not in found:
+                subject = follow(record.subject, old, new)
+                if subject in features:
+                    found.setdefault(features[subject], record)
     return found
 
 
-def history(schemas: Sequence[Schema]) -> dict[str, Records]:
-    """Return each schema's own deprecations. A tag without a date counts from its first release."""
+def _is_scheduled(schema: Schema, since: str | None, *, is_new: bool) -> bool:
+    """Tell whether a tag is only the draft's, so that its window has not opened."""
+    if schema.name != conventions.DRAFT:
+        return False
+    last_release = conventions.declared_version(schema)
+    return is_new or since is None or (last_release is not None and since > last_release)
+
+
+def window_end(start: str, tag: DeprecatedTag) -> str:
+    """Return the day on which a window closes: after twelve months, or the more that a tag asks."""
+    return add_months(start, max(tag.months or 0, conventions.DEPRECATION_MONTHS))
+
+
+def _records(schema: Schema, earlier: Records | None) -> Records:
+    """Read a schema's tags. `earlier` has their records in the release before, if it is known."""
+    found: dict[str, Deprecation] = {}
+    removed_with = {}
+    for feature, subject, doc in _tagged(schema):
+        tag = doc.deprecated
+        if tag is None or feature in found:
+            continue
+        last = earlier.get(feature) if earlier else None
+        if last and last.covers(tag.values):
+            since = start = tag.since or last.since
+            promised = last.earliest_removal
+        else:
+            since = tag.since or schema.date
+            start = since if earlier is None else _latest(since, schema.date)
+            promised = None
+        scheduled = _is_scheduled(schema, since, is_new=earlier is not None and last is None)
+        end = window_end(start, tag) if start and not scheduled else None
+        found[feature] = Deprecation(
+            feature,
+            subject,
+            since=since,
+            sep=tag.sep,
+            earliest_removal=_latest(end, promised, tag.until),
+            values=tag.values,
+            advice=doc.prose.advice or None,
+            scheduled=scheduled,
+            url=conventions.specification_url(schema, "deprecated"),
+        )
+        if tag.removed_with:
+            removed_with[feature] = tag.removed_with
+    for feature, sep in removed_with.items():
+        earliest = _latest(found[feature].earliest_removal, removal_of(sep, found))
+        found[feature] = replace(found[feature], earliest_removal=earliest)
+    return found
+
+
+def removal_of(sep: str, records: Records) -> str | None:
+    """Return the first day on which all that a SEP deprecates may go."""
+    return _latest(*(record.earliest_removal for record in records.values() if record.sep == sep))
+
+
+def history(schemas: Sequence[Schema], follow: Follow = by_name) -> dict[str, Records]:
+    """Return each schema's own deprecations, by the schema's name.
+
+    A window opens with the first release that carries the tag, whatever date the tag gives.
+    Only for the oldest schema, where that release is unknown, does the tag's date stand.
+    """
     found: dict[str, Records] = {}
-    before: Records | None = None
+    last_release: Schema | None = None
     for schema in in_order(schemas):
-        follows = schema.date or schema.name == conventions.DRAFT
-        found[schema.name] = _records(schema, before if follows else None)
-        before = found[schema.name] if schema.date else before
+        earlier = None
+        if last_release and (schema.date or schema.name == conventions.DRAFT):
+            earlier = continued(last_release, found[last_release.name], schema, follow)
+        found[schema.name] = _records(schema, earlier)
+        if schema.date:
+            last_release = schema
     return found
 
 
@@ -124,7 +187,8 @@ def in_order(schemas: Sequence[Schema]) -> list[Schema]:
 def newest(schemas: Sequence[Schema]) -> Schema:
     """Return the newest release, or the last schema if none has a date."""
     ordered = in_order(schemas)
-    return ([schema for schema in ordered if schema.date] or ordered)[-1]
+    releases = [schema for schema in ordered if schema.date]
+    return releases[-1] if releases else ordered[-1]
 
 
 def subject_type(schema: Schema, subject: Subject) -> Type | None:
@@ -137,26 +201,51 @@ def subject_type(schema: Schema, subject: Subject) -> Type | None:
     return next((Literal(c.name) for c in schema.constants if c.name == subject.name), None)
 
 
-def present(schema: Schema, record: Deprecation) -> Deprecation | None:
-    """Return the part of a deprecation that a schema has: all of it, some values, or nothing."""
-    type_ = subject_type(schema, record.subject)
-    if type_ is None or not record.values:
-        return record if type_ else None
-    arms = schema.arms(type_)
-    arms += [item for arm in arms if isinstance(arm, Array) for item in schema.arms(arm.item)]
+def _wire_path(schema: Schema, subject: Subject) -> str:
+    declaration = schema.declarations.get(subject.name)
+    path = declaration.path if declaration else subject.name
+    return path if subject.field is None else f"{path}.{subject.field}"
+
+
+def carried_over(
+    record: Deprecation, source: Schema, target: Schema, follow: Follow = by_name
+) -> Deprecation | None:
+    """Return the part of a record that another schema has, under that schema's names.
+
+    That is all of it, some of its values, or nothing.
+    """
+    subject = follow(record.subject, source, target)
+    type_ = subject_type(target, subject) if subject else None
+    if subject is None or type_ is None:
+        return None
+    if subject != record.subject:
+        record = replace(record, feature=_wire_path(target, subject), subject=subject)
+    if not record.values:
+        return record
+    arms = target.arms(type_)
+    arms += [item for arm in arms if isinstance(arm, Array) for item in target.arms(arm.item)]
     values = tuple(value for value in record.values if Literal(value) in arms)
     return replace(record, values=values) if values else None
 
 
 def with_forward(
-    schema: Schema, schemas: Sequence[Schema], known: Mapping[str, Records]
+    schema: Schema,
+    schemas: Sequence[Schema],
+    known: Mapping[str, Records],
+    follow: Follow = by_name,
 ) -> Records:
-    """Add to a release's own deprecations those that later releases make."""
-    coming: dict[str, Deprecation] = {}
+    """Add to a release's own deprecations those that later releases make and do not take back."""
+    coming: dict[Subject, Deprecation] = {}
     for later in in_order(schemas):
-        if schema.date and later.date and later.date > schema.date:
-            own = known[later.name]
-            coming = {f: r for f, r in coming.items() if f in own or not present(later, r)}
-            coming |= own
-    forward = {f: part for f, r in coming.items() if (part := present(schema, r))}
-    return {**forward, **known[schema.name]}
+        if not (schema.date and later.date and later.date > schema.date):
+            continue
+        # What a later release still has, it either tags again or has restored.
+        coming = {
+            subject: record
+            for subject, record in coming.items()
+            if carried_over(record, schema, later, follow) is None
+        }
+        for record in known[later.name].values():
+            if here := carried_over(record, later, schema, follow):
+                coming[here.subject] = here
+    return {record.feature: record for record in coming.values()} | dict(known[schema.name])

@@ -53,7 +53,7 @@ def collect(schemas: Sequence[Schema]) -> Registry:
     removed = []
     for old, new in itertools.pairwise(schema for schema in ordered if schema.date):
         known, kept = history[old.name], methods(new)
-        gone = {_feature(r): r for r in known.values() if not lifecycle.present(new, r)}
+        gone = {_feature(r): r for r in known.values() if not lifecycle.carried_over(r, old, new)}
         lost = {n: known.get(m.messages[0]) for n, m in methods(old).items() if n not in kept}
         removed += [
             Removed(n, new.name, r.since if r else None, r.sep if r else None)

@@ -42,6 +42,30 @@ def test_a_bare_tag_counts_from_its_first_release_and_restarts_after_a_restorati
     ]
 
 
+def test_a_date_in_the_tag_cannot_open_the_window_before_its_first_release():
+    backdated = "As of 2025-06-18."
+    _, first, later = records(
+        revision("2026-07-28"), revision("2026-09-01", backdated), revision("2026-10-01", backdated)
+    )
+    assert (first.since, first.earliest_removal) == ("2025-06-18", "2027-09-01")
+    assert later.earliest_removal == "2027-09-01"
+
+
+def test_a_date_cannot_be_moved_back_later():
+    found = records(
+        revision("2027-01-01", "Since 2027-01-01."), revision("2027-06-01", "2025-01-01")
+    )
+    assert [each.earliest_removal for each in found] == ["2028-01-01", "2028-01-01"]
+
+
+def test_a_tag_that_comes_to_cover_more_opens_a_new_window():
+    pot = (
+        "export interface Pot {{ /** @deprecated {} Since 2027-01-01. */ lid?: 'a' | 'b' }}".format
+    )
+    found = records(support.schema(pot("'a'"), "2027-01-01"), support.schema(pot(""), "2027-06-01"))
+    assert [each.earliest_removal for each in found] == ["2028-01-01", "2028-06-01"]
+
+
 def test_a_tag_only_in_the_draft_is_scheduled_and_sends_no_signal():
     schemas = [revision("2027-01-01"), revision("draft", "Since 2027-09-01.")]
     assert (records(*schemas)[1].scheduled, records(*schemas)[1].earliest_removal) == (True, None)

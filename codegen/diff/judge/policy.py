@@ -52,7 +52,7 @@ def deprecations(old: Side, new: Side) -> Iterator[Change]:
         if (
             feature not in new.records
             and record.subject not in subjects
-            and lifecycle.present(new.schema, record)
+            and lifecycle.carried_over(record, old.schema, new.schema)
         ):
             sites = _site(old, record.subject), _site(new, record.subject)
             yield change("restored", feature, "no longer deprecated", *sites)
