@@ -27,6 +27,7 @@ _KEYS = [
     "overrides",
     "extensions",
     "accept",
+    "baseline",
     "fail-on",
 ]
 
@@ -45,6 +46,7 @@ class Settings:
     """The configuration. Its sources are taken from `folder`; its paths already are."""
 
     folder: Path = Path()
+    file: Path | None = None
     sources: tuple[str, ...] = ()
     out: Path | None = None
     reports: Path | None = None
@@ -57,6 +59,7 @@ class Settings:
     overrides: tuple[Override, ...] = ()
     extensions: tuple[Entry, ...] = ()
     accept: Path | None = None
+    baseline: str | None = None
     fail_on: tuple[str, ...] = SCOPES
 
 
@@ -78,7 +81,9 @@ def _extension(parent: Table, identifier: str) -> Entry:
     )
 
 
-def _settings(table: Table, folder: Path) -> Settings:
+def _settings(table: Table, file: Path) -> Settings:
+    folder = file.parent
+
     def path(key: str) -> Path | None:
         value = table.get(key, str)
         return None if value is None else Path(os.path.normpath(folder / value))
@@ -95,6 +100,7 @@ def _settings(table: Table, folder: Path) -> Settings:
     extensions = table.table("extensions")
     settings = Settings(
         folder=folder,
+        file=file,
         sources=table.strings("sources"),
         out=path("out"),
         reports=path("reports"),
@@ -110,6 +116,7 @@ def _settings(table: Table, folder: Path) -> Settings:
         ),
         extensions=tuple(_extension(extensions, name) for name in extensions.data),
         accept=path("accept"),
+        baseline=table.get("baseline", str),
         fail_on=table.strings("fail-on", SCOPES) if "fail-on" in table.data else SCOPES,
     )
     for (target, _), times in Counter((o.path, o.revision) for o in settings.overrides).items():
@@ -128,4 +135,12 @@ def load(file: Path | None) -> Settings:
     tool = Table.read(found).table("tool")
     if file is not None and "mcp-typegen" not in tool.data:
         raise InputError(f"{file} has no [tool.mcp-typegen] table")
-    return _settings(tool.table("mcp-typegen"), found.parent)
+    return _settings(tool.table("mcp-typegen"), found)
+
+
+def extension_entries(source: str, file: str) -> list[Entry]:
+    """Read only the extensions from the text of a configuration, such as an older commit's."""
+    extensions = Table.parse(source, file).table("tool").table("mcp-typegen").table("extensions")
+    entries = [_extension(extensions, identifier) for identifier in extensions.data]
+    extensions.finish()
+    return entries

@@ -24,8 +24,12 @@ class Table:
     @classmethod
     def read(cls, path: Path) -> "Table":
         """Parse a file."""
-        source = text.read(path)
-        return cls(text.parse_toml(source, str(path)), (), (source, str(path)))
+        return cls.parse(text.read(path), str(path))
+
+    @classmethod
+    def parse(cls, source: str, file: str) -> "Table":
+        """Parse a file's text."""
+        return cls(text.parse_toml(source, file), (), (source, file))
 
     def complain(self, key: str, message: str) -> None:
         """Record a problem at a key."""
