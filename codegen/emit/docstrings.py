@@ -34,17 +34,22 @@ def docstring(
     docs: Docs,
     doc: Doc,
     deprecation: Deprecation | None = None,
+    *,
     override: str | None = None,
     url: str | None = None,
+    note: str | None = None,
 ) -> str | None:
-    """Compose a docstring. Deprecations and overrides are noted at every level of `docs`."""
+    """Compose a docstring. The note, deprecations and overrides show at every level of `docs`."""
     paragraphs: list[str | None] = []
     if docs != "none":
         paragraphs.append(doc.prose.text)
         paragraphs.append(doc.default and f"Default: {doc.default}")
+    paragraphs.append(note)
     if deprecation is not None:
         paragraphs += [f"Deprecated: {deprecation.message}", deprecation.advice]
     if override is not None:
         paragraphs.append(f"Overridden in the configuration as: {override}")
-    reference = f"See {url}" if url and docs != "none" and not doc.prose.text else None
-    return "\n\n".join(filter(None, [reference, *(p and _wrapped(p) for p in paragraphs)])) or None
+    wrapped = [_wrapped(paragraph) for paragraph in paragraphs if paragraph]
+    if url and docs != "none" and not doc.prose.text:
+        wrapped.insert(0, f"See {url}")
+    return "\n\n".join(filter(None, wrapped)) or None

@@ -12,6 +12,8 @@ from functools import lru_cache
 import black
 from black.mode import TargetVersion
 
+from codegen.templating import render
+
 _MODE = black.Mode(target_versions={TargetVersion.PY310})
 # A long line, or what black has a rule for: quotes, escapes, exponents, wide and blank ends.
 _NEEDS_BLACK = re.compile(r"""^.{89}|['\\]|\de\+|[^\n -~]| $|""\"[ "]|\S ""\"$""", re.MULTILINE)
@@ -50,6 +52,11 @@ def format_source(text: str) -> str:
         if _NEEDS_BLACK.search(_LONE_STRING.sub("", statement)):
             lines[start:end] = [_formatted(before, statement, after)]
     return "\n".join(lines) + "\n"
+
+
+def render_module(template: str, /, **values: object) -> str:
+    """Render and format one of the modules in `templates/package`."""
+    return format_source(render(f"package/{template}.py", **values))
 
 
 def format_module(head: str, pieces: Sequence[str]) -> str:

@@ -1,16 +1,21 @@
-"""Decides what a module's method table and its typed parsing functions say."""
+"""Prints `_methods.py`: the method table, and the typed functions that parse and build messages."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from codegen.api.module import PythonApi
-from codegen.emit.annotations import Annotations
+from codegen.emit import formatting, hints, namespace
+from codegen.emit.annotations import annotation
+from codegen.emit.imports import ImportBlock
 from codegen.model.types import Ref, Type, union
-from codegen.protocol.methods import Method
+from codegen.protocol import conventions
+from codegen.protocol.envelope import Envelopes
+from codegen.protocol.extensions import Extension
+from codegen.protocol.methods import Method, tags_results
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class _Row:
     """A method, with its types as Python expressions."""
 
     method: Method
@@ -20,26 +25,92 @@ class Row:
     deprecation: str | None
 
 
-def spell_results(spell: Annotations, results: Mapping[str, Type]) -> dict[str, str]:
-    """Spell a request's result types."""
-    return {tag: spell.hint(type_) for tag, type_ in results.items()}
+class _Printer:
+    """Works out the values of the templates, and gathers the imports that they need."""
 
+    def __init__(self, api: PythonApi) -> None:
+        self.imports = ImportBlock()
+        self._api, self._names = api, namespace.of_methods(api)
+        self._wholes = api.envelopes.wholes if api.envelopes else {}
 
-def rows(
-    spell: Annotations, api: PythonApi, methods: Mapping[str, Method], wholes: Mapping[str, str]
-) -> list[Row]:
-    """Return a row for each method."""
-    found = []
-    for method in methods.values():
-        whole = union(Ref(wholes.get(name, name)) for name in method.messages)
-        record = api.deprecation_of(method.messages[0])
-        found.append(
-            Row(
-                method,
-                spell.hint(method.message),
-                None if whole == method.message else spell.hint(whole),
-                spell_results(spell, method.results),
-                spell.record(record) if record else None,
+    def _need(self, *helpers: str) -> None:
+        """Import the helpers that a template's own text uses."""
+        self.imports.add(map(self._names.helper, helpers))
+
+    def _write(self, type_: Type) -> str:
+        return self.imports.write(annotation(self._names, type_))
+
+    def _results(self, results: Mapping[str, Type]) -> dict[str, str]:
+        return {tag: self._write(type_) for tag, type_ in results.items()}
+
+    def _whole_messages(self, method: Method) -> list[Type]:
+        return [Ref(self._wholes.get(name, name)) for name in method.messages]
+
+    def rows(self) -> list[_Row]:
+        """Return a row of the table for each method."""
+        self._need("Mapping", "Method")
+        rows = []
+        for method in self._api.methods.values():
+            whole = union(self._whole_messages(method))
+            record = self._api.deprecation_of(method.messages[0])
+            row = _Row(
+                method=method,
+                message=self._write(method.message),
+                whole=None if whole == method.message else self._write(whole),
+                results=self._results(method.results),
+                deprecation=self.imports.write(self._names.record(record)) if record else None,
             )
-        )
-    return found
+            rows.append(row)
+        return rows
+
+    def extension(self, extension: Extension, core: PythonApi) -> dict[str, object]:
+        """Return what an extension's module says beside its table."""
+        self._need("Extension")
+        return {
+            "identifier": extension.identifier,
+            "core": core.schema.name,
+            "settings": self._write(extension.settings) if extension.settings else None,
+            "results": {name: self._results(each) for name, each in extension.results.items()},
+        }
+
+    def messages(self, envelopes: Envelopes) -> dict[str, object]:
+        """Return what a revision's module says beside its table."""
+        methods, is_tagged = self._api.methods.values(), tags_results(self._api.schema)
+        self._need("Any", "Sequence", "TypeAlias", "overload")
+        self._need("ExtensionModule", "Messages", "ProtocolError", "Sender", "wire")
+        if is_tagged:
+            self._need("Tagging")
+        if any(method.results for method in methods):
+            self._need("Literal")
+        known: list[Type] = []
+        for method in methods:
+            if not method.embedded:
+                known += self._whole_messages(method)
+        known += [Ref(envelopes.roles["result"]), Ref(envelopes.roles["error"])]
+        any_known = hints.union([annotation(self._names, each) for each in known])
+        return {
+            "roles": {role: self._write(Ref(name)) for role, name in envelopes.roles.items()},
+            "known": self.imports.write(any_known),
+            "batches": envelopes.batches,
+            "tagging": conventions if is_tagged else None,
+        }
+
+
+def source(api: PythonApi) -> str:
+    """Return the text of `_methods.py`."""
+    printer = _Printer(api)
+    rows = printer.rows()
+    if api.extension and api.core:
+        template, values = "extension_methods", printer.extension(api.extension, api.core)
+    elif api.envelopes:
+        template, values = "messages", printer.messages(api.envelopes)
+    else:
+        template, values = "methods", {}
+    return formatting.render_module(
+        template,
+        name=api.schema.name,
+        imports=printer.imports.source(),
+        rows=rows,
+        deprecates=bool(api.records),
+        **values,
+    )

@@ -1,42 +1,54 @@
-"""Renders a module of models through datamodel-code-generator's model objects.
-
-Those classes are internal to it, so this is the only module that imports them.
-"""
+"""Prints `_models.py`, through datamodel-code-generator's model objects and their templates."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from datamodel_code_generator.imports import Import, Imports
+from datamodel_code_generator.imports import Import
 from datamodel_code_generator.model.base import DataModel
 from datamodel_code_generator.model.pydantic_v2 import BaseModel, DataModelField
 from datamodel_code_generator.model.type_alias import TypeAlias, TypeAliasTypeBackport
 from datamodel_code_generator.reference import Reference
-from datamodel_code_generator.types import DataType
 
-from codegen.emit.declarations import AliasText, ClassText, Declarations, Member
-from codegen.emit.sorting import import_order
-from codegen.templating import TEMPLATES
-
-_STANDARD = {
-    None: ["builtins"],
-    "collections.abc": ["Mapping", "Sequence"],
-    "typing": ["Annotated", "Any", "Final", "Literal", "TypeAlias", "overload"],
-}
-_THIRD_PARTY = {
-    "pydantic": ["Field", "StrictBool"],
-    "typing_extensions": ["TypeAliasType", "deprecated"],
-}
+from codegen.api.module import Attribute, Class, PythonApi
+from codegen.config import Docs
+from codegen.emit import docstrings, formatting, hints, namespace
+from codegen.emit.annotations import annotation, key_rules
+from codegen.emit.docstrings import docstring
+from codegen.emit.hints import Hint
+from codegen.emit.imports import ImportBlock
+from codegen.emit.namespace import Namespace
+from codegen.model.schema import Constant, Declaration, Object
+from codegen.model.types import NULL, UNKNOWN, Map, Type, references
+from codegen.templating import TEMPLATES, literal, render
 
 
-def _field(member: Member) -> DataModelField:
-    return DataModelField(
-        name=member.name,
-        data_type=DataType(type=member.hint),
-        required=True,
-        use_field_description=True,
-        extras={"description": member.doc},
-    )
+class RootClass(NamedTuple):
+    """A class to take the place of `wire.Model`, as the base of classes that have no other."""
+
+    module: str
+    """The path from the package's root, such as `_runtime.base`."""
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """What the API leaves open about a module of models."""
+
+    docs: Docs
+    root_class: RootClass | None = None
+    notes: Mapping[str | tuple[str, str], str] = field(default_factory=dict)
+    """Paragraphs to add to docstrings at every level of `docs`. A key is the schema's name for
+    a declaration or a constant, or a declaration's name and a field's wire name."""
+
+
+class _Member(DataModelField):
+    """An annotated name, with what the templates write after it."""
+
+    value: str | None = None
+    loses_default: bool = False
+    """Whether it makes a base's optional field required, which type checkers object to."""
 
 
 def _render(kind: type[DataModel], name: str, data: Mapping[str, Any], **options: Any) -> str:
@@ -48,63 +60,163 @@ def _render(kind: type[DataModel], name: str, data: Mapping[str, Any], **options
     ).render()
 
 
-def _class(text: ClassText) -> str:
-    return _render(
-        BaseModel,
-        text.name,
-        {
-            "bases": text.bases,
-            "keywords": text.keywords,
-            "members": {m.name: m for m in text.members},
-        },
-        fields=[_field(member) for member in text.members],
-        decorators=text.decorators,
-        description=text.doc,
+class _Printer:
+    """Prints a module's declarations in order, and gathers the imports that they need."""
+
+    def __init__(self, api: PythonApi, options: Options) -> None:
+        self.imports = ImportBlock()
+        self._api, self._schema, self._options = api, api.schema, options
+        self._positions = {name: position for position, name in enumerate(api.order)}
+        if root := options.root_class:
+            needed = Import(root.name, namespace.path_to_root(api) + root.module)
+            self._names = namespace.of_models(api, {root.name: needed})
+            self._root_class = self._names.helper(root.name)
+        else:
+            self._names = namespace.of_models(api, {})
+            self._root_class = self._names.wire("Model")
+
+    def constant(self, constant: Constant) -> str:
+        """Return the source of a constant."""
+        record = self._api.deprecation_of(constant.name)
+        note = self._options.notes.get(constant.name)
+        doc = docstring(self._options.docs, constant.doc, record, note=note)
+        final = self._names.helper("Final")
+        if isinstance(constant.value, list | dict):
+            final = hints.subscript(final, self._names.helper("Any"))
+        return self._assignment(TypeAlias, constant.name, final, hints.value(constant.value), doc)
+
+    def declaration(self, declaration: Declaration) -> str:
+        """Return the source of a class or an alias."""
+        name = declaration.name
+        doc = docstring(
+            self._options.docs,
+            declaration.doc,
+            self._api.deprecation_of(name),
+            override=None if declaration.inline else self._schema.overrides.get(declaration.path),
+            url=docstrings.link(self._schema, declaration),
+            note=self._options.notes.get(name),
+        )
+        if isinstance(declaration.body, Object):
+            return self._class(self._api.classes[name], doc)
+        hint = annotation(self._names, declaration.body)
+        if name in self._api.recursive_aliases:
+            maker = self._names.helper("TypeAliasType")
+            return self._assignment(TypeAliasTypeBackport, name, maker, hints.quoted(hint), doc)
+        return self._assignment(TypeAlias, name, self._names.helper("TypeAlias"), hint, doc)
+
+    def _assignment(
+        self, kind: type[DataModel], name: str, maker: Hint, value: Hint, doc: str | None
+    ) -> str:
+        name = self._api.python_names[name]
+        data = {"maker": self.imports.write(maker)}
+        return _render(kind, name, data, fields=[self._member(name, value)], description=doc)
+
+    def _member(
+        self, name: str, hint: Hint, value: Hint | None = None, doc: str | None = None
+    ) -> _Member:
+        self.imports.add([hint])
+        return _Member(
+            name=name,
+            data_type=hint,
+            required=True,
+            use_field_description=True,
+            extras={"description": doc},
+            value=self.imports.write(value) if value else None,
+        )
+
+    def _class(self, owner: Class, doc: str | None) -> str:
+        names, write = self._names, self.imports.write
+        bases = [names.declaration(base) for base in owner.bases] or [self._root_class]
+        arguments, decorators = [write(base) for base in bases], []
+        if record := self._api.deprecation_of(owner.declaration):
+            arguments.append(f"deprecation={write(names.record(record))}")
+            lines = f"\n    {literal(record.message)},\n    category=None,\n"
+            decorators.append(f"@{write(names.helper('deprecated'))}({lines})")
+        if rules := key_rules(names, owner.own_indexes):
+            arguments.append(f"keys=lambda: [{', '.join(map(write, rules))}]")
+        body = names.inside(owner)
+        members = [self._field(body, owner, each) for each in self._attributes_to_declare(owner)]
+        for index in owner.own_indexes:
+            if index.pattern is None and index.value != UNKNOWN:
+                hint = self._quote_if_early(annotation(body, Map((index,))), index.value, owner)
+                value = hints.call(body.helper("Field"), init=False)
+                members.append(self._member("__pydantic_extra__", hint, value))
+        name, data = self._api.python_names[owner.declaration], {"arguments": arguments}
+        return _render(
+            BaseModel, name, data, fields=members, decorators=decorators, description=doc
+        )
+
+    def _attributes_to_declare(self, owner: Class) -> list[Attribute]:
+        """Return a class's own attributes, and inherited ones for which it has another note."""
+        own = {attribute.name for attribute in owner.own_attributes}
+        notes, found = self._options.notes, []
+        for key, attribute in owner.attributes.items():
+            note = notes.get((owner.declaration, key))
+            inherited_notes = (notes.get((base, key)) for base in owner.bases)
+            if attribute.name in own or (note and note not in inherited_notes):
+                found.append(attribute)
+        return found
+
+    def _quote_if_early(self, hint: Hint, type_: Type, owner: Class) -> Hint:
+        """Quote a hint that names its own class, or something that the module defines later."""
+        here = self._positions[owner.declaration]
+        own_names = (name for name in references(type_) if name in self._positions)
+        is_early = any(self._positions[name] >= here for name in own_names)
+        return hints.quoted(hint) if is_early else hint
+
+    def _field(self, names: Namespace, owner: Class, attribute: Attribute) -> _Member:
+        hint, value = _hint_and_default(names, attribute)
+        wire = attribute.field
+        doc = docstring(
+            self._options.docs,
+            wire.doc,
+            attribute.deprecation,
+            override=self._schema.overrides.get(wire.path),
+            note=self._options.notes.get((owner.declaration, wire.name)),
+        )
+        hint = self._quote_if_early(hint, wire.type, owner)
+        member = self._member(attribute.name, hint, value, doc)
+        if attribute.required:
+            above = (self._api.class_of(name).attributes.get(wire.name) for name in owner.ancestors)
+            member.loses_default = any(each and not each.required for each in above)
+        return member
+
+
+def _hint_and_default(names: Namespace, attribute: Attribute) -> tuple[Hint, Hint | None]:
+    """Return what stands on either side of the `=` in a field's declaration."""
+    wire = attribute.field
+    arms = names.api.schema.arms(wire.type)
+    nullable = NULL in arms or UNKNOWN in arms
+    is_renamed = attribute.name != wire.name
+    alias = [hints.value(wire.name)] if is_renamed else []
+    hint, default, metadata = annotation(names, wire.type), None, []
+    if not wire.required:
+        if not nullable:
+            hint = hints.optional(hint) if arms else annotation(names, NULL)
+        default = hints.call(names.wire("optional_or_null" if nullable else "optional"), *alias)
+    elif attribute.tag is not None:
+        default = hints.call(names.wire("tag"), hints.value(attribute.tag.value), *alias)
+    elif is_renamed:
+        metadata.append(hints.call(names.helper("Field"), alias=wire.name))
+    if attribute.holds_extensions:
+        metadata.append(hints.call(names.wire("ExtensionKeys")))
+    if attribute.deprecation:
+        record = names.record(attribute.deprecation)
+        metadata.append(hints.call(names.wire("Deprecated"), record, null=nullable or None))
+    return names.annotated(hint, *metadata), default
+
+
+def source(api: PythonApi, options: Options) -> str:
+    """Return the text of `_models.py`. Deprecated things look their records up in `_deprecations`."""
+    printer = _Printer(api, options)
+    constants = [printer.constant(constant).strip() for constant in api.schema.constants]
+    pieces = ["\n".join(constants)] if constants else []
+    pieces += [printer.declaration(api.schema.declarations[name]) for name in api.order]
+    head = render(
+        "package/models.py",
+        name=api.schema.name,
+        imports=printer.imports.source(),
+        redeclares=any(each.bases or each.indexes for each in api.classes.values()),
+        deprecates=bool(api.records or (api.core and api.core.records)),
     )
-
-
-def _alias(text: AliasText) -> str:
-    member = text.member
-    kind = TypeAliasTypeBackport if text.recursive else TypeAlias
-    return _render(
-        kind, member.name, {"maker": text.maker}, fields=[_field(member)], description=member.doc
-    )
-
-
-def render(declarations: Declarations) -> Iterator[str]:
-    """Yield the source of a module's constants, then of each class and alias."""
-    constants = [
-        _alias(AliasText(Member(c.name, c.value or "", None, c.doc), c.hint, recursive=False))
-        for c in declarations.constants()
-    ]
-    if constants:
-        yield "\n".join(text.strip() for text in constants)
-    for text in declarations.types():
-        yield _class(text) if isinstance(text, ClassText) else _alias(text)
-
-
-def _line_order(line: str) -> tuple[bool, int, str, object]:
-    keyword, module, *rest = line.replace(",", "").split()
-    nearness = len(module.lstrip(".")) - len(module)
-    return keyword == "from", nearness, module, rest and import_order(rest[1], fold=True)
-
-
-def import_block(used: Mapping[str, str], local: Mapping[str, tuple[str, str]]) -> str:
-    """Write the imports of the helpers that were used: standard, third-party, then local."""
-    sections = [
-        {name: (module, name) for module, held in each.items() for name in held}
-        for each in (_STANDARD, _THIRD_PARTY)
-    ]
-    blocks = []
-    for section in (*sections, local):
-        imports, renamed = Imports(), []
-        for helper, (module, name) in section.items():
-            if helper in used and used[helper] == name:
-                imports.append(Import(from_=module, import_=name))
-            elif helper in used:
-                # isort wants a renamed import on a line of its own.
-                renamed.append(Imports())
-                renamed[-1].append(Import(from_=module, import_=name, alias=used[helper]))
-        lines = [line for each in (imports, *renamed) for line in each.dump().splitlines()]
-        blocks.append("\n".join(sorted(lines, key=_line_order)))
-    return "\n\n".join(filter(None, blocks))
+    return formatting.format_module(head, pieces)

@@ -1,0 +1,95 @@
+"""Where a generated module's helpers come from, and the order in which it imports them."""
+
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+
+from datamodel_code_generator.imports import Import, Imports
+
+from codegen.emit.hints import Hint
+
+_LIBRARIES = {
+    None: ["builtins"],
+    "collections.abc": ["Mapping", "Sequence"],
+    "typing": ["Annotated", "Any", "Final", "Literal", "TypeAlias", "overload"],
+    "pydantic": ["Field", "StrictBool"],
+    "typing_extensions": ["TypeAliasType", "deprecated"],
+}
+_RUNTIME = {
+    "_runtime": ["wire"],
+    "_runtime.errors": ["ProtocolError"],
+    "_runtime.messages": ["Messages", "Tagging"],
+    "_runtime.methods": ["Extension", "ExtensionModule", "Method", "Sender"],
+}
+_NEIGHBOURS = {
+    "models": Import("_models", ".", alias="models"),
+    "DEPRECATIONS": Import("DEPRECATIONS", "._deprecations"),
+    "core": Import("_models", "...", alias="core"),
+    "CORE_DEPRECATIONS": Import("DEPRECATIONS", "..._deprecations", alias="CORE_DEPRECATIONS"),
+}
+
+
+def helpers(up: str) -> dict[str, Import]:
+    """Return all that a module may import, by its usual name. `up` leads to the package's root."""
+    found = dict(_NEIGHBOURS)
+    for library, names in _LIBRARIES.items():
+        found |= {name: Import(name, library) for name in names}
+    for module, names in _RUNTIME.items():
+        found |= {name: Import(name, up + module) for name in names}
+    return found
+
+
+def name_order(name: str, *, ignore_case: bool = False) -> tuple[int, list[str]]:
+    """Sort as isort does: constants, then classes, then the rest, with numbers by value."""
+    if name.isupper() and len(name) > 1:
+        rank = 0
+    else:
+        rank = 1 if name[0].isupper() else 2
+    parts = re.split(r"(\d+)", name.lower() if ignore_case else name)
+    return rank, [_number_order(part) if part.isdigit() else part for part in parts]
+
+
+def _number_order(digits: str) -> str:
+    # Digits that start with a zero sort like a fraction: before any whole number.
+    return f" {digits}" if digits.startswith("0") else digits.zfill(20)
+
+
+def _section(needed: Import) -> int:
+    """Rank the standard library, then other libraries, then the package's own modules."""
+    module = needed.from_ or needed.import_
+    if module.startswith("."):
+        return 2
+    return 0 if module.partition(".")[0] in sys.stdlib_module_names else 1
+
+
+def _position(needed: Import) -> tuple[object, ...]:
+    module = needed.from_ or needed.import_
+    dots = len(module) - len(module.lstrip("."))
+    name = name_order(needed.import_, ignore_case=True)
+    return _section(needed), needed.from_ is not None, -dots, module, name
+
+
+class ImportBlock:
+    """Gathers the imports of one module while its hints are written."""
+
+    def __init__(self) -> None:
+        self._needed: set[Import] = set()
+
+    def add(self, hints: Iterable[Hint]) -> None:
+        """Take in the imports that some hints need."""
+        for hint in hints:
+            self._needed |= hint.needs
+
+    def write(self, hint: Hint) -> str:
+        """Return a hint's source, and take in its imports."""
+        self.add([hint])
+        return hint.type_hint
+
+    def source(self) -> str:
+        """Return the statements as isort arranges them, with each renamed import on its own line."""
+        sections: dict[int, dict[object, Imports]] = defaultdict(lambda: defaultdict(Imports))
+        for needed in sorted(self._needed, key=_position):
+            sections[_section(needed)][needed.from_, needed.alias].append(needed)
+        blocks = ["\n".join(line.dump() for line in lines.values()) for lines in sections.values()]
+        return "\n\n".join(blocks)

@@ -1,0 +1,90 @@
+"""How one generated module refers to its helpers, to builtins and to the schema's types."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from datamodel_code_generator.imports import Import
+
+from codegen.api import names
+from codegen.api.module import Class, PythonApi
+from codegen.emit import hints, imports
+from codegen.emit.hints import Hint
+from codegen.protocol.lifecycle import Deprecation
+
+_BUILTINS = frozenset(["dict", "float", "int", "list", "str"])
+
+
+@dataclass(frozen=True, slots=True)
+class Namespace:
+    """The names that are visible at a place. Ours step aside for the schema's."""
+
+    api: PythonApi
+    helpers: Mapping[str, Import]
+    """The imports by their usual names, which an alias replaces where the schema has taken one."""
+    defines_types: bool
+    """Whether this is `_models.py`. Other modules reach the types through `models`."""
+    hidden_builtins: frozenset[str] = frozenset()
+
+    def inside(self, owner: Class) -> "Namespace":
+        """Return the namespace of a class's body, where attributes hide builtins."""
+        attributes = {attribute.name for attribute in owner.attributes.values()}
+        return replace(self, hidden_builtins=self.hidden_builtins | (attributes & _BUILTINS))
+
+    def helper(self, name: str) -> Hint:
+        """Return one of the module's imports."""
+        needed = self.helpers[name]
+        return hints.name(needed.binding_name, needed)
+
+    def member(self, module: str, name: str) -> Hint:
+        """Return a name from a module that is one of the helpers."""
+        needed = self.helpers[module]
+        return hints.name(f"{needed.binding_name}.{name}", needed)
+
+    def wire(self, name: str) -> Hint:
+        """Return a name from the runtime's vocabulary."""
+        return self.member("wire", name)
+
+    def builtin(self, name: str) -> Hint:
+        """Return a builtin, qualified if a field or a type hides it."""
+        return self.member("builtins", name) if name in self.hidden_builtins else hints.name(name)
+
+    def declaration(self, name: str) -> Hint:
+        """Return a type of the schema."""
+        core_name = self.api.schema.declarations[name].core_name
+        if self.api.core and core_name:
+            return self.member("core", self.api.core.python_names[core_name])
+        python_name = self.api.python_names[name]
+        return hints.name(python_name) if self.defines_types else self.member("models", python_name)
+
+    def record(self, record: Deprecation) -> Hint:
+        """Return the expression for a deprecation record."""
+        is_own = self.api.records.get(record.feature) == record
+        table = self.helper("DEPRECATIONS" if is_own else "CORE_DEPRECATIONS")
+        return hints.subscript(table, hints.value(record.feature))
+
+    def annotated(self, hint: Hint, *metadata: Hint) -> Hint:
+        """Attach metadata to a hint, if there is any."""
+        return hints.subscript(self.helper("Annotated"), hint, *metadata) if metadata else hint
+
+
+def path_to_root(api: PythonApi) -> str:
+    """Return the dots that lead from a sub-package's modules to the package's root."""
+    return "...." if api.core else ".."
+
+
+def of_methods(api: PythonApi) -> Namespace:
+    """Return the namespace of `_methods.py`, in which the schema takes no name."""
+    return Namespace(api, imports.helpers(path_to_root(api)), defines_types=False)
+
+
+def of_models(api: PythonApi, further_helpers: Mapping[str, Import]) -> Namespace:
+    """Return the namespace at the top level of `_models.py`."""
+    types = set(api.python_names.values())
+    attributes = {each.name for owner in api.classes.values() for each in owner.own_attributes}
+    helpers = {**imports.helpers(path_to_root(api)), **further_helpers}
+    for usual, needed in helpers.items():
+        # A decorator stands outside the class's body, where no attribute can hide it.
+        name = names.unused(usual, usual, types, () if usual == "deprecated" else attributes)
+        if name != usual:
+            helpers[usual] = replace(needed, alias=name)
+    return Namespace(api, helpers, defines_types=True, hidden_builtins=_BUILTINS & types)
