@@ -11,7 +11,6 @@ from codegen.cli import console, options
 from codegen.config import Docs
 from codegen.errors import InputError, printable
 from codegen.pipeline import generate as pipeline
-from codegen.pipeline import swap
 from codegen.sources import pins
 
 
@@ -50,17 +49,17 @@ def generate(
     with console.progress() as progress:
         run = pipeline.select(loader, sources, own_folder=own_folder)
         report_to = loader.settings.reports if own_folder else reports
-        updates = pipeline.plan(loader, run, folder, report_to, check=check, progress=progress)
+        writer = pipeline.writer(loader, run, folder, report_to, progress)
+        updates = writer.check() if check else writer.write()
     if check:
         for line in (line for update in updates for line in update.differences()):
             print(printable(line))
     else:
-        swap.apply({update.folder: update.changes for update in updates})
         for warning in (warning for update in updates for warning in update.warnings):
             console.say(f"warning: {warning}")
     for update in updates:
         print(printable(update.summary(done=not check)))
-    if check and any(update.changes for update in updates):
+    if check and not all(update.is_up_to_date for update in updates):
         sys.exit(1)
 
 
@@ -87,4 +86,4 @@ def fetch(names: Sequence[str], ref: str | None, base_url: str, timeout: float) 
     """
     from codegen.pipeline.fetching import fill_cache
 
-    print("\n".join(fill_cache(names, ref, base_url, timeout)))
+    print("\n".join(fill_cache(names, ref, base_url, timeout, console.say)))

@@ -12,9 +12,10 @@ from codegen.config import Settings
 from codegen.emit.plan import Module, RevisionPlan, RootPlan
 from codegen.errors import InputError, suggest
 from codegen.model.schema import Schema, without_prose
-from codegen.pipeline import manifest, output
+from codegen.pipeline import manifest
 from codegen.pipeline.loading import Loader
-from codegen.pipeline.output import Job, Update
+from codegen.pipeline.output import Job, Target
+from codegen.pipeline.writing import Writer
 from codegen.protocol import lifecycle
 from codegen.protocol.extensions import Entry
 
@@ -117,33 +118,9 @@ def revision_plans(loader: Loader, run: Run) -> list[RevisionPlan]:
     return plans
 
 
-def plan(
-    loader: Loader,
-    run: Run,
-    out: Path,
-    reports: Path | None,
-    *,
-    check: bool,
-    progress: Callable[[str], None],
-) -> list[Update]:
-    """Work out every change of a run, without making any."""
-    settings, present = loader.settings, manifest.read(out).parts
-    _check_distinct("revisions", [schema.name for schema in run.members])
-    jobs = []
-    for each in revision_plans(loader, run):
-        hashes = {entry.identifier: module.schema.sha256 for entry, module in each.extensions}
-        schema = each.module.schema
-        jobs.append(
-            Job(schema.name, each, {schema.name: schema.sha256, **hashes}, partial(_render, each))
-        )
-    loader.check_adjustments()
-    members = [s for s in run.members if s.name in present or any(s is b for b in run.built)]
-    listed = tuple(schema.name for schema in members)
-    root = RootPlan(
-        listed, lifecycle.newest(members).name, settings.base_class, settings.user_warnings
-    )
-    jobs.append(Job(".", root, {}, partial(_render, root)))
-    options = {
+def _recorded_options(settings: Settings) -> dict[str, object]:
+    """Return the settings that the manifest records."""
+    return {
         "docs": settings.docs,
         "forward-deprecations": settings.forward_deprecations,
         "warning-category": "UserWarning" if settings.user_warnings else "DeprecationWarning",
@@ -153,11 +130,46 @@ def plan(
             {"path": o.path, "type": o.type, "revision": o.revision} for o in settings.overrides
         ],
     }
-    updates = [output.plan(out, jobs, options, keep=listed, trust=not check, progress=progress)]
-    if reports is not None:
-        if reports.resolve() == out.resolve():
-            raise InputError("the reports need a folder of their own")
-        hashes = {schema.name: schema.sha256 for schema in run.members}
-        job = Job("reports", run.members, hashes, partial(_report, run.members))
-        updates.append(output.plan(reports, [job], options, trust=not check, progress=progress))
-    return updates
+
+
+def _package(settings: Settings, run: Run, plans: Sequence[RevisionPlan], out: Path) -> Target:
+    """Say what the package should hold, given the revisions that it holds now."""
+    jobs = []
+    for each in plans:
+        hashes = {entry.identifier: module.schema.sha256 for entry, module in each.extensions}
+        schema = each.module.schema
+        jobs.append(
+            Job(schema.name, each, {schema.name: schema.sha256, **hashes}, partial(_render, each))
+        )
+    available = manifest.read(out).parts.keys() | {schema.name for schema in run.built}
+    members = [schema for schema in run.members if schema.name in available]
+    listed = tuple(schema.name for schema in members)
+    root = RootPlan(
+        listed, lifecycle.newest(members).name, settings.base_class, settings.user_warnings
+    )
+    jobs.append(Job(".", root, {}, partial(_render, root)))
+    return Target(out, jobs, _recorded_options(settings), keep=listed)
+
+
+def _reports(settings: Settings, run: Run, folder: Path) -> Target:
+    """Say what the folder of reports should hold."""
+    hashes = {schema.name: schema.sha256 for schema in run.members}
+    job = Job("reports", run.members, hashes, partial(_report, run.members))
+    return Target(folder, [job], _recorded_options(settings))
+
+
+def writer(
+    loader: Loader, run: Run, out: Path, reports: Path | None, progress: Callable[[str], None]
+) -> Writer:
+    """Load all that a run needs, and return what writes or checks its folders."""
+    _check_distinct("revisions", [schema.name for schema in run.members])
+    plans = revision_plans(loader, run)
+    loader.check_adjustments()
+
+    def targets() -> list[Target]:
+        package = _package(loader.settings, run, plans, out)
+        if reports is None:
+            return [package]
+        return [package, _reports(loader.settings, run, reports)]
+
+    return Writer(out, reports, targets, progress, loader.say)

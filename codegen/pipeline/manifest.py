@@ -1,11 +1,15 @@
-"""The record of what the tool wrote into a folder, and from what."""
+"""The record of what the tool wrote into a folder, and from what.
 
-import dataclasses
+Users commit it, so it holds nothing that differs between machines or between commits of the tool.
+"""
+
+import contextlib
 import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from codegen import __version__, text
 from codegen.errors import InputError, Problem, Span
@@ -16,11 +20,10 @@ FORMAT = 1
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """Files that are made together."""
+    """Files that are made together, such as those of one revision."""
 
-    key: str
-    """A hash of everything that they were made from, the tool included."""
     sources: Mapping[str, str]
+    """The hash of each schema, by its name."""
     files: Mapping[str, str]
     """The hash of each file, by its path in the folder."""
 
@@ -34,13 +37,33 @@ class Manifest:
 
     @property
     def files(self) -> dict[str, str]:
-        """The hash of every file."""
-        return {path: digest for part in self.parts.values() for path, digest in part.files.items()}
+        """The hash of every file, by its path in the folder."""
+        files: dict[str, str] = {}
+        for part in self.parts.values():
+            files.update(part.files)
+        return files
+
+    def agrees_with(self, other: "Manifest") -> bool:
+        """Tell whether both record the same output. One version may lack options of the other."""
+        shared = self.options.keys() & other.options.keys()
+        same_options = all(self.options[name] == other.options[name] for name in shared)
+        return same_options and self.parts == other.parts
 
     def dumps(self) -> str:
         """Return the manifest's text."""
-        data = {"format": FORMAT, "tool": "mcp-typegen", "version": __version__}
-        return json.dumps(data | dataclasses.asdict(self), indent=2, sort_keys=True) + "\n"
+        # Version 0.1.0 needs a "key" in each part. An empty one makes it write the part again.
+        parts = {
+            name: {"key": "", "sources": part.sources, "files": part.files}
+            for name, part in self.parts.items()
+        }
+        data = {
+            "format": FORMAT,
+            "tool": "mcp-typegen",
+            "version": __version__,
+            "options": self.options,
+            "parts": parts,
+        }
+        return json.dumps(data, indent=2, sort_keys=True) + "\n"
 
 
 def read(folder: Path) -> Manifest:
@@ -49,15 +72,46 @@ def read(folder: Path) -> Manifest:
     if not path.is_file():
         return Manifest()
     try:
-        data = json.loads(text.read(path))
-        if data["format"] > FORMAT:
-            cause = f"this manifest has the newer format {data['format']}; upgrade mcp-typegen"
-        else:
-            manifest = Manifest(data["options"], {n: Part(**p) for n, p in data["parts"].items()})
-            outside = [p for p in manifest.files if re.search(r"^/|[\\:]|(^|/)\.\.(/|$)", p)]
-            if not outside:
-                return manifest
-            cause = f"this manifest lists {outside[0]!r}, which is outside its folder"
+        return _parse(json.loads(text.read(path)), path)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        cause = f"this manifest is damaged ({error}); restore it, or remove the folder"
-    raise InputError(Problem(cause, Span(str(path))))
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+        message = f"this manifest is damaged ({cause}); restore it, or remove the folder"
+        raise _refusal(path, message) from None
+
+
+def _parse(data: Any, path: Path) -> Manifest:
+    if data["format"] > FORMAT:
+        message = f"this manifest has the newer format {data['format']}; upgrade mcp-typegen"
+        raise _refusal(path, message)
+    parts = {}
+    for name, part in data["parts"].items():
+        parts[name] = Part(dict(part["sources"]), dict(part["files"]))
+    manifest = Manifest(dict(data["options"]), parts)
+    for name in manifest.files:
+        if not is_inside_folder(name):
+            raise _refusal(path, f"this manifest lists {name!r}, which is outside its folder")
+    return manifest
+
+
+def _refusal(path: Path, message: str) -> InputError:
+    return InputError(Problem(message, Span(str(path))))
+
+
+def is_inside_folder(name: str) -> bool:
+    """Tell whether a recorded path stays inside its folder, on Windows too."""
+    return not re.search(r"^/|[\\:\0]", name) and ".." not in name.split("/")
+
+
+def read_output(path: Path) -> str | None:
+    """Read an output file, whatever line ends a checkout gave it. None means that it is missing."""
+    # Another run may move the file away between the two steps.
+    with contextlib.suppress(FileNotFoundError):
+        if path.is_file():
+            return path.read_text(encoding="utf-8-sig", errors="replace")
+    return None
+
+
+def has_hash(path: Path, digest: str) -> bool:
+    """Tell whether a file still holds what the tool wrote."""
+    content = read_output(path)
+    return content is not None and text.sha256(content) == digest

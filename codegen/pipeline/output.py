@@ -4,52 +4,81 @@ import difflib
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 
-from codegen import __version__, text
-from codegen.errors import InputError
-from codegen.pipeline import manifest
-from codegen.pipeline.manifest import Manifest, Part
-from codegen.templating import PACKAGE, TEMPLATES
+from codegen import text
+from codegen.pipeline import manifest, stamps
+from codegen.pipeline.manifest import Manifest, Part, has_hash, read_output
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """Makes one part of a folder from a value whose `repr` says all about it."""
+    """Makes one part of a folder."""
 
     name: str
     inputs: object
+    """All that the files depend on. The job is skipped while its `repr` stays the same."""
     sources: Mapping[str, str]
+    """The hash of each schema, for the manifest."""
     make: Callable[[], Mapping[str, str]]
+    """Returns the text of each file, by its path in the folder."""
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """What a folder should hold."""
+
+    folder: Path
+    jobs: Sequence[Job]
+    options: Mapping[str, object]
+    """The settings, for the manifest."""
+    keep: Sequence[str] = ()
+    """Parts that stay as they are if they have no job. Any other part without a job goes."""
 
 
 @dataclass(slots=True)
 class Update:
-    """The files of a folder that differ from what they should be. None removes one."""
+    """How a folder differs from what it should hold."""
 
     folder: Path
     changes: dict[str, str | None] = field(default_factory=dict)
+    """The new text of each file, or None for one that is to be removed."""
     warnings: list[str] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+    """Why the changes cannot be made without harm to files of the user's."""
+    leftovers: list[Path] = field(default_factory=list)
+    """What an interrupted run left behind."""
+
+    @property
+    def is_up_to_date(self) -> bool:
+        """Whether there is nothing to do."""
+        return not self.changes and not self.leftovers
 
     def summary(self, *, done: bool) -> str:
         """Say in a line what was done, or what would be."""
-        if not self.changes:
+        if self.is_up_to_date:
             return f"{self.folder}: up to date"
         if not done:
-            return f"{self.folder}: {len(self.changes)} out of date; run generate without --check"
-        gone = [name for name, content in self.changes.items() if content is None]
-        places = ", ".join(sorted({name.partition("/")[0] for name in gone}))
-        removed = f", {len(gone)} removed from {places}" if gone else ""
-        return f"{self.folder}: {len(self.changes) - len(gone)} files written{removed}"
+            count = len(self.changes) + len(self.leftovers)
+            return f"{self.folder}: {count} out of date; run generate without --check"
+        removed = [name for name, content in self.changes.items() if content is None]
+        line = f"{self.folder}: {len(self.changes) - len(removed)} files written"
+        if removed:
+            places = sorted({name.partition("/")[0] for name in removed})
+            line += f", {len(removed)} removed from {', '.join(places)}"
+        return line
 
     def differences(self) -> Iterator[str]:
         """Yield the changes as a unified diff."""
+        for path in self.leftovers:
+            yield f"left by an interrupted run: {path}"
         for name, content in sorted(self.changes.items()):
             path = self.folder / name
-            before = _current(path)
-            if before is None or content is None:
-                yield f"{'missing' if before is None else 'stale'}: {path}"
+            before = read_output(path)
+            if before is None:
+                yield f"missing: {path}"
+            elif content is None:
+                yield f"stale: {path}"
             else:
                 lines = before.split("\n"), content.split("\n")
                 yield from difflib.unified_diff(
@@ -57,79 +86,94 @@ class Update:
                 )
 
 
-@cache
-def _tool_hash() -> str:
-    """Hash the code that decides the output's bytes, so that an upgrade rewrites them."""
-    folders = [
-        PACKAGE / name for name in ("model", "protocol", "emit", "runtime", "diff", "reports")
-    ]
-    files = [p for folder in folders for kind in ("*.py", "*.toml") for p in folder.glob(kind)]
-    files += TEMPLATES.rglob("*.jinja2")
-    return text.sha256(__version__ + "".join(sorted(text.read(path) for path in files)))
+@dataclass
+class Planner:
+    """Plans updates. When a folder is planned again, no job runs a second time."""
+
+    progress: Callable[[str], None]
+    check: bool = False
+    """Whether to run every job and save no stamp, as `--check` does."""
+    _made: dict[tuple[Path, str, str], Mapping[str, str]] = field(default_factory=dict)
+
+    def plan(self, target: Target) -> Update:
+        """Compare a folder with what it should hold."""
+        folder, before = target.folder, manifest.read(target.folder)
+        parts = {name: part for name, part in before.parts.items() if name in target.keep}
+        wanted: dict[str, str] = {}
+        for job in target.jobs:
+            parts[job.name], files = self._run(job, folder, before.parts.get(job.name))
+            wanted.update(files)
+        after = Manifest(target.options, parts)
+
+        update = Update(folder)
+        _plan_writes(update, wanted, before.files)
+        _plan_removals(update, before, after)
+        # Another version of the tool words the same record differently, which is no drift.
+        passes_check = self.check and before.agrees_with(after)
+        if not passes_check and read_output(folder / manifest.FILE) != after.dumps():
+            update.changes[manifest.FILE] = after.dumps()
+            if (folder / manifest.FILE).is_dir():
+                update.refusals.append(_not_ours(folder / manifest.FILE))
+        return update
+
+    def _run(self, job: Job, folder: Path, recorded: Part | None) -> tuple[Part, Mapping[str, str]]:
+        """Return a job's part and its files. There are no files if the job could be skipped."""
+        inputs_hash = text.sha256(repr(job.inputs))
+        if not self.check and recorded is not None:
+            if stamps.is_known(folder, job.name, inputs_hash, recorded.files):
+                if all(has_hash(folder / name, digest) for name, digest in recorded.files.items()):
+                    return Part(job.sources, recorded.files), {}
+        key = folder, job.name, inputs_hash
+        if key not in self._made:
+            self.progress(f"Writing {folder / job.name}")
+            self._made[key] = job.make()
+        files = self._made[key]
+        hashes = {name: text.sha256(content) for name, content in files.items()}
+        if not self.check:
+            stamps.remember(folder, job.name, inputs_hash, hashes)
+        return Part(job.sources, hashes), files
 
 
-def _current(path: Path) -> str | None:
-    """Read an output file, whatever line ends a checkout gave it."""
-    return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else None
+def _not_ours(path: Path) -> str:
+    return f"{path} was not written by this tool; move it away, or choose another folder"
 
 
-def _intact(folder: Path, name: str, digest: str) -> bool:
-    content = _current(folder / name)
-    return content is not None and text.sha256(content) == digest
-
-
-def plan(
-    folder: Path,
-    jobs: Sequence[Job],
-    options: Mapping[str, object],
-    *,
-    keep: Sequence[str] = (),
-    trust: bool = True,
-    progress: Callable[[str], None] = lambda name: None,
-) -> Update:
-    """Run the jobs whose inputs or files changed, or with `trust` off all of them.
-
-    The parts named in `keep` stay as they are; all other parts without a job go.
-    """
-    if os.path.lexists(folder) and not folder.is_dir():
-        raise InputError(f"{folder} is a file, so it cannot be the output folder")
-    before = manifest.read(folder)
-    parts = {name: part for name, part in before.parts.items() if name in keep}
-    made: dict[str, str] = {}
-    for job in jobs:
-        key, known = text.sha256(_tool_hash() + repr(job.inputs)), before.parts.get(job.name)
-        if (
-            trust
-            and known
-            and known.key == key
-            and all(_intact(folder, *f) for f in known.files.items())
-        ):
-            parts[job.name] = known
+def _plan_writes(update: Update, wanted: Mapping[str, str], ours: Mapping[str, str]) -> None:
+    """Add the files whose text differs. `ours` has the hashes of those that the tool wrote."""
+    for name, content in wanted.items():
+        path = update.folder / name
+        if read_output(path) == content:
             continue
-        progress(f"Writing {folder / job.name}")
-        files = job.make()
-        made |= files
-        parts[job.name] = Part(key, job.sources, {name: text.sha256(files[name]) for name in files})
-    after, ours = Manifest(options, parts), before.files
-    update, foreign = Update(folder), []
-    for name, content in (made | {manifest.FILE: after.dumps()}).items():
-        if _current(folder / name) != content:
-            update.changes[name] = content
-            if name != manifest.FILE and os.path.lexists(folder / name):
-                if name not in ours or not (folder / name).is_file():
-                    foreign.append(
-                        f"{folder / name} was not written by this tool; "
-                        "move it away, or choose another folder"
-                    )
-                elif not _intact(folder, name, ours[name]):
-                    update.warnings.append(f"{folder / name} had been edited, and is replaced")
-    if foreign and trust:
-        raise InputError(*foreign)
-    for name in sorted(ours.keys() - after.files.keys()):
-        if _intact(folder, name, ours[name]):
+        update.changes[name] = content
+        if not os.path.lexists(path):
+            continue
+        if name not in ours or not path.is_file():
+            update.refusals.append(_not_ours(path))
+        elif not has_hash(path, ours[name]):
+            update.warnings.append(f"{path} had been edited, and is replaced")
+
+
+def _plan_removals(update: Update, before: Manifest, after: Manifest) -> None:
+    """Add the files that are no longer generated."""
+    old_files, new_files = before.files, after.files
+    dropped_folders = _folders(old_files) - _folders(new_files)
+    for name in sorted(old_files.keys() - new_files.keys()):
+        path = update.folder / name
+        if has_hash(path, old_files[name]):
             update.changes[name] = None
-        elif (folder / name).exists():
-            update.warnings.append(
-                f"{folder / name} is no longer generated, but was edited, so it stays"
+        elif path.exists():
+            update.warnings.append(f"{path} is no longer generated, but was edited, so it stays")
+    for folder in sorted(dropped_folders):
+        # The user made the link, and something else may use the files behind it.
+        if (update.folder / folder).is_symlink():
+            update.refusals.append(
+                f"{update.folder / folder} is no longer generated, but it is a symbolic link; "
+                "remove the link, and run generate again"
             )
-    return update
+
+
+def _folders(files: Mapping[str, str]) -> set[Path]:
+    found: set[Path] = set()
+    for name in files:
+        found.update(Path(name).parents[:-1])
+    return found

@@ -56,13 +56,20 @@ def revision_names() -> list[str]:
     return [name for name, pin in pins().items() if pin.entry is None]
 
 
-def cached(name: str) -> Path:
-    """Return where the user's cache keeps a revision, as a checkout would, or an extension."""
-    # Only a revision name needs it, so a run on paths is spared the import.
+def cache_folder() -> Path:
+    """Return the tool's folder in the user's cache."""
+    # A diff of two paths does not use the cache, and is spared the import.
     import platformdirs
 
-    folder = platformdirs.user_cache_path("mcp-typegen", appauthor=False)
-    return folder / (f"extensions/{name}/schema.ts" if "/" in name else revision_path(name))
+    return platformdirs.user_cache_path("mcp-typegen", appauthor=False)
+
+
+def cached(name: str) -> Path:
+    """Return where the cache keeps a revision or an extension."""
+    is_extension = "/" in name
+    if is_extension:
+        return cache_folder() / "extensions" / name / "schema.ts"
+    return cache_folder() / revision_path(name)
 
 
 def receipt(name: str) -> Path:

@@ -9,7 +9,6 @@ import pytest
 
 from codegen import __version__, text
 from codegen.emit import package
-from codegen.pipeline import output
 from tests import support
 
 POT = "export interface Pot { size: number }"
@@ -68,14 +67,6 @@ def test_a_checkout_with_windows_line_ends_is_up_to_date(generate):
     for name, content in support.tree("out").items():
         support.write(f"out/{name}", content.replace(b"\n", b"\r\n"))
     assert generate("--check").code == 0
-
-
-def test_a_stray_file_among_the_tools_code_changes_nothing(generate, monkeypatch, here):
-    shutil.copytree(output.PACKAGE, "tool")
-    support.write("tool/emit/.DS_Store", b"\xff")
-    monkeypatch.setattr(output, "PACKAGE", here / "tool")
-    monkeypatch.setattr(output, "_tool_hash", output._tool_hash.__wrapped__)
-    assert generate("--check")[:2] == (0, "out: up to date\n")
 
 
 def test_only_the_tools_own_files_are_removed(generate):
