@@ -82,6 +82,15 @@ def collect(
         _held.reset(token)
 
 
+def silently(function: Callable[..., _T], *arguments: Any) -> _T:
+    """Call a function with no deprecation warning at all."""
+    token = _held.set([])
+    try:
+        return function(*arguments)
+    finally:
+        _held.reset(token)
+
+
 def release(result: _T, held: list[Deprecation]) -> _T:
     """Warn once for each feature that a successful validation used."""
     if held:

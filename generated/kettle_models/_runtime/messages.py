@@ -1,50 +1,63 @@
-"""Parses and builds whole JSON-RPC messages, adding the protocol's rules to the schema's."""
+"""Parses and builds whole JSON-RPC messages. Both directions pass the same checks."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, cast
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
 
-from pydantic import TypeAdapter, ValidationError
-from pydantic_core import from_json, to_json
+from .base import Model, entries
+from .decoding import check_json, decode, validate
+from .errors import (
+    INVALID_PARAMS,
+    INVALID_REQUEST,
+    METHOD_NOT_FOUND,
+    ProtocolError,
+    Steps,
+    clip,
+    fault,
+)
+from .methods import ExtensionModule, Method, Rules, Sender
+from .results import check_built, read_result
 
-from . import errors
-from .base import Model, entries, layout
-from .deprecation import collect, release
-from .errors import ProtocolError, clip, refusal
-from .methods import ExtensionModule, Method, Sender
-from .unions import arms_of
-
-_Extensions = Sequence[ExtensionModule]
-_At = tuple[int, ...]
-_IDS = (str, int, float)
+Extensions: TypeAlias = Sequence[ExtensionModule]
+Parsed: TypeAlias = tuple[Any, dict[str, Any]]
+"""A model, and the JSON object that it was validated from, as the rules amended it."""
 
 
-@dataclass(frozen=True)
-class Tagging:
+def _is_fraction(value: object) -> bool:
+    return isinstance(value, float) and not value.is_integer()
+
+
+def _is_response(value: object) -> bool:
+    if not isinstance(value, dict) or "method" in value:
+        return False
+    return "result" in value or "error" in value
+
+
+def _needs_response(value: object) -> bool:
+    """Tell whether JSON-RPC answers a bad message: all but notifications and responses."""
+    if isinstance(value, dict) and isinstance(value.get("method"), str):
+        return "id" in value
+    return not _is_response(value)
+
+
+def _address(error: ProtocolError, value: object) -> None:
+    """Record on an error what its receiver should do about the message."""
+    members = value if isinstance(value, list) and value else [value]
+    error.needs_response = any(map(_needs_response, members))
+    known = value.get("id") if isinstance(value, dict) else None
+    if type(known) in (str, int, float) and not _is_fraction(known):
+        if _is_response(value):
+            error.response_id = known
+        else:
+            error.request_id = known
+
+
+class Tagging(NamedTuple):
     """How results say which type they have."""
 
     key: str
     default: str
     needs_one_of: Mapping[str, tuple[str, ...]]
-    """Keys of which a result with that tag must have at least one."""
-
-
-def _fault(code: int, reason: str, *steps: str | int) -> ProtocolError:
-    return refusal(code, [(steps, reason)])
-
-
-def _decode(data: object) -> Any:
-    try:
-        if isinstance(data, bytes | str | bytearray):
-            return from_json(data, allow_inf_nan=False)
-        # Validation does not look inside `unknown`, but what goes in has to come out.
-        to_json(data)
-    except (ValueError, TypeError) as error:
-        deep = re.search("recursion limit|depth|Circular", str(error))
-        reason = "Nested too deeply" if deep else str(error)
-        raise _fault(errors.PARSE_ERROR, reason) from None
-    return data
 
 
 @dataclass
@@ -59,31 +72,84 @@ class Messages:
     error_response: type[Model]
     batches: bool = False
     tagging: Tagging | None = None
-    _validators: dict[int, Callable[[Any], Any]] = field(init=False)
 
     def __post_init__(self) -> None:
-        self._validators = {}
+        key, default, needs = self.tagging or (None, "", {})
+        self.rules = Rules(
+            batches=self.batches,
+            result_tag=key,
+            default_tag=default,
+            needs_one_of=needs,
+        )
 
-    def _validate(self, type_: Any, value: object, code: int, at: _At = ()) -> Any:
-        validate = self._validators.get(id(type_))
-        if validate is None:
-            is_model = isinstance(type_, type(Model))
-            made: Any = type_.__pydantic_validator__ if is_model else TypeAdapter(type_)
-            validate = self._validators[id(type_)] = made.validate_python
+    def parse_result(self, name: str, data: object, extensions: Extensions) -> Any:
+        """Return the typed result of a request."""
+        return self.read_result(name, data, extensions)[0]
+
+    def parse(self, data: object, sender: Sender | None, extensions: Extensions) -> Any:
+        """Return the typed message, or a list of them for a batch."""
+        parsed = self.read(data, sender, extensions)
+        return [model for model, _ in parsed] if isinstance(parsed, list) else parsed[0]
+
+    def read(
+        self, data: object, sender: Sender | None, extensions: Extensions
+    ) -> Parsed | list[Parsed]:
+        """Do what `parse` does, and keep each message's JSON object too."""
+        if sender not in ("client", "server", None):
+            raise TypeError(f"sender must be 'client' or 'server', not {sender!r}")
+        value = decode(data)
         try:
-            return release(*collect(validate, value))
-        except ValidationError as error:
-            faults = errors.faults_of(error, value, at)
-        except RecursionError:
-            faults = [(at, "Nested too deeply")]
-        if code == errors.INVALID_REQUEST and cast(Any, value).get("method"):
-            envelope = [f for f in faults if f[0][len(at) : len(at) + 1] != ("params",)]
-            code, faults = (
-                (code, envelope) if envelope else (errors.INVALID_PARAMS, faults)
-            )
-        raise refusal(code, faults)
+            if value is data:
+                check_json(value)
+            if isinstance(value, list):
+                return self._batch(value, sender, extensions)
+            return self._message(value, sender, extensions, ())
+        except ProtocolError as error:
+            _address(error, value)
+            raise
 
-    def _method(self, name: str, extensions: _Extensions) -> Method | None:
+    def read_result(self, name: str, data: object, extensions: Extensions) -> Parsed:
+        """Return the typed result of a request, and its JSON object."""
+        try:
+            method = self._method(name, extensions)
+            if method is None:
+                raise self._unknown(name)
+            if not method.results:
+                reason = f"{name!r} is a notification, which has no result"
+                raise fault(METHOD_NOT_FOUND, reason)
+            types = method.results
+            for module in extensions:
+                types = {**types, **module.EXTENSION.results.get(name, {})}
+            return read_result(self.rules, types, data)
+        except ProtocolError as error:
+            error.needs_response = False
+            raise
+
+    def build(
+        self, name: str, params: object, id: object, extensions: Extensions
+    ) -> Any:
+        """Return a whole request or notification."""
+        parts = {"jsonrpc": "2.0", "id": id, "method": name, "params": params}
+        message = {key: held for key, held in parts.items() if held is not None}
+        return self.parse(message, None, extensions)
+
+    def respond(self, id: object, outcome: object, null_id: bool = False) -> Any:
+        """Return the whole response that carries a result or an error."""
+        message: dict[str, Any] = {"jsonrpc": "2.0", "id": id}
+        if isinstance(outcome, ProtocolError):
+            message["error"] = {"code": outcome.code, "message": outcome.message}
+            if outcome.data is not None:
+                message["error"]["data"] = outcome.data
+        else:
+            message["result"] = outcome
+            check_built(self.rules, self.methods, outcome)
+        response = self.parse(message, None, ())
+        if null_id and not response.has_field("id"):
+            # The schema has no null here, so it can be written only as an unknown key.
+            response.model_extra["id"] = None
+        return response
+
+    def _method(self, name: str, extensions: Extensions) -> Method | None:
         found = self.methods.get(name)
         for module in extensions:
             if isinstance(module, str):
@@ -99,149 +165,105 @@ class Messages:
 
     def _unknown(self, name: str, *steps: str | int) -> ProtocolError:
         reason = f"{self.revision} has no method {clip(name, 60)!r}"
-        return _fault(errors.METHOD_NOT_FOUND, reason, *steps)
+        return fault(METHOD_NOT_FOUND, reason, *steps)
 
-    def parse(
-        self, data: object, sender: Sender | None, extensions: _Extensions
-    ) -> Any:
-        """Return the typed message, or a list of them for a batch."""
-        if sender not in ("client", "server", None):
-            raise TypeError(f"sender must be 'client' or 'server', not {sender!r}")
-        value = _decode(data)
-        if not isinstance(value, list):
-            return self._one(value, sender, extensions, ())
-        items: list[Any] = value
-        if not self.batches:
-            raise _fault(errors.INVALID_REQUEST, f"{self.revision} has no batches")
-        if len({isinstance(item, dict) and "method" in item for item in items}) != 1:
+    def _batch(
+        self, members: list[Any], sender: Sender | None, extensions: Extensions
+    ) -> list[Parsed]:
+        if not self.rules.batches:
+            raise fault(INVALID_REQUEST, f"{self.revision} has no batches")
+        if len({isinstance(each, dict) and "method" in each for each in members}) != 1:
             reason = "a batch holds either calls or responses, and at least one"
-            raise _fault(errors.INVALID_REQUEST, reason)
-        return [self._one(v, sender, extensions, (at,)) for at, v in enumerate(items)]
+            raise fault(INVALID_REQUEST, reason)
+        parsed: list[Parsed] = []
+        for at, member in enumerate(members):
+            try:
+                parsed.append(self._message(member, sender, extensions, (at,)))
+                if member.get("method") in self.rules.never_batched:
+                    reason = f"{member['method']!r} must not be part of a batch"
+                    raise fault(INVALID_REQUEST, reason, at, "method")
+            except ProtocolError as error:
+                _address(error, member)
+                raise
+        return parsed
 
-    def _one(
-        self, value: object, sender: Sender | None, extensions: _Extensions, at: _At
-    ) -> Any:
+    def _message(
+        self, value: object, sender: Sender | None, extensions: Extensions, at: Steps
+    ) -> Parsed:
         if not isinstance(value, dict):
-            raise _fault(errors.INVALID_REQUEST, "a message is a JSON object", *at)
-        message = cast("dict[str, Any]", value)
-        try:
-            if "method" in message:
-                return self._call(message, sender, extensions, at)
-            return self._response(message, at)
-        except ProtocolError as error:
-            known = message["id"] if type(message.get("id")) in _IDS else None
-            if "method" in message or not message.keys() & {"result", "error"}:
-                error.request_id = known
-            else:
-                error.response_id = known
-            raise
+            raise fault(INVALID_REQUEST, "a message is a JSON object", *at)
+        if _is_fraction(value.get("id")):
+            raise fault(INVALID_REQUEST, "an id is a string or an integer", *at, "id")
+        if "method" in value:
+            return self._call(value, sender, extensions, at), value
+        if ("result" in value) == ("error" in value):
+            reason = "a message has exactly one of 'method', 'result' and 'error'"
+            raise fault(INVALID_REQUEST, reason, *at)
+        if sender is not None and not self._responds(sender, extensions):
+            reason = f"a {sender} gets no requests in {self.revision}, so it sends no responses"
+            raise fault(INVALID_REQUEST, reason, *at)
+        if "error" in value:
+            return self._error_response(value, at), value
+        tag, result = self.rules.result_tag, value["result"]
+        if tag is not None and isinstance(result, dict) and tag not in result:
+            value = {**value, "result": {tag: self.rules.default_tag, **result}}
+        return validate(self.result_response, value, INVALID_REQUEST, at), value
+
+    def _responds(self, side: Sender, extensions: Extensions) -> bool:
+        return side in self.rules.responders or any(
+            method.kind == "request" and method.senders != {side}
+            for module in extensions
+            for method in module.EXTENSION.methods.values()
+        )
+
+    def _error_response(self, message: dict[str, Any], at: Steps) -> Any:
+        error = message["error"]
+        error = entries(error) if isinstance(error, Model) else error
+        if isinstance(error, dict) and _is_fraction(error.get("code")):
+            raise fault(INVALID_REQUEST, "a code is an integer", *at, "error", "code")
+        if message.get("id", 0) is not None:
+            return validate(self.error_response, message, INVALID_REQUEST, at)
+        # JSON-RPC answers under null when it could not read an id. Old schemas omit that.
+        made = validate(self.error_response, {**message, "id": 0}, INVALID_REQUEST, at)
+        return made.model_copy(update={"id": None})
 
     def _call(
         self,
         message: dict[str, Any],
         sender: Sender | None,
-        extensions: _Extensions,
-        at: _At,
+        extensions: Extensions,
+        at: Steps,
     ) -> Any:
         name, has_id = message["method"], "id" in message
         method = self._method(name, extensions) if isinstance(name, str) else None
-        if (
-            method is None
-            or method.embedded
-            or (sender and sender not in method.senders)
-        ):
-            envelope = {key: held for key, held in message.items() if key != "params"}
-            generic = self.request if has_id else self.notification
-            self._validate(generic, envelope, errors.INVALID_REQUEST, at)
-            if method is None:
-                raise self._unknown(name, *at, "method")
-            how = "travels only inside a result" if method.embedded else None
-            reason = f"{name!r} {how or f'is not sent by a {sender}'}"
-            raise _fault(errors.METHOD_NOT_FOUND, reason, *at, "method")
-        if has_id != (method.kind == "request"):
-            reason = f"{name!r} is a {method.kind}, so it {'has no' if has_id else 'needs an'} id"
-            raise _fault(errors.INVALID_REQUEST, reason, *at, "id")
-        whole = method.whole or method.message
-        return self._validate(whole, message, errors.INVALID_REQUEST, at)
-
-    def _response(self, message: dict[str, Any], at: _At) -> Any:
-        if ("result" in message) == ("error" in message):
-            reason = "a message has exactly one of 'method', 'result' and 'error'"
-            raise _fault(errors.INVALID_REQUEST, reason, *at)
-        if "error" in message and message.get("id", 0) is None:
-            # JSON-RPC answers under null when it could not read an id; old schemas omit that.
-            made = self._response({**message, "id": 0}, at)
-            return made.model_copy(update={"id": None})
-        if "error" in message:
-            return self._validate(
-                self.error_response, message, errors.INVALID_REQUEST, at
-            )
-        result: Any = message["result"]
-        if self.tagging and isinstance(result, dict) and self.tagging.key not in result:
-            message = {
-                **message,
-                "result": {self.tagging.key: self.tagging.default, **result},
-            }
-        return self._validate(self.result_response, message, errors.INVALID_REQUEST, at)
-
-    def parse_result(self, name: str, data: object, extensions: _Extensions) -> Any:
-        """Return the typed result of a request."""
-        method = self._method(name, extensions)
         if method is None:
-            raise self._unknown(name)
-        if not method.results:
-            reason = f"{name!r} is a notification, which has no result"
-            raise _fault(errors.METHOD_NOT_FOUND, reason)
-        value: Any = _decode(data)
-        if not isinstance(value, dict):
-            if not isinstance(value, Model):
-                raise _fault(errors.INVALID_PARAMS, "a result is a JSON object")
-            value = {
-                key: held.model_dump() if isinstance(held, Model) else held
-                for key, held in entries(value).items()
-            }
-        results = method.results
-        for module in extensions:
-            results = {**results, **module.EXTENSION.results.get(name, {})}
-        type_, value = self._arm(results, cast("dict[str, Any]", value))
-        return self._validate(type_, value, errors.INVALID_PARAMS)
+            error = self._unknown(str(name), *at, "method")
+        elif method.embedded:
+            reason = f"{name!r} travels only inside a result"
+            error = fault(METHOD_NOT_FOUND, reason, *at, "method")
+        elif sender is not None and sender not in method.senders:
+            reason = f"{name!r} is not sent by a {sender}"
+            error = fault(METHOD_NOT_FOUND, reason, *at, "method")
+        elif has_id != (method.kind == "request"):
+            rule = "has no id" if has_id else "needs an id"
+            reason = f"{name!r} is a {method.kind}, so it {rule}"
+            raise fault(INVALID_REQUEST, reason, *at, "id")
+        else:
+            try:
+                return _validate_call(method, message, at)
+            except ProtocolError as bad_params:
+                error = bad_params
+        # A bad envelope outranks a bad method and bad params.
+        envelope = {key: held for key, held in message.items() if key != "params"}
+        generic = self.request if has_id else self.notification
+        validate(generic, envelope, INVALID_REQUEST, at)
+        raise error
 
-    def _arm(
-        self, results: Mapping[str, Any], value: dict[str, Any]
-    ) -> tuple[Any, Any]:
-        if self.tagging is None:
-            return next(iter(results.values())), value
-        key, default = self.tagging.key, self.tagging.default
-        tag = value.get(key, default)
-        if not isinstance(tag, str) or tag not in results:
-            expected = " or ".join(map(repr, results))
-            raise _fault(errors.INVALID_PARAMS, f"Input should be {expected}", key)
-        needed = self.tagging.needs_one_of.get(tag)
-        if needed and all(value.get(each) is None for each in needed):
-            reason = f"a result of type {tag!r} needs {' or '.join(needed)}"
-            raise _fault(errors.INVALID_PARAMS, reason)
-        if key not in value:
-            arm = next(arms_of(results[tag]))
-            if (
-                isinstance(arm, type(Model))
-                and key in layout(cast(Any, arm)).keys.values()
-            ):
-                value = {key: tag, **value}
-        return results[tag], value
 
-    def build(
-        self, name: str, params: object, id: object, extensions: _Extensions
-    ) -> Any:
-        """Return a whole request or notification."""
-        parts = {"jsonrpc": "2.0", "id": id, "method": name, "params": params}
-        message = {key: held for key, held in parts.items() if held is not None}
-        return self._one(message, None, extensions, ())
-
-    def respond(self, id: object, outcome: object) -> Any:
-        """Return the whole response that carries a result or an error."""
-        if not isinstance(outcome, ProtocolError):
-            return self._response({"jsonrpc": "2.0", "id": id, "result": outcome}, ())
-        error = {"code": outcome.code, "message": outcome.message}
-        if outcome.data is not None:
-            error["data"] = outcome.data
-        return self._response({"jsonrpc": "2.0", "id": id, "error": error}, ())
+def _validate_call(method: Method, message: dict[str, Any], at: Steps) -> Any:
+    if method.base_params is not None:
+        params = message.get("params")
+        params = entries(params) if isinstance(params, Model) else params
+        params = {} if params is None else params
+        validate(method.base_params, params, INVALID_PARAMS, (*at, "params"))
+    return validate(method.whole or method.message, message, INVALID_PARAMS, at)

@@ -45,6 +45,11 @@ def layout(model: type[BaseModel]) -> Layout:
     return known
 
 
+def wire_names(model: type[BaseModel]) -> Mapping[str, str]:
+    """Return the wire name of each of a class's fields, by Python name."""
+    return layout(model).keys
+
+
 def _no_such_field(model: type[BaseModel], name: str) -> str:
     keys = layout(model).keys
     near = [field for field, key in keys.items() if key == name]

@@ -27,11 +27,32 @@ class Method:
     deprecation: Deprecation | None = None
     embedded: bool = False
     """Whether the message travels only inside a result."""
+    base_params: Any = None
+    """The type that all params of its kind have, where `message` is less strict."""
 
     @property
     def result(self) -> Any:
         """The type of a request's result, or a union of them. None for a notification."""
         return reduce(operator.or_, self.results.values()) if self.results else None
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What the protocol's prose demands, beyond its schema."""
+
+    responders: tuple[Sender, ...] = ("client", "server")
+    """The sides that are sent requests, and so may send responses."""
+    batches: bool = False
+    never_batched: tuple[str, ...] = ()
+    result_tag: str | None = None
+    """The key by which a result says which type it has."""
+    default_tag: str = ""
+    needs_one_of: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For a tag, the keys of which such a result must have at least one."""
+    negative_is_zero: tuple[str, ...] = ()
+    """The keys of a result under which a negative number is read as 0."""
+    any_result: Any = None
+    """The base of all results, which may carry any tag."""
 
 
 @dataclass(frozen=True)
