@@ -8,7 +8,7 @@ from pathlib import Path
 from codegen import text
 from codegen.errors import InputError, suggest
 from codegen.sources import pins
-from codegen.sources.trees import InGit, Node, OnDisk
+from codegen.sources.trees import InGit, Node, OnDisk, split_git_source
 
 _SCHEMA, _SNAPSHOT = "schema.ts", "snapshot.json"
 _NAME = r"\w[\w.+@ -]*"
@@ -90,8 +90,9 @@ def locate(source: str, folder: Path, spec: Path | None) -> list[Located]:
         return [replace(only(locate(given[2], folder, spec), given[2]), name=given[1])]
     if (re.fullmatch(_NAME, source) or source in pins.pins()) and (found := by_name(source, spec)):
         return [found]
-    if ":" in source and not re.match(r"\w+://|[A-Za-z]:\\", source):
-        return _under(InGit.parse(source, folder))
+    ref_and_path = split_git_source(source)
+    if ref_and_path and not re.match(r"\w+://|[A-Za-z]:\\", source):
+        return _under(InGit.find(*ref_and_path, folder))
     known = pins.revision_names()
     hint = suggest(source, known) or f"; the revisions are {', '.join(known)}"
     raise InputError(f"{source!r} is no file, folder, GITREF:PATH or revision name{hint}")

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -78,6 +79,34 @@ def _git(folder: Path, *arguments: str, given: str = "") -> bytes:
     return done.stdout
 
 
+def split_git_source(source: str) -> tuple[str, str] | None:
+    """Split `GITREF:PATH` where git does, or return None if it has no such form.
+
+    A colon inside braces belongs to the ref, as in `main@{2030-01-01 09:00}` and `main^{/fix: x}`.
+    So does the first of `:2:PATH`, which names a stage of the index.
+    """
+    if re.match(r":[0-3]:", source):
+        return source[:2], source[3:]
+    depth = 0
+    for at, character in enumerate(source):
+        if character == "{" and (depth > 0 or source[:at].endswith(("@", "^"))):
+            depth += 1
+        elif character == "}" and depth > 0:
+            depth -= 1
+        elif character == ":" and depth == 0:
+            return source[:at], source[at + 1 :]
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class _GitObject:
+    """What git says of a file or a folder."""
+
+    hash: str
+    kind: str
+    size: int
+
+
 @dataclass(frozen=True, slots=True)
 class InGit:
     """A path from the root of a commit's tree. Refs reach git on its input, never as options."""
@@ -87,26 +116,30 @@ class InGit:
     path: str
 
     @classmethod
-    def parse(cls, source: str, folder: Path) -> "InGit":
-        """Read `GITREF:PATH`. As in git, a path that starts with a dot is from `folder`."""
-        ref, _, path = source.partition(":")
+    def find(cls, ref: str, path: str, folder: Path) -> "InGit":
+        """Open a path in `folder`'s repository. As in git, `./` and `../` start from `folder`."""
         where = _git(folder, "rev-parse", "--show-toplevel", "--show-prefix")
         root, prefix = os.fsdecode(where).split("\n")[:2]
         top = cls(Path(root), ref, ".")
-        if ref and not top._describe():
+        is_index = ref == "" or ref.startswith(":")
+        if not is_index and top._look_up() is None:
             raise InputError(f"git knows no commit {ref!r} in {root}")
-        return top.join(prefix + path if path.split("/")[0] in (".", "..") else path)
+        is_relative = path.split("/")[0] in (".", "..")
+        return top.join(prefix + path if is_relative else path)
 
     def __str__(self) -> str:
         return f"{self.ref}:{self.path}"
 
-    def _describe(self) -> list[str]:
-        """Return the object's hash, kind and size; nothing if it is missing."""
+    def _look_up(self) -> _GitObject | None:
+        """Ask git about this path. None means that it is missing."""
         if self.path.startswith(("..", "/")):
-            return []
-        given = f"{self.ref}:{'' if self.path == '.' else self.path}\n"
-        words = os.fsdecode(_git(self.root, "cat-file", "--batch-check", given=given)).split()
-        return words if len(words) == 3 and words[2].isdigit() else []
+            return None
+        path = "" if self.path == "." else self.path
+        answer = _git(self.root, "cat-file", "--batch-check", given=f"{self.ref}:{path}\n")
+        found = re.fullmatch(r"([0-9a-f]+) (\w+) (\d+)\n", os.fsdecode(answer))
+        if found is None:
+            return None
+        return _GitObject(found[1], found[2], int(found[3]))
 
     @property
     def name(self) -> str:
@@ -119,19 +152,21 @@ class InGit:
 
     def is_file(self) -> bool:
         """Tell whether it is a file."""
-        return self._describe()[1:2] == ["blob"]
+        found = self._look_up()
+        return found is not None and found.kind == "blob"
 
     def children(self) -> list[str]:
         """List a folder; anything else is empty."""
-        found = self._describe()
-        if found[1:2] != ["tree"]:
+        found = self._look_up()
+        if found is None or found.kind != "tree":
             return []
-        return os.fsdecode(_git(self.root, "ls-tree", "--name-only", "-z", found[0])).split("\0")[
-            :-1
-        ]
+        listing = os.fsdecode(_git(self.root, "ls-tree", "--name-only", "-z", found.hash))
+        return [name for name in listing.split("\0") if name]
 
     def read(self, limit: int) -> str:
         """Return a file's text."""
-        digest, _, size = self._describe()
-        text.check_size(int(size), limit, str(self))
-        return text.decode(_git(self.root, "cat-file", "blob", digest), str(self))
+        found = self._look_up()
+        if found is None:
+            raise InputError(f"{self} is missing")
+        text.check_size(found.size, limit, str(self))
+        return text.decode(_git(self.root, "cat-file", "blob", found.hash), str(self))

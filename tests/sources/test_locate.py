@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 
 import pytest
 
@@ -51,6 +52,26 @@ def test_a_git_ref_is_read_with_its_imports(cli):
     assert "no commit 'mane'" in cli("diff", "mane:api", "api").err
     assert "main:apo is missing" in cli("diff", "main:apo", "api").err
     assert "no commit" in cli("diff", "--", "--output=x:api", "api").err
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "HEAD@{2099-01-01 00:00:00}:a:b/pot.ts",
+        "main@{2099-01-01T09:30}:./a:b/pot.ts",
+        "main^{/Star{1}t|fix: x}:a:b/pot.ts",
+        "pot=HEAD@{2099-01-01 00:00:00}:a:b/pot.ts",
+        "odd{name:a:b/pot.ts",
+        ":a:b/pot.ts",
+        ":0:a:b/pot.ts",
+    ],
+)
+def test_a_git_source_is_split_where_git_splits_it(cli, source):
+    support.write("a:b/pot.ts", POT)
+    support.commit(".")
+    subprocess.run(["git", "branch", "odd{name"], check=True)
+    shutil.rmtree("a:b")
+    assert names(cli, source) == ("pot",)
 
 
 def test_a_generated_package_is_a_source_of_the_same_bytes(cli):
