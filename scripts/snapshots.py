@@ -38,7 +38,8 @@ def main() -> None:
     revisions: list[Schema] = []
     for pin in pins.pins().values():
         schema = fresh(pin, revisions)
-        revisions += [] if pin.entry else [schema]
+        if pin.entry is None:
+            revisions.append(schema)
         pin.snapshot.write_text(snapshot.dumps(schema), encoding="utf-8", newline="\n")
 
 

@@ -6,7 +6,6 @@ import re
 import time
 import urllib.request
 from collections.abc import Sequence
-from dataclasses import replace
 
 from codegen import text
 from codegen.errors import InputError, suggest
@@ -14,44 +13,59 @@ from codegen.model.schema import is_date
 from codegen.sources.pins import Pin, pins, revision_names, revision_path
 from codegen.typescript import limits
 
+_PIECE_BYTES = 65_536
+
 
 def wanted(names: Sequence[str], ref: str | None) -> list[Pin]:
     """Choose what to fetch. With `ref`, the revisions come from that commit and have no hash."""
-    if ref is not None and not re.fullmatch(r"\w[\w-]*([./][\w-]+)*", ref, re.ASCII):
+    if ref is None:
+        return [_pinned(name) for name in names or pins()]
+    if not re.fullmatch(r"\w[\w-]*([./][\w-]+)*", ref, re.ASCII):
         raise InputError(f"--ref {ref!r} is not a commit, a tag or a branch")
-    found, core = [], pins()[revision_names()[0]]
-    for name in names or (revision_names() if ref else pins()):
-        if ref is not None and (is_date(name) or name in revision_names()):
-            found.append(
-                replace(core, name=name, commit=ref, path=revision_path(name), sha256=None)
-            )
-        elif name in pins():
-            found.append(pins()[name])
+    repository = pins()[revision_names()[0]].repository
+    found = []
+    for name in names or revision_names():
+        if is_date(name) or name in revision_names():
+            found.append(Pin(name, repository, ref, revision_path(name), sha256=None))
         else:
-            raise InputError(
-                f"{name!r} is not pinned{suggest(name, pins())} (a newer revision needs --ref)"
-            )
+            found.append(_pinned(name))
     return found
+
+
+def _pinned(name: str) -> Pin:
+    if name not in pins():
+        raise InputError(
+            f"{name!r} is not pinned{suggest(name, pins())} (a newer revision needs --ref)"
+        )
+    return pins()[name]
 
 
 def download(pin: Pin, base_url: str, timeout: float) -> str:
     """Return a file's text, checked against its pinned hash."""
     url = f"{base_url.rstrip('/')}/{pin.repository}/{pin.commit}/{pin.path}"
-    deadline, data = time.monotonic() + timeout, bytearray()
     try:
-        with urllib.request.urlopen(url, timeout=timeout) as response:
-            while len(data) <= limits.FILE_BYTES and (chunk := response.read1(1 << 16)):
-                data += chunk
-                if time.monotonic() > deadline:
-                    raise TimeoutError("timed out")
-            if len(data) <= limits.FILE_BYTES and getattr(response, "length", None):
-                raise ConnectionError("the connection closed early")
+        data = _receive(url, timeout)
     except (OSError, ValueError, http.client.HTTPException) as error:
         raise InputError(f"cannot fetch {url}: {getattr(error, 'reason', error)}") from None
-    text.check_size(len(data), limits.FILE_BYTES, url)
     digest = hashlib.sha256(data).hexdigest()
-    if pin.sha256 not in (None, digest):
+    if pin.sha256 is not None and digest != pin.sha256:
         raise InputError(
             f"{url} has SHA-256 {digest}, but {pin.sha256} is pinned; nothing was saved"
         )
-    return text.decode(bytes(data), url)
+    return text.decode(data, url)
+
+
+def _receive(url: str, timeout: float) -> bytes:
+    """Read a response piece by piece, because urllib's timeout starts again with each piece."""
+    deadline = time.monotonic() + timeout
+    data = bytearray()
+    with urllib.request.urlopen(url, timeout=timeout) as response:
+        while piece := response.read1(_PIECE_BYTES):
+            data += piece
+            text.check_size(len(data), limits.FILE_BYTES, url)
+            if time.monotonic() > deadline:
+                raise TimeoutError("timed out")
+        bytes_still_due = getattr(response, "length", None)
+        if bytes_still_due:
+            raise ConnectionError("the connection closed early")
+    return bytes(data)

@@ -10,8 +10,10 @@ from codegen.errors import InputError, suggest
 from codegen.sources import pins
 from codegen.sources.trees import InGit, Node, OnDisk, split_git_source
 
-_SCHEMA, _SNAPSHOT = "schema.ts", "snapshot.json"
+_SCHEMA = "schema.ts"
+_SNAPSHOT = "snapshot.json"
 _NAME = r"\w[\w.+@ -]*"
+_URL_OR_WINDOWS_PATH = r"\w+://|[A-Za-z]:\\"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,69 +32,90 @@ def safe_name(name: str) -> str:
     return re.sub(r"[^\w.+@ -]|^\W", "_", name[:100]) or "schema"
 
 
-def _file(node: Node) -> Located:
+def _schema_file(node: Node) -> Located:
+    """Name a file for its stem, or a `schema.ts` for its folder."""
     if node.name == _SNAPSHOT:
         return Located(None, node, is_snapshot=True)
+    if node.name == _SCHEMA:
+        return Located(safe_name(node.join("..").name), node)
     stem = re.sub(r"(\.d)?\.\w+$", "", node.name)
-    return Located(safe_name(node.join("..").name if node.name == _SCHEMA else stem), node)
+    return Located(safe_name(stem), node)
 
 
-def _held(folder: Node) -> list[Located]:
-    files = (folder.join(name) for name in (_SCHEMA, _SNAPSHOT))
-    return [_file(file) for file in files if file.is_file()][:1]
+def _schema_in(folder: Node) -> Located | None:
+    """Return a folder's `schema.ts`, or else its snapshot."""
+    for name in (_SCHEMA, _SNAPSHOT):
+        if folder.join(name).is_file():
+            return _schema_file(folder.join(name))
+    return None
 
 
-def _under(node: Node) -> list[Located]:
+def _schemas_under(node: Node) -> list[Located]:
+    """Find the schemas of a file, a folder, a specification checkout or a folder of folders."""
     if node.is_file():
-        return [_file(node)]
-    found = _held(node)
-    for folder in (node.join("schema"), node):
-        found = found or [each for name in folder.children() for each in _held(folder.join(name))]
-    if not found:
-        what = (
-            "holds no schema.ts, directly or in a folder"
-            if node.children()
-            else "is missing or empty"
-        )
-        raise InputError(f"{node} {what}")
-    return found
+        return [_schema_file(node)]
+    if own := _schema_in(node):
+        return [own]
+    for parent in (node.join("schema"), node):
+        candidates = [_schema_in(parent.join(name)) for name in parent.children()]
+        found = [each for each in candidates if each is not None]
+        if found:
+            return found
+    if node.children():
+        raise InputError(f"{node} holds no schema.ts, directly or in a folder")
+    raise InputError(f"{node} is missing or empty")
+
+
+def _in_checkout(name: str, spec: Path) -> Located | None:
+    if not spec.is_dir():
+        raise InputError(f"the specification checkout {spec} is not a folder")
+    for path in (spec / pins.revision_path(name), spec / name / _SCHEMA):
+        if path.is_file():
+            return Located(name, OnDisk(path), origin=f"the checkout {spec}")
+    return None
+
+
+def _in_cache(name: str) -> Located | None:
+    receipt, path = pins.receipt(name), pins.cached(name)
+    if not receipt.is_file():
+        return None
+    digest, _, commit = text.read(receipt).strip().partition(" ")
+    if not path.is_file() or text.sha256(text.read(path)) != digest:
+        raise InputError(f"{path} has changed since it was fetched; fetch it again")
+    return Located(name, OnDisk(path), origin=f"the cache (commit {commit[:12]})")
+
+
+def _built_in(name: str) -> Located | None:
+    pin = pins.pins().get(name)
+    if pin is None:
+        return None
+    return Located(name, OnDisk(pin.snapshot), is_snapshot=True, origin="the built-in snapshot")
 
 
 def by_name(name: str, spec: Path | None) -> Located | None:
     """Look a revision or an extension up: in the checkout, the cache, then the snapshots."""
-    missed = ""
-    if spec is not None and "/" not in name:
-        missed = f", because {spec} does not have it"
-        if not spec.is_dir():
-            raise InputError(f"the specification checkout {spec} is not a folder")
-        for path in (spec / pins.revision_path(name), spec / name / _SCHEMA):
-            if path.is_file():
-                return Located(name, OnDisk(path), origin=f"the checkout {spec}")
-    if pins.receipt(name).is_file():
-        digest, _, commit = text.read(pins.receipt(name)).strip().partition(" ")
-        if text.sha256(text.read(pins.cached(name))) != digest:
-            raise InputError(
-                f"{pins.cached(name)} has changed since it was fetched; fetch it again"
-            )
-        origin = f"the cache (commit {commit[:12]}){missed}"
-        return Located(name, OnDisk(pins.cached(name)), origin=origin)
-    if name in pins.pins():
-        snapshot = OnDisk(pins.pins()[name].snapshot)
-        return Located(name, snapshot, True, f"the built-in snapshot{missed}")
+    if spec is None or pins.is_extension(name):
+        return _in_cache(name) or _built_in(name)
+    if found := _in_checkout(name, spec):
+        return found
+    if found := _in_cache(name) or _built_in(name):
+        return replace(found, origin=f"{found.origin}, because {spec} does not have it")
     return None
 
 
 def locate(source: str, folder: Path, spec: Path | None) -> list[Located]:
     """Find a SOURCE. Paths and git refs are taken from `folder`."""
     if source and os.path.exists(folder / source):
-        return _under(OnDisk(folder / source))
-    if given := re.fullmatch(rf"({_NAME})=(.+)", source):
-        return [replace(only(locate(given[2], folder, spec), given[2]), name=given[1])]
-    if (re.fullmatch(_NAME, source) or source in pins.pins()) and (found := by_name(source, spec)):
-        return [found]
+        return _schemas_under(OnDisk(folder / source))
+    if named := re.fullmatch(rf"({_NAME})=(.+)", source):
+        name, inner = named.groups()
+        return [replace(only(locate(inner, folder, spec), inner), name=name)]
+    if re.fullmatch(_NAME, source) or source in pins.pins():
+        if found := by_name(source, spec):
+            return [found]
     ref_and_path = split_git_source(source)
-    if ref_and_path and not re.match(r"\w+://|[A-Za-z]:\\", source):
-        return _under(InGit.find(*ref_and_path, folder))
+    if ref_and_path and not re.match(_URL_OR_WINDOWS_PATH, source):
+        return _schemas_under(InGit.find(*ref_and_path, folder))
     known = pins.revision_names()
     hint = suggest(source, known) or f"; the revisions are {', '.join(known)}"
     raise InputError(f"{source!r} is no file, folder, GITREF:PATH or revision name{hint}")

@@ -28,6 +28,11 @@ class Pin:
         return _HERE / "snapshots" / f"{self.name.replace('/', '.')}.json"
 
 
+def is_extension(name: str) -> bool:
+    """Tell an extension's identifier, which has a slash, from a revision's name."""
+    return "/" in name
+
+
 def revision_path(name: str) -> str:
     """Return where a checkout of the specification keeps a revision."""
     return f"schema/{name}/schema.ts"
@@ -66,8 +71,7 @@ def cache_folder() -> Path:
 
 def cached(name: str) -> Path:
     """Return where the cache keeps a revision or an extension."""
-    is_extension = "/" in name
-    if is_extension:
+    if is_extension(name):
         return cache_folder() / "extensions" / name / "schema.ts"
     return cache_folder() / revision_path(name)
 
