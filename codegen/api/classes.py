@@ -84,6 +84,8 @@ def _deprecated_alias(api: PythonApi, type_: Type) -> Deprecation | None:
 
 def _field_deprecation(api: PythonApi, field: Field, owners: Sequence[str]) -> Deprecation | None:
     """Find what deprecates a field. `owners` are its class and that class's ancestors."""
+    if not api.records and api.core is None:
+        return None
     if field.doc.deprecated:
         core_records = api.core.records if api.core else {}
         return api.records.get(field.path) or core_records.get(field.path)

@@ -4,6 +4,7 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 
 from codegen.text import sha256
 
@@ -75,10 +76,13 @@ _MOST_UNDERSCORES = 3
 def _identifier(text: str, prefix: str) -> str:
     """Replace what an identifier cannot hold. Python compares identifiers in NFKC."""
     text = unicodedata.normalize("NFKC", text)
-    text = "".join(c if f"a{c}".isidentifier() else "_" for c in text).lstrip("_")
+    if not text.isidentifier():
+        text = "".join(c if f"a{c}".isidentifier() else "_" for c in text)
+    text = text.lstrip("_")
     return text if text.isidentifier() else f"{prefix}_{text}".rstrip("_")
 
 
+@lru_cache(maxsize=4096)
 def snake_case(key: str) -> str:
     """Return the attribute name for a wire name. A vendor prefix is left off."""
     key = key.rpartition("/")[2] or key
