@@ -3,8 +3,8 @@
 import copy
 import json
 
-from codegen.diff.witness.probes import probes
 from codegen.model.types import Array, Map, Ref, Tuple, Unknown
+from codegen.samples.probes import probes
 
 KEYS = ["a", "b", "kind", "_meta", "mimeType", "mime_type", "list"]
 JUNK = [None, True, False, 0, 1, 2.5, "", "x", "y", "1", "id-7", [], [1], ["x"], {}]

@@ -11,11 +11,11 @@ from codegen.diff.match import pair_objects
 from codegen.diff.positions import Difference, Pair, Position, Step, is_other_instance
 from codegen.diff.requirements import Requirements
 from codegen.diff.side import Side
-from codegen.diff.witness.probes import LONGEST
 from codegen.model.schema import Doc, Object
 from codegen.model.types import UNKNOWN, Array, Map, Ref, Tuple, Type, Union
 from codegen.model.values import counts
 from codegen.protocol import conventions
+from codegen.samples.probes import LONGEST
 
 
 class Comparison:

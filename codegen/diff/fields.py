@@ -6,12 +6,12 @@ from typing import TypeAlias
 
 from codegen.diff.positions import Difference, Position, Proof, Removal, Step, edit_path
 from codegen.diff.side import Side
-from codegen.diff.witness.samples import spare_key
 from codegen.model.schema import Field, Object
 from codegen.model.spelling import spell
 from codegen.model.types import NEVER, UNKNOWN, Map, Ref, Type
 from codegen.model.values import indexed
 from codegen.protocol.extensions import is_extensions_field
+from codegen.samples.sampler import spare_key
 
 _ENVELOPE_KEYS = ("jsonrpc", "id")
 Found: TypeAlias = Difference | tuple[Type, Type, Position]

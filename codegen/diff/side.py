@@ -3,7 +3,6 @@
 from functools import cached_property
 
 from codegen.diff.changes import Site
-from codegen.diff.witness.samples import EVERY_KIND, Sampler
 from codegen.model.assumptions import Assumptions
 from codegen.model.schema import Declaration, Object, Schema
 from codegen.model.types import (
@@ -21,6 +20,7 @@ from codegen.model.types import (
 from codegen.protocol import conventions, envelope, lifecycle
 from codegen.protocol.lifecycle import Records
 from codegen.protocol.methods import methods, response
+from codegen.samples.sampler import EVERY_KIND, Sampler
 
 _MOST_TYPES = 50
 _BOTH: list[Type] = [Literal(True), Literal(False)]

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from codegen.diff.changes import Witness
 from codegen.diff.positions import Difference, Pair, Position, Step
 from codegen.diff.side import Side
-from codegen.diff.witness.samples import items_of
 from codegen.model.schema import Object
 from codegen.model.types import Array, Json, Ref, Tuple, Type
 from codegen.model.values import accepts, indexed
+from codegen.samples.sampler import items_of
 
 _MOST_CLIMBED = 200
 _MOST_TRIED = 40

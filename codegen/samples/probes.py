@@ -4,9 +4,9 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 
-from codegen.diff.witness import strings
 from codegen.model.types import Boolean, Json, Literal, Null, Number, String, Type
 from codegen.model.values import scalar_accepts
+from codegen.samples import strings
 
 LONGEST = 10_000
 """The longest string or array that is made up."""

@@ -3,8 +3,6 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from codegen.diff.witness.probes import LONGEST, probes
-from codegen.diff.witness.strings import matching
 from codegen.model.schema import Object, Schema
 from codegen.model.types import (
     NULL,
@@ -22,6 +20,8 @@ from codegen.model.types import (
     union,
 )
 from codegen.model.values import accepts, counts, indexed
+from codegen.samples.probes import LONGEST, probes
+from codegen.samples.strings import matching
 
 EVERY_KIND: list[Type] = [String(), Number(), Boolean(), NULL, Array(UNKNOWN), Map()]
 _LARGEST = 400
