@@ -120,6 +120,12 @@ def cases(name):
     return [pytest.param(case, id=case["name"]) for case in found]
 
 
+def finding(name):
+    """Return a pair of `findings.toml`, which says in words what a reader should get."""
+    (case,) = (each.values[0] for each in cases("findings.toml") if each.id == name)
+    return case
+
+
 @cache
 def builtin(name):
     return snapshot.loads(pins.pins()[name].snapshot.read_text("utf-8"), name)
