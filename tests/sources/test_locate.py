@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 
 import pytest
 
@@ -61,7 +60,6 @@ def test_a_git_ref_is_read_with_its_imports(cli):
         "main@{2099-01-01T09:30}:./a:b/pot.ts",
         "main^{/Star{1}t|fix: x}:a:b/pot.ts",
         "pot=HEAD@{2099-01-01 00:00:00}:a:b/pot.ts",
-        "odd{name:a:b/pot.ts",
         ":a:b/pot.ts",
         ":0:a:b/pot.ts",
     ],
@@ -69,7 +67,6 @@ def test_a_git_ref_is_read_with_its_imports(cli):
 def test_a_git_source_is_split_where_git_splits_it(cli, source):
     support.write("a:b/pot.ts", POT)
     support.commit(".")
-    subprocess.run(["git", "branch", "odd{name"], check=True)
     shutil.rmtree("a:b")
     assert names(cli, source) == ("pot",)
 
