@@ -4,6 +4,7 @@ import json
 from typing import Any, assert_never
 from urllib.parse import quote
 
+from codegen.model.constraints import Constrained, bounds
 from codegen.model.schema import Declaration, Doc, Object, Schema
 from codegen.model.types import (
     UNKNOWN,
@@ -31,15 +32,39 @@ def _node(**keywords: object) -> _Node:
     return {key: value for key, value in keywords.items() if value is not None}
 
 
+def _bounds(type_: Constrained) -> _Node:
+    return {constraint.keyword: bound for constraint, bound in bounds(type_).items()}
+
+
 def _indexes(indexes: tuple[Index, ...]) -> _Node:
-    rest = next((_type(i.value) for i in indexes if i.pattern is None and i.value != UNKNOWN), None)
-    # A key that matches a pattern is no "additional" one, yet the string index binds it too.
-    patterned = {
-        i.pattern: {"allOf": [_type(i.value), rest]} if rest else _type(i.value)
-        for i in indexes
-        if i.pattern is not None
-    }
-    return _node(patternProperties=patterned or None, additionalProperties=rest)
+    every_key = None
+    for index in indexes:
+        if index.pattern is None and index.value != UNKNOWN:
+            every_key = _type(index.value)
+    patterned = {}
+    for index in indexes:
+        if index.pattern is not None:
+            # A key that matches a pattern is no "additional" one, yet the string index binds it.
+            own = _type(index.value)
+            patterned[index.pattern] = {"allOf": [own, every_key]} if every_key else own
+    return _node(patternProperties=patterned or None, additionalProperties=every_key)
+
+
+def _string(type_: String) -> _Node:
+    node = {"type": "string", **_bounds(type_)}
+    if type_.patterns:
+        node["pattern"] = type_.patterns[0]
+    further = [{"pattern": pattern} for pattern in type_.patterns[1:]]
+    return node | _node(allOf=further or None, format=type_.format)
+
+
+def _union(arms: tuple[Type, ...]) -> _Node:
+    if not arms:
+        return {"not": {}}
+    values = [arm.value for arm in arms if isinstance(arm, Literal)]
+    options: list[_Node] = [{"enum": values}] if values else []
+    options += [_type(arm) for arm in arms if not isinstance(arm, Literal)]
+    return options[0] if len(options) == 1 else {"anyOf": options}
 
 
 def _type(type_: Type) -> _Node:
@@ -52,24 +77,12 @@ def _type(type_: Type) -> _Node:
             return {"type": "boolean"}
         case Literal(value):
             return {"const": value}
-        case Number(integer, low, high, above, below):
-            kind = "integer" if integer else "number"
-            return _node(
-                type=kind, minimum=low, maximum=high, exclusiveMinimum=above, exclusiveMaximum=below
-            )
-        case String(least, most, patterns, format):
-            more = [{"pattern": pattern} for pattern in patterns[1:]] or None
-            first = patterns[0] if patterns else None
-            return _node(
-                type="string",
-                minLength=least,
-                maxLength=most,
-                pattern=first,
-                allOf=more,
-                format=format,
-            )
-        case Array(item, least, most):
-            return _node(type="array", items=_type(item), minItems=least, maxItems=most)
+        case Number(integer):
+            return {"type": "integer" if integer else "number", **_bounds(type_)}
+        case String():
+            return _string(type_)
+        case Array(item):
+            return {"type": "array", "items": _type(item), **_bounds(type_)}
         case Tuple(items, _, rest):
             # JSON Schema cannot count from the end, so what follows a rest item joins it.
             tail = False if rest is None else _type(union(items[rest:]))
@@ -78,12 +91,7 @@ def _type(type_: Type) -> _Node:
         case Map(indexes):
             return {"type": "object", **_indexes(indexes)}
         case Union(arms):
-            values = [arm.value for arm in arms if isinstance(arm, Literal)]
-            options = [{"enum": values}] if values else []
-            options += [_type(arm) for arm in arms if not isinstance(arm, Literal)]
-            return (
-                options[0] if len(options) == 1 else {"anyOf": options} if options else {"not": {}}
-            )
+            return _union(arms)
         case Ref(name):
             return {"$ref": "#/$defs/" + quote(name, safe=":$")}
         case _:
@@ -94,23 +102,26 @@ def _notes(doc: Doc, record: Deprecation | None) -> _Node:
     notes = _node(description=doc.prose.text or None)
     if doc.default is not None:
         notes["default"] = json.loads(doc.default)
-    values = record.values if record else doc.deprecated.values if doc.deprecated else None
-    if values is not None:
-        notes |= {"x-deprecated-values": list(values)} if values else {"deprecated": True}
+    if deprecation := record or doc.deprecated:
+        if deprecation.values:
+            notes["x-deprecated-values"] = list(deprecation.values)
+        else:
+            notes["deprecated"] = True
     return notes
 
 
 def document(schema: Schema, records: Records) -> str:
     """Return a document with each declaration under `$defs`."""
-    marks = {record.subject: record for record in records.values()}
+    by_subject = {record.subject: record for record in records.values()}
 
     def definition(declaration: Declaration) -> _Node:
         name, body = declaration.name, declaration.body
-        notes = _notes(declaration.doc, marks.get(Subject(name)))
+        notes = _notes(declaration.doc, by_subject.get(Subject(name)))
         if not isinstance(body, Object):
             return notes | _type(body)
         properties = {
-            field.name: _notes(field.doc, marks.get(Subject(name, field.name))) | _type(field.type)
+            field.name: _notes(field.doc, by_subject.get(Subject(name, field.name)))
+            | _type(field.type)
             for field in body.fields
         }
         required = [field.name for field in body.fields if field.required] or None

@@ -4,6 +4,7 @@ import json
 import re
 from typing import assert_never
 
+from codegen.model.constraints import Constrained, bounds
 from codegen.model.schema import Field, Object, Schema
 from codegen.model.types import (
     Array,
@@ -24,9 +25,43 @@ from codegen.model.types import (
 _MOST_ARMS = 12
 
 
-def _limited(text: str, *limits: tuple[str, object]) -> str:
-    shown = [form.format(value) for form, value in limits if value is not None]
+def _with_constraints(text: str, type_: Constrained) -> str:
+    shown = [constraint.wording.format(bound) for constraint, bound in bounds(type_).items()]
+    if isinstance(type_, String):
+        shown += [f"/{pattern}/" for pattern in type_.patterns]
     return f"{text} ({', '.join(shown)})" if shown else text
+
+
+def _needs_parentheses(item: Type) -> bool:
+    """Tell whether `[]` after an array's item would seem to belong to only a part of it."""
+    match item:
+        case Union(arms):
+            return len(arms) > 1
+        case String(patterns=patterns):
+            return bool(patterns or bounds(item))
+        case Number() | Array():
+            return bool(bounds(item))
+        case _:
+            return False
+
+
+def _tuple(schema: Schema, type_: Tuple) -> str:
+    shown = []
+    for position, item in enumerate(type_.items):
+        if position == type_.rest:
+            shown.append(f"...{spell(schema, Array(item))}")
+        elif type_.is_optional(position):
+            shown.append(f"{spell(schema, item)}?")
+        else:
+            shown.append(spell(schema, item))
+    return f"[{', '.join(shown)}]"
+
+
+def _union(schema: Schema, arms: tuple[Type, ...]) -> str:
+    shown = [spell(schema, arm) for arm in arms[:_MOST_ARMS]]
+    if len(arms) > _MOST_ARMS:
+        shown.append(f"{len(arms) - _MOST_ARMS} more")
+    return " | ".join(shown) or "never"
 
 
 def _index(schema: Schema, index: Index) -> str:
@@ -47,31 +82,21 @@ def spell(schema: Schema, type_: Type) -> str:
             return type(type_).__name__.lower()
         case Literal(value):
             return json.dumps(value, ensure_ascii=False)
-        case Number(integer, low, high, above, below):
-            bounds = (">= {}", low), ("> {}", above), ("<= {}", high), ("< {}", below)
-            return _limited("integer" if integer else "number", *bounds)
-        case String(least, most, patterns):
-            matches = [("/{}/", pattern) for pattern in patterns]
-            return _limited("string", ("length >= {}", least), ("length <= {}", most), *matches)
-        case Array(item, least, most):
+        case Number(integer):
+            return _with_constraints("integer" if integer else "number", type_)
+        case String():
+            return _with_constraints("string", type_)
+        case Array(item):
             inner = spell(schema, item)
-            text = f"({inner})[]" if " " in inner and inner[0] not in "{[" else f"{inner}[]"
-            return _limited(text, ("at least {} items", least), ("at most {} items", most))
-        case Tuple(items, _, rest):
-            shown = [
-                f"...{spell(schema, Array(item))}"
-                if at == rest
-                else spell(schema, item) + "?" * (type_.optional > 0 and at >= type_.shortest)
-                for at, item in enumerate(items)
-            ]
-            return f"[{', '.join(shown)}]"
+            text = f"({inner})[]" if _needs_parentheses(item) else f"{inner}[]"
+            return _with_constraints(text, type_)
+        case Tuple():
+            return _tuple(schema, type_)
         case Map(indexes):
-            return f"{{ {'; '.join(_index(schema, i) for i in indexes)} }}" if indexes else "object"
+            members = "; ".join(_index(schema, index) for index in indexes)
+            return f"{{ {members} }}" if indexes else "object"
         case Union(arms):
-            more = [f"{len(arms) - _MOST_ARMS} more"] if len(arms) > _MOST_ARMS else []
-            return (
-                " | ".join([*(spell(schema, arm) for arm in arms[:_MOST_ARMS]), *more]) or "never"
-            )
+            return _union(schema, arms)
         case Ref(name):
             return schema.declarations[name].written_name
         case _:

@@ -85,7 +85,12 @@ class Tuple:
     @property
     def shortest(self) -> int:
         """The least number of items."""
-        return len(self.items) - (self.rest is not None) - self.optional
+        fixed = len(self.items) if self.rest is None else len(self.items) - 1
+        return fixed - self.optional
+
+    def is_optional(self, position: int) -> bool:
+        """Tell whether the item at a position is one that was written with `?`."""
+        return self.shortest <= position < self.shortest + self.optional
 
     def positions(self, length: int) -> tuple["Type", ...] | None:
         """Return the type of each item of an array of this length, if it may have it."""

@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from codegen.model import patterns
+from codegen.model.constraints import Bound, Constrained, Constraint, bounds
 from codegen.model.schema import Object, Schema
 from codegen.model.types import (
     Array,
@@ -27,6 +28,25 @@ def counts(size: int, least: int | None, most: int | None) -> bool:
     return size >= (least or 0) and (most is None or size <= most)
 
 
+def _meets(constraint: Constraint, bound: Bound, measure: Bound) -> bool:
+    match constraint:
+        case Constraint.MINIMUM | Constraint.MIN_LENGTH | Constraint.MIN_ITEMS:
+            return measure >= bound
+        case Constraint.MAXIMUM | Constraint.MAX_LENGTH | Constraint.MAX_ITEMS:
+            return measure <= bound
+        case Constraint.EXCLUSIVE_MINIMUM:
+            return measure > bound
+        case Constraint.EXCLUSIVE_MAXIMUM:
+            return measure < bound
+        case _:
+            assert_never(constraint)
+
+
+def within_bounds(type_: Constrained, measure: Bound) -> bool:
+    """Tell whether a number, or the length of a string or an array, meets a type's constraints."""
+    return all(_meets(constraint, bound, measure) for constraint, bound in bounds(type_).items())
+
+
 def scalar_accepts(type_: Type, value: Json) -> bool:
     """Tell whether a scalar type, which needs no schema, holds the value."""
     match type_:
@@ -36,20 +56,17 @@ def scalar_accepts(type_: Type, value: Json) -> bool:
             return isinstance(value, bool)
         case Literal():
             return isinstance(value, str | int | float) and Literal(value) == type_
-        case Number(integer, low, high, above, below):
+        case Number(integer):
             return (
                 isinstance(value, int | float)
                 and not isinstance(value, bool)
                 and (not integer or value == int(value))
-                and (low is None or value >= low)
-                and (high is None or value <= high)
-                and (above is None or value > above)
-                and (below is None or value < below)
+                and within_bounds(type_, value)
             )
-        case String(least, most, regexes):
+        case String(patterns=regexes):
             return (
                 isinstance(value, str)
-                and counts(len(value), least, most)
+                and within_bounds(type_, len(value))
                 and all(patterns.compiled(regex).search(value) for regex in regexes)
             )
         case _:
@@ -94,10 +111,10 @@ def accepts(schema: Schema, type_: Type, value: Json, *, lenient: bool = False) 
                 return scalar_accepts(type_, value)
             case Union(arms):
                 return any(fits(arm, value) for arm in arms)
-            case Array(item, least, most):
+            case Array(item):
                 return (
                     isinstance(value, list)
-                    and counts(len(value), least, most)
+                    and within_bounds(type_, len(value))
                     and all(fits(item, held) for held in value)
                 )
             case Tuple():
