@@ -55,6 +55,8 @@ class Doc:
     requirements: tuple[str, ...] = ()
     """A hash of each MUST, SHOULD or MAY sentence."""
     prose: Prose = Prose()
+    computed_from: tuple[str, ...] = ()
+    """What the written type reads through an operator: `Pie.size` for `Pie["size"]`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,9 +196,8 @@ class Schema:
         reached = set(names)
         pending = list(reached)
         while pending:
-            fresh = {
-                n for n in self.declarations[pending.pop()].references() if n not in avoid
-            } - reached
+            mentioned = self.declarations[pending.pop()].references()
+            fresh = {name for name in mentioned if name not in reached and name not in avoid}
             reached |= fresh
             pending += fresh
         return reached
@@ -215,21 +216,23 @@ def is_date(name: str) -> bool:
     return re.fullmatch(r"[1-8][0-9]{3}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])", name) is not None
 
 
-def without_prose(schema: Schema) -> Schema:
-    """Return the schema as its snapshot holds it."""
+def map_docs(schema: Schema, change: Callable[[Doc], Doc]) -> Schema:
+    """Change the doc of each declaration, field and constant."""
 
-    def bare(doc: Doc) -> Doc:
-        return replace(doc, prose=Prose())
-
-    def strip(declaration: Declaration) -> Declaration:
+    def changed(declaration: Declaration) -> Declaration:
         body = declaration.body
         if isinstance(body, Object):
-            fields = tuple(replace(f, doc=bare(f.doc)) for f in body.fields)
+            fields = tuple(replace(f, doc=change(f.doc)) for f in body.fields)
             body = replace(body, fields=fields)
-        return replace(declaration, body=body, doc=bare(declaration.doc))
+        return replace(declaration, body=body, doc=change(declaration.doc))
 
     return replace(
         schema,
-        declarations={name: strip(d) for name, d in schema.declarations.items()},
-        constants=tuple(replace(c, doc=bare(c.doc)) for c in schema.constants),
+        declarations={name: changed(d) for name, d in schema.declarations.items()},
+        constants=tuple(replace(c, doc=change(c.doc)) for c in schema.constants),
     )
+
+
+def without_prose(schema: Schema) -> Schema:
+    """Return the schema as its snapshot holds it."""
+    return map_docs(schema, lambda doc: replace(doc, prose=Prose()))

@@ -4,7 +4,8 @@ import dataclasses
 import json
 import types
 import typing
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -16,10 +17,9 @@ from codegen.model.schema import Constant, Declaration, Object, Schema, core_key
 
 FORMAT = 1
 _NAMES = {**vars(shapes), **vars(declarations)}
-
-
-def _is_tagged(value: object) -> bool:
-    return isinstance(value, declarations.Body)
+# Readers of format 1 refuse a key inside a declaration that they do not know, but skip one at the
+# top of the file. So `computed_from` is stored there, and `core_name` as a part of the name.
+_NOT_STORED_IN_PLACE = ("prose", "core_name", "computed_from")
 
 
 def _encode(value: Any) -> Any:
@@ -27,18 +27,28 @@ def _encode(value: Any) -> Any:
         return [_encode(item) for item in value]
     if not dataclasses.is_dataclass(value):
         return value
-    data = {"kind": type(value).__name__.lower()} if _is_tagged(value) else {}
+    data = {"kind": type(value).__name__.lower()} if isinstance(value, declarations.Body) else {}
     for field in dataclasses.fields(value):
         held = getattr(value, field.name)
-        if field.name not in ("prose", "core_name") and held != field.default:
+        if field.name not in _NOT_STORED_IN_PLACE and held != field.default:
             data[field.name] = _encode(held)
     return data
+
+
+def _computed(schema: Schema) -> Iterator[tuple[str, str | None, tuple[str, ...]]]:
+    """Yield each declaration or field whose type is computed, with what it is computed from."""
+    for name, declaration in schema.declarations.items():
+        if declaration.doc.computed_from:
+            yield name, None, declaration.doc.computed_from
+        for field in (schema.object(name) or Object()).fields:
+            if field.doc.computed_from:
+                yield name, field.name, field.doc.computed_from
 
 
 def dumps(schema: Schema) -> str:
     """Write a snapshot, a declaration to a line, so that version control shows what moved."""
 
-    def lines(items: typing.Iterable[object]) -> str:
+    def lines(items: Iterable[object]) -> str:
         return ",".join(f"\n  {json.dumps(_encode(item))}" for item in items)
 
     head = {
@@ -47,16 +57,22 @@ def dumps(schema: Schema) -> str:
         "sha256": schema.sha256,
         "overrides": dict(schema.overrides),
     }
-    return (
-        f"{json.dumps(head)[:-1]},\n"
-        f' "constants": [{lines(schema.constants)}\n ],\n'
-        f' "declarations": [{lines(schema.declarations.values())}\n ]\n}}\n'
-    )
+    members = [
+        ", ".join(f'"{key}": {json.dumps(value)}' for key, value in head.items()),
+        f'"constants": [{lines(schema.constants)}\n ]',
+        f'"declarations": [{lines(schema.declarations.values())}\n ]',
+    ]
+    if computed := list(_computed(schema)):
+        members.append(f'"computed": [{lines(computed)}\n ]')
+    return "{" + ",\n ".join(members) + "\n}\n"
 
 
 @cache
 def _hints(cls: type) -> Mapping[str, Any]:
-    return typing.get_type_hints(cls, _NAMES) | ({"value": Any} if cls is Constant else {})
+    hints = typing.get_type_hints(cls, _NAMES)
+    if cls is Constant:
+        hints["value"] = Any
+    return hints
 
 
 @cache
@@ -94,19 +110,26 @@ def _with_origin(declaration: Declaration) -> Declaration:
     """Restore `core_name`, which format 1 stores only as a part of the name."""
     _, _, short_name = declaration.name.partition(":")
     if declaration.name == core_key(short_name):
-        return dataclasses.replace(declaration, core_name=short_name)
+        return replace(declaration, core_name=short_name)
     return declaration
 
 
-def _read(data: Any) -> Schema:
-    found = _decode(tuple[Declaration, ...], data["declarations"])
-    schema = Schema(
-        _decode(str, data["name"]),
-        {declaration.name: _with_origin(declaration) for declaration in found},
-        _decode(tuple[Constant, ...], data["constants"]),
-        _decode(str, data["sha256"]),
-        {path: _decode(str, text) for path, text in data["overrides"].items()},
+def _with_computed(
+    declaration: Declaration, field_name: str | None, sources: tuple[str, ...]
+) -> Declaration:
+    """Restore one `computed_from`, of the declaration itself or of a field."""
+    body = declaration.body
+    if field_name is None or not isinstance(body, Object):
+        return replace(declaration, doc=replace(declaration.doc, computed_from=sources))
+    fields = tuple(
+        replace(f, doc=replace(f.doc, computed_from=sources)) if f.name == field_name else f
+        for f in body.fields
     )
+    return replace(declaration, body=replace(body, fields=fields))
+
+
+def _check_references(schema: Schema) -> None:
+    """Raise `KeyError` for a missing name, a base that is no object, or an alias of itself."""
     schema.reach(schema.declarations)
     for name, declaration in schema.declarations.items():
         body, followed = declaration.body, {name}
@@ -118,6 +141,21 @@ def _read(data: Any) -> Schema:
                 raise KeyError(name)
             followed.add(body.name)
             body = schema.declarations[body.name].body
+
+
+def _read(data: Any) -> Schema:
+    listed = _decode(tuple[Declaration, ...], data["declarations"])
+    found = {declaration.name: _with_origin(declaration) for declaration in listed}
+    for name, field_name, sources in data.get("computed", ()):
+        found[name] = _with_computed(found[name], field_name, _decode(tuple[str, ...], sources))
+    schema = Schema(
+        _decode(str, data["name"]),
+        found,
+        _decode(tuple[Constant, ...], data["constants"]),
+        _decode(str, data["sha256"]),
+        {path: _decode(str, text) for path, text in data["overrides"].items()},
+    )
+    _check_references(schema)
     return schema
 
 

@@ -55,3 +55,17 @@ def test_a_bad_snapshot_is_refused(damage, cause):
     damage(data)
     with pytest.raises(InputError, match=cause):
         snapshot.loads(json.dumps(data), "snapshot.json")
+
+
+def test_what_a_type_is_computed_from_is_kept_where_older_readers_skip_it():
+    schema = support.schema(
+        """const BURNT = 7; type Level = "low" | "high"; interface Pie { size: 1; top: Level }
+        export type Keys = keyof Pie | Level;
+        export interface T { a: typeof BURNT; b: Pie["size"][]; c: Exclude<Level, "low">; d: Pie }"""
+    )
+    text = snapshot.dumps(schema)
+    opened = snapshot.loads(text, "snapshot.json")
+    assert opened.declarations["Keys"].doc.computed_from == ("Pie",)
+    sources = [field.doc.computed_from for field in opened.object("T").fields]
+    assert sources == [("BURNT",), ("Pie.size",), ("Level",), ()]
+    assert "computed" not in json.dumps(json.loads(text)["declarations"])

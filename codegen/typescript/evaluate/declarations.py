@@ -14,6 +14,7 @@ from codegen.typescript.evaluate.origins import Place
 from codegen.typescript.evaluate.store import NotData, Result, Store, compose
 from codegen.typescript.syntax import jsdoc
 from codegen.typescript.syntax import nodes as ts
+from codegen.typescript.syntax.dependencies import computed_from
 
 
 def parameters(symbol: Symbol) -> tuple[ts.Parameter, ...]:
@@ -26,7 +27,14 @@ def doc_of(symbol: Symbol) -> Doc:
     """Return what the first commented declaration of a symbol says."""
     item = next((d for d in symbol.declarations if d.comment.text or d.comment.tags), None)
     first = symbol.declarations[0]
-    return jsdoc.document((item or first).comment, first.at.source.relative, first.at.line)
+    doc = jsdoc.document((item or first).comment, first.at.source.relative, first.at.line)
+    written: list[ts.TypeNode] = []
+    for each in symbol.declarations:
+        if isinstance(each, ts.Alias):
+            written.append(each.type)
+        elif isinstance(each, ts.Interface):
+            written += [*each.bases, each.body]
+    return replace(doc, computed_from=computed_from(*written))
 
 
 class Symbols:

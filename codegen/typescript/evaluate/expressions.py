@@ -29,6 +29,7 @@ from codegen.typescript.evaluate.store import ANY, BROKEN, EMPTY, NotData, Resul
 from codegen.typescript.evaluate.tags import constrain
 from codegen.typescript.syntax import jsdoc, literals
 from codegen.typescript.syntax import nodes as ts
+from codegen.typescript.syntax.dependencies import computed_from
 
 
 @dataclass(frozen=True, slots=True)
@@ -269,6 +270,7 @@ class Evaluator:
             inner = replace(context, place=context.place.member(name))
             typed = partial(self.documented, member.type, member.comment, inner)
             doc = jsdoc.document(member.comment, member.at.source.relative, member.at.line)
+            doc = replace(doc, computed_from=computed_from(member.type))
             type_ = store.defer(inner.place, member.at, typed)
             fields[name] = Field(name, type_, not member.optional, context.place.path, doc)
         for key_node, value_node in node.indexes:
