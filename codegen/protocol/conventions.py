@@ -44,6 +44,9 @@ RESULT_NEEDS_ONE_OF = {"input_required": ("inputRequests", "requestState")}
 DEFERRED_RESULT = ("task", "CreateTaskResult")
 """A request with this key in its params may be answered with this type instead."""
 
+HANDSHAKE_METHODS = ("initialize", "notifications/initialized")
+"""What opens a session, in the revisions that have sessions (`basic/lifecycle.mdx`)."""
+
 EXTENSIONS_FIELD = "extensions"
 CAPABILITIES_SUFFIX = "Capabilities"
 VERSION_CONSTANT = "LATEST_PROTOCOL_VERSION"
@@ -61,9 +64,14 @@ def find(schema: Schema, name: str) -> str | None:
     return next((each for each in (name, core_key(name)) if each in schema.declarations), None)
 
 
+def is_mcp(schema: Schema) -> bool:
+    """Tell whether a schema is some version of MCP's own, and not another protocol's."""
+    return _MARK_OF_MCP in schema.declarations
+
+
 def specification_url(schema: Schema, page: str = "") -> str | None:
     """Return the address of a page of the specification, if the schema is a revision of it."""
-    if _MARK_OF_MCP not in schema.declarations or not (schema.date or schema.name == DRAFT):
+    if not is_mcp(schema) or not (schema.date or schema.name == DRAFT):
         return None
     return f"{_SITE}/{schema.name}/{page}".rstrip("/")
 
