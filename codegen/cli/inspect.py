@@ -18,11 +18,12 @@ from codegen.pipeline import generate, inspection, traffic
 def deprecations(source: str | None, format: str, **flags: Any) -> None:
     """List what is on its way out and when, and what was removed.
 
-    Without a SOURCE, this reads the configured sources, or else the pinned revisions.
+    Without a SOURCE, this reads the configured sources, or else the pinned revisions, and the
+    configured extensions.
     """
     from codegen.reports import registry
 
-    found = registry.collect(inspection.history(options.loader(**flags), source))
+    found = registry.collect(*inspection.history(options.loader(**flags), source))
     render = {"text": registry.as_text, "markdown": registry.as_markdown, "json": registry.as_json}
     print(render[format](found), end="")
 

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 from codegen import errors
@@ -18,6 +18,9 @@ from codegen.pipeline.output import Job, Target
 from codegen.pipeline.writing import Writer
 from codegen.protocol import lifecycle
 from codegen.protocol.extensions import Entry
+
+_Extensions = dict[str, list[tuple[Entry, Module]]]
+"""The extensions of each revision, by its name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +42,10 @@ def _render(plan: RevisionPlan | RootPlan) -> Mapping[str, str]:
     return package.root(plan) if isinstance(plan, RootPlan) else package.revision(plan)
 
 
-def _report(schemas: Sequence[Schema]) -> Mapping[str, str]:
+def _report(schemas: Sequence[Schema], extensions: Mapping[str, Schema]) -> Mapping[str, str]:
     from codegen.reports import folder
 
-    return folder.files(schemas)
+    return folder.files(schemas, extensions)
 
 
 def _prepared(schema: Schema, settings: Settings) -> Schema:
@@ -81,7 +84,7 @@ def select(loader: Loader, sources: Sequence[str], *, own_folder: bool) -> Run:
     return Run(built, context if is_part else built, context)
 
 
-def _extensions(loader: Loader, run: Run) -> dict[str, list[tuple[Entry, Module]]]:
+def _extensions(loader: Loader, run: Run) -> _Extensions:
     """Load each extension against each of its revisions."""
     members, known = {s.name: s for s in run.members}, [s.name for s in run.context]
     pairs = []
@@ -95,7 +98,7 @@ def _extensions(loader: Loader, run: Run) -> dict[str, list[tuple[Entry, Module]
                 raise InputError(
                     f"{entry.identifier} is for {name!r}, which is no source{suggest(name, known)}"
                 )
-    found: dict[str, list[tuple[Entry, Module]]] = {}
+    found: _Extensions = {}
     loaded = errors.each(lambda pair: loader.extension(*pair), pairs)
     for (_, core), (entry, schema) in zip(pairs, loaded, strict=True):
         schema = _prepared(schema, loader.settings)
@@ -107,15 +110,26 @@ def _extensions(loader: Loader, run: Run) -> dict[str, list[tuple[Entry, Module]
     return found
 
 
+def _modules(settings: Settings, run: Run, follow: lifecycle.Follow) -> dict[str, Module]:
+    """Give each revision that is written its deprecations, with those of later releases."""
+    known = lifecycle.history(run.context, follow)
+    later = run.context if settings.forward_deprecations else []
+    return {
+        schema.name: Module(schema, lifecycle.with_forward(schema, later, known, follow))
+        for schema in run.built
+    }
+
+
+def _plans(settings: Settings, run: Run, extensions: _Extensions) -> list[RevisionPlan]:
+    return [
+        RevisionPlan(module, settings.docs, tuple(extensions.get(name, ())))
+        for name, module in _modules(settings, run, lifecycle.by_name).items()
+    ]
+
+
 def revision_plans(loader: Loader, run: Run) -> list[RevisionPlan]:
-    """Decide what each revision's sub-package holds."""
-    settings, extensions = loader.settings, _extensions(loader, run)
-    known, plans = lifecycle.history(run.context), []
-    for schema in run.built:
-        later = run.context if settings.forward_deprecations else []
-        module = Module(schema, lifecycle.with_forward(schema, later, known))
-        plans.append(RevisionPlan(module, settings.docs, tuple(extensions.get(schema.name, ()))))
-    return plans
+    """Decide what each revision's sub-package holds, following deprecations by name alone."""
+    return _plans(loader.settings, run, _extensions(loader, run))
 
 
 def _recorded_options(settings: Settings) -> dict[str, object]:
@@ -132,15 +146,38 @@ def _recorded_options(settings: Settings) -> dict[str, object]:
     }
 
 
+def _revision_jobs(settings: Settings, run: Run, plans: Sequence[RevisionPlan]) -> list[Job]:
+    """Make a job of each plan. Only a job that runs follows deprecations through renames.
+
+    That takes the alignments, which would double the time of a run with nothing to do. So a job's
+    inputs name the releases that those come from, and not their outcome.
+    """
+
+    @cache
+    def aligned_modules() -> dict[str, Module]:
+        from codegen.align.subjects import Follower
+
+        return _modules(settings, run, Follower(run.context))
+
+    def render(plan: RevisionPlan) -> Mapping[str, str]:
+        return _render(replace(plan, module=aligned_modules()[plan.module.schema.name]))
+
+    releases = [schema for schema in run.context if schema.date]
+    history = [schema.sha256 for schema in releases], lifecycle.history(releases)
+    jobs = []
+    for plan in plans:
+        schema = plan.module.schema
+        hashes = {entry.identifier: module.schema.sha256 for entry, module in plan.extensions}
+        inputs = plan, history, _recorded_options(settings)
+        jobs.append(
+            Job(schema.name, inputs, {schema.name: schema.sha256, **hashes}, partial(render, plan))
+        )
+    return jobs
+
+
 def _package(settings: Settings, run: Run, plans: Sequence[RevisionPlan], out: Path) -> Target:
     """Say what the package should hold, given the revisions that it holds now."""
-    jobs = []
-    for each in plans:
-        hashes = {entry.identifier: module.schema.sha256 for entry, module in each.extensions}
-        schema = each.module.schema
-        jobs.append(
-            Job(schema.name, each, {schema.name: schema.sha256, **hashes}, partial(_render, each))
-        )
+    jobs = _revision_jobs(settings, run, plans)
     available = manifest.read(out).parts.keys() | {schema.name for schema in run.built}
     members = [schema for schema in run.members if schema.name in available]
     listed = tuple(schema.name for schema in members)
@@ -151,10 +188,16 @@ def _package(settings: Settings, run: Run, plans: Sequence[RevisionPlan], out: P
     return Target(out, jobs, _recorded_options(settings), keep=listed)
 
 
-def _reports(settings: Settings, run: Run, folder: Path) -> Target:
+def _reports(settings: Settings, run: Run, extensions: _Extensions, folder: Path) -> Target:
     """Say what the folder of reports should hold."""
     hashes = {schema.name: schema.sha256 for schema in run.members}
-    job = Job("reports", run.members, hashes, partial(_report, run.members))
+    newest_versions = {
+        entry.identifier: module.schema
+        for schema in run.members
+        for entry, module in extensions.get(schema.name, ())
+    }
+    inputs = run.members, newest_versions
+    job = Job("reports", inputs, hashes, partial(_report, *inputs))
     return Target(folder, [job], _recorded_options(settings))
 
 
@@ -163,13 +206,14 @@ def writer(
 ) -> Writer:
     """Load all that a run needs, and return what writes or checks its folders."""
     _check_distinct("revisions", [schema.name for schema in run.members])
-    plans = revision_plans(loader, run)
+    extensions = _extensions(loader, run)
+    plans = _plans(loader.settings, run, extensions)
     loader.check_adjustments()
 
     def targets() -> list[Target]:
         package = _package(loader.settings, run, plans, out)
         if reports is None:
             return [package]
-        return [package, _reports(loader.settings, run, reports)]
+        return [package, _reports(loader.settings, run, extensions, reports)]
 
     return Writer(out, reports, targets, progress, loader.say)

@@ -1,22 +1,27 @@
 """Loads what the commands that only read need: two sides, or a history."""
 
 import os
+from collections.abc import Sequence
 from pathlib import PurePath
 
 from codegen import errors
 from codegen.model.schema import Schema, is_date
+from codegen.pipeline import recognition
 from codegen.pipeline.loading import Loader
+from codegen.protocol import lifecycle
+from codegen.protocol.extensions import Entry
 from codegen.sources import pins
 from codegen.sources.locate import Located
 from codegen.sources.trees import InGit, OnDisk
 
 
-def core(loader: Loader, source: str | None) -> Schema:
-    """Load an extension's core: the given one, or the newest configured or pinned release."""
+def core(loader: Loader, source: str | None, entry: Entry | None = None) -> Schema:
+    """Load an extension's core: the given one, or else the newest release that it is for."""
     if source is not None:
         return loader.load(loader.one(source))
     known = loader.configured() or loader.find(pins.revision_names())
-    return loader.load(known[max(known, key=lambda name: (is_date(name), name))])
+    wanted = [name for name in known if entry and name in entry.revisions]
+    return loader.load(known[max(wanted or known, key=lambda name: (is_date(name), name))])
 
 
 def sides(
@@ -36,14 +41,31 @@ def repository_path(located: Located) -> str | None:
     return located.file.path if isinstance(located.file, InGit) else None
 
 
-def history(loader: Loader, source: str | None) -> list[Schema]:
-    """Load a SOURCE. A pinned revision's name brings the releases before it along."""
+def _configured_extensions(loader: Loader, revisions: Sequence[Schema]) -> dict[str, Schema]:
+    """Load each configured extension against the newest of these revisions that it is for."""
+    found = {}
+    for entry in loader.settings.extensions:
+        cores = [schema for schema in revisions if schema.name in entry.revisions]
+        _, found[entry.identifier] = loader.extension(entry, lifecycle.newest(cores or revisions))
+    return found
+
+
+def history(loader: Loader, source: str | None) -> tuple[list[Schema], dict[str, Schema]]:
+    """Load the revisions and the extensions whose deprecations a SOURCE asks for.
+
+    No SOURCE means the whole configuration. A pinned revision's name brings the releases before
+    it along.
+    """
     if source is None:
         found = loader.configured() or loader.find(pins.revision_names())
-    else:
-        found = loader.find([source])
+        schemas = errors.each(loader.load, found.values())
+        return schemas, _configured_extensions(loader, schemas)
+    found = loader.find([source])
+    if len(found) == 1 and (entry := recognition.recognise(loader, list(found.values()))):
+        base = core(loader, None, entry)
+        return [loader.load(located, base) for located in found.values()], {}
     schemas = errors.each(loader.load, found.values())
     if source in pins.revision_names() and found[source].origin:
         earlier = loader.find(name for name in pins.revision_names() if name < source)
         schemas += [loader.load(each, quiet=True) for each in earlier.values()]
-    return schemas
+    return schemas, {}

@@ -1,5 +1,6 @@
 """Extensions (SEP-2133): their entries, their methods, and the fields that negotiate them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -107,3 +108,36 @@ def bind(entry: Entry, schema: Schema, core: Schema) -> Extension:
     if problems:
         raise InputError(*problems)
     return Extension(entry.identifier, own, added, settings)
+
+
+def fitted(entry: Entry, schema: Schema, core: Schema) -> Entry:
+    """Leave out of an entry the methods and types that one version of the extension lacks."""
+    own, of_core = methods(schema, extension=True), methods(core)
+    requests = {name for name, method in (of_core | own).items() if method.kind == "request"}
+
+    def is_declared(name: str) -> bool:
+        return name in schema.declarations or name in core.declarations
+
+    return replace(
+        entry,
+        settings=entry.settings if entry.settings and is_declared(entry.settings) else None,
+        senders={name: sides for name, sides in entry.senders.items() if name in own},
+        results={
+            name: result
+            for name, result in entry.results.items()
+            if name in requests and is_declared(result)
+        },
+    )
+
+
+def next_identifier(identifier: str) -> str:
+    """Propose the identifier to publish a break under: `a/pie-v2` for `a/pie`, and so on."""
+    versioned = re.fullmatch(r"(.*)-v([0-9]{1,6})", identifier)
+    if versioned is None:
+        return f"{identifier}-v2"
+    return f"{versioned[1]}-v{int(versioned[2]) + 1}"
+
+
+def is_official(identifier: str) -> bool:
+    """Tell whether an extension is MCP's own, so that its changes go through SEPs."""
+    return ExtensionId.parse(identifier).official

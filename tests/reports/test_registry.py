@@ -1,4 +1,7 @@
 import json
+from pathlib import Path
+
+import pytest
 
 from tests import support
 
@@ -33,3 +36,48 @@ def test_a_feature_is_scheduled_deprecated_and_removed(cli):
     assert registry("2030-06-01", tagged) == [["Pot.lid", "2030-06-01", "SEP-7", "2031-06-01"]]
     registry("draft", "")
     assert registry("2031-07-01", "") == [["Pot.lid", "2031-07-01", "2030-06-01", "SEP-7"]]
+
+
+POT = "export interface Pot {{ lid: {0} }} {1} export interface {0} {{ vents: 1; {2} }}".format
+TAG = "/** @deprecated SEP-7 */"
+
+
+def test_a_renamed_type_keeps_its_deprecation_and_is_not_removed(cli):
+    support.write("s/2030-01-01/schema.ts", POT("Top", TAG, f"{TAG} colour?: string"))
+    support.write("s/2030-06-01/schema.ts", POT("Cover", TAG, f"{TAG} color?: string"))
+    data = json.loads(cli("deprecations", "s", "--format", "json").out)
+    assert data["removed"] == []
+    assert [(each["feature"], each["earliest_removal"]) for each in data["deprecations"]] == [
+        ("Cover", "2031-01-01"),
+        ("Cover.color", "2031-01-01"),
+    ]
+
+
+def test_an_older_release_marks_what_is_deprecated_under_a_later_name(cli):
+    support.write("s/2030-01-01/schema.ts", POT("Top", "", "colour?: string"))
+    support.write("s/2030-06-01/schema.ts", POT("Cap", "", "color?: string"))
+    support.write("s/2031-01-01/schema.ts", POT("Cover", TAG, f"{TAG} color?: string"))
+    assert cli("generate", "s", "--out", "wire").code == 0
+    oldest = support.load("wire").revision("2030-01-01")
+    assert sorted(oldest.DEPRECATIONS) == ["Top", "Top.colour"]
+    with pytest.warns(DeprecationWarning, match="Top is deprecated since 2031-01-01"):
+        oldest.Top(vents=1)
+
+
+def test_a_configured_extension_is_listed(cli):
+    support.write(
+        "pie/schema.ts",
+        'import type { Result } from "core";\n'
+        "export interface Pie extends Result { /** @deprecated Since 2026-12-01. */ fast?: 1 }",
+    )
+    support.write("pyproject.toml", '[tool.mcp-typegen.extensions."com.example/pie"]\nsource="pie"')
+    last = json.loads(cli("deprecations", "--format", "json").out)["deprecations"][-1]
+    assert (last["extension"], last["feature"]) == ("com.example/pie", "Pie.fast")
+    assert "1 deprecated in the extension com.example/pie." in cli("deprecations").out
+    assert "Pie.fast  2026-12-01  -    2027-12-01" in cli("deprecations", "pie").out
+    flags = ["--out", "wire", "--reports", "reports"]
+    assert cli("generate", "2026-07-28", *flags).code == 0
+    assert (
+        "| `Pie.fast` | 2026-12-01 | - | 2027-12-01 |"
+        in Path("reports/deprecations.md").read_text()
+    )
