@@ -73,10 +73,13 @@ def read(folder: Path) -> Manifest:
         return Manifest()
     try:
         return _parse(json.loads(text.read(path)), path)
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
-        message = f"this manifest is damaged ({cause}); restore it, or remove the folder"
-        raise _refusal(path, message) from None
+    except KeyError as error:
+        cause = f"it lacks the key {error}"
+    except (ValueError, RecursionError) as error:
+        cause = str(error)
+    except (TypeError, AttributeError):
+        cause = "a value has the wrong type"
+    raise _refusal(path, f"this manifest is damaged ({cause}); restore it, or remove the folder")
 
 
 def _parse(data: Any, path: Path) -> Manifest:

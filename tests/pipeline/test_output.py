@@ -92,7 +92,9 @@ def test_a_foreign_file_is_never_replaced(generate, cli):
     ("change", "cause"),
     [
         ({"format": 2}, "upgrade mcp-typegen"),
-        ({"parts": 1}, "damaged"),
+        ({"format": "1"}, "damaged (a value has the wrong type)"),
+        ({"parts": 1}, "damaged (a value has the wrong type)"),
+        ({"parts": {"x": {"sources": {}}}}, "damaged (it lacks the key 'files')"),
         ({"parts": {"x": {"key": "", "sources": {}, "files": {"../s": ""}}}}, "outside its folder"),
     ],
 )
