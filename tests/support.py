@@ -22,7 +22,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from codegen.emit.plan import Module, RevisionPlan
 from codegen.model import snapshot
-from codegen.pipeline import scratch
+from codegen.pipeline import temporary_package
 from codegen.protocol import lifecycle
 from codegen.sources import pins
 from codegen.typescript.resolve import Options, resolve
@@ -150,7 +150,7 @@ def build(source, **options):
     """Generate a schema's models and import them."""
     made = schema(source, **options) if isinstance(source, str) else source
     plan = RevisionPlan(Module(made, lifecycle.history([made])[made.name]), "full")
-    return _PACKAGES.enter_context(scratch.imported(plan)).revision(made.name)
+    return _PACKAGES.enter_context(temporary_package.imported(plan)).revision(made.name)
 
 
 def load(folder):

@@ -49,9 +49,9 @@ def validate(source: str, file: str, **flags: Any) -> None:
         (plan,) = generate.revision_plans(
             loader, generate.select(loader, [source], own_folder=False)
         )
-        from codegen.pipeline import scratch
+        from codegen.pipeline import temporary_package
 
-        root = stack.enter_context(scratch.imported(plan))
+        root = stack.enter_context(temporary_package.imported(plan))
         conversation = traffic.Conversation(
             root, plan.module.schema.name, extensions=bool(plan.extensions)
         )
