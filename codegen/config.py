@@ -10,7 +10,7 @@ from typing import Literal, cast, get_args
 from codegen.errors import InputError
 from codegen.protocol import conventions
 from codegen.protocol.extensions import Entry, identifier_fault
-from codegen.tables import Table
+from codegen.toml_reader import Table
 
 Docs = Literal["full", "links", "none"]
 SCOPES = ("wire", "python", "policy")

@@ -7,7 +7,7 @@ from pathlib import Path
 from codegen.diff.changes import Acceptance, Report
 from codegen.diff.judge.rules import rules
 from codegen.errors import suggest
-from codegen.tables import Table
+from codegen.toml_reader import Table
 
 
 def read(path: Path) -> list[Acceptance]:
