@@ -1,6 +1,7 @@
 """Checks the tables of a TOML file key by key, and points at what is wrong."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,15 +12,23 @@ _Value = TypeVar("_Value")
 _KINDS = {str: "a string", bool: "true or false", list: "a list", dict: "a table"}
 
 
+@dataclass(frozen=True, slots=True)
+class _File:
+    """What all the tables of one file share."""
+
+    name: str
+    source: str
+    problems: list[Problem] = field(default_factory=list)
+
+
 class Table:
     """A table. Its problems are collected, and `finish` raises them together."""
 
-    def __init__(
-        self, data: dict[str, Any], keys: tuple[str, ...], parent: "Table | tuple[str, str]"
-    ) -> None:
-        self.data, self._keys = data, keys
-        self._file: tuple[str, str] = parent._file if isinstance(parent, Table) else parent
-        self._problems: list[Problem] = parent._problems if isinstance(parent, Table) else []
+    def __init__(self, data: dict[str, Any], file: _File, landmarks: tuple[str, ...] = ()) -> None:
+        self.data = data
+        self._file = file
+        # tomllib gives no positions, so a key is found by looking for it after these earlier keys.
+        self._landmarks = landmarks
 
     @classmethod
     def read(cls, path: Path) -> "Table":
@@ -29,11 +38,12 @@ class Table:
     @classmethod
     def parse(cls, source: str, file: str) -> "Table":
         """Parse a file's text."""
-        return cls(text.parse_toml(source, file), (), (source, file))
+        return cls(text.parse_toml(source, file), _File(file, source))
 
     def complain(self, key: str, message: str) -> None:
         """Record a problem at a key."""
-        self._problems.append(Problem(message, text.find(*self._file, *self._keys, key)))
+        span = text.find(self._file.source, self._file.name, *self._landmarks, key)
+        self._file.problems.append(Problem(message, span))
 
     def allow(self, *known: str) -> "Table":
         """Refuse every other key."""
@@ -54,16 +64,21 @@ class Table:
     def need(self, key: str) -> str:
         """Return a string that must be there."""
         value = self.get(key, str)
-        if key not in self.data or (value is not None and not value.strip()):
-            self.complain(next(iter(self.data), key), f"this entry needs a {key!r}")
+        is_blank = value is not None and not value.strip()
+        if key not in self.data or is_blank:
+            first_key = next(iter(self.data), key)
+            self.complain(first_key, f"this entry needs a {key!r}")
         return value or ""
 
     def choice(self, key: str, choices: Collection[str]) -> str | None:
         """Return a string that must be one of a few."""
         value = self.get(key, str)
-        return value if value is not None and self._among(key, value, choices) else None
+        if value is None or not self._check_choice(key, value, choices):
+            return None
+        return value
 
-    def _among(self, key: str, value: str, choices: Collection[str]) -> bool:
+    def _check_choice(self, key: str, value: str, choices: Collection[str]) -> bool:
+        """Tell whether a value is one of the choices, and complain if it is not."""
         if value not in choices:
             self.complain(key, f"{key!r} must be one of {', '.join(choices)}, not {value!r}")
         return value in choices
@@ -74,23 +89,25 @@ class Table:
         if not all(isinstance(value, str) for value in values):
             self.complain(key, f"{key!r} must be a list of quoted strings")
             return ()
-        return tuple(v for v in values if choices is None or self._among(key, v, choices))
+        if choices is None:
+            return tuple(values)
+        return tuple(value for value in values if self._check_choice(key, value, choices))
 
     def table(self, key: str) -> "Table":
         """Return a table inside this one; an empty one if it is missing."""
-        return Table(self.get(key, dict) or {}, (*self._keys, key), self)
+        return Table(self.get(key, dict) or {}, self._file, (*self._landmarks, key))
 
     def tables(self, key: str) -> Iterator["Table"]:
         """Yield the tables of a list."""
-        keys = (*self._keys, key)
+        landmarks = (*self._landmarks, key)
         for item in self.get(key, list) or []:
             if isinstance(item, dict):
-                yield Table(item, keys, self)
-                keys = (*keys, *item)
+                yield Table(item, self._file, landmarks)
+                landmarks = (*landmarks, *item)
             else:
                 self.complain(key, f"{key!r} must be a list of tables")
 
     def finish(self) -> None:
         """Raise what was wrong in the whole file."""
-        if self._problems:
-            raise InputError(*self._problems)
+        if self._file.problems:
+            raise InputError(*self._file.problems)

@@ -17,7 +17,8 @@ from codegen.pipeline import swap
 @contextlib.contextmanager
 def imported(plan: RevisionPlan) -> Iterator[ModuleType]:
     """Write a package into a temporary folder, and yield its root module."""
-    name, revision = f"models_{uuid.uuid4().hex}", plan.module.schema.name
+    name = f"models_{uuid.uuid4().hex}"
+    revision = plan.module.schema.name
     files = package.root(RootPlan((revision,), revision)) | package.revision(plan)
     with tempfile.TemporaryDirectory() as folder:
         swap.apply({Path(folder, name): files})
