@@ -68,8 +68,10 @@ def leftovers(folder: Path) -> list[Path]:
     found = []
     for path in sorted(folder.glob(".staged-*")):
         if _STAGING_FOLDER.fullmatch(path.name) and path.is_dir() and not path.is_symlink():
-            if _staged_files(path) or not os.listdir(path):
-                found.append(path)
+            # A caller without the lock may see a folder that another run is removing.
+            with contextlib.suppress(FileNotFoundError):
+                if _staged_files(path) or not os.listdir(path):
+                    found.append(path)
     return found
 
 
