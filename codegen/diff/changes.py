@@ -1,7 +1,9 @@
 """What a diff reports."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from codegen.diff.edits import Edit
 from codegen.model.schema import Doc, Schema
 from codegen.model.types import Json
 
@@ -23,9 +25,23 @@ class Site:
     doc: Doc
 
 
+class Holder(NamedTuple):
+    """A declaration in which an edit shows, by its name on each side. A map has no name."""
+
+    old: str | None
+    new: str | None
+
+
+class Cause(NamedTuple):
+    """Names a change of the same report."""
+
+    rule: str
+    path: str
+
+
 @dataclass(frozen=True, slots=True)
 class Change:
-    """One edit."""
+    """One edit, with its verdict."""
 
     rule: str
     path: str
@@ -42,11 +58,24 @@ class Change:
     old: Site | None = None
     new: Site | None = None
     witness: Witness | None = None
-    under: str | None = None
-    """The path of the change that this one merely follows from."""
+    cause: Cause | None = None
+    """The change that this one merely follows from. Reports fold it under that one."""
     details: tuple[str, ...] = ()
     accepted: str | None = None
     """The reason in the accept file."""
+    edit: Edit | None = None
+    """What happened. Only a change that sums up other changes has none."""
+    holders: tuple[Holder, ...] = ()
+    """Each declaration in which the edit shows, heirs included."""
+    heirs: tuple[str, ...] = ()
+    """For an edit to a base, the exported types on the wire that inherit it."""
+    parts: "tuple[Change, ...]" = ()
+    """The smaller changes that this one stands for. An accept file may name them instead."""
+
+    @property
+    def under(self) -> str | None:
+        """The path of the change that this one merely follows from."""
+        return self.cause.path if self.cause else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,54 +1,22 @@
-"""Runs the diff: by position from the methods, then by name, then by structure."""
+"""Runs the diff: aligns two schemas, finds the edits, and judges them."""
 
 from collections.abc import Mapping
 
+from codegen.align.alignment import align_views
 from codegen.diff.changes import Change, Report
-from codegen.diff.compare import Comparison
-from codegen.diff.judge import methods, policy, python, wire
+from codegen.diff.compare import methods as method_tables
+from codegen.diff.compare import shapes
+from codegen.diff.edits.methods import MethodAdded, MethodNowEmbedded, MethodRemoved, SenderRemoved
+from codegen.diff.judge import experimental, methods, policy, python
+from codegen.diff.judge.findings import SEVERITIES
+from codegen.diff.judge.wire import WireJudge
 from codegen.diff.side import Side
 from codegen.model.schema import Schema
-from codegen.model.types import Ref
-from codegen.protocol import conventions
 from codegen.protocol.lifecycle import Records
-from codegen.protocol.methods import response
+from codegen.protocol.methods import methods as derived_methods
 
-_SEVERITIES = ("breaking", "review", "compatible")
 _SCOPES = ("wire", "policy", "python")
-_LEADING = ("method-removed", "method-added", "method-now-embedded", "sender-removed")
-
-
-def _walk(comparison: Comparison) -> None:
-    old, new = comparison.old, comparison.new
-    for name, before in old.methods.items():
-        if after := new.methods.get(name):
-            comparison.root(before.message, after.message, name)
-            whole = response(old.schema, before)
-            if isinstance(whole, Ref) and whole == response(new.schema, after):
-                comparison.root(whole, whole, whole.name)
-            elif before.results and after.results:
-                comparison.root(before.result, after.result, f"{name}.result", name)
-    common = [each.name for each in new.schema.own() if each.name in old.declarations]
-    if conventions.ANY_MESSAGE in common:
-        comparison.root(
-            Ref(conventions.ANY_MESSAGE), Ref(conventions.ANY_MESSAGE), conventions.ANY_MESSAGE
-        )
-    settled = old.visited & new.visited
-    if old.methods or new.methods:
-        # The method table speaks for the message unions, and their heirs for mere bases.
-        settled |= {*conventions.MESSAGE_UNIONS, *conventions.RESULT_UNIONS}
-        bases = [
-            {b for name in side.visited for b in side.schema.ancestors(name)} for side in (old, new)
-        ]
-        settled |= bases[0] & bases[1] - old.usage.keys() - new.usage.keys()
-    for name in common:
-        if (
-            name not in settled
-            and old.declarations[name].exported
-            and new.declarations[name].exported
-        ):
-            comparison.root(Ref(name), Ref(name), new.declarations[name].path)
-    for gone, fresh in python.alike(old, new):
-        comparison.root(Ref(gone), Ref(fresh), new.declarations[fresh].path)
+_LEADING = (MethodRemoved, MethodAdded, MethodNowEmbedded, SenderRemoved)
 
 
 def _rank(change: Change) -> tuple[object, ...]:
@@ -56,8 +24,9 @@ def _rank(change: Change) -> tuple[object, ...]:
 
     At equal reach, what a peer now refuses comes before what it merely ignores.
     """
-    severity, scope = _SEVERITIES.index(change.severity), _SCOPES.index(change.scope)
-    lead = _LEADING.index(change.rule) if change.rule in _LEADING else len(_LEADING)
+    severity, scope = SEVERITIES.index(change.severity), _SCOPES.index(change.scope)
+    leads = change.scope == "wire" and isinstance(change.edit, _LEADING)
+    lead = _LEADING.index(type(change.edit)) if leads else len(_LEADING)
     return severity, lead, scope, -change.reach, change.witness is None, change.path, change.rule
 
 
@@ -70,20 +39,21 @@ def diff(
     history: Mapping[str, Records] | None = None,
 ) -> Report:
     """Compare two schemas. `history` dates the deprecations whose tags give no date."""
-    old, new = (
-        Side(label, schema, (history or {}).get(schema.name), extension=extension_id is not None)
-        for label, schema in (("old", old_schema), ("new", new_schema))
-    )
-    comparison = Comparison(old, new)
-    _walk(comparison)
-    found = [
-        *methods.compare(old, new),
-        *wire.from_differences(old, new, comparison.differences),
-    ]
-    found += [*python.types(comparison, found), *python.constants(old, new)]
+    history = history or {}
+    is_extension = extension_id is not None
+    old_methods = derived_methods(old_schema, extension=is_extension)
+    new_methods = derived_methods(new_schema, extension=is_extension)
+    old = Side("old", old_schema, history.get(old_schema.name), old_methods)
+    new = Side("new", new_schema, history.get(new_schema.name), new_methods)
+    alignment = align_views(old, new)
+
+    found = [methods.judge(old, new, edit) for edit in method_tables.compare(old, new)]
+    found += WireJudge(old, new, alignment).findings(shapes.compare(old, new, alignment))
+    found += [*python.types(old, new, alignment, found), *python.constants(old, new)]
     changes = [*(finding.change for finding in found), *policy.deprecations(old, new)]
     if extension_id is None:
         changes += policy.removals(old, found, release_date or new_schema.date)
-    else:
-        changes = policy.for_extension(old, changes, extension_id)
+    changes = experimental.lower(old, changes)
+    if extension_id is not None:
+        changes = policy.for_extension(changes, extension_id)
     return Report(old_schema, new_schema, tuple(sorted(changes, key=_rank)), (), extension_id)

@@ -51,10 +51,10 @@ def sections(report: Report) -> dict[str, list[Item]]:
     causes: dict[tuple[str, str], Item] = {}
     for item in items:
         if item.change.scope == "wire":
-            causes.setdefault((item.change.path, item.change.rule.rpartition("-")[2]), item)
+            causes.setdefault((item.change.rule, item.change.path), item)
     for change in report.changes:
-        if change.under is not None:
-            causes[change.under, change.rule.rpartition("-")[2]].folded.append(change)
+        if change.cause is not None:
+            causes[change.cause].folded.append(change)
     found: dict[str, list[Item]] = {heading: [] for heading in HEADINGS}
     for item in items:
         found[_heading(item.change)].append(item)

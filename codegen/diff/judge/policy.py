@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from codegen.diff.changes import Change, Site
-from codegen.diff.judge.wire import Finding, change
-from codegen.diff.positions import Removal
+from codegen.diff.judge.findings import Finding, Removal, change
 from codegen.diff.side import Side
 from codegen.model.schema import Object
 from codegen.protocol import conventions, lifecycle
@@ -105,28 +104,9 @@ def removals(old: Side, findings: Sequence[Finding], date: str | None) -> Iterat
             yield replace(verdict, message=f"removed on {date}, but must stay until {earliest}")
 
 
-def _is_experimental(old: Side, made: Change) -> bool:
-    declaration = old.declarations.get(made.old.declaration or "") if made.old else None
-    docs = [made.old.doc] if made.old else []
-    for path in (made.path, declaration.path if declaration else ""):
-        for dot in re.finditer(r"\.|$", path):
-            if outer := old.by_path.get(path[: dot.start()]):
-                key = path[dot.end() :].partition(".")[0]
-                member = (old.schema.object(outer.name) or Object()).get(key)
-                docs += [outer.doc, *([member.doc] if member else [])]
-    messages = [old.methods[name].messages[0] for name in made.methods if name in old.methods]
-    whole = bool(messages) and all(old.declarations[name].doc.experimental for name in messages)
-    return whole or any(doc.experimental for doc in docs)
-
-
-def for_extension(old: Side, changes: Sequence[Change], identifier: str) -> list[Change]:
-    """Lower the breaks to what was experimental, and say what the remaining ones call for."""
-    judged = [
-        replace(c, severity="review", message=f"{c.message} (it was experimental)")
-        if c.severity == "breaking" and _is_experimental(old, c)
-        else c
-        for c in changes
-    ]
+def for_extension(changes: Sequence[Change], identifier: str) -> list[Change]:
+    """Say what the breaks to an extension call for."""
+    judged = list(changes)
     if count := sum(c.severity == "breaking" and c.scope == "wire" for c in judged):
         stem, version = re.findall(r"^(.*?)(?:-v([0-9]{1,6}))?$", identifier)[0]
         message = (

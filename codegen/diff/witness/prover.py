@@ -4,8 +4,10 @@ import itertools
 from collections import deque
 from collections.abc import Iterable, Sequence
 
+from codegen.align.alignment import Alignment
+from codegen.align.positions import Pair, Position, Step
 from codegen.diff.changes import Witness
-from codegen.diff.positions import Difference, Pair, Position, Step
+from codegen.diff.compare.occurrences import Occurrence
 from codegen.diff.side import Side
 from codegen.model.schema import Object
 from codegen.model.types import Array, Json, Ref, Tuple, Type
@@ -91,10 +93,9 @@ class Prover:
 
     def _bulk(self, at: Position) -> int:
         """Estimate how much a position's type would add to a witness."""
-        own = at.pair.old if self._own.label == "old" else at.pair.new
-        return len(repr(self._own.sampler.least(own)))
+        return len(repr(self._own.sampler.least(self._own.half(at.pair))))
 
-    def climb(self, at: Position, held: Sequence[Json]) -> Witness | None:
+    def climb(self, alignment: Alignment, at: Position, held: Sequence[Json]) -> Witness | None:
         """Wrap a value outwards until it is of a type that both sides export."""
         queue, seen = deque([(at, held)]), set[Pair]()
         while queue and len(seen) < _MOST_CLIMBED:
@@ -107,7 +108,7 @@ class Prover:
                 if at.pair.old == at.pair.new and isinstance(at.pair.old, Ref):
                     if found := self.confirm(at.pair.old.name, held[0]):
                         return found
-                parents = sorted(at.pair.parents[:_MOST_TRIED], key=self._bulk)
+                parents = sorted(alignment.positions.get(at.pair, ())[:_MOST_TRIED], key=self._bulk)
                 queue += ((parent, held) for parent in parents)
         return None
 
@@ -117,11 +118,13 @@ def _takes(side: Side, shape: Object, key: str, value: Json) -> bool:
     return all(accepts(side.schema, type_, value) for type_ in indexed(shape.indexes, key))
 
 
-def find(old: Side, new: Side, occurrences: Iterable[Difference]) -> Witness | None:
+def find(
+    old: Side, new: Side, alignment: Alignment, occurrences: Iterable[Occurrence]
+) -> Witness | None:
     """Prove a change at the first place where it shows that can be proved."""
     provers = {"old": Prover(old, new), "new": Prover(new, old)}
     attempts = (
-        provers[proof.side].climb(each.at, proof.value)
+        provers[proof.valid_in].climb(alignment, each.at, proof.held)
         for each in itertools.islice(occurrences, _MOST_TRIED)
         for proof in each.proofs
     )

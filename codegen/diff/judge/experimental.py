@@ -1,0 +1,45 @@
+"""What the old side marked `@experimental` was never promised, so a break to it is for review."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from codegen.diff.changes import Cause, Change
+from codegen.diff.side import Side
+from codegen.model.schema import Doc, Object
+
+
+def lower(old: Side, changes: Sequence[Change]) -> list[Change]:
+    """Lower the breaks to what was experimental, and the breaks that follow from those."""
+    breaking = [made for made in changes if made.severity == "breaking"]
+    excused = {Cause(made.rule, made.path) for made in breaking if _is_experimental(old, made)}
+    judged = []
+    for made in changes:
+        is_excused = Cause(made.rule, made.path) in excused or made.cause in excused
+        if made.severity == "breaking" and is_excused:
+            message = f"{made.message} (it was experimental)"
+            made = replace(made, severity="review", message=message)
+        judged.append(made)
+    return judged
+
+
+def _is_experimental(old: Side, made: Change) -> bool:
+    docs = list(_enclosing_docs(old, made.path))
+    if made.old:
+        docs.append(made.old.doc)
+        if holder := old.declarations.get(made.old.declaration or ""):
+            docs += _enclosing_docs(old, holder.path)
+    messages = [old.methods[name].messages[0] for name in made.methods if name in old.methods]
+    marks = [old.declarations[name].doc.experimental for name in messages]
+    is_only_in_experimental_methods = bool(marks) and all(marks)
+    return is_only_in_experimental_methods or any(doc.experimental for doc in docs)
+
+
+def _enclosing_docs(old: Side, path: str) -> Iterator[Doc]:
+    """Yield the comments of the declarations and fields along a wire path."""
+    keys = path.split(".")
+    for length in range(1, len(keys) + 1):
+        if outer := old.by_path.get(".".join(keys[:length])):
+            yield outer.doc
+            for field in (old.schema.object(outer.name) or Object()).fields:
+                if f"{path}.".startswith(f"{outer.path}.{field.name}."):
+                    yield field.doc

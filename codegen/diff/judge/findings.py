@@ -1,0 +1,67 @@
+"""What every judge makes: a change with its rule's verdict, and what later judges ask of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from codegen.diff.changes import Cause, Change, Site
+from codegen.diff.compare.occurrences import Occurrence
+from codegen.diff.edits import Edit
+from codegen.diff.judge.rules import READERS, SENDERS, rules
+from codegen.model.types import NEVER, Scalar, Type
+from codegen.protocol import conventions
+
+SEVERITIES = ("breaking", "review", "compatible")
+"""Worst first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Removal:
+    """Something that is gone, and the wire paths of which any one may have deprecated it."""
+
+    paths: tuple[str, ...]
+    value: Scalar | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A change, with what later judges need to know about it."""
+
+    change: Change
+    removals: tuple[Removal, ...] = ()
+    took: Type = NEVER
+    """The old side's types that went with it. What only they need is folded under it."""
+    brought: Type = NEVER
+    """The new side's types that came with it."""
+    occurrences: tuple[Occurrence, ...] = ()
+
+    @property
+    def as_cause(self) -> Cause:
+        """What names this finding in the changes that follow from it."""
+        return Cause(self.change.rule, self.change.path)
+
+
+def change(
+    rule: str,
+    path: str,
+    message: str,
+    old: Site | None = None,
+    new: Site | None = None,
+    *,
+    edit: Edit | None = None,
+) -> Change:
+    """Make a change with its rule's verdict."""
+    record = rules()[rule]
+    verdict = record.scope, record.severity
+    return Change(rule, path, *verdict, message, record.breaks, old=old, new=new, edit=edit)
+
+
+def sent_by(made: Change, writers: Iterable[str]) -> Change:
+    """Say who breaks, given the sides that write the changed value."""
+    writing = set(writers)
+    broken = set()
+    if SENDERS in made.breaks:
+        broken |= writing
+    if READERS in made.breaks:
+        broken |= {side for side in conventions.SENDERS if writing - {side}}
+    who = [f"old {side}s" for side in broken] or [each.replace("-", " ") for each in made.breaks]
+    return replace(made, who=tuple(sorted(who)))
