@@ -10,5 +10,5 @@ GENERIC_DEPTH = 32
 """Generics that instantiate generics."""
 INSTANCES = 20_000
 """Types that generics and intersections create, in all."""
-MEMBERS = 1_000_000
+FIELDS = 1_000_000
 """Fields in all, counting inherited ones in each heir."""

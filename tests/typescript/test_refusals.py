@@ -55,7 +55,7 @@ def problems(text, **options):
         ("export interface T { at: Map<string, 1>[] }", 22, "--exclude"),
         ("class C { x = 1 } export interface T { c?: C }", 40, "needs the class C"),
         ("interface I { f(): void } export interface T { i: I }", 48, "an interface with methods"),
-        ("import { X } from 'pkg'; export type T = X", 10, "only relative imports"),
+        ("import { X } from 'pkg'; export type T = X", 10, "[tool.mcp-typegen.imports]"),
         ("import { X } from './gone.js'; export type T = X", 10, "cannot find './gone.js'"),
         ("export { Nope }", 10, "cannot export 'Nope'"),
         ("export interface T { /** @minimum low */ a: number }", None, "needs a number"),

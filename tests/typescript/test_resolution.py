@@ -131,3 +131,25 @@ def test_a_file_imported_for_its_effects_cannot_add_members_unnoticed():
         support.schema(
             text, files={"more.ts": 'declare module "./schema" { interface T { b: 1 } }'}
         )
+
+
+@pytest.mark.parametrize(
+    "start",
+    ["interface Part$1 { a: string; next?: Part$1 }", 'import { P as Part$1 } from "./chunk";'],
+)
+def test_a_bundlers_alias_is_the_class_itself(start):
+    found = support.resolved(
+        f"""{start} type Part = Part$1; declare const Part: {{ make(): Part }};
+        interface Text extends Part$1 {{ text: string }} export {{ Part, type Text }};""",
+        files={"chunk.d.ts": "interface Part { a: string; next?: Part } export { Part as P }"},
+    )
+    assert set(found.schema.declarations) == {"Part", "Text"}
+    assert shape(found.schema, "Part") == "Part { a: string next?: Part }"
+    assert found.notices == ()
+    module = support.build(found.schema)
+    assert issubclass(module.Text, module.Part) and module.Part.__name__ == "Part"
+
+
+def test_an_alias_of_a_type_with_another_name_stays_an_alias():
+    schema = support.schema("interface Piece { a: 1 } export type Part = Piece")
+    assert shape(schema, "Part") == "Part = Piece"

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from codegen.model.schema import Object
 from codegen.model.types import Type
-from codegen.typescript.evaluate.origins import Place
-from codegen.typescript.evaluate.store import Entry, NotData, Result, compose
+from codegen.typescript.evaluate.origins import Origin
+from codegen.typescript.evaluate.store import Entry, NotData, Result, object_or_map
 from codegen.typescript.source import At, Source
 from codegen.typescript.syntax import nodes as ts
 from codegen.typescript.syntax import parser
@@ -31,7 +31,7 @@ class Adjustments:
         self,
         overrides: Mapping[str, str],
         excluded: Collection[str],
-        evaluate: Callable[[ts.Alias, Place], Type],
+        evaluate: Callable[[ts.Alias, Origin], Type],
     ) -> None:
         self.used: set[str] = set()
         self._overrides = {path: parse_override(path, text) for path, text in overrides.items()}
@@ -39,34 +39,38 @@ class Adjustments:
         self._evaluate = evaluate
         self._types: dict[str, Type] = {}
 
-    def _override(self, place: Place) -> Type:
-        self.used.add(place.path)
-        if place.path not in self._types:
-            self._types[place.path] = self._evaluate(self._overrides[place.path], place)
-        return self._types[place.path]
+    def excludes(self, path: str) -> bool:
+        """Tell whether the user asked to leave something out."""
+        return path in self._excluded
+
+    def _override(self, origin: Origin) -> Type:
+        self.used.add(origin.path)
+        if origin.path not in self._types:
+            self._types[origin.path] = self._evaluate(self._overrides[origin.path], origin)
+        return self._types[origin.path]
 
     def apply(self, entry: Entry) -> Result:
         """Work an entry out, with the user's changes."""
-        place = entry.place
-        if place.in_core or not (self._overrides or self._excluded):
+        origin = entry.origin
+        if entry.core_name is not None or not (self._overrides or self._excluded):
             return entry.compute()
         if entry.declared and not entry.inline:
-            for name in (place.path, place.name):
+            for name in (origin.path, origin.name):
                 if name in self._excluded:
                     self.used.add(name)
                     return NotData(f"{name}, an excluded type")
-            if place.path in self._overrides:
-                return self._override(place)
+            if origin.path in self._overrides:
+                return self._override(origin)
         result = entry.compute()
         if not isinstance(result, Object):
             return result
         fields = []
         for field in result.fields:
-            member = place.member(field.name)
+            member = origin.member(field.name)
             if member.path in self._excluded:
                 self.used.add(member.path)
             elif member.path in self._overrides:
-                fields.append(replace(field, type=self._override(member), owner=place.path))
+                fields.append(replace(field, type=self._override(member), owner=origin.path))
             else:
                 fields.append(field)
-        return compose(fields, result.indexes, result.bases, named=True)
+        return object_or_map(fields, result.indexes, result.bases, named=True)

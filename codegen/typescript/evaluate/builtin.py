@@ -1,7 +1,8 @@
 """The names that TypeScript knows without a declaration."""
 
-from codegen.model.types import NEVER, NULL, UNKNOWN, Boolean, Map, Number, String, Type, union
-from codegen.typescript.evaluate.store import ANY, EMPTY, UNDEFINED
+from codegen.model.types import NEVER, NULL, UNKNOWN, Boolean, Map, Number, String, Type
+from codegen.typescript.evaluate.compiler_types import ANY, EMPTY_OBJECT, union
+from codegen.typescript.evaluate.store import UNDEFINED
 
 KEYWORDS: dict[str, Type] = {
     "string": String(),
@@ -19,7 +20,7 @@ GLOBALS: dict[str, Type] = {
     "String": String(),
     "Number": Number(),
     "Boolean": Boolean(),
-    "Object": EMPTY,
+    "Object": EMPTY_OBJECT,
     "PropertyKey": union([String(), Number()]),
 }
 ARRAYS = ("Array", "ReadonlyArray")

@@ -1,10 +1,11 @@
 """`A & B`: the values that both sides allow."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeAlias
 
+from codegen.model.constraints import combine
 from codegen.model.schema import Field, Object
 from codegen.model.types import (
     NEVER,
@@ -14,20 +15,31 @@ from codegen.model.types import (
     Index,
     Literal,
     Map,
+    Number,
     Ref,
+    String,
     Tuple,
     Type,
-    union,
+    Unknown,
 )
 from codegen.model.values import indexed, scalar_accepts
 from codegen.typescript import limits
-from codegen.typescript.evaluate.origins import Place, shorten
-from codegen.typescript.evaluate.store import UNDEFINED, Result, Store, compose
-from codegen.typescript.evaluate.tags import tighten
+from codegen.typescript.evaluate import labels
+from codegen.typescript.evaluate.compiler_types import ANY, has_unknown, union
+from codegen.typescript.evaluate.origins import Origin, shorten
+from codegen.typescript.evaluate.store import UNDEFINED, Result, Store, object_or_map
 from codegen.typescript.source import At
 
-# One arm of the result: objects that are still to be merged, or a finished type.
-_Term: TypeAlias = "tuple[Type, ...] | Type"
+
+@dataclass(frozen=True, slots=True)
+class _Unmerged:
+    """Objects that are still to be merged into one."""
+
+    parts: tuple[Type, ...]
+
+
+_Arm: TypeAlias = _Unmerged | Type
+"""One arm of an intersection's result."""
 
 
 class Intersections:
@@ -36,133 +48,150 @@ class Intersections:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._shared: dict[frozenset[Type], Ref] = {}
-        self.parts: dict[Type, tuple[Type, ...]] = {}
-        """The objects that each merged object was made of."""
 
-    def written(self, operands: Sequence[Type], place: Place, at: At) -> Type:
-        """Work out an intersection from the source. Its objects are named for its place."""
+    def written(self, operands: Sequence[Type], origin: Origin, at: At) -> Type:
+        """Work out an intersection from the source. Its objects are named for its origin."""
         store = self._store
-        objects = [o for o in operands if all(map(store.shape, store.arms(o))) and store.arms(o)]
-        plain = [o for o in operands if o not in objects]
-        arms_of_plain = [arm for operand in plain for arm in store.arms(operand) if arm != UNKNOWN]
-        if objects and arms_of_plain and not any(map(store.shape, arms_of_plain)):
+        objects = [operand for operand in operands if self._is_only_objects(operand)]
+        others = [operand for operand in operands if operand not in objects]
+        other_arms = [arm for arm in self._arms_of(others) if not isinstance(arm, Unknown)]
+        if objects and other_arms and not any(map(store.shape, other_arms)):
             # To the compiler no JSON value is a `number & {...}`; its author means the number.
-            if any(isinstance(arm, Ref) for each in objects for arm in store.arms(each)):
-                store.notice(
-                    at, "an object intersected with a primitive is a brand; it is left out"
-                )
-            return store.without(self._derived(plain, place, at), NULL, UNDEFINED)
-        terms = self._terms(operands, place, at)
+            if any(isinstance(arm, Ref) for arm in self._arms_of(objects)):
+                message = "an object intersected with a primitive is a brand; it is left out"
+                store.notice(at, message)
+            return store.without(self._derived(others, origin, at), NULL, UNDEFINED)
+        labelled = self._distribute(operands, origin, at)
         arms: list[Type] = []
-        for term, label in terms.items():
-            if isinstance(term, tuple):
-                arms.append(self._merged(term, place.part(label if len(terms) > 1 else ""), at))
+        for arm, label in labelled.items():
+            if isinstance(arm, _Unmerged):
+                inner = origin.part(label) if len(labelled) > 1 else origin
+                arms.append(self._merged(arm.parts, inner, at))
             else:
-                arms.append(term)
+                arms.append(arm)
         return union(arms)
 
-    def _derived(self, operands: Sequence[Type], place: Place, at: At) -> Type:
+    def _arms_of(self, operands: Sequence[Type]) -> list[Type]:
+        return [arm for operand in operands for arm in self._store.flatten(operand)]
+
+    def _is_only_objects(self, type_: Type) -> bool:
+        arms = self._store.flatten(type_)
+        return bool(arms) and all(self._store.shape(arm) is not None for arm in arms)
+
+    def _is_any_object(self, arm: Type) -> bool:
+        """Tell whether an arm allows every object, as `Record<string, unknown>` does."""
+        if not isinstance(arm, Map):
+            return False
+        return all(has_unknown(self._store.flatten(index.value)) for index in arm.indexes)
+
+    def _derived(self, operands: Sequence[Type], origin: Origin, at: At) -> Type:
         """Intersect the types of a field. Equal merges are shared, so that recursion ends."""
-        distinct = list(dict.fromkeys(operand for operand in operands if operand != UNKNOWN))
-        if len(distinct) < 2:
-            return distinct[0] if distinct else UNKNOWN
+        distinct = list(dict.fromkeys(each for each in operands if not isinstance(each, Unknown)))
+        if not distinct:
+            return ANY if ANY in operands else UNKNOWN
+        if len(distinct) == 1:
+            return distinct[0]
+        return self._store.defer(origin, at, partial(self._derive, distinct, origin, at))
 
-        def compute() -> Type:
-            arms = {operand: self._store.arms(operand) for operand in distinct}
-            telling = [
-                o for o in distinct if not arms[o] or not all(map(self._is_any_object, arms[o]))
-            ]
-            if len(telling) == 1 and all(map(self._store.shape, arms[telling[0]])):
-                return telling[0]
-            terms = self._terms(distinct, place, at)
-            found = [self._share(t, place, at) if isinstance(t, tuple) else t for t in terms]
-            same = (o for o in reversed(distinct) if set(arms[o]) == set(found))
-            return next(same, union(found))
+    def _derive(self, operands: Sequence[Type], origin: Origin, at: At) -> Type:
+        arms = {operand: self._store.flatten(operand) for operand in operands}
+        narrowing = [
+            operand
+            for operand in operands
+            if not arms[operand] or not all(map(self._is_any_object, arms[operand]))
+        ]
+        if len(narrowing) == 1 and all(map(self._store.shape, arms[narrowing[0]])):
+            return narrowing[0]
+        found = [
+            self._share(arm.parts, origin, at) if isinstance(arm, _Unmerged) else arm
+            for arm in self._distribute(operands, origin, at)
+        ]
+        # If the result is one of the operands, it keeps that operand's name.
+        for operand in reversed(operands):
+            if set(arms[operand]) == set(found):
+                return operand
+        return union(found)
 
-        return self._store.defer(place, at, compute)
-
-    def _share(self, parts: tuple[Type, ...], place: Place, at: At) -> Type:
-        parts = tuple(p for p in parts if not self._is_any_object(p)) or parts[:1]
+    def _share(self, parts: tuple[Type, ...], origin: Origin, at: At) -> Type:
+        parts = tuple(part for part in parts if not self._is_any_object(part)) or parts[:1]
         if len(parts) == 1:
             return parts[0]
         if frozenset(parts) not in self._shared:
-            places = [self._store.entries[p.name].place for p in parts if isinstance(p, Ref)]
-            here = [p for p in places if p.path == place.path]
-            name = shorten("And".join(p.name for p in places))
-            home = Place(here[-1].words, place.path) if here else Place((name,), name)
-            self._shared[frozenset(parts)] = self._merged(parts, home if places else place, at)
+            shared_origin = self._shared_origin(parts, origin)
+            self._shared[frozenset(parts)] = self._merged(parts, shared_origin, at)
         return self._shared[frozenset(parts)]
 
-    def _is_any_object(self, arm: Type) -> bool:
-        return isinstance(arm, Map) and all(
-            UNKNOWN in self._store.arms(index.value) for index in arm.indexes
-        )
+    def _shared_origin(self, parts: tuple[Type, ...], origin: Origin) -> Origin:
+        """Name a merge after the part that was written here, or else after all its parts."""
+        origins = [self._store.entries[p.name].origin for p in parts if isinstance(p, Ref)]
+        if not origins:
+            return origin
+        if here := [each for each in origins if each.path == origin.path]:
+            return Origin(here[-1].words, origin.path)
+        name = shorten("And".join(each.name for each in origins))
+        return Origin((name,), name)
 
-    def _merged(self, parts: tuple[Type, ...], place: Place, at: At) -> Ref:
+    def _merged(self, parts: tuple[Type, ...], origin: Origin, at: At) -> Ref:
         self._store.count_instance(at)
-        ref = self._store.defer(place, at, partial(self._merge, parts, place, at))
-        self.parts[ref] = parts
+        ref = self._store.defer(origin, at, partial(self._merge, parts, origin, at))
+        self._store.entries[ref.name].merged_from = parts
         return ref
 
-    def _terms(self, operands: Sequence[Type], place: Place, at: At) -> dict[_Term, str]:
+    def _distribute(self, operands: Sequence[Type], origin: Origin, at: At) -> dict[_Arm, str]:
         """Return the arms of the result, each with a label for the choices that led to it."""
-        store = self._store
-        terms: dict[_Term, str] = {UNKNOWN: ""}
+        labelled: dict[_Arm, str] = {UNKNOWN: ""}
         for operand in operands:
-            arms = store.arms(operand)
-            if len(arms) == 1 and (obstacle := store.obstacle(arms)):
-                return {obstacle: ""}
-            literal = {arm for arm in arms if isinstance(arm, Literal)}
-            other = [arm for arm in arms if arm not in literal]
-            pairs: list[tuple[_Term, str, Type]] = []
-            for term, label in terms.items():
-                same = [term] if isinstance(term, Literal) and term in literal else other
-                pairs += [(term, label, a) for a in (same if isinstance(term, Literal) else arms)]
-                if len(pairs) > limits.ARMS:
-                    raise at.error(
-                        f"this intersection expands to more than {limits.ARMS} arms, "
-                        "which is the limit"
-                    )
-            terms = {}
-            for term, label, arm in pairs:
-                met = self._meet(term, arm, place, at)
+            arms = self._store.flatten(operand)
+            if len(arms) == 1 and (not_data := self._store.first_not_data(arms)):
+                return {not_data: ""}
+            before, labelled = labelled, {}
+            for so_far, arm in _pairs(list(before), arms, at):
+                met = self._meet(so_far, arm, origin, at)
                 if met != NEVER:
-                    word = store.label(arm).removeprefix(place.name) if len(arms) > 1 else ""
-                    terms.setdefault(met, label + word)
-        return terms
+                    word = labels.of_arm(self._store, arm, origin) if len(arms) > 1 else ""
+                    labelled.setdefault(met, before[so_far] + word)
+        return labelled
 
-    def _meet(self, term: _Term, arm: Type, place: Place, at: At) -> _Term:
+    def _meet(self, so_far: _Arm, arm: Type, origin: Origin, at: At) -> _Arm:
         if self._store.shape(arm) is not None:
-            parts = self.parts.get(arm, (arm,))
-            if isinstance(term, tuple):
-                return tuple(dict.fromkeys(term + parts))
-            return parts if term == UNKNOWN else NEVER
-        if arm in (UNKNOWN, term):
-            return term
-        if isinstance(term, tuple):
+            parts = self._store.entries[arm.name].merged_from if isinstance(arm, Ref) else ()
+            parts = parts or (arm,)
+            if isinstance(so_far, _Unmerged):
+                return _Unmerged(tuple(dict.fromkeys(so_far.parts + parts)))
+            return _Unmerged(parts) if isinstance(so_far, Unknown) else NEVER
+        if isinstance(so_far, Unknown) and arm != UNKNOWN:
+            return arm
+        if isinstance(arm, Unknown) or arm == so_far:
+            return so_far
+        if isinstance(so_far, _Unmerged):
             return NEVER
-        return arm if term == UNKNOWN else self._meet_plain(term, arm, place.part("Item"), at)
+        return self._meet_plain(so_far, arm, origin.part("Item"), at)
 
-    def _meet_plain(self, a: Type, b: Type, place: Place, at: At) -> Type:
+    def _meet_plain(self, a: Type, b: Type, origin: Origin, at: At) -> Type:
         for first, second in ((a, b), (b, a)):
             if isinstance(first, Literal):
                 return first if scalar_accepts(second, first.value) else NEVER
             if isinstance(first, Tuple) and isinstance(second, Array):
-                items = (self._derived([item, second.item], place, at) for item in first.items)
+                items = (self._derived([item, second.item], origin, at) for item in first.items)
                 return replace(first, items=tuple(items))
-        if type(a) is not type(b) or isinstance(a, Ref):
-            return NEVER
-        if isinstance(a, Tuple) and isinstance(b, Tuple):
-            if a.rest is not None or b.rest is not None:
-                raise at.error("cannot intersect two tuples when one has a rest item")
-            both = tuple(self._derived(p, place, at) for p in zip(a.items, b.items, strict=False))
-            optional = len(both) - max(a.shortest, b.shortest)
-            return NEVER if optional < 0 else Tuple(both, optional)
-        if isinstance(a, Array) and isinstance(b, Array):
-            a = replace(a, item=self._derived([a.item, b.item], place, at))
-        return tighten(a, b)
+        match a, b:
+            case Tuple(), Tuple():
+                if a.rest is not None or b.rest is not None:
+                    raise at.error("cannot intersect two tuples when one has a rest item")
+                pairs = zip(a.items, b.items, strict=False)
+                both = tuple(self._derived(pair, origin, at) for pair in pairs)
+                optional = len(both) - max(a.shortest, b.shortest)
+                return NEVER if optional < 0 else Tuple(both, optional)
+            case Array(), Array():
+                return combine(replace(a, item=self._derived([a.item, b.item], origin, at)), b)
+            case Number(), Number():
+                return combine(a, b)
+            case String(), String():
+                return combine(a, b)
+            case _:
+                return NEVER
 
-    def _merge(self, parts: tuple[Type, ...], place: Place, at: At) -> Result:
+    def _merge(self, parts: tuple[Type, ...], origin: Origin, at: At) -> Result:
         shapes = [self._store.shape(part) or Object() for part in parts]
         versions: dict[str, list[Field]] = {}
         values: dict[str | None, list[Type]] = {}
@@ -173,9 +202,34 @@ class Intersections:
                 values.setdefault(index.pattern, []).append(index.value)
         fields = []
         for name, found in versions.items():
-            others = (s.indexes for s in shapes if s.indexes and s.get(name) is None)
-            types = [f.type for f in found] + [t for i in others for t in indexed(i, name)]
-            type_ = self._derived(types, place.member(name), at)
+            types = [field.type for field in found]
+            # A part that does not declare the field may still bind it with an index signature.
+            for shape in shapes:
+                if shape.indexes and shape.get(name) is None:
+                    types += indexed(shape.indexes, name)
+            type_ = self._derived(types, origin.member(name), at)
             fields.append(replace(found[-1], type=type_, required=any(f.required for f in found)))
-        indexes = [Index(self._derived(v, place.part("Value"), at), p) for p, v in values.items()]
-        return compose(fields, indexes, [part.name for part in parts if isinstance(part, Ref)])
+        indexes = [
+            Index(self._derived(types, origin.part("Value"), at), pattern)
+            for pattern, types in values.items()
+        ]
+        bases = [part.name for part in parts if isinstance(part, Ref)]
+        return object_or_map(fields, indexes, bases)
+
+
+def _pairs(left: Sequence[_Arm], right: Sequence[Type], at: At) -> list[tuple[_Arm, Type]]:
+    """List the pairs of arms that may overlap. Two different literals never do."""
+    literals = {arm for arm in right if isinstance(arm, Literal)}
+    not_literals = [arm for arm in right if arm not in literals]
+    pairs: list[tuple[_Arm, Type]] = []
+    for arm in left:
+        if not isinstance(arm, Literal):
+            pairs += [(arm, other) for other in right]
+        elif arm in literals:
+            pairs.append((arm, arm))
+        else:
+            pairs += [(arm, other) for other in not_literals]
+        if len(pairs) > limits.ARMS:
+            message = f"this intersection expands to more than {limits.ARMS} arms"
+            raise at.error(f"{message}, which is the limit")
+    return pairs

@@ -1,71 +1,78 @@
-"""Puts a resolved schema back into a store, so that new TypeScript can refer to it."""
+"""Puts a resolved schema into a store, so that an extension or an override can refer to it."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
-from codegen.model.schema import Declaration, Object, Schema, core_key, map_body
-from codegen.model.types import Literal, Ref, Type, rename
-from codegen.typescript.binding.scopes import Meaning, Scope, Symbol
-from codegen.typescript.evaluate.origins import Place
+from codegen.model.schema import Declaration, Field, Object, Schema, core_key, map_body
+from codegen.model.types import Literal, Ref, rename
+from codegen.typescript.binding.scopes import Scope, Symbol, Symbols
+from codegen.typescript.evaluate.origins import Origin
 from codegen.typescript.evaluate.store import Entry, Result, Store
 from codegen.typescript.source import At
 
 
-def restore(
-    store: Store, schema: Schema, at: At, *, as_core: bool
-) -> Mapping[tuple[Meaning, str], Symbol]:
-    """Add a schema's own declarations to a store. Returns its exports as symbols."""
-
-    def key(name: str) -> str:
-        return core_key(name) if as_core else name
-
-    def link(name: str) -> Type:
-        if key(name) in store.entries:
-            return Ref(key(name))
-        missing = schema.declarations[name].written_name
-        raise at.error(f"{schema.name} needs {missing}, which its core revision lacks")
-
-    def body(declaration: Declaration) -> Result:
-        linked = map_body(declaration.body, lambda type_: rename(type_, link))
-        if not isinstance(linked, Object):
-            return linked
-        # Inherited fields are read from the bases again, so that an override reaches heirs.
-        bases = [store.shape(link(base)) or Object() for base in linked.bases]
-        before = [schema.object(base) or Object() for base in linked.bases]
-        original = {
-            field.name: field for field in (schema.object(declaration.name) or linked).fields
-        }
-        fields = {field.name: field for field in linked.fields}
-        for was, now in reversed(list(zip(before, bases, strict=True))):
-            for field in was.fields:
-                mine = original.get(field.name)
-                if mine == field and mine.owner == field.owner:
-                    if (inherited := now.get(field.name)) is not None:
-                        fields[field.name] = inherited
-                    else:
-                        fields.pop(field.name, None)
-        return replace(linked, fields=tuple(fields.values()), bases=tuple(map(key, linked.bases)))
-
-    symbols: dict[tuple[Meaning, str], Symbol] = {}
+def add(store: Store, schema: Schema, at: At, *, as_core: bool) -> Symbols:
+    """Add a schema's own declarations to a store, and return its exports as symbols."""
+    linker = _Linker(store, schema, at, as_core)
+    symbols: Symbols = {}
     for declaration in schema.own():
-        name = declaration.name
-        place = Place((name,), declaration.path, key(name), in_core=as_core)
-        store.entries[key(name)] = Entry(
-            place,
+        name, key = declaration.name, linker.key(declaration.name)
+        store.entries[key] = Entry(
+            Origin((name,), declaration.path, defines=key),
             at,
-            partial(body, declaration),
+            partial(linker.body, declaration),
             declaration.doc,
             declared=True,
-            exported=declaration.exported,
             inline=declaration.inline,
             core_name=name if as_core else None,
         )
         if declaration.exported:
-            symbols["type", name] = Symbol((name,), Scope(), resolved=key(name))
+            symbols["type", name] = Symbol((name,), Scope(), resolved=key)
     for constant in schema.constants:
         if isinstance(constant.value, str | int | float):
-            place = Place((constant.name,), constant.name)
-            ref = store.defer(place, at, partial(Literal, constant.value))
+            origin = Origin((constant.name,), constant.name)
+            ref = store.defer(origin, at, partial(Literal, constant.value))
             symbols["value", constant.name] = Symbol((constant.name,), Scope(), resolved=ref.name)
     return symbols
+
+
+@dataclass(frozen=True, slots=True)
+class _Linker:
+    """Turns a schema's references by name into references to entries of the store."""
+
+    store: Store
+    schema: Schema
+    at: At
+    as_core: bool
+
+    def key(self, name: str) -> str:
+        return core_key(name) if self.as_core else name
+
+    def body(self, declaration: Declaration) -> Result:
+        linked = map_body(declaration.body, lambda type_: rename(type_, self._link))
+        if not isinstance(linked, Object) or not isinstance(declaration.body, Object):
+            return linked
+        stored = {field.name: field for field in declaration.body.fields}
+        fields = {field.name: field for field in linked.fields}
+        # Inherited fields are read from the bases again, so that an override reaches heirs.
+        for base in reversed(linked.bases):
+            adjusted_base = self.store.shape(self._link(base)) or Object()
+            for field in (self.schema.object(base) or Object()).fields:
+                if not _is_inherited(stored.get(field.name), field):
+                    continue
+                if adjusted := adjusted_base.get(field.name):
+                    fields[field.name] = adjusted
+                else:
+                    fields.pop(field.name, None)
+        bases = tuple(self.key(base) for base in linked.bases)
+        return replace(linked, fields=tuple(fields.values()), bases=bases)
+
+    def _link(self, name: str) -> Ref:
+        if self.key(name) in self.store.entries:
+            return Ref(self.key(name))
+        missing = self.schema.declarations[name].written_name
+        raise self.at.error(f"{self.schema.name} needs {missing}, which its core revision lacks")
+
+
+def _is_inherited(in_heir: Field | None, in_base: Field) -> bool:
+    return in_heir is not None and in_heir == in_base and in_heir.owner == in_base.owner

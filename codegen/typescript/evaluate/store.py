@@ -1,35 +1,35 @@
 """Types that are worked out when first needed, so that declarations may refer to each other."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from codegen.errors import InputError, Problem
 from codegen.model.schema import Doc, Field, Object
-from codegen.model.types import Array, Index, Literal, Map, Ref, Tuple, Type, Union, Unknown
+from codegen.model.types import Index, Map, Ref, Type, Union
 from codegen.typescript import limits
-from codegen.typescript.evaluate.origins import Place, pascal, shorten
+from codegen.typescript.evaluate.origins import Origin
 from codegen.typescript.source import At
-from codegen.typescript.syntax import literals
 
 
 @dataclass(frozen=True, slots=True)
 class NotData:
     """Something that no JSON value is."""
 
-    what: str
-    drops: bool = True
-    """Whether an arm or an optional field can do without it."""
+    description: str
+    can_be_dropped: bool = True
+    """Whether a union or an optional field can do without it."""
+    builtin: str | None = None
+    """Its name, if it is one of the language's own, such as `Date` or `symbol`."""
 
 
 Result: TypeAlias = Type | Object | NotData
-FAILED = NotData("an error that was already reported")
-NO_VALUE = NotData("undefined")
+
+# Every store starts with these two entries. Each is a reference, and the result that it leads to.
 BROKEN = Ref("broken")
+BROKEN_RESULT = NotData("an error that was already reported")
 UNDEFINED = Ref("undefined")
-# Equal to `unknown` and `object`, as on the wire. Only `is`, and the compiler, tell them apart.
-ANY = Unknown()
-EMPTY = Map()
+UNDEFINED_RESULT = NotData("undefined", builtin="undefined")
 
 
 class LimitError(InputError):
@@ -40,14 +40,21 @@ class LimitError(InputError):
 class Entry:
     """A type, and how to work it out."""
 
-    place: Place
+    origin: Origin
     at: At
     compute: Callable[[], Result]
     doc: Doc
     declared: bool = False
-    exported: bool = False
+    """Whether it keeps a name of its own in the output."""
     inline: bool = False
+    """Whether it is declared only because a resolved schema had to give it a name."""
     core_name: str | None = None
+    merged_from: tuple[Type, ...] = ()
+    """The objects that it was made of, if it is an intersection."""
+    lookalike_of: str | None = None
+    """The key of an earlier instance whose arguments differ only as `any` and `unknown` do."""
+    exact_origin: Origin | None = None
+    """What to name an instance after if it turns out to differ from a lookalike."""
     result: Result | None = None
     running: bool = False
 
@@ -55,34 +62,38 @@ class Entry:
 class Store:
     """All types of a run. Until they are lowered, a `Ref` holds the key of an entry."""
 
-    def __init__(self, start: At, adjust: Callable[[Entry], Result]) -> None:
+    def __init__(
+        self, start: At, work_out: Callable[[Entry], Result], problems: list[Problem]
+    ) -> None:
         self.entries: dict[str, Entry] = {}
-        self.problems: list[Problem] = []
+        self.problems = problems
         self.notices: list[str] = []
         self.numeric_keys: set[tuple[str, str]] = set()
-        self._adjust = adjust
-        self._arms: dict[str, list[Type] | None] = {}
-        self._instances = self._members = 0
-        for ref, result in ((BROKEN, FAILED), (UNDEFINED, NO_VALUE)):
-            place = Place((pascal(ref.name),), ref.name)
-            self.entries[ref.name] = Entry(place, start, lambda: FAILED, Doc(), result=result)
+        """The owner and name of each field whose key was written as a number."""
+        self._work_out = work_out
+        self._flattened: dict[str, list[Type]] = {}
+        self._being_flattened: set[str] = set()
+        self._instances = self._fields = 0
+        for ref, result in ((BROKEN, BROKEN_RESULT), (UNDEFINED, UNDEFINED_RESULT)):
+            origin = Origin((ref.name.capitalize(),), ref.name)
+            self.entries[ref.name] = Entry(origin, start, lambda: BROKEN, Doc(), result=result)
 
-    def defer(self, place: Place, at: At, compute: Callable[[], Result]) -> Ref:
+    def defer(self, origin: Origin, at: At, compute: Callable[[], Result]) -> Ref:
         """Add an anonymous type."""
-        key = f"#{len(self.entries)}"
-        self.entries[key] = Entry(place, at, compute, Doc(at.source.relative, at.line))
+        key = self._next_key()
+        self.entries[key] = Entry(origin, at, compute, Doc(at.source.relative, at.line))
         return Ref(key)
 
-    def declare(self, place: Place, at: At, compute: Callable[[], Result], doc: Doc) -> Ref:
-        """Add a type that keeps its name in the output."""
-        ref = self.defer(place, at, compute)
-        entry = self.entries[ref.name]
-        entry.doc, entry.declared, place.owner = doc, True, ref.name
-        return ref
+    def declare(self, origin: Origin, at: At, compute: Callable[[Origin], Result], doc: Doc) -> Ref:
+        """Add a type that keeps its name. `compute` gets the origin of its right-hand side."""
+        key = self._next_key()
+        whole = replace(origin, defines=key)
+        self.entries[key] = Entry(whole, at, lambda: compute(whole), doc, declared=True)
+        return Ref(key)
 
-    def not_data(self, place: Place, at: At, what: str) -> Ref:
-        """Add something that JSON cannot hold."""
-        return self.defer(place, at, lambda: NotData(what))
+    def _next_key(self) -> str:
+        # No TypeScript name looks like this, so a resolved schema's names can be keys too.
+        return f"#{len(self.entries)}"
 
     def report(self, *problems: Problem) -> Ref:
         """Record errors, and return a type that spreads no further ones."""
@@ -106,8 +117,8 @@ class Store:
             message = f"generics and intersections expand to more than {limits.INSTANCES} types"
             raise LimitError(*self.problems, at.problem(f"{message}, which is the limit"))
 
-    def force(self, key: str) -> Result:
-        """Work an entry out."""
+    def evaluate(self, key: str) -> Result:
+        """Work an entry out, unless that is done. An error in it is recorded once."""
         entry = self.entries[key]
         if entry.result is not None:
             return entry.result
@@ -115,88 +126,76 @@ class Store:
             raise _circular(entry)
         entry.running = True
         try:
-            entry.result = self._adjust(entry)
+            entry.result = self._work_out(entry)
         except InputError as error:
             self.recover(error)
-            entry.result = FAILED
+            entry.result = BROKEN_RESULT
         if isinstance(entry.result, Object):
-            self._members += len(entry.result.fields)
-            if self._members > limits.MEMBERS:
-                message = f"more than {limits.MEMBERS} fields, counting inherited ones"
+            self._fields += len(entry.result.fields)
+            if self._fields > limits.FIELDS:
+                message = f"more than {limits.FIELDS} fields, counting inherited ones"
                 raise LimitError(entry.at.problem(f"{message}, which is the limit"))
         return entry.result
 
-    def arms(self, type_: Type) -> list[Type]:
-        """Flatten unions and aliases. A `Ref` that is left is to an object or to no data."""
+    def flatten(self, type_: Type) -> list[Type]:
+        """Evaluate a type down to its arms. A `Ref` that is left is to an object or to no data."""
         if isinstance(type_, Union):
-            return list(dict.fromkeys(arm for part in type_.arms for arm in self.arms(part)))
+            return list(dict.fromkeys(arm for part in type_.arms for arm in self.flatten(part)))
         if not isinstance(type_, Ref):
             return [type_]
-        result = self.force(type_.name)
-        if isinstance(result, Object | NotData):
-            return [BROKEN if result is FAILED else type_]
-        if type_.name not in self._arms:
-            self._arms[type_.name] = None
+        key, result = type_.name, self.evaluate(type_.name)
+        if isinstance(result, Object):
+            return [type_]
+        if isinstance(result, NotData):
+            return [BROKEN if result == BROKEN_RESULT else type_]
+        if key in self._being_flattened:
+            return [self.recover(_circular(self.entries[key]))]
+        if key not in self._flattened:
+            self._being_flattened.add(key)
             try:
-                self._arms[type_.name] = self.arms(result)
-            except InputError:
-                del self._arms[type_.name]
-                raise
-        known = self._arms[type_.name]
-        return (
-            [self.report(*_circular(self.entries[type_.name]).problems)] if known is None else known
-        )
+                self._flattened[key] = self.flatten(result)
+            finally:
+                self._being_flattened.remove(key)
+        return self._flattened[key]
 
     def shape(self, arm: Type) -> Object | None:
         """View a flattened arm as an object, if it is one."""
         if isinstance(arm, Map):
             return Object((), arm.indexes)
-        result = self.force(arm.name) if isinstance(arm, Ref) else None
+        result = self.evaluate(arm.name) if isinstance(arm, Ref) else None
         return result if isinstance(result, Object) else None
 
-    def obstacle(self, arms: Iterable[Type]) -> Ref | None:
+    def first_not_data(self, arms: Iterable[Type]) -> Ref | None:
         """Return the first flattened arm that is no data, other than `undefined`."""
         for arm in arms:
             if isinstance(arm, Ref) and arm != UNDEFINED and self.shape(arm) is None:
                 return arm
         return None
 
-    def is_built_in(self, arms: Sequence[Type], *names: str) -> bool:
-        """Tell whether flattened arms are just one of these things that are no data."""
-        result = self.force(arms[0].name) if len(arms) == 1 and isinstance(arms[0], Ref) else None
-        return isinstance(result, NotData) and result.what in names
+    def is_builtin(self, arms: Sequence[Type], *names: str) -> bool:
+        """Tell whether flattened arms are just one of these built-ins that are no data."""
+        if len(arms) != 1 or not isinstance(arms[0], Ref):
+            return False
+        result = self.evaluate(arms[0].name)
+        return isinstance(result, NotData) and result.builtin in names
 
     def without(self, type_: Type, *dropped: Type) -> Type:
         """Remove arms. A type that has none of them keeps its name."""
-        arms = self.arms(type_)
+        arms = self.flatten(type_)
         kept = tuple(arm for arm in arms if arm not in dropped)
-        return type_ if len(kept) == len(arms) else kept[0] if len(kept) == 1 else Union(kept)
-
-    def label(self, type_: Type) -> str:
-        """Describe a type as a part of a name."""
-        match type_:
-            case Ref(key):
-                return self.entries[key].place.name
-            case Literal(value):
-                return pascal(literals.as_text(value).replace("-", "minus ", value != str(value)))
-            case Array(item):
-                return f"{self.label(item)}List"
-            case Tuple(items):
-                return shorten("".join(map(self.label, items)) + "Tuple")
-            case Union(arms):
-                return shorten("Or".join(map(self.label, arms)) or "Never")
-            case _:
-                return type(type_).__name__
+        if len(kept) == len(arms):
+            return type_
+        return kept[0] if len(kept) == 1 else Union(kept)
 
 
 def _circular(entry: Entry) -> InputError:
     return entry.at.error(
-        f"{entry.place.path!r} is circular: it needs itself as a base or as its own "
+        f"{entry.origin.path!r} is circular: it needs itself as a base or as its own "
         "definition; a type may only contain itself inside an object or an array"
     )
 
 
-def compose(
+def object_or_map(
     fields: Iterable[Field],
     indexes: Iterable[Index],
     bases: Iterable[str] = (),
@@ -205,4 +204,5 @@ def compose(
 ) -> Object | Map:
     """Make an object. One without fields is a plain map, unless it is an empty interface."""
     shape = Object(tuple(fields), tuple(indexes), tuple(dict.fromkeys(bases)))
-    return shape if shape.fields or (named and not shape.indexes) else Map(shape.indexes)
+    is_empty_interface = named and not shape.indexes
+    return shape if shape.fields or is_empty_interface else Map(shape.indexes)

@@ -1,5 +1,6 @@
 """Turns the store's entries into declarations, and leaves out what is not data."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from codegen.model.schema import Body, Declaration, Doc, Field, Object
@@ -10,9 +11,7 @@ from codegen.model.types import (
     Boolean,
     Index,
     Literal,
-    Map,
     Ref,
-    Tuple,
     Type,
     Union,
     parts,
@@ -20,8 +19,16 @@ from codegen.model.types import (
     with_parts,
 )
 from codegen.typescript import limits
-from codegen.typescript.evaluate.intersections import Intersections
-from codegen.typescript.evaluate.store import FAILED, NO_VALUE, UNDEFINED, Entry, NotData, Store
+from codegen.typescript.evaluate.compiler_types import has_unknown, on_the_wire
+from codegen.typescript.evaluate.store import (
+    BROKEN_RESULT,
+    UNDEFINED,
+    UNDEFINED_RESULT,
+    Entry,
+    NotData,
+    Store,
+)
+from codegen.typescript.lower.data import Obstacles
 from codegen.typescript.syntax import literals
 
 _LARGEST_INLINE = 2_000
@@ -34,101 +41,92 @@ def _measure(type_: Type) -> tuple[int, int]:
 
 
 class Lowering:
-    """Collects the declarations that a set of roots needs. They are still named by key."""
+    """Collects the declarations that some exported entries need. They are still named by key."""
 
-    def __init__(self, store: Store, intersections: Intersections) -> None:
+    def __init__(self, store: Store, obstacles: Obstacles, exported: Sequence[str]) -> None:
         self._store = store
-        self._merged = intersections.parts
-        self._wanted: dict[str, None] = {}
-        self._pending: list[str] = []
-        self._inlined: dict[str, Type | None] = {}
-        self._obstacles: dict[str, NotData | None] = {}
-
-    def obstacle(self, type_: Type) -> NotData | None:
-        """Return what keeps a type from being data, if anything does."""
-        if isinstance(type_, Ref):
-            if type_.name not in self._obstacles:
-                self._obstacles[type_.name] = None
-                self._store.arms(type_)
-                result = self._store.force(type_.name)
-                if not isinstance(result, Object | NotData):
-                    self._obstacles[type_.name] = self.obstacle(result)
-                elif isinstance(result, NotData):
-                    self._obstacles[type_.name] = result
-            return self._obstacles[type_.name]
-        found = [self.obstacle(part) for part in parts(type_)]
-        blocking = [each for each in found if each is not None and each is not NO_VALUE]
-        if isinstance(type_, Union):
-            if any(not each.drops for each in blocking):
-                return next(each for each in blocking if not each.drops)
-            return None if None in found or not found else (blocking or [NO_VALUE])[0]
-        return blocking[0] if blocking else None
-
-    def want(self, key: str) -> Ref:
-        """Ask for an entry to be declared."""
-        if key not in self._wanted:
-            self._wanted[key] = None
-            self._pending.append(key)
-        return Ref(key)
+        self._obstacles = obstacles
+        self._exported = set(exported)
+        self._wanted = set(exported)
+        self._queue = list(dict.fromkeys(exported))
+        self._in_place: dict[str, Type | None] = {}
+        """What each anonymous entry is replaced with. None for one that gets a name."""
 
     def declarations(self) -> dict[str, Declaration]:
-        """Lower everything that was asked for, and all that it refers to."""
+        """Lower the exported entries, and all that they refer to."""
         found = {}
-        for key in self._pending:
+        # The queue grows as references are found.
+        for key in self._queue:
             entry = self._store.entries[key]
-            inline = entry.inline or not entry.declared
-            doc = self._with_values(entry.doc, Ref(key))
-            exported = entry.exported and entry.core_name is None
             found[key] = Declaration(
-                key, self._body(key), entry.place.path, exported, inline, doc, entry.core_name
+                key,
+                self._body(key),
+                entry.origin.path,
+                exported=key in self._exported,
+                inline=entry.inline or not entry.declared,
+                doc=self._with_values(entry.doc, Ref(key)),
+                core_name=entry.core_name,
             )
         return found
 
-    def _home(self, key: str) -> str:
+    def _want(self, key: str) -> Ref:
+        """Ask for an entry to be declared."""
+        if key not in self._wanted:
+            self._wanted.add(key)
+            self._queue.append(key)
+        return Ref(key)
+
+    def _declaring(self, key: str) -> str:
         """Return the alias whose whole definition an object is, or else the object itself."""
-        owner = self._store.entries[key].place.owner
-        return owner if owner and self._store.arms(Ref(owner)) == [Ref(key)] else key
+        alias = self._store.entries[key].origin.defines
+        return alias if alias and self._store.flatten(Ref(alias)) == [Ref(key)] else key
 
     def _body(self, key: str) -> Body:
         store, entry = self._store, self._store.entries[key]
-        match store.arms(Ref(key)):
-            case [Ref(inner) as arm] if self._home(inner) == key and (shape := store.shape(arm)):
-                fields = tuple(self._field(field, entry) for field in shape.fields)
-                for index in shape.indexes:
-                    self._check(
-                        index.value, entry, f"the index of {entry.place.path}", optional=True
-                    )
-                indexes = tuple(Index(self._type(i.value, entry), i.pattern) for i in shape.indexes)
-                return Object(fields, indexes, tuple(self._bases(shape)))
-        result = store.force(key)
+        match store.flatten(Ref(key)):
+            case [Ref(inner) as arm] if self._declaring(inner) == key:
+                if shape := store.shape(arm):
+                    return self._object(shape, entry)
+        result = store.evaluate(key)
         return NEVER if isinstance(result, Object | NotData) else self._type(result, entry)
+
+    def _object(self, shape: Object, entry: Entry) -> Object:
+        fields = tuple(self._field(field, entry) for field in shape.fields)
+        indexes = []
+        for index in shape.indexes:
+            self._check(index.value, entry, f"the index of {entry.origin.path}", optional=True)
+            indexes.append(Index(self._type(index.value, entry), index.pattern))
+        return Object(fields, tuple(indexes), tuple(self._bases(shape)))
 
     def _bases(self, shape: Object) -> dict[str, None]:
         """Keep the bases that have names, looking through those that have none."""
         found: dict[str, None] = {}
         for key in shape.bases:
-            for arm in self._store.arms(Ref(key)):
+            for arm in self._store.flatten(Ref(key)):
                 if isinstance(arm, Ref) and (inner := self._store.shape(arm)):
-                    if self._store.entries[self._home(arm.name)].declared:
-                        found[self.want(self._home(arm.name)).name] = None
+                    if self._store.entries[self._declaring(arm.name)].declared:
+                        found[self._want(self._declaring(arm.name)).name] = None
                     else:
                         found |= self._bases(inner)
         return found
 
     def _check(self, type_: Type, entry: Entry, what: str, *, optional: bool) -> None:
-        obstacle = self.obstacle(type_)
-        if obstacle is None or obstacle in (FAILED, NO_VALUE):
+        """Report a type that is not data: with a notice if it can be done without."""
+        obstacle = self._obstacles.of(type_)
+        if obstacle is None or obstacle in (BROKEN_RESULT, UNDEFINED_RESULT):
             return
-        if optional and obstacle.drops:
-            self._store.notice(entry.at, f"{what} takes no value: JSON cannot hold {obstacle.what}")
+        if optional and obstacle.can_be_dropped:
+            self._store.notice(
+                entry.at, f"{what} takes no value: JSON cannot hold {obstacle.description}"
+            )
         else:
-            message = f"{what} needs {obstacle.what}, which is not JSON data"
+            message = f"{what} needs {obstacle.description}, which is not JSON data"
             advice = "override its type in the configuration, or leave it out with --exclude"
             self._store.report(entry.at.problem(f"{message}; {advice}"))
 
     def _field(self, field: Field, owner: Entry) -> Field:
         entry = self._store.entries[field.type.name] if isinstance(field.type, Ref) else owner
-        required = field.required and UNDEFINED not in self._store.arms(field.type)
+        required = field.required and UNDEFINED not in self._store.flatten(field.type)
         self._check(field.type, entry, field.path, optional=not required)
         doc = self._with_values(field.doc, field.type)
         return replace(field, type=self._type(field.type, entry), required=required, doc=doc)
@@ -137,54 +135,64 @@ class Lowering:
         """Keep what a `@deprecated` tag quotes only where it is some of the type's literals."""
         if doc.deprecated is None or not doc.deprecated.values:
             return doc
-        quoted = set(map(literals.as_text, doc.deprecated.values))
-        arms = [a for arm in self._store.arms(type_) for a in self._items(arm) if a != UNDEFINED]
-        values = [
-            a.value for a in arms if isinstance(a, Literal) and literals.as_text(a.value) in quoted
-        ]
-        some = tuple(values) if len(values) < len(arms) else ()
-        return replace(doc, deprecated=replace(doc.deprecated, values=some))
+        quoted = {literals.as_text(value) for value in doc.deprecated.values}
+        arms = [arm for arm in self._arms_or_items(type_) if arm != UNDEFINED]
+        listed = [arm.value for arm in arms if isinstance(arm, Literal)]
+        values = tuple(value for value in listed if literals.as_text(value) in quoted)
+        # A tag that quotes every value deprecates the whole.
+        if len(values) == len(arms):
+            values = ()
+        return replace(doc, deprecated=replace(doc.deprecated, values=values))
 
-    def _items(self, arm: Type) -> list[Type]:
-        return self._store.arms(arm.item) if isinstance(arm, Array) else [arm]
+    def _arms_or_items(self, type_: Type) -> list[Type]:
+        found: list[Type] = []
+        for arm in self._store.flatten(type_):
+            found += self._store.flatten(arm.item) if isinstance(arm, Array) else [arm]
+        return found
 
-    def _is_empty(self, type_: Type) -> bool:
-        """Tell whether an intersection's tags contradict each other."""
-        shape = self._store.shape(type_) if type_ in self._merged else None
-        return any(f.required and not self._store.arms(f.type) for f in (shape or Object()).fields)
+    def _is_contradiction(self, arm: Type) -> bool:
+        """Tell whether an arm is an intersection of objects whose tags contradict each other."""
+        if not isinstance(arm, Ref) or not self._store.entries[arm.name].merged_from:
+            return False
+        fields = (self._store.shape(arm) or Object()).fields
+        return any(field.required and not self._store.flatten(field.type) for field in fields)
 
     def _type(self, type_: Type, entry: Entry) -> Type:
-        if self.obstacle(type_) is not None:
+        if self._obstacles.of(type_) is not None:
             return NEVER
         if isinstance(type_, Ref):
             return self._reference(type_.name)
-        if not isinstance(type_, Union):
-            inner = [self._type(part, entry) for part in parts(type_)]
-            return with_parts(type_, inner) if isinstance(type_, Array | Tuple | Map) else type_
-        if UNKNOWN in self._store.arms(type_):
+        if isinstance(type_, Union):
+            return self._union(type_, entry)
+        if inner := [self._type(part, entry) for part in parts(type_)]:
+            return with_parts(type_, inner)
+        return on_the_wire(type_)
+
+    def _union(self, type_: Union, entry: Entry) -> Type:
+        if has_unknown(self._store.flatten(type_)):
             return UNKNOWN
         for arm in type_.arms:
-            self._check(arm, entry, f"an arm of {entry.place.path}", optional=True)
-        joined = union(self._type(arm, entry) for arm in type_.arms if not self._is_empty(arm))
-        both = (Literal(True), Literal(False))
-        if isinstance(joined, Union) and all(each in joined.arms for each in both):
-            return union(Boolean() if arm in both else arm for arm in joined.arms)
+            self._check(arm, entry, f"an arm of {entry.origin.path}", optional=True)
+        possible = [arm for arm in type_.arms if not self._is_contradiction(arm)]
+        joined = union(self._type(arm, entry) for arm in possible)
+        booleans = (Literal(True), Literal(False))
+        if isinstance(joined, Union) and all(each in joined.arms for each in booleans):
+            return union(Boolean() if arm in booleans else arm for arm in joined.arms)
         return joined
 
     def _reference(self, key: str) -> Type:
-        entry, result = self._store.entries[key], self._store.force(key)
-        if entry.declared or isinstance(result, Object | NotData):
-            return self.want(self._home(key) if isinstance(result, Object) else key)
-        if key not in self._inlined:
-            self._inlined[key] = None
+        entry, result = self._store.entries[key], self._store.evaluate(key)
+        if isinstance(result, Object):
+            return self._want(self._declaring(key))
+        if entry.declared or isinstance(result, NotData):
+            return self._want(key)
+        if key not in self._in_place:
+            # One that contains itself, or is huge, gets a name; the rest are written in place.
+            self._in_place[key] = None
             lowered = self._type(result, entry)
             size, depth = _measure(lowered)
-            # One that contains itself, or is huge, gets a name; the rest are written in place.
-            whole = entry.place.owner is not None
-            if (
-                key not in self._wanted
-                and (whole or size <= _LARGEST_INLINE)
-                and depth <= limits.NESTING
-            ):
-                self._inlined[key] = lowered
-        return self._inlined[key] or self.want(key)
+            contains_itself = key in self._wanted
+            is_too_large = size > _LARGEST_INLINE and entry.origin.defines is None
+            if not contains_itself and not is_too_large and depth <= limits.NESTING:
+                self._in_place[key] = lowered
+        return self._in_place[key] or self._want(key)

@@ -1,52 +1,38 @@
-"""Reads a JSDoc comment into prose, tags and requirement sentences."""
+"""Splits a JSDoc comment into its leading text and its tags."""
 
-import json
 import re
 import textwrap
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from codegen.model.schema import DeprecatedTag, Doc, Prose, is_date
-from codegen.text import sha256
+from codegen.model.constraints import BY_KEYWORD
 
-_TAG = re.compile(r"\s*@([A-Za-z][\w-]*)(?:\s+|:\s*|$)")
+# `@items.minimum` and the like speak of what a value contains.
+_NAME = r"(?:TJS-)?(?:\$\w+|(?:items|contains|additionalProperties)(?:\.\w+)+)|[A-Za-z][\w-]*"
+_TAG = re.compile(rf"\s*@({_NAME})(?:\s+|:\s*|$)")
 # A tag may follow another on its line, if the first takes no free text.
-_NEXT_TAG = re.compile(r"\s@(?=[A-Za-z][\w-]*(?:\s|$))")
-_KNOWN_TAG = re.compile(
-    r"(?<=[.!?])\s+(?=@(?:deprecated|default|format|pattern|TJS-type|experimental|internal"
-    r"|(?:min|max)(?:imum|Length|Items)|exclusiveM(?:in|ax)imum)(?:\s|$))"
-)
+_NEXT_TAG = re.compile(rf"\s@(?=(?:{_NAME})(?:\s|$))")
 _FREE_TEXT = {"deprecated", "description", "example", "remarks", "see"}
-_LINK = re.compile(r"\{@link(?:code|plain)?\s+([^\s|{}]+)[\s|]*([^{}]*)\}")
-_INLINE_TAG = re.compile(r"\{@(?:includeCode|include|inheritDoc|label)\b[^{}]*\}")
-_MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\(([^()\s]*)\)")
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n *\n|\n *(?:[-*]|\d+\.) ")
-_LIST = re.compile(r":\n+(?: *+(?:[-*]|\d+\.) .*\n?(?: ++[^\s*-].*\n?)*+)+")
-_NORMATIVE = re.compile(r"\b(?:MUST|SHALL|REQUIRED|SHOULD|RECOMMENDED|MAY|OPTIONAL)\b")
-_DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
-_NUMBERS = [
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
-_NUMBER_WORDS = {word: n for n, word in enumerate(_NUMBERS, 1)} | {
-    "eighteen": 18,
-    "twenty-four": 24,
-    "thirty": 30,
-    "thirty-six": 36,
-}
-_WINDOW = re.compile(rf"\b([0-9]{{1,3}}|{'|'.join(_NUMBER_WORDS)})[ -](month|year)", re.IGNORECASE)
-_QUOTED = re.compile(r"""`["']?([^`"']*)["']?`|"([^"]*)"|(?<!\w)'([^']*)'""")
-_ADVISES = re.compile(r"\b(?:use|prefer|instead|replaced?|migrate|switch|favou?r)\b", re.IGNORECASE)
+# These are tags even in the middle of a line, as long as a sentence has just ended.
+_WELL_KNOWN = "|".join(
+    ["deprecated", "default", "experimental", "internal", "format", "pattern", "nullable"]
+    + [r"TJS-[\w.]+", r"items\.[\w.]+", "type(?= integer)", *BY_KEYWORD]
+)
+_TAG_AFTER_SENTENCE = re.compile(rf"(?<=[.!?])\s+(?=@(?:{_WELL_KNOWN})(?:\s|$))")
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    """A tag, without its `@`, and the text after it."""
+
+    written_name: str
+    text: str
+
+    @property
+    def name(self) -> str:
+        """The name without `TJS-`, which typescript-json-schema allows before any of its tags."""
+        return self.written_name.removeprefix("TJS-")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,141 +40,52 @@ class Comment:
     """A comment's leading text, and its tags in order."""
 
     text: str = ""
-    tags: tuple[tuple[str, str], ...] = ()
+    tags: tuple[Tag, ...] = ()
 
     def tag(self, *names: str) -> str | None:
         """Return the text of the first tag with one of these names."""
-        return next((text for name, text in self.tags if name in names), None)
+        return next((tag.text for tag in self.tags if tag.name in names), None)
 
 
 NO_COMMENT = Comment()
 
 
+def _lines(raw: str) -> list[str]:
+    """Return a comment's lines without its frame of stars."""
+    inside = raw.removeprefix("/**")[:-2].rstrip("*")
+    lines = [re.sub(r"^\s*\*(?!\*) ?", "", line) for line in inside.split("\n")]
+    lines = [line.expandtabs(4).rstrip() for line in lines]
+    return [lines[0].strip(), *lines[1:]]
+
+
+def _pieces(line: str) -> Iterator[tuple[str | None, str]]:
+    """Cut a line at its tags. Yields each tag's name, or None for plain text, with its text."""
+    name, start = None, 0
+    while tag := _TAG.match(line, start):
+        name, start = tag[1], tag.end()
+        following = None if name in _FREE_TEXT else _NEXT_TAG.search(line, start - 1)
+        if following is None:
+            break
+        yield name, line[start : following.start()]
+        name, start = None, following.start()
+    yield name, line[start:]
+
+
 @lru_cache(maxsize=2048)
 def parse(raw: str) -> Comment:
     """Split a `/** ... */` comment. An `@` in mid-sentence or in a code fence is text."""
-    lines = [
-        re.sub(r"^\s*\*(?!\*) ?", "", line).expandtabs(4).rstrip()
-        for line in raw[3:-2].rstrip("*").split("\n")
-    ]
-    lines[0] = lines[0].strip()
     sections: list[tuple[str, list[str]]] = [("", [])]
-    fenced = False
-    for whole in lines:
-        fenced ^= whole.count("```") % 2 == 1
-        for line in [whole] if fenced or "@" not in whole else _KNOWN_TAG.split(whole):
-            at = 0
-            while not fenced and (tag := _TAG.match(line, at)):
-                sections.append((tag[1], []))
-                at = tag.end()
-                following = None if tag[1] in _FREE_TEXT else _NEXT_TAG.search(line, at - 1)
-                if following is None:
-                    break
-                sections[-1][1].append(line[at : following.start()])
-                at = following.start()
-            sections[-1][1].append(line[at:])
-    (_, text), *tags = [(n, textwrap.dedent("\n".join(b)).strip()) for n, b in sections]
-    return Comment(text, tuple(tags))
-
-
-def _render(text: str, *, addresses: bool = True) -> str:
-    """Turn links into words. An address is kept only if it works outside its site."""
-
-    def link(target: str, label: str) -> str:
-        if "://" not in target:
-            return label or f"`{target}`"
-        return f"{label} ({target})" if label and addresses else label or target * addresses
-
-    text = _LINK.sub(lambda m: link(m[1], m[2].strip()), _INLINE_TAG.sub("", text))
-    return _MARKDOWN_LINK.sub(lambda m: link(m[2], m[1]), text).strip()
-
-
-def _sentences(text: str) -> list[str]:
-    return [" ".join(sentence.split()) for sentence in _SENTENCE_END.split(text)]
-
-
-def _requirements(text: str) -> tuple[str, ...]:
-    """Return the normative sentences. One that ends in a colon takes in the list below it."""
-
-    def joined(listed: re.Match[str]) -> str:
-        lead = _sentences(text[max(0, listed.start() - 500) : listed.start()])[-1]
-        flat = " ".join(word.rstrip(".!?") for word in listed[0].split())
-        return f"{flat}\n\n" if _NORMATIVE.search(lead) else listed[0]
-
-    return tuple(s for s in _sentences(_LIST.sub(joined, text)) if _NORMATIVE.search(s))
-
-
-def _fingerprint(sentence: str) -> str:
-    words = re.findall(r"[^\W_]+|[<>=]", re.sub(r"https?://\S+", "", sentence).lower())
-    return sha256(" ".join(words))[:12]
-
-
-def _named_values(text: str) -> tuple[str, ...]:
-    """Find what a tag quotes as deprecated, as against what it recommends."""
-    named = []
-    for sentence in _sentences(text):
-        for clause in sentence.split(";"):
-            advice = _ADVISES.search(_QUOTED.sub(lambda m: " " * len(m[0]), clause))
-            subject = clause[: advice.start()] if advice else clause
-            named += ["".join(groups) for groups in _QUOTED.findall(subject)]
-    return tuple(named)
-
-
-def _deprecation(text: str) -> DeprecatedTag:
-    text = " ".join(text.split())
-    since = until = None
-    start = 0
-    for date in _DATE.finditer(text):
-        lead = re.split(r"[.;] ", text[start : date.start()].lower())[-1]
-        start = date.end()
-        if not is_date(date[0]):
+    in_fence = False
+    for line in _lines(raw):
+        if line.count("```") % 2 == 1:
+            in_fence = not in_fence
+        if in_fence or "@" not in line:
+            sections[-1][1].append(line)
             continue
-        cues = re.findall(r"remov|until|through|deprecat|since", lead)
-        if cues and cues[-1] in ("remov", "until", "through"):
-            until = until or date[0]
-        else:
-            since = since or date[0]
-    seps = list(re.finditer(r"\bSEP[- ]?([0-9]+)", text))
-    tied = (
-        s
-        for s in seps[1:]
-        if "remov" in text[max(0, s.start() - 200) : s.start()].rpartition(". ")[2]
-    )
-    removed_with = next((f"SEP-{s[1]}" for s in tied if s[1] != seps[0][1]), None)
-    months = None
-    if window := _WINDOW.search(text):
-        count = int(window[1]) if window[1].isdigit() else _NUMBER_WORDS.get(window[1].lower(), 0)
-        months = count * (12 if window[2].lower() == "year" else 1)
-    sep = f"SEP-{seps[0][1]}" if seps else None
-    return DeprecatedTag(since, sep, months, until, removed_with, _named_values(text))
-
-
-def _default(text: str | None) -> str | None:
-    try:
-        value = json.loads((text or "").strip("`").replace("'", '"'))
-        return json.dumps(value, allow_nan=False)
-    except (ValueError, RecursionError):
-        return None
-
-
-def document(comment: Comment, file: str, line: int) -> Doc:
-    """Extract a comment's facts. A deprecation's values are candidates until the type is known."""
-    if comment is NO_COMMENT:
-        return Doc(file, line)
-    body = [text for name, text in comment.tags if name in ("description", "remarks")]
-    text = "\n\n".join(filter(None, [comment.text, *body]))
-    requirements = _requirements(_render(text, addresses=False)) if _NORMATIVE.search(text) else ()
-    deprecated = comment.tag("deprecated")
-    default = comment.tag("default", "defaultValue")
-    if default and _default(default) is None:
-        text += f"\n\nDefault: {default}"
-    return Doc(
-        file,
-        line,
-        deprecated=None if deprecated is None else _deprecation(deprecated),
-        experimental=comment.tag("experimental") is not None,
-        published=comment.tag("category") is not None and comment.tag("internal") is None,
-        default=_default(default),
-        requirements=tuple(map(_fingerprint, requirements)),
-        prose=Prose(_render(text), " ".join(_render(deprecated or "").split()), requirements),
-    )
+        for part in _TAG_AFTER_SENTENCE.split(line):
+            for name, text in _pieces(part):
+                if name is not None:
+                    sections.append((name, []))
+                sections[-1][1].append(text)
+    leading, *tags = [Tag(name, textwrap.dedent("\n".join(b)).strip()) for name, b in sections]
+    return Comment(leading.text, tuple(tags))

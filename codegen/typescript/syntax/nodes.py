@@ -1,11 +1,15 @@
 """Declarations as they were written, free of the parser's tree."""
 
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from codegen.model.types import Scalar
 from codegen.typescript.source import At
 from codegen.typescript.syntax.jsdoc import Comment
+
+Operator: TypeAlias = Literal["|", "&", "[]", "keyof", "lookup", "extends"]
+Presence: TypeAlias = Literal["required", "optional", "rest"]
+"""How an item of a tuple was written: plainly, with `?`, or with `...`."""
 
 
 @dataclass(eq=False, slots=True)
@@ -41,9 +45,9 @@ class Name(Node):
 
 @dataclass(eq=False, slots=True)
 class Operation(Node):
-    """An operator with its operands: `|`, `&`, `[]`, `keyof`, `lookup` or `extends`."""
+    """An operator with its operands. `lookup` is `A[B]`, and `extends` is a conditional type."""
 
-    operator: str
+    operator: Operator
     operands: tuple["TypeNode", ...]
 
 
@@ -64,9 +68,9 @@ class Template(Node):
 
 @dataclass(eq=False, slots=True)
 class TupleNode(Node):
-    """A tuple. Each item's mark is empty, `?` or `...`."""
+    """A tuple."""
 
-    items: tuple[tuple[str, "TypeNode"], ...]
+    items: tuple[tuple[Presence, "TypeNode"], ...]
 
 
 @dataclass(eq=False, slots=True)
@@ -180,7 +184,7 @@ class Enum(Named):
 class Behaviour(Named):
     """A function or a class."""
 
-    kind: str
+    kind: Literal["function", "class"]
     has_methods: bool
 
 
@@ -194,18 +198,30 @@ class Link(Node):
 
 
 @dataclass(eq=False, slots=True)
+class ModuleName(Node):
+    """The quoted name in a statement that takes a module as a whole."""
+
+    text: str
+
+
+@dataclass(eq=False, slots=True)
 class Block:
     """The statements of a file or a namespace."""
 
     declarations: list[Named] = field(default_factory=list)
     imports: list[Link] = field(default_factory=list)
     exports: list[Link] = field(default_factory=list)
-    """A link named `*` passes on all that its module exports."""
+    reexported: list[ModuleName] = field(default_factory=list)
+    """The modules of `export * from "m"`."""
+    imported_for_effects: list[ModuleName] = field(default_factory=list)
+    """The modules of `import "m"`."""
     exports_all: bool = False
+    """Whether its declarations are exported without the keyword, as in a `.d.ts` file."""
 
 
 @dataclass(eq=False, slots=True)
 class Namespace(Named):
-    """A `namespace` or a `declare module`."""
+    """A `namespace`, or with `is_module` a `declare module "name"`."""
 
     block: Block
+    is_module: bool = False

@@ -53,7 +53,7 @@ class _Parser(TypeReader):
         if exported:
             declaration = node.child_by_field_name("declaration")
             if declaration is None:
-                block.exports += self._exports(node)
+                self._export(node, block)
                 return
             if has_token(node, "default") and (name := declaration.child_by_field_name("name")):
                 block.exports.append(ts.Link(at, "default", (self.tree.text(name),), None))
@@ -68,12 +68,13 @@ class _Parser(TypeReader):
         if node.type in _NOT_STATEMENTS or node.type == "identifier":
             raise at.error("syntax error: expected a declaration")
         if node.type == "import_statement":
-            block.imports += self._imports(node)
+            self._import(node, block)
         elif node.type == "import_alias":
             alias, target = children(node)
             link = ts.Link(at, self.tree.text(alias), self.name(target).parts, None)
             block.imports.append(link)
-            block.exports += [link] * exported
+            if exported:
+                block.exports.append(link)
         elif node.type in ("module", "internal_module"):
             block.declarations.append(self._namespace(node, at, comment, exported, ambient, depth))
         else:
@@ -125,6 +126,7 @@ class _Parser(TypeReader):
         return ts.Variable(at, self.string(child(node, "name")), comment, exported, type_, value)
 
     def _enum_members(self, body: Node) -> Iterator[ts.Variable]:
+        # A member without a value is one more than the member before it, and the first is 0.
         value: ts.TypeNode = ts.Value(self.tree.at(body), -1)
         previous = ""
         for member in children(body):
@@ -137,6 +139,7 @@ class _Parser(TypeReader):
             elif isinstance(value, ts.Value) and not isinstance(value.value, str):
                 value = ts.Value(at, value.value + 1)
             else:
+                # Subtracting -1 fails on a string, where adding 1 would append to it.
                 before = ts.Name(at, (previous,), of_value=True)
                 value = ts.Arithmetic(at, "-", (before, ts.Value(at, -1)))
             previous = self.string(name)
@@ -146,11 +149,12 @@ class _Parser(TypeReader):
         self, node: Node, at: At, comment: Comment, exported: bool, ambient: bool, depth: int
     ) -> ts.Namespace:
         name, body = child(node, "name"), node.child_by_field_name("body")
-        first, *inner = [self.string(name)] if name.type == "string" else self.name(name).parts
+        is_module = name.type == "string"
+        first, *inner = [self.string(name)] if is_module else self.name(name).parts
         block = self.block(body, ambient, depth + 1 + len(inner)) if body else ts.Block()
         for part in reversed(inner):
             block = ts.Block([ts.Namespace(at, part, comment, True, block)])
-        return ts.Namespace(at, first, comment, exported or name.type == "string", block)
+        return ts.Namespace(at, first, comment, exported or is_module, block, is_module)
 
     def _specifiers(self, node: Node, module: str | None) -> Iterator[ts.Link]:
         for part in children(node):
@@ -162,29 +166,31 @@ class _Parser(TypeReader):
         source = node.child_by_field_name("source")
         return self.string(source) if source else None
 
-    def _imports(self, node: Node) -> Iterator[ts.Link]:
+    def _import(self, node: Node, block: ts.Block) -> None:
         clause = children(node)[0]
-        module = self._module(node) or self._module(clause)
         if clause.type == "string":
-            yield ts.Link(self.tree.at(clause), "", None, module)
+            module_name = ts.ModuleName(self.tree.at(clause), self.string(clause))
+            block.imported_for_effects.append(module_name)
             return
+        module = self._module(node) or self._module(clause)
         for part in children(clause):
             at = self.tree.at(part)
             if part.type == "named_imports":
-                yield from self._specifiers(part, module)
+                block.imports += self._specifiers(part, module)
             elif part.type == "namespace_import":
-                yield ts.Link(at, self.tree.text(children(part)[0]), None, module)
+                block.imports.append(ts.Link(at, self.tree.text(children(part)[0]), None, module))
             elif part.type == "identifier":
+                # The other form is `import name = require("m")`, which takes the whole module.
                 original = ("default",) if clause.type == "import_clause" else None
-                yield ts.Link(at, self.tree.text(part), original, module)
+                block.imports.append(ts.Link(at, self.tree.text(part), original, module))
 
-    def _exports(self, node: Node) -> Iterator[ts.Link]:
+    def _export(self, node: Node, block: ts.Block) -> None:
         at, module, first = self.tree.at(node), self._module(node), children(node)[0]
         if first.type == "export_clause":
-            yield from self._specifiers(first, module)
+            block.exports += self._specifiers(first, module)
         elif first.type == "namespace_export":
-            yield ts.Link(at, self.string(children(first)[0]), None, module)
+            block.exports.append(ts.Link(at, self.string(children(first)[0]), None, module))
         elif module is not None:
-            yield ts.Link(at, "*", None, module)
+            block.reexported.append(ts.ModuleName(at, module))
         elif first.type == "identifier" and not has_token(node, "namespace"):
-            yield ts.Link(at, "default", (self.tree.text(first),), None)
+            block.exports.append(ts.Link(at, "default", (self.tree.text(first),), None))

@@ -23,7 +23,7 @@ _TRANSPARENT = {
     "computed_property_name",
 }
 _NAMES = {"type_identifier", "nested_type_identifier", "identifier", "member_expression"}
-_OPERATORS = {
+_OPERATORS: dict[str, ts.Operator] = {
     "array_type": "[]",
     "index_type_query": "keyof",
     "lookup_type": "lookup",
@@ -108,7 +108,8 @@ class TypeReader:
         """Read a dotted name."""
         text = self.tree.text(node)
         module = _IMPORT.match(text)
-        parts = tuple(part.strip() for part in text[module.end() if module else 0 :].split("."))
+        dotted = text[module.end() :] if module else text
+        parts = tuple(part.strip() for part in dotted.split("."))
         return ts.Name(self.tree.at(node), parts, (), of_value, module[1] if module else None)
 
     def key(self, node: Node) -> Scalar | ts.TypeNode:
@@ -142,18 +143,18 @@ class TypeReader:
                 operands.append(self.type(part, depth + 1))
         if len(operands) == 1:
             return operands[0]
-        sign = "|" if node.type == "union_type" else "&"
+        sign: ts.Operator = "|" if node.type == "union_type" else "&"
         return ts.Operation(self.tree.at(node), sign, tuple(operands))
 
-    def _item(self, node: Node, depth: int) -> tuple[str, ts.TypeNode]:
+    def _item(self, node: Node, depth: int) -> tuple[ts.Presence, ts.TypeNode]:
         match node.type:
             case "optional_type" | "optional_parameter":
-                return "?", self.type(children(node)[-1], depth)
+                return "optional", self.type(children(node)[-1], depth)
             case "rest_type" | "required_parameter":
-                mark = "..." if self.tree.text(node).startswith("...") else ""
-                return mark, self.type(children(node)[-1], depth)
+                is_rest = self.tree.text(node).startswith("...")
+                return "rest" if is_rest else "required", self.type(children(node)[-1], depth)
             case _:
-                return "", self.type(node, depth)
+                return "required", self.type(node, depth)
 
     def _object(self, node: Node, depth: int) -> ts.TypeNode:
         properties, indexes, has_methods = [], [], False
@@ -182,10 +183,11 @@ class TypeReader:
                 type_ = self.type(declared, depth)
             elif member.type == "method_signature":
                 type_ = ts.Code(at, "a method")
-            has_methods |= member.type == "method_signature" and declared is None and not optional
+                has_methods = has_methods or not optional
             name = self.key(child(member, "name"))
             properties.append(ts.Property(at, name, type_, optional, self.tree.comment(member)))
-        has_methods |= bool(properties) and all(isinstance(p.type, ts.Code) for p in properties)
+        if properties and all(isinstance(each.type, ts.Code) for each in properties):
+            has_methods = True
         return ts.ObjectNode(self.tree.at(node), tuple(properties), tuple(indexes), has_methods)
 
     def _mapped(self, clause: Node, value: Node, members: int, depth: int) -> ts.TypeNode:

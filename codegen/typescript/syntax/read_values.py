@@ -53,32 +53,34 @@ def exact(reader: TypeReader, node: Node, depth: int = 0) -> ts.TypeNode:
             holes = [part for part in parts if part.type == "template_substitution"]
             return reader.template(node, [(hole, inner(hole)) for hole in holes])
         case "array":
-            items = (
-                ("...", inner(children(p)[0])) if p.type == "spread_element" else ("", inner(p))
-                for p in parts
-            )
-            return ts.TupleNode(at, tuple(items))
+            return ts.TupleNode(at, tuple(_item(reader, part, depth + 1) for part in parts))
         case "object" if all(p.type in ("pair", "shorthand_property_identifier") for p in parts):
-            properties = (
-                ts.Property(
-                    reader.tree.at(p),
-                    reader.key(child(p, "key") if p.type == "pair" else p),
-                    inner(child(p, "value")) if p.type == "pair" else reader.name(p, of_value=True),
-                    False,
-                    reader.tree.comment(p),
-                )
-                for p in parts
-            )
-            return ts.ObjectNode(at, tuple(properties))
+            return ts.ObjectNode(at, tuple(_property(reader, part, depth + 1) for part in parts))
     return ts.Code(at, "a value that only running the code would give")
 
 
+def _item(reader: TypeReader, node: Node, depth: int) -> tuple[ts.Presence, ts.TypeNode]:
+    if node.type == "spread_element":
+        return "rest", exact(reader, children(node)[0], depth)
+    return "required", exact(reader, node, depth)
+
+
+def _property(reader: TypeReader, node: Node, depth: int) -> ts.Property:
+    """Read `key: value`, or its short form `key`."""
+    if node.type == "pair":
+        key, value = reader.key(child(node, "key")), exact(reader, child(node, "value"), depth)
+    else:
+        key, value = reader.key(node), reader.name(node, of_value=True)
+    return ts.Property(reader.tree.at(node), key, value, False, reader.tree.comment(node))
+
+
 def _widened(node: ts.TypeNode) -> ts.TypeNode:
+    """Return the type that a value has without `as const`: `string` for `"a"`."""
     match node:
         case ts.Value(at, value):
             name = {bool: "boolean", str: "string"}.get(type(value), "number")
             return ts.Keyword(at, name)
-        case ts.TupleNode(at, items) if not any(mark for mark, _ in items):
+        case ts.TupleNode(at, items) if all(presence == "required" for presence, _ in items):
             arms = ts.Operation(at, "|", tuple(_widened(item) for _, item in items))
             return ts.Operation(at, "[]", (arms,))
         case ts.ObjectNode(at, properties):
@@ -94,5 +96,5 @@ def inferred(reader: TypeReader, node: Node, *, constant: bool) -> ts.TypeNode:
     value = exact(reader, node)
     if asserted := _assertion(reader, node):
         return value if asserted[1] is None else reader.type(asserted[1])
-    keeps = isinstance(value, ts.Value | ts.Name | ts.Keyword | ts.Template | ts.Code)
-    return value if constant and keeps else _widened(value)
+    stays_exact = isinstance(value, ts.Value | ts.Name | ts.Keyword | ts.Template | ts.Code)
+    return value if constant and stays_exact else _widened(value)

@@ -3,6 +3,7 @@
 A mask has the length of what it hides, and all text is read from the original.
 """
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -37,11 +38,12 @@ class Tree:
         self.source = source
         self._comments: dict[int, bytes] = {}
         self.root = tree_sitter.Parser(_LANGUAGE).parse(self._masked()).root_node
-        problems = [p for p, _ in zip(self._errors(), range(_MOST_ERRORS), strict=False)]
+        problems = list(itertools.islice(self._errors(), _MOST_ERRORS))
         if problems:
             raise InputError(*problems)
 
     def _masked(self) -> bytes:
+        """Return the text to parse. The same pass finds the comments and the nesting depth."""
         masked = bytearray(self.source.data)
         comment, previous, depth = None, b"", 0
         for match in _TOKEN.finditer(self.source.data):
@@ -52,13 +54,13 @@ class Tree:
                 continue
             if comment is not None:
                 self._comments[start], comment = comment, None
+            is_modifier = kind == "modifier" and previous in (b"<", b",", b"export")
+            is_spare_semicolon = token == b";" and previous in (b";", b",", b"{")
             if kind in ("member", "module"):
                 masked[start:end] = b"x" * len(token)
             elif kind == "template":
                 masked[start:end] = re.sub(rb"\\[ -~]", b"xx", token)
-            elif (kind == "modifier" and previous in (b"<", b",", b"export")) or (
-                token == b";" and previous in (b";", b",", b"{")
-            ):
+            elif is_modifier or is_spare_semicolon:
                 masked[start:end] = b" " * len(token)
                 continue
             elif token in b"([{":
@@ -71,6 +73,7 @@ class Tree:
         return bytes(masked)
 
     def _errors(self) -> Iterator[Problem]:
+        """Yield the syntax errors. One inside a function or a class is of no concern."""
         pending = [(self.root, False)] if self.root.has_error else []
         while pending:
             node, in_code = pending.pop()
@@ -91,7 +94,8 @@ class Tree:
         sound = ("comment", "_statement", "_declaration")
         node = next((c for c in node.children if c.has_error or not c.type.endswith(sound)), node)
         near = self.source.data[node.start_byte : node.start_byte + 40].decode(errors="ignore")
-        return self.at(node).problem(f"syntax error near {near.partition(chr(10))[0]!r}")
+        first_line = near.partition("\n")[0]
+        return self.at(node).problem(f"syntax error near {first_line!r}")
 
     def at(self, node: Node) -> At:
         """Return the position of a node."""
