@@ -12,3 +12,5 @@ INSTANCES = 20_000
 """Types that generics and intersections create, in all."""
 FIELDS = 1_000_000
 """Fields in all, counting inherited ones in each heir."""
+REPEATED_PARTS = 50_000
+"""What one type may grow by when every alias in it is written out."""

@@ -19,7 +19,7 @@ from codegen.typescript.evaluate.context import Context
 from codegen.typescript.evaluate.declarations import DeclaredTypes
 from codegen.typescript.evaluate.origins import Origin
 from codegen.typescript.evaluate.store import Store
-from codegen.typescript.lower import duplicates, naming
+from codegen.typescript.lower import duplicates, naming, sizes
 from codegen.typescript.lower.roots import Roots
 from codegen.typescript.source import At, Source
 from codegen.typescript.syntax import nodes as ts
@@ -123,7 +123,7 @@ class _Run:
         self, name: str, roots: Roots, constants: list[Constant], snapshot: Schema | None
     ) -> Resolved:
         entries, lowered = self._store.entries, roots.lower()
-        if problems := self._problems:
+        if problems := self._problems or sizes.problems(lowered, entries):
             raise InputError(*sorted(problems, key=_position))
         if not lowered:
             message = "no types: this file exports no interface, type or enum of data"

@@ -43,6 +43,7 @@ def problems(text, **options):
         ("interface N<X> { a: N<X[]>; b: N<[X]> } export type T = N<1>", 11, "the limit"),
         ("type N<X> = N<[X]>; export type T = N<1>", 6, "expands without end"),
         ("export interface T<X = T> { a: X }", 18, "circular default"),
+        ("interface G<X = 1, Y> { a: Y } export type T = G<1>", 11, "follows a default"),
         ("interface G<X> { a: X } export type T = G", 41, "takes 1 type argument"),
         ("export type T = Record<string>", 17, "takes 2 type arguments"),
         ("export type T = Pick<Fine, 'aa'>", 17, "no key 'aa'; did you mean 'a'?"),
@@ -129,9 +130,26 @@ def test_past_a_limit(text):
     assert any("which is the limit" in message for *_, message in problems(text))
 
 
-def test_types_that_double_at_each_step_stay_small():
-    steps = "".join(f"interface A{n + 1} {{ x: [A{n}['x'], A{n}['x']] }}" for n in range(40))
-    assert (
-        len(repr(support.schema(f"interface A0 {{ x: 1 }} {steps} export type T = A40")))
-        < 2_000_000
-    )
+@pytest.mark.parametrize(
+    ("first", "step"),
+    [
+        ("type T0 = string;", "type T{next} = [T{n}, T{n}];"),
+        ("type T0 = string;", "type T{next} = T{n}[] | Record<string, T{n}>;"),
+        ("interface T0 { x: 1 }", "interface T{next} {{ x: [T{n}['x'], T{n}['x']] }}"),
+    ],
+)
+def test_types_that_double_at_each_step_have_a_limit(first, step):
+    def doubled(times):
+        steps = "".join(step.format(n=n, next=n + 1) for n in range(times))
+        return f"{first} {steps} export type T = T{times}"
+
+    assert "T" in support.schema(doubled(12)).declarations
+    for times in (18, 40):
+        ((_, _, message),) = problems(doubled(times))
+        assert "which is the limit" in message
+
+
+def test_interfaces_may_double_at_each_step():
+    steps = "".join(f"interface T{n + 1} {{ x: [T{n}, T{n}] }}" for n in range(40))
+    schema = support.schema(f"interface T0 {{ x: 1 }} {steps} export type T = T40")
+    assert len(schema.declarations) == 42
