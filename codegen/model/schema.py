@@ -57,6 +57,8 @@ class Doc:
     prose: Prose = Prose()
     computed_from: tuple[str, ...] = ()
     """What the written type reads through an operator: `Pie.size` for `Pie["size"]`."""
+    musts: tuple[str, ...] = ()
+    """Those of the `requirements` whose sentence says MUST or SHALL."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,8 +18,9 @@ from codegen.model.schema import Constant, Declaration, Object, Schema, core_key
 FORMAT = 1
 _NAMES = {**vars(shapes), **vars(declarations)}
 # Readers of format 1 refuse a key inside a declaration that they do not know, but skip one at the
-# top of the file. So `computed_from` is stored there, and `core_name` as a part of the name.
-_NOT_STORED_IN_PLACE = ("prose", "core_name", "computed_from")
+# top of the file. So `computed_from` and `musts` are stored there. `core_name` is stored as a
+# part of the name.
+_NOT_STORED_IN_PLACE = ("prose", "core_name", "computed_from", "musts")
 
 
 def _encode(value: Any) -> Any:
@@ -45,6 +46,14 @@ def _computed(schema: Schema) -> Iterator[tuple[str, str | None, tuple[str, ...]
                 yield name, field.name, field.doc.computed_from
 
 
+def _musts(schema: Schema) -> list[str]:
+    docs = [constant.doc for constant in schema.constants]
+    for name, declaration in schema.declarations.items():
+        docs.append(declaration.doc)
+        docs += [field.doc for field in (schema.object(name) or Object()).fields]
+    return sorted({digest for doc in docs for digest in doc.musts})
+
+
 def dumps(schema: Schema) -> str:
     """Write a snapshot, a declaration to a line, so that version control shows what moved."""
 
@@ -64,6 +73,8 @@ def dumps(schema: Schema) -> str:
     ]
     if computed := list(_computed(schema)):
         members.append(f'"computed": [{lines(computed)}\n ]')
+    if musts := _musts(schema):
+        members.append(f'"musts": [{lines(musts)}\n ]')
     return "{" + ",\n ".join(members) + "\n}\n"
 
 
@@ -114,18 +125,19 @@ def _with_origin(declaration: Declaration) -> Declaration:
     return declaration
 
 
-def _with_computed(
-    declaration: Declaration, field_name: str | None, sources: tuple[str, ...]
-) -> Declaration:
-    """Restore one `computed_from`, of the declaration itself or of a field."""
-    body = declaration.body
-    if field_name is None or not isinstance(body, Object):
-        return replace(declaration, doc=replace(declaration.doc, computed_from=sources))
-    fields = tuple(
-        replace(f, doc=replace(f.doc, computed_from=sources)) if f.name == field_name else f
-        for f in body.fields
-    )
-    return replace(declaration, body=replace(body, fields=fields))
+def _put_back_in_place(data: Any) -> None:
+    """Copy what is stored at the top of the file into the docs that it belongs to."""
+    docs = {}
+    for declaration in data["declarations"]:
+        docs[declaration["name"], None] = declaration.get("doc", {})
+        for field in declaration["body"].get("fields", ()):
+            docs[declaration["name"], field["name"]] = field.get("doc", {})
+    for name, field_name, sources in data.get("computed", ()):
+        docs[name, field_name]["computed_from"] = sources
+    musts = set(data.get("musts", ()))
+    for doc in [*docs.values(), *(constant.get("doc", {}) for constant in data["constants"])]:
+        if own := [digest for digest in doc.get("requirements", ()) if digest in musts]:
+            doc["musts"] = own
 
 
 def _check_references(schema: Schema) -> None:
@@ -144,10 +156,9 @@ def _check_references(schema: Schema) -> None:
 
 
 def _read(data: Any) -> Schema:
+    _put_back_in_place(data)
     listed = _decode(tuple[Declaration, ...], data["declarations"])
     found = {declaration.name: _with_origin(declaration) for declaration in listed}
-    for name, field_name, sources in data.get("computed", ()):
-        found[name] = _with_computed(found[name], field_name, _decode(tuple[str, ...], sources))
     schema = Schema(
         _decode(str, data["name"]),
         found,

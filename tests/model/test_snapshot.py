@@ -4,7 +4,7 @@ import re
 import pytest
 
 from codegen.errors import InputError
-from codegen.model import snapshot
+from codegen.model import requirements, snapshot
 from codegen.model.schema import without_prose
 from codegen.sources import pins
 from scripts import snapshots
@@ -69,3 +69,11 @@ def test_what_a_type_is_computed_from_is_kept_where_older_readers_skip_it():
     sources = [field.doc.computed_from for field in opened.object("T").fields]
     assert sources == [("BURNT",), ("Pie.size",), ("Level",), ()]
     assert "computed" not in json.dumps(json.loads(text)["declarations"])
+
+
+def test_a_snapshot_knows_which_requirements_say_must():
+    schema = support.schema("export interface T { /** It MAY rain. You MUST NOT go. */ a: 1 }")
+    text = snapshot.dumps(schema)
+    doc = snapshot.loads(text, "snapshot.json").object("T").get("a").doc
+    assert doc.musts == doc.requirements[1:] == (requirements.digest("You MUST NOT go."),)
+    assert "musts" not in json.dumps(json.loads(text)["declarations"])

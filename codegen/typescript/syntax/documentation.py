@@ -3,8 +3,8 @@
 import json
 import re
 
+from codegen.model.requirements import digest
 from codegen.model.schema import DeprecatedTag, Doc, Prose, is_date
-from codegen.text import sha256
 from codegen.typescript.source import At
 from codegen.typescript.syntax.jsdoc import NO_COMMENT, Comment
 
@@ -14,6 +14,7 @@ _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\(([^()\s]*)\)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n *\n|\n *(?:[-*]|\d+\.) ")
 _LIST = re.compile(r":\n+(?: *+(?:[-*]|\d+\.) .*\n?(?: ++[^\s*-].*\n?)*+)+")
 _NORMATIVE = re.compile(r"\b(?:MUST|SHALL|REQUIRED|SHOULD|RECOMMENDED|MAY|OPTIONAL)\b")
+_MUST = re.compile(r"\b(?:MUST|SHALL)\b")
 _DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
 _NUMBERS = [
     "one",
@@ -67,11 +68,6 @@ def _requirements(text: str) -> tuple[str, ...]:
         return f"{flat}\n\n" if _NORMATIVE.search(lead) else listed[0]
 
     return tuple(s for s in _sentences(_LIST.sub(joined, text)) if _NORMATIVE.search(s))
-
-
-def _fingerprint(sentence: str) -> str:
-    words = re.findall(r"[^\W_]+|[<>=]", re.sub(r"https?://\S+", "", sentence).lower())
-    return sha256(" ".join(words))[:12]
 
 
 def _named_values(text: str) -> tuple[str, ...]:
@@ -141,7 +137,8 @@ def document(comment: Comment, at: At, computed_from: tuple[str, ...]) -> Doc:
         experimental=comment.tag("experimental") is not None,
         published=comment.tag("category") is not None and comment.tag("internal") is None,
         default=_default(default),
-        requirements=tuple(map(_fingerprint, requirements)),
+        requirements=tuple(map(digest, requirements)),
         prose=Prose(_render(text), " ".join(_render(deprecated or "").split()), requirements),
         computed_from=computed_from,
+        musts=tuple(digest(each) for each in requirements if _MUST.search(each)),
     )
