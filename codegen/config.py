@@ -3,7 +3,8 @@
 import os
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, cast, get_args
 
@@ -25,6 +26,7 @@ _KEYS = [
     "base-class",
     "exclude",
     "overrides",
+    "imports",
     "extensions",
     "accept",
     "baseline",
@@ -57,6 +59,8 @@ class Settings:
     base_class: str | None = None
     exclude: tuple[str, ...] = ()
     overrides: tuple[Override, ...] = ()
+    imports: Mapping[str, Path] = field(default_factory=dict)
+    """The file of declarations of each package that a schema may import."""
     extensions: tuple[Entry, ...] = ()
     accept: Path | None = None
     baseline: str | None = None
@@ -79,6 +83,19 @@ def _extension(parent: Table, identifier: str) -> Entry:
         {method: senders.strings(method, conventions.SENDERS) for method in senders.data},
         {method: results.need(method) for method in results.data},
     )
+
+
+def _imports(table: Table, folder: Path) -> dict[str, Path]:
+    found = {}
+    for name, value in table.data.items():
+        if name.startswith("."):
+            table.complain(name, f"{name!r} is no package; a relative import needs no entry")
+        elif not isinstance(value, str) or not value.strip():
+            hint = "; put a name that has a dot in quotes" if isinstance(value, dict) else ""
+            table.complain(name, f"{name!r} must be the path of a file of declarations{hint}")
+        else:
+            found[name] = Path(os.path.normpath(folder / value))
+    return found
 
 
 def _settings(table: Table, file: Path) -> Settings:
@@ -114,6 +131,7 @@ def _settings(table: Table, file: Path) -> Settings:
         overrides=tuple(
             Override(o.need("path"), o.need("type"), o.get("revision", str)) for o in overrides
         ),
+        imports=_imports(table.table("imports"), folder),
         extensions=tuple(_extension(extensions, name) for name in extensions.data),
         accept=path("accept"),
         baseline=table.get("baseline", str),

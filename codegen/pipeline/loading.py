@@ -12,7 +12,7 @@ from codegen.protocol import conventions
 from codegen.protocol.extensions import Entry
 from codegen.protocol.methods import methods
 from codegen.sources import locate, pins
-from codegen.sources.load import load, name_of
+from codegen.sources.load import load, name_of, package
 from codegen.sources.locate import Located
 from codegen.typescript.resolve import Options
 
@@ -54,7 +54,8 @@ class Loader:
         name = name_of(located)
         fitting = sorted(self.settings.overrides, key=lambda each: each.revision is not None)
         overrides = {o.path: o.type for o in fitting if o.revision in (None, name)}
-        resolved = load(located, Options(core, overrides, self.settings.exclude))
+        packages = {each: package(each, file) for each, file in self.settings.imports.items()}
+        resolved = load(located, Options(core, overrides, self.settings.exclude, packages))
         schema, stated = resolved.schema, conventions.declared_version(resolved.schema)
         self._loaded.append(schema)
         self._matched |= {(name, path) for path in resolved.adjusted}

@@ -1,12 +1,15 @@
 """Reads a located schema into the model."""
 
+import posixpath
 from dataclasses import replace
+from pathlib import Path
 
 from codegen.model import snapshot
 from codegen.model.schema import Schema
 from codegen.sources.locate import Located, safe_name
+from codegen.sources.trees import Node, OnDisk
 from codegen.typescript import limits
-from codegen.typescript.resolve import Options, Resolved, adjust, resolve
+from codegen.typescript.resolve import Options, Package, Reader, Resolved, adjust, resolve
 from codegen.typescript.source import Source
 
 _SNAPSHOT_BYTES = 256 << 20
@@ -23,15 +26,29 @@ def name_of(located: Located) -> str:
     return located.name or read_snapshot(located).name
 
 
+def package(name: str, main_file: Path) -> Package:
+    """Open a package's declarations. They are on disk, even where the schema is in a commit."""
+    # Snapshots name each imported file, so that name must not depend on where the package lies.
+    reader = _reader(OnDisk(main_file), folder=f"node_modules/{name}")
+    return Package(main_file.name, reader, str(main_file))
+
+
+def _reader(main_file: Node, folder: str = "") -> Reader:
+    """Read the files around a main file. `folder` is what to call the folder that it is in."""
+
+    def read(path: str) -> Source | None:
+        file = main_file.join(f"../{path}")
+        if not file.is_file():
+            return None
+        relative = posixpath.normpath(posixpath.join(folder, path))
+        return Source(file.read(limits.FILE_BYTES), str(file), relative)
+
+    return read
+
+
 def load(located: Located, options: Options) -> Resolved:
     """Resolve a schema's text, or open its snapshot."""
     if located.is_snapshot:
-        schema = read_snapshot(located)
-        return Resolved(schema) if options == Options() else adjust(schema, options)
-
-    def beside(path: str) -> Source | None:
-        file = located.file.join(f"../{path}")
-        return Source(file.read(limits.FILE_BYTES), str(file), path) if file.is_file() else None
-
+        return adjust(read_snapshot(located), options)
     text = located.file.read(limits.FILE_BYTES)
-    return resolve(name_of(located), text, str(located.file), beside, options)
+    return resolve(name_of(located), text, str(located.file), _reader(located.file), options)

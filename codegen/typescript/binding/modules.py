@@ -27,6 +27,8 @@ class Package:
 
     main_file: str
     reader: Reader
+    shown: str
+    """The main file as the user knows it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,10 +94,13 @@ class Modules:
                 f"[tool.mcp-typegen.imports] in the configuration, like {example}"
                 f"{suggest(name, self._packages)}"
             )
-        main_file = self._packages[name].main_file
-        scope = self._load_file(_File(name, main_file))
+        package = self._packages[name]
+        scope = self._load_file(_File(name, package.main_file))
         if scope is None:
-            raise at.error(f"cannot read the package {name!r}: there is no {main_file}")
+            raise at.error(
+                f"cannot read the package {name!r}: 'imports' maps it to {package.shown}, "
+                "which is not a file"
+            )
         # A file may wrap a package's declarations in `declare module "name"`.
         wrapper = scope.symbols.get(("namespace", name))
         if wrapper is not None and wrapper.members is not None:
