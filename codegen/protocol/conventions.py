@@ -41,6 +41,13 @@ RESULT_TAG = "resultType"
 COMPLETE = "complete"
 TAGGED_RESULTS = {"InputRequiredResult": "input_required"}
 RESULT_NEEDS_ONE_OF = {"input_required": ("inputRequests", "requestState")}
+NEGATIVE_IS_ZERO = {"ttlMs": "CacheableResult"}
+"""Keys whose negative values a receiver reads as 0, by class (`server/utilities/caching.mdx`)."""
+NEVER_BATCHED = ("initialize",)
+"""Methods that must travel alone (`basic/lifecycle.mdx` of 2025-03-26)."""
+META_KEY = "_meta"
+BASE_PARAMS: dict[Kind, str] = {"request": "RequestParams", "notification": "NotificationParams"}
+"""The types that give `_meta` to the params of every message (`basic/index.mdx`)."""
 DEFERRED_RESULT = ("task", "CreateTaskResult")
 """A request with this key in its params may be answered with this type instead."""
 

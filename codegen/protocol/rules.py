@@ -1,0 +1,125 @@
+"""Applies the rules of MCP's prose to one schema, as the data that its parsers need."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+
+from codegen.model.schema import Field, Object, Schema
+from codegen.model.types import Ref, Type
+from codegen.protocol import conventions, envelope
+from codegen.protocol.methods import Method, tags_results
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """What `runtime.methods.Rules` says, with classes given by their names in the schema."""
+
+    responders: tuple[str, ...]
+    never_batched: tuple[str, ...]
+    is_tagged: bool
+    tags_by_class: Mapping[str, tuple[str, ...]]
+    negative_is_zero: Mapping[str, str]
+
+
+def rules(schema: Schema, methods: Collection[Method]) -> Rules:
+    """Return the rules that have something to apply to in a revision."""
+    requests = [each for each in methods if each.kind == "request" and not each.embedded]
+    askers = {sender for request in requests for sender in request.senders}
+    is_tagged = tags_results(schema)
+    negative_is_zero = {}
+    for key, name in conventions.NEGATIVE_IS_ZERO.items():
+        if (shape := schema.object(name)) and shape.get(key):
+            negative_is_zero[key] = name
+    return Rules(
+        responders=tuple(side for side in conventions.SENDERS if askers - {side}),
+        never_batched=tuple(m.name for m in methods if m.name in conventions.NEVER_BATCHED),
+        is_tagged=is_tagged,
+        tags_by_class=_tags_by_class(schema, methods) if is_tagged else {},
+        negative_is_zero=negative_is_zero,
+    )
+
+
+def _tags_by_class(schema: Schema, methods: Collection[Method]) -> dict[str, tuple[str, ...]]:
+    """Find the tags under which each class is a result. The base of all results may have any."""
+    empty = (name for name in conventions.EMPTY_RESULTS if name in schema.declarations)
+    bases = [schema.follow(Ref(name)) for name in empty]
+    found: dict[str, set[str]] = {}
+    for method in methods:
+        for tag, result in method.results.items():
+            for arm in schema.arms(result):
+                if isinstance(arm, Ref) and arm not in bases:
+                    found.setdefault(arm.name, set()).add(tag)
+    return {name: tuple(sorted(tags)) for name, tags in sorted(found.items())}
+
+
+def _params(schema: Schema, message: str) -> list[Type]:
+    params = (schema.object(message) or Object()).get("params")
+    return schema.arms(params.type) if params else []
+
+
+def _meta(schema: Schema, params: Type) -> Field | None:
+    return (schema.shape(params) or Object()).get(conventions.META_KEY)
+
+
+def _base(schema: Schema, method: Method) -> tuple[Ref, Field] | None:
+    """Find the params that declare nothing but `_meta`, which all others of a kind build on."""
+    outer = envelope.roles(schema).get(method.kind)
+    named = conventions.find(schema, conventions.BASE_PARAMS[method.kind])
+    for arm in [*(_params(schema, outer) if outer else []), *([Ref(named)] if named else [])]:
+        shape = schema.object(arm.name) if isinstance(arm, Ref) else None
+        if isinstance(arm, Ref) and shape and len(shape.fields) == 1:
+            if meta := _meta(schema, arm):
+                return arm, meta
+    return None
+
+
+def _is_a_clients_request(schema: Schema, method: Method) -> bool:
+    """An extension may have messages for other parties, such as an app and its host."""
+    outer = envelope.roles(schema).get(method.kind)
+    builds_on_core = all(outer in schema.ancestors(name) for name in method.messages)
+    return method.senders == ("client",) or ("client" in method.senders and builds_on_core)
+
+
+def base_params(schema: Schema, method: Method) -> Ref | None:
+    """Return the base that a method's params must also fit, if their own type says less.
+
+    In TypeScript, a message that redeclares `params` loses `_meta`. On the wire it does not.
+    """
+    found = None if method.embedded else _base(schema, method)
+    if found is None:
+        return None
+    base, wanted = found
+    if wanted.required and not _is_a_clients_request(schema, method):
+        return None
+    for message in method.messages:
+        arms = _params(schema, message)
+        if not all(map(schema.shape, arms)):
+            return None
+        own = [_meta(schema, arm) for arm in arms]
+        own.append((schema.object(message) or Object()).get("params"))
+        if any(each is None or (wanted.required and not each.required) for each in own):
+            return base
+    return None
+
+
+def with_request_meta(schema: Schema, methods: Collection[Method]) -> Schema:
+    """Give an extension's params the `_meta` that its core demands of every request.
+
+    The field is optional, as it is in the extension's own types. The parsers demand it.
+    """
+    gains: dict[str, Field] = {}
+    for method in methods:
+        base = base_params(schema, method)
+        meta = _meta(schema, base) if base else None
+        if meta and meta.required:
+            for message in method.messages:
+                arms = (arm for arm in _params(schema, message) if isinstance(arm, Ref))
+                gains |= {arm.name: replace(meta, required=False) for arm in arms}
+    declarations = dict(schema.declarations)
+    for declaration in schema.own():
+        shape = declaration.body
+        if isinstance(shape, Object) and not shape.get(conventions.META_KEY):
+            family = (declaration.name, *schema.ancestors(declaration.name))
+            if meta := next((gains[name] for name in family if name in gains), None):
+                body = replace(shape, fields=(*shape.fields, meta))
+                declarations[declaration.name] = replace(declaration, body=body)
+    return replace(schema, declarations=declarations)
