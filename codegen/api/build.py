@@ -7,7 +7,7 @@ from codegen.api import names, order
 from codegen.api.classes import class_for
 from codegen.api.module import Class, Export, ExportKind, PythonApi
 from codegen.model.schema import Schema
-from codegen.protocol import envelope, extensions
+from codegen.protocol import envelope, extensions, rules
 from codegen.protocol.lifecycle import Records, Subject
 from codegen.protocol.methods import methods
 
@@ -21,13 +21,21 @@ _MESSAGE_FUNCTIONS = (
 )
 
 
+def message_aliases(schema: Schema) -> list[str]:
+    """Name the return types of `parse_message`. A name that the schema has stays the schema's."""
+    own = [*schema.declarations, *(constant.name for constant in schema.constants)]
+    taken = set(names.type_names(own).values())
+    return [names.unused(name, name, taken) for name in ("Message", "AnyMessage")]
+
+
 def of_revision(schema: Schema, records: Records) -> PythonApi:
     """Return the API of a revision's sub-package."""
     table = methods(schema)
     if not table:
         return of_types(schema, records, _TABLES)
     envelopes = envelope.envelopes(schema, table.values())
-    provided = (*_TABLES, *_MESSAGE_FUNCTIONS)
+    aliases = [Export(name, "alias") for name in message_aliases(envelopes.schema)]
+    provided = (*_TABLES, *_MESSAGE_FUNCTIONS, *aliases)
     api = _build(envelopes.schema, records, provided, envelopes.wholes)
     return replace(api, methods=table, envelopes=envelopes)
 
@@ -38,6 +46,7 @@ def of_extension(
     """Return the API of an extension's sub-package. Raises `InputError` for a wrong entry."""
     schema = extensions.with_core(schema, core.schema)
     extension = extensions.bind(entry, schema, core.schema)
+    schema = rules.with_request_meta(schema, extension.methods.values())
     envelopes = envelope.envelopes(schema, extension.methods.values())
     provided = (*_TABLES, _EXTENSION_TABLE)
     api = _build(envelopes.schema, records, provided, envelopes.wholes, core)

@@ -62,6 +62,7 @@ _ROOT_ATTRIBUTES = frozenset(
     [
         "extensions",
         "revision",
+        "deprecations_in",
         "importlib",
         "REVISIONS",
         "LATEST",

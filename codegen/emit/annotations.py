@@ -1,7 +1,6 @@
 """Turns a type into the annotation that accepts exactly its values."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import assert_never
 
 from codegen.emit import hints
@@ -9,6 +8,7 @@ from codegen.emit.hints import Hint
 from codegen.emit.namespace import Namespace
 from codegen.emit.unions import union_hint
 from codegen.model import patterns
+from codegen.model.constraints import Bound, Constrained, Constraint, bounds
 from codegen.model.types import (
     NULL,
     UNKNOWN,
@@ -45,13 +45,14 @@ def annotation(names: Namespace, type_: Type) -> Hint:
         case Union(()):
             return names.wire("Never")
         case Union(arms):
-            return union_hint(names, arms, partial(_arms, names))
+            return union_hint(names, arms, _side_by_side)
         case Number():
             return _number(names, type_)
         case String():
             return _string(names, type_)
-        case Array(item, least, most):
-            return names.annotated(_list(names, item), *_lengths(names, least, most))
+        case Array(item):
+            checks = [*_fail_fast(names, item), *_lengths(names, type_)]
+            return names.annotated(_list(names, item), *checks)
         case Tuple():
             return _tuple(names, type_)
         case Map(indexes):
@@ -64,8 +65,9 @@ def annotation(names: Namespace, type_: Type) -> Hint:
 
 def key_rules(names: Namespace, indexes: Sequence[Index]) -> list[Hint]:
     """Return a rule for each index that is only for the keys which match a pattern."""
+    keys = names.member("patterns", "Keys")
     return [
-        hints.call(names.wire("Keys"), _regex(index.pattern), annotation(names, index.value))
+        hints.call(keys, _regex(index.pattern), annotation(names, index.value))
         for index in indexes
         if index.pattern is not None
     ]
@@ -75,30 +77,51 @@ def _regex(pattern: str) -> Hint:
     return hints.value(patterns.to_python(pattern))
 
 
-def _lengths(names: Namespace, least: int | None, most: int | None) -> list[Hint]:
-    if least is None and most is None:
-        return []
-    return [hints.call(names.helper("Field"), min_length=least, max_length=most)]
+def _keyword(constraint: Constraint) -> str:
+    """Return the argument of `Numeric` or `Field` that enforces a constraint."""
+    match constraint:
+        case Constraint.MINIMUM:
+            return "ge"
+        case Constraint.MAXIMUM:
+            return "le"
+        case Constraint.EXCLUSIVE_MINIMUM:
+            return "gt"
+        case Constraint.EXCLUSIVE_MAXIMUM:
+            return "lt"
+        case Constraint.MIN_LENGTH | Constraint.MIN_ITEMS:
+            return "min_length"
+        case Constraint.MAX_LENGTH | Constraint.MAX_ITEMS:
+            return "max_length"
+        case _:
+            assert_never(constraint)
+
+
+def _limits(type_: Constrained) -> dict[str, Bound]:
+    return {_keyword(constraint): bound for constraint, bound in bounds(type_).items()}
+
+
+def _lengths(names: Namespace, type_: String | Array) -> list[Hint]:
+    limits = _limits(type_)
+    return [hints.call(names.helper("Field"), **limits)] if limits else []
+
+
+def _fail_fast(names: Namespace, item: Type) -> list[Hint]:
+    return [] if item == UNKNOWN else [hints.call(names.wire("FailFast"))]
 
 
 def _number(names: Namespace, number: Number) -> Hint:
-    if number == Number(number.integer):
+    limits = _limits(number)
+    if not limits:
         return names.wire("Integer" if number.integer else "Number")
     kinds = ["int"] if number.integer else ["int", "float"]
-    bounds = hints.call(
-        names.wire("Numeric"),
-        ge=number.minimum,
-        le=number.maximum,
-        gt=number.exclusive_minimum,
-        lt=number.exclusive_maximum,
-    )
-    return names.annotated(hints.union([names.builtin(kind) for kind in kinds]), bounds)
+    numeric = hints.call(names.wire("Numeric"), **limits)
+    return names.annotated(hints.union([names.builtin(kind) for kind in kinds]), numeric)
 
 
 def _string(names: Namespace, string: String) -> Hint:
-    lengths = _lengths(names, string.min_length, string.max_length)
-    matches = [hints.call(names.wire("Pattern"), _regex(each)) for each in string.patterns]
-    return names.annotated(names.builtin("str"), *lengths, *matches)
+    pattern = names.member("patterns", "Pattern")
+    matches = [hints.call(pattern, _regex(each)) for each in string.patterns]
+    return names.annotated(names.builtin("str"), *_lengths(names, string), *matches)
 
 
 def _list(names: Namespace, item: Type) -> Hint:
@@ -113,23 +136,28 @@ def _has_tuple(type_: Type) -> bool:
 
 def _tuple(names: Namespace, type_: Tuple) -> Hint:
     """Type the items loosely for checkers, and exactly for validation."""
-    items = [annotation(names, item) for item in type_.items]
-    exact = hints.call(
-        names.wire("Items"), *items, optional=type_.optional or None, rest=type_.rest
-    )
     # Spelling nested tuples out a second time would double the text at each level.
     is_plain = bool(type_.items) and not any(map(_has_tuple, type_.items))
-    return names.annotated(_list(names, union(type_.items) if is_plain else UNKNOWN), exact)
+    loose = _list(names.only_for_checkers(), union(type_.items) if is_plain else UNKNOWN)
+    items = [annotation(names, item) for item in type_.items]
+    exact = hints.call(
+        names.member("tuples", "Items"), *items, optional=type_.optional or None, rest=type_.rest
+    )
+    return names.annotated(loose, exact)
+
+
+def dict_of(names: Namespace, value: Type) -> Hint:
+    """Return the bare annotation of an object whose keys all hold one type."""
+    key, item = names.builtin("str"), annotation(names, value)
+    if "dict" in names.hidden_builtins:
+        return hints.subscript(names.builtin("dict"), key, item)
+    return hints.dict_of(key, item)
 
 
 def _map(names: Namespace, indexes: Sequence[Index]) -> Hint:
-    any_key = next((index.value for index in indexes if index.pattern is None), UNKNOWN)
-    key, item = names.builtin("str"), annotation(names, any_key)
-    if "dict" in names.hidden_builtins:
-        hint = hints.subscript(names.builtin("dict"), key, item)
-    else:
-        hint = hints.dict_of(key, item)
-    return names.annotated(hint, *key_rules(names, indexes))
+    value = next((index.value for index in indexes if index.pattern is None), UNKNOWN)
+    checks = [*_fail_fast(names, value), *key_rules(names, indexes)]
+    return names.annotated(dict_of(names, value), *checks)
 
 
 def _literals(names: Namespace, values: Sequence[Scalar]) -> list[Hint]:
@@ -149,12 +177,12 @@ def _literals(names: Namespace, values: Sequence[Scalar]) -> list[Hint]:
     return found
 
 
-def _arms(names: Namespace, arms: Sequence[Type]) -> list[Hint]:
-    """Return the hints of a union's arms, with the literals gathered in front."""
+def _side_by_side(names: Namespace, arms: Sequence[Type]) -> Hint:
+    """Return a plain union of some arms, with the literals gathered in front."""
     found = _literals(names, [arm.value for arm in arms if isinstance(arm, Literal)])
     for arm in arms:
         if not isinstance(arm, Literal):
             # Python cannot join an alias of `None` and `None` with `|`.
             is_null = names.api.schema.follow(arm) == NULL
             found.append(annotation(names, NULL if is_null else arm))
-    return found
+    return hints.union(found)

@@ -14,13 +14,13 @@ _LIBRARIES = {
     "collections.abc": ["Mapping", "Sequence"],
     "typing": ["Annotated", "Any", "Final", "Literal", "TypeAlias", "overload"],
     "pydantic": ["Field", "StrictBool"],
-    "typing_extensions": ["TypeAliasType", "deprecated"],
+    "typing_extensions": ["deprecated"],
 }
 _RUNTIME = {
-    "_runtime": ["wire"],
+    "_runtime": ["patterns", "recursion", "tuples", "unions", "wire"],
     "_runtime.errors": ["ProtocolError"],
-    "_runtime.messages": ["Messages", "Tagging"],
-    "_runtime.methods": ["Extension", "ExtensionModule", "Method", "Sender"],
+    "_runtime.messages": ["Messages"],
+    "_runtime.methods": ["Extension", "ExtensionModule", "Method", "Rules", "Sender"],
 }
 _NEIGHBOURS = {
     "models": Import("_models", ".", alias="models"),

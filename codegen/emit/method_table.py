@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from codegen.api import build
 from codegen.api.module import PythonApi
 from codegen.emit import formatting, hints, namespace
 from codegen.emit.annotations import annotation
 from codegen.emit.imports import ImportBlock
 from codegen.model.types import Ref, Type, union
-from codegen.protocol import conventions
+from codegen.protocol import conventions, rules
 from codegen.protocol.envelope import Envelopes
 from codegen.protocol.extensions import Extension
-from codegen.protocol.methods import Method, tags_results
+from codegen.protocol.methods import Method
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,7 @@ class _Row:
     whole: str | None
     results: Mapping[str, str]
     deprecation: str | None
+    base_params: str | None
 
 
 class _Printer:
@@ -53,12 +55,14 @@ class _Printer:
         for method in self._api.methods.values():
             whole = union(self._whole_messages(method))
             record = self._api.deprecation_of(method.messages[0])
+            base = rules.base_params(self._api.schema, method)
             row = _Row(
                 method=method,
                 message=self._write(method.message),
                 whole=None if whole == method.message else self._write(whole),
                 results=self._results(method.results),
                 deprecation=self.imports.write(self._names.record(record)) if record else None,
+                base_params=self._write(base) if base else None,
             )
             rows.append(row)
         return rows
@@ -75,11 +79,9 @@ class _Printer:
 
     def messages(self, envelopes: Envelopes) -> dict[str, object]:
         """Return what a revision's module says beside its table."""
-        methods, is_tagged = self._api.methods.values(), tags_results(self._api.schema)
+        methods = self._api.methods.values()
         self._need("Any", "Sequence", "TypeAlias", "overload")
-        self._need("ExtensionModule", "Messages", "ProtocolError", "Sender", "wire")
-        if is_tagged:
-            self._need("Tagging")
+        self._need("ExtensionModule", "Messages", "ProtocolError", "Rules", "Sender", "wire")
         if any(method.results for method in methods):
             self._need("Literal")
         known: list[Type] = []
@@ -88,11 +90,17 @@ class _Printer:
                 known += self._whole_messages(method)
         known += [Ref(envelopes.roles["result"]), Ref(envelopes.roles["error"])]
         any_known = hints.union([annotation(self._names, each) for each in known])
+        found = rules.rules(self._api.schema, methods)
+        message, any_message = build.message_aliases(self._api.schema)
         return {
+            "message": message,
+            "any_message": any_message,
+            "rules": found,
+            "conventions": conventions,
+            "class_named": lambda name: self._write(Ref(name)),
             "roles": {role: self._write(Ref(name)) for role, name in envelopes.roles.items()},
             "known": self.imports.write(any_known),
             "batches": envelopes.batches,
-            "tagging": conventions if is_tagged else None,
         }
 
 

@@ -14,13 +14,13 @@ from datamodel_code_generator.reference import Reference
 from codegen.api.module import Attribute, Class, PythonApi
 from codegen.config import Docs
 from codegen.emit import docstrings, formatting, hints, namespace
-from codegen.emit.annotations import annotation, key_rules
+from codegen.emit.annotations import annotation, dict_of, key_rules
 from codegen.emit.docstrings import docstring
 from codegen.emit.hints import Hint
 from codegen.emit.imports import ImportBlock
 from codegen.emit.namespace import Namespace
 from codegen.model.schema import Constant, Declaration, Object
-from codegen.model.types import NULL, UNKNOWN, Map, Type, references
+from codegen.model.types import NULL, UNKNOWN, Type, references
 from codegen.templating import TEMPLATES, literal, render
 
 
@@ -100,7 +100,7 @@ class _Printer:
             return self._class(self._api.classes[name], doc)
         hint = annotation(self._names, declaration.body)
         if name in self._api.recursive_aliases:
-            maker = self._names.helper("TypeAliasType")
+            maker = self._names.member("recursion", "TypeAliasType")
             return self._assignment(TypeAliasTypeBackport, name, maker, hints.quoted(hint), doc)
         return self._assignment(TypeAlias, name, self._names.helper("TypeAlias"), hint, doc)
 
@@ -138,7 +138,7 @@ class _Printer:
         members = [self._field(body, owner, each) for each in self._attributes_to_declare(owner)]
         for index in owner.own_indexes:
             if index.pattern is None and index.value != UNKNOWN:
-                hint = self._quote_if_early(annotation(body, Map((index,))), index.value, owner)
+                hint = self._quote_if_early(dict_of(body, index.value), index.value, owner)
                 value = hints.call(body.helper("Field"), init=False)
                 members.append(self._member("__pydantic_extra__", hint, value))
         name, data = self._api.python_names[owner.declaration], {"arguments": arguments}

@@ -24,6 +24,12 @@ class Namespace:
     defines_types: bool
     """Whether this is `_models.py`. Other modules reach the types through `models`."""
     hidden_builtins: frozenset[str] = frozenset()
+    for_checkers: bool = False
+    """Whether the hints here are only for type checkers, and so need no metadata."""
+
+    def only_for_checkers(self) -> "Namespace":
+        """Return the namespace for a hint whose metadata does all of its validation."""
+        return replace(self, for_checkers=True)
 
     def inside(self, owner: Class) -> "Namespace":
         """Return the namespace of a class's body, where attributes hide builtins."""
@@ -64,7 +70,9 @@ class Namespace:
 
     def annotated(self, hint: Hint, *metadata: Hint) -> Hint:
         """Attach metadata to a hint, if there is any."""
-        return hints.subscript(self.helper("Annotated"), hint, *metadata) if metadata else hint
+        if self.for_checkers or not metadata:
+            return hint
+        return hints.subscript(self.helper("Annotated"), hint, *metadata)
 
 
 def path_to_root(api: PythonApi) -> str:

@@ -8,31 +8,37 @@ from codegen.config import Docs
 from codegen.emit import exports, json_schema, method_table, models, namespace
 from codegen.emit.formatting import render_module
 from codegen.emit.plan import Module, RevisionPlan, RootPlan
+from codegen.emit.runtime_files import with_runtime
 from codegen.model import snapshot
+from codegen.protocol import conventions
 from codegen.protocol.lifecycle import Deprecation
-from codegen.templating import PACKAGE
 
 Files = dict[str, str]
 
 
 def root(plan: RootPlan) -> Files:
     """Return the files that all revisions share."""
-    runtime = sorted((PACKAGE / "runtime").glob("*.py"))
-    files = {f"_runtime/{path.name}": path.read_text(encoding="utf-8") for path in runtime}
     module, _, base = (plan.base_class or "pydantic.BaseModel").replace(":", ".").rpartition(".")
     # A relative module is given from the package's root, one level above `_runtime`.
     module = f"{module}." if not module.strip(".") else module
     module = f".{module}" if module.startswith(".") else module
     warning = "UserWarning" if plan.user_warnings else "DeprecationWarning"
     modules = {name: names.module_name(name) for name in plan.revisions}
-    return files | {
-        "_runtime/settings.py": render_module(
-            "settings", module=module, base=base, warning=warning
-        ),
+    settings = render_module(
+        "settings",
+        module=module,
+        base=base,
+        warning=warning,
+        warn_on_validation=plan.warn_on_validation,
+        meta_key=conventions.META_KEY,
+    )
+    files = {
+        "_runtime/settings.py": settings,
         "__init__.py": render_module("root", modules=modules, latest=plan.latest),
         "extensions.py": render_module("extensions"),
         "py.typed": "",
     }
+    return with_runtime(files)
 
 
 def _arguments(record: Deprecation) -> dict[str, object]:
@@ -59,7 +65,7 @@ def _sub_package(module: Module, api: PythonApi, docs: Docs) -> Files:
 
 
 def revision(plan: RevisionPlan) -> Files:
-    """Return the files of one revision's sub-package, with its extensions."""
+    """Return the files of one revision's sub-package, its extensions and its runtime."""
     core = build.of_revision(plan.module.schema, plan.module.records)
     files = _sub_package(plan.module, core, plan.docs)
     modules = {}
@@ -70,4 +76,5 @@ def revision(plan: RevisionPlan) -> Files:
             files[f"extensions/{folder}/{path}"] = text
     if modules:
         files["extensions/__init__.py"] = render_module("extension_index", modules=modules)
-    return {f"{names.module_name(core.schema.name)}/{path}": text for path, text in files.items()}
+    home = names.module_name(core.schema.name)
+    return with_runtime({f"{home}/{path}": text for path, text in files.items()})

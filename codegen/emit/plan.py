@@ -33,3 +33,4 @@ class RootPlan:
     latest: str
     base_class: str | None = None
     user_warnings: bool = False
+    warn_on_validation: bool = True

@@ -1,58 +1,45 @@
-"""Decides how a value of a union finds its arm, and writes the union accordingly."""
+"""Writes a union, with the data by which a value finds its arm."""
 
 from collections.abc import Callable, Sequence
+from typing import assert_never
 
-from codegen.api.module import PythonApi
+from codegen.api.dispatch import Arm, ByArms, ByTag, Plain, dispatch
 from codegen.emit import hints
 from codegen.emit.hints import Hint
 from codegen.emit.namespace import Namespace
-from codegen.model.schema import Object, Schema
-from codegen.model.types import Array, Map, Ref, Tuple, Type, Union
-from codegen.model.values import tags
+from codegen.model.types import Type, Union
+
+Spell = Callable[[Namespace, Sequence[Type]], Hint]
+"""Writes some arms side by side, as a plain union."""
 
 
-def union_hint(
-    names: Namespace, arms: Sequence[Type], spell: Callable[[Sequence[Type]], list[Hint]]
-) -> Hint:
-    """Return the annotation of a union. `spell` gives the hints of some arms, side by side."""
-    schema = names.api.schema
-    several_objects = _several_hold(schema, arms, (Ref, Map))
-    several_arrays = _several_hold(schema, arms, (Array, Tuple))
-    if not several_objects and not several_arrays:
-        # A value's JSON kind already picks the arm, so Pydantic's own union is exact.
-        return hints.union(spell(arms))
-    flat = schema.arms(Union(tuple(arms)))
-    objects = [arm for arm in flat if isinstance(arm, Ref | Map)]
-    if not several_arrays and (key := _discriminator(names.api, objects)):
-        dispatch = hints.call(names.helper("Field"), discriminator=key)
-        tagged = names.annotated(hints.union(spell(objects)), dispatch)
-        return hints.union([tagged, *spell([arm for arm in flat if not isinstance(arm, Ref)])])
-    return names.annotated(hints.union(spell(arms)), hints.call(names.wire("BestFit")))
+def union_hint(names: Namespace, arms: Sequence[Type], spell: Spell) -> Hint:
+    """Return the annotation of a union."""
+    plan = Plain() if names.for_checkers else dispatch(names.api, arms)
+    match plan:
+        case Plain():
+            return spell(names, arms)
+        case ByTag(key, classes):
+            by_tag = hints.call(names.helper("Field"), discriminator=key)
+            return names.annotated(spell(names, classes), by_tag)
+        case ByArms(choices):
+            listed = hints.deferred_list([_arm(names, each, spell) for each in choices])
+            by_arms = hints.call(names.member("unions", "Dispatch"), listed)
+            return names.annotated(spell(names.only_for_checkers(), arms), by_arms)
+        case _:
+            assert_never(plan)
 
 
-def _several_hold(schema: Schema, arms: Sequence[Type], kinds: tuple[type, ...]) -> bool:
-    """Tell whether more than one arm can hold a value of these kinds."""
-    holders = [arm for arm in arms if any(isinstance(each, kinds) for each in schema.arms(arm))]
-    return len(holders) > 1
-
-
-def _discriminator(api: PythonApi, objects: Sequence[Type]) -> str | None:
-    """Find a required string tag that Pydantic can dispatch on by itself.
-
-    It looks for the Python name before the wire name, so the two must be the same.
-    """
-    classes = [arm.name for arm in objects if isinstance(arm, Ref)]
-    if len(classes) < 2 or len(classes) < len(objects):
-        return None
-    found = [tags(api.schema, api.schema.object(name) or Object()) for name in classes]
-    for key in found[0]:
-        if all(key in each for each in found):
-            values = [tag.value for each in found for tag in each[key]]
-            attributes = (api.class_of(name).attributes[key] for name in classes)
-            if (
-                len(set(values)) == len(values)
-                and all(isinstance(value, str) for value in values)
-                and all(each.field.required and each.name == key for each in attributes)
-            ):
-                return key
-    return None
+def _arm(names: Namespace, arm: Arm, spell: Spell) -> Hint:
+    if isinstance(arm.type, Union):
+        hint = union_hint(names, arm.type.arms, spell)
+    else:
+        hint = spell(names, [arm.type])
+    return hints.call(
+        names.member("unions", "Arm"),
+        hint,
+        kind=None if arm.kind == "object" else arm.kind,
+        tags={key: list(values) for key, values in arm.tags.items()} or None,
+        required=list(arm.required) or None,
+        optional=list(arm.optional) or None,
+    )

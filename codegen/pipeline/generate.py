@@ -9,6 +9,7 @@ from pathlib import Path
 from codegen import errors
 from codegen.api import names
 from codegen.config import Settings
+from codegen.emit import runtime_files
 from codegen.emit.plan import Module, RevisionPlan, RootPlan
 from codegen.errors import InputError, suggest
 from codegen.model.schema import Schema, without_prose
@@ -201,11 +202,23 @@ def _reports(settings: Settings, run: Run, extensions: _Extensions, folder: Path
     return Target(folder, [job], _recorded_options(settings))
 
 
+def _with_outdated(run: Run, out: Path) -> Run:
+    """Also rebuild each revision that would not work with the runtime that this run writes."""
+    parts, asked_for = manifest.read(out).parts, {schema.name for schema in run.built}
+    built = []
+    for schema in run.members:
+        part = parts.get(schema.name)
+        if schema.name in asked_for or (part and not runtime_files.is_current(part.files)):
+            built.append(schema)
+    return replace(run, built=built)
+
+
 def writer(
     loader: Loader, run: Run, out: Path, reports: Path | None, progress: Callable[[str], None]
 ) -> Writer:
     """Load all that a run needs, and return what writes or checks its folders."""
     _check_distinct("revisions", [schema.name for schema in run.members])
+    run = _with_outdated(run, out)
     extensions = _extensions(loader, run)
     plans = _plans(loader.settings, run, extensions)
     loader.check_adjustments()

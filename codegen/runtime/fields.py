@@ -44,20 +44,3 @@ def tag(value: object, alias: str | None = None) -> Any:
     info = Field(alias=alias)
     info.metadata.append(Tag(value))
     return info
-
-
-class AbsentAsNone:
-    """Shows a stored `ABSENT` as `None`."""
-
-    def __init__(self, name: str) -> None:
-        self._name = name
-
-    def __get__(self, instance: object, owner: type) -> Any:
-        if instance is None:
-            # Pydantic would take a class attribute for a subclass's default.
-            raise AttributeError(self._name)
-        value = instance.__dict__[self._name]
-        return None if value is ABSENT else value
-
-    def __set__(self, instance: object, value: object) -> None:
-        instance.__dict__[self._name] = value

@@ -1,6 +1,7 @@
 """Extension identifiers (SEP-2133)."""
 
 import re
+from collections.abc import Iterable
 
 import typing_extensions
 
@@ -55,10 +56,8 @@ class ExtensionId(str):
     @property
     def reserved(self) -> bool:
         """Whether the prefix is one that MCP keeps for itself."""
-        return self.prefix.lower().split(".")[1:2] in (
-            ["modelcontextprotocol"],
-            ["mcp"],
-        )
+        labels = self.prefix.lower().split(".")
+        return len(labels) > 1 and labels[1] in ("modelcontextprotocol", "mcp")
 
     @property
     def official(self) -> bool:
@@ -68,3 +67,8 @@ class ExtensionId(str):
 
 class ExtensionKeys:
     """Marks a field whose keys the constructor checks. A peer's keys are taken as they are."""
+
+    def check(self, keys: Iterable[object]) -> None:
+        """Raise `ValueError` for a key that is no identifier."""
+        for key in keys:
+            ExtensionId(str(key))

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from .base import Model, entries
 from .decoding import check_json, decode, validate
+from .deprecation import aloud
 from .errors import (
     INVALID_PARAMS,
     INVALID_REQUEST,
@@ -40,7 +41,7 @@ def _needs_response(value: object) -> bool:
     return not _is_response(value)
 
 
-def _address(error: ProtocolError, value: object) -> None:
+def address(error: ProtocolError, value: object) -> None:
     """Record on an error what its receiver should do about the message."""
     members = value if isinstance(value, list) and value else [value]
     error.needs_response = any(map(_needs_response, members))
@@ -52,15 +53,7 @@ def _address(error: ProtocolError, value: object) -> None:
             error.request_id = known
 
 
-class Tagging(NamedTuple):
-    """How results say which type they have."""
-
-    key: str
-    default: str
-    needs_one_of: Mapping[str, tuple[str, ...]]
-
-
-@dataclass
+@dataclass(frozen=True)
 class Messages:
     """The messages of one revision."""
 
@@ -70,21 +63,7 @@ class Messages:
     notification: type[Model]
     result_response: type[Model]
     error_response: type[Model]
-    batches: bool = False
-    tagging: Tagging | None = None
-
-    def __post_init__(self) -> None:
-        key, default, needs = self.tagging or (None, "", {})
-        self.rules = Rules(
-            batches=self.batches,
-            result_tag=key,
-            default_tag=default,
-            needs_one_of=needs,
-        )
-
-    def parse_result(self, name: str, data: object, extensions: Extensions) -> Any:
-        """Return the typed result of a request."""
-        return self.read_result(name, data, extensions)[0]
+    rules: Rules
 
     def parse(self, data: object, sender: Sender | None, extensions: Extensions) -> Any:
         """Return the typed message, or a list of them for a batch."""
@@ -105,7 +84,7 @@ class Messages:
                 return self._batch(value, sender, extensions)
             return self._message(value, sender, extensions, ())
         except ProtocolError as error:
-            _address(error, value)
+            address(error, value)
             raise
 
     def read_result(self, name: str, data: object, extensions: Extensions) -> Parsed:
@@ -131,7 +110,7 @@ class Messages:
         """Return a whole request or notification."""
         parts = {"jsonrpc": "2.0", "id": id, "method": name, "params": params}
         message = {key: held for key, held in parts.items() if held is not None}
-        return self.parse(message, None, extensions)
+        return aloud(self.parse, message, None, extensions)
 
     def respond(self, id: object, outcome: object, null_id: bool = False) -> Any:
         """Return the whole response that carries a result or an error."""
@@ -142,8 +121,8 @@ class Messages:
                 message["error"]["data"] = outcome.data
         else:
             message["result"] = outcome
-            check_built(self.rules, self.methods, outcome)
-        response = self.parse(message, None, ())
+            check_built(self.rules, outcome)
+        response = aloud(self.parse, message, None, ())
         if null_id and not response.has_field("id"):
             # The schema has no null here, so it can be written only as an unknown key.
             response.model_extra["id"] = None
@@ -183,7 +162,7 @@ class Messages:
                     reason = f"{member['method']!r} must not be part of a batch"
                     raise fault(INVALID_REQUEST, reason, at, "method")
             except ProtocolError as error:
-                _address(error, member)
+                address(error, member)
                 raise
         return parsed
 
@@ -199,15 +178,17 @@ class Messages:
         if ("result" in value) == ("error" in value):
             reason = "a message has exactly one of 'method', 'result' and 'error'"
             raise fault(INVALID_REQUEST, reason, *at)
+        tag, result = self.rules.result_tag, value.get("result")
+        if tag is not None and isinstance(result, dict) and tag not in result:
+            value = {**value, "result": {tag: self.rules.default_tag, **result}}
+        if "error" in value:
+            response = self._error_response(value, at)
+        else:
+            response = validate(self.result_response, value, INVALID_REQUEST, at)
         if sender is not None and not self._responds(sender, extensions):
             reason = f"a {sender} gets no requests in {self.revision}, so it sends no responses"
             raise fault(INVALID_REQUEST, reason, *at)
-        if "error" in value:
-            return self._error_response(value, at), value
-        tag, result = self.rules.result_tag, value["result"]
-        if tag is not None and isinstance(result, dict) and tag not in result:
-            value = {**value, "result": {tag: self.rules.default_tag, **result}}
-        return validate(self.result_response, value, INVALID_REQUEST, at), value
+        return response, value
 
     def _responds(self, side: Sender, extensions: Extensions) -> bool:
         return side in self.rules.responders or any(

@@ -1,15 +1,14 @@
 """JSON's scalars, without Python's conversions between `bool`, `int` and `float`."""
 
 import math
-import re
 from dataclasses import dataclass
 from typing import Annotated, Any, NoReturn, TypeAlias, get_args
 
-from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
+from pydantic import GetCoreSchemaHandler
 from pydantic_core import CoreSchema, PydanticCustomError, PydanticKnownError
 from pydantic_core import core_schema as cs
 
-_AS_IS = cs.simple_ser_schema("any")
+from .internals import described_as
 
 
 def _whole(value: float) -> float:
@@ -27,15 +26,6 @@ class Numeric:
     gt: float | None = None
     lt: float | None = None
 
-    def _bounds(self) -> list[tuple[str, str, float]]:
-        named = [
-            ("minimum", ">=", self.ge),
-            ("maximum", "<=", self.le),
-            ("exclusiveMinimum", ">", self.gt),
-            ("exclusiveMaximum", "<", self.lt),
-        ]
-        return [(key, sign, limit) for key, sign, limit in named if limit is not None]
-
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler
     ) -> CoreSchema:
@@ -47,31 +37,28 @@ class Numeric:
             lt=None if self.lt is None else math.ceil(self.lt),
         )
         floats: CoreSchema = cs.float_schema(
-            strict=True,
-            allow_inf_nan=False,
-            ge=self.ge,
-            le=self.le,
-            gt=self.gt,
-            lt=self.lt,
+            strict=True, allow_inf_nan=False, **vars(self)
         )
         kind = "integer" if source is int else "number"
         if source is int:
             floats = cs.no_info_after_validator_function(_whole, floats)
-        bounds = self._bounds()
+        named = [
+            ("minimum", ">=", self.ge),
+            ("maximum", "<=", self.le),
+            ("exclusiveMinimum", ">", self.gt),
+            ("exclusiveMaximum", "<", self.lt),
+        ]
+        bounds = [each for each in named if each[2] is not None]
         limits = " and".join(f" {sign} {limit}" for _, sign, limit in bounds)
-        described = {"type": kind} | {key: limit for key, _, limit in bounds}
-
-        def describe(schema: CoreSchema, handler: object) -> dict[str, Any]:
-            return dict(described)
-
-        return cs.union_schema(
+        schema = cs.union_schema(
             [ints, floats],
             mode="left_to_right",
             custom_error_type=f"{kind}_type",
             custom_error_message=f"Input should be a valid {kind}{limits}",
-            serialization=_AS_IS,
-            metadata={"pydantic_js_functions": [describe]},
+            serialization=cs.simple_ser_schema("any"),
         )
+        keywords = {keyword: limit for keyword, _, limit in bounds}
+        return described_as({"type": kind, **keywords}, schema)
 
 
 class Exactly:
@@ -96,42 +83,18 @@ class Exactly:
                 return value
             raise PydanticKnownError("literal_error", {"expected": expected})
 
-        shown = cs.any_schema(metadata={"pydantic_js_updates": {"enum": list(values)}})
-        return cs.no_info_after_validator_function(check, shown)
-
-
-@dataclass(frozen=True)
-class Pattern:
-    """A string in which the regular expression finds a match."""
-
-    regex: str
-
-    def _check(self, value: str) -> str:
-        if re.search(self.regex, value, re.ASCII) is None:
-            raise PydanticKnownError("string_pattern_mismatch", {"pattern": self.regex})
-        return value
-
-    def __get_pydantic_core_schema__(
-        self, source: Any, handler: GetCoreSchemaHandler
-    ) -> CoreSchema:
-        return cs.no_info_after_validator_function(self._check, handler(source))
-
-    def __get_pydantic_json_schema__(
-        self, schema: CoreSchema, handler: GetJsonSchemaHandler
-    ) -> dict[str, Any]:
-        return {**handler(schema), "pattern": self.regex.replace(r"\Z", "$")}
+        schema = cs.no_info_plain_validator_function(check)
+        return described_as({"enum": list(values)}, schema)
 
 
 class _NoValue:
-    @staticmethod
-    def _refuse(value: object) -> NoReturn:
-        raise PydanticCustomError("never", "No value is allowed here")
-
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler
     ) -> CoreSchema:
-        shown = cs.any_schema(metadata={"pydantic_js_updates": {"not": {}}})
-        return cs.no_info_after_validator_function(self._refuse, shown)
+        def refuse(value: object) -> NoReturn:
+            raise PydanticCustomError("never", "No value is allowed here")
+
+        return described_as({"not": {}}, cs.no_info_plain_validator_function(refuse))
 
 
 Number: TypeAlias = Annotated[int | float, Numeric()]

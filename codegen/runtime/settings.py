@@ -6,3 +6,5 @@ import pydantic
 
 Base: TypeAlias = pydantic.BaseModel
 WarningBase: TypeAlias = DeprecationWarning
+WARN_ON_VALIDATION = True
+META_KEY = "_meta"

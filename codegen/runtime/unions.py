@@ -1,188 +1,203 @@
-"""Chooses among the arms of a union that one string tag cannot tell apart."""
+"""Sends a value to one arm of a union, by the data that the generator has worked out."""
 
-import sys
-import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextvars import ContextVar
-from functools import cached_property
-from typing import (
-    Annotated,
-    Any,
-    Literal,
-    Union,
-    cast,
-    get_args,
-    get_origin,
-    get_type_hints,
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Annotated, Any, Union, cast
+
+from pydantic import (
+    BeforeValidator,
+    Discriminator,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
+    Tag,
+    ValidationError,
+    WrapValidator,
+)
+from pydantic_core.core_schema import CoreSchema, union_schema
+
+from .base import Model, entries
+from .deprecation import collect, release
+
+_TYPES: dict[str, tuple[type, ...]] = {
+    "object": (dict,),
+    "array": (list,),
+    "string": (str,),
+    "number": (int, float),
+    "boolean": (bool,),
+    "null": (type(None),),
+}
+_OVERLAP = "one of several"
+_UNKNOWN_TAG = object()
+# Arms that share a recursive field would each try its arms again, at every level.
+_tried: ContextVar[dict[tuple[int, int], Any] | None] = ContextVar(
+    "tried", default=None
 )
 
-from pydantic import GetCoreSchemaHandler, TypeAdapter, ValidationError
-from pydantic_core import CoreSchema, PydanticCustomError, to_json
-from pydantic_core import core_schema as cs
 
-from .base import Model, layout
-from .building import FailFast
-from .containers import STRICT
-from .deprecation import Deprecation, collect, release
+@dataclass(frozen=True)
+class Arm:
+    """A member of a union. Of an object's tags and keys, only those that decide are given."""
 
-_UNIONS = (Union, types.UnionType)
-_Outcome = tuple[Any, list[Deprecation]] | ValidationError
-# Arms that share a recursive field would each validate it again, at every level.
-_decided: ContextVar[dict[tuple[int, int], tuple[object, _Outcome]] | None] = (
-    ContextVar("decided", default=None)
-)
+    hint: Any
+    kind: str = "object"
+    tags: Mapping[str, Collection[object]] = field(default_factory=dict)
+    required: Collection[str] = ()
+    optional: Collection[str] = ()
 
 
-def _bare(annotation: Any) -> Any:
-    return (
-        get_args(annotation)[0] if get_origin(annotation) is Annotated else annotation
-    )
+class Dispatch:
+    """Picks an arm by the value's JSON kind, then by its tags, then by its keys.
 
-
-def arms_of(annotation: Any) -> Iterator[Any]:
-    """Yield the members of a union, and of the unions among them."""
-    bare = _bare(annotation)
-    if isinstance(getattr(bare, "__value__", None), str):
-        # A recursive alias holds its definition as text.
-        holder = types.SimpleNamespace(__annotations__={"value": bare.__value__})
-        names = vars(sys.modules[bare.__module__])
-        yield from arms_of(get_type_hints(holder, names, include_extras=True)["value"])
-    elif get_origin(bare) in _UNIONS and set(get_args(bare)) != {int, float}:
-        for arm in get_args(bare):
-            yield from arms_of(arm)
-    else:
-        yield annotation
-
-
-def _literals(annotation: Any) -> list[object] | None:
-    """Return all values of a type that is made of literals, leaving out `None`."""
-    arms = [_bare(arm) for arm in arms_of(annotation) if arm is not type(None)]
-    if arms and all(get_origin(arm) is Literal for arm in arms):
-        return [value for arm in arms for value in get_args(arm)]
-    return None
-
-
-class _Arm:
-    """What an object must look like to be worth validating as one member of a union."""
-
-    def __init__(self, annotation: Any) -> None:
-        bare = _bare(annotation)
-        self.kind: Any = get_origin(bare) or bare
-        self.keys: set[str] = set()
-        self.required: set[str] = set()
-        self.tags: dict[str, list[object]] = {}
-        self.validate: Callable[[Any], Any]
-        self.is_model = isinstance(self.kind, type) and issubclass(self.kind, Model)
-        if not self.is_model:
-            checked: Any = Annotated[annotation, FailFast()]
-            self.validate = TypeAdapter(checked, config=STRICT).validate_python
-            return
-        for name, key in layout(bare).keys.items():
-            info = bare.model_fields[name]
-            self.keys.add(key)
-            if info.is_required():
-                self.required.add(key)
-            if (values := _literals(info.annotation)) is not None:
-                self.tags[key] = values
-        self.validate = bare.__pydantic_validator__.validate_python
-
-    def wrong_tag(self, value: dict[str, Any]) -> str | None:
-        for key, values in self.tags.items():
-            if value.get(key) is not None and value[key] not in values:
-                return key
-        return None
-
-    def rank(self, value: dict[str, Any]) -> tuple[bool, int]:
-        """Order arms, best first."""
-        return not value.keys() >= self.required, -len(value.keys() & self.keys)
-
-
-def _nulls(value: object) -> int:
-    return to_json(value, serialize_unknown=True).count(b"null")
-
-
-def _best(arms: list[_Arm], value: object) -> _Outcome:
-    """Try arms in order. One that would drop a `null` yields to one that keeps it."""
-    outcomes: list[_Outcome] = []
-    for arm in arms:
-        try:
-            made = collect(arm.validate, value)
-        except ValidationError as error:
-            outcomes.append(error)
-            continue
-        if not (nulls := _nulls(value)) or _nulls(made[0]) >= nulls:
-            return made
-        outcomes.append(made)
-    return min(outcomes, key=lambda outcome: isinstance(outcome, ValidationError))
-
-
-class _Chooser:
-    def __init__(self, union: Any) -> None:
-        self._union = union
-
-    @cached_property
-    def _arms(self) -> list[_Arm]:
-        # Lazy, because the members of a recursive union are not complete when it is built.
-        return [_Arm(arm) for arm in arms_of(self._union)]
-
-    def _for_object(self, value: dict[str, Any]) -> list[_Arm]:
-        objects = [arm for arm in self._arms if arm.is_model or arm.kind is dict]
-        fitting = [arm for arm in objects if arm.wrong_tag(value) is None]
-        if objects and not fitting:
-            wrong = [(arm, cast(str, arm.wrong_tag(value))) for arm in objects]
-            key = wrong[0][1]
-            if any(other != key for _, other in wrong):
-                return [min(objects, key=lambda arm: arm.rank(value))]
-            tags = dict.fromkeys(repr(tag) for arm in objects for tag in arm.tags[key])
-            raise PydanticCustomError(
-                "union_tag_invalid",
-                "Input should have a {discriminator} among {expected_tags}",
-                {"discriminator": repr(key), "expected_tags": ", ".join(tags)},
-            )
-        if len(fitting) < 2:
-            return fitting
-        complete = [arm for arm in fitting if value.keys() >= arm.required]
-        # If none has its keys, the error should be that of the arm that was likely meant.
-        ranked = sorted(complete or objects, key=lambda arm: arm.rank(value))
-        return ranked if complete else ranked[:1]
-
-    def _candidates(self, value: object) -> list[_Arm]:
-        if isinstance(value, dict):
-            return self._for_object(cast("dict[str, Any]", value))
-        if isinstance(value, Model | list):
-            whole = [arm for arm in self._arms if arm.is_model or arm.kind is list]
-            return [arm for arm in whole if isinstance(value, arm.kind)]
-        scalars = [arm for arm in self._arms if arm.kind not in (dict, list)]
-        return [arm for arm in scalars if not arm.is_model]
-
-    def choose(self, value: object, _every_arm: object) -> Any:
-        """Return the best arm that accepts the value, or raise the best arm's error."""
-        arms = self._candidates(value) or self._arms[:1]
-        if len(arms) == 1:
-            return release(*collect(arms[0].validate, value))
-        known, key = _decided.get(), (id(self), id(value))
-        token = _decided.set(known := {} if known is None else known)
-        try:
-            if key not in known:
-                known[key] = value, _best(arms, value)
-        finally:
-            _decided.reset(token)
-        if isinstance(outcome := known[key][1], ValidationError):
-            raise outcome
-        return release(*outcome)
-
-
-class BestFit:
-    """Dispatches on literal tags; among the arms left, the one that declares most keys wins.
-
-    Pydantic's own unions validate every arm, and so warn for deprecated ones that lose.
+    Pydantic's own union would validate every arm, keep the errors of each, and warn for
+    deprecated ones that lose.
     """
+
+    def __init__(self, arms: Callable[[], Sequence[Arm]]) -> None:
+        # A function, because the arms of a recursive union do not exist yet.
+        self._arms = arms
 
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler
     ) -> CoreSchema:
-        return cs.no_info_wrap_validator_function(
-            _Chooser(source).choose,
-            handler(source),
-            serialization=cs.simple_ser_schema("any"),
+        chooser = _Chooser(self._arms())
+        hints = {label: arm.hint for label, arm in chooser.arms.items()}
+        if any(len(labels) > 1 for labels in chooser.by_type.values()):
+            # A trial validates `(label, value)`, and so names the arm that it wants.
+            unpack = BeforeValidator(lambda pair: pair[1])
+            by_pair = {label: Annotated[hint, unpack] for label, hint in hints.items()}
+            trial = _tagged(by_pair, Discriminator(lambda pair: pair[0]))
+            hints[_OVERLAP] = Annotated[trial, WrapValidator(chooser.try_arms)]
+        choice = Discriminator(chooser.label, "union_arm", chooser.expectation())
+        schema = handler.generate_schema(_tagged(hints, choice))
+        return cast(CoreSchema, {**schema, "serialization": {"type": "any"}})
+
+    def __get_pydantic_json_schema__(
+        self, schema: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> dict[str, Any]:
+        # Pydantic would write `oneOf`, which is wrong where arms overlap.
+        choices = cast(Any, schema)["choices"]
+        return handler(union_schema([choices[k] for k in choices if k != _OVERLAP]))
+
+
+def _tagged(hints: Mapping[str, Any], discriminator: Discriminator) -> Any:
+    arms = tuple(Annotated[hint, Tag(label)] for label, hint in hints.items())
+    return Annotated[cast(Any, Union)[arms], discriminator]
+
+
+def _nulls(value: object) -> int:
+    value = entries(value) if isinstance(value, Model) else value
+    if isinstance(value, (dict, list)):
+        items = value.values() if isinstance(value, dict) else value
+        return sum(_nulls(item) for item in items if type(item) is not str)
+    return 1 if value is None else 0
+
+
+class _Chooser:
+    """Finds the arms that can hold a value. Each has a label, which errors show."""
+
+    def __init__(self, arms: Sequence[Arm]) -> None:
+        self.arms: dict[str, Arm] = {}
+        # The labels for a value, by its class or the nearest base of that.
+        self.by_type: dict[type, list[str]] = {}
+        self._tags: dict[str, dict[object, None]] = {}
+        self._keys = frozenset(
+            key for arm in arms for key in (*arm.required, *arm.optional)
         )
+        for arm in arms:
+            is_class = isinstance(arm.hint, type(Model))
+            label = arm.hint.__name__ if is_class else arm.kind
+            label = f"{label} {len(self.arms)}" if label in self.arms else label
+            self.arms[label] = arm
+            for python_type in (
+                (*_TYPES[arm.kind], arm.hint) if is_class else _TYPES[arm.kind]
+            ):
+                self.by_type.setdefault(python_type, []).append(label)
+            for key, values in arm.tags.items():
+                self._tags.setdefault(key, {}).update(dict.fromkeys(values))
+        self._objects = {k: arm for k, arm in self.arms.items() if arm.kind == "object"}
+        shared = (
+            k
+            for k in self._tags
+            if all(k in arm.tags for arm in self._objects.values())
+        )
+        self._main_tag = next(shared, None)
+        self._for_object = lru_cache(maxsize=256)(self._rank)
+
+    def expectation(self) -> str:
+        """Say what a value should be, for one that no arm can hold."""
+        wanted = {arm.kind: f"a valid {arm.kind}" for arm in self.arms.values()}
+        if self._main_tag is not None:
+            tags = ", ".join(map(repr, self._tags[self._main_tag]))
+            wanted["object"] = f"an object with a {self._main_tag!r} among {tags}"
+        return f"Input should be {', or '.join(wanted.values())}"
+
+    def _rank(self, keys: frozenset[str], *tags: object) -> list[str]:
+        """List the arms that are worth trying, first the one that declares most of the keys."""
+        given = {key: tag for key, tag in zip(self._tags, tags) if tag is not None}
+        declared: dict[str, int] = {}
+        possible: set[str] = set()
+        for label, arm in self._objects.items():
+            wrong = [k for k in arm.tags if k in given and given[k] not in arm.tags[k]]
+            if self._main_tag not in wrong:
+                declared[label] = len(keys & {*arm.required, *arm.optional})
+            if not wrong and keys.issuperset(arm.required):
+                possible.add(label)
+        ranked = sorted(declared, key=declared.__getitem__, reverse=True)
+        # If none can pass, the errors should be those of the arm that was likely meant.
+        return [label for label in ranked if label in possible] or ranked[:1]
+
+    def _candidates(self, value: object) -> list[str]:
+        if isinstance(value, dict):
+            tags = []
+            for key, known in self._tags.items():
+                tag = value.get(key)
+                is_known = tag is None or (
+                    isinstance(tag, (str, int, float)) and tag in known
+                )
+                tags.append(tag if is_known else _UNKNOWN_TAG)
+            return self._for_object(self._keys.intersection(value), *tags)
+        for python_type in type(value).__mro__:
+            if python_type in self.by_type:
+                return self.by_type[python_type]
+        return list(self._objects) if isinstance(value, Model) else []
+
+    def label(self, value: object) -> str | None:
+        """Return the label of the arm for a value."""
+        labels = self._candidates(value)
+        if len(labels) > 1:
+            return _OVERLAP
+        return labels[0] if labels else None
+
+    def try_arms(self, value: object, validate: Callable[[Any], Any]) -> Any:
+        """Return what the best arm that accepts a value makes of it."""
+        tried, key = _tried.get(), (id(self), id(value))
+        token = _tried.set(tried := {} if tried is None else tried)
+        try:
+            _, labels = tried.get(key) or (value, self._candidates(value))
+            label, outcome = _first_to_pass(labels, value, validate)
+            # The value is kept too, so that no other object can take over its id.
+            tried[key] = value, [label]
+        finally:
+            _tried.reset(token)
+        if isinstance(outcome, ValidationError):
+            raise outcome
+        return release(*outcome)
+
+
+def _first_to_pass(
+    labels: list[str], value: object, validate: Callable[[Any], Any]
+) -> tuple[str, Any]:
+    """Try arms in order. One that would drop a `null` yields to one that keeps it."""
+    passed, failed = [], []
+    for label in labels:
+        try:
+            made, held = collect(validate, (label, value))
+        except ValidationError as error:
+            failed.append((label, error))
+            continue
+        if not (nulls := _nulls(value)) or _nulls(made) >= nulls:
+            return label, (made, held)
+        passed.append((label, (made, held)))
+    return passed[0] if passed else failed[0]

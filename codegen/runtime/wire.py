@@ -1,26 +1,22 @@
-"""The vocabulary that generated models are written in."""
+"""The vocabulary that every module of models is written in."""
 
 from .base import Model
-from .containers import Items, Keys
+from .containers import FailFast
 from .deprecation import Deprecated
 from .fields import optional, optional_or_null, tag
 from .identifiers import ExtensionKeys
-from .scalars import Exactly, Integer, Never, Number, Numeric, Pattern
-from .unions import BestFit
+from .scalars import Exactly, Integer, Never, Number, Numeric
 
 __all__ = [
-    "BestFit",
     "Deprecated",
     "Exactly",
     "ExtensionKeys",
+    "FailFast",
     "Integer",
-    "Items",
-    "Keys",
     "Model",
     "Never",
     "Number",
     "Numeric",
-    "Pattern",
     "optional",
     "optional_or_null",
     "tag",

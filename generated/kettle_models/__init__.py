@@ -5,10 +5,18 @@ import importlib
 from types import ModuleType
 from typing import Final
 
+from ._runtime.base import deprecations_in
 from ._runtime.deprecation import MCPDeprecationWarning
 from ._runtime.errors import ProtocolError
 
-__all__ = ["LATEST", "REVISIONS", "MCPDeprecationWarning", "ProtocolError", "revision"]
+__all__ = [
+    "LATEST",
+    "REVISIONS",
+    "MCPDeprecationWarning",
+    "ProtocolError",
+    "deprecations_in",
+    "revision",
+]
 
 _MODULES = {
     "2030-01-15": "v2030_01_15",

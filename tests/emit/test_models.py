@@ -10,6 +10,7 @@ from codegen.api import build
 from codegen.api.module import Export
 from codegen.emit import exports, models, package
 from codegen.emit.plan import RootPlan
+from codegen.emit.runtime_files import with_runtime
 from tests import support
 
 POTS = """
@@ -32,7 +33,7 @@ def imported(api, options, methods=""):
         "t/_deprecations.py": package.deprecations_source(api),
         "t/_methods.py": methods,
     }
-    for path, text in files.items():
+    for path, text in with_runtime(files).items():
         support.write(f"pkg/{path}", text)
     return support.load("pkg").revision("t")
 

@@ -111,7 +111,8 @@ def test_a_failed_task_holds_the_cores_error():
 
 
 def test_an_extensions_methods_and_results_are_opt_in():
-    request = {"jsonrpc": "2.0", "id": 1, "method": "tasks/get", "params": {"taskId": "t"}}
+    params = {"taskId": "t", "_meta": support.META}
+    request = {"jsonrpc": "2.0", "id": 1, "method": "tasks/get", "params": params}
     handle = {**TASK, "resultType": "task"}
     assert (
         type(m.parse_message(request, sender="client", extensions=[tasks])) is tasks.GetTaskRequest

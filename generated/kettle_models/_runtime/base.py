@@ -6,77 +6,13 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
 
 import typing_extensions
-from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler
-from pydantic_core import CoreSchema
+from pydantic import ConfigDict, ValidationError
 
-from . import building
-from .containers import Keys
-from .deprecation import Deprecation, collect, is_generated, warn
-from .fields import ABSENT, AbsentAsNone, Tag, optional
-from .identifiers import ExtensionId, ExtensionKeys
-from .settings import Base
-
-
-class Layout(NamedTuple):
-    """A model's fields, as the constructor needs them."""
-
-    keys: dict[str, str]
-    """Python name to wire name."""
-    tags: dict[str, object]
-    extension_fields: tuple[str, ...]
-
-
-def layout(model: type[BaseModel]) -> Layout:
-    """Return the layout of a model, working it out on first use."""
-    known: Layout | None = model.__dict__.get("__layout__")
-    if known is None:
-        model.model_rebuild()
-        known = Layout({}, {}, ())
-        for name, info in model.model_fields.items():
-            known.keys[name] = name if info.alias is None else info.alias
-            for mark in info.metadata:
-                if isinstance(mark, Tag):
-                    known.tags[name] = mark.value
-                elif isinstance(mark, ExtensionKeys):
-                    known = known._replace(
-                        extension_fields=(*known.extension_fields, name)
-                    )
-        type.__setattr__(model, "__layout__", known)
-    return known
-
-
-def wire_names(model: type[BaseModel]) -> Mapping[str, str]:
-    """Return the wire name of each of a class's fields, by Python name."""
-    return layout(model).keys
-
-
-def _no_such_field(model: type[BaseModel], name: str) -> str:
-    keys = layout(model).keys
-    near = [field for field, key in keys.items() if key == name]
-    near = near or difflib.get_close_matches(name, keys, 1)
-    hint = f"did you mean {near[0]!r}?" if near else "use with_extra() for other keys"
-    return f"{model.__name__} has no field {name!r}; {hint}"
-
-
-def _check_identifiers(value: object) -> None:
-    if isinstance(value, dict):
-        for key in cast("dict[object, object]", value):
-            ExtensionId(str(key))
-
-
-def _inherit_wire_rules(model: type[BaseModel]) -> None:
-    """Keep a field's wire name, and its way of being absent, where a user redeclares it."""
-    for base in model.__mro__[1:]:
-        if issubclass(base, Model) and is_generated(base.__module__):
-            for name, key in layout(base).keys.items():
-                own, theirs = model.model_fields[name], base.model_fields[name]
-                if own.alias is None:
-                    own.alias = own.validation_alias = own.serialization_alias = key
-                omits_none = None in (own.default, theirs.default)
-                if own.exclude_if is None and theirs.exclude_if and omits_none:
-                    own.exclude_if = optional().exclude_if
-            return
-
+from . import internals
+from .deprecation import Deprecated, Deprecation, aloud, notice, silently, warn
+from .fields import ABSENT, Tag
+from .identifiers import ExtensionKeys
+from .settings import META_KEY
 
 # A plain mapping, because Pydantic 2.12 has no `polymorphic_serialization` to type-check.
 _CONFIG: dict[str, object] = {
@@ -91,6 +27,7 @@ _CONFIG: dict[str, object] = {
     "validate_assignment": True,
     "protected_namespaces": (),
     "defer_build": True,
+    "ser_json_inf_nan": "constants",
     # These are Pydantic's defaults, which a user's base class must not change.
     "coerce_numbers_to_str": False,
     "from_attributes": False,
@@ -105,155 +42,242 @@ _CONFIG: dict[str, object] = {
 }
 
 
-class Model(Base):
+class Model(internals.PatchedModel):
     """A JSON object of the protocol."""
 
     model_config = cast(ConfigDict, _CONFIG)
     __deprecation__: ClassVar[Deprecation | None] = None
 
     def __init__(self, /, **fields: Any) -> None:
-        keys, tags, extension_fields = layout(type(self))
-        try:
-            data = {keys[name]: value for name, value in (tags | fields).items()}
-        except KeyError as error:
-            raise TypeError(_no_such_field(type(self), error.args[0])) from None
-        for name in extension_fields:
-            _check_identifiers(fields.get(name))
-        self.__pydantic_validator__.validate_python(data, self_instance=self)
-
-    # Without this mark, validation would run the constructor, with its names and leniencies.
-    cast(Any, __init__).__pydantic_base_init__ = True
+        table = _fields_of(type(self))
+        if unknown := fields.keys() - table.wire_names.keys():
+            raise TypeError(_no_such_field(type(self), min(unknown)))
+        data = {
+            table.wire_names[k]: value for k, value in (table.tags | fields).items()
+        }
+        aloud(self.__pydantic_validator__.validate_python, data, self_instance=self)
+        _check_given(self, fields)
 
     def with_extra(self, extra: Mapping[str, object]) -> typing_extensions.Self:
         """Return a copy that also holds keys which the schema does not declare."""
-        for name, key in layout(type(self)).keys.items():
-            if key in extra:
-                raise ValueError(f"{key!r} is declared; set the field {name!r} instead")
-        checked, _ = collect(self.model_validate, {**entries(self), **extra})
-        copy = self.model_copy()
-        object.__setattr__(copy, "__pydantic_extra__", checked.__pydantic_extra__)
+        declared = _fields_of(type(self)).python_names
+        for key in extra:
+            # Only some revisions declare this key, and one call should work on them all.
+            if key in declared and key != META_KEY:
+                raise ValueError(
+                    f"{key!r} is declared; set the field {declared[key]!r} instead"
+                )
+        checked = entries(silently(self.model_validate, {**entries(self), **extra}))
+        copy = self.model_copy(
+            update={k: checked.get(k) for k in extra if k in declared}
+        )
+        cast(Any, copy.model_extra).update(
+            {k: checked[k] for k in extra if k not in declared}
+        )
         return copy
 
     def has_field(self, name: str) -> bool:
         """Tell a `null`, which is present, from an absent key. Both read as `None`."""
-        info = type(self).model_fields.get(name)
-        if info is None:
+        absent = _fields_of(type(self)).absent
+        if name not in absent:
             raise AttributeError(_no_such_field(type(self), name))
-        value = self.__dict__.get(name, ABSENT)
-        return value is not ABSENT and not (value is None and info.default is None)
+        return vars(self).get(name, absent[name]) is not absent[name]
+
+    def model_copy(
+        self, *, update: Mapping[str, Any] | None = None, deep: bool = False
+    ) -> typing_extensions.Self:
+        """Return a copy. In `update`, a field goes by its Python name or its wire name."""
+        return super().model_copy(
+            update=_by_python_name(type(self), update or {}), deep=deep
+        )
 
     def __init_subclass__(
         cls,
         deprecation: Deprecation | None = None,
-        keys: Callable[[], list[Keys]] | None = None,
+        keys: Callable[[], list[Any]] | None = None,
         **options: Any,
     ) -> None:
         super().__init_subclass__(**options)
-        if not is_generated(cls.__module__):
+        if not internals.is_generated(cls.__module__):
             for base in cls.__bases__:
                 if issubclass(base, Model) and base.__deprecation__ is not None:
                     warn(base.__deprecation__)
         cls.__deprecation__ = deprecation
+        key_rules = cache(keys or list[Any])
+
+        def check(model: Model, context: Any) -> None:
+            for rule in key_rules():
+                rule.check(model.model_extra or {}, context)
+            if deprecation is not None and type(model) is cls:
+                notice(deprecation)
+
+        # Other classes validate without a call into Python.
         if deprecation is not None or keys is not None:
-            _check_after_validation(cls, keys)
-
-    @classmethod
-    def __pydantic_init_subclass__(cls, **options: Any) -> None:
-        super().__pydantic_init_subclass__(**options)
-        # A subclass's own constructor has no such mark.
-        cls.__pydantic_custom_init__ = False
-        for name, info in cls.__pydantic_fields__.items():
-            if info.default is ABSENT:
-                setattr(cls, name, AbsentAsNone(name))
-        if not cls.__pydantic_complete__:
-            on_demand = building.SerializerOnDemand(cls.__pydantic_serializer__)
-            cls.__pydantic_serializer__ = cast(Any, on_demand)
-
-    @classmethod
-    def __get_pydantic_core_schema__(
-        cls, source: type[BaseModel], handler: GetCoreSchemaHandler, /
-    ) -> CoreSchema:
-        if not is_generated(cls.__module__):
-            _inherit_wire_rules(cls)
-        return building.schema_of(cls, handler)
+            internals.run_after_validation(cls, check)
 
     def __iter__(self) -> Generator[tuple[str, Any], None, None]:
-        for name, value in super().__iter__():
-            yield name, None if value is ABSENT else value
+        names = wire_names(type(self))
+        yield from ((name, getattr(self, name)) for name in names if name in vars(self))
+        yield from (
+            each for each in (self.model_extra or {}).items() if each[0] not in names
+        )
 
     def __repr_args__(self) -> Iterable[tuple[str | None, Any]]:
-        fields = type(self).model_fields
         for name, value in super().__repr_args__():
-            if name not in fields or self.has_field(name):
+            if name not in wire_names(type(self)) or self.has_field(str(name)):
                 yield name, value
 
     # Hidden from type checkers, which would take these to allow any attribute or argument.
     if not TYPE_CHECKING:
 
-        def __setattr__(self, name: str, value: Any) -> None:
-            model = type(self)
-            if name.startswith("_") or name not in model.model_fields:
-                if not name.startswith("_") and not hasattr(model, name):
-                    raise AttributeError(_no_such_field(model, name))
-                super().__setattr__(name, value)
+        def __setattr__(self, name, value):
+            table = _fields_of(type(self))
+            if name in table.wire_names:
+                with internals.draft_of(self) as draft:
+                    aloud(super(Model, draft).__setattr__, name, value)
+                    _check_given(draft, {name: value})
                 return
-            if name in layout(model).extension_fields:
-                _check_identifiers(value)
-            # Pydantic would merge an unknown key into the field of that Python name.
-            extra = self.__pydantic_extra__
-            object.__setattr__(self, "__pydantic_extra__", {})
-            try:
-                super().__setattr__(name, value)
-            finally:
-                object.__setattr__(self, "__pydantic_extra__", extra)
+            is_key = name in (META_KEY, *table.python_names, *(self.model_extra or ()))
+            if not hasattr(type(self), name) and (is_key or not name.startswith("_")):
+                raise AttributeError(_no_such_field(type(self), name))
+            super().__setattr__(name, value)
 
-        def __delattr__(self, name: str) -> None:
+        def __delattr__(self, name):
             info = type(self).model_fields.get(name)
             if info is None or self.model_config.get("frozen"):
                 super().__delattr__(name)
             elif info.is_required():
                 raise AttributeError(f"{type(self).__name__}.{name} is required")
             else:
-                self.__dict__[name] = info.get_default(call_default_factory=True)
-                self.__pydantic_fields_set__.discard(name)
+                internals.unset(self, name)
 
         @classmethod
-        def model_construct(
-            cls, _fields_set: Any = None, **values: Any
-        ) -> typing_extensions.Self:
-            return super().model_construct(_fields_set, **(layout(cls).tags | values))
-
-        @classmethod
-        def model_rebuild(cls, *, _parent_namespace_depth: int = 2, **options: Any):
-            depth = _parent_namespace_depth and _parent_namespace_depth + 1
-            with building.turn(cls):
-                return super().model_rebuild(_parent_namespace_depth=depth, **options)
+        def model_construct(cls, _fields_set=None, **values):
+            values = _fields_of(cls).tags | _by_python_name(cls, values)
+            return aloud(super().model_construct, _fields_set, **values)
 
 
-def _check_after_validation(
-    model: type[Model], keys: Callable[[], list[Keys]] | None
-) -> None:
-    """Give a class a `model_post_init`. Classes that need none validate without a call."""
-    own = model.__dict__.get("model_post_init")
-    rules = cache(keys or list[Keys])
+class _Fields(NamedTuple):
+    """What a class declares. All but `python_names` go by the fields' Python names."""
 
-    def model_post_init(self: Model, context: Any, /) -> None:
-        for rule in rules():
-            rule.check(self.__pydantic_extra__ or {})
-        if type(self) is model and model.__deprecation__ is not None:
-            warn(model.__deprecation__)
-        if own is None:
-            cast(Model, super(model, self)).model_post_init(context)
-        else:
-            own(self, context)
+    wire_names: dict[str, str]
+    python_names: dict[str, str]
+    absent: dict[str, object]
+    """What a field holds while its key is absent."""
+    tags: dict[str, object]
+    marks: dict[str, list[Deprecated | ExtensionKeys]]
 
-    type.__setattr__(model, "model_post_init", model_post_init)
+
+def _fields_of(model: type[Model]) -> _Fields:
+    table: _Fields | None = vars(model).get("__field_table__")
+    if table is None:
+        model.model_rebuild()
+        table = _Fields({}, {}, {}, {}, {})
+        for name, info in model.model_fields.items():
+            table.wire_names[name] = name if info.alias is None else info.alias
+            table.python_names[table.wire_names[name]] = name
+            table.absent[name] = None if info.default is None else ABSENT
+            for mark in info.metadata:
+                if isinstance(mark, Tag):
+                    table.tags[name] = mark.value
+                elif isinstance(mark, Deprecated | ExtensionKeys):
+                    table.marks.setdefault(name, []).append(mark)
+        type.__setattr__(model, "__field_table__", table)
+    return table
+
+
+def wire_names(model: type[Model]) -> Mapping[str, str]:
+    """Return the wire name of each of a class's fields, by Python name."""
+    return _fields_of(model).wire_names
 
 
 def entries(model: Model) -> dict[str, Any]:
     """Return the keys that a model holds, by wire name, with their values untouched."""
-    keys = layout(type(model)).keys
+    table, stored = _fields_of(type(model)), vars(model)
     held = {
-        key: getattr(model, name) for name, key in keys.items() if model.has_field(name)
+        table.wire_names[name]: stored[name]
+        for name, absent in table.absent.items()
+        if stored.get(name, absent) is not absent
     }
-    return held | (model.__pydantic_extra__ or {})
+    return held | (model.model_extra or {})
+
+
+def deprecations_in(value: object) -> list[Deprecation]:
+    """Return the record of each deprecated feature that a model uses, at any depth.
+
+    The value may also be a list or a dict of models. Nothing warns.
+    """
+    found: list[Deprecation] = []
+    if isinstance(value, Model):
+        model = internals.generated_class(type(value))
+        if model.__deprecation__ is not None:
+            found.append(model.__deprecation__)
+        for name, marks in _fields_of(model).marks.items():
+            for mark in marks if value.has_field(name) else ():
+                if isinstance(mark, Deprecated) and mark.applies_to(
+                    getattr(value, name)
+                ):
+                    found.append(mark.record)
+        value = entries(value)
+    if isinstance(value, dict | list | tuple):
+        for held in value.values() if isinstance(value, dict) else value:
+            found += deprecations_in(held)
+    return list(dict.fromkeys(found))
+
+
+def _no_such_field(model: type[Model], name: str) -> str:
+    table = _fields_of(model)
+    near = difflib.get_close_matches(
+        table.python_names.get(name, name), table.wire_names, 1
+    )
+    hint = f"did you mean {near[0]!r}?" if near else "use with_extra() for other keys"
+    return f"{model.__name__} has no field {name!r}; {hint}"
+
+
+def _by_python_name(model: type[Model], values: Mapping[str, Any]) -> dict[str, Any]:
+    table, found = _fields_of(model), dict[str, Any]()
+    for key, value in values.items():
+        name = key if key in table.wire_names else table.python_names.get(key, key)
+        if name in found:
+            raise ValueError(
+                f"{model.__name__}.{name} is given under both of its names"
+            )
+        found[name] = value
+    return found
+
+
+def _check_given(model: Model, given: Mapping[str, Any]) -> None:
+    """Apply the checks that are for the user's own values, and not for a peer's."""
+    marks = _fields_of(type(model)).marks
+    for name, value in given.items():
+        if isinstance(value, (dict, list)):
+            _refuse_python_names(value, vars(model)[name])
+            for mark in marks.get(name, ()):
+                if isinstance(mark, ExtensionKeys):
+                    mark.check(value)
+
+
+def _refuse_python_names(given: object, made: object) -> None:
+    """Refuse a dict that names a model's field as Python does: it would be an unknown key."""
+    if isinstance(given, dict) and isinstance(made, Model):
+        for name, key in wire_names(type(made)).items():
+            if name in given and key not in given and _fits(made, key, given[name]):
+                raise ValueError(
+                    f"a dict holds wire names: write {key!r}, "
+                    f"or pass {type(made).__name__}({name}=...)"
+                )
+        made = entries(made)
+    if isinstance(given, dict) and isinstance(made, dict) and given is not made:
+        for key, held in given.items():
+            _refuse_python_names(held, made.get(key))
+    elif isinstance(given, list) and isinstance(made, list) and given is not made:
+        for held, item in zip(given, made):
+            _refuse_python_names(held, item)
+
+
+def _fits(model: Model, key: str, value: object) -> bool:
+    try:
+        silently(model.model_validate, {**entries(model), key: value})
+    except ValidationError:
+        return False
+    return True

@@ -40,7 +40,7 @@ class Method:
 class Rules:
     """What the protocol's prose demands, beyond its schema."""
 
-    responders: tuple[Sender, ...] = ("client", "server")
+    responders: tuple[Sender, ...]
     """The sides that are sent requests, and so may send responses."""
     batches: bool = False
     never_batched: tuple[str, ...] = ()
@@ -49,10 +49,10 @@ class Rules:
     default_tag: str = ""
     needs_one_of: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For a tag, the keys of which such a result must have at least one."""
-    negative_is_zero: tuple[str, ...] = ()
-    """The keys of a result under which a negative number is read as 0."""
-    any_result: Any = None
-    """The base of all results, which may carry any tag."""
+    tags_by_class: Mapping[type, tuple[str, ...]] = field(default_factory=dict)
+    """The tags that an instance of a result's class may carry."""
+    negative_is_zero: Mapping[str, type] = field(default_factory=dict)
+    """The keys under which a negative number is read as 0, in results of a class."""
 
 
 @dataclass(frozen=True)

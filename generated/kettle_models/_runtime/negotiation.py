@@ -9,9 +9,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from . import errors
 from .base import Model, entries
-from .deprecation import is_generated
 from .errors import ProtocolError
 from .identifiers import ExtensionId
+from .internals import generated_class
 from .methods import ExtensionModule
 
 _KEY = "extensions"
@@ -29,16 +29,14 @@ def _offered(capabilities: Model) -> dict[str, Any]:
     """Read the field, or on a revision without it the unknown key of that name."""
     if not isinstance(cast(object, capabilities), Model):
         raise TypeError(f"expected a capabilities model, not {capabilities!r:.80}")
-    held: Any = entries(capabilities).get(_KEY)
-    offers = cast("dict[str, Any]", held if isinstance(held, dict) else {})
+    held = entries(capabilities).get(_KEY)
+    offers = held if isinstance(held, dict) else {}
     return {key: value for key, value in offers.items() if isinstance(value, dict)}
 
 
 def _generated(capabilities: Model, identifier: str) -> ExtensionModule | None:
     """Find the extension's module, if it was generated for the revision of a model."""
-    home = next(
-        c.__module__ for c in type(capabilities).__mro__ if is_generated(c.__module__)
-    )
+    home = generated_class(type(capabilities)).__module__
     package = f"{home.rpartition('.')[0]}.extensions"
     if importlib.util.find_spec(package) is None:
         return None

@@ -7,6 +7,8 @@
 from ._deprecations import DEPRECATIONS
 from ._methods import (
     METHODS,
+    AnyMessage,
+    Message,
     build_message,
     build_response,
     parse_message,
@@ -47,6 +49,7 @@ __all__ = [
     "JSONRPC_VERSION",
     "LATEST_PROTOCOL_VERSION",
     "METHODS",
+    "AnyMessage",
     "BoilRequest",
     "BoilRequestParams",
     "BoilResult",
@@ -65,6 +68,7 @@ __all__ = [
     "JSONRPCNotification",
     "JSONRPCRequest",
     "JSONRPCResultResponse",
+    "Message",
     "RequestId",
     "Result",
     "ServerCapabilities",

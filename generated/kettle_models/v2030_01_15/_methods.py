@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias, overload
 from .._runtime import wire
 from .._runtime.errors import ProtocolError
 from .._runtime.messages import Messages
-from .._runtime.methods import ExtensionModule, Method, Sender
+from .._runtime.methods import ExtensionModule, Method, Rules, Sender
 from . import _models as models
 from ._deprecations import DEPRECATIONS
 
@@ -52,6 +52,9 @@ _MESSAGES = Messages(
     notification=models.JSONRPCNotification,
     result_response=models.JSONRPCResultResponse,
     error_response=models.JSONRPCErrorResponse,
+    rules=Rules(
+        responders=("server",),
+    ),
 )
 
 Message: TypeAlias = (
@@ -62,12 +65,14 @@ Message: TypeAlias = (
     | models.JSONRPCResultResponse
     | models.JSONRPCErrorResponse
 )
+"""What `parse_message` returns for one message."""
 AnyMessage: TypeAlias = (
     models.JSONRPCRequest
     | models.JSONRPCNotification
     | models.JSONRPCResultResponse
     | models.JSONRPCErrorResponse
 )
+"""What `parse_message` returns for one message, when it is given extensions."""
 
 
 @overload
@@ -113,7 +118,7 @@ def parse_result(
 
     Raises `ProtocolError`.
     """
-    return _MESSAGES.parse_result(method, result, extensions)
+    return _MESSAGES.read_result(method, result, extensions)[0]
 
 
 def build_message(
@@ -134,10 +139,17 @@ def build_message(
 
 
 def build_response(
-    id: str | float | None, outcome: wire.Model | dict[str, Any] | ProtocolError
+    id: str | float | None,
+    outcome: wire.Model | dict[str, Any] | ProtocolError,
+    *,
+    null_id: bool = False,
 ) -> models.JSONRPCResultResponse | models.JSONRPCErrorResponse:
-    """Return the whole response that carries a result or an error."""
+    """Return the whole response that carries a result or an error.
+
+    With `null_id`, an error that has no id is written with `"id": null`, also where the
+    schema leaves the key out. Raises `ProtocolError`.
+    """
     response: models.JSONRPCResultResponse | models.JSONRPCErrorResponse = (
-        _MESSAGES.respond(id, outcome)
+        _MESSAGES.respond(id, outcome, null_id)
     )
     return response

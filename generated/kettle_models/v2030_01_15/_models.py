@@ -12,7 +12,7 @@ from typing import Annotated, Any, Final, Literal, TypeAlias
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
 
-from .._runtime import wire
+from .._runtime import unions, wire
 from ._deprecations import DEPRECATIONS
 
 LATEST_PROTOCOL_VERSION: Final = "2030-01-15"
@@ -64,7 +64,14 @@ class JSONRPCErrorResponse(wire.Model):
 
 JSONRPCMessage: TypeAlias = Annotated[
     JSONRPCRequest | JSONRPCNotification | JSONRPCResultResponse | JSONRPCErrorResponse,
-    wire.BestFit(),
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(JSONRPCRequest, required=["id", "method"], optional=["params"]),
+            unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
+            unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
+            unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
+        ]
+    ),
 ]
 
 

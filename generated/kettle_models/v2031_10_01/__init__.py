@@ -4,6 +4,8 @@
 from ._deprecations import DEPRECATIONS
 from ._methods import (
     METHODS,
+    AnyMessage,
+    Message,
     build_message,
     build_response,
     parse_message,
@@ -44,6 +46,7 @@ __all__ = [
     "JSONRPC_VERSION",
     "LATEST_PROTOCOL_VERSION",
     "METHODS",
+    "AnyMessage",
     "BoilRequest",
     "BoilRequestParams",
     "BoilResult",
@@ -62,6 +65,7 @@ __all__ = [
     "JSONRPCNotification",
     "JSONRPCRequest",
     "JSONRPCResultResponse",
+    "Message",
     "Preset",
     "RequestId",
     "Result",

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Final, Literal, TypeAlias
 
 from pydantic import Field, StrictBool
 
-from .._runtime import wire
+from .._runtime import unions, wire
 
 LATEST_PROTOCOL_VERSION: Final = "2031-10-01"
 JSONRPC_VERSION: Final = "2.0"
@@ -59,7 +59,14 @@ class JSONRPCErrorResponse(wire.Model):
 
 JSONRPCMessage: TypeAlias = Annotated[
     JSONRPCRequest | JSONRPCNotification | JSONRPCResultResponse | JSONRPCErrorResponse,
-    wire.BestFit(),
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(JSONRPCRequest, required=["id", "method"], optional=["params"]),
+            unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
+            unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
+            unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
+        ]
+    ),
 ]
 
 
@@ -71,9 +78,10 @@ class ClientCapabilities(wire.Model):
     """What the controller can do."""
 
     display: ClientCapabilitiesDisplay | None = wire.optional()
-    extensions: Annotated[dict[str, dict[str, Any]] | None, wire.ExtensionKeys()] = (
-        wire.optional()
-    )
+    extensions: Annotated[
+        Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None,
+        wire.ExtensionKeys(),
+    ] = wire.optional()
     """The settings of each supported extension, by identifier."""
 
 
@@ -81,9 +89,10 @@ class ServerCapabilities(wire.Model):
     """What the kettle can do."""
 
     keep_warm: StrictBool | None = wire.optional("keepWarm")
-    extensions: Annotated[dict[str, dict[str, Any]] | None, wire.ExtensionKeys()] = (
-        wire.optional()
-    )
+    extensions: Annotated[
+        Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None,
+        wire.ExtensionKeys(),
+    ] = wire.optional()
     """The settings of each supported extension, by identifier."""
 
 

@@ -5,16 +5,16 @@ import warnings
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import CoreSchema
 from pydantic_core import core_schema as cs
 
-from .settings import WarningBase
+from .internals import is_generated
+from .settings import WARN_ON_VALIDATION, WarningBase
 
 _T = TypeVar("_T")
-_PACKAGE = __name__.rsplit(".", 2)[0] + "."
 _LIBRARIES = ("pydantic.", "abc.")
 
 
@@ -48,19 +48,11 @@ class MCPDeprecationWarning(WarningBase):
 
 
 _held: ContextVar[list[Deprecation] | None] = ContextVar("held", default=None)
-
-
-def is_generated(module: str) -> bool:
-    """Tell whether a module name belongs to this package."""
-    return f"{module}.".startswith(_PACKAGE)
+_validation_warns = ContextVar("validation_warns", default=WARN_ON_VALIDATION)
 
 
 def warn(record: Deprecation) -> None:
     """Warn at the nearest caller outside this package and Pydantic."""
-    held = _held.get()
-    if held is not None:
-        held.append(record)
-        return
     frame, level = sys._getframe(), 1
     while frame.f_back is not None:
         module = frame.f_globals.get("__name__", "")
@@ -70,40 +62,51 @@ def warn(record: Deprecation) -> None:
     warnings.warn(MCPDeprecationWarning(record), stacklevel=level)
 
 
+def notice(record: Deprecation) -> None:
+    """Report a deprecated feature that validation has met."""
+    if (held := _held.get()) is not None:
+        held.append(record)
+    elif _validation_warns.get():
+        warn(record)
+
+
 def collect(
-    validate: Callable[[Any], _T], value: object
+    function: Callable[..., _T], *arguments: Any
 ) -> tuple[_T, list[Deprecation]]:
-    """Validate, and return the deprecated features that were used instead of warning."""
+    """Call a function, and return the features that it noticed instead of warning."""
     held: list[Deprecation] = []
     token = _held.set(held)
     try:
-        return validate(value), held
-    finally:
-        _held.reset(token)
-
-
-def silently(function: Callable[..., _T], *arguments: Any) -> _T:
-    """Call a function with no deprecation warning at all."""
-    token = _held.set([])
-    try:
-        return function(*arguments)
+        return function(*arguments), held
     finally:
         _held.reset(token)
 
 
 def release(result: _T, held: list[Deprecation]) -> _T:
-    """Warn once for each feature that a successful validation used."""
-    if held:
-        for record in dict.fromkeys(held):
-            warn(record)
+    """Report once each feature that `collect` has held back."""
+    for record in dict.fromkeys(held) if held else ():
+        notice(record)
     return result
 
 
+def silently(function: Callable[..., _T], *arguments: Any) -> _T:
+    """Call a function that validates or constructs, with no warning at all."""
+    return collect(function, *arguments)[0]
+
+
+def aloud(function: Callable[..., _T], /, *arguments: Any, **keywords: Any) -> _T:
+    """Validate the user's own values, which warn whatever `warn-on-validation` says."""
+    token = _validation_warns.set(True)
+    try:
+        return function(*arguments, **keywords)
+    finally:
+        _validation_warns.reset(token)
+
+
 def _holds(value: object, deprecated: tuple[object, ...]) -> bool:
-    if isinstance(value, dict):
-        value = list(cast("dict[str, object]", value).values())
-    if isinstance(value, list):
-        return any(_holds(item, deprecated) for item in cast("list[object]", value))
+    if isinstance(value, dict | list):
+        items = value.values() if isinstance(value, dict) else value
+        return any(_holds(item, deprecated) for item in items)
     return value in deprecated
 
 
@@ -115,12 +118,15 @@ class Deprecated:
     null: bool = False
     """Whether `null` is a value of the field, rather than a way to leave it out."""
 
-    def _check(self, value: _T) -> _T:
+    def applies_to(self, value: object) -> bool:
+        """Tell whether a field with this value uses the feature."""
         if self.record.values:
-            if _holds(value, self.record.values):
-                warn(self.record)
-        elif value is not None or self.null:
-            warn(self.record)
+            return _holds(value, self.record.values)
+        return value is not None or self.null
+
+    def _check(self, value: _T) -> _T:
+        if self.applies_to(value):
+            notice(self.record)
         return value
 
     def __get_pydantic_core_schema__(

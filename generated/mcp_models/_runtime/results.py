@@ -1,16 +1,14 @@
 """The protocol's rules for results: a tag picks the type, so no looser type can step in."""
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Collection, Mapping
 from typing import Any, get_args
 
 from .base import Model, entries, wire_names
 from .decoding import check_json, decode, validate
 from .errors import INVALID_PARAMS, fault
-from .methods import Method, Rules
+from .methods import Rules
 
 
-@cache
 def _classes(type_: Any) -> list[type[Model]]:
     """Return the class that a result's type is, or the classes in its union."""
     if isinstance(type_, type(Model)):
@@ -18,11 +16,12 @@ def _classes(type_: Any) -> list[type[Model]]:
     return [each for arm in get_args(type_) for each in _classes(arm)]
 
 
-def _declares(type_: Any, key: str) -> bool:
-    return any(key in wire_names(each).values() for each in _classes(type_))
-
-
-def _check_keys(rules: Rules, tag: str, result: dict[str, Any], *at: str) -> None:
+def _check_tag(
+    rules: Rules, tag: Any, allowed: Collection[str], result: dict[str, Any], *at: str
+) -> None:
+    if not isinstance(tag, str) or tag not in allowed:
+        reason = f"Input should be {' or '.join(map(repr, allowed))}"
+        raise fault(INVALID_PARAMS, reason, *at, str(rules.result_tag))
     needed = rules.needs_one_of.get(tag)
     if needed and all(result.get(key) is None for key in needed):
         reason = f"a result of type {tag!r} needs {' or '.join(needed)}"
@@ -44,40 +43,31 @@ def read_result(
             }
     if not isinstance(value, dict):
         raise fault(INVALID_PARAMS, "a result is a JSON object")
-    if rules.result_tag is None:
+    if (key := rules.result_tag) is None:
         type_ = next(iter(types.values()))
     else:
-        tag = value.get(rules.result_tag, rules.default_tag)
-        if not isinstance(tag, str) or tag not in types:
-            expected = " or ".join(map(repr, types))
-            raise fault(INVALID_PARAMS, f"Input should be {expected}", rules.result_tag)
-        _check_keys(rules, tag, value)
+        tag = value.get(key, rules.default_tag)
+        _check_tag(rules, tag, types, value)
         type_ = types[tag]
-        if rules.result_tag not in value and _declares(type_, rules.result_tag):
-            value = {rules.result_tag: tag, **value}
-    for key in rules.negative_is_zero:
-        number = value.get(key, 0)
-        if type(number) in (int, float) and number < 0 and _declares(type_, key):
+        if key not in value and any(
+            key in wire_names(c).values() for c in _classes(type_)
+        ):
+            value = {key: tag, **value}
+    for key, base in rules.negative_is_zero.items():
+        is_negative = type(value.get(key)) in (int, float) and value[key] < 0
+        if is_negative and any(issubclass(each, base) for each in _classes(type_)):
             value = {**value, key: 0}
     return validate(type_, value, INVALID_PARAMS), value
 
 
-def check_built(rules: Rules, methods: Mapping[str, Method], result: object) -> None:
+def check_built(rules: Rules, result: object) -> None:
     """Refuse to send a result whose tag would make `read_result` refuse it."""
     value = entries(result) if isinstance(result, Model) else result
     if rules.result_tag is None or not isinstance(value, dict):
         return
     tag = value.get(rules.result_tag, rules.default_tag)
-    if not isinstance(tag, str):
-        return
-    fitting = {
-        each
-        for method in methods.values()
-        for each, type_ in method.results.items()
-        if type_ is not rules.any_result and type_ in type(result).__mro__
-    }
-    if fitting and tag not in fitting:
-        expected = " or ".join(map(repr, sorted(fitting)))
-        reason = f"Input should be {expected} in a {type(result).__name__}"
-        raise fault(INVALID_PARAMS, reason, "result", rules.result_tag)
-    _check_keys(rules, tag, value, "result")
+    known = (each for each in type(result).__mro__ if each in rules.tags_by_class)
+    if model := next(known, None):
+        _check_tag(rules, tag, rules.tags_by_class[model], value, "result")
+    elif isinstance(tag, str):
+        _check_tag(rules, tag, [tag], value, "result")

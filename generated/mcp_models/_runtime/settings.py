@@ -7,3 +7,5 @@ from pydantic import BaseModel as _Base
 
 Base: TypeAlias = _Base
 WarningBase: TypeAlias = DeprecationWarning
+WARN_ON_VALIDATION = True
+META_KEY = "_meta"

@@ -11,6 +11,8 @@ from . import _models
 from ._deprecations import DEPRECATIONS
 from ._methods import (
     METHODS,
+    AnyMessage,
+    Message,
     build_message,
     build_response,
     parse_message,
@@ -217,6 +219,7 @@ __all__ = [
     "PARSE_ERROR",
     "UNSUPPORTED_PROTOCOL_VERSION",
     "Annotations",
+    "AnyMessage",
     "AudioContent",
     "BaseMetadata",
     "BlobResourceContents",
@@ -305,6 +308,7 @@ __all__ = [
     "ListToolsResultResponse",
     "LoggingMessageNotification",
     "LoggingMessageNotificationParams",
+    "Message",
     "MetaObject",
     "MethodNotFoundError",
     "MissingRequiredClientCapabilityError",

@@ -11,6 +11,8 @@ from . import _models
 from ._deprecations import DEPRECATIONS
 from ._methods import (
     METHODS,
+    AnyMessage,
+    Message,
     build_message,
     build_response,
     parse_message,
@@ -166,6 +168,7 @@ __all__ = [
     "PARSE_ERROR",
     "Annotated",
     "AnnotatedAnnotations",
+    "AnyMessage",
     "BlobResourceContents",
     "CallToolRequest",
     "CallToolRequestMessage",
@@ -228,6 +231,7 @@ __all__ = [
     "LoggingMessageNotification",
     "LoggingMessageNotificationMessage",
     "LoggingMessageNotificationParams",
+    "Message",
     "ModelHint",
     "ModelPreferences",
     "Notification",

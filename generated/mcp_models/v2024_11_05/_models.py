@@ -13,7 +13,7 @@ from typing import Any, Final, Literal, TypeAlias
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
 
-from .._runtime import wire
+from .._runtime import unions, wire
 from ._deprecations import DEPRECATIONS
 
 LATEST_PROTOCOL_VERSION: Final = "2024-11-05"
@@ -110,7 +110,14 @@ class JSONRPCError(wire.Model):
 
 JSONRPCMessage: TypeAlias = Annotated_[
     JSONRPCRequest | JSONRPCNotification | JSONRPCResponse | JSONRPCError,
-    wire.BestFit(),
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(JSONRPCRequest, required=["method", "id"], optional=["params"]),
+            unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
+            unions.Arm(JSONRPCResponse, required=["id", "result"]),
+            unions.Arm(JSONRPCError, required=["id", "error"]),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
@@ -146,7 +153,9 @@ class ClientCapabilitiesRoots(wire.Model):
 class ClientCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    experimental: dict[str, dict[str, Any]] | None = wire.optional()
+    experimental: Annotated_[dict[str, dict[str, Any]], wire.FailFast()] | None = (
+        wire.optional()
+    )
     roots: Annotated_[
         ClientCapabilitiesRoots | None,
         wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"]),
@@ -211,7 +220,9 @@ class ServerCapabilitiesTools(wire.Model):
 class ServerCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    experimental: dict[str, dict[str, Any]] | None = wire.optional()
+    experimental: Annotated_[dict[str, dict[str, Any]], wire.FailFast()] | None = (
+        wire.optional()
+    )
     logging: Annotated_[
         dict[str, Any] | None,
         wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
@@ -293,7 +304,7 @@ Role: TypeAlias = Literal["user", "assistant"]
 class AnnotatedAnnotations(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    audience: list[Role] | None = wire.optional()
+    audience: Annotated_[list[Role], wire.FailFast()] | None = wire.optional()
     priority: Annotated_[int | float, wire.Numeric(ge=0, le=1)] | None = wire.optional()
 
 
@@ -316,7 +327,7 @@ class Resource(Annotated):
 class ListResourcesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    resources: list[Resource]
+    resources: Annotated_[list[Resource], wire.FailFast()]
 
 
 class ListResourceTemplatesRequest(PaginatedRequest):
@@ -338,7 +349,8 @@ class ListResourceTemplatesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     resource_templates: Annotated_[
-        list[ResourceTemplate], Field(alias="resourceTemplates")
+        Annotated_[list[ResourceTemplate], wire.FailFast()],
+        Field(alias="resourceTemplates"),
     ]
 
 
@@ -377,8 +389,19 @@ class BlobResourceContents(ResourceContents):
 class ReadResourceResult(Result):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    contents: list[
-        Annotated_[TextResourceContents | BlobResourceContents, wire.BestFit()]
+    contents: Annotated_[
+        list[
+            Annotated_[
+                TextResourceContents | BlobResourceContents,
+                unions.Dispatch(
+                    lambda: [
+                        unions.Arm(TextResourceContents, required=["text"]),
+                        unions.Arm(BlobResourceContents, required=["blob"]),
+                    ]
+                ),
+            ]
+        ],
+        wire.FailFast(),
     ]
 
 
@@ -450,20 +473,22 @@ class Prompt(wire.Model):
 
     name: str
     description: str | None = wire.optional()
-    arguments: list[PromptArgument] | None = wire.optional()
+    arguments: Annotated_[list[PromptArgument], wire.FailFast()] | None = (
+        wire.optional()
+    )
 
 
 class ListPromptsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    prompts: list[Prompt]
+    prompts: Annotated_[list[Prompt], wire.FailFast()]
 
 
 class GetPromptRequestParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     name: str
-    arguments: dict[str, str] | None = wire.optional()
+    arguments: Annotated_[dict[str, str], wire.FailFast()] | None = wire.optional()
 
 
 class GetPromptRequest(Request):
@@ -492,7 +517,15 @@ class EmbeddedResource(Annotated):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     type: Literal["resource"] = wire.tag("resource")
-    resource: Annotated_[TextResourceContents | BlobResourceContents, wire.BestFit()]
+    resource: Annotated_[
+        TextResourceContents | BlobResourceContents,
+        unions.Dispatch(
+            lambda: [
+                unions.Arm(TextResourceContents, required=["text"]),
+                unions.Arm(BlobResourceContents, required=["blob"]),
+            ]
+        ),
+    ]
 
 
 class PromptMessage(wire.Model):
@@ -508,7 +541,7 @@ class GetPromptResult(Result):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     description: str | None = wire.optional()
-    messages: list[PromptMessage]
+    messages: Annotated_[list[PromptMessage], wire.FailFast()]
 
 
 class PromptListChangedNotification(Notification):
@@ -529,8 +562,10 @@ class ToolInputSchema(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     type: Literal["object"] = wire.tag("object")
-    properties: dict[str, dict[str, Any]] | None = wire.optional()
-    required: list[str] | None = wire.optional()
+    properties: Annotated_[dict[str, dict[str, Any]], wire.FailFast()] | None = (
+        wire.optional()
+    )
+    required: Annotated_[list[str], wire.FailFast()] | None = wire.optional()
 
 
 class Tool(wire.Model):
@@ -544,16 +579,20 @@ class Tool(wire.Model):
 class ListToolsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    tools: list[Tool]
+    tools: Annotated_[list[Tool], wire.FailFast()]
 
 
 class CallToolResult(Result):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    content: list[
-        Annotated_[
-            TextContent | ImageContent | EmbeddedResource, Field(discriminator="type")
-        ]
+    content: Annotated_[
+        list[
+            Annotated_[
+                TextContent | ImageContent | EmbeddedResource,
+                Field(discriminator="type"),
+            ]
+        ],
+        wire.FailFast(),
     ]
     is_error: StrictBool | None = wire.optional("isError")
 
@@ -695,7 +734,7 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    hints: list[ModelHint] | None = wire.optional()
+    hints: Annotated_[list[ModelHint], wire.FailFast()] | None = wire.optional()
     cost_priority: Annotated_[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional("costPriority")
     )
@@ -722,7 +761,7 @@ class CreateMessageRequestParams(
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    messages: list[SamplingMessage]
+    messages: Annotated_[list[SamplingMessage], wire.FailFast()]
     model_preferences: ModelPreferences | None = wire.optional("modelPreferences")
     system_prompt: str | None = wire.optional("systemPrompt")
     include_context: Annotated_[
@@ -736,7 +775,9 @@ class CreateMessageRequestParams(
     """
     temperature: wire.Number | None = wire.optional()
     max_tokens: Annotated_[wire.Number, Field(alias="maxTokens")]
-    stop_sequences: list[str] | None = wire.optional("stopSequences")
+    stop_sequences: Annotated_[list[str], wire.FailFast()] | None = wire.optional(
+        "stopSequences"
+    )
     metadata: dict[str, Any] | None = wire.optional()
 
 
@@ -816,7 +857,7 @@ class CompleteRequest(Request):
 class CompleteResultCompletion(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    values: list[str]
+    values: Annotated_[list[str], wire.FailFast()]
     total: wire.Number | None = wire.optional()
     has_more: StrictBool | None = wire.optional("hasMore")
 
@@ -872,7 +913,7 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    roots: list[Root]
+    roots: Annotated_[list[Root], wire.FailFast()]
 
 
 class RootsListChangedNotification(Notification):
@@ -913,7 +954,19 @@ ClientNotification: TypeAlias = Annotated_[
 
 
 ClientResult: TypeAlias = Annotated_[
-    EmptyResult | CreateMessageResult | ListRootsResult, wire.BestFit()
+    EmptyResult | CreateMessageResult | ListRootsResult,
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(Result),
+            unions.Arm(
+                CreateMessageResult,
+                tags={"role": ["user", "assistant"]},
+                required=["role", "content", "model"],
+                optional=["stopReason"],
+            ),
+            unions.Arm(ListRootsResult, required=["roots"]),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
@@ -948,7 +1001,34 @@ ServerResult: TypeAlias = Annotated_[
     | ReadResourceResult
     | CallToolResult
     | ListToolsResult,
-    wire.BestFit(),
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(Result),
+            unions.Arm(
+                InitializeResult,
+                required=["protocolVersion", "capabilities", "serverInfo"],
+                optional=["instructions"],
+            ),
+            unions.Arm(CompleteResult, required=["completion"]),
+            unions.Arm(
+                GetPromptResult, required=["messages"], optional=["description"]
+            ),
+            unions.Arm(
+                ListPromptsResult, required=["prompts"], optional=["nextCursor"]
+            ),
+            unions.Arm(
+                ListResourcesResult, required=["resources"], optional=["nextCursor"]
+            ),
+            unions.Arm(
+                ListResourceTemplatesResult,
+                required=["resourceTemplates"],
+                optional=["nextCursor"],
+            ),
+            unions.Arm(ReadResourceResult, required=["contents"]),
+            unions.Arm(CallToolResult, required=["content"], optional=["isError"]),
+            unions.Arm(ListToolsResult, required=["tools"], optional=["nextCursor"]),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2024-11-05"""
 

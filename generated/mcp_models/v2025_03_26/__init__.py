@@ -11,6 +11,8 @@ from . import _models
 from ._deprecations import DEPRECATIONS
 from ._methods import (
     METHODS,
+    AnyMessage,
+    Message,
     build_message,
     build_response,
     parse_message,
@@ -168,6 +170,7 @@ __all__ = [
     "METHOD_NOT_FOUND",
     "PARSE_ERROR",
     "Annotations",
+    "AnyMessage",
     "AudioContent",
     "BlobResourceContents",
     "CallToolRequest",
@@ -233,6 +236,7 @@ __all__ = [
     "LoggingMessageNotification",
     "LoggingMessageNotificationMessage",
     "LoggingMessageNotificationParams",
+    "Message",
     "ModelHint",
     "ModelPreferences",
     "Notification",

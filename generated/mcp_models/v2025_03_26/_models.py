@@ -12,7 +12,7 @@ from typing import Annotated, Any, Final, Literal, TypeAlias
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
 
-from .._runtime import wire
+from .._runtime import unions, wire
 from ._deprecations import DEPRECATIONS
 
 LATEST_PROTOCOL_VERSION: Final = "2025-03-26"
@@ -77,8 +77,19 @@ class JSONRPCNotification(Notification):
     jsonrpc: Literal["2.0"] = wire.tag("2.0")
 
 
-JSONRPCBatchRequest: TypeAlias = list[
-    Annotated[JSONRPCRequest | JSONRPCNotification, wire.BestFit()]
+JSONRPCBatchRequest: TypeAlias = Annotated[
+    list[
+        Annotated[
+            JSONRPCRequest | JSONRPCNotification,
+            unions.Dispatch(
+                lambda: [
+                    unions.Arm(JSONRPCRequest, required=["id"]),
+                    unions.Arm(JSONRPCNotification),
+                ]
+            ),
+        ]
+    ],
+    wire.FailFast(),
 ]
 """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
@@ -113,8 +124,19 @@ class JSONRPCError(wire.Model):
     error: JSONRPCErrorError
 
 
-JSONRPCBatchResponse: TypeAlias = list[
-    Annotated[JSONRPCResponse | JSONRPCError, wire.BestFit()]
+JSONRPCBatchResponse: TypeAlias = Annotated[
+    list[
+        Annotated[
+            JSONRPCResponse | JSONRPCError,
+            unions.Dispatch(
+                lambda: [
+                    unions.Arm(JSONRPCResponse, required=["result"]),
+                    unions.Arm(JSONRPCError, required=["error"]),
+                ]
+            ),
+        ]
+    ],
+    wire.FailFast(),
 ]
 """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
@@ -126,7 +148,48 @@ JSONRPCMessage: TypeAlias = Annotated[
     | JSONRPCResponse
     | JSONRPCError
     | JSONRPCBatchResponse,
-    wire.BestFit(),
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(JSONRPCRequest, required=["method", "id"], optional=["params"]),
+            unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
+            unions.Arm(JSONRPCResponse, required=["id", "result"]),
+            unions.Arm(JSONRPCError, required=["id", "error"]),
+            unions.Arm(
+                Annotated[
+                    list[
+                        Annotated[
+                            JSONRPCRequest | JSONRPCNotification,
+                            unions.Dispatch(
+                                lambda: [
+                                    unions.Arm(JSONRPCRequest, required=["id"]),
+                                    unions.Arm(JSONRPCNotification),
+                                ]
+                            ),
+                        ]
+                    ],
+                    wire.FailFast(),
+                ],
+                kind="array",
+            ),
+            unions.Arm(
+                Annotated[
+                    list[
+                        Annotated[
+                            JSONRPCResponse | JSONRPCError,
+                            unions.Dispatch(
+                                lambda: [
+                                    unions.Arm(JSONRPCResponse, required=["result"]),
+                                    unions.Arm(JSONRPCError, required=["error"]),
+                                ]
+                            ),
+                        ]
+                    ],
+                    wire.FailFast(),
+                ],
+                kind="array",
+            ),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
@@ -162,7 +225,9 @@ class ClientCapabilitiesRoots(wire.Model):
 class ClientCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    experimental: dict[str, dict[str, Any]] | None = wire.optional()
+    experimental: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
+        wire.optional()
+    )
     roots: Annotated[
         ClientCapabilitiesRoots | None,
         wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"]),
@@ -227,7 +292,9 @@ class ServerCapabilitiesTools(wire.Model):
 class ServerCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    experimental: dict[str, dict[str, Any]] | None = wire.optional()
+    experimental: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
+        wire.optional()
+    )
     logging: Annotated[
         dict[str, Any] | None,
         wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
@@ -311,7 +378,7 @@ Role: TypeAlias = Literal["user", "assistant"]
 class Annotations(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    audience: list[Role] | None = wire.optional()
+    audience: Annotated[list[Role], wire.FailFast()] | None = wire.optional()
     priority: Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = wire.optional()
 
 
@@ -329,7 +396,7 @@ class Resource(wire.Model):
 class ListResourcesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    resources: list[Resource]
+    resources: Annotated[list[Resource], wire.FailFast()]
 
 
 class ListResourceTemplatesRequest(PaginatedRequest):
@@ -352,7 +419,8 @@ class ListResourceTemplatesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     resource_templates: Annotated[
-        list[ResourceTemplate], Field(alias="resourceTemplates")
+        Annotated[list[ResourceTemplate], wire.FailFast()],
+        Field(alias="resourceTemplates"),
     ]
 
 
@@ -391,8 +459,19 @@ class BlobResourceContents(ResourceContents):
 class ReadResourceResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    contents: list[
-        Annotated[TextResourceContents | BlobResourceContents, wire.BestFit()]
+    contents: Annotated[
+        list[
+            Annotated[
+                TextResourceContents | BlobResourceContents,
+                unions.Dispatch(
+                    lambda: [
+                        unions.Arm(TextResourceContents, required=["text"]),
+                        unions.Arm(BlobResourceContents, required=["blob"]),
+                    ]
+                ),
+            ]
+        ],
+        wire.FailFast(),
     ]
 
 
@@ -464,20 +543,20 @@ class Prompt(wire.Model):
 
     name: str
     description: str | None = wire.optional()
-    arguments: list[PromptArgument] | None = wire.optional()
+    arguments: Annotated[list[PromptArgument], wire.FailFast()] | None = wire.optional()
 
 
 class ListPromptsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    prompts: list[Prompt]
+    prompts: Annotated[list[Prompt], wire.FailFast()]
 
 
 class GetPromptRequestParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     name: str
-    arguments: dict[str, str] | None = wire.optional()
+    arguments: Annotated[dict[str, str], wire.FailFast()] | None = wire.optional()
 
 
 class GetPromptRequest(Request):
@@ -517,7 +596,15 @@ class EmbeddedResource(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     type: Literal["resource"] = wire.tag("resource")
-    resource: Annotated[TextResourceContents | BlobResourceContents, wire.BestFit()]
+    resource: Annotated[
+        TextResourceContents | BlobResourceContents,
+        unions.Dispatch(
+            lambda: [
+                unions.Arm(TextResourceContents, required=["text"]),
+                unions.Arm(BlobResourceContents, required=["blob"]),
+            ]
+        ),
+    ]
     annotations: Annotations | None = wire.optional()
 
 
@@ -535,7 +622,7 @@ class GetPromptResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     description: str | None = wire.optional()
-    messages: list[PromptMessage]
+    messages: Annotated[list[PromptMessage], wire.FailFast()]
 
 
 class PromptListChangedNotification(Notification):
@@ -556,8 +643,10 @@ class ToolInputSchema(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     type: Literal["object"] = wire.tag("object")
-    properties: dict[str, dict[str, Any]] | None = wire.optional()
-    required: list[str] | None = wire.optional()
+    properties: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
+        wire.optional()
+    )
+    required: Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
 class ToolAnnotations(wire.Model):
@@ -582,17 +671,20 @@ class Tool(wire.Model):
 class ListToolsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    tools: list[Tool]
+    tools: Annotated[list[Tool], wire.FailFast()]
 
 
 class CallToolResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    content: list[
-        Annotated[
-            TextContent | ImageContent | AudioContent | EmbeddedResource,
-            Field(discriminator="type"),
-        ]
+    content: Annotated[
+        list[
+            Annotated[
+                TextContent | ImageContent | AudioContent | EmbeddedResource,
+                Field(discriminator="type"),
+            ]
+        ],
+        wire.FailFast(),
     ]
     is_error: StrictBool | None = wire.optional("isError")
 
@@ -736,7 +828,7 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    hints: list[ModelHint] | None = wire.optional()
+    hints: Annotated[list[ModelHint], wire.FailFast()] | None = wire.optional()
     cost_priority: Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional("costPriority")
     )
@@ -763,7 +855,7 @@ class CreateMessageRequestParams(
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    messages: list[SamplingMessage]
+    messages: Annotated[list[SamplingMessage], wire.FailFast()]
     model_preferences: ModelPreferences | None = wire.optional("modelPreferences")
     system_prompt: str | None = wire.optional("systemPrompt")
     include_context: Annotated[
@@ -777,7 +869,9 @@ class CreateMessageRequestParams(
     """
     temperature: wire.Number | None = wire.optional()
     max_tokens: Annotated[wire.Number, Field(alias="maxTokens")]
-    stop_sequences: list[str] | None = wire.optional("stopSequences")
+    stop_sequences: Annotated[list[str], wire.FailFast()] | None = wire.optional(
+        "stopSequences"
+    )
     metadata: dict[str, Any] | None = wire.optional()
 
 
@@ -857,7 +951,7 @@ class CompleteRequest(Request):
 class CompleteResultCompletion(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    values: list[str]
+    values: Annotated[list[str], wire.FailFast()]
     total: wire.Number | None = wire.optional()
     has_more: StrictBool | None = wire.optional("hasMore")
 
@@ -913,7 +1007,7 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    roots: list[Root]
+    roots: Annotated[list[Root], wire.FailFast()]
 
 
 class RootsListChangedNotification(Notification):
@@ -954,7 +1048,19 @@ ClientNotification: TypeAlias = Annotated[
 
 
 ClientResult: TypeAlias = Annotated[
-    EmptyResult | CreateMessageResult | ListRootsResult, wire.BestFit()
+    EmptyResult | CreateMessageResult | ListRootsResult,
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(Result),
+            unions.Arm(
+                CreateMessageResult,
+                tags={"role": ["user", "assistant"]},
+                required=["role", "content", "model"],
+                optional=["stopReason"],
+            ),
+            unions.Arm(ListRootsResult, required=["roots"]),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
@@ -989,7 +1095,34 @@ ServerResult: TypeAlias = Annotated[
     | ReadResourceResult
     | CallToolResult
     | ListToolsResult,
-    wire.BestFit(),
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(Result),
+            unions.Arm(
+                InitializeResult,
+                required=["protocolVersion", "capabilities", "serverInfo"],
+                optional=["instructions"],
+            ),
+            unions.Arm(CompleteResult, required=["completion"]),
+            unions.Arm(
+                GetPromptResult, required=["messages"], optional=["description"]
+            ),
+            unions.Arm(
+                ListPromptsResult, required=["prompts"], optional=["nextCursor"]
+            ),
+            unions.Arm(
+                ListResourceTemplatesResult,
+                required=["resourceTemplates"],
+                optional=["nextCursor"],
+            ),
+            unions.Arm(
+                ListResourcesResult, required=["resources"], optional=["nextCursor"]
+            ),
+            unions.Arm(ReadResourceResult, required=["contents"]),
+            unions.Arm(CallToolResult, required=["content"], optional=["isError"]),
+            unions.Arm(ListToolsResult, required=["tools"], optional=["nextCursor"]),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-03-26"""
 

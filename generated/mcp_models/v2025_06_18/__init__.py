@@ -11,6 +11,8 @@ from . import _models
 from ._deprecations import DEPRECATIONS
 from ._methods import (
     METHODS,
+    AnyMessage,
+    Message,
     build_message,
     build_response,
     parse_message,
@@ -181,6 +183,7 @@ __all__ = [
     "METHOD_NOT_FOUND",
     "PARSE_ERROR",
     "Annotations",
+    "AnyMessage",
     "AudioContent",
     "BaseMetadata",
     "BlobResourceContents",
@@ -254,6 +257,7 @@ __all__ = [
     "LoggingMessageNotification",
     "LoggingMessageNotificationMessage",
     "LoggingMessageNotificationParams",
+    "Message",
     "ModelHint",
     "ModelPreferences",
     "Notification",

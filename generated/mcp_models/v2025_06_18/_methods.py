@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias, overload
 from .._runtime import wire
 from .._runtime.errors import ProtocolError
 from .._runtime.messages import Messages
-from .._runtime.methods import ExtensionModule, Method, Sender
+from .._runtime.methods import ExtensionModule, Method, Rules, Sender
 from . import _models as models
 from ._deprecations import DEPRECATIONS
 
@@ -21,6 +21,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"client"}),
         message=models.CompleteRequest,
         whole=models.CompleteRequestMessage,
+        base_params=models.RequestParams,
         results={"complete": models.CompleteResult},
     ),
     "elicitation/create": Method(
@@ -29,6 +30,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"server"}),
         message=models.ElicitRequest,
         whole=models.ElicitRequestMessage,
+        base_params=models.RequestParams,
         results={"complete": models.ElicitResult},
     ),
     "initialize": Method(
@@ -37,6 +39,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"client"}),
         message=models.InitializeRequest,
         whole=models.InitializeRequestMessage,
+        base_params=models.RequestParams,
         results={"complete": models.InitializeResult},
     ),
     "logging/setLevel": Method(
@@ -45,6 +48,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"client"}),
         message=models.SetLevelRequest,
         whole=models.SetLevelRequestMessage,
+        base_params=models.RequestParams,
         results={"complete": models.EmptyResult},
     ),
     "notifications/cancelled": Method(
@@ -53,6 +57,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"client", "server"}),
         message=models.CancelledNotification,
         whole=models.CancelledNotificationMessage,
+        base_params=models.NotificationParams,
     ),
     "notifications/initialized": Method(
         name="notifications/initialized",
@@ -67,6 +72,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"server"}),
         message=models.LoggingMessageNotification,
         whole=models.LoggingMessageNotificationMessage,
+        base_params=models.NotificationParams,
         deprecation=DEPRECATIONS["LoggingMessageNotification"],
     ),
     "notifications/progress": Method(
@@ -75,6 +81,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"client", "server"}),
         message=models.ProgressNotification,
         whole=models.ProgressNotificationMessage,
+        base_params=models.NotificationParams,
     ),
     "notifications/prompts/list_changed": Method(
         name="notifications/prompts/list_changed",
@@ -96,6 +103,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"server"}),
         message=models.ResourceUpdatedNotification,
         whole=models.ResourceUpdatedNotificationMessage,
+        base_params=models.NotificationParams,
     ),
     "notifications/roots/list_changed": Method(
         name="notifications/roots/list_changed",
@@ -125,6 +133,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"client"}),
         message=models.GetPromptRequest,
         whole=models.GetPromptRequestMessage,
+        base_params=models.RequestParams,
         results={"complete": models.GetPromptResult},
     ),
     "prompts/list": Method(
@@ -133,6 +142,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"client"}),
         message=models.ListPromptsRequest,
         whole=models.ListPromptsRequestMessage,
+        base_params=models.RequestParams,
         results={"complete": models.ListPromptsResult},
     ),
     "resources/list": Method(
@@ -141,6 +151,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"client"}),
         message=models.ListResourcesRequest,
         whole=models.ListResourcesRequestMessage,
+        base_params=models.RequestParams,
         results={"complete": models.ListResourcesResult},
     ),
     "resources/read": Method(
@@ -149,6 +160,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"client"}),
         message=models.ReadResourceRequest,
         whole=models.ReadResourceRequestMessage,
+        base_params=models.RequestParams,
         results={"complete": models.ReadResourceResult},
     ),
     "resources/subscribe": Method(
@@ -157,6 +169,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"client"}),
         message=models.SubscribeRequest,
         whole=models.SubscribeRequestMessage,
+        base_params=models.RequestParams,
         results={"complete": models.EmptyResult},
     ),
     "resources/templates/list": Method(
@@ -165,6 +178,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"client"}),
         message=models.ListResourceTemplatesRequest,
         whole=models.ListResourceTemplatesRequestMessage,
+        base_params=models.RequestParams,
         results={"complete": models.ListResourceTemplatesResult},
     ),
     "resources/unsubscribe": Method(
@@ -173,6 +187,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"client"}),
         message=models.UnsubscribeRequest,
         whole=models.UnsubscribeRequestMessage,
+        base_params=models.RequestParams,
         results={"complete": models.EmptyResult},
     ),
     "roots/list": Method(
@@ -190,6 +205,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"server"}),
         message=models.CreateMessageRequest,
         whole=models.CreateMessageRequestMessage,
+        base_params=models.RequestParams,
         results={"complete": models.CreateMessageResult},
         deprecation=DEPRECATIONS["CreateMessageRequest"],
     ),
@@ -199,6 +215,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"client"}),
         message=models.CallToolRequest,
         whole=models.CallToolRequestMessage,
+        base_params=models.RequestParams,
         results={"complete": models.CallToolResult},
     ),
     "tools/list": Method(
@@ -207,6 +224,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"client"}),
         message=models.ListToolsRequest,
         whole=models.ListToolsRequestMessage,
+        base_params=models.RequestParams,
         results={"complete": models.ListToolsResult},
     ),
 }
@@ -218,6 +236,9 @@ _MESSAGES = Messages(
     notification=models.JSONRPCNotification,
     result_response=models.JSONRPCResponse,
     error_response=models.JSONRPCError,
+    rules=Rules(
+        responders=("client", "server"),
+    ),
 )
 
 Message: TypeAlias = (
@@ -249,12 +270,14 @@ Message: TypeAlias = (
     | models.JSONRPCResponse
     | models.JSONRPCError
 )
+"""What `parse_message` returns for one message."""
 AnyMessage: TypeAlias = (
     models.JSONRPCRequest
     | models.JSONRPCNotification
     | models.JSONRPCResponse
     | models.JSONRPCError
 )
+"""What `parse_message` returns for one message, when it is given extensions."""
 
 
 @overload
@@ -352,7 +375,7 @@ def parse_result(
 
     Raises `ProtocolError`.
     """
-    return _MESSAGES.parse_result(method, result, extensions)
+    return _MESSAGES.read_result(method, result, extensions)[0]
 
 
 def build_message(
@@ -373,10 +396,17 @@ def build_message(
 
 
 def build_response(
-    id: str | float | None, outcome: wire.Model | dict[str, Any] | ProtocolError
+    id: str | float | None,
+    outcome: wire.Model | dict[str, Any] | ProtocolError,
+    *,
+    null_id: bool = False,
 ) -> models.JSONRPCResponse | models.JSONRPCError:
-    """Return the whole response that carries a result or an error."""
+    """Return the whole response that carries a result or an error.
+
+    With `null_id`, an error that has no id is written with `"id": null`, also where the
+    schema leaves the key out. Raises `ProtocolError`.
+    """
     response: models.JSONRPCResponse | models.JSONRPCError = _MESSAGES.respond(
-        id, outcome
+        id, outcome, null_id
     )
     return response

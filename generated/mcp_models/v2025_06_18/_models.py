@@ -12,7 +12,7 @@ from typing import Annotated, Any, Final, Literal, TypeAlias
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
 
-from .._runtime import wire
+from .._runtime import unions, wire
 from ._deprecations import DEPRECATIONS
 
 LATEST_PROTOCOL_VERSION: Final = "2025-06-18"
@@ -109,7 +109,14 @@ class JSONRPCError(wire.Model):
 
 JSONRPCMessage: TypeAlias = Annotated[
     JSONRPCRequest | JSONRPCNotification | JSONRPCResponse | JSONRPCError,
-    wire.BestFit(),
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(JSONRPCRequest, required=["method", "id"], optional=["params"]),
+            unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
+            unions.Arm(JSONRPCResponse, required=["id", "result"]),
+            unions.Arm(JSONRPCError, required=["id", "error"]),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-06-18/schema#jsonrpcmessage"""
 
@@ -145,7 +152,9 @@ class ClientCapabilitiesRoots(wire.Model):
 class ClientCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#clientcapabilities"""
 
-    experimental: dict[str, dict[str, Any]] | None = wire.optional()
+    experimental: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
+        wire.optional()
+    )
     roots: Annotated[
         ClientCapabilitiesRoots | None,
         wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"]),
@@ -217,7 +226,9 @@ class ServerCapabilitiesTools(wire.Model):
 class ServerCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#servercapabilities"""
 
-    experimental: dict[str, dict[str, Any]] | None = wire.optional()
+    experimental: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
+        wire.optional()
+    )
     logging: Annotated[
         dict[str, Any] | None,
         wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
@@ -301,7 +312,7 @@ Role: TypeAlias = Literal["user", "assistant"]
 class Annotations(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#annotations"""
 
-    audience: list[Role] | None = wire.optional()
+    audience: Annotated[list[Role], wire.FailFast()] | None = wire.optional()
     priority: Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = wire.optional()
     last_modified: str | None = wire.optional("lastModified")
 
@@ -320,7 +331,7 @@ class Resource(BaseMetadata):
 class ListResourcesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#listresourcesresult"""
 
-    resources: list[Resource]
+    resources: Annotated[list[Resource], wire.FailFast()]
 
 
 class ListResourceTemplatesRequest(PaginatedRequest):
@@ -343,7 +354,8 @@ class ListResourceTemplatesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#listresourcetemplatesresult"""
 
     resource_templates: Annotated[
-        list[ResourceTemplate], Field(alias="resourceTemplates")
+        Annotated[list[ResourceTemplate], wire.FailFast()],
+        Field(alias="resourceTemplates"),
     ]
 
 
@@ -383,8 +395,19 @@ class BlobResourceContents(ResourceContents):
 class ReadResourceResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#readresourceresult"""
 
-    contents: list[
-        Annotated[TextResourceContents | BlobResourceContents, wire.BestFit()]
+    contents: Annotated[
+        list[
+            Annotated[
+                TextResourceContents | BlobResourceContents,
+                unions.Dispatch(
+                    lambda: [
+                        unions.Arm(TextResourceContents, required=["text"]),
+                        unions.Arm(BlobResourceContents, required=["blob"]),
+                    ]
+                ),
+            ]
+        ],
+        wire.FailFast(),
     ]
 
 
@@ -454,21 +477,21 @@ class Prompt(BaseMetadata):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#prompt"""
 
     description: str | None = wire.optional()
-    arguments: list[PromptArgument] | None = wire.optional()
+    arguments: Annotated[list[PromptArgument], wire.FailFast()] | None = wire.optional()
     meta: dict[str, Any] | None = wire.optional("_meta")
 
 
 class ListPromptsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#listpromptsresult"""
 
-    prompts: list[Prompt]
+    prompts: Annotated[list[Prompt], wire.FailFast()]
 
 
 class GetPromptRequestParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#getpromptrequest"""
 
     name: str
-    arguments: dict[str, str] | None = wire.optional()
+    arguments: Annotated[dict[str, str], wire.FailFast()] | None = wire.optional()
 
 
 class GetPromptRequest(Request):
@@ -517,7 +540,15 @@ class EmbeddedResource(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#embeddedresource"""
 
     type: Literal["resource"] = wire.tag("resource")
-    resource: Annotated[TextResourceContents | BlobResourceContents, wire.BestFit()]
+    resource: Annotated[
+        TextResourceContents | BlobResourceContents,
+        unions.Dispatch(
+            lambda: [
+                unions.Arm(TextResourceContents, required=["text"]),
+                unions.Arm(BlobResourceContents, required=["blob"]),
+            ]
+        ),
+    ]
     annotations: Annotations | None = wire.optional()
     meta: dict[str, Any] | None = wire.optional("_meta")
 
@@ -540,7 +571,7 @@ class GetPromptResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#getpromptresult"""
 
     description: str | None = wire.optional()
-    messages: list[PromptMessage]
+    messages: Annotated[list[PromptMessage], wire.FailFast()]
 
 
 class PromptListChangedNotification(Notification):
@@ -561,16 +592,20 @@ class ToolInputSchema(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#tool"""
 
     type: Literal["object"] = wire.tag("object")
-    properties: dict[str, dict[str, Any]] | None = wire.optional()
-    required: list[str] | None = wire.optional()
+    properties: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
+        wire.optional()
+    )
+    required: Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
 class ToolOutputSchema(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#tool"""
 
     type: Literal["object"] = wire.tag("object")
-    properties: dict[str, dict[str, Any]] | None = wire.optional()
-    required: list[str] | None = wire.optional()
+    properties: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
+        wire.optional()
+    )
+    required: Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
 class ToolAnnotations(wire.Model):
@@ -596,13 +631,13 @@ class Tool(BaseMetadata):
 class ListToolsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#listtoolsresult"""
 
-    tools: list[Tool]
+    tools: Annotated[list[Tool], wire.FailFast()]
 
 
 class CallToolResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#calltoolresult"""
 
-    content: list[ContentBlock]
+    content: Annotated[list[ContentBlock], wire.FailFast()]
     structured_content: dict[str, Any] | None = wire.optional("structuredContent")
     is_error: StrictBool | None = wire.optional("isError")
 
@@ -746,7 +781,7 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    hints: list[ModelHint] | None = wire.optional()
+    hints: Annotated[list[ModelHint], wire.FailFast()] | None = wire.optional()
     cost_priority: Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional("costPriority")
     )
@@ -773,7 +808,7 @@ class CreateMessageRequestParams(
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    messages: list[SamplingMessage]
+    messages: Annotated[list[SamplingMessage], wire.FailFast()]
     model_preferences: ModelPreferences | None = wire.optional("modelPreferences")
     system_prompt: str | None = wire.optional("systemPrompt")
     include_context: Annotated[
@@ -787,7 +822,9 @@ class CreateMessageRequestParams(
     """
     temperature: wire.Number | None = wire.optional()
     max_tokens: Annotated[wire.Number, Field(alias="maxTokens")]
-    stop_sequences: list[str] | None = wire.optional("stopSequences")
+    stop_sequences: Annotated[list[str], wire.FailFast()] | None = wire.optional(
+        "stopSequences"
+    )
     metadata: dict[str, Any] | None = wire.optional()
 
 
@@ -852,7 +889,7 @@ class CompleteRequestParamsArgument(wire.Model):
 class CompleteRequestParamsContext(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#completerequest"""
 
-    arguments: dict[str, str] | None = wire.optional()
+    arguments: Annotated[dict[str, str], wire.FailFast()] | None = wire.optional()
 
 
 class CompleteRequestParams(wire.Model):
@@ -875,7 +912,7 @@ class CompleteRequest(Request):
 class CompleteResultCompletion(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#completeresult"""
 
-    values: list[str]
+    values: Annotated[list[str], wire.FailFast()]
     total: wire.Number | None = wire.optional()
     has_more: StrictBool | None = wire.optional("hasMore")
 
@@ -932,7 +969,7 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    roots: list[Root]
+    roots: Annotated[list[Root], wire.FailFast()]
 
 
 class RootsListChangedNotification(Notification):
@@ -979,12 +1016,38 @@ class EnumSchema(wire.Model):
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
-    enum: list[str]
-    enum_names: list[str] | None = wire.optional("enumNames")
+    enum: Annotated[list[str], wire.FailFast()]
+    enum_names: Annotated[list[str], wire.FailFast()] | None = wire.optional(
+        "enumNames"
+    )
 
 
 PrimitiveSchemaDefinition: TypeAlias = Annotated[
-    StringSchema | NumberSchema | BooleanSchema | EnumSchema, wire.BestFit()
+    StringSchema | NumberSchema | BooleanSchema | EnumSchema,
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(
+                StringSchema,
+                tags={
+                    "type": ["string"],
+                    "format": ["email", "uri", "date", "date-time"],
+                },
+                optional=["minLength", "maxLength", "format"],
+            ),
+            unions.Arm(
+                NumberSchema,
+                tags={"type": ["number", "integer"]},
+                optional=["minimum", "maximum"],
+            ),
+            unions.Arm(BooleanSchema, tags={"type": ["boolean"]}, optional=["default"]),
+            unions.Arm(
+                EnumSchema,
+                tags={"type": ["string"]},
+                required=["enum"],
+                optional=["enumNames"],
+            ),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-06-18/schema#primitiveschemadefinition"""
 
@@ -993,8 +1056,8 @@ class ElicitRequestParamsRequestedSchema(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#elicitrequest"""
 
     type: Literal["object"] = wire.tag("object")
-    properties: dict[str, PrimitiveSchemaDefinition]
-    required: list[str] | None = wire.optional()
+    properties: Annotated[dict[str, PrimitiveSchemaDefinition], wire.FailFast()]
+    required: Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
 class ElicitRequestParams(wire.Model):
@@ -1017,7 +1080,9 @@ class ElicitResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#elicitresult"""
 
     action: Literal["accept", "decline", "cancel"]
-    content: dict[str, str | wire.Number | StrictBool] | None = wire.optional()
+    content: (
+        Annotated[dict[str, str | wire.Number | StrictBool], wire.FailFast()] | None
+    ) = wire.optional()
 
 
 ClientRequest: TypeAlias = Annotated[
@@ -1050,7 +1115,25 @@ ClientNotification: TypeAlias = Annotated[
 
 
 ClientResult: TypeAlias = Annotated[
-    EmptyResult | CreateMessageResult | ListRootsResult | ElicitResult, wire.BestFit()
+    EmptyResult | CreateMessageResult | ListRootsResult | ElicitResult,
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(Result),
+            unions.Arm(
+                CreateMessageResult,
+                tags={"role": ["user", "assistant"]},
+                required=["role", "content", "model"],
+                optional=["stopReason"],
+            ),
+            unions.Arm(ListRootsResult, required=["roots"]),
+            unions.Arm(
+                ElicitResult,
+                tags={"action": ["accept", "decline", "cancel"]},
+                required=["action"],
+                optional=["content"],
+            ),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-06-18"""
 
@@ -1086,7 +1169,38 @@ ServerResult: TypeAlias = Annotated[
     | ReadResourceResult
     | CallToolResult
     | ListToolsResult,
-    wire.BestFit(),
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(Result),
+            unions.Arm(
+                InitializeResult,
+                required=["protocolVersion", "capabilities", "serverInfo"],
+                optional=["instructions"],
+            ),
+            unions.Arm(CompleteResult, required=["completion"]),
+            unions.Arm(
+                GetPromptResult, required=["messages"], optional=["description"]
+            ),
+            unions.Arm(
+                ListPromptsResult, required=["prompts"], optional=["nextCursor"]
+            ),
+            unions.Arm(
+                ListResourceTemplatesResult,
+                required=["resourceTemplates"],
+                optional=["nextCursor"],
+            ),
+            unions.Arm(
+                ListResourcesResult, required=["resources"], optional=["nextCursor"]
+            ),
+            unions.Arm(ReadResourceResult, required=["contents"]),
+            unions.Arm(
+                CallToolResult,
+                required=["content"],
+                optional=["structuredContent", "isError"],
+            ),
+            unions.Arm(ListToolsResult, required=["tools"], optional=["nextCursor"]),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-06-18"""
 

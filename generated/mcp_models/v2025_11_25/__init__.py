@@ -11,6 +11,8 @@ from . import _models
 from ._deprecations import DEPRECATIONS
 from ._methods import (
     METHODS,
+    AnyMessage,
+    Message,
     build_message,
     build_response,
     parse_message,
@@ -212,6 +214,7 @@ __all__ = [
     "PARSE_ERROR",
     "URL_ELICITATION_REQUIRED",
     "Annotations",
+    "AnyMessage",
     "AudioContent",
     "BaseMetadata",
     "BlobResourceContents",
@@ -297,6 +300,7 @@ __all__ = [
     "ListToolsResult",
     "LoggingMessageNotification",
     "LoggingMessageNotificationParams",
+    "Message",
     "ModelHint",
     "ModelPreferences",
     "MultiSelectEnumSchema",

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Final, Literal, TypeAlias
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
 
-from .._runtime import wire
+from .._runtime import unions, wire
 from ._deprecations import DEPRECATIONS
 
 LATEST_PROTOCOL_VERSION: Final = "2025-11-25"
@@ -87,13 +87,27 @@ class JSONRPCErrorResponse(wire.Model):
 
 
 JSONRPCResponse: TypeAlias = Annotated[
-    JSONRPCResultResponse | JSONRPCErrorResponse, wire.BestFit()
+    JSONRPCResultResponse | JSONRPCErrorResponse,
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
+            unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcresponse"""
 
 
 JSONRPCMessage: TypeAlias = Annotated[
-    JSONRPCRequest | JSONRPCNotification | JSONRPCResponse, wire.BestFit()
+    JSONRPCRequest | JSONRPCNotification | JSONRPCResponse,
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(JSONRPCRequest, required=["method", "id"], optional=["params"]),
+            unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
+            unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
+            unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcmessage"""
 
@@ -148,7 +162,7 @@ class ElicitRequestURLParams(TaskAugmentedRequestParams):
 class URLElicitationRequiredErrorErrorData(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25"""
 
-    elicitations: list[ElicitRequestURLParams]
+    elicitations: Annotated[list[ElicitRequestURLParams], wire.FailFast()]
 
 
 class URLElicitationRequiredErrorError(Error):
@@ -234,7 +248,9 @@ class ClientCapabilitiesTasks(wire.Model):
 class ClientCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#clientcapabilities"""
 
-    experimental: dict[str, dict[str, Any]] | None = wire.optional()
+    experimental: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
+        wire.optional()
+    )
     roots: Annotated[
         ClientCapabilitiesRoots | None,
         wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"]),
@@ -269,14 +285,14 @@ class Icon(wire.Model):
 
     src: str
     mime_type: str | None = wire.optional("mimeType")
-    sizes: list[str] | None = wire.optional()
+    sizes: Annotated[list[str], wire.FailFast()] | None = wire.optional()
     theme: Literal["light", "dark"] | None = wire.optional()
 
 
 class Icons(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25"""
 
-    icons: list[Icon] | None = wire.optional()
+    icons: Annotated[list[Icon], wire.FailFast()] | None = wire.optional()
 
 
 class Implementation(BaseMetadata, Icons):
@@ -344,7 +360,9 @@ class ServerCapabilitiesTasks(wire.Model):
 class ServerCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#servercapabilities"""
 
-    experimental: dict[str, dict[str, Any]] | None = wire.optional()
+    experimental: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
+        wire.optional()
+    )
     logging: Annotated[
         dict[str, Any] | None,
         wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
@@ -431,7 +449,7 @@ Role: TypeAlias = Literal["user", "assistant"]
 class Annotations(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#annotations"""
 
-    audience: list[Role] | None = wire.optional()
+    audience: Annotated[list[Role], wire.FailFast()] | None = wire.optional()
     priority: Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = wire.optional()
     last_modified: str | None = wire.optional("lastModified")
 
@@ -450,7 +468,7 @@ class Resource(BaseMetadata, Icons):
 class ListResourcesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#listresourcesresult"""
 
-    resources: list[Resource]
+    resources: Annotated[list[Resource], wire.FailFast()]
 
 
 class ListResourceTemplatesRequest(PaginatedRequest):
@@ -473,7 +491,8 @@ class ListResourceTemplatesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#listresourcetemplatesresult"""
 
     resource_templates: Annotated[
-        list[ResourceTemplate], Field(alias="resourceTemplates")
+        Annotated[list[ResourceTemplate], wire.FailFast()],
+        Field(alias="resourceTemplates"),
     ]
 
 
@@ -517,8 +536,19 @@ class BlobResourceContents(ResourceContents):
 class ReadResourceResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#readresourceresult"""
 
-    contents: list[
-        Annotated[TextResourceContents | BlobResourceContents, wire.BestFit()]
+    contents: Annotated[
+        list[
+            Annotated[
+                TextResourceContents | BlobResourceContents,
+                unions.Dispatch(
+                    lambda: [
+                        unions.Arm(TextResourceContents, required=["text"]),
+                        unions.Arm(BlobResourceContents, required=["blob"]),
+                    ]
+                ),
+            ]
+        ],
+        wire.FailFast(),
     ]
 
 
@@ -585,21 +615,21 @@ class Prompt(BaseMetadata, Icons):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#prompt"""
 
     description: str | None = wire.optional()
-    arguments: list[PromptArgument] | None = wire.optional()
+    arguments: Annotated[list[PromptArgument], wire.FailFast()] | None = wire.optional()
     meta: dict[str, Any] | None = wire.optional("_meta")
 
 
 class ListPromptsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#listpromptsresult"""
 
-    prompts: list[Prompt]
+    prompts: Annotated[list[Prompt], wire.FailFast()]
 
 
 class GetPromptRequestParams(RequestParams):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#getpromptrequestparams"""
 
     name: str
-    arguments: dict[str, str] | None = wire.optional()
+    arguments: Annotated[dict[str, str], wire.FailFast()] | None = wire.optional()
 
 
 class GetPromptRequest(JSONRPCRequest):
@@ -648,7 +678,15 @@ class EmbeddedResource(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#embeddedresource"""
 
     type: Literal["resource"] = wire.tag("resource")
-    resource: Annotated[TextResourceContents | BlobResourceContents, wire.BestFit()]
+    resource: Annotated[
+        TextResourceContents | BlobResourceContents,
+        unions.Dispatch(
+            lambda: [
+                unions.Arm(TextResourceContents, required=["text"]),
+                unions.Arm(BlobResourceContents, required=["blob"]),
+            ]
+        ),
+    ]
     annotations: Annotations | None = wire.optional()
     meta: dict[str, Any] | None = wire.optional("_meta")
 
@@ -671,7 +709,7 @@ class GetPromptResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#getpromptresult"""
 
     description: str | None = wire.optional()
-    messages: list[PromptMessage]
+    messages: Annotated[list[PromptMessage], wire.FailFast()]
 
 
 class PromptListChangedNotification(JSONRPCNotification):
@@ -694,8 +732,10 @@ class ToolInputSchema(wire.Model):
 
     schema_: str | None = wire.optional("$schema")
     type: Literal["object"] = wire.tag("object")
-    properties: dict[str, dict[str, Any]] | None = wire.optional()
-    required: list[str] | None = wire.optional()
+    properties: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
+        wire.optional()
+    )
+    required: Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
 class ToolExecution(wire.Model):
@@ -711,8 +751,10 @@ class ToolOutputSchema(wire.Model):
 
     schema_: str | None = wire.optional("$schema")
     type: Literal["object"] = wire.tag("object")
-    properties: dict[str, dict[str, Any]] | None = wire.optional()
-    required: list[str] | None = wire.optional()
+    properties: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
+        wire.optional()
+    )
+    required: Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
 class ToolAnnotations(wire.Model):
@@ -739,13 +781,13 @@ class Tool(BaseMetadata, Icons):
 class ListToolsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#listtoolsresult"""
 
-    tools: list[Tool]
+    tools: Annotated[list[Tool], wire.FailFast()]
 
 
 class CallToolResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#calltoolresult"""
 
-    content: list[ContentBlock]
+    content: Annotated[list[ContentBlock], wire.FailFast()]
     structured_content: dict[str, Any] | None = wire.optional("structuredContent")
     is_error: StrictBool | None = wire.optional("isError")
 
@@ -863,7 +905,7 @@ class ListTasksRequest(PaginatedRequest):
 class ListTasksResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#listtasksresult"""
 
-    tasks: list[Task]
+    tasks: Annotated[list[Task], wire.FailFast()]
 
 
 class TaskStatusNotificationParams(NotificationParams, Task):
@@ -983,7 +1025,7 @@ class ToolResultContent(wire.Model, deprecation=DEPRECATIONS["ToolResultContent"
 
     type: Literal["tool_result"] = wire.tag("tool_result")
     tool_use_id: Annotated[str, Field(alias="toolUseId")]
-    content: list[ContentBlock]
+    content: Annotated[list[ContentBlock], wire.FailFast()]
     structured_content: dict[str, Any] | None = wire.optional("structuredContent")
     is_error: StrictBool | None = wire.optional("isError")
     meta: dict[str, Any] | None = wire.optional("_meta")
@@ -1016,7 +1058,18 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     """
 
     role: Role
-    content: SamplingMessageContentBlock | list[SamplingMessageContentBlock]
+    content: Annotated[
+        SamplingMessageContentBlock | list[SamplingMessageContentBlock],
+        unions.Dispatch(
+            lambda: [
+                unions.Arm(SamplingMessageContentBlock),
+                unions.Arm(
+                    Annotated[list[SamplingMessageContentBlock], wire.FailFast()],
+                    kind="array",
+                ),
+            ]
+        ),
+    ]
     meta: dict[str, Any] | None = wire.optional("_meta")
 
 
@@ -1049,7 +1102,7 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    hints: list[ModelHint] | None = wire.optional()
+    hints: Annotated[list[ModelHint], wire.FailFast()] | None = wire.optional()
     cost_priority: Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional("costPriority")
     )
@@ -1092,7 +1145,7 @@ class CreateMessageRequestParams(
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    messages: list[SamplingMessage]
+    messages: Annotated[list[SamplingMessage], wire.FailFast()]
     model_preferences: ModelPreferences | None = wire.optional("modelPreferences")
     system_prompt: str | None = wire.optional("systemPrompt")
     include_context: Annotated[
@@ -1106,9 +1159,11 @@ class CreateMessageRequestParams(
     """
     temperature: wire.Number | None = wire.optional()
     max_tokens: Annotated[wire.Number, Field(alias="maxTokens")]
-    stop_sequences: list[str] | None = wire.optional("stopSequences")
+    stop_sequences: Annotated[list[str], wire.FailFast()] | None = wire.optional(
+        "stopSequences"
+    )
     metadata: dict[str, Any] | None = wire.optional()
-    tools: list[Tool] | None = wire.optional()
+    tools: Annotated[list[Tool], wire.FailFast()] | None = wire.optional()
     tool_choice: ToolChoice | None = wire.optional("toolChoice")
 
 
@@ -1176,7 +1231,7 @@ class CompleteRequestParamsArgument(wire.Model):
 class CompleteRequestParamsContext(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#completerequestparams"""
 
-    arguments: dict[str, str] | None = wire.optional()
+    arguments: Annotated[dict[str, str], wire.FailFast()] | None = wire.optional()
 
 
 class CompleteRequestParams(RequestParams):
@@ -1199,7 +1254,7 @@ class CompleteRequest(JSONRPCRequest):
 class CompleteResultCompletion(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#completeresult"""
 
-    values: list[str]
+    values: Annotated[list[str], wire.FailFast()]
     total: wire.Number | None = wire.optional()
     has_more: StrictBool | None = wire.optional("hasMore")
 
@@ -1257,7 +1312,7 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    roots: list[Root]
+    roots: Annotated[list[Root], wire.FailFast()]
 
 
 class RootsListChangedNotification(JSONRPCNotification):
@@ -1307,7 +1362,7 @@ class UntitledSingleSelectEnumSchema(wire.Model):
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
-    enum: list[str]
+    enum: Annotated[list[str], wire.FailFast()]
     default: str | None = wire.optional()
 
 
@@ -1324,12 +1379,21 @@ class TitledSingleSelectEnumSchema(wire.Model):
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
-    one_of: Annotated[list[TitledSingleSelectEnumSchemaOneOfItem], Field(alias="oneOf")]
+    one_of: Annotated[
+        Annotated[list[TitledSingleSelectEnumSchemaOneOfItem], wire.FailFast()],
+        Field(alias="oneOf"),
+    ]
     default: str | None = wire.optional()
 
 
 SingleSelectEnumSchema: TypeAlias = Annotated[
-    UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema, wire.BestFit()
+    UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema,
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(UntitledSingleSelectEnumSchema, required=["enum"]),
+            unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25/schema#singleselectenumschema"""
 
@@ -1338,7 +1402,7 @@ class UntitledMultiSelectEnumSchemaItems(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#untitledmultiselectenumschema"""
 
     type: Literal["string"] = wire.tag("string")
-    enum: list[str]
+    enum: Annotated[list[str], wire.FailFast()]
 
 
 class UntitledMultiSelectEnumSchema(wire.Model):
@@ -1350,7 +1414,7 @@ class UntitledMultiSelectEnumSchema(wire.Model):
     min_items: wire.Number | None = wire.optional("minItems")
     max_items: wire.Number | None = wire.optional("maxItems")
     items: UntitledMultiSelectEnumSchemaItems
-    default: list[str] | None = wire.optional()
+    default: Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
 class TitledMultiSelectEnumSchemaItemsAnyOfItem(wire.Model):
@@ -1364,7 +1428,8 @@ class TitledMultiSelectEnumSchemaItems(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#titledmultiselectenumschema"""
 
     any_of: Annotated[
-        list[TitledMultiSelectEnumSchemaItemsAnyOfItem], Field(alias="anyOf")
+        Annotated[list[TitledMultiSelectEnumSchemaItemsAnyOfItem], wire.FailFast()],
+        Field(alias="anyOf"),
     ]
 
 
@@ -1377,11 +1442,17 @@ class TitledMultiSelectEnumSchema(wire.Model):
     min_items: wire.Number | None = wire.optional("minItems")
     max_items: wire.Number | None = wire.optional("maxItems")
     items: TitledMultiSelectEnumSchemaItems
-    default: list[str] | None = wire.optional()
+    default: Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
 MultiSelectEnumSchema: TypeAlias = Annotated[
-    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema, wire.BestFit()
+    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(UntitledMultiSelectEnumSchema),
+            unions.Arm(TitledMultiSelectEnumSchema),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25/schema#multiselectenumschema"""
 
@@ -1392,20 +1463,99 @@ class LegacyTitledEnumSchema(wire.Model):
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
-    enum: list[str]
-    enum_names: list[str] | None = wire.optional("enumNames")
+    enum: Annotated[list[str], wire.FailFast()]
+    enum_names: Annotated[list[str], wire.FailFast()] | None = wire.optional(
+        "enumNames"
+    )
     default: str | None = wire.optional()
 
 
 EnumSchema: TypeAlias = Annotated[
     SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema,
-    wire.BestFit(),
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(
+                UntitledSingleSelectEnumSchema,
+                tags={"type": ["string"]},
+                required=["enum"],
+            ),
+            unions.Arm(
+                TitledSingleSelectEnumSchema,
+                tags={"type": ["string"]},
+                required=["oneOf"],
+            ),
+            unions.Arm(
+                UntitledMultiSelectEnumSchema,
+                tags={"type": ["array"]},
+                required=["items"],
+                optional=["minItems", "maxItems"],
+            ),
+            unions.Arm(
+                TitledMultiSelectEnumSchema,
+                tags={"type": ["array"]},
+                required=["items"],
+                optional=["minItems", "maxItems"],
+            ),
+            unions.Arm(
+                LegacyTitledEnumSchema,
+                tags={"type": ["string"]},
+                required=["enum"],
+                optional=["enumNames"],
+            ),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25/schema#enumschema"""
 
 
 PrimitiveSchemaDefinition: TypeAlias = Annotated[
-    StringSchema | NumberSchema | BooleanSchema | EnumSchema, wire.BestFit()
+    StringSchema | NumberSchema | BooleanSchema | EnumSchema,
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(
+                StringSchema,
+                tags={
+                    "type": ["string"],
+                    "format": ["email", "uri", "date", "date-time"],
+                },
+                optional=["minLength", "maxLength", "format"],
+            ),
+            unions.Arm(
+                NumberSchema,
+                tags={"type": ["number", "integer"]},
+                optional=["minimum", "maximum"],
+            ),
+            unions.Arm(BooleanSchema, tags={"type": ["boolean"]}),
+            unions.Arm(
+                UntitledSingleSelectEnumSchema,
+                tags={"type": ["string"]},
+                required=["enum"],
+            ),
+            unions.Arm(
+                TitledSingleSelectEnumSchema,
+                tags={"type": ["string"]},
+                required=["oneOf"],
+            ),
+            unions.Arm(
+                UntitledMultiSelectEnumSchema,
+                tags={"type": ["array"]},
+                required=["items"],
+                optional=["minItems", "maxItems"],
+            ),
+            unions.Arm(
+                TitledMultiSelectEnumSchema,
+                tags={"type": ["array"]},
+                required=["items"],
+                optional=["minItems", "maxItems"],
+            ),
+            unions.Arm(
+                LegacyTitledEnumSchema,
+                tags={"type": ["string"]},
+                required=["enum"],
+                optional=["enumNames"],
+            ),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25/schema#primitiveschemadefinition"""
 
@@ -1415,8 +1565,8 @@ class ElicitRequestFormParamsRequestedSchema(wire.Model):
 
     schema_: str | None = wire.optional("$schema")
     type: Literal["object"] = wire.tag("object")
-    properties: dict[str, PrimitiveSchemaDefinition]
-    required: list[str] | None = wire.optional()
+    properties: Annotated[dict[str, PrimitiveSchemaDefinition], wire.FailFast()]
+    required: Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
 class ElicitRequestFormParams(TaskAugmentedRequestParams):
@@ -1430,7 +1580,22 @@ class ElicitRequestFormParams(TaskAugmentedRequestParams):
 
 
 ElicitRequestParams: TypeAlias = Annotated[
-    ElicitRequestFormParams | ElicitRequestURLParams, wire.BestFit()
+    ElicitRequestFormParams | ElicitRequestURLParams,
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(
+                ElicitRequestFormParams,
+                tags={"mode": ["form"]},
+                required=["requestedSchema"],
+                optional=["mode"],
+            ),
+            unions.Arm(
+                ElicitRequestURLParams,
+                tags={"mode": ["url"]},
+                required=["mode", "elicitationId", "url"],
+            ),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitrequestparams"""
 
@@ -1446,9 +1611,28 @@ class ElicitResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitresult"""
 
     action: Literal["accept", "decline", "cancel"]
-    content: dict[str, str | wire.Number | StrictBool | list[str]] | None = (
-        wire.optional()
-    )
+    content: (
+        Annotated[
+            dict[
+                str,
+                Annotated[
+                    str | wire.Number | StrictBool | list[str],
+                    unions.Dispatch(
+                        lambda: [
+                            unions.Arm(str, kind="string"),
+                            unions.Arm(wire.Number, kind="number"),
+                            unions.Arm(StrictBool, kind="boolean"),
+                            unions.Arm(
+                                Annotated[list[str], wire.FailFast()], kind="array"
+                            ),
+                        ]
+                    ),
+                ],
+            ],
+            wire.FailFast(),
+        ]
+        | None
+    ) = wire.optional()
 
 
 class ElicitationCompleteNotificationParams(wire.Model):
@@ -1509,7 +1693,54 @@ ClientResult: TypeAlias = Annotated[
     | GetTaskPayloadResult
     | ListTasksResult
     | CancelTaskResult,
-    wire.BestFit(),
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(Result),
+            unions.Arm(
+                CreateMessageResult,
+                tags={"role": ["user", "assistant"]},
+                required=["role", "content", "model"],
+                optional=["stopReason"],
+            ),
+            unions.Arm(ListRootsResult, required=["roots"]),
+            unions.Arm(
+                ElicitResult,
+                tags={"action": ["accept", "decline", "cancel"]},
+                required=["action"],
+                optional=["content"],
+            ),
+            unions.Arm(
+                GetTaskResult,
+                tags={
+                    "status": [
+                        "working",
+                        "input_required",
+                        "completed",
+                        "failed",
+                        "cancelled",
+                    ]
+                },
+                required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
+                optional=["statusMessage", "pollInterval"],
+            ),
+            unions.Arm(GetTaskPayloadResult),
+            unions.Arm(ListTasksResult, required=["tasks"], optional=["nextCursor"]),
+            unions.Arm(
+                CancelTaskResult,
+                tags={
+                    "status": [
+                        "working",
+                        "input_required",
+                        "completed",
+                        "failed",
+                        "cancelled",
+                    ]
+                },
+                required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
+                optional=["statusMessage", "pollInterval"],
+            ),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25"""
 
@@ -1558,6 +1789,67 @@ ServerResult: TypeAlias = Annotated[
     | GetTaskPayloadResult
     | ListTasksResult
     | CancelTaskResult,
-    wire.BestFit(),
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(Result),
+            unions.Arm(
+                InitializeResult,
+                required=["protocolVersion", "capabilities", "serverInfo"],
+                optional=["instructions"],
+            ),
+            unions.Arm(CompleteResult, required=["completion"]),
+            unions.Arm(
+                GetPromptResult, required=["messages"], optional=["description"]
+            ),
+            unions.Arm(
+                ListPromptsResult, required=["prompts"], optional=["nextCursor"]
+            ),
+            unions.Arm(
+                ListResourceTemplatesResult,
+                required=["resourceTemplates"],
+                optional=["nextCursor"],
+            ),
+            unions.Arm(
+                ListResourcesResult, required=["resources"], optional=["nextCursor"]
+            ),
+            unions.Arm(ReadResourceResult, required=["contents"]),
+            unions.Arm(
+                CallToolResult,
+                required=["content"],
+                optional=["structuredContent", "isError"],
+            ),
+            unions.Arm(ListToolsResult, required=["tools"], optional=["nextCursor"]),
+            unions.Arm(
+                GetTaskResult,
+                tags={
+                    "status": [
+                        "working",
+                        "input_required",
+                        "completed",
+                        "failed",
+                        "cancelled",
+                    ]
+                },
+                required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
+                optional=["statusMessage", "pollInterval"],
+            ),
+            unions.Arm(GetTaskPayloadResult),
+            unions.Arm(ListTasksResult, required=["tasks"], optional=["nextCursor"]),
+            unions.Arm(
+                CancelTaskResult,
+                tags={
+                    "status": [
+                        "working",
+                        "input_required",
+                        "completed",
+                        "failed",
+                        "cancelled",
+                    ]
+                },
+                required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
+                optional=["statusMessage", "pollInterval"],
+            ),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25"""

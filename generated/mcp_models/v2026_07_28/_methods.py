@@ -9,8 +9,8 @@ from typing import Any, Literal, TypeAlias, overload
 
 from .._runtime import wire
 from .._runtime.errors import ProtocolError
-from .._runtime.messages import Messages, Tagging
-from .._runtime.methods import ExtensionModule, Method, Sender
+from .._runtime.messages import Messages
+from .._runtime.methods import ExtensionModule, Method, Rules, Sender
 from . import _models as models
 from ._deprecations import DEPRECATIONS
 
@@ -178,8 +178,30 @@ _MESSAGES = Messages(
     notification=models.JSONRPCNotification,
     result_response=models.JSONRPCResultResponse,
     error_response=models.JSONRPCErrorResponse,
-    tagging=Tagging(
-        "resultType", "complete", {"input_required": ("inputRequests", "requestState")}
+    rules=Rules(
+        responders=("server",),
+        result_tag="resultType",
+        default_tag="complete",
+        needs_one_of={"input_required": ("inputRequests", "requestState")},
+        tags_by_class={
+            models.CallToolResult: ("complete",),
+            models.CompleteResult: ("complete",),
+            models.CreateMessageResult: ("complete",),
+            models.DiscoverResult: ("complete",),
+            models.ElicitResult: ("complete",),
+            models.GetPromptResult: ("complete",),
+            models.InputRequiredResult: ("input_required",),
+            models.ListPromptsResult: ("complete",),
+            models.ListResourceTemplatesResult: ("complete",),
+            models.ListResourcesResult: ("complete",),
+            models.ListRootsResult: ("complete",),
+            models.ListToolsResult: ("complete",),
+            models.ReadResourceResult: ("complete",),
+            models.SubscriptionsListenResult: ("complete",),
+        },
+        negative_is_zero={
+            "ttlMs": models.CacheableResult,
+        },
     ),
 )
 
@@ -205,12 +227,14 @@ Message: TypeAlias = (
     | models.JSONRPCResultResponse
     | models.JSONRPCErrorResponse
 )
+"""What `parse_message` returns for one message."""
 AnyMessage: TypeAlias = (
     models.JSONRPCRequest
     | models.JSONRPCNotification
     | models.JSONRPCResultResponse
     | models.JSONRPCErrorResponse
 )
+"""What `parse_message` returns for one message, when it is given extensions."""
 
 
 @overload
@@ -298,7 +322,7 @@ def parse_result(
 
     Raises `ProtocolError`.
     """
-    return _MESSAGES.parse_result(method, result, extensions)
+    return _MESSAGES.read_result(method, result, extensions)[0]
 
 
 def build_message(
@@ -319,10 +343,17 @@ def build_message(
 
 
 def build_response(
-    id: str | float | None, outcome: wire.Model | dict[str, Any] | ProtocolError
+    id: str | float | None,
+    outcome: wire.Model | dict[str, Any] | ProtocolError,
+    *,
+    null_id: bool = False,
 ) -> models.JSONRPCResultResponse | models.JSONRPCErrorResponse:
-    """Return the whole response that carries a result or an error."""
+    """Return the whole response that carries a result or an error.
+
+    With `null_id`, an error that has no id is written with `"id": null`, also where the
+    schema leaves the key out. Raises `ProtocolError`.
+    """
     response: models.JSONRPCResultResponse | models.JSONRPCErrorResponse = (
-        _MESSAGES.respond(id, outcome)
+        _MESSAGES.respond(id, outcome, null_id)
     )
     return response

@@ -10,9 +10,9 @@
 from typing import Annotated, Any, Final, Literal, TypeAlias
 
 from pydantic import Field, StrictBool
-from typing_extensions import TypeAliasType, deprecated
+from typing_extensions import deprecated
 
-from .._runtime import wire
+from .._runtime import recursion, unions, wire
 from ._deprecations import DEPRECATIONS
 
 LATEST_PROTOCOL_VERSION: Final = "2026-07-28"
@@ -27,17 +27,18 @@ MISSING_REQUIRED_CLIENT_CAPABILITY: Final = -32021
 UNSUPPORTED_PROTOCOL_VERSION: Final = -32022
 
 
-JSONValue = TypeAliasType(
-    "JSONValue", "str | wire.Number | StrictBool | JSONObject | JSONArray | None"
+JSONValue = recursion.TypeAliasType(
+    "JSONValue",
+    'Annotated[str | wire.Number | StrictBool | JSONObject | JSONArray | None, unions.Dispatch(lambda: [unions.Arm(str, kind="string"), unions.Arm(wire.Number, kind="number"), unions.Arm(StrictBool, kind="boolean"), unions.Arm(None, kind="null"), unions.Arm(JSONObject), unions.Arm(JSONArray, kind="array")])]',
 )
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonvalue"""
 
 
-JSONObject: TypeAlias = dict[str, JSONValue]
+JSONObject: TypeAlias = Annotated[dict[str, JSONValue], wire.FailFast()]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonobject"""
 
 
-JSONArray: TypeAlias = list[JSONValue]
+JSONArray: TypeAlias = Annotated[list[JSONValue], wire.FailFast()]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonarray"""
 
 
@@ -84,14 +85,14 @@ class Icon(wire.Model):
 
     src: str
     mime_type: str | None = wire.optional("mimeType")
-    sizes: list[str] | None = wire.optional()
+    sizes: Annotated[list[str], wire.FailFast()] | None = wire.optional()
     theme: Literal["light", "dark"] | None = wire.optional()
 
 
 class Icons(wire.Model):
     """See https://modelcontextprotocol.io/specification/2026-07-28"""
 
-    icons: list[Icon] | None = wire.optional()
+    icons: Annotated[list[Icon], wire.FailFast()] | None = wire.optional()
 
 
 class Implementation(BaseMetadata, Icons):
@@ -146,13 +147,27 @@ class JSONRPCErrorResponse(wire.Model):
 
 
 JSONRPCResponse: TypeAlias = Annotated[
-    JSONRPCResultResponse | JSONRPCErrorResponse, wire.BestFit()
+    JSONRPCResultResponse | JSONRPCErrorResponse,
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
+            unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonrpcresponse"""
 
 
 JSONRPCMessage: TypeAlias = Annotated[
-    JSONRPCRequest | JSONRPCNotification | JSONRPCResponse, wire.BestFit()
+    JSONRPCRequest | JSONRPCNotification | JSONRPCResponse,
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(JSONRPCRequest, required=["method", "id"], optional=["params"]),
+            unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
+            unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
+            unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonrpcmessage"""
 
@@ -182,7 +197,9 @@ class ClientCapabilitiesElicitation(wire.Model):
 class ClientCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#clientcapabilities"""
 
-    experimental: dict[str, JSONObject] | None = wire.optional()
+    experimental: Annotated[dict[str, JSONObject], wire.FailFast()] | None = (
+        wire.optional()
+    )
     roots: Annotated[
         dict[str, Any] | None, wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"])
     ] = wire.optional()
@@ -201,9 +218,9 @@ class ClientCapabilities(wire.Model):
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     elicitation: ClientCapabilitiesElicitation | None = wire.optional()
-    extensions: Annotated[dict[str, JSONObject] | None, wire.ExtensionKeys()] = (
-        wire.optional()
-    )
+    extensions: Annotated[
+        Annotated[dict[str, JSONObject], wire.FailFast()] | None, wire.ExtensionKeys()
+    ] = wire.optional()
 
 
 LoggingLevel: TypeAlias = Literal[
@@ -315,7 +332,7 @@ class HeaderMismatchError(wire.Model):
 class UnsupportedProtocolVersionErrorErrorData(wire.Model):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#unsupportedprotocolversionerror"""
 
-    supported: list[str]
+    supported: Annotated[list[str], wire.FailFast()]
     requested: str
 
 
@@ -368,7 +385,7 @@ Role: TypeAlias = Literal["user", "assistant"]
 class Annotations(wire.Model):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#annotations"""
 
-    audience: list[Role] | None = wire.optional()
+    audience: Annotated[list[Role], wire.FailFast()] | None = wire.optional()
     priority: Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = wire.optional()
     last_modified: str | None = wire.optional("lastModified")
 
@@ -463,7 +480,15 @@ class EmbeddedResource(wire.Model):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#embeddedresource"""
 
     type: Literal["resource"] = wire.tag("resource")
-    resource: Annotated[TextResourceContents | BlobResourceContents, wire.BestFit()]
+    resource: Annotated[
+        TextResourceContents | BlobResourceContents,
+        unions.Dispatch(
+            lambda: [
+                unions.Arm(TextResourceContents, required=["text"]),
+                unions.Arm(BlobResourceContents, required=["blob"]),
+            ]
+        ),
+    ]
     annotations: Annotations | None = wire.optional()
     meta: MetaObject | None = wire.optional("_meta")
 
@@ -490,7 +515,7 @@ class ToolResultContent(wire.Model, deprecation=DEPRECATIONS["ToolResultContent"
 
     type: Literal["tool_result"] = wire.tag("tool_result")
     tool_use_id: Annotated[str, Field(alias="toolUseId")]
-    content: list[ContentBlock]
+    content: Annotated[list[ContentBlock], wire.FailFast()]
     structured_content: Any = wire.optional_or_null("structuredContent")
     is_error: StrictBool | None = wire.optional("isError")
     meta: MetaObject | None = wire.optional("_meta")
@@ -523,7 +548,18 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     """
 
     role: Role
-    content: SamplingMessageContentBlock | list[SamplingMessageContentBlock]
+    content: Annotated[
+        SamplingMessageContentBlock | list[SamplingMessageContentBlock],
+        unions.Dispatch(
+            lambda: [
+                unions.Arm(SamplingMessageContentBlock),
+                unions.Arm(
+                    Annotated[list[SamplingMessageContentBlock], wire.FailFast()],
+                    kind="array",
+                ),
+            ]
+        ),
+    ]
     meta: MetaObject | None = wire.optional("_meta")
 
 
@@ -556,7 +592,7 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    hints: list[ModelHint] | None = wire.optional()
+    hints: Annotated[list[ModelHint], wire.FailFast()] | None = wire.optional()
     cost_priority: Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional("costPriority")
     )
@@ -632,7 +668,7 @@ class CreateMessageRequestParams(
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    messages: list[SamplingMessage]
+    messages: Annotated[list[SamplingMessage], wire.FailFast()]
     model_preferences: ModelPreferences | None = wire.optional("modelPreferences")
     system_prompt: str | None = wire.optional("systemPrompt")
     include_context: Annotated[
@@ -646,9 +682,11 @@ class CreateMessageRequestParams(
     """
     temperature: wire.Number | None = wire.optional()
     max_tokens: Annotated[wire.Number, Field(alias="maxTokens")]
-    stop_sequences: list[str] | None = wire.optional("stopSequences")
+    stop_sequences: Annotated[list[str], wire.FailFast()] | None = wire.optional(
+        "stopSequences"
+    )
     metadata: JSONObject | None = wire.optional()
-    tools: list[Tool] | None = wire.optional()
+    tools: Annotated[list[Tool], wire.FailFast()] | None = wire.optional()
     tool_choice: ToolChoice | None = wire.optional("toolChoice")
 
 
@@ -732,7 +770,7 @@ class UntitledSingleSelectEnumSchema(wire.Model):
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
-    enum: list[str]
+    enum: Annotated[list[str], wire.FailFast()]
     default: str | None = wire.optional()
 
 
@@ -749,12 +787,21 @@ class TitledSingleSelectEnumSchema(wire.Model):
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
-    one_of: Annotated[list[TitledSingleSelectEnumSchemaOneOfItem], Field(alias="oneOf")]
+    one_of: Annotated[
+        Annotated[list[TitledSingleSelectEnumSchemaOneOfItem], wire.FailFast()],
+        Field(alias="oneOf"),
+    ]
     default: str | None = wire.optional()
 
 
 SingleSelectEnumSchema: TypeAlias = Annotated[
-    UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema, wire.BestFit()
+    UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema,
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(UntitledSingleSelectEnumSchema, required=["enum"]),
+            unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#singleselectenumschema"""
 
@@ -763,7 +810,7 @@ class UntitledMultiSelectEnumSchemaItems(wire.Model):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#untitledmultiselectenumschema"""
 
     type: Literal["string"] = wire.tag("string")
-    enum: list[str]
+    enum: Annotated[list[str], wire.FailFast()]
 
 
 class UntitledMultiSelectEnumSchema(wire.Model):
@@ -775,7 +822,7 @@ class UntitledMultiSelectEnumSchema(wire.Model):
     min_items: wire.Number | None = wire.optional("minItems")
     max_items: wire.Number | None = wire.optional("maxItems")
     items: UntitledMultiSelectEnumSchemaItems
-    default: list[str] | None = wire.optional()
+    default: Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
 class TitledMultiSelectEnumSchemaItemsAnyOfItem(wire.Model):
@@ -789,7 +836,8 @@ class TitledMultiSelectEnumSchemaItems(wire.Model):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#titledmultiselectenumschema"""
 
     any_of: Annotated[
-        list[TitledMultiSelectEnumSchemaItemsAnyOfItem], Field(alias="anyOf")
+        Annotated[list[TitledMultiSelectEnumSchemaItemsAnyOfItem], wire.FailFast()],
+        Field(alias="anyOf"),
     ]
 
 
@@ -802,11 +850,17 @@ class TitledMultiSelectEnumSchema(wire.Model):
     min_items: wire.Number | None = wire.optional("minItems")
     max_items: wire.Number | None = wire.optional("maxItems")
     items: TitledMultiSelectEnumSchemaItems
-    default: list[str] | None = wire.optional()
+    default: Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
 MultiSelectEnumSchema: TypeAlias = Annotated[
-    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema, wire.BestFit()
+    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(UntitledMultiSelectEnumSchema),
+            unions.Arm(TitledMultiSelectEnumSchema),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#multiselectenumschema"""
 
@@ -817,20 +871,99 @@ class LegacyTitledEnumSchema(wire.Model):
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
-    enum: list[str]
-    enum_names: list[str] | None = wire.optional("enumNames")
+    enum: Annotated[list[str], wire.FailFast()]
+    enum_names: Annotated[list[str], wire.FailFast()] | None = wire.optional(
+        "enumNames"
+    )
     default: str | None = wire.optional()
 
 
 EnumSchema: TypeAlias = Annotated[
     SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema,
-    wire.BestFit(),
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(
+                UntitledSingleSelectEnumSchema,
+                tags={"type": ["string"]},
+                required=["enum"],
+            ),
+            unions.Arm(
+                TitledSingleSelectEnumSchema,
+                tags={"type": ["string"]},
+                required=["oneOf"],
+            ),
+            unions.Arm(
+                UntitledMultiSelectEnumSchema,
+                tags={"type": ["array"]},
+                required=["items"],
+                optional=["minItems", "maxItems"],
+            ),
+            unions.Arm(
+                TitledMultiSelectEnumSchema,
+                tags={"type": ["array"]},
+                required=["items"],
+                optional=["minItems", "maxItems"],
+            ),
+            unions.Arm(
+                LegacyTitledEnumSchema,
+                tags={"type": ["string"]},
+                required=["enum"],
+                optional=["enumNames"],
+            ),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#enumschema"""
 
 
 PrimitiveSchemaDefinition: TypeAlias = Annotated[
-    StringSchema | NumberSchema | BooleanSchema | EnumSchema, wire.BestFit()
+    StringSchema | NumberSchema | BooleanSchema | EnumSchema,
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(
+                StringSchema,
+                tags={
+                    "type": ["string"],
+                    "format": ["email", "uri", "date", "date-time"],
+                },
+                optional=["minLength", "maxLength", "format"],
+            ),
+            unions.Arm(
+                NumberSchema,
+                tags={"type": ["number", "integer"]},
+                optional=["minimum", "maximum"],
+            ),
+            unions.Arm(BooleanSchema, tags={"type": ["boolean"]}),
+            unions.Arm(
+                UntitledSingleSelectEnumSchema,
+                tags={"type": ["string"]},
+                required=["enum"],
+            ),
+            unions.Arm(
+                TitledSingleSelectEnumSchema,
+                tags={"type": ["string"]},
+                required=["oneOf"],
+            ),
+            unions.Arm(
+                UntitledMultiSelectEnumSchema,
+                tags={"type": ["array"]},
+                required=["items"],
+                optional=["minItems", "maxItems"],
+            ),
+            unions.Arm(
+                TitledMultiSelectEnumSchema,
+                tags={"type": ["array"]},
+                required=["items"],
+                optional=["minItems", "maxItems"],
+            ),
+            unions.Arm(
+                LegacyTitledEnumSchema,
+                tags={"type": ["string"]},
+                required=["enum"],
+                optional=["enumNames"],
+            ),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#primitiveschemadefinition"""
 
@@ -840,8 +973,8 @@ class ElicitRequestFormParamsRequestedSchema(wire.Model):
 
     schema_: str | None = wire.optional("$schema")
     type: Literal["object"] = wire.tag("object")
-    properties: dict[str, PrimitiveSchemaDefinition]
-    required: list[str] | None = wire.optional()
+    properties: Annotated[dict[str, PrimitiveSchemaDefinition], wire.FailFast()]
+    required: Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
 class ElicitRequestFormParams(wire.Model):
@@ -863,7 +996,20 @@ class ElicitRequestURLParams(wire.Model):
 
 
 ElicitRequestParams: TypeAlias = Annotated[
-    ElicitRequestFormParams | ElicitRequestURLParams, wire.BestFit()
+    ElicitRequestFormParams | ElicitRequestURLParams,
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(
+                ElicitRequestFormParams,
+                tags={"mode": ["form"]},
+                required=["requestedSchema"],
+                optional=["mode"],
+            ),
+            unions.Arm(
+                ElicitRequestURLParams, tags={"mode": ["url"]}, required=["mode", "url"]
+            ),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitrequestparams"""
 
@@ -933,29 +1079,65 @@ class ListRootsResult(wire.Model, deprecation=DEPRECATIONS["ListRootsResult"]):
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    roots: list[Root]
+    roots: Annotated[list[Root], wire.FailFast()]
 
 
 class ElicitResult(wire.Model):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitresult"""
 
     action: Literal["accept", "decline", "cancel"]
-    content: dict[str, str | wire.Number | StrictBool | list[str]] | None = (
-        wire.optional()
-    )
+    content: (
+        Annotated[
+            dict[
+                str,
+                Annotated[
+                    str | wire.Number | StrictBool | list[str],
+                    unions.Dispatch(
+                        lambda: [
+                            unions.Arm(str, kind="string"),
+                            unions.Arm(wire.Number, kind="number"),
+                            unions.Arm(StrictBool, kind="boolean"),
+                            unions.Arm(
+                                Annotated[list[str], wire.FailFast()], kind="array"
+                            ),
+                        ]
+                    ),
+                ],
+            ],
+            wire.FailFast(),
+        ]
+        | None
+    ) = wire.optional()
 
 
 InputResponse: TypeAlias = Annotated[
-    CreateMessageResult | ListRootsResult | ElicitResult, wire.BestFit()
+    CreateMessageResult | ListRootsResult | ElicitResult,
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(
+                CreateMessageResult,
+                tags={"role": ["user", "assistant"]},
+                required=["role", "content", "model"],
+                optional=["_meta", "stopReason"],
+            ),
+            unions.Arm(ListRootsResult, required=["roots"]),
+            unions.Arm(
+                ElicitResult,
+                tags={"action": ["accept", "decline", "cancel"]},
+                required=["action"],
+                optional=["content"],
+            ),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28"""
 
 
-InputRequests: TypeAlias = dict[str, InputRequest]
+InputRequests: TypeAlias = Annotated[dict[str, InputRequest], wire.FailFast()]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#inputrequests"""
 
 
-InputResponses: TypeAlias = dict[str, InputResponse]
+InputResponses: TypeAlias = Annotated[dict[str, InputResponse], wire.FailFast()]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#inputresponses"""
 
 
@@ -1023,7 +1205,9 @@ class ServerCapabilitiesTools(wire.Model):
 class ServerCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#servercapabilities"""
 
-    experimental: dict[str, JSONObject] | None = wire.optional()
+    experimental: Annotated[dict[str, JSONObject], wire.FailFast()] | None = (
+        wire.optional()
+    )
     logging: Annotated[
         JSONObject | None, wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"])
     ] = wire.optional()
@@ -1036,15 +1220,17 @@ class ServerCapabilities(wire.Model):
     prompts: ServerCapabilitiesPrompts | None = wire.optional()
     resources: ServerCapabilitiesResources | None = wire.optional()
     tools: ServerCapabilitiesTools | None = wire.optional()
-    extensions: Annotated[dict[str, JSONObject] | None, wire.ExtensionKeys()] = (
-        wire.optional()
-    )
+    extensions: Annotated[
+        Annotated[dict[str, JSONObject], wire.FailFast()] | None, wire.ExtensionKeys()
+    ] = wire.optional()
 
 
 class DiscoverResult(CacheableResult):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#discoverresult"""
 
-    supported_versions: Annotated[list[str], Field(alias="supportedVersions")]
+    supported_versions: Annotated[
+        Annotated[list[str], wire.FailFast()], Field(alias="supportedVersions")
+    ]
     capabilities: ServerCapabilities
     instructions: str | None = wire.optional()
 
@@ -1098,7 +1284,7 @@ class ListResourcesRequest(PaginatedRequest):
 class ListResourcesResult(PaginatedResult, CacheableResult):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcesresult"""
 
-    resources: list[Resource]
+    resources: Annotated[list[Resource], wire.FailFast()]
 
 
 class ListResourcesResultResponse(JSONRPCResultResponse):
@@ -1127,7 +1313,8 @@ class ListResourceTemplatesResult(PaginatedResult, CacheableResult):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcetemplatesresult"""
 
     resource_templates: Annotated[
-        list[ResourceTemplate], Field(alias="resourceTemplates")
+        Annotated[list[ResourceTemplate], wire.FailFast()],
+        Field(alias="resourceTemplates"),
     ]
 
 
@@ -1157,15 +1344,40 @@ class ReadResourceRequest(JSONRPCRequest):
 class ReadResourceResult(CacheableResult):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#readresourceresult"""
 
-    contents: list[
-        Annotated[TextResourceContents | BlobResourceContents, wire.BestFit()]
+    contents: Annotated[
+        list[
+            Annotated[
+                TextResourceContents | BlobResourceContents,
+                unions.Dispatch(
+                    lambda: [
+                        unions.Arm(TextResourceContents, required=["text"]),
+                        unions.Arm(BlobResourceContents, required=["blob"]),
+                    ]
+                ),
+            ]
+        ],
+        wire.FailFast(),
     ]
 
 
 class ReadResourceResultResponse(JSONRPCResultResponse):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#readresourceresultresponse"""
 
-    result: Annotated[ReadResourceResult | InputRequiredResult, wire.BestFit()]
+    result: Annotated[
+        ReadResourceResult | InputRequiredResult,
+        unions.Dispatch(
+            lambda: [
+                unions.Arm(
+                    ReadResourceResult,
+                    tags={"cacheScope": ["public", "private"]},
+                    required=["ttlMs", "cacheScope", "contents"],
+                ),
+                unions.Arm(
+                    InputRequiredResult, optional=["inputRequests", "requestState"]
+                ),
+            ]
+        ),
+    ]
 
 
 class ResourceListChangedNotification(JSONRPCNotification):
@@ -1183,7 +1395,9 @@ class SubscriptionFilter(wire.Model):
     tools_list_changed: StrictBool | None = wire.optional("toolsListChanged")
     prompts_list_changed: StrictBool | None = wire.optional("promptsListChanged")
     resources_list_changed: StrictBool | None = wire.optional("resourcesListChanged")
-    resource_subscriptions: list[str] | None = wire.optional("resourceSubscriptions")
+    resource_subscriptions: Annotated[list[str], wire.FailFast()] | None = (
+        wire.optional("resourceSubscriptions")
+    )
 
 
 class SubscriptionsListenRequestParams(RequestParams):
@@ -1266,14 +1480,14 @@ class Prompt(BaseMetadata, Icons):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#prompt"""
 
     description: str | None = wire.optional()
-    arguments: list[PromptArgument] | None = wire.optional()
+    arguments: Annotated[list[PromptArgument], wire.FailFast()] | None = wire.optional()
     meta: MetaObject | None = wire.optional("_meta")
 
 
 class ListPromptsResult(PaginatedResult, CacheableResult):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#listpromptsresult"""
 
-    prompts: list[Prompt]
+    prompts: Annotated[list[Prompt], wire.FailFast()]
 
 
 class ListPromptsResultResponse(JSONRPCResultResponse):
@@ -1286,7 +1500,7 @@ class GetPromptRequestParams(InputResponseRequestParams):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#getpromptrequestparams"""
 
     name: str
-    arguments: dict[str, str] | None = wire.optional()
+    arguments: Annotated[dict[str, str], wire.FailFast()] | None = wire.optional()
 
 
 class GetPromptRequest(JSONRPCRequest):
@@ -1307,13 +1521,25 @@ class GetPromptResult(Result):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#getpromptresult"""
 
     description: str | None = wire.optional()
-    messages: list[PromptMessage]
+    messages: Annotated[list[PromptMessage], wire.FailFast()]
 
 
 class GetPromptResultResponse(JSONRPCResultResponse):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#getpromptresultresponse"""
 
-    result: Annotated[GetPromptResult | InputRequiredResult, wire.BestFit()]
+    result: Annotated[
+        GetPromptResult | InputRequiredResult,
+        unions.Dispatch(
+            lambda: [
+                unions.Arm(
+                    GetPromptResult, required=["messages"], optional=["description"]
+                ),
+                unions.Arm(
+                    InputRequiredResult, optional=["inputRequests", "requestState"]
+                ),
+            ]
+        ),
+    ]
 
 
 class PromptListChangedNotification(JSONRPCNotification):
@@ -1334,7 +1560,7 @@ class ListToolsRequest(PaginatedRequest):
 class ListToolsResult(PaginatedResult, CacheableResult):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#listtoolsresult"""
 
-    tools: list[Tool]
+    tools: Annotated[list[Tool], wire.FailFast()]
 
 
 class ListToolsResultResponse(JSONRPCResultResponse):
@@ -1346,7 +1572,7 @@ class ListToolsResultResponse(JSONRPCResultResponse):
 class CallToolResult(Result):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#calltoolresult"""
 
-    content: list[ContentBlock]
+    content: Annotated[list[ContentBlock], wire.FailFast()]
     structured_content: Any = wire.optional_or_null("structuredContent")
     is_error: StrictBool | None = wire.optional("isError")
 
@@ -1354,7 +1580,21 @@ class CallToolResult(Result):
 class CallToolResultResponse(JSONRPCResultResponse):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#calltoolresultresponse"""
 
-    result: Annotated[CallToolResult | InputRequiredResult, wire.BestFit()]
+    result: Annotated[
+        CallToolResult | InputRequiredResult,
+        unions.Dispatch(
+            lambda: [
+                unions.Arm(
+                    CallToolResult,
+                    required=["content"],
+                    optional=["structuredContent", "isError"],
+                ),
+                unions.Arm(
+                    InputRequiredResult, optional=["inputRequests", "requestState"]
+                ),
+            ]
+        ),
+    ]
 
 
 class CallToolRequestParams(InputResponseRequestParams):
@@ -1442,7 +1682,7 @@ class CompleteRequestParamsArgument(wire.Model):
 class CompleteRequestParamsContext(wire.Model):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#completerequestparams"""
 
-    arguments: dict[str, str] | None = wire.optional()
+    arguments: Annotated[dict[str, str], wire.FailFast()] | None = wire.optional()
 
 
 class CompleteRequestParams(RequestParams):
@@ -1465,7 +1705,7 @@ class CompleteRequest(JSONRPCRequest):
 class CompleteResultCompletion(wire.Model):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#completeresult"""
 
-    values: Annotated[list[str], Field(max_length=100)]
+    values: Annotated[list[str], wire.FailFast(), Field(max_length=100)]
     total: wire.Number | None = wire.optional()
     has_more: StrictBool | None = wire.optional("hasMore")
 
@@ -1533,6 +1773,61 @@ ServerResult: TypeAlias = Annotated[
     | CallToolResult
     | ListToolsResult
     | InputRequiredResult,
-    wire.BestFit(),
+    unions.Dispatch(
+        lambda: [
+            unions.Arm(Result, optional=["_meta"]),
+            unions.Arm(
+                DiscoverResult,
+                tags={"cacheScope": ["public", "private"]},
+                required=["ttlMs", "cacheScope", "supportedVersions", "capabilities"],
+                optional=["_meta", "instructions"],
+            ),
+            unions.Arm(CompleteResult, required=["completion"], optional=["_meta"]),
+            unions.Arm(
+                GetPromptResult,
+                required=["messages"],
+                optional=["_meta", "description"],
+            ),
+            unions.Arm(
+                ListPromptsResult,
+                tags={"cacheScope": ["public", "private"]},
+                required=["ttlMs", "cacheScope", "prompts"],
+                optional=["_meta", "nextCursor"],
+            ),
+            unions.Arm(
+                ListResourceTemplatesResult,
+                tags={"cacheScope": ["public", "private"]},
+                required=["ttlMs", "cacheScope", "resourceTemplates"],
+                optional=["_meta", "nextCursor"],
+            ),
+            unions.Arm(
+                ListResourcesResult,
+                tags={"cacheScope": ["public", "private"]},
+                required=["ttlMs", "cacheScope", "resources"],
+                optional=["_meta", "nextCursor"],
+            ),
+            unions.Arm(
+                ReadResourceResult,
+                tags={"cacheScope": ["public", "private"]},
+                required=["ttlMs", "cacheScope", "contents"],
+                optional=["_meta"],
+            ),
+            unions.Arm(SubscriptionsListenResult, required=["_meta"]),
+            unions.Arm(
+                CallToolResult,
+                required=["content"],
+                optional=["_meta", "structuredContent", "isError"],
+            ),
+            unions.Arm(
+                ListToolsResult,
+                tags={"cacheScope": ["public", "private"]},
+                required=["ttlMs", "cacheScope", "tools"],
+                optional=["_meta", "nextCursor"],
+            ),
+            unions.Arm(
+                InputRequiredResult, optional=["_meta", "inputRequests", "requestState"]
+            ),
+        ]
+    ),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28"""

@@ -4,6 +4,7 @@
 from collections.abc import Mapping
 
 from ...._runtime.methods import Extension, Method
+from ... import _models as core
 from . import _models as models
 
 METHODS: Mapping[str, Method] = {
@@ -18,6 +19,7 @@ METHODS: Mapping[str, Method] = {
         kind="request",
         senders=frozenset({"client"}),
         message=models.CancelTaskRequest,
+        base_params=core.RequestParams,
         results={"complete": models.CancelTaskResult},
     ),
     "tasks/get": Method(
@@ -25,6 +27,7 @@ METHODS: Mapping[str, Method] = {
         kind="request",
         senders=frozenset({"client"}),
         message=models.GetTaskRequest,
+        base_params=core.RequestParams,
         results={"complete": models.GetTaskResult},
     ),
     "tasks/update": Method(
@@ -32,6 +35,7 @@ METHODS: Mapping[str, Method] = {
         kind="request",
         senders=frozenset({"client"}),
         message=models.UpdateTaskRequest,
+        base_params=core.RequestParams,
         results={"complete": models.UpdateTaskResult},
     ),
 }

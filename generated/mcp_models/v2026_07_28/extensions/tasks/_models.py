@@ -64,6 +64,7 @@ class CreateTaskResult(core.Result, Task):
 
 class GetTaskRequestParams(wire.Model):
     task_id: Annotated[str, Field(alias="taskId")]
+    meta: core.RequestMetaObject | None = wire.optional("_meta")
 
 
 class GetTaskRequest(core.JSONRPCRequest):
@@ -104,6 +105,7 @@ GetTaskResult: TypeAlias = Annotated[
 class UpdateTaskRequestParams(wire.Model):
     task_id: Annotated[str, Field(alias="taskId")]
     input_responses: Annotated[core.InputResponses, Field(alias="inputResponses")]
+    meta: core.RequestMetaObject | None = wire.optional("_meta")
 
 
 class UpdateTaskRequest(core.JSONRPCRequest):
@@ -117,6 +119,7 @@ class UpdateTaskResult(core.Result):
 
 class CancelTaskRequestParams(wire.Model):
     task_id: Annotated[str, Field(alias="taskId")]
+    meta: core.RequestMetaObject | None = wire.optional("_meta")
 
 
 class CancelTaskRequest(core.JSONRPCRequest):
@@ -166,11 +169,11 @@ class TaskStatusNotification(core.JSONRPCNotification):
 
 
 class TaskSubscriptionNotifications(wire.Model):
-    task_ids: list[str] | None = wire.optional("taskIds")
+    task_ids: Annotated[list[str], wire.FailFast()] | None = wire.optional("taskIds")
 
 
 class TaskSubscriptionAcknowledgedNotifications(wire.Model):
-    task_ids: list[str] | None = wire.optional("taskIds")
+    task_ids: Annotated[list[str], wire.FailFast()] | None = wire.optional("taskIds")
 
 
-TasksExtensionCapability: TypeAlias = dict[str, wire.Never]
+TasksExtensionCapability: TypeAlias = Annotated[dict[str, wire.Never], wire.FailFast()]
