@@ -57,13 +57,24 @@ def test_paths_are_from_the_configurations_folder(cli, project, monkeypatch):
     assert cli("generate", "a.ts", "--out", "out").code == 0
 
 
-def test_the_other_commands_follow_imports_too(cli, project):
+def test_diff_and_deprecations_follow_imports(cli, project):
     assert "A.own" in cli("deprecations", "schema/a.ts").out
     support.write("b.ts", "export interface A { own?: 1 }")
     assert "Base.id" in cli("diff", "b.ts", "schema/a.ts").out
-    support.write("log.jsonl", '{"id": 1}\n')
-    judged = cli("validate", "schema/a.ts", "log.jsonl", "--type", "A")
-    assert judged.code == 1 and "id" in judged.out
+
+
+def test_validate_follows_imports(cli, project):
+    support.write(
+        "schema/a.ts",
+        """import type { Base } from "pkg";
+        export interface JSONRPCRequest { jsonrpc: "2.0"; id: number; method: string }
+        export interface PourRequest extends JSONRPCRequest { method: "pour"; params: Base }
+        export type ClientRequest = PourRequest;""",
+    )
+    for identifier, code in (("x", 0), (1, 1)):
+        message = {"jsonrpc": "2.0", "id": 1, "method": "pour", "params": {"id": identifier}}
+        support.write("log.jsonl", json.dumps(message))
+        assert cli("validate", "schema/a.ts", "log.jsonl").code == code
 
 
 def test_a_schema_in_a_commit_takes_its_packages_from_the_disk(cli, project):
