@@ -17,8 +17,8 @@ with atheris.instrument_imports(include=["codegen"]):
     from codegen.errors import InputError
     from codegen.model import snapshot
     from codegen.model.schema import without_prose
-    from codegen.protocol import lifecycle
-    from codegen.typescript.resolve import Options, resolve
+    from codegen.protocol import deprecation_tags, lifecycle
+    from codegen.typescript.resolve import Options, Package, resolve
     from codegen.typescript.source import Source
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -29,7 +29,9 @@ COMMENTED = """/**
  * @default {"a": 1}
  * @pattern ^(?<x>[a-z]\\u{61})+\\k<x>$
  * @minLength 1 @maximum 1e3 @minItems 2 @TJS-type integer @format int @experimental
+ * @nullable @items.type integer @TJS-items {"minimum": 1}
  */ export type T = "a" | string | number | T[];
+import type { U as W } from "pkg"; export type X = W;
 import * as other from "./other.js"; export { U as V } from "./other";
 // other
 export * from "./schema"; export interface U { u: 1 }"""
@@ -44,10 +46,12 @@ def check(data):
         def read(path):
             return Source(files[path], path, path) if path in files else None
 
-        schema = resolve("2030-01-01", main, "schema.ts", read, Options()).schema
+        options = Options(packages={"pkg": Package("other.ts", read, "other.ts")})
+        schema = resolve("2030-01-01", main, "schema.ts", read, options).schema
     except InputError as error:
         assert all(problem.span and str(problem) for problem in error.problems), error
         return None
+    schema = deprecation_tags.with_facts(schema)
     lifecycle.history([schema])
     assert snapshot.loads(snapshot.dumps(schema), "snapshot") == without_prose(schema)
     return schema

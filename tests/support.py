@@ -13,6 +13,7 @@ import tomllib
 import uuid
 import venv
 import warnings
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -23,7 +24,7 @@ from pydantic import TypeAdapter, ValidationError
 from codegen.emit.plan import Module, RevisionPlan
 from codegen.model import snapshot
 from codegen.pipeline import temporary_package
-from codegen.protocol import lifecycle
+from codegen.protocol import deprecation_tags, lifecycle
 from codegen.sources import pins
 from codegen.typescript.resolve import Options, resolve
 from codegen.typescript.source import Source
@@ -139,7 +140,8 @@ def resolved(text, name="t", files=None, **options):
     def read(path):
         return Source(files[path], path, path) if path in (files or {}) else None
 
-    return resolve(name, text, "schema.ts", read, Options(**options))
+    found = resolve(name, text, "schema.ts", read, Options(**options))
+    return replace(found, schema=deprecation_tags.with_facts(found.schema))
 
 
 def schema(text, name="t", **options):

@@ -37,6 +37,8 @@ class Prose:
     text: str = ""
     advice: str = ""
     requirements: tuple[str, ...] = ()
+    deprecation: str = ""
+    """The `@deprecated` tag's text as written. `advice` is the same, with links as words."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ import textwrap
 from codegen.diff import run
 from codegen.diff.changes import Change, Report
 from codegen.diff.judge.rules import Rule, rules
+from codegen.protocol.deprecation_tags import with_facts
 from codegen.reports import markup, outline
 from codegen.typescript.resolve import Options, resolve
 
@@ -12,7 +13,7 @@ from codegen.typescript.resolve import Options, resolve
 def example(rule: Rule) -> Report:
     """Run the diff on a rule's example."""
     old, new = (
-        resolve(name, text, f"{name}.ts", lambda _: None, Options()).schema
+        with_facts(resolve(name, text, f"{name}.ts", lambda _: None, Options()).schema)
         for name, text in zip(rule.names, (rule.before, rule.after), strict=True)
     )
     return run.diff(old, new, extension_id=rule.extension_id)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from codegen.model import snapshot
 from codegen.model.schema import Schema
+from codegen.protocol import deprecation_tags
 from codegen.sources.locate import Located, safe_name
 from codegen.sources.trees import Node, OnDisk
 from codegen.typescript import limits
@@ -51,4 +52,5 @@ def load(located: Located, options: Options) -> Resolved:
     if located.is_snapshot:
         return adjust(read_snapshot(located), options)
     text = located.file.read(limits.FILE_BYTES)
-    return resolve(name_of(located), text, str(located.file), _reader(located.file), options)
+    resolved = resolve(name_of(located), text, str(located.file), _reader(located.file), options)
+    return replace(resolved, schema=deprecation_tags.with_facts(resolved.schema))

@@ -4,7 +4,7 @@ import json
 import re
 
 from codegen.model.requirements import digest
-from codegen.model.schema import DeprecatedTag, Doc, Prose, is_date
+from codegen.model.schema import DeprecatedTag, Doc, Prose
 from codegen.typescript.source import At
 from codegen.typescript.syntax.jsdoc import NO_COMMENT, Comment
 
@@ -15,28 +15,6 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n *\n|\n *(?:[
 _LIST = re.compile(r":\n+(?: *+(?:[-*]|\d+\.) .*\n?(?: ++[^\s*-].*\n?)*+)+")
 _NORMATIVE = re.compile(r"\b(?:MUST|SHALL|REQUIRED|SHOULD|RECOMMENDED|MAY|OPTIONAL)\b")
 _MUST = re.compile(r"\b(?:MUST|SHALL)\b")
-_DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
-_NUMBERS = [
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
-_NUMBER_WORDS = {word: n for n, word in enumerate(_NUMBERS, 1)} | {
-    "eighteen": 18,
-    "twenty-four": 24,
-    "thirty": 30,
-    "thirty-six": 36,
-}
-_WINDOW = re.compile(rf"\b([0-9]{{1,3}}|{'|'.join(_NUMBER_WORDS)})[ -](month|year)", re.IGNORECASE)
 _QUOTED = re.compile(r"""`["']?([^`"']*)["']?`|"([^"]*)"|(?<!\w)'([^']*)'""")
 _ADVISES = re.compile(r"\b(?:use|prefer|instead|replaced?|migrate|switch|favou?r)\b", re.IGNORECASE)
 
@@ -81,36 +59,7 @@ def _named_values(text: str) -> tuple[str, ...]:
     return tuple(named)
 
 
-def _deprecation(text: str) -> DeprecatedTag:
-    text = " ".join(text.split())
-    since = until = None
-    start = 0
-    for date in _DATE.finditer(text):
-        lead = re.split(r"[.;] ", text[start : date.start()].lower())[-1]
-        start = date.end()
-        if not is_date(date[0]):
-            continue
-        cues = re.findall(r"remov|until|through|deprecat|since", lead)
-        if cues and cues[-1] in ("remov", "until", "through"):
-            until = until or date[0]
-        else:
-            since = since or date[0]
-    seps = list(re.finditer(r"\bSEP[- ]?([0-9]+)", text))
-    tied = (
-        s
-        for s in seps[1:]
-        if "remov" in text[max(0, s.start() - 200) : s.start()].rpartition(". ")[2]
-    )
-    removed_with = next((f"SEP-{s[1]}" for s in tied if s[1] != seps[0][1]), None)
-    months = None
-    if window := _WINDOW.search(text):
-        count = int(window[1]) if window[1].isdigit() else _NUMBER_WORDS.get(window[1].lower(), 0)
-        months = count * (12 if window[2].lower() == "year" else 1)
-    sep = f"SEP-{seps[0][1]}" if seps else None
-    return DeprecatedTag(since, sep, months, until, removed_with, _named_values(text))
-
-
-def _default(text: str | None) -> str | None:
+def _as_json(text: str | None) -> str | None:
     try:
         value = json.loads((text or "").strip("`").replace("'", '"'))
         return json.dumps(value, allow_nan=False)
@@ -126,19 +75,22 @@ def document(comment: Comment, at: At, computed_from: tuple[str, ...]) -> Doc:
     body = [tag.text for tag in comment.tags if tag.name in ("description", "remarks")]
     text = "\n\n".join(filter(None, [comment.text, *body]))
     requirements = _requirements(_render(text, addresses=False)) if _NORMATIVE.search(text) else ()
-    deprecated = comment.tag("deprecated")
+    deprecated, words = None, " ".join((comment.tag("deprecated") or "").split())
+    if comment.tag("deprecated") is not None:
+        deprecated = DeprecatedTag(values=_named_values(words))
     default = comment.tag("default", "defaultValue")
-    if default and _default(default) is None:
+    default_json = _as_json(default)
+    if default and default_json is None:
         text += f"\n\nDefault: {default}"
     return Doc(
         file,
         line,
-        deprecated=None if deprecated is None else _deprecation(deprecated),
+        deprecated=deprecated,
         experimental=comment.tag("experimental") is not None,
         published=comment.tag("category") is not None and comment.tag("internal") is None,
-        default=_default(default),
+        default=default_json,
         requirements=tuple(map(digest, requirements)),
-        prose=Prose(_render(text), " ".join(_render(deprecated or "").split()), requirements),
+        prose=Prose(_render(text), " ".join(_render(words).split()), requirements, words),
         computed_from=computed_from,
         musts=tuple(digest(each) for each in requirements if _MUST.search(each)),
     )
