@@ -3,7 +3,9 @@
 import itertools
 import math
 from collections.abc import Iterator, Sequence
+from typing import assert_never
 
+from codegen.model.constraints import Bound, Constrained, Constraint, bounds
 from codegen.model.types import Boolean, Json, Literal, Null, Number, String, Type
 from codegen.model.values import scalar_accepts
 from codegen.samples import strings
@@ -12,17 +14,30 @@ LONGEST = 10_000
 """The longest string or array that is made up."""
 
 
+def _edges(type_: Constrained) -> Iterator[Bound]:
+    """Yield the numbers, or the lengths, around which a type's verdict changes."""
+    for constraint, bound in bounds(type_).items():
+        match constraint:
+            case (
+                Constraint.MINIMUM
+                | Constraint.MAXIMUM
+                | Constraint.EXCLUSIVE_MINIMUM
+                | Constraint.EXCLUSIVE_MAXIMUM
+                | Constraint.MIN_LENGTH
+                | Constraint.MAX_LENGTH
+                | Constraint.MIN_ITEMS
+                | Constraint.MAX_ITEMS
+            ):
+                yield bound
+            case _:
+                assert_never(constraint)
+
+
 def _numbers(types: Sequence[Type]) -> Iterator[int | float]:
     edges: set[int | float] = set()
     for type_ in types:
         if isinstance(type_, Number):
-            bounds = (
-                type_.minimum,
-                type_.maximum,
-                type_.exclusive_minimum,
-                type_.exclusive_maximum,
-            )
-            edges.update(bound for bound in bounds if bound is not None)
+            edges.update(_edges(type_))
         elif isinstance(type_, Literal) and not isinstance(type_.value, str | bool):
             edges.add(type_.value)
     ordered = sorted(edges)
@@ -36,7 +51,7 @@ def _numbers(types: Sequence[Type]) -> Iterator[int | float]:
 
 def _strings(types: Sequence[Type]) -> Iterator[str]:
     own = [type_ for type_ in types if isinstance(type_, String)]
-    limits = {n for each in own for n in (each.min_length, each.max_length) if n is not None}
+    limits = {int(edge) for each in own for edge in _edges(each)}
     lengths = tuple(sorted({n + d for n in limits for d in (-1, 0, 1) if 0 <= n + d <= LONGEST}))
     yield from ("x", "other", "")
     yield from (char * length for length in lengths for char in "x0~")

@@ -19,7 +19,7 @@ from codegen.model.types import (
     Type,
     union,
 )
-from codegen.model.values import accepts, counts, indexed
+from codegen.model.values import accepts, indexed, within_bounds
 from codegen.samples.probes import LONGEST, probes
 from codegen.samples.strings import matching
 
@@ -177,4 +177,4 @@ def items_of(type_: Array | Tuple, length: int) -> Sequence[Type] | None:
     """Return the type of each item of an array of this length, if it may have that length."""
     if isinstance(type_, Tuple):
         return type_.positions(length)
-    return [type_.item] * length if counts(length, type_.min_items, type_.max_items) else None
+    return [type_.item] * length if within_bounds(type_, length) else None

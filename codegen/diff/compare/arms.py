@@ -13,7 +13,7 @@ from codegen.diff.edits.types import Container, RenamedArm, TypeEdit
 from codegen.diff.side import Side
 from codegen.model.schema import Object
 from codegen.model.types import UNKNOWN, Array, Json, Literal, Number, Ref, String, Type
-from codegen.model.values import counts, scalar_accepts
+from codegen.model.values import scalar_accepts, within_bounds
 from codegen.samples.probes import LONGEST
 
 _MOST_PROOFS = 5
@@ -143,8 +143,7 @@ def _unmatched(own: _Half, other: _Half) -> _Unmatched:
 def _refused_lengths(side: Side, own: Array, other: Array) -> dict[Type, list[Json]]:
     """Return an array if it may have a length that the other may not, with such a value."""
     for length in ((other.max_items or 0) + 1, own.min_items or 0):
-        is_allowed = counts(length, own.min_items, own.max_items)
-        if is_allowed and not counts(length, other.min_items, other.max_items):
+        if within_bounds(own, length) and not within_bounds(other, length):
             item = side.sampler.least(own.item)
             can_be_made = length == 0 or (bool(item) and length <= LONGEST)
             return {own: [item * length] if can_be_made else []}
@@ -155,7 +154,7 @@ def _limits_within(arm: Type, other: Type) -> bool:
     """Compare scalars without a value to try. Patterns that differ are left for review."""
     if isinstance(arm, String) and isinstance(other, String):
         ends = arm.min_length or 0, sys.maxsize if arm.max_length is None else arm.max_length
-        return all(counts(end, other.min_length, other.max_length) for end in ends)
+        return all(within_bounds(other, end) for end in ends)
     return isinstance(arm, Number) and arm == other
 
 
