@@ -1,0 +1,93 @@
+"""What the specification's prose demands of a conversation, beyond the rules of the parsers.
+
+Those are in `conventions`. Each group here names the page of the specification that it comes
+from, in 2026-07-28 unless it says otherwise.
+"""
+
+import re
+
+from codegen.protocol import conventions
+
+# basic/index: every request names its revision and the client's capabilities in `_meta`.
+META = "_meta"
+VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
+CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities"
+BASE_PARAMS = {"request": "RequestParams", "notification": "NotificationParams"}
+"""The types whose `_meta` every message's params have, even where they leave it out."""
+
+# basic/index: the keys of `_meta` are an optional prefix of labels, and a name.
+_LABEL = "[A-Za-z]([A-Za-z0-9-]*[A-Za-z0-9])?"
+META_KEY = re.compile(rf"({_LABEL}(\.{_LABEL})*/)?([A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?)?")
+META_KEY_SINCE = "2025-06-18"
+
+# basic/index: some error codes are the specification's to define, and earlier ones are retired.
+RESERVED_CODES = range(-32099, -32019)
+RETIRED_CODES = {-32002: -32602}
+"""Each code that may no longer be sent, with the one that replaces it."""
+RESERVED_CODES_SINCE = "2026-07-28"
+
+# JSON-RPC 2.0, section 5: these errors answer under `null`, since the id could not be read.
+CODES_WITHOUT_ID = (-32700, -32600)
+
+# basic/lifecycle of 2025-11-25: the answer to the handshake names the session's revision.
+HANDSHAKE = conventions.HANDSHAKE_METHODS[0]
+HANDSHAKE_VERSION = "protocolVersion"
+CAPABILITIES = "capabilities"
+EXPERIMENTAL_CAPABILITIES = "experimental"
+
+# basic/versioning: a client may send this to any server, and shake hands if it gets an error.
+PROBE = "server/discover"
+
+# basic/versioning, and basic/patterns/mrtr: a server asks only for what the client has declared.
+CLIENT_CAPABILITY = {
+    "roots/list": "roots",
+    "sampling/createMessage": "sampling",
+    "elicitation/create": "elicitation",
+}
+INPUT_REQUESTS = "inputRequests"
+
+# basic/utilities/ping of 2025-11-25: the answer is empty.
+PING = "ping"
+
+# basic/patterns/cancellation: a cancelled request may or may not get its answer.
+CANCELLED = "notifications/cancelled"
+CANCELLED_ID = "requestId"
+
+# basic/patterns/progress: a token is a string or an integer from an open request, and the
+# progress grows with each notification.
+PROGRESS = "notifications/progress"
+PROGRESS_TOKEN = "progressToken"
+PROGRESS_VALUE = "progress"
+
+# basic/patterns/subscriptions: a stream starts with its acknowledgment, carries only what was
+# asked for, and marks each notification with the id of its request.
+LISTEN = "subscriptions/listen"
+LISTEN_FILTER = "notifications"
+ACKNOWLEDGED = "notifications/subscriptions/acknowledged"
+SUBSCRIPTION_KEY = "io.modelcontextprotocol/subscriptionId"
+FILTER_KEYS = {
+    "notifications/tools/list_changed": "toolsListChanged",
+    "notifications/prompts/list_changed": "promptsListChanged",
+    "notifications/resources/list_changed": "resourcesListChanged",
+    "notifications/resources/updated": "resourceSubscriptions",
+}
+
+# server/tools: a tool with an output schema returns structured content that fits it.
+LIST_TOOLS = "tools/list"
+CALL_TOOL = "tools/call"
+TOOLS_CHANGED = "notifications/tools/list_changed"
+TOOL = "Tool"
+INPUT_SCHEMA = "inputSchema"
+OUTPUT_SCHEMA = "outputSchema"
+STRUCTURED_CONTENT = "structuredContent"
+IS_ERROR = "isError"
+
+# basic/index: these fields hold a JSON Schema, which may use any keyword in any revision.
+JSON_SCHEMA_FIELDS = (INPUT_SCHEMA, OUTPUT_SCHEMA, "requestedSchema")
+
+# basic/utilities/tasks of 2025-11-25: this request gets the result of the one that began the task.
+TASK_RESULT = "tasks/result"
+TASK_ID = "taskId"
+
+# client/roots: a root is a file.
+REQUIRED_PREFIXES = {("Root", "uri"): "file://"}
