@@ -1,0 +1,102 @@
+"""What is wrong with a message, or worth knowing about it, and where."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from codegen.model.types import Json
+from codegen.protocol.lifecycle import Deprecation
+
+Severity: TypeAlias = Literal["violation", "note"]
+Step: TypeAlias = str | int
+
+_LONGEST_TEXT = 80
+_LONGEST_PATH = 300
+_PLAIN_KEY = re.compile(r"[A-Za-z_$][\w$]*")
+
+
+class Remark(NamedTuple):
+    """A violation or a note about a place in a value."""
+
+    severity: Severity
+    reason: str
+    """The same words whenever the same fault occurs, so that a report can count repeats."""
+    detail: str = ""
+    """What is particular to this occurrence. It continues the sentence of `reason`."""
+    steps: tuple[Step, ...] = ()
+    deprecation: Deprecation | None = None
+
+    @property
+    def message(self) -> str:
+        """The whole sentence."""
+        return self.reason + self.detail
+
+
+Remarks: TypeAlias = Sequence[Remark]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A remark about one line of a log."""
+
+    line: int
+    revision: str | None
+    """What the line was judged by. None if it is no message, and no revision was in force."""
+    remark: Remark
+
+    @property
+    def path(self) -> str:
+        """The place in the line's value, as a JSON path."""
+        return shorten("$" + "".join(map(_spell_step, self.remark.steps)), _LONGEST_PATH)
+
+
+def violation(reason: str, *steps: Step, detail: str = "") -> Remark:
+    """Say that the schema or a MUST of the protocol forbids something."""
+    return Remark("violation", reason, detail, steps)
+
+
+def note(reason: str, *steps: Step, detail: str = "") -> Remark:
+    """Say something that does not fail the run."""
+    return Remark("note", reason, detail, steps)
+
+
+def under(step: Step, remarks: Iterable[Remark]) -> list[Remark]:
+    """Turn remarks about a member or an item into remarks about what holds it."""
+    return [remark._replace(steps=(step, *remark.steps)) for remark in remarks]
+
+
+def count_violations(remarks: Remarks) -> int:
+    """Count the remarks that are violations."""
+    return sum(1 for remark in remarks if remark.severity == "violation")
+
+
+def shorten(text: str, longest: int = _LONGEST_TEXT) -> str:
+    """Cut the middle out of a long text, since a peer's text can have any length."""
+    if len(text) <= longest:
+        return text
+    return f"{text[: longest // 2]}...{text[-longest // 2 :]}"
+
+
+def show(value: Json) -> str:
+    """Name a value briefly: a scalar by its JSON, and anything else by its kind."""
+    if isinstance(value, dict):
+        return "an object"
+    if isinstance(value, list):
+        return "an array"
+    if isinstance(value, str):
+        return json.dumps(shorten(value), ensure_ascii=False)
+    return shorten(json.dumps(value))
+
+
+def either(choices: Iterable[str]) -> str:
+    """Join alternatives as a sentence does: `a, b or c`."""
+    *others, last = dict.fromkeys(choices)
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def _spell_step(step: Step) -> str:
+    if isinstance(step, str) and len(step) <= _LONGEST_TEXT and _PLAIN_KEY.fullmatch(step):
+        return f".{step}"
+    return f"[{show(step)}]"

@@ -1,0 +1,89 @@
+"""One piece of a log: a JSON value, or text that should have been one."""
+
+import re
+from typing import NamedTuple
+
+from pydantic_core import from_json
+
+from codegen.errors import InputError
+from codegen.model.types import Json
+from codegen.traffic.findings import Remark, show, violation
+
+LONGEST_MESSAGE = 64 << 20
+"""In characters."""
+
+_STARTS_MESSAGE = re.compile(r"""\{\s*["']?(jsonrpc|id|method|result|error)\b""")
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
+
+
+class Entry(NamedTuple):
+    """The text of what should be a message or a batch, and what it holds."""
+
+    line: int
+    text: str
+    value: Json = None
+    fault: Remark | None = None
+    """Why the text could not be read as JSON."""
+    position: int | None = None
+    """Its place in an array that is written on one line."""
+    is_event: bool = False
+
+    @property
+    def is_traffic(self) -> bool:
+        """Whether it was meant as a message or a batch, however wrong it is."""
+        if self.fault:
+            return _STARTS_MESSAGE.match(self.text) is not None
+        return _looks_like_traffic(self.value)
+
+
+def parse(text: str, line: int, *, is_event: bool = False) -> Entry:
+    """Read strict JSON, which has no NaN and no half of a surrogate pair."""
+    try:
+        return Entry(line, text, from_json(text, allow_inf_nan=False), None, None, is_event)
+    except (ValueError, TypeError) as error:
+        return Entry(line, text, fault=_fault(text, str(error)), is_event=is_event)
+
+
+def is_utf8(text: str) -> bool:
+    """Tell whether all the bytes of a text could be decoded."""
+    return _UNDECODED_BYTE.search(text) is None
+
+
+def _looks_like_traffic(value: Json) -> bool:
+    if isinstance(value, list):
+        return not value or any(
+            isinstance(item, dict) and _looks_like_traffic(item) for item in value
+        )
+    if not isinstance(value, dict):
+        return False
+    if "jsonrpc" in value:
+        return True
+    is_response = "id" in value and ("result" in value or "error" in value)
+    return (is_response or "method" in value) and wrapping_key(value) is None
+
+
+def wrapping_key(value: dict[str, Json]) -> str | None:
+    """Return the key under which a logger's record holds a message, as an object or as text."""
+    for key, held in value.items():
+        if isinstance(held, dict) and "jsonrpc" in held:
+            return key
+        if isinstance(held, str) and held.startswith("{") and '"jsonrpc"' in held:
+            return key
+    return None
+
+
+def too_long(file: str, line: int) -> InputError:
+    """Make the error for a message that is past the limit."""
+    return InputError(
+        f"line {line} of {file} is larger than the limit of {LONGEST_MESSAGE >> 20} MiB"
+    )
+
+
+def _fault(text: str, error: str) -> Remark:
+    if not is_utf8(text):
+        return violation("this is not UTF-8, as every message must be")
+    if error.startswith("recursion limit"):
+        return violation("this is nested too deeply for peers to read")
+    if not text.startswith("{"):
+        return violation("this is not JSON", detail=f": {show(text)}")
+    return violation("this is not JSON", detail=f": {error.replace('line 1 column', 'column')}")
