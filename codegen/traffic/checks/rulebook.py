@@ -1,0 +1,173 @@
+"""Judges a call, a result or an error by one revision and its extensions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from codegen.model.schema import Object
+from codegen.model.types import UNKNOWN, Json, Ref
+from codegen.protocol import conventions, envelope, extensions
+from codegen.protocol.methods import Method, methods, tags_results
+from codegen.traffic.checks.catalogue import Addition, Revision
+from codegen.traffic.checks.error_codes import ErrorCodes
+from codegen.traffic.checks.refinements import ProtocolRefinements
+from codegen.traffic.checks.releases import Releases
+from codegen.traffic.checks.scalars import Check, mismatch
+from codegen.traffic.checks.shapes import Shape, Shapes
+from codegen.traffic.checks.whole_messages import with_whole_messages
+from codegen.traffic.findings import Remarks, either, show, under, violation
+from codegen.traffic.members import JsonObject
+
+
+@dataclass(frozen=True, slots=True)
+class MethodRules:
+    """The shapes of a method's message and of its results."""
+
+    method: Method
+    message: Shape
+    results: Mapping[str, Shape]
+    """By the value of the result tag."""
+
+    @property
+    def sender(self) -> str | None:
+        """The side that sends it, if only one does."""
+        return self.method.senders[0] if len(self.method.senders) == 1 else None
+
+
+class Rulebook:
+    """The rules of one revision."""
+
+    def __init__(self, revision: Revision, releases: Releases) -> None:
+        self.schema, self.name = revision.schema, revision.schema.name
+        self._revision, self._releases = revision, releases
+        own_methods = releases.methods[self.name]
+        envelopes = envelope.envelopes(self.schema, ())
+        self.has_batches = envelopes.batches
+        self._roles = envelopes.roles
+        whole = with_whole_messages(envelopes.schema, own_methods.values())
+        self._shapes = Shapes(
+            whole, ProtocolRefinements(whole, self.schema, releases, revision.deprecations)
+        )
+        self._tags_results = tags_results(self.schema)
+        self.error_codes = ErrorCodes(self.schema, self._shapes)
+        self._envelopes: dict[str, Check] = {}
+        self.methods = {name: _rules(self._shapes, each) for name, each in own_methods.items()}
+        self.extensions: set[str] = set()
+        """The identifiers of the extensions that apply."""
+        for addition in revision.additions:
+            if addition.is_on:
+                self._add(addition)
+
+    def turn_on(self, identifier: str) -> None:
+        """Apply an extension from now on, if its schema is at hand."""
+        for addition in self._revision.additions:
+            if addition.entry.identifier == identifier and identifier not in self.extensions:
+                self._add(addition)
+
+    def _add(self, addition: Addition) -> None:
+        schema = extensions.with_core(addition.schema, self.schema)
+        extension = extensions.bind(addition.entry, schema, self.schema)
+        whole = with_whole_messages(schema, extension.methods.values())
+        refinements = ProtocolRefinements(
+            whole, self.schema, self._releases, self._revision.deprecations, addition.deprecations
+        )
+        shapes = Shapes(whole, refinements)
+        self.extensions.add(extension.identifier)
+        self.error_codes.add_types(shapes)
+        self.methods |= {name: _rules(shapes, each) for name, each in extension.methods.items()}
+        for name, results in extension.results.items():
+            added = {tag: Shape(shapes, type_) for tag, type_ in results.items()}
+            rules = self.methods[name]
+            self.methods[name] = replace(rules, results={**rules.results, **added})
+
+    def check_call(self, message: JsonObject, rules: MethodRules | None) -> Remarks:
+        """Judge a request or a notification. Without `rules`, only its envelope is judged."""
+        kind = "request" if "id" in message else "notification"
+        if rules is None:
+            return self._envelope(kind)(message)
+        name = rules.method.name
+        if rules.method.embedded:
+            return [violation(f"in {self.name}, {name} travels only inside a result", "method")]
+        if rules.method.kind == kind:
+            return rules.message.check(message)
+        demand = "has no id" if kind == "request" else "needs an id"
+        return [violation(f"{name} is a {rules.method.kind}, so it {demand}", "id")]
+
+    def unknown_method(self, name: str) -> str:
+        """Say that a method is not of this revision, and where it is."""
+        reason = f"{self.name} has no method {show(name)}"
+        for addition in self._revision.additions:
+            if name in methods(addition.schema, extension=True):
+                return f"{reason}, and no client has declared {addition.entry.identifier}"
+        where = self._releases.method_elsewhere(self.name, name)
+        return f"{reason}; it {where}" if where else reason
+
+    def is_of_another_release(self, method: str) -> bool:
+        """Tell whether only other releases have a method."""
+        return self._releases.method_elsewhere(self.name, method) is not None
+
+    def check_result_envelope(self, message: JsonObject) -> Remarks:
+        """Judge all of a response but its result."""
+        return self._envelope("result", leave_out="result")(message)
+
+    def result_shape(
+        self, rules: MethodRules | None, result: Json, *, defers: bool
+    ) -> Shape | None:
+        """Choose the type of a result. Returns None if its tag is none of the method's.
+
+        `defers` says whether the request asked to be run as a task.
+        """
+        if rules is None or not rules.results:
+            return self.any_result
+        if not isinstance(result, dict):
+            return next(iter(rules.results.values()))
+        if defers and self._deferred and conventions.DEFERRED_RESULT[0] in result:
+            return self._deferred
+        tag = result.get(conventions.RESULT_TAG)
+        if not self._tags_results or not isinstance(tag, str):
+            return rules.results.get(conventions.COMPLETE) or next(iter(rules.results.values()))
+        return rules.results.get(tag)
+
+    def unknown_result_tag(self, rules: MethodRules, result: JsonObject) -> Remarks:
+        """Report a result whose tag is none of its method's."""
+        expected = either(show(tag) for tag in rules.results)
+        return under(conventions.RESULT_TAG, mismatch(expected, result[conventions.RESULT_TAG]))
+
+    def check_result(self, shape: Shape, result: Json) -> Remarks:
+        """Judge a result by the type that was chosen for it."""
+        remarks = shape.check(result)
+        if self._tags_results and isinstance(result, dict):
+            tag = result.get(conventions.RESULT_TAG)
+            needed = conventions.RESULT_NEEDS_ONE_OF.get(tag) if isinstance(tag, str) else None
+            if needed and not result.keys() & needed:
+                return [*remarks, violation(f"a result of type {show(tag)} needs {either(needed)}")]
+        return remarks
+
+    def check_error_envelope(self, message: JsonObject) -> Remarks:
+        """Judge an error response by what all of them share."""
+        return self._envelope("error")(message)
+
+    @cached_property
+    def any_result(self) -> Shape:
+        """The type that every result has."""
+        field = self._envelope_object("result").get("result")
+        return Shape(self._shapes, field.type if field else UNKNOWN)
+
+    @cached_property
+    def _deferred(self) -> Shape | None:
+        name = conventions.find(self.schema, conventions.DEFERRED_RESULT[1])
+        return Shape(self._shapes, Ref(name)) if name else None
+
+    def _envelope_object(self, role: str) -> Object:
+        return self._shapes.schema.object(self._roles[role]) or Object()
+
+    def _envelope(self, role: str, leave_out: str | None = None) -> Check:
+        if role not in self._envelopes:
+            fields = tuple(f for f in self._envelope_object(role).fields if f.name != leave_out)
+            self._envelopes[role] = self._shapes.check_of_object(Object(fields))
+        return self._envelopes[role]
+
+
+def _rules(shapes: Shapes, method: Method) -> MethodRules:
+    results = {tag: Shape(shapes, type_) for tag, type_ in method.results.items()}
+    return MethodRules(method, Shape(shapes, method.message), results)
