@@ -8,7 +8,7 @@ import sys
 import click
 
 from codegen import __version__
-from codegen.cli import compare, generate, inspect
+from codegen.cli import compare, generate, inspect, validate
 from codegen.errors import InputError
 
 _MOST_PROBLEMS = 200
@@ -29,7 +29,7 @@ for _command in (
     generate.generate,
     compare.diff,
     inspect.deprecations,
-    inspect.validate,
+    validate.validate,
     compare.explain,
     generate.fetch,
 ):

@@ -71,7 +71,7 @@ class Loader:
                 )
         return schema
 
-    def extension(self, entry: Entry, core: Schema) -> tuple[Entry, Schema]:
+    def extension(self, entry: Entry, core: Schema, *, quiet: bool = False) -> tuple[Entry, Schema]:
         """Load an extension. A pinned one needs no source, and its entry has defaults."""
         pin = pins.pins().get(entry.identifier)
         if entry.source is not None:
@@ -80,7 +80,8 @@ class Loader:
             located = self.one(entry.identifier)
         else:
             raise InputError(f"{entry.identifier} is not a pinned extension, so it needs a source")
-        schema = self.load(replace(located, name=entry.identifier.rpartition("/")[2]), core)
+        located = replace(located, name=entry.identifier.rpartition("/")[2])
+        schema = self.load(located, core, quiet=quiet)
         if pin is None or pin.entry is None:
             return entry, schema
         known, own = pin.entry, methods(schema, extension=True)

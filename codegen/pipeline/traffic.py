@@ -1,148 +1,97 @@
-"""Checks a recorded conversation with the models that an SDK would use."""
+"""Loads what `validate` judges by: the revisions, their deprecations and their extensions."""
 
 import contextlib
-import importlib
-import json
-import sys
-import warnings
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
-from types import ModuleType
-from typing import IO, Any, NamedTuple
+from collections.abc import Sequence
 
-from codegen import text
-from codegen.errors import InputError, Problem, Span
-from codegen.protocol import conventions
-
-LINE_BYTES = 64 << 20
+from codegen import errors
+from codegen.align.subjects import Follower
+from codegen.errors import InputError, suggest
+from codegen.model.schema import Schema
+from codegen.pipeline.loading import Loader
+from codegen.protocol import conventions, extensions, lifecycle
+from codegen.protocol.extensions import Entry
+from codegen.protocol.methods import methods
+from codegen.sources import pins
+from codegen.traffic.checks.catalogue import Addition, Catalogue, Revision
+from codegen.traffic.checks.releases import Releases
 
 
-@dataclass(frozen=True, slots=True)
-class Violation:
-    """A fault in one line of the traffic."""
-
-    line: int
-    path: str
-    reason: str
-
-
-@dataclass(slots=True)
-class Use:
-    """How much the traffic uses a deprecated feature."""
-
-    message: str
-    first_line: int
-
-
-class _Asked(NamedTuple):
-    """An open request. It has no method if nothing is known of its result."""
-
-    method: str | None
-    instead: Any
-    """A class that may answer it in place of its own result."""
-
-
-class _Fit(NamedTuple):
-    """How well a result answers a request. The best sorts first."""
-
-    broken: bool
-    unknown_keys: int
-    faults: list[tuple[str, str]]
-
-
-class Conversation:
-    """Pairs responses with requests. It keeps only the requests that are still open."""
-
-    def __init__(self, root: ModuleType, name: str, *, extensions: bool) -> None:
-        self.messages = 0
-        self.uses: dict[str, Use] = {}
-        self.counts: Counter[str] = Counter()
-        self._root, self._revision = root, root.revision(name)
-        if not hasattr(self._revision, "parse_message"):
+def catalogue(loader: Loader, source: str | None) -> Catalogue:
+    """Load SOURCE, if there is one, and the other revisions of its protocol."""
+    configured = loader.configured()
+    chosen = None
+    if source is not None:
+        chosen = loader.load(configured.get(source) or loader.one(source))
+        if not methods(chosen):
             raise InputError(
-                f"{name} declares no methods, so there is no traffic to check against it"
+                f"{chosen.name} declares no methods, so there is no traffic to check against it"
             )
-        home = f"{self._revision.__name__}.extensions"
-        modules = importlib.import_module(home).MODULES.values() if extensions else ()
-        self._extensions = [importlib.import_module(f"{home}.{module}") for module in modules]
-        # Each side numbers its own requests, so an id can be open twice.
-        self._open: dict[object, list[_Asked]] = {}
+    others = [each for name, each in configured.items() if chosen is None or name != chosen.name]
+    own = errors.each(lambda each: loader.load(each, quiet=True), others)
+    own += [chosen] if chosen else []
+    schemas = _with_pinned_releases(loader, own, chosen)
+    entries = _configured_extensions(loader, schemas, own or schemas, chosen)
+    follow = Follower(schemas)
+    records = lifecycle.history(schemas, follow)
+    later = schemas if loader.settings.forward_deprecations else []
+    found = [
+        Revision(
+            schema,
+            lifecycle.with_forward(schema, later, records, follow),
+            _additions(loader, schema, entries.get(schema.name, [])),
+        )
+        for schema in schemas
+    ]
+    return Catalogue(tuple(found), Releases(schemas), chosen.name if chosen else None)
 
-    def check(self, stream: IO[bytes], file: str) -> Iterator[Violation]:
-        """Yield the violations of each line as it is read."""
-        for number, raw in enumerate(iter(lambda: stream.readline(LINE_BYTES + 1), b""), 1):
-            text.check_size(len(raw), LINE_BYTES, f"line {number} of {file}")
-            if line := text.decode(raw, file, number).strip():
-                if line in ("[", "{") and not self.messages:
-                    cause = "this is indented JSON; put each message on one line, as `jq -c` does"
-                    raise InputError(Problem(cause, Span(file, number, 1, line)))
-                with warnings.catch_warnings(record=True) as caught:
-                    warnings.simplefilter("always", self._root.MCPDeprecationWarning)
-                    faults = self._line(line)
-                records = (getattr(warning.message, "deprecation", None) for warning in caught)
-                for record in dict.fromkeys(filter(None, records)):
-                    self.uses.setdefault(record.feature, Use(record.message, number))
-                    self.counts[record.feature] += 1
-                yield from (Violation(number, path, reason) for path, reason in faults)
 
-    def _line(self, line: str) -> list[tuple[str, str]]:
-        faults = self._faults(line)
-        try:
-            value = json.loads(line)
-        except (ValueError, RecursionError):
-            value = None
-        batch = isinstance(value, list) and value
-        for at, item in enumerate(value if batch else [value]):
-            self.messages += 1
-            prefix = f"$[{at}]" if batch else "$"
-            if batch and any(path != "$" for path, _ in faults):
-                faults += [(prefix + p[1:], r) for p, r in self._faults(item)]
-            if isinstance(item, dict) and type(item.get("id")) in (str, int, float):
-                faults += [(prefix + path, reason) for path, reason in self._pair(item)]
-        return list(dict.fromkeys(faults))
+def _with_pinned_releases(
+    loader: Loader, own: Sequence[Schema], chosen: Schema | None
+) -> list[Schema]:
+    """Keep the user's schemas that are of one protocol. If that is MCP, add its other releases."""
+    own = [schema for schema in own if methods(schema)]
+    is_mcp = conventions.is_mcp(chosen) if chosen else not own or any(map(conventions.is_mcp, own))
+    kept = [schema for schema in own if conventions.is_mcp(schema) == is_mcp]
+    if is_mcp:
+        present = {conventions.DRAFT, *(schema.name for schema in kept)}
+        missing = loader.find(name for name in pins.revision_names() if name not in present)
+        kept += [loader.load(each, quiet=True) for each in missing.values()]
+    return lifecycle.in_order(kept)
 
-    def _faults(self, message: object) -> list[tuple[str, str]]:
-        try:
-            self._revision.parse_message(message, extensions=self._extensions)
-        except self._root.ProtocolError as error:
-            return list(error.violations)
-        return []
 
-    def _pair(self, message: dict[str, Any]) -> list[tuple[str, str]]:
-        key = message["id"]
-        if "method" in message:
-            self._open.setdefault(key, []).append(self._asked(message))
-            return []
-        if key not in self._open:
-            return [(".id", f"no open request has the id {json.dumps(key):.80}")]
-        waiting, result = self._open[key], message.get("result")
-        with warnings.catch_warnings(action="ignore"):
-            rivals = waiting[-2:] if len(waiting) > 1 else []
-            fits = [self._answer(each, result) for each in reversed(rivals)]
-        best = min(range(len(fits)), key=fits.__getitem__, default=0)
-        answered = waiting.pop(-1 - best)
-        if not waiting:
-            del self._open[key]
-        return [(f".result{path[1:]}", why) for path, why in self._answer(answered, result).faults]
+def _configured_extensions(
+    loader: Loader, schemas: Sequence[Schema], own: Sequence[Schema], chosen: Schema | None
+) -> dict[str, list[Entry]]:
+    """Sort the user's extensions by revision. One that names none is for the newest."""
+    known = [schema.name for schema in (*schemas, *own)]
+    found: dict[str, list[Entry]] = {}
+    for entry in loader.settings.extensions:
+        among = own
+        if entry.identifier in loader.asked_for:
+            among = [chosen] if chosen else schemas
+        for name in entry.revisions or [lifecycle.newest(among).name]:
+            if name not in known and loader.settings.sources:
+                raise InputError(
+                    f"{entry.identifier} is for {name!r}, which is no source{suggest(name, known)}"
+                )
+            if chosen is None or name == chosen.name:
+                found.setdefault(name, []).append(entry)
+    return found
 
-    def _asked(self, request: dict[str, Any]) -> _Asked:
-        name, params = str(request["method"]), request.get("params")
-        tables = (each.METHODS for each in (self._revision, *self._extensions))
-        answerable = any(name in table and table[name].results for table in tables)
-        key, deferred = conventions.DEFERRED_RESULT
-        defers = isinstance(params, dict) and key in params
-        instead = getattr(self._revision, deferred, None) if defers else None
-        return _Asked(name if answerable else None, instead)
 
-    def _answer(self, asked: _Asked, result: object) -> _Fit:
-        if asked.method is None or not isinstance(result, dict):
-            return _Fit(False, sys.maxsize, [])
-        with contextlib.suppress(ValueError):
-            if asked.instead is not None:
-                return _Fit(False, len(asked.instead.model_validate(result).model_extra), [])
-        try:
-            made = self._revision.parse_result(asked.method, result, extensions=self._extensions)
-        except self._root.ProtocolError as error:
-            return _Fit(True, 0, list(error.violations))
-        return _Fit(False, len(getattr(made, "model_extra", made)), [])
+def _additions(loader: Loader, core: Schema, entries: Sequence[Entry]) -> tuple[Addition, ...]:
+    """Load the user's extensions, and the pinned ones that a client of this revision may declare."""
+    found = [_addition(loader, entry, core, is_on=True) for entry in entries]
+    if conventions.is_mcp(core) and extensions.extensions_fields(core):
+        taken = {entry.identifier for entry in entries}
+        for identifier, pin in pins.pins().items():
+            if pin.entry and identifier not in taken:
+                # A user's own copy of the schema may lack a type that the extension imports.
+                with contextlib.suppress(InputError):
+                    found.append(_addition(loader, Entry(identifier), core, is_on=False))
+    return tuple(found)
+
+
+def _addition(loader: Loader, entry: Entry, core: Schema, *, is_on: bool) -> Addition:
+    entry, schema = loader.extension(entry, core, quiet=not is_on)
+    return Addition(entry, schema, lifecycle.history([schema])[schema.name], is_on)

@@ -1,121 +1,175 @@
+"""The command `validate`: its arguments, its two formats and its configuration."""
+
 import io
 import json
+import os
+import select
+import subprocess
 import sys
 
 import pytest
 
+from codegen.reports import traffic_text
 from tests import support
+from tests.traffic.logs import (
+    LEGACY,
+    MODERN,
+    answer,
+    as_lines,
+    ask,
+    ask_modern,
+    handshake,
+    modern_tool_call,
+    notify,
+    refuse,
+    tool_call,
+)
 
-
-def call(method, id=None, **params):
-    return {"method": method, "params": params} | ({} if id is None else {"id": id})
+LOG_LINE = notify("notifications/message", level="info", data=1)
+COMMAND = [sys.executable, "-m", "codegen", "validate"]
 
 
 @pytest.fixture
 def validate(cli):
-    def run(revision, *lines, flags=()):
-        def whole(item):
-            return [*map(whole, item)] if isinstance(item, list) else {"jsonrpc": "2.0", **item}
-
-        text = (line if isinstance(line, str) else json.dumps(whole(line)) for line in lines)
-        support.write("log", "\n".join(text))
-        done = cli("validate", revision, "log", *flags)
+    def run(messages, *arguments):
+        done = cli("validate", *arguments, support.write("log", as_lines(messages)))
         return done.code, done.out.splitlines()
 
     return run
 
 
-def places(lines):
-    return [": ".join(line.split(": ")[:2]) for line in lines[:-1]]
-
-
 def test_each_violation_has_its_line_and_path(validate):
-    code, lines = validate(
-        "2026-07-28",
-        call("tools/call", 1, name="boil", _meta=support.META),
+    log = [
+        *modern_tool_call(1, resultType="complete", content=42),
         "",
-        {"id": 1, "result": {"resultType": "complete", "content": 42}},
-        call("tools/call", 2, name=7, _meta=support.META),
-        call("ping", 3),
-        {"id": "2", "result": {}},
+        ask_modern(2, "tools/call", name=7),
+        ask(3, "ping"),
         "{not json",
-        "[" * 10_000,
-        {"id": 3, "error": {"code": -32601, "message": "No."}},
+        refuse(3, -32601),
+    ]
+    assert validate(log, MODERN) == (
+        1,
+        [
+            "log:2: $.result.content: expected an array, found 42",
+            "log:4: $.params.name: expected a string, found 7",
+            'log:5: $.method: 2026-07-28 has no method "ping"; it was removed after 2025-11-25',
+            "log:6: $: this is not JSON: key must be a string at column 2",
+            "Messages: 6. Violations: 4. Deprecated features: 0.",
+        ],
     )
-    assert (code, lines[-1]) == (1, "Messages: 8. Violations: 6. Deprecated features: 0.")
-    assert places(lines) == [
-        "log:3: $.result.content",
-        "log:4: $.params.name",
-        "log:5: $.method",
-        "log:6: $.id",
-        "log:7: $",
-        "log:8: $",
+
+
+def test_the_same_fault_on_a_thousand_lines_is_one_entry(validate):
+    log = handshake(LEGACY)
+    for id in range(1, 1001):
+        blocks = [{"type": "text", "text": ""}] * (id % 3) + [{"type": "text", "text": id}]
+        log += [*tool_call(id, content=blocks), answer(-id)]
+    assert validate(log)[1] == [
+        "log:5: $.result.content[1].text: expected a string, found 1 (on 1000 lines, the last is 3002)",
+        "log:6: $.id: no open request has this id: -1 (on 1000 lines, the last is 3003)",
+        "Messages: 3003. Violations: 2000. Deprecated features: 0.",
     ]
 
 
-def test_both_sides_may_use_an_id_at_once(validate):
-    asked = call("tools/list", 1), call("roots/list", 1)
-    answers = [{"id": 1, "result": {key: []}} for key in ("tools", "roots")]
-    for ordered in (answers, answers[::-1]):
-        assert validate("2024-11-05", *asked, *ordered)[0] == 0
-    assert places(validate("2024-11-05", *asked, answers[0], answers[0])[1]) == [
-        "log:4: $.result.roots"
+def test_the_text_has_a_limit_on_its_entries(validate, monkeypatch):
+    monkeypatch.setattr(traffic_text, "MOST_ENTRIES", 2)
+    assert validate([ask(id, f"no/{id}") for id in range(5)], LEGACY)[1][2:] == [
+        "3 more findings are left out; --format json has them all.",
+        "Messages: 5. Violations: 5. Deprecated features: 0.",
     ]
 
 
-def test_a_result_that_fits_two_open_requests_answers_the_one_that_declares_it(validate):
-    asked = call("tools/call", 7, name="boil"), call("ping", 7)
-    answers = {"id": 7, "result": {"content": []}}, {"id": 7, "result": {}}
-    assert validate("2025-11-25", *asked, *answers)[0] == 0
-
-
-def test_only_a_request_for_a_task_is_answered_with_one(validate):
-    times = {"createdAt": "", "lastUpdatedAt": "", "ttl": None}
-    answer = {"id": 1, "result": {"task": {"taskId": "t", "status": "working", **times}}}
-    assert validate("2025-11-25", call("tools/call", 1, name="boil", task={}), answer)[0] == 0
-    assert validate("2025-11-25", call("tools/call", 1, name="boil"), answer)[0] == 1
-
-
-def test_batches(validate):
-    batch = [call("tools/call", 1), call("ping", 2), call("prompts/get", 3)]
-    lines = validate("2025-03-26", batch, [{"id": 2, "result": {}}, {"id": 1, "result": {}}])[1]
-    assert places(lines) == [
-        "log:1: $[0].params.name",
-        "log:1: $[2].params.name",
-        "log:2: $[1].result.content",
-    ]
-    assert validate("2025-06-18", batch)[1][0] == "log:1: $: 2025-06-18 has no batches"
+def test_a_peers_text_cannot_steer_the_terminal(validate):
+    _, lines = validate([ask(1, "\x9b2J\u202e" + "x" * 9000) | {"\x1b\n": 1}], LEGACY)
+    assert [line.isprintable() and len(line) < 200 for line in lines] == [True] * 3
 
 
 def test_deprecated_features_are_counted_and_are_no_violation(validate):
-    log = call("notifications/message", level="info", data=1)
-    code, lines = validate("2026-07-28", call("notifications/tools/list_changed"), log, log)
-    assert (code, lines[-1]) == (0, "Messages: 3. Violations: 0. Deprecated features: 2.")
-    assert lines[1].startswith("log:2: deprecated, on 2 lines: LoggingMessageNotification is")
-    assert "2027-07-28" in lines[1]
+    code, lines = validate([notify("notifications/tools/list_changed"), LOG_LINE, LOG_LINE], MODERN)
+    assert (code, lines[-1]) == (0, "Messages: 3. Violations: 0. Deprecated features: 1.")
+    assert lines[0].startswith("log:2: deprecated, on 2 lines: LoggingMessageNotification is")
+    assert "2027-07-28" in lines[0]
 
 
-def test_an_extension_is_opt_in(validate):
-    get = call("tasks/get", 1, taskId="t", _meta=support.META)
-    assert places(validate("2026-07-28", get)[1]) == ["log:1: $.method"]
-    assert validate("2026-07-28", get, flags=["--extension", support.TASKS])[0] == 0
+def test_json(validate):
+    code, lines = validate(["Ready", *modern_tool_call(content=[])], "--format", "json")
+    unread = {"line": 1, "path": "$", "revision": None, "message": 'this is not JSON: "Ready"'}
+    untagged = {
+        "line": 3,
+        "path": "$.result.resultType",
+        "revision": MODERN,
+        "message": "the required key resultType is missing",
+    }
+    findings = [each | {"severity": "violation"} for each in (unread, untagged)]
+    assert (code, json.loads("".join(lines))) == (
+        1,
+        {"format": 1, "messages": 3, "findings": findings},
+    )
+    assert validate([], "--format=json") == (0, ['{"format": 1, "messages": 0, "findings": []}'])
 
 
-def test_standard_input_is_streamed(cli, monkeypatch, capsys):
-    seen = []
-
-    class Slow(io.BytesIO):
-        def readline(self, limit):
-            seen.append(capsys.readouterr().out)
-            return super().readline(limit)
-
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(Slow(b"1\n2\n")))
-    assert cli("validate", support.KETTLE / "2030-01-15", "-").code == 1
-    assert [each[:10] for each in seen] == ["", "<stdin>:1:", "<stdin>:2:"]
+def test_an_extension_on_the_command_line(validate):
+    get = [ask_modern(1, "tasks/get", taskId="t")]
+    for source in ([MODERN], []):
+        assert validate(get, *source)[0] == 1
+        assert validate(get, *source, "--extension", support.TASKS)[0] == 0
 
 
-def test_indented_json_is_refused_with_its_cause(cli):
-    support.write("log", json.dumps([call("ping", 1)], indent=2))
-    done = cli("validate", support.KETTLE / "2030-01-15", "log")
-    assert (done.code, done.out) == (2, "")
-    assert done.err.startswith("log:1:1: error: this is indented JSON")
+def test_the_configured_protocol_and_its_extension(validate):
+    config = "--config", support.ROOT / "config" / "kettle.toml"
+    code, lines = validate([ask(1, "steam/vent")], *config)
+    assert "2031-10-01 is assumed" in lines[-2]
+    assert "has no method" not in "".join(lines)
+    assert validate([ask(1, "steam/vent")], "2030-09-01", *config)[0] == 1
+    code, lines = validate([ask(1, "kettle/whistle")], "2030-01-15", *config)
+    assert (code, lines[-1]) == (0, "Messages: 1. Violations: 0. Deprecated features: 1.")
+
+
+def test_the_configuration_can_turn_later_deprecations_off_and_override_a_type(validate):
+    log = [*handshake(LEGACY), LOG_LINE, *tool_call(isError=None)]
+    assert validate(log)[1][-1] == "Messages: 6. Violations: 1. Deprecated features: 1."
+    support.write(
+        "pyproject.toml",
+        "[tool.mcp-typegen]\nforward-deprecations = false\n"
+        'overrides = [{ path = "CallToolResult.isError", type = "boolean | null" }]',
+    )
+    assert validate(log) == (0, ["Messages: 6. Violations: 0. Deprecated features: 0."])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error"),
+    [
+        (["a", "b", "log"], "Give one FILE"),
+        (["pots.ts", "log"], "pots declares no methods"),
+        ([LEGACY], f"cannot read {LEGACY}"),
+        (["pots.ts"], "pots.ts:1:1: error: this holds no JSON-RPC messages"),
+    ],
+)
+def test_bad_input_is_exit_2(cli, arguments, error):
+    support.write("log", "")
+    support.write("pots.ts", "export interface Pot { size: 1 }")
+    done = cli("validate", *arguments)
+    assert (done.code, done.out, error in done.err) == (2, "", True)
+
+
+def test_standard_input_is_reported_as_it_arrives(here):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*COMMAND, LEGACY, "-"], **pipes) as process:
+        print(as_lines([ask(1, "pour")]), end="", file=process.stdin, flush=True)
+        assert select.select([process.stdout], [], [], 60)[0]
+        assert process.stdout.readline().startswith("<stdin>:1: $.method")
+        rest, _ = process.communicate(as_lines([ask(2, "pour")]))
+    assert rest.splitlines() == [
+        "<stdin>:1: $.method: the same fault is on 2 lines, the last is 2",
+        "Messages: 2. Violations: 2. Deprecated features: 0.",
+    ]
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_a_long_file_shows_progress_on_a_terminal(validate, monkeypatch, is_terminal):
+    screen = io.StringIO()
+    screen.isatty = lambda: is_terminal
+    monkeypatch.setattr(sys, "stderr", screen)
+    monkeypatch.setattr(os, "environ", {"TERM": "xterm"})
+    assert validate([json.dumps(notify("notifications/initialized"))] * 20_001, LEGACY)[0] == 0
+    assert ("Line 10,000 (50%)" in screen.getvalue()) == is_terminal

@@ -77,10 +77,8 @@ def test_our_client_with_the_official_server(revision, cli):
         read.contents[0].text,
     ) == (["shout"], "HI", "noted")
     checked = cli("validate", revision, support.write("traffic.jsonl", b"".join(client.lines)))
-    assert (checked.code, checked.out) == (
-        0,
-        f"Messages: {len(client.lines)}. Violations: 0. Deprecated features: 0.\n",
-    )
+    assert checked.code == 0
+    assert f"Messages: {len(client.lines)}. Violations: 0. Deprecated features: 0." in checked.out
 
 
 @pytest.mark.parametrize("revision", support.RELEASES)

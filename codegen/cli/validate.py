@@ -1,0 +1,90 @@
+"""The command that judges recorded traffic: `validate`."""
+
+import contextlib
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from typing import Any, BinaryIO
+
+import click
+
+from codegen.cli import console, options
+from codegen.errors import InputError
+
+_ENTRIES_BETWEEN_UPDATES = 10_000
+
+
+class _Progress:
+    """Shows on a terminal how far a long log has been read."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+        self._display = contextlib.ExitStack()
+        self._show: Callable[[str], None] | None = None
+
+    def update(self, line: int) -> None:
+        """Show the line that has been reached, and how much of a file that is."""
+        if not sys.stderr.isatty():
+            return
+        self._show = self._show or self._display.enter_context(console.progress())
+        size = os.fstat(self._stream.fileno()).st_size if self._stream.seekable() else 0
+        share = f" ({self._stream.tell() / size:.0%})" if size else ""
+        self._show(f"Line {line:,}{share}")
+
+    def close(self) -> None:
+        """Take the display away, so that other text can be printed. An update brings it back."""
+        self._display.close()
+        self._show = None
+
+
+def _open(file: str) -> contextlib.AbstractContextManager[BinaryIO]:
+    try:
+        return contextlib.nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb")
+    except OSError as error:
+        raise InputError(f"cannot read {file}: {error.strerror}") from None
+
+
+@click.command(epilog=options.SOURCE_HELP)
+@click.argument("arguments", nargs=-1, required=True, metavar="[SOURCE] FILE")
+@options.report_format("text", "json")
+@options.extension
+@options.common
+def validate(arguments: tuple[str, ...], format: str, **flags: Any) -> None:
+    """Say what a strict peer would refuse in recorded JSON-RPC traffic.
+
+    FILE holds JSON Lines, a captured event stream or one JSON array; - is standard input.
+    Without a SOURCE, each message is judged by the revision that the log names for it.
+    """
+    from codegen.pipeline import traffic
+    from codegen.reports.traffic_json import JsonReport
+    from codegen.reports.traffic_text import TextReport
+    from codegen.traffic.conversation import Conversation
+    from codegen.traffic.reading import log
+
+    if len(arguments) > 2:
+        raise click.UsageError("Give one FILE, after at most one SOURCE.")
+    source = arguments[0] if len(arguments) == 2 else None
+    file = arguments[-1]
+    name = "<stdin>" if file == "-" else file
+    has_violations = False
+    with contextlib.ExitStack() as stack:
+        stream = stack.enter_context(_open(file))
+        conversation = Conversation(traffic.catalogue(options.loader(**flags), source))
+        report: TextReport | JsonReport = TextReport(name, is_live=file == "-")
+        if format == "json":
+            report = JsonReport(stack.enter_context(tempfile.TemporaryFile("w+", encoding="ascii")))
+        progress = stack.enter_context(contextlib.closing(_Progress(stream)))
+        entries = stack.enter_context(contextlib.closing(log.read(stream, name)))
+        for count, entry in enumerate(entries, 1):
+            if count % _ENTRIES_BETWEEN_UPDATES == 0:
+                progress.update(entry.line)
+            for finding in conversation.judge(entry):
+                has_violations = has_violations or finding.remark.severity == "violation"
+                if text := report.add(finding):
+                    progress.close()
+                    print(text, end="", flush=True)
+        progress.close()
+        sys.stdout.writelines(report.finish(conversation.messages))
+    if has_violations:
+        sys.exit(1)

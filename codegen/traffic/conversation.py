@@ -1,0 +1,129 @@
+"""Judges the messages of a log in order."""
+
+from codegen.model.types import Json
+from codegen.protocol import requirements
+from codegen.traffic import calls
+from codegen.traffic.checks import prose
+from codegen.traffic.checks.catalogue import Catalogue
+from codegen.traffic.checks.rulebook import Rulebook
+from codegen.traffic.findings import Finding, Remark, note, show, under, violation
+from codegen.traffic.members import JsonObject
+from codegen.traffic.negotiation import Negotiation
+from codegen.traffic.reading.entries import Entry
+from codegen.traffic.responses import Responses, is_handshake_result
+from codegen.traffic.session import Session
+
+_ROLES = ("method", "result", "error")
+_ENVELOPE_KEYS = frozenset(("jsonrpc", "id", "params", *_ROLES))
+
+_Judged = tuple[Rulebook | None, list[Remark]]
+
+
+class Conversation:
+    """A log that is being read."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.messages = 0
+        self._negotiation = Negotiation(catalogue)
+        self._responses = Responses(self._negotiation)
+        self._session = Session()
+        self._has_seen_client = False
+
+    def judge(self, entry: Entry) -> list[Finding]:
+        """Return the findings of the next entry."""
+        if entry.fault:
+            self.messages += 1
+            rulebook, remarks = self._negotiation.in_force, [entry.fault]
+        elif isinstance(entry.value, list):
+            rulebook, remarks = self._judge_batch(entry.value, entry)
+        else:
+            rulebook, remarks = self._judge_message(entry.value, entry)
+        if not remarks:
+            return []
+        if entry.position is not None:
+            remarks = under(entry.position, remarks)
+        revision = rulebook.name if rulebook else None
+        return [Finding(entry.line, revision, remark) for remark in remarks]
+
+    def _judge_batch(self, items: list[Json], entry: Entry) -> _Judged:
+        if not items:
+            self.messages += 1
+            return self._negotiation.in_force, [violation("a batch cannot be empty")]
+        about_items: list[Remark] = []
+        for index, item in enumerate(items):
+            _, remarks = self._judge_message(item, entry)
+            if isinstance(item, dict) and item.get("method") == requirements.HANDSHAKE:
+                remarks.append(
+                    violation(f"{requirements.HANDSHAKE} cannot be in a batch", "method")
+                )
+            about_items += under(index, remarks)
+        rulebook = self._negotiation.for_batch()
+        remarks = list(self._negotiation.take_remarks())
+        if not rulebook.has_batches:
+            remarks.append(violation(f"{rulebook.name} has no batches"))
+        elif len({"method" in item for item in items if isinstance(item, dict)}) > 1:
+            remarks.append(violation("a batch holds either calls or responses, not both"))
+        return rulebook, remarks + about_items
+
+    def _judge_message(self, message: Json, entry: Entry) -> _Judged:
+        self.messages += 1
+        if not isinstance(message, dict):
+            remark = violation("a message is a JSON object", detail=f", not {show(message)}")
+            return self._negotiation.in_force, [remark]
+        if "method" in message:
+            rulebook, remarks = self._judge_call(message, entry.line)
+        elif "result" in message or "error" in message:
+            rulebook, remarks = self._judge_response(message, entry)
+        else:
+            return self._negotiation.in_force, [
+                violation("a message needs method, result or error")
+            ]
+        if prose.is_fraction(message.get("id")):
+            remarks += under("id", prose.check_identifier(message["id"]))
+        if not message.keys() <= _ENVELOPE_KEYS:
+            unknown = next(key for key in message if key not in _ENVELOPE_KEYS)
+            remarks.append(note("JSON-RPC has no such key, and some peers refuse it", unknown))
+        if self._negotiation.remarks:
+            remarks = [*self._negotiation.take_remarks(), *remarks]
+        return rulebook, remarks
+
+    def _judge_call(self, message: JsonObject, line: int) -> tuple[Rulebook, list[Remark]]:
+        if "id" not in message:
+            rulebook, remarks = calls.judge_notification(message, self._session, self._negotiation)
+        else:
+            if message["method"] == requirements.HANDSHAKE:
+                self._session = self._session.following()
+            rulebook, remarks = calls.judge_request(message, line, self._session, self._negotiation)
+            if not self._has_seen_client and _is_from_client(message, rulebook):
+                self._has_seen_client = self._responses.expects_requests = True
+        for key in ("result", "error"):
+            if key in message:
+                remarks.append(violation(f"a message with a method has no {key}", key))
+        return rulebook, remarks
+
+    def _judge_response(self, message: JsonObject, entry: Entry) -> tuple[Rulebook, list[Remark]]:
+        remarks = []
+        if not self._has_seen_client:
+            opens_session = is_handshake_result(message.get("result"))
+            if self._responses.expects_requests and (entry.is_event or opens_session):
+                self._responses.expects_requests = False
+                remarks.append(
+                    note("the log has no requests, so each result is judged by its keys")
+                )
+            if opens_session:
+                self._session = Session()
+        if "result" in message and "error" in message:
+            unused = "result" if message["error"] is not None else "error"
+            remarks.append(violation("a response has a result or an error, not both", unused))
+            message = {key: held for key, held in message.items() if key != unused}
+        if "result" in message:
+            rulebook, more = self._responses.judge_result(message, entry.line, self._session)
+        else:
+            rulebook, more = self._responses.judge_error(message, self._session)
+        return rulebook, remarks + more
+
+
+def _is_from_client(request: JsonObject, rulebook: Rulebook) -> bool:
+    """Tell whether a request cannot be the server's."""
+    rules = rulebook.methods.get(str(request["method"]))
+    return rules is None or "server" not in rules.method.senders

@@ -1,0 +1,42 @@
+"""What is remembered of one session between a client and a server."""
+
+from dataclasses import dataclass, field
+
+from codegen.protocol import requirements
+from codegen.traffic.capabilities import Capabilities
+from codegen.traffic.pairing import OpenRequests, Request
+from codegen.traffic.streams import Progress, Subscriptions
+from codegen.traffic.tools import Tools
+
+_MOST_TASKS = 10_000
+
+
+@dataclass(slots=True)
+class Session:
+    """The state of a session. Each part has a limit on its size."""
+
+    requests: OpenRequests = field(default_factory=OpenRequests)
+    capabilities: Capabilities = field(default_factory=Capabilities)
+    tools: Tools = field(default_factory=Tools)
+    progress: Progress = field(default_factory=Progress)
+    subscriptions: Subscriptions = field(default_factory=Subscriptions)
+    tasks: dict[str, Request] = field(default_factory=dict)
+    """The request that began each task."""
+    last_call: str | None = None
+    """The method of the latest request or notification."""
+    last_call_had_id: bool = True
+
+    def following(self) -> "Session":
+        """Start the next session. A probe that timed out may still get its answer there."""
+        session = Session()
+        for identifier, request in self.requests:
+            if request.method == requirements.PROBE:
+                request.is_cancelled = True
+                session.requests.add(identifier, request)
+        return session
+
+    def began_task(self, task: str, request: Request) -> None:
+        """Remember which request a task will give the result of."""
+        if len(self.tasks) >= _MOST_TASKS:
+            self.tasks.clear()
+        self.tasks[task] = request
