@@ -6,9 +6,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import commands, messages, scale
+from benchmarks import commands, messages, scale, traffic
 
-_GROUPS = {"commands": commands.rows, "messages": messages.rows, "scale": scale.rows}
+_GROUPS = {
+    "commands": commands.rows,
+    "messages": messages.rows,
+    "scale": scale.rows,
+    "traffic": traffic.rows,
+}
 
 
 def main() -> None:
