@@ -128,8 +128,7 @@ class _Run:
         if not lowered:
             message = "no types: this file exports no interface, type or enum of data"
             raise self._start.error(message)
-        lowered = duplicates.merge(lowered, entries)
-        origins = duplicates.origins(lowered, entries)
+        lowered, origins = duplicates.merge(lowered, entries)
         declarations = naming.name_types(lowered, origins, {each.name for each in constants})
 
         used = frozenset(self._adjustments.used)

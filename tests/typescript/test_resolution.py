@@ -135,16 +135,16 @@ def test_a_file_imported_for_its_effects_cannot_add_members_unnoticed():
 
 @pytest.mark.parametrize(
     "start",
-    ["interface Part$1 { a: string; next?: Part$1 }", 'import { P as Part$1 } from "./chunk";'],
+    ["interface Part$1 { a: { b: 1 }; next?: Part$1 }", 'import { P as Part$1 } from "./chunk";'],
 )
 def test_a_bundlers_alias_is_the_class_itself(start):
     found = support.resolved(
         f"""{start} type Part = Part$1; declare const Part: {{ make(): Part }};
         interface Text extends Part$1 {{ text: string }} export {{ Part, type Text }};""",
-        files={"chunk.d.ts": "interface Part { a: string; next?: Part } export { Part as P }"},
+        files={"chunk.d.ts": "interface Part { a: { b: 1 }; next?: Part } export { Part as P }"},
     )
-    assert set(found.schema.declarations) == {"Part", "Text"}
-    assert shape(found.schema, "Part") == "Part { a: string next?: Part }"
+    assert set(found.schema.declarations) == {"Part", "PartA", "Text"}
+    assert shape(found.schema, "Part") == "Part { a: PartA next?: Part }"
     assert found.notices == ()
     module = support.build(found.schema)
     assert issubclass(module.Text, module.Part) and module.Part.__name__ == "Part"

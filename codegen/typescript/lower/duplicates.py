@@ -12,19 +12,21 @@ from codegen.typescript.evaluate.store import Entry
 
 _Declarations: TypeAlias = Mapping[str, Declaration]
 _Entries: TypeAlias = Mapping[str, Entry]
+_Origins: TypeAlias = dict[str, Origin]
 
 
-def merge(found: _Declarations, entries: _Entries) -> _Declarations:
-    """Return the declarations without their duplicates."""
-    return _merge_bundled_aliases(_merge_lookalikes(found, entries), entries)
-
-
-def origins(found: _Declarations, entries: _Entries) -> dict[str, Origin]:
-    """Say what to name each declaration after. Lookalikes that differ need their exact names."""
-    chosen = {key: entries[key].origin for key in found}
+def merge(found: _Declarations, entries: _Entries) -> tuple[_Declarations, _Origins]:
+    """Return the declarations without their duplicates, and what to name each one after."""
+    found = _merge_lookalikes(found, entries)
+    origins = {key: entries[key].origin for key in found}
+    # Lookalikes that are still apart have come out differently, and need names that say how.
     for group in _lookalikes(found, entries):
-        chosen |= {key: entries[key].exact_origin or chosen[key] for key in group}
-    return chosen
+        origins |= {key: entries[key].exact_origin or origins[key] for key in group}
+    for alias in [key for key in found if found[key].exported]:
+        while target := _bundled_target(found, origins, alias):
+            origins = _move_inline_types(found, origins, target, alias)
+            found = _absorb(found, alias, target)
+    return found, origins
 
 
 def _lookalikes(found: _Declarations, entries: _Entries) -> list[list[str]]:
@@ -72,26 +74,40 @@ def _mentioned(declaration: Declaration) -> list[str]:
     return [*declaration.references(), *bases]
 
 
-def _merge_bundled_aliases(found: _Declarations, entries: _Entries) -> _Declarations:
-    """Undo what a bundler does to avoid a clash: `type Part = Part$1` becomes `Part` itself."""
+def _bundled_target(found: _Declarations, origins: _Origins, alias: str) -> str | None:
+    """Find the `Part$1` of `type Part = Part$1`, which a bundler writes to avoid a clash."""
 
     def own_name(key: str) -> str:
-        return re.sub(r"\$[0-9]+$", "", entries[key].origin.words[-1])
+        return re.sub(r"\$[0-9]+$", "", origins[key].words[-1])
 
-    for alias in [each for each in found.values() if each.exported]:
-        while isinstance(body := found[alias.name].body, Ref) and body.name != alias.name:
-            target = found[body.name]
-            is_private = not target.exported and not target.inline and target.core_name is None
-            if not is_private or own_name(target.name) != own_name(alias.name):
-                break
-            doc = alias.doc if _has_comment(alias.doc) else target.doc
-            merged = replace(target, name=alias.name, exported=True, doc=doc)
-            found = _redirect({**found, alias.name: merged}, {target.name: alias.name})
-    return found
+    body = found[alias].body
+    if not isinstance(body, Ref):
+        return None
+    target = found[body.name]
+    is_private = not target.exported and not target.inline and target.core_name is None
+    return target.name if is_private and own_name(target.name) == own_name(alias) else None
 
 
-def _has_comment(doc: Doc) -> bool:
-    return doc != Doc(doc.file, doc.line)
+def _move_inline_types(
+    found: _Declarations, origins: _Origins, target: str, alias: str
+) -> _Origins:
+    """Name the types that were written inside a target after its alias."""
+    old, new = origins[target].words, origins[alias].words
+    moved = dict(origins)
+    for key in found:
+        words = origins[key].words
+        if found[key].inline and words[: len(old)] == old:
+            moved[key] = replace(origins[key], words=new + words[len(old) :])
+    return moved
+
+
+def _absorb(found: _Declarations, alias: str, target: str) -> _Declarations:
+    """Give an alias the definition of its target, and remove the target."""
+    own_doc = found[alias].doc
+    has_comment = own_doc != Doc(own_doc.file, own_doc.line)
+    doc = own_doc if has_comment else found[target].doc
+    merged = replace(found[target], name=alias, exported=True, doc=doc)
+    return _redirect({**found, alias: merged}, {target: alias})
 
 
 def _redirect(found: _Declarations, replacements: Mapping[str, str]) -> _Declarations:
