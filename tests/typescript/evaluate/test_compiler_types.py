@@ -47,7 +47,7 @@ def test_the_answers_are_the_compilers(tmp_path):
         for a, b in itertools.permutations([written, answer]):
             lines.append(f"{{ const v: [{a}] = null! as [{b}]; }}")
     file = support.write(tmp_path / "cases.ts", "\n".join(lines))
-    command = [support.program("node"), Path(__file__).with_name("oracle.js"), file]
+    command = [support.program("node"), Path(__file__).parents[1] / "oracle.js", file]
     assert json.loads(subprocess.run(command, capture_output=True, check=True).stdout) == {}
 
 
