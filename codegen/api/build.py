@@ -1,12 +1,13 @@
 """Works out the Python API of a revision, of an extension, or of a schema's types alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from codegen.api import names, order
 from codegen.api.classes import class_for
 from codegen.api.module import Class, Export, ExportKind, PythonApi
-from codegen.model.schema import Schema
+from codegen.model.schema import Declaration, Object, Schema, map_body
+from codegen.model.types import Ref, rename
 from codegen.protocol import envelope, extensions, rules
 from codegen.protocol.lifecycle import Records, Subject
 from codegen.protocol.methods import methods
@@ -36,7 +37,7 @@ def of_revision(schema: Schema, records: Records) -> PythonApi:
     envelopes = envelope.envelopes(schema, table.values())
     aliases = [Export(name, "alias") for name in message_aliases(envelopes.schema)]
     provided = (*_TABLES, *_MESSAGE_FUNCTIONS, *aliases)
-    api = _build(envelopes.schema, records, provided, envelopes.wholes)
+    api = _build(envelopes.schema, records, provided, _added_types(schema, envelopes))
     return replace(api, methods=table, envelopes=envelopes)
 
 
@@ -49,7 +50,7 @@ def of_extension(
     schema = rules.with_request_meta(schema, extension.methods.values())
     envelopes = envelope.envelopes(schema, extension.methods.values())
     provided = (*_TABLES, _EXTENSION_TABLE)
-    api = _build(envelopes.schema, records, provided, envelopes.wholes, core)
+    api = _build(envelopes.schema, records, provided, _added_types(schema, envelopes), core)
     return replace(api, methods=extension.methods, envelopes=envelopes, extension=extension)
 
 
@@ -61,11 +62,36 @@ def of_types(schema: Schema, records: Records, provided: Sequence[Export] = ()) 
     return _build(schema, records, provided, {})
 
 
+def of_imported_core(extension_schemas: Iterable[Schema]) -> PythonApi:
+    """Return the API of as much of a core revision as some extensions import from it."""
+    imported: dict[str, Declaration] = {}
+    for schema in extension_schemas:
+        imported |= {name: each for name, each in schema.declarations.items() if each.core_name}
+
+    def in_core(name: str) -> str:
+        return imported[name].written_name
+
+    declarations = {}
+    for name, declaration in imported.items():
+        body = map_body(declaration.body, lambda t: rename(t, lambda each: Ref(in_core(each))))
+        if isinstance(body, Object):
+            body = replace(body, bases=tuple(map(in_core, body.bases)))
+        own = replace(declaration, name=in_core(name), body=body, core_name=None)
+        declarations[own.name] = own
+    return of_types(Schema("core", declarations), {})
+
+
+def _added_types(written: Schema, envelopes: envelope.Envelopes) -> dict[str, str | None]:
+    messages = {whole: message for message, whole in envelopes.wholes.items()}
+    added = (name for name in envelopes.schema.declarations if name not in written.declarations)
+    return {name: messages.get(name) for name in added}
+
+
 def _build(
     schema: Schema,
     records: Records,
     provided: Sequence[Export],
-    whole_messages: Mapping[str, str],
+    added_types: Mapping[str, str | None],
     core: PythonApi | None = None,
 ) -> PythonApi:
     declarations, recursive_aliases = order.ordered(schema)
@@ -85,10 +111,11 @@ def _build(
         records=records,
         deprecations=deprecations,
         methods={},
+        added_types=added_types,
         core=core,
     )
-    for message, whole in whole_messages.items():
-        if record := api.deprecation_of(message):
+    for whole, message in added_types.items():
+        if message and (record := api.deprecation_of(message)):
             deprecations[Subject(whole)] = record
     type_names = {python_names[name] for name in declarations}
     for name in declarations:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from codegen.api import names
 from codegen.api.module import Attribute, Class, PythonApi
-from codegen.model.schema import Declaration, Field, Object, Schema, core_key
+from codegen.model.schema import Declaration, Field, Object, Schema
 from codegen.model.types import NULL, Array, Literal, Ref, Type, Union
 from codegen.protocol.extensions import is_extensions_field
 from codegen.protocol.lifecycle import Deprecation, Subject
@@ -33,13 +33,6 @@ def _resolution_order(orders: Sequence[tuple[str, ...]]) -> tuple[str, ...] | No
     return (*merged, *pending[0]) if pending else tuple(merged)
 
 
-def _ancestors(api: PythonApi, name: str) -> tuple[str, ...]:
-    """Return a class's ancestors by the names that they have in this API's schema."""
-    ancestors = api.class_of(name).ancestors
-    is_from_core = api.schema.declarations[name].core_name is not None
-    return tuple(map(core_key, ancestors)) if is_from_core else ancestors
-
-
 def _possible_bases(api: PythonApi, shape: Object) -> list[str]:
     """Leave out the bases that would add a field or an index, and those that others imply."""
     keys = {field.name for field in shape.fields}
@@ -49,7 +42,7 @@ def _possible_bases(api: PythonApi, shape: Object) -> list[str]:
         base = api.class_of(name)
         if base.attributes.keys() <= keys and all(i.pattern in patterns for i in base.indexes):
             fitting.append(name)
-    implied = {ancestor for name in fitting for ancestor in _ancestors(api, name)}
+    implied = {ancestor for name in fitting for ancestor in api.lineage(name)[1:]}
     return [name for name in fitting if name not in implied]
 
 
@@ -58,7 +51,7 @@ def _inheritance(api: PythonApi, shape: Object) -> _Inheritance:
     kept = _Inheritance()
     for base in _possible_bases(api, shape):
         bases = (*kept.bases, base)
-        orders = [(name, *_ancestors(api, name)) for name in bases]
+        orders = [api.lineage(name) for name in bases]
         ancestors = _resolution_order([*orders, bases])
         offered = {key: each.name for key, each in api.class_of(base).attributes.items()}
         together = {**offered, **kept.attribute_names}

@@ -4,8 +4,8 @@ import typing
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from codegen.model.schema import Field, Schema
-from codegen.model.types import Index, Literal, Ref
+from codegen.model.schema import Field, Schema, core_key
+from codegen.model.types import Index, Literal, Ref, Type
 from codegen.protocol.envelope import Envelopes
 from codegen.protocol.extensions import Extension
 from codegen.protocol.lifecycle import Deprecation, Records, Subject
@@ -83,6 +83,8 @@ class PythonApi:
     deprecations: Mapping[Subject, Deprecation]
     """The records, by what they are about."""
     methods: Mapping[str, Method]
+    added_types: Mapping[str, str | None]
+    """The envelope types that were added, each with the message type that it wraps, if any."""
     envelopes: Envelopes | None = None
     extension: Extension | None = None
     core: "PythonApi | None" = None
@@ -102,11 +104,30 @@ class PythonApi:
 
     def class_named(self, python_name: str) -> Class | None:
         """Return the class that an exported name stands for, directly or as an alias."""
+        target = self.type_named(python_name)
+        return self.class_of(target.name) if isinstance(target, Ref) else None
+
+    def type_named(self, python_name: str) -> Type | None:
+        """Return the type that an exported name stands for, past any aliases. A class is a `Ref`."""
         export = self.exports.get(python_name)
         if export is None or export.source is None or export.kind == "constant":
             return None
-        target = self.schema.follow(Ref(export.source))
-        return self.class_of(target.name) if isinstance(target, Ref) else None
+        return self.schema.follow(Ref(export.source))
+
+    def lineage(self, name: str) -> tuple[str, ...]:
+        """Return an object and its ancestors, by the names that they have in this API's schema."""
+        ancestors = self.class_of(name).ancestors
+        if self.schema.declarations[name].core_name is not None:
+            ancestors = tuple(map(core_key, ancestors))
+        return (name, *ancestors)
+
+    def is_added(self, name: str) -> bool:
+        """Tell whether a declaration is an envelope type that the schema did not write itself."""
+        return name in self.added_types
+
+    def message_in(self, name: str) -> str | None:
+        """Return the message type that an added type wraps in its envelope, if it is such a type."""
+        return self.added_types.get(name)
 
     def deprecation_of(self, name: str) -> Deprecation | None:
         """Return the deprecation of a declaration or a constant, given its name in the schema."""
