@@ -49,7 +49,7 @@ def diff(
 
     found = [methods.judge(old, new, edit) for edit in method_tables.compare(old, new)]
     found += WireJudge(old, new, alignment).findings(shapes.compare(old, new, alignment))
-    found += [*python.types(old, new, alignment, found), *python.constants(old, new)]
+    found += python.findings(alignment, found, is_extension=is_extension)
     changes = [*(finding.change for finding in found), *policy.deprecations(old, new)]
     if extension_id is None:
         changes += policy.removals(old, found, release_date or new_schema.date)

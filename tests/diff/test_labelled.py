@@ -49,7 +49,8 @@ def test_each_rule_has_an_example_and_a_mirror(rule):
         assert rules()[rule.mirror].mirror == rule.id
         assert rule.mirror in [c.rule for c in diff(report.new, report.old).changes]
     else:
-        assert rule.scope == "policy" or rule.id == "extensions-field-added"
+        # The reverse of a break in the Python API harms no caller, and is not reported.
+        assert rule.scope != "wire" or rule.id == "extensions-field-added"
 
 
 HARD = "/** @pattern ^(?=.*Q)(?=.*#).{8,}$"

@@ -1,4 +1,7 @@
-"""Edits to the names that code can import."""
+"""Edits to the Python API: to the names that code can import, and to their classes.
+
+A type is given by its name in the schema. An attribute has both its Python `name` and its wire `key`.
+"""
 
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -37,6 +40,51 @@ class TypeKindChanged:
 
 
 @dataclass(frozen=True, slots=True)
+class BasesRemoved:
+    """A class is no longer a subclass of some of its ancestors."""
+
+    owner: str
+    bases: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AttributeRemoved:
+    """A class lost an attribute, and so its constructor lost a keyword."""
+
+    owner: str
+    name: str
+    key: str
+
+
+@dataclass(frozen=True, slots=True)
+class AttributeRenamed:
+    """A field keeps its key, but has another Python name."""
+
+    owner: str
+    name: str
+    key: str
+    new_name: str
+    is_taken: bool
+    """Whether another field now has the old name."""
+
+
+@dataclass(frozen=True, slots=True)
+class KeywordNowRequired:
+    """A constructor needs a keyword that it did not have, or that could be left out."""
+
+    owner: str
+    name: str
+    key: str
+
+
+@dataclass(frozen=True, slots=True)
+class FunctionsRemoved:
+    """The functions that parse and build messages are gone, and the aliases of their results."""
+
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class ConstantAdded:
     """A constant is new."""
 
@@ -58,11 +106,15 @@ class ConstantChanged:
     new: Constant
 
 
+AttributeEdit: TypeAlias = AttributeRemoved | AttributeRenamed | KeywordNowRequired
 PythonEdit: TypeAlias = (
     TypeAdded
     | TypeRemoved
     | TypeRenamed
     | TypeKindChanged
+    | BasesRemoved
+    | AttributeEdit
+    | FunctionsRemoved
     | ConstantAdded
     | ConstantRemoved
     | ConstantChanged

@@ -1,87 +1,147 @@
-"""What changes for code that imports the models: names that came, went or moved."""
+"""Judges the edits to the Python API: what they mean for code that imports the models."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import assert_never
 
 from codegen.align.alignment import Alignment
-from codegen.diff.changes import Cause, Site
+from codegen.api import build
+from codegen.api.module import PythonApi
+from codegen.diff.changes import Change, Site
+from codegen.diff.compare.python import compare, compare_constants
 from codegen.diff.edits import python as edits
+from codegen.diff.edits.python import PythonEdit
 from codegen.diff.judge.findings import Finding, Removal, change
-from codegen.diff.side import Side
-from codegen.model.schema import Object
-from codegen.model.types import Map, Ref, Type, references
-from codegen.protocol import conventions
+from codegen.diff.judge.python_causes import Causes
+from codegen.model.schema import Constant, Schema
+from codegen.protocol import conventions, extensions
 
 
-def _folds(side: Side, causes: Iterable[tuple[Cause, Type]], names: set[str]) -> dict[str, Cause]:
-    """Map each type that came or went to the first wire change that brought or took it."""
-    found: dict[str, Cause] = {}
-    kept = (name for name in side.declarations if name not in names)
-    names = names - {base for name in kept for base in (side.schema.object(name) or Object()).bases}
-    for cause, subject in causes:
-        pending = list(references(subject))
-        for name in pending:
-            if name in names and name not in found:
-                found[name] = cause
-                pending += [*side.declarations[name].references(), *side.schema.ancestors(name)]
-    return found
+def findings(alignment: Alignment, wire: Sequence[Finding], *, is_extension: bool) -> list[Finding]:
+    """Compare the packages of two aligned schemas. What follows from `wire` is folded under it."""
+    old, new = _apis(alignment.old, alignment.new, is_extension=is_extension)
+    found = compare(old, new, alignment.renames)
+    changes = {edit: _judge(old, new, edit) for edit in found}
+    causes = Causes(old, new, changes, wire)
+    features = _features(alignment, old)
+    judged = []
+    for edit, made in changes.items():
+        cause = causes.of(edit)
+        if cause not in {each.as_cause for each in wire}:
+            cause = None
+        removals: tuple[Removal, ...] = ()
+        if isinstance(edit, edits.TypeRemoved) and edit.name in features and cause is None:
+            removals = (Removal((old.schema.declarations[edit.name].path,)),)
+        judged.append(Finding(replace(made, cause=cause), removals))
+    return judged + [Finding(_judge(old, new, edit)) for edit in compare_constants(old, new)]
 
 
-def types(old: Side, new: Side, alignment: Alignment, wire: Sequence[Finding]) -> Iterator[Finding]:
-    """Yield the classes and aliases that came, went or changed their name or kind."""
-    renames = alignment.renames
-    before, after = ({each.name: each for each in side.schema.own()} for side in (old, new))
-    for name, successor in renames.items():
-        reused = f"; {name} now names another type" if name in after else ""
-        message = f"renamed to {successor}{reused}"
-        sites = old.site(name), new.site(successor)
-        renamed = edits.TypeRenamed(name, successor)
-        yield Finding(change("type-renamed", name, message, *sites, edit=renamed))
-    gone = before.keys() - after.keys() - renames.keys()
-    fresh = after.keys() - before.keys() - {*renames.values()}
-    causes = _folds(old, ((each.as_cause, each.took) for each in wire), gone)
-    causes |= _folds(new, ((each.as_cause, each.brought) for each in wire), fresh)
-    bases = {base for name in before.keys() - gone for base in old.schema.ancestors(name)}
+def _apis(old: Schema, new: Schema, *, is_extension: bool) -> tuple[PythonApi, PythonApi]:
+    """Work out both APIs. Deprecations change no name, so they are left out."""
+    core = build.of_imported_core([old, new])
+    if not is_extension and not core.order:
+        return build.of_revision(old, {}), build.of_revision(new, {})
+    # An entry's senders, results and settings change no name either.
+    entry = extensions.Entry(new.name)
+    return build.of_extension(old, {}, entry, core), build.of_extension(new, {}, entry, core)
+
+
+def _features(alignment: Alignment, old: PythonApi) -> set[str]:
+    """Return the old types whose removal is a matter for the lifecycle policy.
+
+    A type that was written in place, or whose heirs keep its fields, was no feature.
+    """
+    exported = {each.name for each in old.schema.own() if each.exported}
+    kept = (
+        name
+        for name in old.classes
+        if name in alignment.new.declarations or name in alignment.renames
+    )
+    bases = {base for name in kept for base in old.schema.ancestors(name)}
     unions = {*conventions.MESSAGE_UNIONS, *conventions.RESULT_UNIONS}
-    # A type that was written in place, or whose heirs keep its fields, was no feature.
-    no_features = causes.keys() | alignment.old_reached | bases | unions
-    for name in sorted(gone):
-        removed = edits.TypeRemoved(name)
-        made = change("type-removed", name, "type removed", old.site(name), edit=removed)
-        is_feature = before[name].exported and name not in no_features
-        removals = (Removal((before[name].path,)),) if is_feature else ()
-        yield Finding(replace(made, cause=causes.get(name)), removals)
-    for name in sorted(fresh):
-        added = edits.TypeAdded(name)
-        made = change("type-added", name, "new type", None, new.site(name), edit=added)
-        yield Finding(replace(made, cause=causes.get(name)))
-    for name in sorted((before.keys() & after.keys()) - renames.keys()):
-        was, now = (side.schema.follow(Ref(name)) for side in (old, new))
-        if isinstance(was, Ref) != isinstance(now, Ref) and isinstance(was, Ref | Map):
-            edit = edits.TypeKindChanged(name, is_now_class=isinstance(now, Ref))
-            message = "was a dict, now a class" if edit.is_now_class else "no longer a class"
-            sites = old.site(name), new.site(name)
-            yield Finding(change("type-kind-changed", name, message, *sites, edit=edit))
+    return exported - alignment.old_reached - bases - unions
 
 
-def constants(old: Side, new: Side) -> Iterator[Finding]:
-    """Yield the constants that came, went or changed."""
-    before, after = ({each.name: each for each in side.schema.constants} for side in (old, new))
-    for name in sorted(before.keys() | after.keys()):
-        both = before.get(name), after.get(name)
-        was, now = (json.dumps(each.value, sort_keys=True) if each else None for each in both)
-        edit: edits.PythonEdit
-        if now is None:
-            edit = edits.ConstantRemoved(before[name])
-            rule, message = "constant-removed", f"constant removed ({was:.80})"
-        elif was is None:
-            edit = edits.ConstantAdded(after[name])
-            rule, message = "constant-added", f"new constant ({now:.80})"
-        elif was != now and name != conventions.VERSION_CONSTANT:
-            edit = edits.ConstantChanged(before[name], after[name])
-            rule, message = "constant-changed", f"was {was:.80}, now {now:.80}"
-        else:
-            continue
-        sites = (Site(None, each.doc) if each else None for each in both)
-        yield Finding(change(rule, name, message, *sites, edit=edit))
+def _judge(old: PythonApi, new: PythonApi, edit: PythonEdit) -> Change:
+    """Give an edit its rule, its message and its place."""
+    match edit:
+        case edits.TypeAdded(name):
+            return change("type-added", name, "new type", None, _site(new, name), edit=edit)
+        case edits.TypeRemoved(name):
+            return change("type-removed", name, "type removed", _site(old, name), edit=edit)
+        case edits.TypeRenamed():
+            return _type_renamed(old, new, edit)
+        case edits.TypeKindChanged(name, is_now_class):
+            message = "was a dict, now a class" if is_now_class else "no longer a class"
+            sites = _site(old, name), _site(new, name)
+            return change("type-kind-changed", name, message, *sites, edit=edit)
+        case edits.BasesRemoved(owner, bases):
+            names = " or ".join(old.schema.declarations[base].written_name for base in bases)
+            sites = _site(old, owner), _site(new, owner)
+            return change(
+                "base-removed", owner, f"no longer a subclass of {names}", *sites, edit=edit
+            )
+        case edits.AttributeRemoved():
+            return _of_attribute(
+                old, new, edit, "attribute-removed", "attribute and keyword removed"
+            )
+        case edits.AttributeRenamed():
+            message = f"renamed to {edit.new_name}"
+            if edit.is_taken:
+                message += f"; {edit.name} now stands for another field"
+            return _of_attribute(old, new, edit, "attribute-renamed", message)
+        case edits.KeywordNowRequired():
+            return _of_attribute(
+                old, new, edit, "keyword-now-required", "the constructor now needs it"
+            )
+        case edits.FunctionsRemoved(functions):
+            message = f"removed, as are {', '.join(functions[1:])}"
+            return change("function-removed", functions[0], message, edit=edit)
+        case edits.ConstantAdded(constant):
+            message, site = f"new constant ({_shown(constant)})", Site(None, constant.doc)
+            return change("constant-added", constant.name, message, None, site, edit=edit)
+        case edits.ConstantRemoved(constant):
+            message, site = f"constant removed ({_shown(constant)})", Site(None, constant.doc)
+            return change("constant-removed", constant.name, message, site, edit=edit)
+        case edits.ConstantChanged(before, after):
+            message = f"was {_shown(before)}, now {_shown(after)}"
+            sites = Site(None, before.doc), Site(None, after.doc)
+            return change("constant-changed", before.name, message, *sites, edit=edit)
+        case _:
+            assert_never(edit)
+
+
+def _type_renamed(old: PythonApi, new: PythonApi, edit: edits.TypeRenamed) -> Change:
+    message, python_name = f"renamed to {new.python_names[edit.new]}", old.python_names[edit.old]
+    sites = _site(old, edit.old), _site(new, edit.new)
+    # Whoever has accepted that the name is gone, or is no class, has accepted the rename too.
+    if python_name in new.exports:
+        message += f"; {python_name} now names another type"
+        part = change("type-kind-changed", edit.old, message, *sites)
+    else:
+        part = change("type-removed", edit.old, message, *sites)
+    return replace(change("type-renamed", edit.old, message, *sites, edit=edit), parts=(part,))
+
+
+def _of_attribute(
+    old: PythonApi, new: PythonApi, edit: edits.AttributeEdit, rule: str, message: str
+) -> Change:
+    sites = _site(old, edit.owner, edit.key), _site(new, edit.owner, edit.key)
+    return change(rule, f"{edit.owner}.{edit.name}", message, *sites, edit=edit)
+
+
+def _shown(constant: Constant) -> str:
+    return json.dumps(constant.value, sort_keys=True)[:80]
+
+
+def _site(api: PythonApi, name: str, key: str | None = None) -> Site | None:
+    """Find a type or its field in the schema's text. A whole message stands where its message does."""
+    name = api.message_in(name) or name
+    if name not in api.schema.declarations or api.is_added(name):
+        return None
+    shape = api.schema.object(name)
+    field = shape.get(key) if shape and key is not None else None
+    # An inherited field's comment stands in a base, which may not have changed.
+    is_own = field is not None and field.owner == api.schema.declarations[name].path
+    return Site(name, field.doc if field and is_own else api.schema.declarations[name].doc)
