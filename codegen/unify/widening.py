@@ -1,0 +1,94 @@
+"""Finds one type that allows whatever any release allows at a place."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from codegen.model.schema import Schema
+from codegen.model.types import UNKNOWN, Array, Index, Map, Number, Ref, String, Type, union
+
+
+class Version(NamedTuple):
+    """A type as one release has it. Its references use the merged names."""
+
+    schema: Schema
+    type: Type
+
+
+class Widener:
+    """Merges types. `open_classes` are those that require no key, and so accept `{}`."""
+
+    def __init__(self, open_classes: Collection[str]) -> None:
+        self._open_classes = open_classes
+
+    def widen(self, versions: Sequence[Version], within: Collection[object] = ()) -> Type:
+        """Merge the versions of a type, given newest first. `within` ends a recursion."""
+        types = tuple(dict.fromkeys(version.type for version in versions))
+        if len(types) == 1 or types in within:
+            return union(types)
+        arms = [Version(schema, arm) for schema, type_ in versions for arm in schema.arms(type_)]
+        if any(arm.type == UNKNOWN for arm in arms):
+            return UNKNOWN
+        within = [*within, types]
+        # Where several classes fit a value the first is chosen, so the usual one comes first.
+        uses = Counter(arm.type for arm in arms if not isinstance(arm.type, Array | Map))
+        others = [arm for arm, _ in uses.most_common()]
+        merged = [*_without_narrower(others), *self._array(arms, within), *self._map(arms, within)]
+        newest = versions[0]
+        # Where the newest release allows it all, its spelling keeps the names of its aliases.
+        return newest.type if set(merged) == set(newest.schema.arms(newest.type)) else union(merged)
+
+    def indexes(
+        self, versions: Sequence[tuple[Schema, tuple[Index, ...]]], within: Collection[object] = ()
+    ) -> tuple[Index, ...]:
+        """Merge index signatures. One that some release lacks would refuse too much."""
+        merged = []
+        for pattern in dict.fromkeys(index.pattern for index in versions[0][1]):
+            values = [
+                [Version(schema, index.value) for index in indexes if index.pattern == pattern]
+                for schema, indexes in versions
+            ]
+            if all(values):
+                merged.append(Index(self.widen([each[0] for each in values], within), pattern))
+        return tuple(merged)
+
+    def _array(self, arms: Sequence[Version], within: Collection[object]) -> list[Type]:
+        arrays = [(schema, arm) for schema, arm in arms if isinstance(arm, Array)]
+        if not arrays:
+            return []
+        item = self.widen([Version(schema, array.item) for schema, array in arrays], within)
+        least = _all_given(array.min_items for _, array in arrays)
+        most = _all_given(array.max_items for _, array in arrays)
+        return [Array(item, min(least, default=None), max(most, default=None))]
+
+    def _map(self, arms: Sequence[Version], within: Collection[object]) -> list[Type]:
+        maps = [(schema, arm.indexes) for schema, arm in arms if isinstance(arm, Map)]
+        if not maps:
+            return []
+        indexes = self.indexes(maps, within)
+        is_untyped = all(index.value == UNKNOWN for index in indexes)
+        releases_with_map = {schema.name for schema, _ in maps}
+        # A release may give keys to what was any object, as with `_meta`. Then the class says more.
+        has_class_instead = any(
+            isinstance(arm, Ref)
+            and arm.name in self._open_classes
+            and schema.name not in releases_with_map
+            for schema, arm in arms
+        )
+        return [] if is_untyped and has_class_instead else [Map(indexes)]
+
+
+def _all_given(limits: Iterable[int | None]) -> list[int]:
+    """Return the limits, or none of them if one release has no limit."""
+    listed = list(limits)
+    return [] if None in listed else [limit for limit in listed if limit is not None]
+
+
+def _without_narrower(arms: Sequence[Type]) -> list[Type]:
+    """Leave out a constrained number or string where another release allows any."""
+    kept = []
+    for arm in arms:
+        widest = type(arm)() if isinstance(arm, Number | String) else arm
+        if arm == widest or widest not in arms:
+            kept.append(arm)
+    return kept
