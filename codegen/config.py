@@ -21,6 +21,7 @@ _KEYS = [
     "reports",
     "spec",
     "docs",
+    "unified",
     "forward-deprecations",
     "warning-category",
     "base-class",
@@ -54,6 +55,7 @@ class Settings:
     reports: Path | None = None
     spec: Path | None = None
     docs: Docs = "full"
+    unified: bool = False
     forward_deprecations: bool = True
     user_warnings: bool = False
     base_class: str | None = None
@@ -123,6 +125,7 @@ def _settings(table: Table, file: Path) -> Settings:
         reports=path("reports"),
         spec=path("spec"),
         docs=cast(Docs, table.choice("docs", get_args(Docs)) or "full"),
+        unified=table.get("unified", bool) is True,
         forward_deprecations=table.get("forward-deprecations", bool) is not False,
         user_warnings=table.choice("warning-category", ("DeprecationWarning", "UserWarning"))
         == "UserWarning",

@@ -23,6 +23,11 @@ from codegen.sources import pins
 @click.option(
     "--docs", type=click.Choice(get_args(Docs)), help="What docstrings hold. [default: full]"
 )
+@click.option(
+    "--unified/--no-unified",
+    default=None,
+    help="Also write one set of models for all releases, and their conversion. [default: off]",
+)
 @options.extension
 @click.option(
     "--reports",

@@ -20,6 +20,7 @@ from codegen.pipeline.writing import Writer
 from codegen.protocol import lifecycle
 from codegen.protocol.extensions import Entry
 
+_UNIFIED = "unified"
 _Extensions = dict[str, list[tuple[Entry, Module]]]
 """The extensions of each revision, by its name."""
 
@@ -112,19 +113,20 @@ def _extensions(loader: Loader, run: Run) -> _Extensions:
 
 
 def _modules(settings: Settings, run: Run, follow: lifecycle.Follow) -> dict[str, Module]:
-    """Give each revision that is written its deprecations, with those of later releases."""
+    """Give each revision of the package its deprecations, with those of later releases."""
     known = lifecycle.history(run.context, follow)
     later = run.context if settings.forward_deprecations else []
     return {
         schema.name: Module(schema, lifecycle.with_forward(schema, later, known, follow))
-        for schema in run.built
+        for schema in run.members
     }
 
 
 def _plans(settings: Settings, run: Run, extensions: _Extensions) -> list[RevisionPlan]:
+    modules = _modules(settings, run, lifecycle.by_name)
     return [
-        RevisionPlan(module, settings.docs, tuple(extensions.get(name, ())))
-        for name, module in _modules(settings, run, lifecycle.by_name).items()
+        RevisionPlan(modules[schema.name], settings.docs, tuple(extensions.get(schema.name, ())))
+        for schema in run.built
     ]
 
 
@@ -137,6 +139,7 @@ def _recorded_options(settings: Settings) -> dict[str, object]:
     """Return the settings that the manifest records."""
     return {
         "docs": settings.docs,
+        "unified": settings.unified,
         "forward-deprecations": settings.forward_deprecations,
         "warning-category": "UserWarning" if settings.user_warnings else "DeprecationWarning",
         "base-class": settings.base_class,
@@ -147,11 +150,14 @@ def _recorded_options(settings: Settings) -> dict[str, object]:
     }
 
 
-def _revision_jobs(settings: Settings, run: Run, plans: Sequence[RevisionPlan]) -> list[Job]:
-    """Make a job of each plan. Only a job that runs follows deprecations through renames.
+def _sub_package_jobs(
+    settings: Settings, run: Run, plans: Sequence[RevisionPlan], members: Sequence[Schema]
+) -> list[Job]:
+    """Make a job of each plan, and one for the unified models of the package's `members`.
 
-    That takes the alignments, which would double the time of a run with nothing to do. So a job's
-    inputs name the releases that those come from, and not their outcome.
+    Only a job that runs follows deprecations through renames. That takes the alignments, which
+    would double the time of a run with nothing to do. So a job's inputs name the releases that
+    those come from, and not their outcome.
     """
 
     @cache
@@ -163,6 +169,11 @@ def _revision_jobs(settings: Settings, run: Run, plans: Sequence[RevisionPlan]) 
     def render(plan: RevisionPlan) -> Mapping[str, str]:
         return _render(replace(plan, module=aligned_modules()[plan.module.schema.name]))
 
+    def render_unified(merged: Sequence[Schema]) -> Mapping[str, str]:
+        from codegen.emit.unified import package
+
+        return package.files([aligned_modules()[each.name] for each in merged], settings.docs)
+
     releases = [schema for schema in run.context if schema.date]
     history = [schema.sha256 for schema in releases], lifecycle.history(releases)
     jobs = []
@@ -173,14 +184,32 @@ def _revision_jobs(settings: Settings, run: Run, plans: Sequence[RevisionPlan]) 
         jobs.append(
             Job(schema.name, inputs, {schema.name: schema.sha256, **hashes}, partial(render, plan))
         )
+    if settings.unified:
+        merged = _unified_releases(members)
+        hashes = {schema.name: schema.sha256 for schema in merged}
+        all_inputs = merged, history, _recorded_options(settings)
+        jobs.append(Job(_UNIFIED, all_inputs, hashes, partial(render_unified, merged)))
     return jobs
+
+
+def _unified_releases(members: Sequence[Schema]) -> list[Schema]:
+    """Return the revisions that the unified models cover."""
+    if any(names.module_name(schema.name).lower() == _UNIFIED for schema in members):
+        raise InputError(f"a revision would be the module {_UNIFIED!r} too; give it another NAME=")
+    releases = [schema for schema in members if schema.date]
+    if not releases:
+        raise InputError(
+            "the unified models are made from dated releases, and there is none; "
+            "name one by its date, as in 2030-01-15=schema.ts"
+        )
+    return releases
 
 
 def _package(settings: Settings, run: Run, plans: Sequence[RevisionPlan], out: Path) -> Target:
     """Say what the package should hold, given the revisions that it holds now."""
-    jobs = _revision_jobs(settings, run, plans)
     available = manifest.read(out).parts.keys() | {schema.name for schema in run.built}
     members = [schema for schema in run.members if schema.name in available]
+    jobs = _sub_package_jobs(settings, run, plans, members)
     listed = tuple(schema.name for schema in members)
     root = RootPlan(
         listed, lifecycle.newest(members).name, settings.base_class, settings.user_warnings
@@ -202,14 +231,21 @@ def _reports(settings: Settings, run: Run, extensions: _Extensions, folder: Path
     return Target(folder, [job], _recorded_options(settings))
 
 
-def _with_outdated(run: Run, out: Path) -> Run:
-    """Also rebuild each revision that would not work with the runtime that this run writes."""
+def _with_outdated(settings: Settings, run: Run, out: Path) -> Run:
+    """Also rebuild each revision that would not work with what this run writes for all of them.
+
+    That is the runtime, and the unified models if there are any.
+    """
     parts, asked_for = manifest.read(out).parts, {schema.name for schema in run.built}
     built = []
     for schema in run.members:
         part = parts.get(schema.name)
-        if schema.name in asked_for or (part and not runtime_files.is_current(part.files)):
+        if schema.name in asked_for:
             built.append(schema)
+        elif part is not None:
+            has_new_source = part.sources.get(schema.name) != schema.sha256
+            if not runtime_files.is_current(part.files) or (settings.unified and has_new_source):
+                built.append(schema)
     return replace(run, built=built)
 
 
@@ -218,7 +254,7 @@ def writer(
 ) -> Writer:
     """Load all that a run needs, and return what writes or checks its folders."""
     _check_distinct("revisions", [schema.name for schema in run.members])
-    run = _with_outdated(run, out)
+    run = _with_outdated(loader.settings, run, out)
     extensions = _extensions(loader, run)
     plans = _plans(loader.settings, run, extensions)
     loader.check_adjustments()

@@ -1,0 +1,1 @@
+"""Prints the sub-package `unified`: the merged schema's models, its functions and its tables."""

@@ -1,0 +1,184 @@
+"""Parses, builds and converts messages, for whichever release each call names."""
+
+from collections.abc import Mapping
+from typing import Any, cast
+
+from ..base import Model
+from ..decoding import decode, validate
+from ..errors import INVALID_PARAMS, ProtocolError, clip, json_path
+from ..messages import Extensions, address
+from ..methods import Sender
+from ..results import check_built
+from .base import UnifiedMethod, UnifiedModel
+from .conversion import Converter, Options
+from .outcome import ConversionChange, ConversionError, Converted
+from .reading import to_unified
+from .release import Release
+from .rules import ConversionRules, Json
+
+UNSUPPORTED_VERSION = -32022
+
+
+def _may_hold_null(data: object) -> bool:
+    if isinstance(data, (bytes, bytearray)):
+        return b"null" in data
+    return "null" in data if isinstance(data, str) else True
+
+
+def _under(value: object, key: str | None) -> object:
+    return cast(Json, value).get(key) if isinstance(value, dict) and key else None
+
+
+def _as_json(value: object) -> object:
+    """Dump a unified model, which no release's parser would know."""
+    return value.model_dump() if isinstance(value, UnifiedModel) else value
+
+
+class UnifiedMessages:
+    """The messages of all releases. Callers silence the warnings of deprecated features."""
+
+    def __init__(
+        self,
+        modules: Mapping[str, str],
+        methods: Mapping[str, UnifiedMethod],
+        rules: ConversionRules,
+        *,
+        any_params: Mapping[str, type[Model]],
+        any_result: type[Model] | None,
+    ) -> None:
+        self._releases = {
+            name: Release(name, module, rules) for name, module in modules.items()
+        }
+        self._methods, self._rules = methods, rules
+        self._any_params, self._any_result = any_params, any_result
+        self._converter = Converter(self._releases, methods)
+
+    def _release(self, name: str) -> Release:
+        if not isinstance(cast(object, name), str):
+            known = ", ".join(self._releases)
+            raise TypeError(f"the revision must be one of {known}, not {name!r:.80}")
+        if name not in self._releases:
+            data = {"supported": list(self._releases), "requested": name}
+            message = f"Unsupported protocol version {clip(name, 60)!r}"
+            raise ProtocolError(UNSUPPORTED_VERSION, message, data)
+        return self._releases[name]
+
+    def revision_of(self, data: object) -> str | None:
+        """Return the version in a message's `_meta`. A message that is no JSON has none."""
+        try:
+            message = data.model_dump() if isinstance(data, Model) else decode(data)
+        except ProtocolError:
+            return None
+        meta = _under(_under(message, "params"), "_meta")
+        version = _under(meta, self._rules.VERSION_KEY)
+        return version if isinstance(version, str) else None
+
+    def parse(
+        self, data: object, revision: str, sender: Sender | None, extensions: Extensions
+    ) -> Any:
+        """Return the unified message, or a list of them for a batch."""
+        data = _as_json(data)
+        try:
+            release = self._release(revision)
+        except ProtocolError as error:
+            address(error, decode(data))
+            raise
+        parsed = release.messages.read(data, sender, release.own(extensions))
+        if isinstance(parsed, list):
+            return [self._read(release, data, *member) for member in parsed]
+        return self._read(release, data, *parsed)
+
+    def parse_result(
+        self, method: str, data: object, revision: str, extensions: Extensions
+    ) -> Any:
+        """Return the unified result of a request."""
+        release, data = self._release(revision), _as_json(data)
+        parsed = release.messages.read_result(method, data, release.own(extensions))
+        return self._read(release, data, *parsed)
+
+    def _read(self, release: Release, given: object, exact: object, data: Json) -> Any:
+        # Only the release's own model knows which nulls it has read as absent.
+        nulls_differ = release.table.null_is_absent and _may_hold_null(given)
+        return to_unified(release, exact, None if nulls_differ else data)
+
+    def convert(self, value: Model, to: str, options: Options) -> Converted:
+        """Return a release's own model for a value, and what was changed."""
+        release = self._release(to)
+        made, journal = self._converter.convert(value, release, options)
+        if release.is_result(made):
+            try:
+                check_built(release.messages.rules, made)
+            except ProtocolError as error:
+                raise ConversionError("$", error.violations[0].reason, []) from None
+        changes = (
+            ConversionChange(json_path(at), action, lossy, reason)
+            for at, action, lossy, reason in journal.edits
+        )
+        return Converted(made, tuple(changes))
+
+    def build(
+        self,
+        name: str,
+        params: object,
+        id: object,
+        revision: str,
+        extensions: Extensions,
+        options: Options,
+    ) -> Any:
+        """Return a whole request or notification, in the release's own classes."""
+        release = self._release(revision)
+        own, method = release.own(extensions), self._methods.get(name)
+        if isinstance(params, Model):
+            params = params.model_dump()
+        if method is None or any(name in each.EXTENSION.methods for each in own):
+            params = self._converted_params(params, id, release, options)
+        else:
+            self._check_sendable(method, release)
+            parts = {"jsonrpc": "2.0", "id": id, "method": name, "params": params}
+            message = {key: held for key, held in parts.items() if held is not None}
+            model = validate(method.message, message, INVALID_PARAMS)
+            converted, _ = self._converter.convert(model, release, options)
+            params = converted.model_dump().get("params")
+        return release.messages.build(name, params, id, own)
+
+    def _converted_params(
+        self, params: object, id: object, release: Release, options: Options
+    ) -> object:
+        """Convert the params of an extension's method, of which only `_meta` is known here."""
+        type_ = self._any_params.get("notification" if id is None else "request")
+        if type_ is None:
+            return params
+        model = validate(type_, params or {}, INVALID_PARAMS, ("params",))
+        converted, _ = self._converter.convert(model, release, options)
+        return converted.model_dump() or params
+
+    def _check_sendable(self, method: UnifiedMethod, release: Release) -> None:
+        able = [each for each in method.revisions if each not in method.embedded_in]
+        if release.name in method.embedded_in:
+            reason = f"in {release.name}, {method.name!r} travels only inside a result"
+            raise ConversionError("$", reason, able)
+        if release.name not in able:
+            reason = f"{release.name} has no method {method.name!r}"
+            raise ConversionError("$", reason, able)
+
+    def respond(
+        self,
+        id: object,
+        outcome: object,
+        revision: str,
+        options: Options,
+        null_id: bool,
+    ) -> Any:
+        """Return a whole response, in the release's own classes."""
+        if isinstance(outcome, ProtocolError):
+            # The error may be that the revision is unknown, and that needs an answer too.
+            release = (
+                self._releases.get(revision) or self._releases[max(self._releases)]
+            )
+            return release.messages.respond(id, outcome, null_id)
+        release = self._release(revision)
+        if not isinstance(outcome, Model) and self._any_result is not None:
+            outcome = validate(self._any_result, outcome, INVALID_PARAMS, ("result",))
+        if isinstance(outcome, Model):
+            outcome, _ = self._converter.convert(outcome, release, options)
+        return release.messages.respond(id, outcome, null_id)

@@ -1,0 +1,69 @@
+"""Turns a model of one release, which that release's rules have accepted, into a unified one."""
+
+import contextlib
+from typing import Any, cast, get_args
+
+from pydantic import ValidationError
+
+from ..base import Model, entries, wire_names
+from .release import Release
+from .rules import Json
+from .walk import generated_class
+
+
+def to_unified(release: Release, exact: Any, data: Json | None = None) -> Any:
+    """Return the unified model for a release's own. `data` is its JSON, if that is at hand.
+
+    An extension's models have no unified class, and are returned as they are.
+    """
+    if not isinstance(exact, Model):
+        return exact
+    model = release.unified_classes.get(generated_class(type(exact)))
+    if model is None:
+        return exact
+    try:
+        return model.model_validate(exact.model_dump() if data is None else data)
+    except ValidationError:
+        return _piece_by_piece(release, exact)
+
+
+def _piece_by_piece(release: Release, value: Any) -> Any:
+    """Convert from the leaves up, so that one misfit costs one more validation of its object.
+
+    A release accepts anything under a key that it does not declare. Another release may
+    declare that key with a type which the value does not have.
+    """
+    if isinstance(value, list):
+        return [_piece_by_piece(release, item) for item in value]
+    if isinstance(value, dict):
+        return {k: _piece_by_piece(release, v) for k, v in cast(Json, value).items()}
+    if isinstance(value, Model):
+        model = release.unified_classes.get(generated_class(type(value)))
+        if model is not None:
+            return _leniently(model, _piece_by_piece(release, entries(value)))
+    return value
+
+
+def _class_at(model: type[Model], key: str) -> type[Model] | None:
+    """Return the class of an optional field that holds one object, such as `_meta`."""
+    name = next(name for name, wire in wire_names(model).items() if wire == key)
+    arms = get_args(model.model_fields[name].annotation)
+    return next((arm for arm in arms if isinstance(arm, type(Model))), None)
+
+
+def _leniently(model: type[Model], data: Json) -> Model:
+    """Validate an object. A value that does not fit its field stays as an unknown key."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        misfits = {str(each["loc"][0]) for each in error.errors() if each["loc"]}
+    fitting = {key: held for key, held in data.items() if key not in misfits}
+    for key in misfits.intersection(data, wire_names(model).values()):
+        inner = _class_at(model, key)
+        if inner is not None and isinstance(data[key], dict):
+            with contextlib.suppress(ValidationError):
+                fitting[key] = _leniently(inner, data[key])
+    made = model.model_validate(fitting)
+    unknown = cast(Json, made.model_extra)
+    unknown.update({key: held for key, held in data.items() if key not in fitting})
+    return made

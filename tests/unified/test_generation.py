@@ -1,0 +1,174 @@
+"""`generate --unified`: on revisions that do not exist yet, and on schemas of other shapes."""
+
+import importlib
+import json
+import re
+from dataclasses import replace
+
+import pytest
+
+from codegen.model import snapshot
+from codegen.model.schema import Declaration, Field, Object, map_body
+from codegen.model.types import Literal, Ref, String, Union, rename
+from tests import support
+
+NEW, LATER = "2026-07-28", "2027-12-01"
+
+
+def unified(folder="pkg"):
+    return importlib.import_module(f"{support.load(folder).__name__}.unified")
+
+
+def later_revision():
+    """Make up a revision with a new field, a new block, a renamed type and a new required key."""
+    schema = support.builtin(NEW)
+    new_names = {"AudioContent": "SoundContent", "ToolAnnotations": "ToolHints"}
+    declarations = {}
+    for old_name, declaration in schema.declarations.items():
+        name = new_names.get(old_name, old_name)
+        body = map_body(declaration.body, lambda t: rename(t, lambda n: Ref(new_names.get(n, n))))
+        declarations[name] = replace(declaration, name=name, body=body)
+
+    def change(name, body):
+        declarations[name] = replace(declarations[name], body=body)
+
+    def add_field(name, key, *, required):
+        body = declarations[name].body
+        change(name, replace(body, fields=(*body.fields, Field(key, String(), required, name))))
+
+    add_field("Tool", "category", required=False)
+    add_field("GetPromptResult", "locale", required=True)
+    fields = (Field("type", Literal("video"), True), Field("url", String(), True))
+    declarations["VideoContent"] = Declaration("VideoContent", Object(fields), "VideoContent", True)
+    change("ContentBlock", Union((*declarations["ContentBlock"].body.arms, Ref("VideoContent"))))
+    return replace(schema, name=LATER, declarations=declarations)
+
+
+def test_a_later_revision_converts_both_ways(cli):
+    support.write("later/snapshot.json", snapshot.dumps(later_revision()))
+    done = cli("generate", "2024-11-05", NEW, "later", "--unified", "--out", "pkg")
+    assert done.code == 0, done.err
+    mcp = unified()
+    assert mcp.REVISIONS == ("2024-11-05", NEW, LATER)
+
+    assert (mcp.ToolAnnotations, mcp.AudioContent) == (mcp.ToolHints, mcp.SoundContent)
+    hints = mcp.ToolHints(read_only_hint=True)
+    tool = mcp.Tool(name="a", input_schema=mcp.ToolInputSchema(), category="c", annotations=hints)
+    down = mcp.convert(mcp.convert(tool, to=LATER).value, to=NEW)
+    assert [(each.path, each.action, each.lossy) for each in down.changes] == [
+        ("$.category", "dropped", True)
+    ]
+    assert type(down.value.annotations).__name__ == "ToolAnnotations"
+    up = mcp.convert(down.value, to=LATER)
+    assert (type(up.value.annotations).__name__, up.changes) == ("ToolHints", ())
+
+    sound = mcp.CallToolResult(content=[mcp.SoundContent(data="", mime_type="audio/wav")])
+    assert mcp.convert(sound, to="2024-11-05").value.content[0].type == "text"
+    video = mcp.CallToolResult(content=[mcp.VideoContent(url="u")])
+    assert mcp.convert(video, to=LATER).value.content[0].url == "u"
+    with pytest.raises(mcp.ConversionError, match="no VideoContent, and there is no rewrite") as no:
+        mcp.convert(video, to=NEW)
+    assert (no.value.path, no.value.revisions) == ("$.content[0]", (LATER,))
+
+    prompt = mcp.GetPromptResult(messages=[])
+    with pytest.raises(mcp.ConversionError, match="requires 'locale'; set it, or give it in fill"):
+        mcp.convert(prompt, to=LATER)
+    filled = mcp.convert(prompt, to=LATER, fill={"locale": "en"}).value
+    assert (filled.locale, filled.result_type) == ("en", "complete")
+    assert "locale" not in mcp.convert(filled, to=NEW).value.model_dump()
+    request = mcp.build_message("tools/list", id=1, revision=LATER)
+    assert mcp.revision_of(request.model_dump_json()) == LATER
+
+
+def generated(cli, *texts):
+    for year, text in enumerate(texts, 2030):
+        support.write(f"schemas/{year}-01-01/schema.ts", text)
+    done = cli("generate", "schemas", "--unified", "--out", "pkg")
+    assert done.code == 0, done.err
+    return unified()
+
+
+def test_conversion_reaches_into_maps_tuples_and_recursive_types(cli):
+    text = """
+        export interface Leaf { name: string; COLOUR }
+        export type Tree = Leaf | Tree[];
+        export interface Garden { tree: Tree; beds: { [name: string]: [Leaf, number] } }
+    """
+    models = generated(cli, text.replace("COLOUR", ""), text.replace("COLOUR", "colour?: string"))
+    leaf = {"name": "n", "colour": "green"}
+    garden = models.Garden.model_validate({"tree": [[[[leaf]]]], "beds": {"a": [leaf, 1]}})
+    outcome = models.convert(garden, to="2030-01-01")
+    assert [each.path for each in outcome.changes] == [
+        "$.tree[0][0][0][0].colour",
+        "$.beds.a[0].colour",
+    ]
+    assert "colour" not in outcome.value.model_dump_json()
+
+
+def test_a_field_takes_the_values_of_every_release(cli):
+    models = generated(
+        cli,
+        "export interface Pot { size: number; lid: 'on'; /** @maxItems 1 */ cups: string[] }",
+        "export interface Pot { size: string; lid?: 'off' | null; cups: number[] }",
+    )
+    old = models.Pot(size=1, lid="on", cups=["a"])
+    new = models.Pot.model_validate({"size": "big", "lid": None, "cups": [1, 2]})
+    assert models.convert(old, to="2030-01-01").changes == ()
+    assert models.convert(new, to="2031-01-01").value.model_dump() == new.model_dump()
+    with pytest.raises(models.ConversionError, match=r"\$.size: 2031-01-01 refuses it") as refused:
+        models.convert(old, to="2031-01-01")
+    assert refused.value.revisions == ("2030-01-01",)
+
+
+def test_mcps_defaults_are_not_another_protocols(cli):
+    models = generated(
+        cli, "export interface Pot { a?: 1 }", "export interface Pot { ttlMs: number }"
+    )
+    with pytest.raises(models.ConversionError, match="requires 'ttlMs'"):
+        models.convert(models.Pot(), to="2031-01-01")
+    assert not any("mcp_rules" in path for path in support.tree("pkg"))
+
+
+def test_a_schemas_names_step_aside_for_those_of_the_package(cli):
+    models = generated(
+        cli,
+        "export interface Converted { a: 1 } export interface Lid { b: 1 }",
+        "export interface Converted { a: 1 } export type Lid = string",
+    )
+    assert type(models.convert(models.Converted_(), to="2030-01-01")) is models.Converted
+    old_lid = models.convert(models.Lid_v2030_01_01(), to="2030-01-01").value
+    assert (type(old_lid).__name__, models.Lid) == ("Lid", str)
+
+
+def test_schema_text_stays_text(cli):
+    models = generated(cli, *support.HOSTILE)
+    key = next(info.alias for info in models.Pot.model_fields.values() if info.alias)
+    pot = models.Pot.model_validate({"a": key, "b": 1})
+    filled = models.convert(pot, to="2031-01-01").value.model_dump()
+    assert filled == {"a": key, "b": 1, key: 1}
+    assert support.python("-m", "black", "--check", "pkg").code == 0
+
+
+def test_it_covers_the_releases_and_needs_one(cli):
+    support.write("pot.ts", "export interface Pot { a: 1 }")
+    done = cli("generate", "pot.ts", "--unified", "--out", "pkg")
+    assert (done.code, "dated" in done.err) == (2, True)
+    assert cli("generate", "pot.ts", "2030-01-01=pot.ts", "--unified", "--out", "pkg").code == 0
+    assert unified().REVISIONS == ("2030-01-01",)
+    done = cli("generate", "unified=pot.ts", "2030-01-01=pot.ts", "--unified", "--out", "pkg")
+    assert (done.code, "'unified'" in done.err) == (2, True)
+
+
+def test_it_follows_a_revision_that_is_rebuilt_alone_and_goes_when_turned_off(cli):
+    sources = ["2030-01-01/", "2031-01-01/"]
+    settings = f"[tool.mcp-typegen]\nsources = {json.dumps(sources)}\nout = 'pkg'\nunified = true"
+    support.write("pyproject.toml", settings)
+    for source in sources:
+        support.write(f"{source}schema.ts", "export interface Pot { a: 1 }")
+    assert cli("generate").code == 0
+    support.write("2031-01-01/schema.ts", "export interface Pot { a: 1; b?: 1 }")
+    assert cli("generate", "2031-01-01").code == 0
+    assert list(unified().Pot.model_fields) == ["a", "b"]
+    assert cli("generate", "--check").code == 0
+    assert cli("generate", "--no-unified").code == 0
+    assert [path for path in support.tree("pkg") if re.search("unified", path)] == []

@@ -1,0 +1,56 @@
+"""Type checkers accept a handler on the unified models, with no casts."""
+
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests import support
+
+HANDLER = """\
+from typing_extensions import assert_type
+
+from mcp_models import ProtocolError
+from mcp_models import unified as mcp
+
+
+def call_tool(params: mcp.CallToolRequestParams) -> mcp.CallToolResult:
+    token = params.meta.progress_token if params.meta else None
+    text = mcp.TextContent(text=f"{params.name} {token}")
+    return mcp.CallToolResult(content=[text], structured_content=[1, 2], is_error=None)
+
+
+def answer(line: bytes, session: str) -> str:
+    revision = mcp.revision_of(line) or session
+    try:
+        request = mcp.parse_message(line, revision=revision, sender="client")
+        assert isinstance(request, mcp.CallToolRequest)
+        reply = mcp.build_response(request.id, call_tool(request.params), revision=revision)
+    except ProtocolError as error:
+        reply = mcp.build_response(error.request_id, error, revision=revision)
+    return reply.model_dump_json()
+
+
+called = mcp.parse_result("tools/call", b"", revision="2025-03-26")
+assert_type(called, mcp.CallToolResult | mcp.InputRequiredResult)
+assert_type(mcp.parse_result("tools/list", b"", revision="2026-07-28"), mcp.ListToolsResult)
+assert_type(mcp.METHODS["ping"].revisions, tuple[str, ...])
+assert_type(mcp.convert(called, to="2025-03-26").changes[0].lossy, bool)
+mcp.CallToolResult(content=[], isError=True)  # wrong: a wire name
+mcp.CallToolResult()  # wrong: a field is missing
+mcp.parse_message(b"")  # wrong: no revision
+"""
+
+
+@pytest.mark.parametrize("checker", ["mypy", "pyright"])
+def test_a_handler_needs_no_casts(tmp_path, checker):
+    support.write(tmp_path / "handler.py", HANDLER)
+    generated = str(support.ROOT / "generated")
+    environment = os.environ | {"MYPYPATH": generated, "PYTHONPATH": generated}
+    options = ["--strict"] if checker == "mypy" else ["--pythonpath", sys.executable]
+    done = support.python("-m", checker, *options, "handler.py", cwd=tmp_path, env=environment)
+    errors = [line.strip().split(":") for line in done.out.splitlines() if " error: " in line]
+    wrong = [at for at, line in enumerate(HANDLER.splitlines(), 1) if "# wrong" in line]
+    found = {(Path(file).name, int(line)) for file, line, *_ in errors}
+    assert found == {("handler.py", at) for at in wrong}, done.out
