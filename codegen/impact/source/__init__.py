@@ -1,0 +1,1 @@
+"""Reads Python without running it. In go paths, and out come modules with their scopes."""
