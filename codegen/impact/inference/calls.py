@@ -1,0 +1,114 @@
+"""What a call returns."""
+
+import ast
+from typing import TYPE_CHECKING
+
+from codegen.impact.inference import annotations, containers
+from codegen.impact.inference.values import (
+    UNRELATED,
+    Container,
+    Definition,
+    External,
+    Helper,
+    Model,
+    ProtocolFunction,
+    Returning,
+    Row,
+    Text,
+    TypeVariable,
+    Value,
+    Values,
+    joined,
+)
+from codegen.impact.source.scopes import Scope, Step, last_name, string_in
+from codegen.model.types import Ref
+from codegen.protocol import conventions
+
+if TYPE_CHECKING:
+    from codegen.impact.inference.evaluate import Evaluator
+
+_ENTER_THEIR_ARGUMENT = frozenset(["enter_async_context", "enter_context"])
+_RETURN_THEIR_ARGUMENT = frozenset(
+    [
+        *("aclosing", "closing", "deepcopy", "shield", "wait_for", "partial"),
+        *("iter", "list", "reversed", "set", "sorted", "tuple"),
+    ]
+)
+
+
+def result(evaluator: "Evaluator", node: ast.Call, scope: Scope) -> Values:
+    """Return what a call can give."""
+    standard = _standard(evaluator, node, scope)
+    if standard is not None:
+        return standard
+    functions = evaluator.value(node.func, scope)
+    return joined(_result(evaluator, function, node, scope) for function in functions)
+
+
+def returned_by(evaluator: "Evaluator", body: Scope) -> Values:
+    """Return what a function of the user's gives: what it says it does, or else what it does."""
+
+    def work() -> Values:
+        declared = evaluator.annotation(body.returns, body.parent or body) if body.returns else ()
+        if declared:
+            return declared
+        if not body.yielded:
+            return evaluator.any_of(body.returned, body)
+        yielded = evaluator.any_of(body.yielded, body)
+        return (Container(yielded),)
+
+    return evaluator.once(("returned", body), work)
+
+
+def _standard(evaluator: "Evaluator", node: ast.Call, scope: Scope) -> Values | None:
+    """Return the result of a standard function that passes a value on."""
+    name = last_name(node.func)
+    if name == "super" and (owner := scope.enclosing_class()):
+        return joined(evaluator.annotation(base, owner.parent or owner) for base in owner.bases)
+    if name in ("__aenter__", "__enter__") and isinstance(node.func, ast.Attribute):
+        return containers.after(Step.ENTER, evaluator.value(node.func.value, scope))
+    if name == "TypeVar":
+        return (TypeVariable(),)
+    if not node.args:
+        return None
+    first = node.args[0]
+    if name == "cast":
+        return evaluator.annotation(first, scope)
+    if name in _ENTER_THEIR_ARGUMENT:
+        return containers.after(Step.ENTER, evaluator.value(first, scope))
+    if name in _RETURN_THEIR_ARGUMENT:
+        return evaluator.value(first, scope)
+    if name in ("next", "enumerate"):
+        item = containers.after(Step.ITERATE, evaluator.value(first, scope))
+        return item if name == "next" else (Container((Row((UNRELATED, item)),)),)
+    if name == "getattr" and node.args[1:] and (attribute := string_in(node.args[1])):
+        return evaluator.member(evaluator.value(first, scope), attribute)
+    return None
+
+
+def _result(evaluator: "Evaluator", function: Value, node: ast.Call, scope: Scope) -> Values:
+    libraries = evaluator.libraries
+    match function:
+        case Returning(values):
+            return values
+        case Helper():
+            return libraries.result_of(function)
+        case Definition(body) if body.kind == "function":
+            return returned_by(evaluator, body)
+        case ProtocolFunction("parse_message", library):
+            unions = (*conventions.MESSAGE_UNIONS, conventions.ANY_MESSAGE)
+            return joined(libraries.models(Ref(name), library) for name in unions)
+        case ProtocolFunction("parse_result", library):
+            methods = first_strings(evaluator, node, scope)
+            results = (libraries.protocol.results_of(method) for method in methods)
+            return tuple(Model(name, library) for names in results for name in names)
+        case External(name) if name.endswith(".revision"):
+            revisions = first_strings(evaluator, node, scope)
+            return joined(libraries.revision_named(function, each) for each in revisions)
+    return annotations.instances_of(evaluator, (function,))
+
+
+def first_strings(evaluator: "Evaluator", node: ast.Call, scope: Scope) -> list[str]:
+    """Return the strings that a call's first argument can be."""
+    values = evaluator.any_of(node.args[:1], scope)
+    return [each.value for each in values if isinstance(each, Text)]

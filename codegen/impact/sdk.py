@@ -1,0 +1,57 @@
+"""Reads `sdk.toml`, the table of what the SDKs' classes do on the wire."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class SdkClass:
+    """Classes that are used in the same way. `sdk.toml` explains each field."""
+
+    key: str
+    names: Sequence[str]
+    side: str
+    usual_names: Sequence[str] = ()
+    sends: Mapping[str, str] = field(default_factory=dict)
+    handles: Mapping[str, str] = field(default_factory=dict)
+    callbacks: Mapping[str, str] = field(default_factory=dict)
+    carries: Sequence[str] = ()
+    fields: Mapping[str, str] = field(default_factory=dict)
+    gives: Mapping[str, str] = field(default_factory=dict)
+    returns_results: bool = False
+    only_in_1x: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Sdk:
+    """The whole table."""
+
+    type_modules: Sequence[str] = ()
+    filled_in: Sequence[str] = ()
+    globals: Mapping[str, str] = field(default_factory=dict)
+    types: Mapping[str, str] = field(default_factory=dict)
+    classes: Sequence[SdkClass] = ()
+    packages: frozenset[str] = frozenset()
+
+    def classes_named(self, name: str) -> list[SdkClass]:
+        """Return the entries with this key, or for this `PACKAGE.CLASS`."""
+        return [each for each in self.classes if name == each.key or name in each.names]
+
+
+@cache
+def table() -> Sdk:
+    """Return the table."""
+    data = tomllib.loads(Path(__file__).with_name("sdk.toml").read_text(encoding="utf-8"))
+    classes = [SdkClass(key, **entry) for key, entry in data["classes"].items()]
+    names = [*data["type_modules"], *(name for each in classes for name in each.names)]
+    return Sdk(
+        type_modules=data["type_modules"],
+        filled_in=data["filled_in"],
+        globals=data["globals"],
+        types=data["types"] | data["types_only_in_1x"],
+        classes=classes,
+        packages=frozenset(name.partition(".")[0] for name in names),
+    )
