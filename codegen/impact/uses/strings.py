@@ -1,0 +1,161 @@
+"""Decides whether a string that spells a method's name means that method.
+
+`"resources/subscribe"` says a good deal by itself, and `"ping"` says nothing. So a string is
+judged by where it stands, and by the other strings that stand in the same way.
+"""
+
+import ast
+import enum
+import re
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+
+from codegen.impact.source.scopes import Place, last_name, string_in
+from codegen.impact.uses.use import MethodUse, Role, Use, use_at
+
+_LIKE_A_METHOD = re.compile(r"[$\w.-]+(/[\w.-]+)*")
+_RPC_FUNCTION = re.compile(
+    r"rpc|request|notif|method|handler|dispatch|^_?(send|call)$", re.IGNORECASE
+)
+_SENDING_FUNCTION = re.compile(r"send|call|^_?(request|notify)$", re.IGNORECASE)
+_MENTIONS_THE_PROTOCOL = re.compile(r"(?<![a-z])mcp|json-?rpc", re.IGNORECASE)
+_WRAPPERS = (ast.Tuple, ast.List, ast.Set, ast.MatchValue, ast.MatchOr, ast.IfExp)
+
+
+class Belief(enum.IntEnum):
+    """How sure it is that some code means the protocol."""
+
+    NO = 0
+    LIKELY = 1
+    PROVED = 2
+
+
+@dataclass(frozen=True, slots=True)
+class _Slot:
+    """Where a string stands."""
+
+    group: Hashable
+    """The same for strings that stand alike, such as the keys of one dict."""
+    is_for_a_method: bool = False
+    role: Role = Role.NAMES
+
+
+def _is_method(name: str | None) -> bool:
+    return "method" in (name or "").lower()
+
+
+def _slot(place: Place) -> _Slot | None:
+    """Say where a string stands. Prose, such as a docstring, stands nowhere."""
+    inner, outer = place, place.parent
+    while outer and (isinstance(outer.node, _WRAPPERS) or _is_literal_type(outer.node)):
+        inner, outer = outer, outer.parent
+    node = inner.node
+    match outer.node if outer else None:
+        case ast.Expr() | ast.JoinedStr() | ast.BinOp():
+            return None
+        case ast.Compare(left=left, comparators=[right, *_]):
+            subject = last_name(right if node is left else left)
+            return _Slot((place.scope, subject), _is_method(subject))
+        case ast.match_case() if outer and outer.parent:
+            statement = outer.parent.node
+            assert isinstance(statement, ast.Match)
+            return _Slot(statement, _is_method(last_name(statement.subject)))
+        case ast.Dict(keys=keys, values=values) | ast.MatchMapping(keys=keys, patterns=values):
+            assert outer
+            return _slot_in_dict(outer.node, node, [string_in(key) for key in keys], values)
+        case ast.keyword(arg=name):
+            return _Slot(("keyword", name), _is_method(name), Role.DESCRIBES)
+        case ast.Call(func=function, args=arguments):
+            name = last_name(function)
+            is_first = node is place.node and node in arguments[:1]
+            role = Role.SENDS if _SENDING_FUNCTION.search(name) else Role.NAMES
+            return _Slot(("argument", name), is_first and bool(_RPC_FUNCTION.search(name)), role)
+        case ast.Assign(targets=[target, *_]) | ast.AnnAssign(target=target):
+            is_named = _is_method(last_name(target)) or _is_method(place.scope.name)
+            return _Slot(place.scope if node is place.node else node, is_named)
+        case ast.Subscript(value=table):
+            return _Slot(("index", last_name(table)), bool(_RPC_FUNCTION.search(last_name(table))))
+    return _Slot(node)
+
+
+def _is_literal_type(node: ast.AST) -> bool:
+    return isinstance(node, ast.Subscript) and last_name(node.value) == "Literal"
+
+
+def _slot_in_dict(
+    whole: ast.AST, node: ast.AST, keys: list[str | None], values: Sequence[ast.AST]
+) -> _Slot:
+    key = next((key for key, value in zip(keys, values, strict=True) if value is node), None)
+    if key != "method":
+        return _Slot((whole, key is None))
+    if isinstance(whole, ast.MatchMapping):
+        return _Slot("method", is_for_a_method=True)
+    is_message = "jsonrpc" in keys or "id" in keys
+    return _Slot("method", True, Role.SENDS if is_message else Role.DESCRIBES)
+
+
+class MethodStrings:
+    """The strings of one module that could be names of methods."""
+
+    def __init__(
+        self, places: Sequence[Place], methods: Collection[str], text: str, *, has_imports: bool
+    ) -> None:
+        self._methods, self._has_imports = methods, has_imports
+        self._mentions_protocol = bool(_MENTIONS_THE_PROTOCOL.search(text))
+        self._slots: dict[ast.AST, tuple[str, _Slot]] = {}
+        self._groups: dict[Hashable, set[str]] = {}
+        strings = [(place, string_in(place.node) or "") for place in places]
+        is_worth_a_look = "jsonrpc" in text or any(value in methods for _, value in strings)
+        for place, value in strings if is_worth_a_look else ():
+            if _LIKE_A_METHOD.fullmatch(value) and (slot := _slot(place)):
+                self._slots[place.node] = value, slot
+                self._groups.setdefault(slot.group, set()).add(value)
+        paths = {value for value, _ in self._slots.values() if "/" in value}
+        self._known = {value for value in paths if value in methods}
+        self._foreign = {
+            value
+            for value, slot in self._slots.values()
+            if value in paths and value not in methods and slot.is_for_a_method
+        }
+
+    @property
+    def is_another_protocol(self) -> bool:
+        """Whether the module mostly speaks some other protocol that is built on JSON-RPC."""
+        is_outnumbered = len(self._foreign) > len(self._known)
+        return is_outnumbered and self.module_belief() is not Belief.PROVED
+
+    def module_belief(self) -> Belief:
+        """Say how sure it is that the module speaks the protocol."""
+        # Another protocol may share one family of methods, as A2A shares `tasks/`.
+        families = {method.partition("/")[0] for method in self._known}
+        if self._has_imports or len(families) > 1:
+            return Belief.PROVED
+        if len(self._foreign) > len(self._known) or not self._known:
+            return Belief.NO
+        return Belief.PROVED if self._mentions_protocol and not self._foreign else Belief.LIKELY
+
+    def belief(self, node: ast.AST) -> Belief:
+        """Say how sure it is that a string is the method which it spells."""
+        if node not in self._slots or self.is_another_protocol:
+            return Belief.NO
+        value, slot = self._slots[node]
+        if value not in self._methods:
+            return Belief.NO
+        peers = self._groups[slot.group] - {value}
+        module = self.module_belief()
+        if "/" in value:
+            if slot.is_for_a_method and slot.role is not Role.SENDS and not self._foreign:
+                return Belief.PROVED
+            is_placed = slot.is_for_a_method or bool(peers & self._known)
+            return module if is_placed or module is Belief.PROVED else Belief.NO
+        if peers & self._known:
+            return module
+        if not slot.is_for_a_method or any(each not in self._methods for each in peers):
+            return Belief.NO
+        return module if self._known else min(module, Belief.LIKELY)
+
+    def uses(self, settled: Collection[ast.AST]) -> Iterator[Use]:
+        """Yield the strings that mean a method, apart from those that were judged already."""
+        for node, (value, slot) in self._slots.items():
+            if node not in settled and (belief := self.belief(node)):
+                yield use_at(node, MethodUse(value, slot.role), is_proved=belief is Belief.PROVED)
