@@ -8,7 +8,7 @@ import sys
 import click
 
 from codegen import __version__
-from codegen.cli import compare, generate, inspect, validate
+from codegen.cli import compare, generate, impact, inspect, validate
 from codegen.errors import InputError
 
 _MOST_PROBLEMS = 200
@@ -28,6 +28,7 @@ def _app() -> None:
 for _command in (
     generate.generate,
     compare.diff,
+    impact.impact,
     inspect.deprecations,
     validate.validate,
     compare.explain,

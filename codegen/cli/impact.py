@@ -1,0 +1,53 @@
+"""The command that reads a user's code: `impact`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from codegen.cli import console, options
+
+_FAILING = {"breaking": ("breaking",), "deprecated": ("breaking", "deprecated"), "none": ()}
+
+
+@click.command(
+    short_help="Find the lines of code that a revision breaks.",
+    epilog=f"OLD and NEW are SOURCEs. {options.SOURCE_HELP}",
+)
+@click.argument("old")
+@click.argument("new")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=options.PATH)
+@options.report_format("text", "json", "github", "sarif")
+@click.option(
+    "--fail-on",
+    type=click.Choice(list(_FAILING)),
+    default="breaking",
+    show_default=True,
+    help="The mildest finding that means exit 1.",
+)
+@options.common
+def impact(
+    old: str, new: str, paths: tuple[Path, ...], format: str, fail_on: str, **flags: Any
+) -> None:
+    """Show the lines of Python under each PATH that moving from OLD to NEW breaks or deprecates.
+
+    The files are read, and never imported or run. A line with the comment
+    `# mcp-typegen: ignore` is not reported.
+    """
+    from codegen.pipeline.impact import checker
+    from codegen.reports.impact import as_json, github, sarif, summary, text
+
+    ready = checker(options.loader(**flags), old, new)
+    with console.progress() as show:
+        found = ready.check(paths, show)
+    for unread in found.unread:
+        console.say(f"warning: {summary.not_read(unread)}")
+    if not found.files_read and not found.unread:
+        console.say("warning: found no Python file to read")
+    if format == "text":
+        console.styled(text.render(found))
+    else:
+        print({"json": as_json, "github": github, "sarif": sarif}[format].render(found), end="")
+    if any(finding.cause.severity in _FAILING[fail_on] for finding in found.findings):
+        sys.exit(1)

@@ -1,0 +1,167 @@
+"""Files the diff's changes and the deprecation records under what a line of code can use."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from codegen.align import subjects
+from codegen.align.alignment import Alignment
+from codegen.diff.changes import Change, Holder
+from codegen.diff.edits import fields, methods, python, types
+from codegen.impact.protocol import Protocol
+from codegen.model.schema import Field, Object, Schema
+from codegen.model.types import Ref, Type, parts
+from codegen.protocol.lifecycle import Deprecation, Subject
+
+
+class Index:
+    """Declarations are filed under their old names, and under names that only the new side has."""
+
+    def __init__(self, protocol: Protocol, alignment: Alignment, changes: Sequence[Change]) -> None:
+        self._protocol, self._alignment = protocol, alignment
+        self._old = protocol.old.schema
+        self._by_name = {(change.rule, change.path): change for change in changes}
+        self.of_method: dict[str, list[Change]] = defaultdict(list)
+        self.of_result: dict[str, list[Change]] = defaultdict(list)
+        self.of_name: dict[str, list[Change]] = defaultdict(list)
+        self.of_field: dict[Subject, list[Change]] = defaultdict(list)
+        self.of_code: dict[int, list[Change]] = defaultdict(list)
+        self.now_required: dict[str, list[tuple[str, Change]]] = defaultdict(list)
+        """For each object, the keys that it newly needs."""
+        for change in changes:
+            if change.severity != "compatible":
+                self._file(change)
+        self.deprecations: dict[Subject, Deprecation] = {}
+        self._file_deprecations()
+
+    def cause_of(self, change: Change) -> Change | None:
+        """Return the change that another merely follows from."""
+        return self._by_name.get(change.cause) if change.cause else None
+
+    def _file(self, change: Change) -> None:
+        match change.edit:
+            case (
+                methods.MethodRemoved(method=method)
+                | methods.SenderRemoved(method=method)
+                | methods.MethodKindChanged(old=method)
+                | methods.MethodNowEmbedded(method=method)
+                | methods.MethodNoLongerEmbedded(method=method)
+            ):
+                self.of_method[method.name].append(change)
+            case methods.ErrorRemoved(code=code):
+                self.of_code[code].append(change)
+            case python.ConstantRemoved(constant=constant) | python.ConstantChanged(old=constant):
+                self.of_name[constant.name].append(change)
+                # The codes of JSON-RPC's own errors and of a protocol's are negative.
+                if isinstance(constant.value, int) and constant.value < 0:
+                    self.of_code[constant.value].append(change)
+            case (
+                python.TypeRemoved(name=name)
+                | python.TypeRenamed(old=name)
+                | python.TypeKindChanged(name=name)
+            ):
+                self.of_name[self._declaration(name)].append(change)
+            case python.FunctionsRemoved(names=names):
+                for name in names:
+                    self.of_name[name].append(change)
+            case python.AttributeRemoved(owner, _, key) | python.AttributeRenamed(owner, _, key):
+                self.of_field[Subject(self._declaration(owner), key)].append(change)
+            case python.KeywordNowRequired(owner=owner, key=key):
+                self.now_required[self._declaration(owner)].append((key, change))
+            case _:
+                for holder in change.holders:
+                    if self._is_whole(holder):
+                        self._file_under(holder, change)
+                self._file_result(change)
+
+    def _declaration(self, python_name: str) -> str:
+        export = self._protocol.old.exports.get(python_name)
+        return export.source if export and export.source else python_name
+
+    def _is_whole(self, holder: Holder) -> bool:
+        """Tell whether an edit concerns a declaration wherever it is used, and not at one place."""
+        successor = self._alignment.successors.get(holder.old or "")
+        return successor in (None, holder.new)
+
+    def _file_under(self, holder: Holder, change: Change) -> None:
+        names = [holder.old] if holder.old else []
+        if holder.new and holder.new not in self._old.declarations:
+            names.append(holder.new)
+        for name in names:
+            for key in _keys_that_changed(change):
+                self.of_field[Subject(name, key)].append(change)
+            for key in _keys_now_required(change):
+                self.now_required[name].append((key, change))
+        if holder.old and isinstance(change.edit, types.TypeEdit):
+            for subject in self._retyped(holder.old, change, change.edit.old):
+                self.of_field[subject].append(change)
+
+    def _retyped(self, holder: str, change: Change, type_: Type) -> Iterator[Subject]:
+        """Yield the fields that an edit to a type shows in. An alias's shows wherever it is held."""
+        shape = self._old.object(holder)
+        if shape is None:
+            for name in self._protocol.old.classes:
+                for field in _fields(self._old, name):
+                    if Ref(holder) in _nested(self._old, field.type):
+                        yield Subject(name, field.name)
+        else:
+            for field in shape.fields:
+                is_the_site = change.old is not None and change.old.doc == field.doc
+                if is_the_site and type_ in _nested(self._old, field.type):
+                    yield Subject(holder, field.name)
+
+    def _file_result(self, change: Change) -> None:
+        if isinstance(change.edit, types.TypeEdit) and change.edit.gained:
+            for name in change.methods:
+                method = self._protocol.old.methods.get(name)
+                if method and method.results and method.result == change.edit.old:
+                    self.of_result[name].append(change)
+
+    def _file_deprecations(self) -> None:
+        new = self._protocol.new
+        found = dict(new.deprecations)
+        for name, each in new.classes.items():
+            for key, attribute in each.attributes.items():
+                if attribute.deprecation:
+                    found[Subject(name, key)] = attribute.deprecation
+        for subject, record in found.items():
+            self.deprecations[subject] = record
+            if earlier := subjects.backward(self._alignment, subject):
+                self.deprecations[earlier] = record
+
+
+def _fields(schema: Schema, name: str) -> tuple[Field, ...]:
+    return (schema.object(name) or Object()).fields
+
+
+def _nested(schema: Schema, type_: Type) -> list[Type]:
+    """Return a type and those inside it, through aliases but not into objects."""
+    found = [type_]
+    for each in found:
+        inner = list(parts(each))
+        if isinstance(each, Ref):
+            body = schema.declarations[each.name].body
+            inner = [] if isinstance(body, Object) else [body]
+        found += [part for part in inner if part not in found]
+    return found
+
+
+def _keys_that_changed(change: Change) -> list[str]:
+    """Return the old keys that code can no longer use as it did."""
+    match change.edit:
+        case (
+            fields.FieldRemoved(field=field)
+            | fields.FieldRenamed(old=field)
+            | fields.FieldNowOptional(field=field)
+        ):
+            return [field.name]
+        case fields.FieldsMoved(move=move):
+            outermost = move.old_route[:1] or [before for before, _ in move.fields]
+            return [field.name for field in outermost]
+    return []
+
+
+def _keys_now_required(change: Change) -> list[str]:
+    match change.edit:
+        case fields.FieldAdded(field=field) | fields.FieldNowRequired(field=field):
+            return [field.name] if field.required else []
+    return []

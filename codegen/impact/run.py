@@ -1,0 +1,110 @@
+"""Runs `impact`: compares the revisions once, and then reads the files one by one."""
+
+import io
+import os
+import re
+import tokenize
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from codegen.align.alignment import align
+from codegen.api import build
+from codegen.diff.run import diff
+from codegen.impact.findings import SEVERITIES, Cause, Finding, Impact, Unread
+from codegen.impact.inference.evaluate import Evaluator
+from codegen.impact.inference.libraries import Libraries
+from codegen.impact.judge.index import Index
+from codegen.impact.judge.verdicts import Judge
+from codegen.impact.judge.wording import Wording
+from codegen.impact.protocol import Protocol
+from codegen.impact.source.files import python_files
+from codegen.impact.source.modules import Project, UnreadableError
+from codegen.impact.uses.scan import scan
+from codegen.impact.uses.use import Use
+from codegen.model.schema import Schema
+from codegen.protocol.lifecycle import Records
+
+_IGNORE = re.compile(r"#\s*mcp-typegen:\s*ignore\b")
+_UNPROVED = "This line is likely, but not proved, to use the protocol."
+
+
+class Checker:
+    """Checks code against one pair of revisions.
+
+    `history` has each schema's deprecations, and `extensions` the identifier of the extension
+    that provides a method.
+    """
+
+    def __init__(
+        self,
+        old: Schema,
+        new: Schema,
+        history: Mapping[str, Records],
+        extensions: Mapping[str, str],
+    ) -> None:
+        self._protocol = Protocol(
+            build.of_revision(old, {}), build.of_revision(new, history[new.name])
+        )
+        changes = diff(old, new, history=history).changes
+        index = Index(self._protocol, align(old, new), changes)
+        self._judge = Judge(self._protocol, index, Wording(self._protocol, extensions))
+
+    def check(self, paths: Sequence[Path], progress: Callable[[str], None] | None = None) -> Impact:
+        """Read the Python files under the paths. Raises `InputError` if a path does not exist."""
+        unread: list[Unread] = []
+
+        def note(error: OSError) -> None:
+            unread.append(Unread(Path(error.filename), str(error.strerror)))
+
+        files = python_files(paths, note)
+        project = Project()
+        evaluator = Evaluator(project, Libraries(self._protocol, project))
+        findings: list[Finding] = []
+        files_read = 0
+        for file in files:
+            if progress:
+                progress(f"Reading file {files_read + 1} of {len(files)}")
+            try:
+                module = project.read(Path(os.path.abspath(file)))
+                uses = scan(module, evaluator)
+            except UnreadableError as error:
+                unread.append(Unread(file, str(error)))
+            except RecursionError:
+                unread.append(Unread(file, "it is nested too deeply"))
+            else:
+                files_read += 1
+                findings += self._findings(file, module.text, uses)
+        old, new = self._protocol.old.schema.name, self._protocol.new.schema.name
+        return Impact(old, new, tuple(findings), files_read, tuple(unread))
+
+    def _findings(self, file: Path, text: str, uses: Iterable[Use]) -> list[Finding]:
+        """Return one finding for each line and cause: the gravest, and of those the first."""
+        concerned = [(use, cause) for use in uses for cause in self._causes_of(use)]
+        concerned.sort(key=lambda pair: (SEVERITIES.index(pair[1].severity), pair[0].offset))
+        lines = text.split("\n")
+        silenced = _silenced_lines(text) if concerned else set()
+        found: dict[tuple[int, str, str], Finding] = {}
+        for use, cause in concerned:
+            if use.line not in silenced:
+                source = lines[use.line - 1]
+                column = len(source.encode()[: use.offset].decode(errors="ignore")) + 1
+                finding = Finding(file, use.line, column, source, cause)
+                found.setdefault((use.line, cause.rule, cause.path), finding)
+        return sorted(found.values(), key=lambda each: (each.line, each.column))
+
+    def _causes_of(self, use: Use) -> Iterator[Cause]:
+        for cause in self._judge.causes(use.subject):
+            if use.is_proved:
+                yield cause
+            else:
+                yield replace(cause, severity="review", message=f"{_UNPROVED} {cause.message}")
+
+
+def _silenced_lines(text: str) -> set[int]:
+    """Return the lines with the comment that silences them. The same words in a string do not."""
+    if not _IGNORE.search(text):
+        return set()
+    tokens = tokenize.generate_tokens(io.StringIO(text).readline)
+    comments = (token for token in tokens if token.type == tokenize.COMMENT)
+    return {comment.start[0] for comment in comments if _IGNORE.search(comment.string)}

@@ -1,0 +1,1 @@
+"""What `impact` found, with one module for each format."""

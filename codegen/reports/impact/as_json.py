@@ -1,0 +1,24 @@
+"""The findings as JSON, for programs."""
+
+import json
+
+from codegen.impact.findings import Impact
+
+FORMAT = 1
+
+
+def render(impact: Impact) -> str:
+    """Return the document."""
+    findings = [
+        {
+            "file": finding.file.as_posix(),
+            "line": finding.line,
+            "column": finding.column,
+            "rule": finding.cause.rule,
+            "path": finding.cause.path,
+            "severity": finding.cause.severity,
+            "message": finding.cause.message,
+        }
+        for finding in impact.findings
+    ]
+    return json.dumps({"format": FORMAT, "findings": findings}, indent=2) + "\n"
