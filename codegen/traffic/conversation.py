@@ -111,7 +111,7 @@ class Conversation:
                     note("the log has no requests, so each result is judged by its keys")
                 )
             if opens_session:
-                self._session = Session()
+                self._session = self._session.following()
         if "result" in message and "error" in message:
             unused = "result" if message["error"] is not None else "error"
             remarks.append(violation("a response has a result or an error, not both", unused))

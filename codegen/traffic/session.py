@@ -6,7 +6,7 @@ from codegen.protocol import requirements
 from codegen.traffic.capabilities import Capabilities
 from codegen.traffic.pairing import OpenRequests, Request
 from codegen.traffic.streams import Progress, Subscriptions
-from codegen.traffic.tools import Tools
+from codegen.traffic.tools import Flaws, Tools
 
 _MOST_TASKS = 10_000
 
@@ -17,7 +17,7 @@ class Session:
 
     requests: OpenRequests = field(default_factory=OpenRequests)
     capabilities: Capabilities = field(default_factory=Capabilities)
-    tools: Tools = field(default_factory=Tools)
+    tools: Tools = field(default_factory=lambda: Tools(Flaws()))
     progress: Progress = field(default_factory=Progress)
     subscriptions: Subscriptions = field(default_factory=Subscriptions)
     tasks: dict[str, Request] = field(default_factory=dict)
@@ -28,7 +28,7 @@ class Session:
 
     def following(self) -> "Session":
         """Start the next session. A probe that timed out may still get its answer there."""
-        session = Session()
+        session = Session(tools=Tools(self.tools.flaws))
         for identifier, request in self.requests:
             if request.method == requirements.PROBE:
                 request.is_cancelled = True

@@ -1,5 +1,6 @@
 """Remembers the tools that a server lists, and holds their results to their output schemas."""
 
+import hashlib
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -11,24 +12,44 @@ from codegen.traffic.findings import Remark, Remarks, show, under, violation
 from codegen.traffic.members import JsonObject, object_at, text_at
 
 if TYPE_CHECKING:
+    # `jsonschema` is slow to import, so it waits until a log lists a tool.
     from codegen.traffic.checks.json_schemas import PeerSchema
 
-_MOST_TOOLS = 10_000
+_MOST_SCHEMAS = 10_000
 
 
-@lru_cache(maxsize=1024)
-def _peer_schema(text: bytes) -> "PeerSchema":
-    # `jsonschema` is slow to import, and a log that lists no tools does not need it.
+@lru_cache(maxsize=256)
+def _compiled(text: bytes) -> "PeerSchema":
     from codegen.traffic.checks.json_schemas import PeerSchema
 
     return PeerSchema(from_json(text))
 
 
+class Flaws:
+    """Finds the flaws of schemas. That is slow, and a log lists the same ones again and again."""
+
+    def __init__(self) -> None:
+        self._by_digest: dict[bytes, Remark | None] = {}
+
+    def of(self, schema: JsonObject) -> Remark | None:
+        """Say why a schema cannot be used."""
+        digest = hashlib.sha256(to_json(schema)).digest()
+        if digest not in self._by_digest:
+            from codegen.traffic.checks.json_schemas import flaw
+
+            if len(self._by_digest) >= _MOST_SCHEMAS:
+                self._by_digest.clear()
+            self._by_digest[digest] = flaw(schema)
+        return self._by_digest[digest]
+
+
 class Tools:
     """The output schemas that one server has listed."""
 
-    def __init__(self) -> None:
-        self._output_schemas: dict[str, bytes] = {}
+    def __init__(self, flaws: Flaws) -> None:
+        self.flaws = flaws
+        self._output_schemas: dict[str, bytes | None] = {}
+        """By the tool's name, as JSON. None stands for a schema that cannot be used."""
 
     def forget(self) -> None:
         """Forget all tools, since the list is out of date."""
@@ -41,34 +62,32 @@ class Tools:
         has_output_schemas = declared.get(requirements.OUTPUT_SCHEMA) is not None
         found: list[Remark] = []
         for index, tool in enumerate(tools if isinstance(tools, list) else ()):
-            if isinstance(tool, dict):
-                if flaws := self._take(tool, has_output_schemas=has_output_schemas):
-                    found += under("tools", under(index, flaws))
+            remarks: list[Remark] = []
+            if flaw := self.flaws.of(object_at(tool, requirements.INPUT_SCHEMA)):
+                remarks += under(requirements.INPUT_SCHEMA, [flaw])
+            if has_output_schemas and isinstance(tool, dict) and (flaw := self._remember(tool)):
+                remarks += under(requirements.OUTPUT_SCHEMA, [flaw])
+            if remarks:
+                found += under("tools", under(index, remarks))
         return found
 
-    def _take(self, tool: JsonObject, *, has_output_schemas: bool) -> list[Remark]:
-        name = text_at(tool, "name") or ""
+    def _remember(self, tool: JsonObject) -> Remark | None:
+        """Keep a tool's output schema, and return its flaw."""
+        name, schema = text_at(tool, "name") or "", tool.get(requirements.OUTPUT_SCHEMA)
         self._output_schemas.pop(name, None)
-        schemas = {requirements.INPUT_SCHEMA: to_json(object_at(tool, requirements.INPUT_SCHEMA))}
-        output_schema = tool.get(requirements.OUTPUT_SCHEMA)
-        if has_output_schemas and isinstance(output_schema, dict):
-            if len(self._output_schemas) >= _MOST_TOOLS:
-                self.forget()
-            schemas[requirements.OUTPUT_SCHEMA] = self._output_schemas[name] = to_json(
-                output_schema
-            )
-        found = []
-        for key, text in schemas.items():
-            if flaw := _peer_schema(text).flaw:
-                found += under(key, [flaw])
-        return found
+        if not isinstance(schema, dict):
+            return None
+        if len(self._output_schemas) >= _MOST_SCHEMAS:
+            self.forget()
+        flaw = self.flaws.of(schema)
+        self._output_schemas[name] = None if flaw else to_json(schema)
+        return flaw
 
     def check_result(self, name: str, result: JsonObject) -> Remarks:
         """Judge the structured content of a tool's result. A failed call needs none."""
-        schema = self._output_schemas.get(name)
-        if schema is None or result.get(requirements.IS_ERROR) is True:
+        if name not in self._output_schemas or result.get(requirements.IS_ERROR) is True:
             return ()
-        key = requirements.STRUCTURED_CONTENT
+        key, schema = requirements.STRUCTURED_CONTENT, self._output_schemas[name]
         if key not in result:
             return [violation(f"the tool {show(name)} has an outputSchema, so it needs {key}", key)]
-        return under(key, _peer_schema(schema).check(result[key]))
+        return under(key, _compiled(schema).check(result[key])) if schema else ()

@@ -6,18 +6,20 @@ import re
 import signal
 import threading
 from collections.abc import Iterator
+from functools import cached_property
 from types import FrameType
 from typing import Any
 
 import jsonschema
 import referencing
-import referencing.exceptions
 import referencing.jsonschema
-from jsonschema.exceptions import best_match
+from jsonschema.exceptions import UnknownType, best_match
 from jsonschema.protocols import Validator
+from referencing.exceptions import Unresolvable
 
 from codegen.model import patterns
 from codegen.model.types import Json
+from codegen.traffic.checks.plain_fit import PlainFit
 from codegen.traffic.findings import Remark, Remarks, note, shorten, show, violation
 from codegen.traffic.members import JsonObject
 
@@ -31,13 +33,16 @@ _DIALECTS: tuple[type[Validator], ...] = (
     jsonschema.Draft201909Validator,
     jsonschema.Draft202012Validator,
 )
-# What `jsonschema` raises when a `$ref` leads to something that is no schema.
-_MISUSE = (
+# A `$ref` can lead to a part that is no schema. The dialect's own schema does not notice that.
+_BAD_SCHEMA = (
+    Unresolvable,
+    UnknownType,
+    re.error,
     TypeError,
     AttributeError,
+    LookupError,
     ValueError,
     ArithmeticError,
-    jsonschema.exceptions.UnknownType,
 )
 
 
@@ -45,62 +50,73 @@ class _OutOfTime(Exception):
     """Checking one value took too long."""
 
 
+def flaw(schema: JsonObject) -> Remark | None:
+    """Say why a schema cannot be used, as a note about a place in it."""
+    dialect = _dialect(schema)
+    if dialect is None:
+        detail = f": {show(schema['$schema'])}"
+        return note("this dialect of JSON Schema is unknown", "$schema", detail=detail)
+    return _invalid_part(dialect, schema) or _broken_reference(dialect, schema)
+
+
 class PeerSchema:
-    """Checks values against a peer's schema, unless it has a flaw."""
+    """Checks values against a schema that has no `flaw`."""
 
     def __init__(self, schema: JsonObject) -> None:
-        self.flaw: Remark | None = None
-        """Why the schema cannot be used. It is a note about a place in the schema."""
-        self._validator: Validator | None = None
-        dialect = _dialect(schema)
-        if dialect is None:
-            detail = f": {show(schema['$schema'])}"
-            self.flaw = note("this dialect of JSON Schema is unknown", "$schema", detail=detail)
-            return
+        self._dialect = _dialect(schema) or _DIALECTS[-1]
         # With this key, a `$ref` to the root would bring back the dialect's own `pattern`.
-        contents = {key: held for key, held in schema.items() if key != "$schema"}
-        self.flaw = _invalid_part(dialect, schema) or _broken_reference(dialect, contents)
-        if self.flaw is None:
-            with_patterns = jsonschema.validators.extend(dialect, {"pattern": _pattern})  # type: ignore[no-untyped-call]
-            # An empty registry has no way to fetch anything. The default one has.
-            self._validator = with_patterns(contents, registry=referencing.Registry())
+        self._schema = {key: held for key, held in schema.items() if key != "$schema"}
+        self._is_usable = True
+
+    @cached_property
+    def _plain_fit(self) -> PlainFit:
+        return PlainFit(self._schema, self._dialect.VALIDATORS)
+
+    @cached_property
+    def _validator(self) -> Validator:
+        extend: Any = jsonschema.validators.extend
+        dialect: type[Validator] = extend(self._dialect, {"pattern": _pattern})
+        # An empty registry has no way to fetch anything. The default one has.
+        return dialect(self._schema, registry=referencing.Registry())
 
     def check(self, value: Json) -> Remarks:
         """Return how a value fails the schema. One that proves unusable says so once."""
-        if self._validator is None:
+        if not self._is_usable:
             return ()
         try:
             with _time_limit():
-                errors = list(itertools.islice(self._validator.iter_errors(value), _MOST_ERRORS))
+                if self._plain_fit.proves(value):
+                    return ()
+                errors = itertools.islice(self._validator.iter_errors(value), _MOST_ERRORS)
                 return [_misfit(best_match([error])) for error in errors]
         except _OutOfTime:
             cause = f"it takes more than {SECONDS_FOR_A_VALUE:g} seconds"
         except RecursionError:
             cause = "its references go round in a circle"
-        except (re.error, referencing.exceptions.Unresolvable, *_MISUSE) as error:
+        except _BAD_SCHEMA as error:
             cause = shorten(str(error))
-        self._validator = None
+        self._is_usable = False
         return [note("the tool's outputSchema cannot be applied", detail=f": {cause}")]
 
 
 def _dialect(schema: JsonObject) -> type[Validator] | None:
-    name = schema.get("$schema")
-    if name is None:
+    if "$schema" not in schema:
         return jsonschema.Draft202012Validator
-    if not isinstance(name, str):
-        return None
-    # Peers write these names with either scheme, though each has only one.
-    address = name.partition("://")[2].rstrip("#")
-    return next((each for each in _DIALECTS if _address(each) == address), None)
+    wanted = _address(schema["$schema"])
+    return next(
+        (each for each in _DIALECTS if _address(each.META_SCHEMA["$schema"]) == wanted), None
+    )
 
 
-def _address(dialect: type[Validator]) -> str:
-    return str(dialect.META_SCHEMA["$schema"]).partition("://")[2].rstrip("#")
+def _address(name: object) -> str:
+    """Peers write the name of a dialect with either scheme, though each has only one."""
+    return str(name).partition("://")[2].rstrip("#")
 
 
 def _invalid_part(dialect: type[Validator], schema: JsonObject) -> Remark | None:
     # `check_schema` would also judge patterns, by Python's syntax and not by JavaScript's.
-    error = best_match(dialect(dialect.META_SCHEMA).iter_errors(schema))
+    errors = dialect(dialect.META_SCHEMA, registry=referencing.Registry()).iter_errors(schema)
+    error = best_match(itertools.islice(errors, _MOST_ERRORS))
     if error is None:
         return None
     detail = f": {shorten(error.message, _LONGEST_ERROR)}"
@@ -110,23 +126,23 @@ def _invalid_part(dialect: type[Validator], schema: JsonObject) -> Remark | None
 def _broken_reference(dialect: type[Validator], schema: JsonObject) -> Remark | None:
     specification = referencing.jsonschema.specification_with(dialect.META_SCHEMA["$schema"])
     root = specification.create_resource(schema)
-    reference: object = None
+    reference = None
     try:
         pending = [(root, referencing.Registry[Any]().resolver_with_root(root))]
         while pending:
             resource, resolver = pending.pop()
-            reference = (
-                resource.contents.get("$ref") if isinstance(resource.contents, dict) else None
-            )
+            contents = resource.contents
+            reference = contents.get("$ref") if isinstance(contents, dict) else None
             if isinstance(reference, str):
                 resolver.lookup(reference)
-            pending += [
-                (inner, resolver.in_subresource(inner)) for inner in resource.subresources()
-            ]
-    except (referencing.exceptions.Unresolvable, *_MISUSE):
-        is_local = str(reference).startswith("#")
+            for inner in resource.subresources():
+                pending.append((inner, resolver.in_subresource(inner)))
+    except _BAD_SCHEMA as error:
+        if not isinstance(reference, str):
+            return note("this is not valid JSON Schema", detail=f": {shorten(str(error))}")
+        is_local = reference.startswith("#")
         target = "nothing" if is_local else "another document, which is never fetched"
-        return note(f"a $ref in this schema leads to {target}", detail=f": {show(str(reference))}")
+        return note(f"a $ref in this schema leads to {target}", detail=f": {show(reference)}")
     return None
 
 
