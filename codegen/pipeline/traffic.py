@@ -4,7 +4,6 @@ import contextlib
 from collections.abc import Sequence
 
 from codegen import errors
-from codegen.align.subjects import Follower
 from codegen.errors import InputError, suggest
 from codegen.model.schema import Schema
 from codegen.pipeline.loading import Loader
@@ -31,18 +30,18 @@ def catalogue(loader: Loader, source: str | None) -> Catalogue:
     own += [chosen] if chosen else []
     schemas = _with_pinned_releases(loader, own, chosen)
     entries = _configured_extensions(loader, schemas, own or schemas, chosen)
-    follow = Follower(schemas)
-    records = lifecycle.history(schemas, follow)
+    releases = Releases(schemas)
+    records = lifecycle.history(schemas, releases.follow)
     later = schemas if loader.settings.forward_deprecations else []
     found = [
         Revision(
             schema,
-            lifecycle.with_forward(schema, later, records, follow),
+            lifecycle.with_forward(schema, later, records, releases.follow),
             _additions(loader, schema, entries.get(schema.name, [])),
         )
         for schema in schemas
     ]
-    return Catalogue(tuple(found), Releases(schemas), chosen.name if chosen else None)
+    return Catalogue(tuple(found), releases, chosen.name if chosen else None)
 
 
 def _with_pinned_releases(

@@ -62,13 +62,13 @@ def as_lines(messages):
 
 
 @cache
-def _catalogue(source):
+def catalogue(source):
     return traffic.catalogue(Loader(Settings(), say=lambda note: None), source)
 
 
 def judge(*messages, source=None):
     """Return the findings of a log. A message that is a string is a line as it stands."""
-    conversation = Conversation(_catalogue(source))
+    conversation = Conversation(catalogue(source))
     entries = log.read(io.BytesIO(as_lines(messages).encode()), "log")
     return [finding for entry in entries for finding in conversation.judge(entry)]
 

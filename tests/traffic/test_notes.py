@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests import support
 from tests.traffic.logs import (
     CACHED,
     CAPABILITIES,
@@ -11,6 +12,7 @@ from tests.traffic.logs import (
     answer,
     ask,
     ask_modern,
+    catalogue,
     handshake,
     judge,
     modern_tool_call,
@@ -70,6 +72,13 @@ def test_a_python_spelling():
 def test_a_deprecation_covers_the_parts_of_its_feature(revision):
     found = judge(notify("notifications/message", level="info", data=1), source=revision)
     assert (features(found), places(found, "note")) == (["LoggingMessageNotification"], ["1 $"])
+
+
+def test_the_deprecations_are_those_of_the_generated_packages():
+    for revision in catalogue(None).revisions:
+        generated = support.models(revision.schema.name).DEPRECATIONS
+        assert len(generated) > 5
+        assert revision.deprecations.keys() == generated.keys()
 
 
 def test_a_deprecated_value():

@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 import json
+import os
+import random
 import re
 import sys
 from pathlib import Path
@@ -11,7 +13,8 @@ import mcp
 import pytest
 from mcp import types
 
-from tests import support
+from tests import drawing, support
+from tests.traffic import logs
 
 SERVER = Path(__file__).with_name("official_server.py")
 MANUAL = (support.ROOT / "docs" / "validate.md").read_text("utf-8")
@@ -124,9 +127,20 @@ def test_a_session_gets_no_false_alarm(cli, recordings, revision):
 
 
 def test_sessions_of_all_releases_in_one_log(cli, recordings):
-    logs = [*recordings.values(), *reversed(recordings.values())]
-    joined = report(cli, support.write("all", b"".join(log.read_bytes() for log in logs)))
+    files = [*recordings.values(), *reversed(recordings.values())]
+    joined = report(cli, support.write("all", b"".join(log.read_bytes() for log in files)))
     assert violations(joined) == [AUDIO, AUDIO]
+
+
+@pytest.mark.parametrize("revision", ["2024-11-05", "2025-11-25", "2026-07-28"])
+def test_a_damaged_session_is_judged_to_its_end(recordings, revision):
+    rng = random.Random(revision)
+    messages = [json.loads(line) for line in recordings[revision].read_bytes().splitlines()]
+    for _ in range(int(os.environ.get("PROPERTY_ROUNDS", "15"))):
+        changed = [drawing.damaged(rng, each) if rng.random() < 0.5 else each for each in messages]
+        lines = [json.dumps(each) for each in (messages[0], *changed)]
+        found = logs.judge(*lines, "The end", source=rng.choice([None, None, revision]))
+        assert found[-1].line == len(lines) + 1
 
 
 def test_old_traffic_against_the_next_release(cli, recordings):

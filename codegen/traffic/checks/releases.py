@@ -7,6 +7,7 @@ from codegen.align.lineage import lineage
 from codegen.model.schema import Object, Schema
 from codegen.model.types import Literal, Ref, Scalar
 from codegen.model.values import tags
+from codegen.protocol.lifecycle import Subject, by_name
 from codegen.protocol.methods import Method, methods
 
 
@@ -25,6 +26,17 @@ class Releases:
     def methods(self) -> Mapping[str, Mapping[str, Method]]:
         """The methods of each revision."""
         return {name: methods(schema) for name, schema in self.schemas.items()}
+
+    def follow(self, subject: Subject, source: Schema, target: Schema) -> Subject | None:
+        """Return what `target` calls a subject of `source`. This is a `lifecycle.Follow`."""
+        feature = self._lineage.by_revision[source.name].get(subject.name)
+        if feature is None or target.name not in feature.names:
+            return by_name(subject, source, target)
+        name = feature.names[target.name]
+        if subject.field is None:
+            return Subject(name)
+        field = feature.field_names(source.name, subject.field).get(target.name)
+        return Subject(name, field) if field else None
 
     def method_elsewhere(self, revision: str, method: str) -> str | None:
         """Say where a method is, if only other releases have it."""

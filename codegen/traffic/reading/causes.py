@@ -10,7 +10,6 @@ from codegen.traffic.reading import entries
 from codegen.traffic.reading.entries import Entry
 
 _HAR = re.compile(r'\{\s*"log"\s*:\s*\{')
-_PREFIXED = re.compile(r'[^{]+\{.*"jsonrpc".*\}')
 _HAR_BODIES = ".log.entries[] | .request.postData.text, .response.content.text | values"
 
 
@@ -34,18 +33,18 @@ def _cause(start: Sequence[Entry], *, is_array: bool) -> tuple[Entry, str]:
             select = f".{key}" if key.isascii() and key.isidentifier() else f".[{json.dumps(key)}]"
             program = f".[] | {select} | values" if is_array else f"{select} | values"
             return entry, _advise("each message is wrapped in another object", "jq", "-rc", program)
-        if entry.fault and _PREFIXED.match(entry.text):
-            return entry, _prefix_cause(entry)
+        braced = entry.text[entry.text.find("{") : entry.text.rfind("}") + 1]
+        if entry.fault and not entry.text.startswith("{") and '"jsonrpc"' in braced:
+            return entry, _prefix_cause(entries.parse(braced, entry.line))
     return first, (
         "this holds no JSON-RPC messages; "
         "a log is JSON Lines, a captured event stream or one JSON array"
     )
 
 
-def _prefix_cause(entry: Entry) -> str:
+def _prefix_cause(braced: Entry) -> str:
     cause = "each message has a prefix or other text around it"
-    braced = entry.text[entry.text.index("{") : entry.text.rindex("}") + 1]
-    if entries.parse(braced, entry.line).fault:
+    if braced.fault:
         return f"{cause}; remove that text, so that a line holds only its message"
     return _advise(cause, "grep", "-o", '{.*"jsonrpc".*}')
 
