@@ -76,7 +76,7 @@ def test_the_ci_recipe(here):
     )
     assert (summary.returncode, annotations.returncode) == (0, 1)
     assert "`Pot.size`: now required" in Path("summary").read_text()
-    assert annotations.stdout.startswith("::error file=schema.ts,line=1")
+    assert annotations.stdout.splitlines()[1].startswith("::error file=schema.ts,line=1")
 
 
 def test_the_page_of_rules_is_current():

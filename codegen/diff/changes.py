@@ -1,11 +1,14 @@
 """What a diff reports."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from codegen.diff.edits import Edit
 from codegen.model.schema import Doc, Schema
 from codegen.model.types import Json
+from codegen.protocol.extensions import ExtensionVersions
+from codegen.protocol.methods import Method
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +74,14 @@ class Change:
     """For an edit to a base, the exported types on the wire that inherit it."""
     parts: "tuple[Change, ...]" = ()
     """The smaller changes that this one stands for. An accept file may name them instead."""
+    roles: tuple[str, ...] = ()
+    """The sides whose authors have to act on it."""
+    notes: tuple[str, ...] = ()
+    """What else bears on it, such as a deprecation's window having closed."""
+    unreleased: bool = False
+    """Whether it would be a break, but spares the baseline."""
+    fingerprint: str = ""
+    """Tells it from other edits of its rule at its path."""
 
     @property
     def under(self) -> str | None:
@@ -85,6 +96,8 @@ class Acceptance:
     rule: str
     path: str
     reason: str
+    fingerprint: str | None = None
+    """If given, the entry accepts only the edit that has it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,8 +107,16 @@ class Report:
     old: Schema
     new: Schema
     changes: tuple[Change, ...]
+    old_methods: Mapping[str, Method]
+    new_methods: Mapping[str, Method]
+    extension: ExtensionVersions | None = None
     unmatched: tuple[Acceptance, ...] = ()
-    extension_id: str | None = None
+    baseline: str | None = None
+    """The name of the release that breaks were judged against."""
+    role: str | None = None
+    """The side for whose author the changes were selected."""
+    labels: tuple[str, str] | None = None
+    """What to call the sides, where their schemas have one name."""
 
     def failures(self, scopes: tuple[str, ...]) -> list[Change]:
         """Return the breaking changes in these scopes that nobody accepted."""

@@ -1,33 +1,35 @@
 """Runs the diff: aligns two schemas, finds the edits, and judges them."""
 
-from collections.abc import Mapping
-
-from codegen.align.alignment import align_views
-from codegen.diff.changes import Change, Report
+from codegen.align.alignment import Alignment, align_views
+from codegen.diff import extension_sides
+from codegen.diff.changes import Report
 from codegen.diff.compare import methods as method_tables
 from codegen.diff.compare import shapes
-from codegen.diff.edits.methods import MethodAdded, MethodNowEmbedded, MethodRemoved, SenderRemoved
-from codegen.diff.judge import experimental, methods, policy, python
-from codegen.diff.judge.findings import SEVERITIES
+from codegen.diff.judge import (
+    deprecations,
+    experimental,
+    fingerprints,
+    identifiers,
+    methods,
+    order,
+    policy,
+    python,
+    roles,
+)
+from codegen.diff.judge.findings import Finding
+from codegen.diff.judge.timeline import Releases, Timeline
 from codegen.diff.judge.wire import WireJudge
 from codegen.diff.side import Side
 from codegen.model.schema import Schema
-from codegen.protocol.lifecycle import Records
-from codegen.protocol.methods import methods as derived_methods
-
-_SCOPES = ("wire", "policy", "python")
-_LEADING = (MethodRemoved, MethodAdded, MethodNowEmbedded, SenderRemoved)
+from codegen.protocol.extensions import ExtensionVersions, is_official
 
 
-def _rank(change: Change) -> tuple[object, ...]:
-    """Sort by severity; then what happened to whole methods; then by reach.
-
-    At equal reach, what a peer now refuses comes before what it merely ignores.
-    """
-    severity, scope = SEVERITIES.index(change.severity), _SCOPES.index(change.scope)
-    leads = change.scope == "wire" and isinstance(change.edit, _LEADING)
-    lead = _LEADING.index(type(change.edit)) if leads else len(_LEADING)
-    return severity, lead, scope, -change.reach, change.witness is None, change.path, change.rule
+def _findings(old: Side, new: Side, alignment: Alignment, *, is_extension: bool) -> list[Finding]:
+    """Judge the edits on the wire and in Python."""
+    found = [methods.judge(old, new, edit) for edit in method_tables.compare(old, new)]
+    found += WireJudge(old, new, alignment).findings(shapes.compare(old, new, alignment))
+    found += python.findings(alignment, found, is_extension=is_extension)
+    return found
 
 
 def diff(
@@ -35,25 +37,27 @@ def diff(
     new_schema: Schema,
     *,
     release_date: str | None = None,
-    extension_id: str | None = None,
-    history: Mapping[str, Records] | None = None,
+    extension: ExtensionVersions | None = None,
+    releases: Releases | None = None,
 ) -> Report:
-    """Compare two schemas. `history` dates the deprecations whose tags give no date."""
-    history = history or {}
-    is_extension = extension_id is not None
-    old_methods = derived_methods(old_schema, extension=is_extension)
-    new_methods = derived_methods(new_schema, extension=is_extension)
-    old = Side("old", old_schema, history.get(old_schema.name), old_methods)
-    new = Side("new", new_schema, history.get(new_schema.name), new_methods)
+    """Compare two schemas. Other `releases` tell when a deprecation's tag first shipped."""
+    if extension is None:
+        old, new = Side("old", old_schema), Side("new", new_schema)
+    else:
+        old, new = extension_sides.of(extension, old_schema, new_schema)
     alignment = align_views(old, new)
+    found = _findings(old, new, alignment, is_extension=extension is not None)
 
-    found = [methods.judge(old, new, edit) for edit in method_tables.compare(old, new)]
-    found += WireJudge(old, new, alignment).findings(shapes.compare(old, new, alignment))
-    found += python.findings(alignment, found, is_extension=is_extension)
-    changes = [*(finding.change for finding in found), *policy.deprecations(old, new)]
-    if extension_id is None:
-        changes += policy.removals(old, found, release_date or new_schema.date)
-    changes = experimental.lower(old, changes)
-    if extension_id is not None:
-        changes = policy.for_extension(changes, extension_id)
-    return Report(old_schema, new_schema, tuple(sorted(changes, key=_rank)), (), extension_id)
+    timeline = Timeline(alignment, releases or {}, release_date)
+    if extension and extension.has_new_identifier:
+        changes = [finding.change for finding in found]
+    else:
+        changes = policy.judge(found, timeline, is_extension=extension is not None)
+    needs_sep = extension is None or is_official(extension.new.identifier)
+    changes += deprecations.judge(old, new, alignment, timeline, needs_sep=needs_sep)
+    changes = roles.assign(experimental.lower(old, changes))
+    changes = [fingerprints.stamped(change, old.schema, new.schema) for change in changes]
+    if extension:
+        changes = identifiers.judge(changes, extension)
+    ordered = order.by_importance(changes)
+    return Report(old.schema, new.schema, ordered, old.methods, new.methods, extension)

@@ -175,7 +175,8 @@ def _sub_package_jobs(
         return package.files([aligned_modules()[each.name] for each in merged], settings.docs)
 
     releases = [schema for schema in run.context if schema.date]
-    history = [schema.sha256 for schema in releases], lifecycle.history(releases)
+    records = lifecycle.history(releases)
+    history = (records, [each.sha256 for each in releases]) if any(records.values()) else None
     jobs = []
     for plan in plans:
         schema = plan.module.schema

@@ -1,8 +1,7 @@
-"""Loads what the commands that only read need: two sides, or a history."""
+"""Loads what the commands that only read need: an extension's core, or a history."""
 
-import os
 from collections.abc import Sequence
-from pathlib import PurePath
+from pathlib import Path
 
 from codegen import errors
 from codegen.model.schema import Schema, is_date
@@ -12,7 +11,6 @@ from codegen.protocol import lifecycle
 from codegen.protocol.extensions import Entry
 from codegen.sources import pins
 from codegen.sources.locate import Located
-from codegen.sources.trees import InGit, OnDisk
 
 
 def core(loader: Loader, source: str | None, entry: Entry | None = None) -> Schema:
@@ -24,21 +22,11 @@ def core(loader: Loader, source: str | None, entry: Entry | None = None) -> Sche
     return loader.load(known[max(wanted or known, key=lambda name: (is_date(name), name))])
 
 
-def sides(
-    loader: Loader, sources: tuple[str, str], base: Schema | None
-) -> list[tuple[Located, Schema]]:
-    """Load the two sides of a diff. With `base`, they are extensions of that revision."""
-    found = errors.each(loader.one, sources)
-    return list(zip(found, errors.each(lambda each: loader.load(each, base), found), strict=True))
-
-
-def repository_path(located: Located) -> str | None:
-    """Return the path that an annotation can point at, if the schema is a user's own file."""
+def own_file(located: Located) -> Path | None:
+    """Return the file that an annotation can point at, if the schema is a user's own."""
     if located.is_snapshot or located.origin:
         return None
-    if isinstance(located.file, OnDisk):
-        return PurePath(os.path.relpath(located.file.path)).as_posix()
-    return located.file.path if isinstance(located.file, InGit) else None
+    return recognition.working_path(located.file)
 
 
 def _configured_extensions(loader: Loader, revisions: Sequence[Schema]) -> dict[str, Schema]:

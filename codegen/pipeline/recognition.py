@@ -17,7 +17,7 @@ from codegen.sources.trees import InGit, Node, OnDisk
 _CONFIGURATION_BYTES = 16 << 20
 
 
-def _working_path(file: Node) -> Path:
+def working_path(file: Node) -> Path:
     """Return where a file is, or where it would be if its commit were checked out."""
     path = file.root / file.path if isinstance(file, InGit) else Path(str(file))
     return Path(os.path.realpath(path))
@@ -25,7 +25,7 @@ def _working_path(file: Node) -> Path:
 
 def _describes(entry: Entry, folder: Path, located: Located) -> bool:
     """Tell whether a schema is an entry's source, its pinned file or its generated snapshot."""
-    file = _working_path(located.file)
+    file = working_path(located.file)
     if located.origin:
         return located.name == entry.identifier
     if located.is_snapshot and file.parent.parent.name == "extensions":
@@ -58,7 +58,7 @@ def _configuration_beside(loader: Loader, located: Located) -> Node | None:
         path = os.path.relpath(os.path.realpath(own), os.path.realpath(file.root))
         at_commit = InGit(file.root, file.ref, Path(path).as_posix())
         return at_commit if at_commit.is_file() else None
-    nearest = (OnDisk(folder / "pyproject.toml") for folder in _working_path(file).parents)
+    nearest = (OnDisk(folder / "pyproject.toml") for folder in working_path(file).parents)
     return next((each for each in nearest if each.is_file()), None)
 
 
@@ -77,7 +77,7 @@ def own_entries(loader: Loader, located: Located) -> list[Entry]:
         # Failing here would block the very change that mends an older configuration.
         loader.say(f"warning: {file} is left unread: {error.problems[0].message}")
         return []
-    return _matching(entries, _working_path(file).parent, located)
+    return _matching(entries, working_path(file).parent, located)
 
 
 def _only(entries: Sequence[Entry], located: Located, flag: str) -> Entry | None:

@@ -35,6 +35,28 @@ class Extension:
     settings: Type | None
 
 
+@dataclass(frozen=True, slots=True)
+class ExtensionVersions:
+    """The entries of an extension's old and new version, and the revision that both extend.
+
+    Without a core, only the entries' identifiers count.
+    """
+
+    old: Entry
+    new: Entry
+    core: Schema | None = None
+
+    @classmethod
+    def of(cls, identifier: str) -> "ExtensionVersions":
+        """Describe an extension of which only the identifier is known."""
+        return cls(Entry(identifier), Entry(identifier))
+
+    @property
+    def has_new_identifier(self) -> bool:
+        """Whether the new version is negotiated apart from the old one."""
+        return self.old.identifier != self.new.identifier
+
+
 def identifier_fault(identifier: str) -> str | None:
     """Return what is wrong with an identifier, by the rules that generated code applies."""
     try:

@@ -74,7 +74,8 @@ def add_months(date: str, months: int) -> str:
     return f"{year:04}-{month:02}-{min(day, last_day):02}"
 
 
-def _latest(*dates: str | None) -> str | None:
+def latest(*dates: str | None) -> str | None:
+    """Return the latest of the dates that are known."""
     return max((date for date in dates if date), default=None)
 
 
@@ -93,12 +94,12 @@ def _tagged(schema: Schema) -> Iterator[tuple[str, Subject, Doc]]:
             yield constant.name, Subject(constant.name), constant.doc
 
 
-def continued(old: Schema, records: Records, new: Schema, follow: Follow) -> dict[str, Deprecation]:
+def continued(old: Schema, known: Records, new: Schema, follow: Follow) -> dict[str, Deprecation]:
     """For each tagged feature of `new`, find the record that it had among those of `old`."""
     features = {subject: feature for feature, subject, _ in _tagged(new)}
-    found = {feature: records[feature] for feature in features.values() if feature in records}
+    found = {feature: known[feature] for feature in features.values() if feature in known}
     if len(found) < len(features):
-        for record in records.values():
+        for record in known.values():
             if record.feature not in found:
                 subject = follow(record.subject, old, new)
                 if subject in features:
@@ -114,12 +115,12 @@ def _is_scheduled(schema: Schema, since: str | None, *, is_new: bool) -> bool:
     return is_new or since is None or (last_release is not None and since > last_release)
 
 
-def window_end(start: str, tag: DeprecatedTag) -> str:
+def _window_end(start: str, tag: DeprecatedTag) -> str:
     """Return the day on which a window closes: after twelve months, or the more that a tag asks."""
     return add_months(start, max(tag.months or 0, conventions.DEPRECATION_MONTHS))
 
 
-def _records(schema: Schema, earlier: Records | None) -> Records:
+def records(schema: Schema, earlier: Records | None = None) -> Records:
     """Read a schema's tags. `earlier` has their records in the release before, if it is known."""
     found: dict[str, Deprecation] = {}
     removed_with = {}
@@ -133,16 +134,16 @@ def _records(schema: Schema, earlier: Records | None) -> Records:
             promised = last.earliest_removal
         else:
             since = tag.since or schema.date
-            start = since if earlier is None else _latest(since, schema.date)
+            start = since if earlier is None else latest(since, schema.date)
             promised = None
         scheduled = _is_scheduled(schema, since, is_new=earlier is not None and last is None)
-        end = window_end(start, tag) if start and not scheduled else None
+        end = _window_end(start, tag) if start and not scheduled else None
         found[feature] = Deprecation(
             feature,
             subject,
             since=since,
             sep=tag.sep,
-            earliest_removal=_latest(end, promised, tag.until),
+            earliest_removal=latest(end, promised, tag.until),
             values=tag.values,
             advice=doc.prose.advice or None,
             scheduled=scheduled,
@@ -151,14 +152,14 @@ def _records(schema: Schema, earlier: Records | None) -> Records:
         if tag.removed_with:
             removed_with[feature] = tag.removed_with
     for feature, sep in removed_with.items():
-        earliest = _latest(found[feature].earliest_removal, removal_of(sep, found))
+        earliest = latest(found[feature].earliest_removal, removal_of(sep, found))
         found[feature] = replace(found[feature], earliest_removal=earliest)
     return found
 
 
-def removal_of(sep: str, records: Records) -> str | None:
+def removal_of(sep: str, known: Records) -> str | None:
     """Return the first day on which all that a SEP deprecates may go."""
-    return _latest(*(record.earliest_removal for record in records.values() if record.sep == sep))
+    return latest(*(record.earliest_removal for record in known.values() if record.sep == sep))
 
 
 def history(schemas: Sequence[Schema], follow: Follow = by_name) -> dict[str, Records]:
@@ -173,7 +174,7 @@ def history(schemas: Sequence[Schema], follow: Follow = by_name) -> dict[str, Re
         earlier = None
         if last_release and (schema.date or schema.name == conventions.DRAFT):
             earlier = continued(last_release, found[last_release.name], schema, follow)
-        found[schema.name] = _records(schema, earlier)
+        found[schema.name] = records(schema, earlier)
         if schema.date:
             last_release = schema
     return found

@@ -4,11 +4,12 @@ import dataclasses
 import json
 
 from codegen.diff.changes import Change, Report
+from codegen.reports import outline
 
 FORMAT = 1
 
 
-def _change(change: Change) -> dict[str, object]:
+def _change(report: Report, change: Change) -> dict[str, object]:
     sites = {"old": change.old, "new": change.new}
     return {
         "rule": change.rule,
@@ -27,7 +28,19 @@ def _change(change: Change) -> dict[str, object]:
         "lines": {side: site.doc.line if site else None for side, site in sites.items()},
         "files": {side: site.doc.file or None if site else None for side, site in sites.items()},
         "witness": change.witness and dataclasses.asdict(change.witness),
+        "fingerprint": change.fingerprint,
+        "roles": change.roles,
+        "heirs": change.heirs,
+        "unreleased": change.unreleased,
+        "notes": change.notes,
+        "provided_by": outline.provider(report, change),
     }
+
+
+def _extension(report: Report) -> dict[str, str] | None:
+    if report.extension is None:
+        return None
+    return {"old": report.extension.old.identifier, "new": report.extension.new.identifier}
 
 
 def render(report: Report) -> str:
@@ -36,7 +49,10 @@ def render(report: Report) -> str:
         "format": FORMAT,
         "old": report.old.name,
         "new": report.new.name,
-        "changes": [_change(change) for change in report.changes],
+        "changes": [_change(report, change) for change in report.changes],
         "unmatched": [dataclasses.asdict(entry) for entry in report.unmatched],
+        "baseline": report.baseline,
+        "role": report.role,
+        "extension": _extension(report),
     }
     return json.dumps(data, indent=2) + "\n"

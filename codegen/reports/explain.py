@@ -6,7 +6,8 @@ from codegen.diff import run
 from codegen.diff.changes import Change, Report
 from codegen.diff.judge.rules import Rule, rules
 from codegen.protocol.deprecation_tags import with_facts
-from codegen.reports import markup, outline
+from codegen.protocol.extensions import ExtensionVersions
+from codegen.reports import markup, wording
 from codegen.typescript.resolve import Options, resolve
 
 
@@ -16,24 +17,24 @@ def example(rule: Rule) -> Report:
         with_facts(resolve(name, text, f"{name}.ts", lambda _: None, Options()).schema)
         for name, text in zip(rule.names, (rule.before, rule.after), strict=True)
     )
-    return run.diff(old, new, extension_id=rule.extension_id)
+    extension = ExtensionVersions.of(rule.extension_id) if rule.extension_id else None
+    return run.diff(old, new, extension=extension)
 
 
 def _outcome(rule: Rule) -> list[str]:
     change: Change = next(c for c in example(rule).changes if c.rule == rule.id)
-    proof = outline.witness(change)
+    proof = wording.witness(change)
     return [f"{change.path}: {change.message}", *([" ".join(proof)] if proof else [])]
 
 
 def _verdict(rule: Rule) -> str:
-    return f"{rule.scope}, {rule.severity}" + (
-        f" for {' and '.join(rule.breaks)}" if rule.breaks else ""
-    )
+    verdict = f"{rule.scope}, {rule.severity}"
+    return f"{verdict} for {' and '.join(rule.breaks)}" if rule.breaks else verdict
 
 
 def _sides(rule: Rule) -> list[tuple[str, str]]:
-    dated = [f" ({name})" * (name not in ("old", "new")) for name in rule.names]
-    return [(f"Before{dated[0]}", rule.before), (f"After{dated[1]}", rule.after)]
+    old, new = ("" if name in ("old", "new") else f" ({name})" for name in rule.names)
+    return [(f"Before{old}", rule.before), (f"After{new}", rule.after)]
 
 
 def as_text(rule: Rule) -> str:

@@ -1,25 +1,33 @@
 """The folder of reports that `generate` writes."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from codegen.align.subjects import Follower
 from codegen.diff import run
 from codegen.model.schema import Schema
 from codegen.protocol import lifecycle
-from codegen.reports import as_json, grid, markdown, registry
+from codegen.reports import as_json, grid, html, markdown, registry
+
+_INDEX = "index.html"
+
+
+def _loaded(schema: Schema) -> Callable[[], Schema]:
+    return lambda: schema
 
 
 def files(schemas: Sequence[Schema], extensions: Mapping[str, Schema]) -> dict[str, str]:
     """Return a diff of each consecutive pair, the deprecation registry and the index."""
-    history = lifecycle.history(schemas, Follower(schemas))
+    releases = {schema.name: _loaded(schema) for schema in schemas if schema.date}
     reports = {
-        f"{old.name}_to_{new.name}": run.diff(old, new, history=history)
+        f"{old.name}_to_{new.name}": run.diff(old, new, releases=releases)
         for old, new in itertools.pairwise(schemas)
     }
-    return {
-        **{f"{stem}.md": markdown.render(report) for stem, report in reports.items()},
-        **{f"{stem}.json": as_json.render(report) for stem, report in reports.items()},
-        "deprecations.md": registry.as_markdown(registry.collect(schemas, extensions)),
-        "index.html": grid.render(schemas, history, reports),
-    }
+    found = {}
+    for stem, report in reports.items():
+        found[f"{stem}.md"] = markdown.render(report)
+        found[f"{stem}.json"] = as_json.render(report)
+        found[f"{stem}.html"] = html.render(report, _INDEX)
+    found["deprecations.md"] = registry.as_markdown(registry.collect(schemas, extensions))
+    found[_INDEX] = grid.render(schemas, lifecycle.history(schemas, Follower(schemas)), reports)
+    return found

@@ -1,4 +1,4 @@
-"""The index page: what became of each method in each revision."""
+"""The index page: each pair's reports, and what became of each method in each revision."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,8 +6,28 @@ from codegen import templating
 from codegen.diff.changes import Report
 from codegen.model.schema import Schema
 from codegen.protocol.lifecycle import Records
-from codegen.protocol.methods import methods
-from codegen.reports import outline
+from codegen.protocol.methods import Method, methods
+from codegen.reports import wording
+
+
+def _cell(
+    name: str, method: Method | None, schema: Schema, records: Records, report: Report | None
+) -> dict[str, str]:
+    """Return each thing that happened to a method, with what to say about it.
+
+    `report` leads to this revision from the one before it.
+    """
+    was_there = report is not None and name in report.old_methods
+    if method is None:
+        return {"removed": ""} if was_there else {}
+    found = {}
+    if report and not was_there:
+        found["added"] = ""
+    elif report and (breaks := [c for c in report.failures(("wire",)) if name in c.methods]):
+        found["broken"] = "\n".join(f"{change.path}: {change.message}" for change in breaks)
+    if record := records.get(schema.declarations[method.messages[0]].path):
+        found["deprecated"] = record.message
+    return found or {"present": ""}
 
 
 def render(
@@ -15,28 +35,18 @@ def render(
 ) -> str:
     """Return the page. `reports` holds each consecutive pair's, by the stem of its files."""
     tables = [methods(schema) for schema in schemas]
-    leading = {report.new.name: report for report in reports.values()}
-
-    def cell(name: str, at: int) -> dict[str, str]:
-        """Return each thing that happened to a method, with what to say about it."""
-        schema, method, was = schemas[at], tables[at].get(name), at > 0 and name in tables[at - 1]
-        if method is None:
-            return {"removed": ""} if was else {}
-        found = {"added": ""} if at and not was else {}
-        changes = leading[schema.name].changes if was else ()
-        breaks = [
-            c
-            for c in changes
-            if c.scope == "wire" and c.severity == "breaking" and name in c.methods
+    leading_to = {report.new.name: report for report in reports.values()}
+    rows = {}
+    for name in sorted({name for table in tables for name in table}):
+        rows[name] = [
+            _cell(name, table.get(name), schema, history[schema.name], leading_to.get(schema.name))
+            for schema, table in zip(schemas, tables, strict=True)
         ]
-        if breaks:
-            found["broken"] = "\n".join(f"{c.path}: {c.message}" for c in breaks)
-        if record := history[schema.name].get(schema.declarations[method.messages[0]].path):
-            found["deprecated"] = record.message
-        return found or {"present": ""}
-
-    names = sorted({name for table in tables for name in table})
-    rows = {name: [cell(name, at) for at in range(len(schemas))] for name in names}
     return templating.render(
-        "reports/index.html", schemas=schemas, rows=rows, reports=reports, outline=outline
+        "reports/index.html",
+        schemas=schemas,
+        rows=rows,
+        reports=reports,
+        stems={report.new.name: stem for stem, report in reports.items()},
+        wording=wording,
     )

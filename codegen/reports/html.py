@@ -1,32 +1,113 @@
 """The diff as one self-contained page."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, assert_never
+
 from codegen import templating
-from codegen.diff.changes import Change, Report
+from codegen.diff.changes import Change, Report, Site
 from codegen.model import spelling
-from codegen.reports import outline
+from codegen.model.schema import Schema
+from codegen.reports import outline, summary, wording
+from codegen.reports.outline import Entries, Group, Item, MethodTable, NameLists
+from codegen.reports.phrases import Phrase, capitalised, joined, names
 
 _LONGEST_SHAPE = 60
 
 
-def render(report: Report) -> str:
-    """Return the page."""
+class _ShapeLine(NamedTuple):
+    text: str
+    differs: bool
 
-    def shapes(change: Change) -> list[list[tuple[str, bool]]]:
-        """Return the lines of the old and the new shape, marking those that the other lacks."""
-        old, new = (
-            spelling.outline(schema, site.declaration) if site and site.declaration else []
-            for schema, site in ((report.old, change.old), (report.new, change.new))
-        )
-        found = []
-        for own, other in ((old, set(new)), (new, set(old))):
-            lines = [(line, line not in other) for line in own]
-            if len(lines) > _LONGEST_SHAPE:
-                lines = [
-                    lines[0],
-                    *[each for each in lines[1:] if each[1]][:_LONGEST_SHAPE],
-                    ("  ...", False),
-                ]
-            found.append(lines)
-        return found
 
-    return templating.render("reports/diff.html", report=report, outline=outline, shapes=shapes)
+@dataclass(frozen=True, slots=True)
+class _Shape:
+    """The declaration of a change on one side."""
+
+    name: str
+    line: int | None
+    lines: Sequence[_ShapeLine]
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    """A change: one line that opens to show the rest."""
+
+    change: Change
+    message: str
+    brief: Phrase
+    facts: Sequence[Phrase]
+    witness: wording.Proof | None
+    old: _Shape
+    new: _Shape
+
+
+def _declaration(schema: Schema, site: Site | None) -> list[str]:
+    return spelling.outline(schema, site.declaration) if site and site.declaration else []
+
+
+def _shape(name: str, site: Site | None, own: Sequence[str], other: Sequence[str]) -> _Shape:
+    """Mark the lines that the other side lacks. Of a long shape, only those are kept."""
+    shared = set(other)
+    lines = [_ShapeLine(text, text not in shared) for text in own]
+    if len(lines) > _LONGEST_SHAPE:
+        differing = [line for line in lines[1:] if line.differs]
+        lines = [lines[0], *differing[:_LONGEST_SHAPE], _ShapeLine("  ...", False)]
+    return _Shape(name, site.doc.line if site else None, lines)
+
+
+def _row(report: Report, item: Item, message: str, *, with_reach: bool = True) -> _Row:
+    change = item.change
+    brief = wording.breaks(change)
+    if with_reach:
+        brief += wording.reach(change)
+    brief += wording.remarks(item)
+    facts: list[Phrase] = []
+    if change.methods:
+        facts.append(("Methods: ", *names(change.methods)))
+    if change.heirs:
+        facts.append(("Inherited by ", *names(change.heirs)))
+    for each in item.folded:
+        facts.append((*names([each.path]), f": {each.message}"))
+    facts += [(detail,) for detail in change.details]
+    old, new = _declaration(report.old, change.old), _declaration(report.new, change.new)
+    old_name, new_name = report.labels or (report.old.name, report.new.name)
+    return _Row(
+        change,
+        message,
+        joined(brief, " · "),
+        facts,
+        wording.witness(change),
+        _shape(old_name, change.old, old, new),
+        _shape(new_name, change.new, new, old),
+    )
+
+
+def _titled_rows(report: Report, group: Group) -> Iterator[tuple[Phrase, list[_Row]]]:
+    match group:
+        case MethodTable(title, items):
+            yield (title,), [_row(report, i, wording.method_kind(i.change)) for i in items]
+        case Entries(title, items, names_methods):
+            rows = [_row(report, i, i.change.message, with_reach=not names_methods) for i in items]
+            yield title, rows
+        case NameLists(title, lists):
+            items = [item for each in lists for item in each.items]
+            yield capitalised((title,)), [_row(report, item, "") for item in items]
+        case _:
+            assert_never(group)
+
+
+def render(report: Report, index: str | None = None) -> str:
+    """Return the page. `index` is the address of the page that lists it, if there is one."""
+    sections = {}
+    for heading, groups in outline.sections(report).items():
+        if groups:
+            sections[heading] = [each for group in groups for each in _titled_rows(report, group)]
+    return templating.render(
+        "reports/diff.html",
+        report=report,
+        topics=summary.topics(report),
+        sections=sections,
+        index=index,
+        wording=wording,
+    )

@@ -1,75 +1,113 @@
-"""The diff as Markdown."""
+"""The diff as Markdown, to paste into release notes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias, assert_never
 
-from codegen.diff.changes import Report
-from codegen.reports import markup, outline
+from codegen.diff.changes import Change, Report
+from codegen.protocol.extensions import extensions_fields
+from codegen.reports import markup, outline, summary, wording
 from codegen.reports.markup import code, codes, text
-from codegen.reports.outline import Item
+from codegen.reports.outline import Entries, Group, Item, MethodTable, NameLists
+from codegen.reports.phrases import Code, Phrase, capitalised
+
+_Block: TypeAlias = list[str]
+"""Lines with no empty one between them."""
 
 
-def _accepted(item: Item) -> str:
-    return f" Accepted: {text(item.change.accepted)}" if item.change.accepted else ""
+def _phrase(phrase: Phrase) -> str:
+    return "".join(code(part.text) if isinstance(part, Code) else text(part) for part in phrase)
 
 
-def _bullet(item: Item) -> Iterator[str]:
+def _sentences(phrases: Sequence[Phrase]) -> str:
+    return " ".join(f"{_phrase(capitalised(each)).removesuffix('.')}." for each in phrases)
+
+
+def _summary(topics: Sequence[summary.Topic]) -> _Block:
+    lines = []
+    for topic in topics:
+        statements = [_phrase(statement.text) for statement in topic.statements]
+        if len(statements) == 1:
+            lines.append(f"- **{topic.title}:** {statements[0]}")
+        else:
+            lines += [f"- **{topic.title}:**", *(f"  - {each}" for each in statements)]
+    return lines
+
+
+def _tags(change: Change, heading: str) -> str:
+    """Give the rule, and the severity where the heading does not."""
+    if outline.implies_severity(heading, change):
+        return f"(`{change.rule}`)"
+    return f"(**{change.severity}**, `{change.rule}`)"
+
+
+def _method_table(table: MethodTable, heading: str) -> Iterator[_Block]:
+    yield [f"### {table.title} {_tags(table.items[0].change, heading)}"]
+    columns = {
+        "Method": [code(item.change.path) for item in table.items],
+        "Kind": [wording.method_kind(item.change) for item in table.items],
+        "Notes": [_sentences(wording.remarks(item)) for item in table.items],
+        "In Python": [_phrase(wording.folded_in_python(item)) for item in table.items],
+    }
+    filled = {title: cells for title, cells in columns.items() if any(cells)}
+    yield markup.table(list(filled), zip(*filled.values(), strict=True))
+
+
+def _entry(item: Item, group: Entries, heading: str) -> Iterator[str]:
     change = item.change
-    line = f"- {code(change.path)}: {text(change.message)}."
-    if change.who:
-        line += f" Breaks {outline.who(change)}."
-    if outline.reach(change):
-        line += f" In {text(outline.reach(change))}."
-    if item.folded:
-        line += f" With {codes(each.path for each in item.folded)}."
-    yield f"{line}{_accepted(item)} ({change.severity}, {change.scope}: `{change.rule}`)"
-    if proof := outline.witness(change):
-        yield f"  - Witness: {text(proof[0])} {code(proof[1])}"
+    notes = wording.effects(change, with_reach=not group.names_methods)
+    notes += wording.remarks(item)
+    parts = [f"- {code(change.path)}: {text(change.message)}.", _sentences(notes)]
+    yield " ".join(part for part in (*parts, _tags(change, heading)) if part)
+    if others := wording.folded_on_wire(item):
+        yield f"  - With {_phrase(others)}"
+    if in_python := wording.folded_in_python(item):
+        yield f"  - In Python: {_phrase(in_python)}"
+    if proof := wording.witness(change):
+        yield f"  - Witness: {text(proof.claim)} {code(proof.value)}"
     yield from (f"  - {text(detail)}" for detail in change.details)
 
 
-def _row(item: Item) -> list[str]:
-    return [
-        code(item.change.path),
-        f"{text(outline.kind(item.change))}{'.' * bool(item.change.accepted)}{_accepted(item)}",
-        codes(each.path for each in item.folded),
-    ]
+def _name_lists(lists: NameLists, heading: str) -> Iterator[_Block]:
+    title = _phrase(capitalised((lists.title,)))
+    yield [f"### {title} {_tags(lists.rows[0].items[0].change, heading)}"]
+    lines = []
+    for row in lists.rows:
+        listed = codes(item.change.path for item in row.items)
+        lines.append(f"- {_phrase(capitalised(row.label))}: {listed}" if row.label else listed)
+    yield lines
 
 
-def _blocks(items: list[Item]) -> Iterator[list[str]]:
-    tables, singles, lists = outline.blocks(items)
-    for title, rows in tables.items():
-        width = 3 if any(row.folded for row in rows) else 2
-        yield markup.table([title, "Kind", "Its types"][:width], (_row(r)[:width] for r in rows))
-    lines = [line for item in singles for line in _bullet(item)]
-    for message, changes in lists.items():
-        title = text(message[:1].upper() + message[1:])
-        lines.append(f"- {title} ({len(changes)}): {codes(c.path for c in changes)}")
-    if lines:
-        yield lines
+def _group(group: Group, heading: str) -> Iterator[_Block]:
+    match group:
+        case MethodTable():
+            yield from _method_table(group, heading)
+        case Entries(title, items):
+            if title:
+                yield [f"### {_phrase(title)}"]
+            yield [line for item in items for line in _entry(item, group, heading)]
+        case NameLists():
+            yield from _name_lists(group, heading)
+        case _:
+            assert_never(group)
+
+
+def _section(report: Report, heading: str, groups: Sequence[Group]) -> list[_Block]:
+    blocks = [block for group in groups for block in _group(group, heading)]
+    if heading == "Removed" and outline.has_breaking_removals(report):
+        blocks.insert(0, ["What is gone from the wire breaks peers, so it is under Breaking."])
+    if heading == "Extensions" and (fields := extensions_fields(report.new)):
+        blocks.append([f"Extensions are negotiated through {codes(fields)}."])
+    return [[f"## {heading}"], *(blocks or [["Nothing."]])]
 
 
 def render(report: Report) -> str:
-    """Return the report, with all six headings."""
-    sections = outline.sections(report)
-    blocks = [
-        [f"# {text(report.old.name)} to {text(report.new.name)}"],
-        [f"**{outline.verdict(report)}**"],
-    ]
-    for heading, items in sections.items():
-        body = list(_blocks(items))
-        gone = [
-            i.change.path
-            for i in sections["Breaking"]
-            if i.change.rule.endswith(("method-removed", "field-removed"))
-        ]
-        if heading == "Removed" and gone:
-            body.insert(0, [f"Gone from the wire, and described under Breaking: {codes(gone)}."])
-        if heading == "Extensions" and (fields := outline.negotiation(report)):
-            body.append([f"Extensions are negotiated through {codes(fields)}."])
-        blocks += [[f"## {heading}"], *(body or [["Nothing."]])]
-    blocks += (
-        [f"The accepted {code(e.rule)} at {code(e.path)} matches no change."]
-        for e in report.unmatched
-    )
-    blocks.append([f"_{outline.BLIND_SPOTS}_"])
+    """Return the report: its summary, then all six headings."""
+    blocks = [[f"# {text(wording.title(report))}"], [f"**{wording.verdict(report)}**"]]
+    blocks += ([_phrase(sentence)] for sentence in wording.conditions(report))
+    if topics := summary.topics(report):
+        blocks.append(_summary(topics))
+    for heading, groups in outline.sections(report).items():
+        blocks += _section(report, heading, groups)
+    blocks += ([_phrase(wording.unmatched(report, entry))] for entry in report.unmatched)
+    blocks.append([f"_{wording.BLIND_SPOTS}_"])
     return "\n\n".join("\n".join(block) for block in blocks) + "\n"

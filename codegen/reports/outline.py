@@ -1,143 +1,233 @@
-"""What every format for people says, and in which order."""
+"""Sorts a report's changes under headings, and groups those that a reader takes in together."""
 
-import json
-import re
-from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TypeAlias
 
-from codegen.diff.changes import Change, Report
+from codegen.diff.changes import Cause, Change, Report
+from codegen.diff.edits.lifecycle import Deprecated
+from codegen.diff.edits.methods import MethodAdded, MethodNowEmbedded, MethodRemoved
+from codegen.diff.judge.findings import SEVERITIES
 from codegen.diff.judge.rules import HEADINGS, rules
-from codegen.protocol.extensions import extensions_fields
+from codegen.protocol import conventions
+from codegen.reports.phrases import Phrase, count, names
+from codegen.sources import pins
 
-BLIND_SPOTS = (
-    "A schema diff cannot see transports, authorization, or rules that only the "
-    "specification's prose gives. Read its changelog too."
-)
-_METHODS_SHOWN = 3
-_TABLED = {
-    "method-removed": "removed",
-    "method-added": "added",
-    "method-now-embedded": "now sent only inside a result",
+FEW_METHODS = 3
+"""Up to this many methods are named. More are only counted."""
+
+_FATES: dict[type, str] = {
+    MethodRemoved: "removed",
+    MethodAdded: "added",
+    MethodNowEmbedded: "now sent only inside a result",
 }
-_LISTED = ("deprecated", "type-added", "type-removed")
+_FEWEST_LISTED = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """A change, with the types that came or went because of it."""
+    """A change, with those that merely follow from it."""
 
     change: Change
     folded: list[Change] = field(default_factory=list)
+    provider: str | None = None
+    """The pinned extension that has a removed method now."""
 
 
-def count(number: int, noun: str) -> str:
-    """Write a number with its noun."""
-    return f"{number} {noun}{'s' * (number != 1)}"
+@dataclass(frozen=True, slots=True)
+class MethodTable:
+    """Methods that met the same fate."""
+
+    title: str
+    items: Sequence[Item]
+
+
+@dataclass(frozen=True, slots=True)
+class Entries:
+    """Changes that are each told in full. A title that names their methods spares them that."""
+
+    title: Phrase
+    items: Sequence[Item]
+    names_methods: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class NameList:
+    """The changes of one row of `NameLists`."""
+
+    label: Phrase
+    items: Sequence[Item]
+
+
+@dataclass(frozen=True, slots=True)
+class NameLists:
+    """Changes of which the title says all, so that each needs only its path."""
+
+    title: str
+    rows: Sequence[NameList]
+
+
+Group: TypeAlias = MethodTable | Entries | NameLists
+
+
+def provider(report: Report, change: Change) -> str | None:
+    """Return the pinned extension that provides a method which MCP removed."""
+    if not isinstance(change.edit, MethodRemoved) or not conventions.is_mcp(report.old):
+        return None
+    entries = (pin.entry for pin in pins.pins().values() if pin.entry)
+    return next((e.identifier for e in entries if change.edit.method.name in e.senders), None)
+
+
+def items(report: Report) -> list[Item]:
+    """Fold each change under its cause. One that is worse than its cause stands by itself."""
+    causes: dict[Cause, Item] = {}
+    found = []
+    for change in report.changes:
+        if change.cause is None:
+            found.append(Item(change, provider=provider(report, change)))
+            causes.setdefault(Cause(change.rule, change.path), found[-1])
+    for change in report.changes:
+        if change.cause is None:
+            continue
+        cause = causes.get(change.cause)
+        if cause and SEVERITIES.index(change.severity) >= SEVERITIES.index(cause.change.severity):
+            cause.folded.append(change)
+        else:
+            found.append(Item(change))
+    return found
+
+
+def is_deprecation(change: Change) -> bool:
+    """Tell whether a change announces a deprecation, and does not find fault with its tag."""
+    return isinstance(change.edit, Deprecated) and change.severity == "compatible"
+
+
+def deprecated_methods(report: Report) -> set[str]:
+    """Return the methods whose message the new side deprecates."""
+    found = set()
+    for change in filter(is_deprecation, report.changes):
+        if method := announced_method(report, change):
+            found.add(method)
+    return found
+
+
+def announced_method(report: Report, change: Change) -> str | None:
+    """Return the method that a change deprecates as a whole, if it does."""
+    if not isinstance(change.edit, Deprecated) or change.edit.record.subject.field:
+        return None
+    name = change.edit.record.subject.name
+    return next((m for m in change.methods if name in report.new_methods[m].messages), None)
+
+
+def serves(change: Change, deprecated: Collection[str]) -> list[str]:
+    """Return the deprecated methods that a deprecation is only a part of.
+
+    A type is part of any such method that uses it. A field is not, while other methods have it.
+    """
+    own = [method for method in change.methods if method in deprecated]
+    is_field = isinstance(change.edit, Deprecated) and change.edit.record.subject.field
+    return [] if is_field and len(own) < len(change.methods) else own
 
 
 def _heading(change: Change) -> str:
     heading = rules()[change.rule].heading
-    if change.scope == "python" or heading == "Extensions":
+    if heading == "Extensions" or (change.scope == "python" and heading != "Breaking"):
         return heading
     if change.severity == "breaking":
         return "Breaking"
     return "Changed" if heading == "Breaking" else heading
 
 
-def sections(report: Report) -> dict[str, list[Item]]:
-    """Sort the changes under their headings. What breaks a peer is always under Breaking."""
-    items = [Item(change) for change in report.changes if change.under is None]
-    causes: dict[tuple[str, str], Item] = {}
-    for item in items:
-        if item.change.scope == "wire":
-            causes.setdefault((item.change.rule, item.change.path), item)
-    for change in report.changes:
-        if change.cause is not None:
-            causes[change.cause].folded.append(change)
-    found: dict[str, list[Item]] = {heading: [] for heading in HEADINGS}
-    for item in items:
-        found[_heading(item.change)].append(item)
-    return found
+def implies_severity(heading: str, change: Change) -> bool:
+    """Tell whether a reader can tell a change's severity from the heading that it is under."""
+    return change.severity == ("breaking" if heading == "Breaking" else "compatible")
 
 
-def verdict(report: Report) -> str:
-    """Sum a report up in one sentence."""
-    if not report.changes:
-        return "No changes."
-    breaking = [c for c in report.changes if c.severity == "breaking"]
-    scopes = Counter(c.scope for c in breaking if not c.accepted)
-    places = {"wire": "on the wire", "policy": "against policy", "python": "for Python imports"}
-    said = ", ".join(f"{scopes[scope]} {place}" for scope, place in places.items() if scopes[scope])
-    others = Counter(c.severity for c in report.changes)
-    rest = {
-        "accepted": sum(bool(c.accepted) for c in breaking),
-        "to review": others["review"],
-        "compatible": others["compatible"],
-    }
-    more = ", ".join(f"{number} {what}" for what, number in rest.items() if number)
-    return (f"Breaking: {said}." if said else "Nothing breaks.") + (
-        f" Also {more}." if more else ""
-    )
+def has_breaking_removals(report: Report) -> bool:
+    """Tell whether something that was removed is listed under Breaking instead."""
+    under_breaking = (change for change in report.changes if _heading(change) == "Breaking")
+    return any(rules()[change.rule].heading == "Removed" for change in under_breaking)
 
 
-def who(change: Change) -> str:
-    """Say who breaks."""
-    return " and ".join(change.who).replace(" and old ", " and ")
+def fate(change: Change) -> str | None:
+    """Say what became of a whole method, if a change is one that reports put in a table."""
+    return _FATES.get(type(change.edit)) if change.scope == "wire" else None
 
 
-def reach(change: Change) -> str:
-    """Name the methods that a change reaches, unless the change is a method's own."""
+def _method_tables(found: Sequence[Item]) -> Iterator[MethodTable]:
+    groups: dict[tuple[str | None, str], list[Item]] = {}
+    for item in found:
+        groups.setdefault((fate(item.change), item.change.severity), []).append(item)
+    for (what, _), rows in groups.items():
+        yield MethodTable(f"{count(len(rows), 'method')} {what}", rows)
+
+
+def _deprecation_lists(report: Report, found: Sequence[Item]) -> Iterator[NameLists]:
+    """Group deprecations by what their tags say, and then under the methods that use them."""
+    deprecated = deprecated_methods(report)
+    groups: dict[str, dict[Phrase, list[Item]]] = {}
+    for item in found:
+        methods = serves(item.change, deprecated) or item.change.methods
+        label = names(methods) if len(methods) <= FEW_METHODS else ("in many methods",)
+        groups.setdefault(item.change.message, {}).setdefault(label, []).append(item)
+    for status, rows in sorted(groups.items(), key=lambda group: -len(group[1])):
+        by_size = sorted(rows.items(), key=lambda row: -len(row[1]))
+        yield NameLists(status, [NameList(label, row) for label, row in by_size])
+
+
+def _place(change: Change) -> tuple[Phrase, bool]:
+    """Return the title of the group for a change, and whether that names its methods."""
+    if change.scope == "policy":
+        return ("Policy",), False
+    if change.scope == "python":
+        return ("In Python code",), False
+    if len(change.methods) > FEW_METHODS or (change.reach and not change.methods):
+        return ("In many methods",), False
     if not change.methods:
-        return "every message" if change.reach else ""
-    if change.methods == (change.path.removesuffix(".result"),):
-        return ""
-    few = len(change.methods) <= _METHODS_SHOWN
-    return ", ".join(change.methods) if few else count(len(change.methods), "method")
+        return ("Outside the methods",), False
+    if change.methods == (change.path,):
+        return ("How methods travel",), True
+    return ("In ", *names(change.methods)), True
 
 
-def witness(change: Change) -> tuple[str, str] | None:
-    """Return what a change's witness shows, and its JSON."""
-    if change.witness is None:
-        return None
-    shown = f"only the {change.witness.valid_in} {change.witness.type} accepts"
-    return shown, json.dumps(change.witness.value, ensure_ascii=False)
+def _entries(found: Sequence[Item]) -> Iterator[Entries | NameLists]:
+    """Group changes by where they show. Many that read alike become one list of names."""
+    alike: dict[tuple[str, str, str], list[Item]] = {}
+    for item in found:
+        change = item.change
+        if change.scope == "python" and not (change.accepted or change.unreleased or item.folded):
+            alike.setdefault((change.message, change.rule, change.severity), []).append(item)
+    lists = {key: rows for key, rows in alike.items() if len(rows) >= _FEWEST_LISTED}
+    listed = {item.change.fingerprint for rows in lists.values() for item in rows}
+    places: dict[tuple[Phrase, bool], list[Item]] = {}
+    for item in found:
+        if item.change.fingerprint not in listed:
+            places.setdefault(_place(item.change), []).append(item)
+    for (title, names_methods), rows in places.items():
+        yield Entries(title, rows, names_methods)
+    for (message, *_), rows in lists.items():
+        yield NameLists(f"in Python: {message} ({len(rows)})", [NameList((), rows)])
 
 
-class Blocks(NamedTuple):
-    """A heading's items, in the three forms that reports show them in."""
-
-    tables: dict[str, list[Item]]
-    """Methods that met the same fate, under a title."""
-    singles: list[Item]
-    lists: dict[str, list[Change]]
-    """Changes that need no more than their path, by message; the longest list first."""
-
-
-def blocks(items: list[Item]) -> Blocks:
-    """Group the items that say the same thing."""
-    tables: dict[str, list[Item]] = {}
-    lists: dict[str, list[Change]] = {}
-    singles = []
-    for item in items:
-        if item.change.rule in _TABLED:
-            tables.setdefault(_TABLED[item.change.rule], []).append(item)
-        elif item.change.rule in _LISTED and not item.change.accepted:
-            lists.setdefault(item.change.message, []).append(item.change)
+def _groups(report: Report, found: Sequence[Item]) -> list[Group]:
+    tabled, deprecations, others = [], [], []
+    for item in found:
+        if fate(item.change):
+            tabled.append(item)
+        elif is_deprecation(item.change) and not item.change.accepted:
+            deprecations.append(item)
         else:
-            singles.append(item)
-    return Blocks(
-        {f"{count(len(rows), 'method')} {fate}": rows for fate, rows in tables.items()},
-        singles,
-        dict(sorted(lists.items(), key=lambda group: -len(group[1]))),
-    )
+            others.append(item)
+    groups = [*_method_tables(tabled), *_deprecation_lists(report, deprecations), *_entries(others)]
+    match groups:
+        case [Entries(_, only)]:
+            return [Entries((), only)]
+    return groups
 
 
-def kind(change: Change) -> str:
-    """Cut a tabled change's message down to what the method is: `client request`."""
-    return re.split(" removed| now ", change.message.removeprefix("new "))[0]
-
-
-def negotiation(report: Report) -> list[str]:
-    """Return the new side's fields that negotiate extensions."""
-    return extensions_fields(report.new)
+def sections(report: Report) -> dict[str, list[Group]]:
+    """Sort the changes under their headings. What breaks a peer is always under Breaking."""
+    found: dict[str, list[Item]] = {heading: [] for heading in HEADINGS}
+    for item in items(report):
+        found[_heading(item.change)].append(item)
+    return {heading: _groups(report, each) for heading, each in found.items()}

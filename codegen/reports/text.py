@@ -1,95 +1,131 @@
-"""The diff for a terminal, verdict first."""
+"""The diff for a terminal: the verdict, the summary, then the details."""
 
 import textwrap
-from collections.abc import Iterator
-from typing import TypeAlias
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias, assert_never
 
 from codegen.diff.changes import Change, Report
 from codegen.errors import printable
-from codegen.reports import outline
-from codegen.reports.outline import Item
+from codegen.reports import outline, summary, wording
+from codegen.reports.outline import Entries, Group, Item, MethodTable, NameLists
+from codegen.reports.phrases import capitalised, joined, names, plain
 
 Line: TypeAlias = list[tuple[str, str]]
 """Pieces of text, each with the name of its style."""
 
 _COLOURS = {"breaking": "red", "review": "yellow", "compatible": "green"}
 _WIDTH = 100
+_FOLDED_SHOWN = 1
 
 
 def _style(change: Change) -> str:
     return "dim" if change.accepted else _COLOURS[change.severity]
 
 
-def _wrapped(text: str, style: str = "") -> Iterator[Line]:
-    lines = textwrap.wrap(
-        text,
-        _WIDTH,
-        initial_indent=" " * 6,
-        subsequent_indent=" " * 6,
-        break_on_hyphens=False,
-        break_long_words=False,
-    )
-    return ([(line, style)] for line in lines)
+def _wrap(text: str, indent: int) -> list[str]:
+    return textwrap.wrap(text, _WIDTH - indent, break_on_hyphens=False, break_long_words=False)
 
 
-def _method(item: Item, width: int) -> Line:
-    change, names = item.change, [each.path for each in item.folded]
-    types = f"; with {names[0]}{f' +{len(names) - 1}' if names[1:] else ''}" if names else ""
-    note = f" [accepted: {change.accepted}]" if change.accepted else ""
-    kind = outline.kind(change)
-    return [(f"    {change.path:{width}}  ", _style(change)), (kind, ""), (types + note, "dim")]
+def _indented(text: str, indent: int, style: str = "") -> Iterator[Line]:
+    for line in _wrap(text, indent):
+        yield [(" " * indent + line, style)]
 
 
-def _item(item: Item) -> Iterator[Line]:
-    change = item.change
-    yield [
-        (f"  {change.path}", _style(change)),
-        (f": {change.message}", ""),
-        (f" [{change.rule}]", "dim"),
-    ]
-    notes = [
-        change.who and f"breaks {outline.who(change)}",
-        change.severity != "compatible" and outline.reach(change) and f"in {outline.reach(change)}",
-        item.folded and "with " + ", ".join(each.path for each in item.folded),
-        change.accepted and f"accepted: {change.accepted}",
-    ]
-    yield from _wrapped("; ".join(note for note in notes if isinstance(note, str) and note), "dim")
-    if proof := outline.witness(change):
+def _summary(topics: Sequence[summary.Topic]) -> Iterator[Line]:
+    """Lay the topics out in two columns. A statement that runs on is indented a little."""
+    width = max(len(topic.title) for topic in topics) + 2
+    for topic in topics:
+        label = topic.title
+        for statement in topic.statements:
+            first, *rest = _wrap(plain(statement.text), width + 2)
+            yield [(label.ljust(width), "bold"), (first, "")]
+            yield from ([(" " * (width + 2) + line, "")] for line in rest)
+            label = ""
+
+
+def _tags(change: Change, heading: str) -> tuple[str, str]:
+    """Give the rule, and the severity where the heading does not."""
+    if outline.implies_severity(heading, change):
+        return f" [{change.rule}]", "dim"
+    return f" [{change.rule}, {change.severity}]", _style(change)
+
+
+def _method_table(table: MethodTable, heading: str) -> Iterator[Line]:
+    yield [(f"  {table.title}", "bold"), _tags(table.items[0].change, heading)]
+    width = max(len(item.change.path) for item in table.items)
+    for item in table.items:
         yield [
-            (f"      {proof[0]} ", "dim"),
-            (textwrap.shorten(proof[1], 2 * _WIDTH, placeholder=" ..."), "cyan"),
+            (f"    {item.change.path:{width}}  ", _style(item.change)),
+            (wording.method_kind(item.change), ""),
         ]
+        yield from _indented(plain(joined(wording.folded(item, _FOLDED_SHOWN), "; ")), 8, "dim")
+        for remark in wording.remarks(item):
+            yield from _indented(plain(remark), 8)
+
+
+def _entry(item: Item, group: Entries, heading: str) -> Iterator[Line]:
+    change = item.change
+    indent = 4 if group.title else 2
+    inner = indent + 4
+    notes = wording.effects(change, with_reach=not group.names_methods)
+    notes += wording.folded(item, _FOLDED_SHOWN)
+    yield [
+        (" " * indent + change.path, _style(change)),
+        (f": {change.message}", ""),
+        _tags(change, heading),
+    ]
+    yield from _indented(plain(joined(notes, "; ")), inner, "dim")
+    for remark in wording.remarks(item):
+        yield from _indented(plain(remark), inner)
+    if proof := wording.witness(change):
+        yield [(f"{' ' * inner}{proof.claim} ", "dim"), (proof.value, "cyan")]
     for detail in change.details:
-        yield from _wrapped(detail, "dim")
+        yield from _indented(detail, inner, "dim")
 
 
-def _section(items: list[Item]) -> Iterator[Line]:
-    tables, singles, lists = outline.blocks(items)
-    for title, rows in tables.items():
-        yield [(f"  {title}", "bold"), (f" [{rows[0].change.rule}]", "dim")]
-        width = max(len(row.change.path) for row in rows)
-        yield from (_method(row, width) for row in rows)
-    for item in singles:
-        yield from _item(item)
-    for message, changes in lists.items():
-        title = f"  {message} ({len(changes)})"
-        yield [(title, _style(changes[0])), (f" [{changes[0].rule}]", "dim")]
-        yield from _wrapped(", ".join(change.path for change in changes))
+def _name_lists(lists: NameLists, heading: str) -> Iterator[Line]:
+    title = plain(capitalised((lists.title,)))
+    yield [(f"  {title}", "bold"), _tags(lists.rows[0].items[0].change, heading)]
+    for row in lists.rows:
+        listed = plain(names(item.change.path for item in row.items))
+        first, *rest = _wrap(f"{plain(row.label)}: {listed}" if row.label else listed, 6)
+        yield [(f"    {first}", "")]
+        yield from ([(f"      {line}", "")] for line in rest)
+
+
+def _group(group: Group, heading: str) -> Iterator[Line]:
+    match group:
+        case MethodTable():
+            yield from _method_table(group, heading)
+        case Entries(title, items):
+            if title:
+                yield [(f"  {plain(title)}", "bold")]
+            for item in items:
+                yield from _entry(item, group, heading)
+        case NameLists():
+            yield from _name_lists(group, heading)
+        case _:
+            assert_never(group)
 
 
 def _lines(report: Report) -> Iterator[Line]:
     colour = "red" if report.failures(("wire", "python", "policy")) else "green"
-    yield [
-        (outline.verdict(report), f"bold {colour}"),
-        (f" ({report.old.name} -> {report.new.name})", ""),
-    ]
-    for heading, items in outline.sections(report).items():
-        if items:
-            yield from ([], [(heading, "bold underline")], *_section(items))
-    for entry in report.unmatched:
-        yield [(f"The accepted {entry.rule} at {entry.path} matches no change.", "yellow")]
+    yield [(wording.verdict(report), f"bold {colour}"), (f" ({wording.title(report)})", "")]
+    for sentence in wording.conditions(report):
+        yield from _indented(plain(sentence), 0)
+    if topics := summary.topics(report):
+        yield []
+        yield from _summary(topics)
+    for heading, groups in outline.sections(report).items():
+        if groups:
+            yield []
+            yield [(heading, "bold underline")]
+        for group in groups:
+            yield from _group(group, heading)
     yield []
-    yield from ([(line, "dim")] for line in textwrap.wrap(outline.BLIND_SPOTS, _WIDTH))
+    for entry in report.unmatched:
+        yield from _indented(plain(wording.unmatched(report, entry)), 0, "yellow")
+    yield from _indented(wording.BLIND_SPOTS, 0, "dim")
 
 
 def render(report: Report) -> list[Line]:

@@ -1,21 +1,29 @@
 """The accept file: breaks that a maintainer has signed off. They stay in the report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from codegen.diff.changes import Acceptance, Report
+from codegen.diff.changes import Acceptance, Cause, Change, Report
 from codegen.diff.judge.rules import rules
 from codegen.errors import suggest
 from codegen.toml_reader import Table
+
+_Key = tuple[str, str, str | None]
+"""An entry's rule, path and fingerprint."""
 
 
 def read(path: Path) -> list[Acceptance]:
     """Read the `[[accept]]` tables of a TOML file."""
     file, found = Table.read(path).allow("accept"), []
     for table in file.tables("accept"):
-        table.allow("rule", "path", "reason")
-        entry = Acceptance(table.need("rule"), table.need("path"), table.need("reason"))
+        table.allow("rule", "path", "fingerprint", "reason")
+        entry = Acceptance(
+            table.need("rule"),
+            table.need("path"),
+            table.need("reason"),
+            table.get("fingerprint", str),
+        )
         if entry.rule and entry.rule not in rules():
             table.complain("rule", f"unknown rule {entry.rule!r}{suggest(entry.rule, rules())}")
         found.append(entry)
@@ -23,18 +31,55 @@ def read(path: Path) -> list[Acceptance]:
     return found
 
 
+def _keys(change: Change) -> list[_Key]:
+    """Return the keys of the entries that name a change, the more exact one first."""
+    return [(change.rule, change.path, change.fingerprint), (change.rule, change.path, None)]
+
+
+def _first_if_all(reasons: Iterable[str | None]) -> str | None:
+    listed = list(reasons)
+    return listed[0] if listed and all(listed) else None
+
+
+def _own_reason(change: Change, reasons: dict[_Key, str]) -> str | None:
+    """Find the entry that names a change, or else entries for all its breaking parts."""
+    for key in _keys(change):
+        if key in reasons:
+            return reasons[key]
+    parts = (part for part in change.parts if part.severity == "breaking")
+    return _first_if_all(_own_reason(part, reasons) for part in parts)
+
+
+def _mark(changes: Sequence[Change], entries: Sequence[Acceptance]) -> tuple[Change, ...]:
+    reasons = {(entry.rule, entry.path, entry.fingerprint): entry.reason for entry in entries}
+    own = [change.accepted or _own_reason(change, reasons) for change in changes]
+    by_cause: dict[Cause, list[str | None]] = {}
+    for change, reason in zip(changes, own, strict=True):
+        by_cause.setdefault(Cause(change.rule, change.path), []).append(reason)
+    marked = []
+    for change, reason in zip(changes, own, strict=True):
+        if reason is None and change.cause:
+            reason = _first_if_all(by_cause.get(change.cause, ()))
+        marked.append(replace(change, accepted=reason) if reason else change)
+    return tuple(marked)
+
+
 def apply(report: Report, entries: Sequence[Acceptance]) -> Report:
     """Mark the accepted changes. Accepting a change accepts those folded under it."""
-    reasons = {(entry.rule, entry.path): entry.reason for entry in entries}
-    present = {(change.rule, change.path) for change in report.changes}
-    parents = {
-        c.path: reasons[c.rule, c.path]
-        for c in report.changes
-        if (c.rule, c.path) in reasons and c.scope == "wire"
-    }
-    changes = tuple(
-        replace(c, accepted=reasons.get((c.rule, c.path)) or parents.get(c.under or ""))
-        for c in report.changes
-    )
-    unmatched = tuple(entry for entry in entries if (entry.rule, entry.path) not in present)
-    return replace(report, changes=changes, unmatched=unmatched)
+    if not entries:
+        return report
+    named = (each for change in report.changes for each in (change, *change.parts))
+    present = {key for change in named for key in _keys(change)}
+    unmatched = (e for e in entries if (e.rule, e.path, e.fingerprint) not in present)
+    return replace(report, changes=_mark(report.changes, entries), unmatched=tuple(unmatched))
+
+
+def entries_for(report: Report, reason: str) -> list[Acceptance]:
+    """Return the fewest entries that accept all of a report's remaining breaks."""
+
+    def entries(changes: Iterable[Change]) -> list[Acceptance]:
+        breaks = (c for c in changes if c.severity == "breaking" and not c.accepted)
+        return [Acceptance(c.rule, c.path, reason, c.fingerprint) for c in breaks]
+
+    causes = entries(change for change in report.changes if change.cause is None)
+    return list(dict.fromkeys([*causes, *entries(_mark(report.changes, causes))]))

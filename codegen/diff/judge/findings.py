@@ -64,4 +64,4 @@ def sent_by(made: Change, writers: Iterable[str]) -> Change:
     if READERS in made.breaks:
         broken |= {side for side in conventions.SENDERS if writing - {side}}
     who = [f"old {side}s" for side in broken] or [each.replace("-", " ") for each in made.breaks]
-    return replace(made, who=tuple(sorted(who)))
+    return replace(made, who=tuple(sorted(who)), roles=tuple(sorted(broken)))

@@ -1,118 +1,116 @@
-"""The lifecycle policy (SEP-2596) and the extension policy (SEP-2133)."""
+"""Judges removals by the lifecycle policy (SEP-2596): deprecate first, then wait for a year."""
 
-import re
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from codegen.diff.changes import Change, Site
+from codegen.diff.changes import Change
+from codegen.diff.edits.fields import FieldRemoved, FieldRenamed
+from codegen.diff.edits.methods import SenderRemoved
+from codegen.diff.edits.types import TypeEdit
 from codegen.diff.judge.findings import Finding, Removal, change
-from codegen.diff.side import Side
-from codegen.model.schema import Object
-from codegen.protocol import conventions, lifecycle
-from codegen.protocol.lifecycle import Deprecation, Subject
+from codegen.diff.judge.timeline import Timeline
+from codegen.protocol import conventions
+from codegen.protocol.lifecycle import Deprecation, Records
+
+_UNANNOUNCED, _TOO_EARLY = "removed-without-deprecation", "removed-too-early"
 
 
-def _site(side: Side, subject: Subject) -> Site | None:
-    if subject.name not in side.declarations:
-        return next(
-            (Site(None, c.doc) for c in side.schema.constants if c.name == subject.name), None
-        )
-    member = (side.schema.object(subject.name) or Object()).get(subject.field or "")
-    return Site(subject.name, member.doc) if member else side.site(subject.name)
+def _enclosing_paths(path: str) -> Iterator[str]:
+    keys = path.split(".")
+    return (".".join(keys[:length]) for length in range(1, len(keys) + 1))
 
 
-def deprecations(old: Side, new: Side) -> Iterator[Change]:
-    """Yield the features that were deprecated or restored."""
-    for feature, record in new.records.items():
-        earlier, sites = (
-            old.records.get(feature),
-            (_site(old, record.subject), _site(new, record.subject)),
-        )
-        tag = sites[1].doc.deprecated if sites[1] else None
-        restarted = earlier and tag and tag.since and earlier.since and tag.since > earlier.since
-        if (
-            earlier
-            and not restarted
-            and (not earlier.values or {*earlier.values} >= {*record.values} > set())
-        ):
-            continue
-        text = record.status
-        methods = tuple(sorted({method for method, _ in new.usage.get(record.subject.name, ())}))
-        yield replace(change("deprecated", feature, text, *sites), methods=methods)
-        given = {"SEP": tag and tag.sep, "revision": tag and tag.since}
-        if lacks := [what for what in given if not given[what]]:
-            message = f"its tag names no {' and no '.join(lacks)}"
-            yield change("deprecation-incomplete", feature, message, *sites)
-        elif tag and tag.since and sites[0] and tag.since < (old.schema.date or ""):
-            message = f"its tag says since {tag.since}, but {old.schema.name} did not carry it"
-            yield change("deprecation-incomplete", feature, message, *sites)
-    subjects = {record.subject for record in new.records.values()}
-    for feature, record in old.records.items():
-        if (
-            feature not in new.records
-            and record.subject not in subjects
-            and lifecycle.carried_over(record, old.schema, new.schema)
-        ):
-            sites = _site(old, record.subject), _site(new, record.subject)
-            yield change("restored", feature, "no longer deprecated", *sites)
+def _announcement(removal: Removal, records: Records) -> Deprecation | None:
+    """Find the released deprecation of a thing, or of what holds it, that lets it go soonest."""
+    values = () if removal.value is None else (removal.value,)
+    paths = (outer for path in removal.paths for outer in _enclosing_paths(path))
+    found = (records[path] for path in paths if path in records)
+    covering = [record for record in found if record.covers(values) and not record.scheduled]
+    dated = [record for record in covering if record.earliest_removal]
+    return min(dated or covering, key=lambda record: record.earliest_removal or "", default=None)
 
 
-def _cover(old: Side, removal: Removal) -> Deprecation | None:
-    """Find the deprecation that announced a removal: its own, or that of what holds it."""
-    paths = [path[: dot.start()] for path in removal.paths for dot in re.finditer(r"\.|$", path)]
-    records = (old.records.get(path) for path in paths)
-    covering = [r for r in records if r and (not r.values or removal.value in r.values)]
-    return min(covering, key=lambda record: record.earliest_removal or "9", default=None)
+def _what_went(made: Change, removals: Sequence[Removal]) -> str:
+    """Begin a verdict with the very thing that went, where that is less than its path names."""
+    if isinstance(made.edit, SenderRemoved):
+        return f"its use by {made.edit.sender}s was removed"
+    if isinstance(made.edit, FieldRenamed):
+        return f"the key {made.edit.old.name} was removed"
+    if isinstance(made.edit, TypeEdit):
+        things = [
+            f"the arm {each.paths[-1]}"
+            if each.value is None
+            else f"the value {json.dumps(each.value, ensure_ascii=False)}"
+            for each in removals
+        ]
+    elif made.parts:
+        things = [f"the key {each.paths[0].rpartition('.')[2]}" for each in removals]
+    else:
+        return "removed"
+    return f"{' and '.join(things)} {'was' if len(things) == 1 else 'were'} removed"
 
 
-def removals(old: Side, findings: Sequence[Finding], date: str | None) -> Iterator[Change]:
-    """Judge each removal, given the day on which the new side ships, if that is known."""
-    removing = [finding for finding in findings if finding.removals]
-    if date is not None and date <= conventions.POLICY_STARTS_AFTER:
-        if removing:
-            count = f"{len(removing)} removal{'s' * (len(removing) > 1)}"
-            yield change(
-                "removal-before-policy",
-                date,
-                f"{count} before the policy, which binds those after {conventions.POLICY_STARTS_AFTER}",
-            )
+def _verdict(made: Change, rule: str, message: str, severity: str = "breaking") -> Change:
+    verdict = change(rule, made.path, message, made.old, made.new, edit=made.edit)
+    verdict = replace(verdict, severity=severity, methods=made.methods, roles=made.roles)
+    # An accept file may name each part of a compound change, and so the verdict on each part.
+    removing = (p for p in made.parts if isinstance(p.edit, FieldRemoved | FieldRenamed | TypeEdit))
+    return replace(verdict, parts=tuple(replace(verdict, path=part.path) for part in removing))
+
+
+def _judge(finding: Finding, timeline: Timeline, *, needs_notice: bool) -> Iterator[Change]:
+    """Yield a removing change, and after it the verdict against it, if there is one."""
+    made, date = finding.change, timeline.date
+    records = {each: _announcement(each, timeline.old_records) for each in finding.removals}
+    unannounced = [removal for removal, record in records.items() if record is None]
+    ends = {removal: record.earliest_removal for removal, record in records.items() if record}
+    undated = [removal for removal, end in ends.items() if end is None]
+    waiting = [removal for removal, end in ends.items() if end and (date is None or date < end)]
+    last_end = max(filter(None, ends.values()), default=None)
+
+    if not (unannounced or undated or waiting):
+        note = f"it was deprecated, and its window closed on {last_end}"
+        yield replace(made, notes=(*made.notes, note))
         return
-    for finding in removing:
-        made, records = finding.change, [_cover(old, removal) for removal in finding.removals]
-        dates = [record.earliest_removal for record in records if record and not record.scheduled]
-        earliest = max(filter(None, dates), default=None)
-        verdict = replace(
-            change("removed-too-early", made.path, "", made.old, made.new), methods=made.methods
-        )
-        if len(dates) < len(records):
-            yield replace(
-                verdict,
-                rule="removed-without-deprecation",
-                message="removed without having been deprecated in a release",
-            )
-        elif None in dates:
-            yield replace(
-                verdict,
-                severity="review",
-                message="removed, but its deprecation has no date to count from",
-            )
-        elif date is None:
-            yield replace(
-                verdict, severity="review", message=f"removed; this must not ship before {earliest}"
-            )
-        elif earliest and date < earliest:
-            yield replace(verdict, message=f"removed on {date}, but must stay until {earliest}")
+    yield made
+    if unannounced and needs_notice:
+        message = f"{_what_went(made, unannounced)} without having been deprecated in a release"
+        yield _verdict(made, _UNANNOUNCED, message)
+    elif undated:
+        message = f"{_what_went(made, undated)}, but its deprecation has no date to count from"
+        yield _verdict(made, _TOO_EARLY, message, "review")
+    elif waiting and date is None:
+        message = f"{_what_went(made, waiting)}; this must not ship before {last_end}"
+        yield _verdict(made, _TOO_EARLY, message, "review")
+    elif waiting:
+        message = f"{_what_went(made, waiting)} on {date}, but must stay until {last_end}"
+        yield _verdict(made, _TOO_EARLY, message)
 
 
-def for_extension(changes: Sequence[Change], identifier: str) -> list[Change]:
-    """Say what the breaks to an extension call for."""
-    judged = list(changes)
-    if count := sum(c.severity == "breaking" and c.scope == "wire" for c in judged):
-        stem, version = re.findall(r"^(.*?)(?:-v([0-9]{1,6}))?$", identifier)[0]
-        message = (
-            f"{count} breaking change{'s' * (count > 1)} under the same identifier; put "
-            f"{'them' if count > 1 else 'it'} behind a flag in the settings or, failing that, "
-            f"publish as {stem}-v{int(version or 1) + 1}"
-        )
-        judged.append(change("extension-needs-new-identifier", identifier, message))
-    return judged
+def _before_policy(count: int, date: str) -> Change:
+    removals = "1 removal" if count == 1 else f"{count} removals"
+    start = conventions.POLICY_STARTS_AFTER
+    message = f"{removals} before the policy, which binds those after {start}"
+    return change("removal-before-policy", date, message)
+
+
+def judge(findings: Sequence[Finding], timeline: Timeline, *, is_extension: bool) -> list[Change]:
+    """Return the findings' changes, with the policy's verdict on each removal among them.
+
+    An extension need not announce a removal, because any removal costs it its identifier.
+    """
+    changes = []
+    exempt = 0
+    date = timeline.date
+    for finding in findings:
+        if not finding.removals or finding.change.cause:
+            changes.append(finding.change)
+        elif date is not None and date <= conventions.POLICY_STARTS_AFTER:
+            changes.append(finding.change)
+            exempt += 1
+        else:
+            changes += _judge(finding, timeline, needs_notice=not is_extension)
+    if date and exempt and not is_extension:
+        changes.append(_before_policy(exempt, date))
+    return changes

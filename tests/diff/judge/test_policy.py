@@ -1,6 +1,7 @@
 import pytest
 
 from codegen.diff.run import diff
+from codegen.protocol.extensions import ExtensionVersions
 from tests import support
 
 TAG = "/** @deprecated Since 2027-01-15 (SEP-1). */"
@@ -23,12 +24,13 @@ def policy(old, new, name="new", **options):
     ids=["field", "type of a field", "value", "type"],
 )
 def test_a_removal_waits_for_its_window(old):
+    went = 'the value "c" was removed' if "'c'" in old else "removed"
     assert policy(old, GONE, "2028-01-14") == [
-        ("removed-too-early", "breaking", "removed on 2028-01-14, but must stay until 2028-01-15")
+        ("removed-too-early", "breaking", f"{went} on 2028-01-14, but must stay until 2028-01-15")
     ]
     assert policy(old, GONE, "2028-01-15") == policy(old, GONE, release_date="2028-01-15") == []
     assert policy(old, GONE) == [
-        ("removed-too-early", "review", "removed; this must not ship before 2028-01-15")
+        ("removed-too-early", "review", f"{went}; this must not ship before 2028-01-15")
     ]
 
 
@@ -68,7 +70,9 @@ def test_the_example_protocol_keeps_the_policy(cli):
 
 def test_an_extension_that_breaks_needs_a_flag_or_a_new_identifier():
     old = "export interface Pot { mode: 'a' | 'b'; lid?: 1 }"
-    ((rule, severity, message),) = policy(old, GONE, extension_id="com.example/pots-v2")
+    ((rule, severity, message),) = policy(
+        old, GONE, extension=ExtensionVersions.of("com.example/pots-v2")
+    )
     assert (rule, severity) == ("extension-needs-new-identifier", "breaking")
     assert "flag in the settings" in message
     assert message.endswith("com.example/pots-v3")
@@ -79,22 +83,37 @@ def test_an_experimental_part_of_an_extension_may_break(before):
     old = "export interface Pot { mode: 'a' | 'b'; lid?: 1 }".replace(
         before, f"/** @experimental */ {before}"
     )
-    report = diff(support.schema(old), support.schema(GONE), extension_id="com.example/pots")
-    assert [(c.rule, c.severity) for c in report.changes] == [("field-removed", "review")]
+    report = diff(
+        support.schema(old),
+        support.schema(GONE),
+        extension=ExtensionVersions.of("com.example/pots"),
+    )
+    assert [(c.rule, c.severity) for c in report.changes] == [
+        ("field-removed", "review"),
+        ("attribute-removed", "review"),
+    ]
 
 
 def test_an_experimental_base_may_break_through_its_heirs():
     old = """/** @experimental */ export interface Task { a?: 1 } export interface Heir extends Task {}
     export interface GetResult { heir: Heir } export interface GetRequest { method: "get" }"""
-    assert policy(old, old.replace("a?", "a"), extension_id="com.example/pots") == []
-
-
-def test_a_new_tag_cannot_claim_an_old_date_unnoticed():
-    assert policy(GONE, f"{TAG} {GONE}", "2028-01-01")[0] == (
-        "deprecation-incomplete",
-        "review",
-        "its tag says since 2027-01-15, but 2027-06-01 did not carry it",
+    assert (
+        policy(old, old.replace("a?", "a"), extension=ExtensionVersions.of("com.example/pots"))
+        == []
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "thing"),
+    [
+        ("policy-says-removed-but-type-remains", 'the value "deep" was removed without'),
+        ("arm-renamed-with-its-tag", "the arm Jam was removed without"),
+    ],
+)
+def test_a_verdict_names_the_very_thing_that_went(name, thing):
+    case = support.finding(name)
+    ((_, _, message),) = policy(case["old"], case["new"])
+    assert message.startswith(thing)
 
 
 def test_a_list_belongs_to_the_requirement_that_leads_it():

@@ -1,0 +1,83 @@
+"""Judges the changes between two drafts by what they do to the last release.
+
+Breaking a draft hurts nobody, unless it breaks the release in a way that the draft did not.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+
+from codegen.diff.changes import Change, Report
+from codegen.diff.edits.lifecycle import Deprecated, Restored
+from codegen.diff.edits.types import TypeEdit
+from codegen.diff.judge import identifiers, order
+
+
+def _is_break(change: Change) -> bool:
+    return change.severity == "breaking" and change.scope != "policy"
+
+
+def _is_verdict_on_removal(change: Change) -> bool:
+    is_about_tag = isinstance(change.edit, Deprecated | Restored)
+    return change.scope == "policy" and change.edit is not None and not is_about_tag
+
+
+def _effects(change: Change) -> set[Hashable]:
+    """Split a change into what it does. One rule may cover several arms, and in several ways."""
+    edit = change.edit
+    if not isinstance(edit, TypeEdit) or not (edit.lost or edit.gained):
+        return {change.fingerprint}
+    place = change.scope, change.path, edit.inside
+    lost: set[Hashable] = {(place, "lost", arm) for arm in edit.lost}
+    return lost if change.scope == "policy" else lost | {(place, "gained", a) for a in edit.gained}
+
+
+def _counterparts(released: Change, breaks: Sequence[Change]) -> list[Change]:
+    """Find the breaks between the drafts that a new break of the release comes from.
+
+    A type may have been reshaped since the release, so that one edit has two paths. Then every
+    break near it counts: a false alarm costs less than a missed break.
+    """
+    same_scope = [each for each in breaks if each.scope == released.scope]
+    same_place = [each for each in same_scope if each.path == released.path]
+    same_edit = [each for each in same_place if _effects(each) & _effects(released)]
+    if same_place or released.scope != "wire":
+        return same_edit or same_place
+    around = {*released.types, *released.methods}
+    near = [each for each in same_scope if around & {*each.types, *each.methods}]
+    key = released.path.rpartition(".")[2]
+    return [each for each in near if each.path.rpartition(".")[2] == key] or near
+
+
+def _verdicts(fresh: Sequence[Change], origins: dict[str, Change]) -> Iterator[Change]:
+    """Move the policy's verdicts on removals from the release onto the drafts' own changes."""
+    for verdict in filter(_is_verdict_on_removal, fresh):
+        if origin := origins.get(verdict.path):
+            yield replace(
+                verdict, path=origin.path, old=origin.old, new=origin.new, edit=origin.edit
+            )
+
+
+def apply(report: Report, to_old: Report, to_new: Report) -> Report:
+    """Lower the breaks that spare the release. The other reports lead from it to either side."""
+    known = {effect for change in to_old.changes for effect in _effects(change)}
+    fresh = [change for change in to_new.changes if not _effects(change) <= known]
+    breaks = [change for change in report.changes if _is_break(change)]
+    notes: dict[str, tuple[str, ...]] = {}
+    origins: dict[str, Change] = {}
+    for released in filter(_is_break, fresh):
+        for each in _counterparts(released, breaks):
+            # Whether a removal was announced is for the release to say, not for the old draft.
+            notes[each.fingerprint] = released.notes
+            origins.setdefault(released.path, each)
+    changes = []
+    for change in report.changes:
+        if change.fingerprint in notes:
+            changes.append(replace(change, notes=notes[change.fingerprint]))
+        elif _is_break(change):
+            changes.append(replace(change, severity="review", unreleased=True, notes=()))
+        elif not _is_verdict_on_removal(change):
+            changes.append(change)
+    changes += _verdicts(fresh, origins)
+    if report.extension:
+        changes = identifiers.judge(changes, report.extension)
+    return replace(report, changes=order.by_importance(changes), baseline=to_new.old.name)

@@ -1,0 +1,48 @@
+"""Says whose work a change is: the author of a client's, of a server's, or nobody's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from codegen.diff.changes import Cause, Change, Report
+from codegen.diff.edits.lifecycle import Deprecated
+from codegen.diff.edits.methods import MethodAdded, SenderAdded
+from codegen.diff.side import answerers
+from codegen.protocol.conventions import SENDERS
+
+
+def _own_roles(change: Change) -> tuple[str, ...]:
+    if change.roles:
+        return change.roles
+    match change.edit:
+        case MethodAdded(method):
+            return tuple(answerers(method))
+        case SenderAdded(_, sender):
+            return tuple(side for side in SENDERS if side != sender)
+        case Deprecated():
+            return SENDERS
+    return () if change.severity == "compatible" else SENDERS
+
+
+def assign(changes: Sequence[Change]) -> list[Change]:
+    """Give each change its roles. A wire break already has those whose old peers it breaks.
+
+    A new method is work for the side that may now receive it. A change goes with the one that it
+    is folded under. Whatever else needs attention needs it from both sides.
+    """
+    of_causes: dict[Cause, set[str]] = {}
+    for change in changes:
+        of_causes.setdefault(Cause(change.rule, change.path), set()).update(_own_roles(change))
+    assigned = []
+    for change in changes:
+        inherited = of_causes.get(change.cause) if change.cause else None
+        roles = tuple(sorted(inherited)) if inherited else _own_roles(change)
+        assigned.append(replace(change, roles=roles))
+    return assigned
+
+
+def select(report: Report, role: str | None) -> Report:
+    """Keep the changes that the author of one side has to act on; all, for no role."""
+    if role is None:
+        return report
+    kept = tuple(change for change in report.changes if role in change.roles)
+    return replace(report, changes=kept, role=role)

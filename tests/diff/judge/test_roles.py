@@ -1,0 +1,35 @@
+import json
+
+from tests import support
+
+REAL = ("2025-11-25", "2026-07-28")
+PROTOCOL = """
+export interface OrderRequest {{ method: "order"; params: {{ {} }} }}
+export interface OrderResult {{ slot: number }}
+export type ClientRequest = OrderRequest;
+""".format
+
+
+def test_each_side_gets_its_own_work(cli):
+    client, server = (
+        {
+            c["path"]
+            for c in json.loads(cli("diff", *REAL, "--role", role, "--format=json").out)["changes"]
+        }
+        for role in ("client", "server")
+    )
+    assert {"RequestParams._meta", "initialize", "InitializeRequest"} <= client - server
+    assert {"Result.resultType", "CacheableResult.ttlMs", "server/discover"} <= server - client
+    assert {"ping", "ListRootsRequest", "CancelledNotification"} <= client & server
+    assert "HEADER_MISMATCH" not in client | server
+
+
+def test_the_other_sides_break_neither_fails_nor_unsettles_the_accept_file(cli):
+    support.write("old.ts", PROTOCOL("tin?: string"))
+    support.write("new.ts", PROTOCOL("tin: string"))
+    assert cli("diff", "old.ts", "new.ts", "--role", "client").code == 1
+    assert cli("diff", "old.ts", "new.ts", "--role", "server").code == 0
+    cli("diff", "old.ts", "new.ts", "--write-accept", "accept.toml", "--reason", "Agreed.")
+    done = cli("diff", "old.ts", "new.ts", "--role", "server", "--accept", "accept.toml")
+    assert done.out.startswith("Nothing to do for the author of a server.")
+    assert "matches no change" not in done.out
