@@ -6,7 +6,7 @@ TYPEGEN := $(BIN)/python -m codegen
 # Recipes read these from the environment, so that a value is never parsed as a command.
 export REV SPEC OLD NEW FORMAT
 
-.PHONY: generate check diff fetch test lint bench docs snapshots fuzz
+.PHONY: generate check diff fetch test lint bench docs picture snapshots fuzz
 
 generate: $(VENV)/.tool
 	$(TYPEGEN) generate --config config/mcp.toml $${SPEC:+--spec "$$SPEC"} $${REV:+"$$REV"}
@@ -40,6 +40,9 @@ bench: $(VENV)/.dev node_modules/.installed
 
 docs: $(VENV)/.tool
 	$(BIN)/python -c 'from codegen.reports.explain import as_markdown; print(as_markdown(), end="")' > docs/diff-rules.md
+
+picture: $(VENV)/.tool
+	$(BIN)/python -m scripts.picture
 
 snapshots: $(VENV)/.tool
 	$(BIN)/python -m scripts.snapshots
