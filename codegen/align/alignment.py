@@ -44,6 +44,7 @@ class Alignment:
     """For each pair of declarations, the positions that hold it."""
     old_reached: frozenset[str]
     """The old declarations that stand at some position which the new schema has too."""
+    new_reached: frozenset[str]
 
     def field(self, old: str, new: str, name: str) -> str | None:
         """Return the wire name that a field of the object `old` has in the object `new`."""
@@ -86,6 +87,7 @@ def align_views(old: WireView, new: WireView) -> Alignment:
         matches=tuple(walk.matches),
         positions={pair: tuple(positions) for pair, positions in walk.positions.items()},
         old_reached=frozenset(walk.old_reached),
+        new_reached=frozenset(walk.new_reached),
     )
 
 

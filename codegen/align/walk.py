@@ -127,8 +127,8 @@ class Walk:
                 self._types(old.type, new.type, replace(at, old_field=old, new_field=new))
 
     def _unions(self, old: Type, new: Type, at: Position) -> None:
-        self.old_reached |= _names_of_arms(self.old, old)
-        self.new_reached |= _names_of_arms(self.new, new)
+        self.old_reached |= names_of_arms(self.old, old)
+        self.new_reached |= names_of_arms(self.new, new)
         old_arms, new_arms = self.old.arms(old), self.new.arms(new)
         if at.path in conventions.MESSAGE_UNIONS or at.path in conventions.RESULT_UNIONS:
             # A method that came or went is one change, with its arms in these unions.
@@ -230,7 +230,7 @@ def _written_arms(type_: Type) -> tuple[Type, ...]:
     return type_.arms if isinstance(type_, Union) else (type_,)
 
 
-def _names_of_arms(view: WireView, type_: Type) -> set[str]:
+def names_of_arms(view: WireView, type_: Type) -> set[str]:
     """Return the objects that a type flattens to, and the aliases on the way to them."""
     found: set[str] = set()
     pending = list(_written_arms(type_))

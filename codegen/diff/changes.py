@@ -13,7 +13,10 @@ from codegen.protocol.methods import Method
 
 @dataclass(frozen=True, slots=True)
 class Witness:
-    """A value that one side accepts as `type`, and the other rejects."""
+    """A value that one side accepts as `type`, and the other rejects.
+
+    Where no type spans both sides' results, `type` is the call that does: `parse_result("x")`.
+    """
 
     type: str
     value: Json
@@ -70,6 +73,8 @@ class Change:
     """What happened. Only a change that sums up other changes has none."""
     holders: tuple[Holder, ...] = ()
     """Each declaration in which the edit shows, heirs included."""
+    key: str | None = None
+    """The field of the holders that the edit is at or inside, by its old wire name if it has one."""
     heirs: tuple[str, ...] = ()
     """For an edit to a base, the exported types on the wire that inherit it."""
     parts: "tuple[Change, ...]" = ()

@@ -1,7 +1,11 @@
 """Small pairs with known verdicts, and each rule's own example."""
 
+import contextlib
+import importlib
+
 import pytest
 
+from codegen.diff.edits.methods import ResultEdit
 from codegen.diff.judge.rules import rules
 from codegen.diff.run import diff
 from codegen.reports.explain import example
@@ -12,10 +16,24 @@ def breaking(report):
     return [c for c in report.changes if (c.scope, c.severity) == ("wire", "breaking")]
 
 
+def parsing_sides(report, method, result):
+    """Return the sides whose generated parser takes a result."""
+    found = []
+    for side, schema in (("old", report.old), ("new", report.new)):
+        models = support.build(schema)
+        with contextlib.suppress(importlib.import_module(models.__package__.split(".")[0]).ProtocolError):
+            models.parse_result(method, result)
+            found.append(side)
+    return found
+
+
 def assert_confirmed(report):
     """Check each witness with the generated models of both sides."""
     for change in (c for c in report.changes if c.witness):
         proof = change.witness
+        if isinstance(change.edit, ResultEdit):
+            assert parsing_sides(report, change.edit.method.name, proof.value) == [proof.valid_in]
+            continue
         dumps = {
             side: support.verdict(support.build(schema), proof.type, proof.value)
             for side, schema in (("old", report.old), ("new", report.new))

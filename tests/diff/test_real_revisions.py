@@ -106,8 +106,9 @@ def test_the_draft_changes_nothing():
 def test_the_generated_models_confirm_every_witness(old, new):
     for change in breaks(new).values():
         if change.witness is None:
-            # An ignored key is no fault, and no type that both export spans a method's results.
-            assert change.rule == "field-removed" or change.path.endswith(".result"), change
+            # An ignored key or error is no fault, and no type that both export spans a method's results.
+            is_ignored = change.rule in ("field-removed", "error-removed")
+            assert is_ignored or change.path.endswith(".result"), change
             continue
         proof = change.witness
         dumps = {

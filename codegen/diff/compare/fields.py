@@ -36,7 +36,8 @@ def compare(old: Side, new: Side, match: FieldMatch, comments: Comments) -> Iter
         elif after:
             holder = new.declaration(match.new)
             negotiates = holder is not None and is_extensions_field(new.schema, holder, after)
-            yield Occurrence(FieldAdded(after, negotiates), at, _missing_key(after, "old"))
+            added = FieldAdded(after, negotiates, comments.new_musts(after.doc))
+            yield Occurrence(added, at, _missing_key(after, "old"))
 
 
 def _kept(old: Side, new: Side, before: Field, after: Field, at: Position) -> Iterator[Occurrence]:

@@ -13,7 +13,7 @@ from codegen.model.types import Type, union
 from codegen.protocol.methods import Method, response
 
 
-def judge(old: Side, new: Side, edit: MethodEdit) -> Finding:
+def judge(old: Side, new: Side, edit: MethodEdit, *, witnesses: bool) -> Finding:
     """Give an edit to a method its verdict."""
     method = edit.old if isinstance(edit, edits.MethodKindChanged) else edit.method
     senders = (
@@ -25,7 +25,7 @@ def judge(old: Side, new: Side, edit: MethodEdit) -> Finding:
     sites = _site(old, method.name), _site(new, method.name)
     made = sent_by(change(rule, method.name, message, *sites, edit=edit), senders)
     made = replace(made, methods=(method.name,), types=method.messages, reach=1)
-    if made.breaks:
+    if made.breaks and witnesses:
         made = replace(made, witness=messages.of_method(old, new, method.name, senders))
 
     if isinstance(edit, edits.MethodAdded):

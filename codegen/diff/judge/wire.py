@@ -22,8 +22,9 @@ from codegen.protocol import conventions
 class WireJudge:
     """Turns the occurrences of edits into findings."""
 
-    def __init__(self, old: Side, new: Side, alignment: Alignment) -> None:
+    def __init__(self, old: Side, new: Side, alignment: Alignment, *, witnesses: bool) -> None:
         self._old, self._new, self._alignment = old, new, alignment
+        self._witnesses = witnesses
 
     def findings(self, occurrences: Iterable[Occurrence]) -> list[Finding]:
         """Make one finding of the occurrences that have the same path and read the same."""
@@ -61,6 +62,7 @@ class WireJudge:
         rule, message = wording.describe(self._old, self._new, edit)
         sites = self._site(self._old, first.at), self._site(self._new, first.at)
         made = _adjusted(change(rule, path, message, *sites, edit=edit))
+        field = first.at.old_field or first.at.new_field
         removals = self._removals(first)
         uses = self._uses(group, breaks=bool(made.breaks), removes=bool(removals))
         holders = tuple(dict.fromkeys(_holder(each.at.pair) for each in group))
@@ -74,9 +76,10 @@ class WireJudge:
             reach=len(self._new.methods if is_in_envelope else methods),
             details=_sentences(made),
             holders=holders,
+            key=field.name if field else None,
             heirs=self._heirs(group),
         )
-        if made.breaks:
+        if made.breaks and self._witnesses:
             made = replace(made, witness=prover.find(self._old, self._new, self._alignment, group))
         return Finding(made, removals, *self._took_and_brought(first), tuple(group))
 

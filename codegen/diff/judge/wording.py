@@ -29,10 +29,10 @@ def _describe_field(old: Side, new: Side, edit: FieldEdit) -> tuple[str, str]:
             held = spell(new.schema, field.type)
             if field.required:
                 return "required-field-added", f"new required field ({held})"
+            note = ", whose comment says MUST" if edit.musts else ""
             if edit.negotiates_extensions:
                 message = "new field that maps extension identifiers to their settings"
-                return "extensions-field-added", message
-            note = ", whose comment says MUST" if edit.musts else ""
+                return "extensions-field-added", message + note
             return "field-added", f"new optional field ({held}){note}"
         case fields.FieldRemoved(field):
             held = spell(old.schema, field.type)
