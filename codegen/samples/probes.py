@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import assert_never
 
 from codegen.model.constraints import Bound, Constrained, Constraint, bounds
@@ -33,6 +33,12 @@ def _edges(type_: Constrained) -> Iterator[Bound]:
                 assert_never(constraint)
 
 
+def lengths_around(limits: Iterable[int]) -> list[int]:
+    """Return each limit and its two neighbours, as far as a value can be made that long."""
+    lengths = {limit + step for limit in limits for step in (-1, 0, 1)}
+    return sorted(length for length in lengths if 0 <= length <= LONGEST)
+
+
 def _numbers(types: Sequence[Type]) -> Iterator[int | float]:
     edges: set[int | float] = set()
     for type_ in types:
@@ -52,7 +58,7 @@ def _numbers(types: Sequence[Type]) -> Iterator[int | float]:
 def _strings(types: Sequence[Type]) -> Iterator[str]:
     own = [type_ for type_ in types if isinstance(type_, String)]
     limits = {int(edge) for each in own for edge in _edges(each)}
-    lengths = tuple(sorted({n + d for n in limits for d in (-1, 0, 1) if 0 <= n + d <= LONGEST}))
+    lengths = tuple(lengths_around(limits))
     yield from ("x", "other", "")
     yield from (char * length for length in lengths for char in "x0~")
     for pattern in (pattern for each in own for pattern in each.patterns):

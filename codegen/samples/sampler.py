@@ -20,12 +20,13 @@ from codegen.model.types import (
     union,
 )
 from codegen.model.values import accepts, indexed, within_bounds
-from codegen.samples.probes import LONGEST, probes
+from codegen.samples.probes import lengths_around, probes
 from codegen.samples.strings import matching
 
-EVERY_KIND: list[Type] = [String(), Number(), Boolean(), NULL, Array(UNKNOWN), Map()]
+_EVERY_KIND: list[Type] = [String(), Number(), Boolean(), NULL, Array(UNKNOWN), Map()]
 _LARGEST = 400
 _MOST_TRIED = 600
+_MOST_TAG_COMBINATIONS = 32
 _DEEPEST = 5
 
 
@@ -42,7 +43,10 @@ def _under(shape: Object, key: str) -> list[Type]:
 
 
 class Sampler:
-    """Values of one schema's types. A list that is empty or holds one value is "maybe a value"."""
+    """Makes up values of one schema's types.
+
+    `None` is a JSON value, so a method that may find nothing returns a list of at most one value.
+    """
 
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
@@ -77,9 +81,14 @@ class Sampler:
             types = list(arm.positions(arm.shortest) or ())
         else:
             return next(((value, 1) for value in probes(String() if arm == UNKNOWN else arm)), None)
-        held = list(itertools.takewhile(bool, map(self._sized, types)))
-        values, size = [each[0] for each in held if each], 1 + sum(each[1] for each in held if each)
-        if len(values) < len(types) or size > _LARGEST:
+        values, size = [], 1
+        for type_ in types:
+            held = self._sized(type_)
+            if held is None:
+                return None
+            values.append(held[0])
+            size += held[1]
+        if size > _LARGEST:
             return None
         return (values if shape is None else dict(zip(keys, values, strict=True))), size
 
@@ -104,9 +113,13 @@ class Sampler:
         """Yield values of a type that differ from its least one in one place each."""
         flat = other.schema.arms(union(others))
         arms = self.schema.arms(type_)
-        for arm in EVERY_KIND if arms == [UNKNOWN] else arms:
-            inner = depth if arms != [UNKNOWN] or flat != [UNKNOWN] else 0
-            yield from self._varied(arm, other, flat, inner)
+        if arms == [UNKNOWN]:
+            arms = _EVERY_KIND
+            if flat == [UNKNOWN]:
+                # Both sides take anything, so nothing further in can tell them apart.
+                depth = 0
+        for arm in arms:
+            yield from self._varied(arm, other, flat, depth)
 
     def _varied(
         self, arm: Type, other: "Sampler", others: Sequence[Type], depth: int
@@ -134,31 +147,30 @@ class Sampler:
             slots[key] = (indexed(shape.indexes, key) or [UNKNOWN])[-1]
         for base in self.least(arm):
             assert isinstance(base, dict)
-            bases = [base]
-            for field in shape.fields:
-                choices = [a.value for a in self.schema.arms(field.type) if isinstance(a, Literal)]
-                if len(choices) > 1 and len(bases) * len(choices) <= 32:
-                    bases = [{**each, field.name: choice} for each in bases for choice in choices]
+            bases = self._with_each_literal(base, shape)
             yield base
             yield from bases
-            for level, each, (key, type_) in itertools.product(
-                {0: 0, depth: 0}, bases, slots.items()
-            ):
-                facing = [t for r in rivals for t in _under(r, key)]
-                yield from ({**each, key: v} for v in self.varied(type_, other, facing, level))
+            shallow_first = sorted({0, depth})
+            for level, start, key in itertools.product(shallow_first, bases, slots):
+                facing = [type_ for rival in rivals for type_ in _under(rival, key)]
+                for value in self.varied(slots[key], other, facing, level):
+                    yield {**start, key: value}
+
+    def _with_each_literal(self, base: dict[str, Json], shape: Object) -> list[dict[str, Json]]:
+        """Return an object with each combination of the literals that its fields allow."""
+        found = [base]
+        for field in shape.fields:
+            choices = [a.value for a in self.schema.arms(field.type) if isinstance(a, Literal)]
+            if len(choices) > 1 and len(found) * len(choices) <= _MOST_TAG_COMBINATIONS:
+                found = [{**each, field.name: choice} for each in found for choice in choices]
+        return found
 
     def _arrays(
         self, arm: Array | Tuple, other: "Sampler", others: Sequence[Type], depth: int
     ) -> Iterator[Json]:
-        lists = [each for each in (arm, *others) if isinstance(each, Array | Tuple)]
-        edges = {len(e.items) if isinstance(e, Tuple) else e.max_items or 0 for e in lists}
-        edges |= {e.shortest if isinstance(e, Tuple) else e.min_items or 0 for e in lists}
-        lengths = sorted(
-            {1, 2} | {n + d for n in edges for d in (-1, 0, 1) if 0 <= n + d <= LONGEST},
-            key=lambda n: n or 1.5,
-        )
+        rivals = [each for each in others if isinstance(each, Array | Tuple)]
         bases: list[tuple[Sequence[Type], list[Json]]] = []
-        for length in lengths:
+        for length in _telling_lengths([arm, *rivals]):
             types = items_of(arm, length)
             values = [value for type_ in types or () for value in self.least(type_)]
             if types is not None and len(values) == length:
@@ -166,11 +178,20 @@ class Sampler:
                 yield values
         for types, values in bases:
             for at, type_ in enumerate(types if isinstance(arm, Tuple) else types[:2]):
-                facing = [items[at] for e in lists[1:] if (items := items_of(e, len(types)))]
-                yield from (
-                    [*values[:at], v, *values[at + 1 :]]
-                    for v in self.varied(type_, other, facing, depth)
-                )
+                facing = [items[at] for rival in rivals if (items := items_of(rival, len(types)))]
+                for value in self.varied(type_, other, facing, depth):
+                    yield [*values[:at], value, *values[at + 1 :]]
+
+
+def _telling_lengths(arrays: Sequence[Array | Tuple]) -> list[int]:
+    """Return the lengths around the limits of some arrays. One item says the most, so it leads."""
+    limits: list[int] = []
+    for array in arrays:
+        if isinstance(array, Tuple):
+            limits += [array.shortest, len(array.items)]
+        else:
+            limits += [array.min_items or 0, array.max_items or 0]
+    return [1, *sorted({2, *lengths_around(limits)} - {1})]
 
 
 def items_of(type_: Array | Tuple, length: int) -> Sequence[Type] | None:
