@@ -3,23 +3,15 @@
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from codegen.align.view import WireView
-from codegen.model.schema import Object, Schema
+from codegen.align.view import Tags, WireView
+from codegen.model.schema import Object
 from codegen.model.types import Literal, Ref, Type
-from codegen.model.values import tags
 
 _Item = TypeVar("_Item")
-_Tags = Mapping[str, frozenset[Literal]]
 _MOST_COMPARED = 250_000
 
 
-def required_tags(schema: Schema, shape: Object) -> _Tags:
-    """Return the required fields that hold only literals, with those literals."""
-    required = {field.name for field in shape.fields if field.required}
-    return {key: values for key, values in tags(schema, shape).items() if key in required}
-
-
-def tags_agree(old: _Tags, new: _Tags) -> bool:
+def tags_agree(old: Tags, new: Tags) -> bool:
     """Tell whether one value could carry the tags of both objects."""
     return all(old[key] & new[key] for key in old.keys() & new.keys())
 
@@ -51,10 +43,8 @@ class _Arms:
         self.view, self.all = view, arms
         self.unpaired = dict.fromkeys(arms)
         self.shapes = {arm: view.shape(arm) or Object() for arm in arms}
-        self.tags = {arm: tags(view.schema, shape) for arm, shape in self.shapes.items()}
-        self.required_tags = {
-            arm: required_tags(view.schema, shape) for arm, shape in self.shapes.items()
-        }
+        self.tags = {arm: view.tags(arm) for arm in arms}
+        self.required_tags = {arm: view.required_tags(arm) for arm in arms}
 
     def members(self, arm: Type) -> set[object]:
         return {*self.shapes[arm].fields, *self.shapes[arm].indexes}
@@ -151,7 +141,7 @@ def _untagged_bodies(view: WireView, arms: Sequence[Type], other: WireView) -> d
         if not isinstance(arm, Ref) or arm.name in other.declarations:
             continue
         shape = view.shape(arm) or Object()
-        tagged = required_tags(view.schema, shape)
+        tagged = view.required_tags(arm)
         tag_keys = frozenset(key for key, values in tagged.items() if len(values) == 1)
         rest = frozenset(
             (field.name, field.required, view.without_own_names(field.type, other))

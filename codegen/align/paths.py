@@ -1,7 +1,6 @@
 """Finds the wire path at which a change was made. It may only be inherited where it shows."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from codegen.align.positions import Position, Step
 from codegen.align.view import WireView
@@ -25,7 +24,8 @@ def at_field(
     """
     field = at.new_field or at.old_field
     assert field is not None
-    return replace(at, path=f"{_edited_object(old, new, at, field.name, aspect)}.{field.name}")
+    path = f"{_edited_object(old, new, at, field.name, aspect)}.{field.name}"
+    return Position(at.pair, path, at.steps, at.old_field, at.new_field)
 
 
 def _edited_object(
@@ -40,6 +40,8 @@ def _edited_object(
     before, after = at.old_field, at.new_field
     old_holder, new_holder = old.declaration(at.pair.old), new.declaration(at.pair.new)
     if is_other_instance(old_holder, new_holder):
+        return at.pair.path
+    if before and after and before.owner == after.owner == at.pair.path and before == after:
         return at.pair.path
     candidates = [field.owner for field in (after, before) if field]
     if new_holder and before != after:

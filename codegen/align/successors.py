@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
 
-from codegen.align.arms import likeness, required_tags, sole_matches, tags_agree
+from codegen.align.arms import likeness, sole_matches, tags_agree
 from codegen.align.view import WireView
 from codegen.model.schema import Object
 from codegen.model.types import Ref, Type, Union, rename
@@ -14,9 +14,7 @@ def may_continue(old: WireView, new: WireView, before: str, after: str) -> bool:
         return True
     if old.declarations[before].core_name or new.declarations[after].core_name:
         return False
-    old_tags = required_tags(old.schema, old.schema.object(before) or Object())
-    new_tags = required_tags(new.schema, new.schema.object(after) or Object())
-    return tags_agree(old_tags, new_tags)
+    return tags_agree(old.required_tags(Ref(before)), new.required_tags(Ref(after)))
 
 
 def successors(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from typing import TypeAlias
 
 from codegen.model.assumptions import Assumptions
 from codegen.model.schema import Declaration, Object, Schema
@@ -20,12 +21,13 @@ from codegen.model.types import (
     rename,
     union,
 )
-from codegen.model.values import indexed
+from codegen.model.values import indexed, tags
 from codegen.protocol import envelope
 from codegen.protocol.methods import Method, response
 from codegen.protocol.methods import methods as derived_methods
 from codegen.samples.sampler import Sampler
 
+Tags: TypeAlias = Mapping[str, frozenset[Literal]]
 BOOLEANS = (Literal(True), Literal(False))
 _EVERY_SCALAR = (String(), Number(), *BOOLEANS, NULL)
 
@@ -50,6 +52,7 @@ class WireView:
         self.sampler = Sampler(schema)
         self.envelopes = envelope.roles(schema)
         self._universal = Assumptions()
+        self._tags: dict[Type, Tags] = {}
 
     @cached_property
     def by_path(self) -> dict[str, Declaration]:
@@ -77,7 +80,22 @@ class WireView:
         types = []
         for method in self.methods.values():
             types += [method.message, method.result, response(self.schema, method)]
-        return self.schema.reach(name for type_ in types for name in references(type_))
+        return self.reach(union(types))
+
+    @cached_property
+    def referenced(self) -> dict[str, set[str]]:
+        """For each declaration, those that it names."""
+        return {name: set(each.references()) for name, each in self.declarations.items()}
+
+    def reach(self, type_: Type, avoid: frozenset[str] = frozenset()) -> set[str]:
+        """Return the declarations that a type's values can contain, never entering `avoid`."""
+        reached = set(references(type_))
+        pending = list(reached)
+        for name in pending:
+            fresh = self.referenced[name] - reached - avoid
+            reached |= fresh
+            pending += fresh
+        return reached
 
     def declaration(self, type_: Type) -> Declaration | None:
         """Return what a type refers to, if it is a reference."""
@@ -125,6 +143,20 @@ class WireView:
         shape = self.schema.shape(arm)
         outer = self._envelope_params.get(arm)
         return envelope.enclose(shape, outer) if shape and outer else shape
+
+    def tags(self, arm: Type) -> Tags:
+        """Return the fields of an object that hold only literals, with those literals."""
+        if arm not in self._tags:
+            self._tags[arm] = tags(self.schema, self.shape(arm) or Object())
+        return self._tags[arm]
+
+    def required_tags(self, arm: Type) -> Tags:
+        """Return the tags that every value of an object carries."""
+        found = self.tags(arm)
+        fields = (self.shape(arm) or Object()).fields
+        return {
+            each.name: found[each.name] for each in fields if each.required and each.name in found
+        }
 
     def without_own_names(self, type_: Type, other: "WireView") -> Type:
         """Blank the names that the other schema lacks, so that a type survives their renaming."""

@@ -244,7 +244,7 @@ def names_of_arms(view: WireView, type_: Type) -> set[str]:
 
 
 def _without(view: WireView, arms: Sequence[Type], types: Sequence[Type]) -> list[Type]:
-    covered = {arm for type_ in types for arm in view.arms(type_)}
+    covered = set(view.arms(Union(tuple(types)))) if types else set()
     return [arm for arm in arms if arm not in covered]
 
 

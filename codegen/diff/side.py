@@ -58,12 +58,12 @@ class Side(WireView):
         found: dict[str, set[Use]] = {}
         # An embedded method's types count for it, not for each method that may carry it.
         embedded = (m for m in self.methods.values() if m.embedded)
-        apart = {name for m in embedded for name in references(union([m.message, m.result]))}
+        apart = frozenset(references(union(each for m in embedded for each in (m.message, m.result))))
         for method in self.methods.values():
             answer = union([method.result, response(self.schema, method)])
             for type_, writers in ((method.message, method.senders), (answer, answerers(method))):
                 uses = [Use(method.name, writer) for writer in writers]
-                for name in self.schema.reach(references(type_), apart):
+                for name in self.reach(type_, apart):
                     found.setdefault(name, set()).update(uses)
         return found
 
@@ -72,7 +72,7 @@ class Side(WireView):
         """For each declaration, those that refer to it."""
         found: dict[str, list[str]] = {}
         for declaration in self.schema.own():
-            for name in dict.fromkeys(declaration.references()):
+            for name in self.referenced[declaration.name]:
                 found.setdefault(name, []).append(declaration.name)
         return found
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from codegen.align.arms import required_tags
 from codegen.align.positions import ArmMatch, Position
 from codegen.diff.compare.occurrences import Occurrence, Proof
 from codegen.diff.edits import types as edits
@@ -188,8 +187,7 @@ def _patterns(arms: Sequence[Type]) -> set[str]:
 
 def _renamed_arms(old: Side, new: Side, match: ArmMatch) -> Iterator[RenamedArm]:
     for before, after in match.retagged:
-        old_tags = required_tags(old.schema, old.shape(before) or Object())
-        new_tags = required_tags(new.schema, new.shape(after) or Object())
+        old_tags, new_tags = old.required_tags(before), new.required_tags(after)
         changed = [key for key in old_tags if old_tags[key] != new_tags[key]]
         if changed and isinstance(before, Ref) and isinstance(after, Ref):
             (old_value,), (new_value,) = old_tags[changed[0]], new_tags[changed[0]]

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from codegen.align.alignment import Alignment
-from codegen.align.arms import required_tags
 from codegen.align.fields import nested_object
 from codegen.diff.edits.methods import ErrorAdded, ErrorEdit, ErrorRemoved
 from codegen.diff.side import Side
-from codegen.model.schema import Object
+from codegen.model.schema import Field, Object
+from codegen.model.types import Ref
 
 
 def compare(old: Side, new: Side, alignment: Alignment) -> Iterator[ErrorEdit]:
@@ -31,25 +31,29 @@ def compare(old: Side, new: Side, alignment: Alignment) -> Iterator[ErrorEdit]:
 
 def _codes(side: Side) -> dict[str, int]:
     """Return the code of each exported type that is an error, or a response with one."""
-    any_error = _error_of(side, side.schema.object(side.envelopes.get("error", "")))
+    any_response = side.envelopes.get("error")
+    any_error = _error_in(side, Ref(any_response)) if any_response else None
     if any_error is None:
         return {}
-    needed = [field.name for field in any_error.fields if field.required]
+    needed = {field.name for field in _fields(side, any_error) if field.required}
     found = {}
     for declaration in side.schema.own():
-        if declaration.exported and isinstance(declaration.body, Object):
-            error = _error_of(side, declaration.body) or declaration.body
-            if error.get("code") and all(map(error.get, needed)):
-                codes = [each.value for each in required_tags(side.schema, error).get("code", ())]
+        if declaration.exported:
+            error = _error_in(side, Ref(declaration.name)) or Ref(declaration.name)
+            if needed <= {field.name for field in _fields(side, error)}:
+                codes = [each.value for each in side.required_tags(error).get("code", ())]
                 if len(codes) == 1 and isinstance(codes[0], int):
                     found[declaration.name] = codes[0]
     return found
 
 
-def _error_of(side: Side, response: Object | None) -> Object | None:
-    field = response.get("error") if response else None
-    held = nested_object(side, field) if field else None
-    return side.shape(held) if held else None
+def _fields(side: Side, type_: Ref) -> tuple[Field, ...]:
+    return (side.shape(type_) or Object()).fields
+
+
+def _error_in(side: Side, response: Ref) -> Ref | None:
+    field = (side.shape(response) or Object()).get("error")
+    return nested_object(side, field) if field else None
 
 
 def _defined(side: Side, codes: dict[str, int]) -> set[int]:
