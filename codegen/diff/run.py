@@ -3,33 +3,32 @@
 from codegen.align.alignment import Alignment, align_views
 from codegen.diff import extension_sides
 from codegen.diff.changes import Report
-from codegen.diff.compare import methods as method_tables
-from codegen.diff.compare import shapes
 from codegen.diff.judge import (
+    computed,
     deprecations,
     experimental,
     fingerprints,
     identifiers,
-    methods,
     order,
+    peers,
     policy,
     python,
     roles,
 )
 from codegen.diff.judge.findings import Finding
 from codegen.diff.judge.timeline import Releases, Timeline
-from codegen.diff.judge.wire import WireJudge
 from codegen.diff.side import Side
 from codegen.model.schema import Schema
 from codegen.protocol.extensions import ExtensionVersions, is_official
 
 
-def _findings(old: Side, new: Side, alignment: Alignment, *, is_extension: bool) -> list[Finding]:
+def _findings(
+    old: Side, new: Side, alignment: Alignment, *, is_extension: bool, witnesses: bool
+) -> list[Finding]:
     """Judge the edits on the wire and in Python."""
-    found = [methods.judge(old, new, edit) for edit in method_tables.compare(old, new)]
-    found += WireJudge(old, new, alignment).findings(shapes.compare(old, new, alignment))
+    found = peers.findings(old, new, alignment, witnesses=witnesses)
     found += python.findings(alignment, found, is_extension=is_extension)
-    return found
+    return computed.fold(old, new, alignment, found)
 
 
 def diff(
@@ -39,14 +38,18 @@ def diff(
     release_date: str | None = None,
     extension: ExtensionVersions | None = None,
     releases: Releases | None = None,
+    witnesses: bool = True,
 ) -> Report:
-    """Compare two schemas. Other `releases` tell when a deprecation's tag first shipped."""
+    """Compare two schemas. Other `releases` tell when a deprecation's tag first shipped.
+
+    A caller that shows no `witnesses` can save the time that finding them takes.
+    """
     if extension is None:
         old, new = Side("old", old_schema), Side("new", new_schema)
     else:
         old, new = extension_sides.of(extension, old_schema, new_schema)
     alignment = align_views(old, new)
-    found = _findings(old, new, alignment, is_extension=extension is not None)
+    found = _findings(old, new, alignment, is_extension=extension is not None, witnesses=witnesses)
 
     timeline = Timeline(alignment, releases or {}, release_date)
     if extension and extension.has_new_identifier:

@@ -58,7 +58,9 @@ class Side(WireView):
         found: dict[str, set[Use]] = {}
         # An embedded method's types count for it, not for each method that may carry it.
         embedded = (m for m in self.methods.values() if m.embedded)
-        apart = frozenset(references(union(each for m in embedded for each in (m.message, m.result))))
+        apart = frozenset(
+            references(union(each for m in embedded for each in (m.message, m.result)))
+        )
         for method in self.methods.values():
             answer = union([method.result, response(self.schema, method)])
             for type_, writers in ((method.message, method.senders), (answer, answerers(method))):

@@ -2,9 +2,11 @@
 
 import pytest
 
+from codegen.diff.changes import Acceptance
 from codegen.diff.edits.fields import FieldsMoved
 from codegen.diff.edits.methods import ErrorRemoved, ResultTypeAdded
 from codegen.diff.edits.types import RenamedArm
+from codegen.diff.judge import accept
 from codegen.diff.run import diff
 from codegen.model.schema import without_prose
 from tests import support
@@ -151,6 +153,57 @@ def test_a_computed_type_is_folded_under_its_source(source, insertion, computed,
     for report in (compared(old, new), compared(new, old)):
         assert folded(report) == expected
         assert [change.severity for change in shown(report)] == ["breaking"]
+
+
+def test_the_policy_sees_a_value_that_a_constant_no_longer_lists():
+    text = "export const SIZES = [{}] as const; export type Size = (typeof SIZES)[number]"
+    report = compared(text.format('"s", "m"'), text.format('"s"'))
+    assert lines(report, "policy") == [
+        'SIZES: the value "m" was removed without having been deprecated in a release'
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "entries"),
+    [
+        (
+            "one-field-moved-down",
+            [("field-removed", "Pie.bake"), ("removed-without-deprecation", "Pie.bake")],
+        ),
+        ("renumbered-constant-three-times", [("type-changed", "BurntError.code")]),
+        (
+            "arm-renamed-with-its-tag",
+            [
+                ("type-changed", "Filling"),
+                ("type-removed", "Jam"),
+                ("removed-without-deprecation", "Filling"),
+            ],
+        ),
+        (
+            "first-result-type-for-a-method",
+            [
+                ("field-now-required", "OrderResult._meta"),
+                ("required-field-added", "OrderMeta.slot"),
+                ("type-kind-changed", "ServerResult"),
+            ],
+        ),
+        (
+            "error-code-removed-is-python-only",
+            [
+                ("type-removed", "SoldOutError"),
+                ("constant-removed", "SOLD_OUT"),
+                ("removed-without-deprecation", "SoldOutError"),
+            ],
+        ),
+    ],
+)
+def test_an_accept_file_may_name_the_parts_of_a_finding(name, entries):
+    def failures(named):
+        report = accept.apply(labelled(name), [Acceptance(*each, "Agreed.") for each in named])
+        return report.failures(("wire", "python", "policy"))
+
+    assert failures(entries) == []
+    assert failures(entries[1:]) != []
 
 
 def test_a_second_edit_does_not_hide_under_the_source():

@@ -21,7 +21,9 @@ def parsing_sides(report, method, result):
     found = []
     for side, schema in (("old", report.old), ("new", report.new)):
         models = support.build(schema)
-        with contextlib.suppress(importlib.import_module(models.__package__.split(".")[0]).ProtocolError):
+        with contextlib.suppress(
+            importlib.import_module(models.__package__.split(".")[0]).ProtocolError
+        ):
             models.parse_result(method, result)
             found.append(side)
     return found

@@ -36,8 +36,8 @@ def fold(old: Side, new: Side, alignment: Alignment, findings: Sequence[Finding]
         sources = _through_aliases(new, _sources(old, new, alignment, finding))
         edited = [each for source in sources for each in by_source.get(source, ())]
         others = [each for each in edited if _root(causes, each.as_cause) != finding.as_cause]
-        if cause := _explanation(old, new, finding, others):
-            causes[finding.as_cause] = cause.as_cause
+        if origin := _explanation(old, new, finding, others):
+            causes[finding.as_cause] = origin.as_cause
     if not causes:
         return list(findings)
 
@@ -45,18 +45,15 @@ def fold(old: Side, new: Side, alignment: Alignment, findings: Sequence[Finding]
     for finding in findings:
         if finding.as_cause in causes:
             followers.setdefault(_root(causes, finding.as_cause), []).append(finding)
-    origins = {each.as_cause: each for each in findings if each.as_cause in followers}
     judged = []
     for finding in findings:
-        if finding.as_cause in causes:
-            judged.append(_folded(finding, origins[_root(causes, finding.as_cause)]))
-        elif finding.as_cause in followers:
-            judged.append(_with_followers(finding, followers[finding.as_cause]))
-        elif finding.change.cause in causes and finding.change.cause:
-            made = replace(finding.change, cause=_root(causes, finding.change.cause))
-            judged.append(replace(finding, change=made))
-        else:
-            judged.append(finding)
+        # What was already folded under a computed change moves up with it.
+        cause = causes.get(finding.as_cause) or finding.change.cause
+        if finding.as_cause in followers:
+            finding = _with_followers(finding, followers[finding.as_cause])
+        if cause:
+            finding = replace(finding, change=replace(finding.change, cause=_root(causes, cause)))
+        judged.append(finding)
     return judged
 
 
@@ -165,16 +162,6 @@ def _follows(effect: Type, reason: Type) -> bool:
     return effect == reason
 
 
-def _folded(finding: Finding, origin: Finding) -> Finding:
-    """Fold a finding. The policy judges a removal once, and a new value for a constant is none."""
-    edit = origin.change.edit
-    is_new_value = isinstance(edit, ConstantChanged) and not isinstance(edit.old.value, list | dict)
-    removals = () if origin.removals or is_new_value else finding.removals
-    return replace(
-        finding, change=replace(finding.change, cause=origin.as_cause), removals=removals
-    )
-
-
 def _with_followers(origin: Finding, followers: Sequence[Finding]) -> Finding:
     own = origin.change
     parts = tuple(each.change for each in followers)
@@ -187,4 +174,10 @@ def _with_followers(origin: Finding, followers: Sequence[Finding]) -> Finding:
     if own.severity != "breaking":
         # It breaks only through what follows from it, so accepting all of that accepts it.
         made = replace(made, parts=parts)
-    return replace(origin, change=made)
+    # The policy judges only the origin. A constant that has a new value has removed nothing.
+    edit = own.edit
+    is_new_value = isinstance(edit, ConstantChanged) and not isinstance(edit.old.value, list | dict)
+    if origin.removals or is_new_value:
+        return replace(origin, change=made)
+    removals = tuple(removal for each in followers for removal in each.removals)
+    return replace(origin, change=made, removals=removals)

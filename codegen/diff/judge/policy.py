@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from codegen.diff.changes import Change
 from codegen.diff.edits.fields import FieldRemoved, FieldRenamed
-from codegen.diff.edits.methods import SenderRemoved
+from codegen.diff.edits.methods import ErrorRemoved, SenderRemoved
 from codegen.diff.edits.types import TypeEdit
 from codegen.diff.judge.findings import Finding, Removal, change
 from codegen.diff.judge.timeline import Timeline
@@ -37,14 +37,14 @@ def _what_went(made: Change, removals: Sequence[Removal]) -> str:
         return f"its use by {made.edit.sender}s was removed"
     if isinstance(made.edit, FieldRenamed):
         return f"the key {made.edit.old.name} was removed"
-    if isinstance(made.edit, TypeEdit):
+    if isinstance(made.edit, TypeEdit) or any(each.value is not None for each in removals):
         things = [
             f"the arm {each.paths[-1]}"
             if each.value is None
             else f"the value {json.dumps(each.value, ensure_ascii=False)}"
             for each in removals
         ]
-    elif made.parts:
+    elif made.parts and not isinstance(made.edit, ErrorRemoved):
         things = [f"the key {each.paths[0].rpartition('.')[2]}" for each in removals]
     else:
         return "removed"
