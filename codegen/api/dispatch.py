@@ -1,8 +1,8 @@
 """Works out how a value of a union finds its arm: by its JSON kind, its tags and its keys."""
 
 import typing
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import assert_never
 
 from codegen.api.module import PythonApi
@@ -16,7 +16,6 @@ from codegen.model.types import (
     Null,
     Number,
     Ref,
-    Scalar,
     String,
     Tuple,
     Type,
@@ -25,16 +24,18 @@ from codegen.model.types import (
     union,
 )
 
+# The runtime's shortcuts for a simple union grow with the square of its arms.
+_MOST_SIMPLE_ARMS = 10
 Kind: typing.TypeAlias = typing.Literal["object", "array", "string", "number", "boolean", "null"]
 
 
 @dataclass(frozen=True, slots=True)
 class Arm:
-    """One choice for a value. The tags and keys that all object arms share are left out."""
+    """One choice for a value. The keys that all object arms share are left out."""
 
     type: Type
     kind: Kind
-    tags: Mapping[str, tuple[Scalar, ...]] = field(default_factory=dict)
+    tags: tuple[str, ...] = ()
     required: tuple[str, ...] = ()
     optional: tuple[str, ...] = ()
 
@@ -46,20 +47,22 @@ class Plain:
 
 @dataclass(frozen=True, slots=True)
 class ByTag:
-    """Classes that one required string tells apart, which Pydantic reads by itself."""
+    """Classes that one required string sorts into groups. A group of several is a union."""
 
     key: str
-    classes: tuple[Type, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class ByArms:
-    """Any other union. The runtime picks among these arms."""
-
     arms: tuple[Arm, ...]
 
 
-Dispatch: typing.TypeAlias = Plain | ByTag | ByArms
+@dataclass(frozen=True, slots=True)
+class ByShape:
+    """Any other union. A value's JSON kind and its keys narrow down the arms."""
+
+    arms: tuple[Arm, ...]
+    is_simple: bool
+    """Whether an object arm can be tried, and given up, with no precautions."""
+
+
+Dispatch: typing.TypeAlias = Plain | ByTag | ByShape
 
 
 def dispatch(api: PythonApi, written: Sequence[Type]) -> Dispatch:
@@ -74,20 +77,22 @@ def dispatch(api: PythonApi, written: Sequence[Type]) -> Dispatch:
         by_kind.setdefault(_kind(arm), []).append(arm)
     if "object" not in by_kind and "array" not in by_kind:
         return Plain()
-    tag = _string_tag(api, by_kind.get("object", []))
-    if tag is not None and len(by_kind) == 1:
-        return ByTag(tag, tuple(flat))
+    by_tag = _by_tag(api, by_kind.get("object", []))
+    if by_tag is not None and len(by_kind) == 1:
+        return by_tag
     arms: list[Arm] = []
+    is_simple = False
     for kind, types in by_kind.items():
-        if alias := _alias_for(schema, written, types):
+        if len(by_kind) > 1 and (alias := _alias_for(schema, written, types)):
             arms.append(Arm(alias, kind))
-        elif kind == "object" and tag is None and len(types) > 1:
+        elif kind == "object" and by_tag is None and len(types) > 1:
             arms += _object_arms(schema, types)
+            is_simple = _are_simple(api, types)
         elif kind == "array":
             arms += [Arm(each, kind) for each in types]
         else:
             arms.append(Arm(union(types), kind))
-    return ByArms(tuple(arms)) if len(arms) > 1 else Plain()
+    return ByShape(tuple(arms), is_simple) if len(arms) > 1 else Plain()
 
 
 def _kind(arm: Type) -> Kind:
@@ -116,31 +121,18 @@ def _alias_for(schema: Schema, written: Sequence[Type], types: Sequence[Type]) -
     return next((arm for arm in references if schema.arms(arm) == types), None)
 
 
-def _tags(schema: Schema, shape: Object) -> dict[str, tuple[Scalar, ...]]:
-    """Return the values of each field that holds only literals, or `null`."""
-    found = {}
-    for member in shape.fields:
-        arms = [arm for arm in schema.arms(member.type) if arm != NULL]
-        values = tuple(arm.value for arm in arms if isinstance(arm, Literal))
-        if values and len(values) == len(arms):
-            found[member.name] = values
-    return found
-
-
-def _object_arms(schema: Schema, types: Sequence[Type]) -> list[Arm]:
+def _object_arms(schema: Schema, objects: Sequence[Type]) -> list[Arm]:
     arms = []
-    for type_ in types:
-        shape = schema.shape(type_) or Object()
-        required = tuple(member.name for member in shape.fields if member.required)
-        optional = tuple(member.name for member in shape.fields if not member.required)
-        arms.append(Arm(type_, "object", _tags(schema, shape), required, optional))
-    same_tags = set.intersection(*(set(arm.tags.items()) for arm in arms))
+    for type_ in objects:
+        fields = (schema.shape(type_) or Object()).fields
+        required = tuple(member.name for member in fields if member.required)
+        optional = tuple(member.name for member in fields if not member.required)
+        arms.append(Arm(type_, "object", required=required, optional=optional))
     always_required = set.intersection(*(set(arm.required) for arm in arms))
     always_optional = set.intersection(*(set(arm.optional) for arm in arms))
     return [
         replace(
             arm,
-            tags={key: each for key, each in arm.tags.items() if (key, each) not in same_tags},
             required=tuple(key for key in arm.required if key not in always_required),
             optional=tuple(key for key in arm.optional if key not in always_optional),
         )
@@ -148,22 +140,48 @@ def _object_arms(schema: Schema, types: Sequence[Type]) -> list[Arm]:
     ]
 
 
-def _string_tag(api: PythonApi, objects: Sequence[Type]) -> str | None:
-    """Find a required string that tells classes apart.
+def _are_simple(api: PythonApi, objects: Sequence[Type]) -> bool:
+    """Tell whether no arm can warn, recurse, or drop a `null` below its own keys."""
+    own = {arm.name for arm in objects if isinstance(arm, Ref)}
+    declarations = api.schema.declarations
+    nested = api.schema.reach(inner for name in own for inner in declarations[name].references())
+    if len(own) < len(objects) or len(own) > _MOST_SIMPLE_ARMS or own & nested:
+        return False
+    for name in own | nested:
+        home, home_name = api.home(name)
+        if api.deprecation_of(name) or home_name in home.recursive_aliases:
+            return False
+        for attribute in api.class_of(name).attributes.values() if api.schema.object(name) else ():
+            if attribute.deprecation or (name in nested and not attribute.field.required):
+                return False
+    return True
 
-    Pydantic looks for a tag under its Python name first, so that must be its wire name too.
+
+def _tag_values(api: PythonApi, arm: Type, key: str) -> tuple[str, ...]:
+    """Return the strings that a class can hold under a key, if that key can be its tag.
+
+    Pydantic reads an instance's tag by the wire name, so that must be its Python name too.
     """
-    classes = [api.class_of(arm.name) for arm in objects if isinstance(arm, Ref)]
-    if len(classes) < 2 or len(classes) < len(objects):
-        return None
-    shapes = [api.schema.shape(arm) or Object() for arm in objects]
-    for key in classes[0].attributes:
-        attributes = [each.attributes.get(key) for each in classes]
-        if not all(each and each.field.required and each.name == key for each in attributes):
-            continue
-        fields = filter(None, (shape.get(key) for shape in shapes))
-        values = [arm for member in fields for arm in api.schema.arms(member.type) or [NULL]]
-        are_strings = all(isinstance(v, Literal) and isinstance(v.value, str) for v in values)
-        if are_strings and len(set(values)) == len(values):
-            return key
-    return None
+    attribute = api.class_of(arm.name).attributes.get(key) if isinstance(arm, Ref) else None
+    member = (api.schema.shape(arm) or Object()).get(key)
+    if attribute is None or member is None or not member.required or attribute.name != key:
+        return ()
+    types = api.schema.arms(member.type)
+    values = [each.value for each in types if isinstance(each, Literal)]
+    strings = tuple(value for value in values if isinstance(value, str))
+    return strings if len(strings) == len(types) else ()
+
+
+def _by_tag(api: PythonApi, objects: Sequence[Type]) -> ByTag | None:
+    """Find the tag that sorts classes into the most groups, no two of which share a value."""
+    first = api.schema.shape(objects[0]) if objects else None
+    found = []
+    for key in (member.name for member in (first or Object()).fields):
+        groups: dict[tuple[str, ...], list[Type]] = {}
+        for arm in objects:
+            groups.setdefault(_tag_values(api, arm, key), []).append(arm)
+        values = [value for tags in groups for value in tags]
+        if len(groups) > 1 and () not in groups and len(set(values)) == len(values):
+            arms = (Arm(union(types), "object", tags) for tags, types in groups.items())
+            found.append(ByTag(key, tuple(arms)))
+    return max(found, key=lambda each: len(each.arms), default=None)

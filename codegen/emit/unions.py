@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import assert_never
 
-from codegen.api.dispatch import Arm, ByArms, ByTag, Plain, dispatch
+from codegen.api.dispatch import Arm, ByShape, ByTag, Plain, dispatch
 from codegen.emit import hints
 from codegen.emit.hints import Hint
 from codegen.emit.namespace import Namespace
-from codegen.model.types import Type, Union
+from codegen.model.types import Ref, Type, Union
 
 Spell = Callable[[Namespace, Sequence[Type]], Hint]
 """Writes some arms side by side, as a plain union."""
@@ -19,15 +19,19 @@ def union_hint(names: Namespace, arms: Sequence[Type], spell: Spell) -> Hint:
     match plan:
         case Plain():
             return spell(names, arms)
-        case ByTag(key, classes):
+        case ByTag(key, choices) if all(isinstance(each.type, Ref) for each in choices):
             by_tag = hints.call(names.helper("Field"), discriminator=key)
-            return names.annotated(spell(names, classes), by_tag)
-        case ByArms(choices):
+            return names.annotated(spell(names, [each.type for each in choices]), by_tag)
+        case ByTag(key, choices):
             listed = hints.deferred_list([_arm(names, each, spell) for each in choices])
-            by_arms = hints.call(names.member("unions", "Dispatch"), listed)
-            return names.annotated(spell(names.only_for_checkers(), arms), by_arms)
+            chooser = hints.call(names.member("unions", "ByTag"), hints.value(key), listed)
+        case ByShape(choices, is_simple):
+            listed = hints.deferred_list([_arm(names, each, spell) for each in choices])
+            by_shape = names.member("unions", "ByShape")
+            chooser = hints.call(by_shape, listed, simple=is_simple or None)
         case _:
             assert_never(plan)
+    return names.annotated(spell(names.only_for_checkers(), arms), chooser)
 
 
 def _arm(names: Namespace, arm: Arm, spell: Spell) -> Hint:
@@ -39,7 +43,7 @@ def _arm(names: Namespace, arm: Arm, spell: Spell) -> Hint:
         names.member("unions", "Arm"),
         hint,
         kind=None if arm.kind == "object" else arm.kind,
-        tags={key: list(values) for key, values in arm.tags.items()} or None,
+        tags=list(arm.tags) or None,
         required=list(arm.required) or None,
         optional=list(arm.optional) or None,
     )
