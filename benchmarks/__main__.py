@@ -6,11 +6,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import commands, messages, scale, traffic
+from benchmarks import bad_messages, commands, messages, scale, traffic
 
 _GROUPS = {
     "commands": commands.rows,
     "messages": messages.rows,
+    "bad-messages": bad_messages.rows,
     "scale": scale.rows,
     "traffic": traffic.rows,
 }

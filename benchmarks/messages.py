@@ -1,6 +1,6 @@
-"""The generated models, against those of the official SDK."""
+"""The generated models, against those of the official SDK and of the released commit."""
 
-import importlib
+import importlib.util
 import json
 import subprocess
 import sys
@@ -8,53 +8,16 @@ import timeit
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from mcp_types import methods as theirs
 
+from benchmarks import released
 from benchmarks.measure import Cost, Row, alternate, faster, within
+from benchmarks.message_samples import COMMON, FORM, OTHERS, REQUEST, REVISION, Sample
 
 _GENERATED = Path(__file__).resolve().parent.parent / "generated"
-_REVISION = "2026-07-28"
-_TEXT = {"type": "text", "text": "The kettle boiled at 100 degrees."}
-_BLOCKS = [
-    _TEXT,
-    {**_TEXT, "annotations": {"audience": ["user"], "priority": 0.5}},
-    {"type": "image", "data": "aGk=" * 64, "mimeType": "image/png"},
-    {"type": "audio", "data": "aGk=" * 64, "mimeType": "audio/wav"},
-    {"type": "resource_link", "uri": "file:///tea/green.md", "name": "green.md"},
-    {"type": "resource", "resource": {"uri": "file:///tea/log.txt", "text": "boiled"}},
-    _TEXT,
-]
-_TOOL = {
-    "description": "Heats the water.",
-    "inputSchema": {
-        "type": "object",
-        "properties": {"celsius": {"type": "number"}, "tea": {"type": "string"}},
-        "required": ["celsius"],
-    },
-    "annotations": {"readOnlyHint": False},
-}
-_RESULTS: dict[str, tuple[str, dict[str, object], float]] = {
-    "a tool result of one block": ("tools/call", {"content": [_TEXT], "isError": False}, 3),
-    "a tool result of seven blocks": ("tools/call", {"content": _BLOCKS, "isError": False}, 3),
-    "a list of 100 tools": (
-        "tools/list",
-        {
-            "tools": [{"name": f"tool_{n}", **_TOOL} for n in range(100)],
-            "ttlMs": 60_000,
-            "cacheScope": "public",
-        },
-        1,
-    ),
-}
-_META = {
-    "io.modelcontextprotocol/protocolVersion": _REVISION,
-    "io.modelcontextprotocol/clientInfo": {"name": "bench", "version": "1"},
-    "io.modelcontextprotocol/clientCapabilities": {},
-}
-_PARAMS = {"_meta": _META, "name": "boil", "arguments": {"celsius": 80}}
-_REQUEST = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": _PARAMS})
 
 _FIRST_USE = """
 import json, sys, time
@@ -71,12 +34,22 @@ print(time.perf_counter() - start)
 _OURS_FIRST = "import mcp_models.v2026_07_28 as m; m.parse_message(sys.argv[2], sender='client')"
 _THEIRS_FIRST = (
     "import mcp_types.methods as m; data = json.loads(sys.argv[2]); "
-    f"m.parse_client_request(data['method'], {_REVISION!r}, data['params'])"
+    f"m.parse_client_request(data['method'], {REVISION!r}, data['params'])"
 )
 
 
+def _data(sample: Sample) -> bytes:
+    if sample.sender is None:
+        return json.dumps(sample.value).encode()
+    call: dict[str, object] = {"jsonrpc": "2.0", "method": sample.method, "params": sample.value}
+    if not sample.method.startswith("notifications/"):
+        call["id"] = 1
+    return json.dumps(call).encode()
+
+
 def _first_use(statements: str) -> Cost:
-    command = [sys.executable, "-c", _FIRST_USE.format(statements), str(_GENERATED), _REQUEST]
+    request = _data(REQUEST).decode()
+    command = [sys.executable, "-c", _FIRST_USE.format(statements), str(_GENERATED), request]
     return Cost(float(subprocess.run(command, check=True, capture_output=True).stdout))
 
 
@@ -91,40 +64,60 @@ def _calls(rounds: int, *works: Callable[[], object]) -> list[Cost]:
     return alternate(10 * rounds, *(partial(turn, work, number) for work in works))
 
 
-def _their_result(method: str, data: bytes) -> Any:
-    return theirs.parse_server_result(method, _REVISION, json.loads(data))
+def _models(package: Path, name: str) -> ModuleType:
+    """Import a generated package under a name, and return the revision that is measured."""
+    spec = importlib.util.spec_from_file_location(name, package / "__init__.py")
+    assert spec is not None and spec.loader is not None
+    sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[name])
+    revision: ModuleType = sys.modules[name].revision(REVISION)
+    return revision
 
 
-def _their_request(data: bytes) -> Any:
-    message = json.loads(data)
-    return theirs.parse_client_request(message["method"], _REVISION, message["params"])
+def _parser(models: ModuleType, sample: Sample) -> Callable[[], Any]:
+    if sample.sender is None:
+        return partial(models.parse_result, sample.method, _data(sample))
+    return partial(models.parse_message, _data(sample), sender=sample.sender)
+
+
+def _official_parser(sample: Sample) -> Callable[[], Any]:
+    data = _data(sample)
+    is_request = sample.sender == "client"
+    parse_params = theirs.parse_client_request if is_request else theirs.parse_server_notification
+
+    def result() -> Any:
+        return theirs.parse_server_result(sample.method, REVISION, json.loads(data))
+
+    def call() -> Any:
+        message = json.loads(data)
+        return parse_params(message["method"], REVISION, message["params"])
+
+    return result if sample.sender is None else call
+
+
+def _dump_row(rounds: int, models: ModuleType, sample: Sample) -> Row:
+    own, official = _parser(models, sample)(), _official_parser(sample)()
+    if sample.sender is not None:
+        # The official request model has no envelope, so only the params are the same work.
+        own, official = own.params, official.params
+    dump = partial(official.model_dump_json, by_alias=True, exclude_none=True)
+    if json.loads(own.model_dump_json()) != json.loads(dump()):
+        raise SystemExit(f"the two dumps of {sample.name} differ, so their times say nothing")
+    ours, other = _calls(rounds, own.model_dump_json, dump)
+    return within(f"Dump {sample.name}", ours, other, 1.3)
 
 
 def rows(rounds: int, folder: Path) -> Iterator[Row]:
     """Measure the import, the parsing and the dumping."""
     started = alternate(3 * rounds, *(partial(_first_use, s) for s in (_OURS_FIRST, _THEIRS_FIRST)))
     yield faster("Import and first message", started[0], started[1], 2)
-    sys.path.insert(0, str(_GENERATED))
-    ours = importlib.import_module("mcp_models").revision(_REVISION)
-    pairs: dict[str, tuple[Callable[[], Any], Callable[[], Any], float]] = {}
-    for name, (method, value, target) in _RESULTS.items():
-        data = json.dumps({"resultType": "complete", **value}).encode()
-        pairs[name] = (
-            partial(ours.parse_result, method, data),
-            partial(_their_result, method, data),
-            target,
-        )
-    data = _REQUEST.encode()
-    parse = partial(ours.parse_message, data, sender="client")
-    pairs["a request"] = parse, partial(_their_request, data), 1
-    for name, (parse_ours, parse_theirs, target) in pairs.items():
-        own, other = _calls(rounds, parse_ours, parse_theirs)
-        yield faster(f"Parse {name}", own, other, target)
-    for name, (*parsers, _) in pairs.items():
-        # The official request model has no envelope, so only the params are the same work.
-        first, second = (getattr(made := parse(), "params", made) for parse in parsers)
-        dump = partial(second.model_dump_json, by_alias=True, exclude_none=True)
-        if json.loads(first.model_dump_json()) != json.loads(dump()):
-            raise SystemExit(f"the two dumps of {name} differ, so their times say nothing")
-        own, other = _calls(rounds, first.model_dump_json, dump)
-        yield within(f"Dump {name}", own, other, 1.3)
+    models = _models(_GENERATED / "mcp_models", "current_models")
+    for sample in (*COMMON, *OTHERS):
+        ours, other = _calls(rounds, _parser(models, sample), _official_parser(sample))
+        yield faster(f"Parse {sample.name}", ours, other, sample.target)
+    earlier = _models(released.checkout(folder) / "generated" / "mcp_models", "released_models")
+    for sample, target in [(FORM, FORM.target), *((each, 1) for each in COMMON)]:
+        ours, other = _calls(rounds, _parser(models, sample), _parser(earlier, sample))
+        yield faster(f"Parse {sample.name}, against {released.COMMIT}", ours, other, target)
+    for sample in COMMON:
+        yield _dump_row(rounds, models, sample)
