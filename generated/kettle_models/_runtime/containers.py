@@ -3,8 +3,10 @@
 from typing import Any, cast
 
 from pydantic import GetCoreSchemaHandler
-from pydantic_core import CoreSchema
+from pydantic_core import CoreSchema, PydanticKnownError
 from pydantic_core import core_schema as cs
+
+from .internals import described_as
 
 _LONG_KEY = 256
 
@@ -19,20 +21,19 @@ class _LongKey:
         return f"{self.text[:_LONG_KEY]}..."
 
 
-def _is_long(key: object) -> bool:
-    return isinstance(key, str) and len(key) > _LONG_KEY
-
-
-def _hide_long_keys(value: object) -> object:
-    if not isinstance(value, dict) or not any(map(_is_long, value)):
+def _hide_long_keys(value: Any) -> Any:
+    try:
+        if not isinstance(value, dict) or max(map(len, value), default=0) <= _LONG_KEY:
+            return value
+    except TypeError:
         return value
-    return {
-        _LongKey(key) if _is_long(key) else key: held for key, held in value.items()
-    }
+    return {_LongKey(k) if len(k) > _LONG_KEY else k: held for k, held in value.items()}
 
 
-def _restore_key(key: object) -> object:
-    return key.text if isinstance(key, _LongKey) else key
+def _restore_key(key: Any) -> str:
+    if not isinstance(key, _LongKey) or not isinstance(key.text, str):
+        raise PydanticKnownError("string_type")
+    return key.text
 
 
 class FailFast:
@@ -44,6 +45,11 @@ class FailFast:
         schema = cast(Any, {**handler(source), "fail_fast": True})
         if schema["type"] == "list":
             return cast(CoreSchema, schema)
-        keys = cs.no_info_before_validator_function(_restore_key, schema["keys_schema"])
-        schema["keys_schema"] = keys
+        keys = cs.union_schema(
+            [schema["keys_schema"], cs.no_info_plain_validator_function(_restore_key)],
+            mode="left_to_right",
+            custom_error_type="string_type",
+            serialization=cs.simple_ser_schema("str"),
+        )
+        schema["keys_schema"] = described_as({"type": "string"}, keys)
         return cs.no_info_before_validator_function(_hide_long_keys, schema)

@@ -10,11 +10,26 @@ from pydantic_core import from_json, to_json
 
 from .base import Model, entries
 from .deprecation import collect, release
-from .errors import PARSE_ERROR, TOO_DEEP, Steps, fault, faults_of, refusal
+from .errors import (
+    PARSE_ERROR,
+    TOO_DEEP,
+    ProtocolError,
+    Steps,
+    fault,
+    faults_of,
+    refusal,
+)
+from .fields import ABSENT
 
 # `from_json` stops at this depth too.
 _DEEPEST = 200
-_ALWAYS_JSON = frozenset([type(None), bool, int])
+_ALWAYS_JSON = frozenset([type(None), bool, int, str, type(ABSENT)])
+_ITERATOR = "an iterator can be read only once; give a list"
+
+
+def _parse_error(error: Exception) -> ProtocolError:
+    is_deep = "recursion limit" in str(error)
+    return fault(PARSE_ERROR, TOO_DEEP if is_deep else str(error))
 
 
 def decode(data: object) -> Any:
@@ -24,45 +39,54 @@ def decode(data: object) -> Any:
     try:
         return from_json(data, allow_inf_nan=False)
     except (ValueError, TypeError) as error:
-        reason = TOO_DEEP if "recursion limit" in str(error) else str(error)
-        raise fault(PARSE_ERROR, reason) from None
+        raise _parse_error(error) from None
 
 
-def check_json(value: Any, steps: Steps = ()) -> None:
-    """Refuse what would not come out as it went in. Validation never looks into `unknown`."""
-    items: Iterable[tuple[Any, Any]]
-    if isinstance(value, dict):
-        items = value.items()
-    elif isinstance(value, (list, tuple)):
-        items = enumerate(value)
-    elif isinstance(value, Model):
-        items = entries(value).items()
-    else:
-        return _check_other(value, steps)
-    if len(steps) > _DEEPEST:
-        raise fault(PARSE_ERROR, TOO_DEEP)
-    for step, held in items:
-        if not (step.isascii() if type(step) is str else type(step) is int):
-            _check_other({step: None}, steps)
-        if not (held.isascii() if type(held) is str else type(held) in _ALWAYS_JSON):
-            check_json(held, (*steps, step))
+def check_json(value: object, *, encode: bool = True) -> None:
+    """Refuse what would not come out as it went in. Validation never looks into `unknown`.
 
-
-def _check_other(value: object, steps: Steps) -> None:
-    if isinstance(value, float) and not math.isfinite(value):
-        raise fault(PARSE_ERROR, f"JSON has no {value}", *steps)
-    if isinstance(value, Iterator):
-        raise fault(
-            PARSE_ERROR, "an iterator can be read only once; give a list", *steps
-        )
+    Without `encode`, this leaves out the faults on which dumping fails by itself.
+    """
+    if found := _silent_loss(value, 0):
+        raise refusal(PARSE_ERROR, [found])
     try:
-        to_json(value)
+        if encode:
+            to_json(value)
     except (ValueError, TypeError) as error:
-        raise fault(PARSE_ERROR, str(error), *steps) from None
+        raise _parse_error(error) from None
+
+
+def _silent_loss(value: Any, depth: int) -> tuple[Steps, str] | None:
+    items: Iterable[object]
+    if isinstance(value, dict):
+        items = value.values()
+    elif isinstance(value, (list, tuple, set, frozenset)):
+        items = value
+    elif isinstance(value, Model):
+        items = (*vars(value).values(), *(value.__pydantic_extra__ or {}).values())
+    elif isinstance(value, float):
+        return None if math.isfinite(value) else ((), f"JSON has no {value}")
+    else:
+        return ((), _ITERATOR) if isinstance(value, Iterator) else None
+    if depth > _DEEPEST:
+        return (), TOO_DEEP
+    for item in items:
+        if type(item) not in _ALWAYS_JSON and (found := _silent_loss(item, depth + 1)):
+            held = entries(value) if isinstance(value, Model) else value
+            for step, each in (
+                held.items() if isinstance(held, dict) else enumerate(held)
+            ):
+                if each is item:
+                    return (
+                        step if isinstance(step, int) else str(step),
+                        *found[0],
+                    ), found[1]
+    return None
 
 
 @cache
-def _validator(type_: Any) -> Callable[[object], Any]:
+def validator(type_: Any) -> Callable[[object], Any]:
+    """Return the function that validates a type, which is built only once."""
     if isinstance(type_, type(Model)):
         type_.model_rebuild()
     return TypeAdapter(type_).validator.validate_python
@@ -71,7 +95,8 @@ def _validator(type_: Any) -> Callable[[object], Any]:
 def validate(type_: Any, value: object, code: int, at: Steps = ()) -> Any:
     """Validate a value. It warns once for each deprecated feature, and only if it is valid."""
     try:
-        return release(*collect(_validator(type_), value))
+        made, held = collect(validator(type_), value)
+        return release(made, held) if held else made
     except ValidationError as error:
         faults = faults_of(error, value, at)
     except RecursionError:

@@ -84,7 +84,7 @@ def collect(
 
 def release(result: _T, held: list[Deprecation]) -> _T:
     """Report once each feature that `collect` has held back."""
-    for record in dict.fromkeys(held) if held else ():
+    for record in dict.fromkeys(held):
         notice(record)
     return result
 

@@ -28,6 +28,10 @@ def _is_fraction(value: object) -> bool:
     return isinstance(value, float) and not value.is_integer()
 
 
+def _as_dict(value: object) -> Any:
+    return entries(value) if isinstance(value, Model) else value
+
+
 def _is_response(value: object) -> bool:
     if not isinstance(value, dict) or "method" in value:
         return False
@@ -110,7 +114,7 @@ class Messages:
         """Return a whole request or notification."""
         parts = {"jsonrpc": "2.0", "id": id, "method": name, "params": params}
         message = {key: held for key, held in parts.items() if held is not None}
-        return aloud(self.parse, message, None, extensions)
+        return self._built(message, extensions)
 
     def respond(self, id: object, outcome: object, null_id: bool = False) -> Any:
         """Return the whole response that carries a result or an error."""
@@ -121,12 +125,23 @@ class Messages:
                 message["error"]["data"] = outcome.data
         else:
             message["result"] = outcome
-            check_built(self.rules, outcome)
-        response = aloud(self.parse, message, None, ())
+            check_built(self.rules, type(outcome), _as_dict(outcome))
+        response = self._built(message, ())
         if null_id and not response.has_field("id"):
             # The schema has no null here, so it can be written only as an unknown key.
             response.model_extra["id"] = None
         return response
+
+    def enclose(self, id: object, result: Model, data: dict[str, Any]) -> Any:
+        """Do what `respond` does, for a result that was just validated from plain JSON."""
+        check_built(self.rules, type(result), data)
+        return self._message(
+            {"jsonrpc": "2.0", "id": id, "result": result}, None, (), ()
+        )[0]
+
+    def _built(self, message: dict[str, Any], extensions: Extensions) -> Any:
+        check_json(message, encode=False)
+        return aloud(self._message, message, None, extensions, ())[0]
 
     def _method(self, name: str, extensions: Extensions) -> Method | None:
         found = self.methods.get(name)
@@ -198,8 +213,7 @@ class Messages:
         )
 
     def _error_response(self, message: dict[str, Any], at: Steps) -> Any:
-        error = message["error"]
-        error = entries(error) if isinstance(error, Model) else error
+        error = _as_dict(message["error"])
         if isinstance(error, dict) and _is_fraction(error.get("code")):
             raise fault(INVALID_REQUEST, "a code is an integer", *at, "error", "code")
         if message.get("id", 0) is not None:
@@ -243,8 +257,7 @@ class Messages:
 
 def _validate_call(method: Method, message: dict[str, Any], at: Steps) -> Any:
     if method.base_params is not None:
-        params = message.get("params")
-        params = entries(params) if isinstance(params, Model) else params
+        params = _as_dict(message.get("params"))
         params = {} if params is None else params
         validate(method.base_params, params, INVALID_PARAMS, (*at, "params"))
     return validate(method.whole or method.message, message, INVALID_PARAMS, at)

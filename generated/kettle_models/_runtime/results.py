@@ -54,20 +54,22 @@ def read_result(
         ):
             value = {key: tag, **value}
     for key, base in rules.negative_is_zero.items():
-        is_negative = type(value.get(key)) in (int, float) and value[key] < 0
+        is_negative = (
+            key in value and type(value[key]) in (int, float) and value[key] < 0
+        )
         if is_negative and any(issubclass(each, base) for each in _classes(type_)):
             value = {**value, key: 0}
     return validate(type_, value, INVALID_PARAMS), value
 
 
-def check_built(rules: Rules, result: object) -> None:
+def check_built(rules: Rules, model: type, result: object) -> None:
     """Refuse to send a result whose tag would make `read_result` refuse it."""
-    value = entries(result) if isinstance(result, Model) else result
-    if rules.result_tag is None or not isinstance(value, dict):
-        return
-    tag = value.get(rules.result_tag, rules.default_tag)
-    known = (each for each in type(result).__mro__ if each in rules.tags_by_class)
-    if model := next(known, None):
-        _check_tag(rules, tag, rules.tags_by_class[model], value, "result")
-    elif isinstance(tag, str):
-        _check_tag(rules, tag, [tag], value, "result")
+    if rules.result_tag is not None and isinstance(result, dict):
+        tag = result.get(rules.result_tag, rules.default_tag)
+        for each in model.__mro__:
+            if each in rules.tags_by_class:
+                return _check_tag(
+                    rules, tag, rules.tags_by_class[each], result, "result"
+                )
+        if isinstance(tag, str):
+            _check_tag(rules, tag, [tag], result, "result")

@@ -1,182 +1,192 @@
-"""Sends a value to one arm of a union, by the data that the generator has worked out."""
+"""Sends a value to one arm of a union, by the data that the generator has worked out.
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+Pydantic's own union would validate every arm, keep the errors of each, and warn for deprecated
+arms that lose. The arms come from functions, because those of a recursive union do not exist yet.
+"""
+
+from collections.abc import Callable, Collection, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated, Any, Union, cast
+from operator import itemgetter
+from typing import Annotated, Any, NamedTuple, Union, cast
 
-from pydantic import (
-    BeforeValidator,
-    Discriminator,
-    GetCoreSchemaHandler,
-    GetJsonSchemaHandler,
-    Tag,
-    ValidationError,
-    WrapValidator,
-)
-from pydantic_core.core_schema import CoreSchema, union_schema
+import pydantic
+from pydantic import GetCoreSchemaHandler, GetPydanticSchema, ValidationError
+from pydantic_core import core_schema as cs
 
 from .base import Model, entries
 from .deprecation import collect, release
 
-_TYPES: dict[str, tuple[type, ...]] = {
-    "object": (dict,),
+_OVERLAP = "one of several"
+_AS_IT_IS = cs.simple_ser_schema("any")
+_PYTHON_TYPES: dict[str, tuple[type, ...]] = {
+    "object": (dict, Model),
     "array": (list,),
     "string": (str,),
     "number": (int, float),
     "boolean": (bool,),
     "null": (type(None),),
 }
-_OVERLAP = "one of several"
-_UNKNOWN_TAG = object()
 # Arms that share a recursive field would each try its arms again, at every level.
-_tried: ContextVar[dict[tuple[int, int], Any] | None] = ContextVar(
-    "tried", default=None
-)
+_tried: ContextVar[dict[object, Any] | None] = ContextVar("tried", default=None)
 
 
-@dataclass(frozen=True)
-class Arm:
-    """A member of a union. Of an object's tags and keys, only those that decide are given."""
+class Arm(NamedTuple):
+    """A member of a union. Of an object's keys, those that all arms share are left out."""
 
     hint: Any
     kind: str = "object"
-    tags: Mapping[str, Collection[object]] = field(default_factory=dict)
+    tags: Collection[str] = ()
     required: Collection[str] = ()
     optional: Collection[str] = ()
 
 
-class Dispatch:
-    """Picks an arm by the value's JSON kind, then by its tags, then by its keys.
+@dataclass(frozen=True)
+class ByTag:
+    """Picks an arm by a string. Unlike with `Field(discriminator=...)`, it may be a union."""
 
-    Pydantic's own union would validate every arm, keep the errors of each, and warn for
-    deprecated ones that lose.
-    """
-
-    def __init__(self, arms: Callable[[], Sequence[Arm]]) -> None:
-        # A function, because the arms of a recursive union do not exist yet.
-        self._arms = arms
+    key: str
+    arms: Callable[[], Sequence[Arm]]
 
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler
-    ) -> CoreSchema:
-        chooser = _Chooser(self._arms())
+    ) -> cs.CoreSchema:
+        choices: dict[Any, cs.CoreSchema] = {
+            tag: handler.generate_schema(arm.hint)
+            for arm in self.arms()
+            for tag in arm.tags
+        }
+        return cs.tagged_union_schema(choices, self.key, serialization=_AS_IT_IS)
+
+
+@dataclass(frozen=True)
+class ByShape:
+    """Picks an arm by the value's JSON kind and keys, and tries those that then remain."""
+
+    arms: Callable[[], Sequence[Arm]]
+    simple: bool = False
+    """True if no arm can warn, recurse, or drop a `null` below its own keys."""
+
+    def __get_pydantic_core_schema__(
+        self, source: Any, handler: GetCoreSchemaHandler
+    ) -> cs.CoreSchema:
+        chooser = _Chooser(self.arms(), self.simple)
         hints = {label: arm.hint for label, arm in chooser.arms.items()}
         if any(len(labels) > 1 for labels in chooser.by_type.values()):
-            # A trial validates `(label, value)`, and so names the arm that it wants.
-            unpack = BeforeValidator(lambda pair: pair[1])
-            by_pair = {label: Annotated[hint, unpack] for label, hint in hints.items()}
-            trial = _tagged(by_pair, Discriminator(lambda pair: pair[0]))
-            hints[_OVERLAP] = Annotated[trial, WrapValidator(chooser.try_arms)]
-        choice = Discriminator(chooser.label, "union_arm", chooser.expectation())
-        schema = handler.generate_schema(_tagged(hints, choice))
-        return cast(CoreSchema, {**schema, "serialization": {"type": "any"}})
+            hints[_OVERLAP] = chooser.trial()
+        for label, name in chooser.shortcuts.items():
+            hints[name] = chooser.shortcut(label)
+        kinds = dict.fromkeys(f"a valid {arm.kind}" for arm in chooser.arms.values())
+        expected = f"Input should be {', or '.join(kinds)}"
+        choose = pydantic.Discriminator(chooser.choose, "union_arm", expected)
+        choices = tuple(Annotated[hint, pydantic.Tag(k)] for k, hint in hints.items())
+        union: Any = Annotated[cast(Any, Union)[choices], choose]
+        schema = {**handler.generate_schema(union), "serialization": _AS_IT_IS}
+        return cast(cs.CoreSchema, schema)
 
     def __get_pydantic_json_schema__(
-        self, schema: CoreSchema, handler: GetJsonSchemaHandler
+        self, schema: cs.TaggedUnionSchema, handler: pydantic.GetJsonSchemaHandler
     ) -> dict[str, Any]:
         # Pydantic would write `oneOf`, which is wrong where arms overlap.
-        choices = cast(Any, schema)["choices"]
-        return handler(union_schema([choices[k] for k in choices if k != _OVERLAP]))
-
-
-def _tagged(hints: Mapping[str, Any], discriminator: Discriminator) -> Any:
-    arms = tuple(Annotated[hint, Tag(label)] for label, hint in hints.items())
-    return Annotated[cast(Any, Union)[arms], discriminator]
-
-
-def _nulls(value: object) -> int:
-    value = entries(value) if isinstance(value, Model) else value
-    if isinstance(value, (dict, list)):
-        items = value.values() if isinstance(value, dict) else value
-        return sum(_nulls(item) for item in items if type(item) is not str)
-    return 1 if value is None else 0
+        choices: list[Any] = list(schema["choices"].values())
+        return handler(cs.union_schema(choices[: len(self.arms())]))
 
 
 class _Chooser:
     """Finds the arms that can hold a value. Each has a label, which errors show."""
 
-    def __init__(self, arms: Sequence[Arm]) -> None:
+    def __init__(self, arms: Sequence[Arm], simple: bool) -> None:
         self.arms: dict[str, Arm] = {}
-        # The labels for a value, by its class or the nearest base of that.
-        self.by_type: dict[type, list[str]] = {}
-        self._tags: dict[str, dict[object, None]] = {}
-        self._keys = frozenset(
-            key for arm in arms for key in (*arm.required, *arm.optional)
-        )
+        self.by_type: dict[type, list[str]] = {object: []}
         for arm in arms:
-            is_class = isinstance(arm.hint, type(Model))
-            label = arm.hint.__name__ if is_class else arm.kind
+            label, types = arm.kind, _PYTHON_TYPES[arm.kind]
+            if isinstance(arm.hint, type(Model)):
+                label, types = arm.hint.__name__, (*types, arm.hint)
             label = f"{label} {len(self.arms)}" if label in self.arms else label
             self.arms[label] = arm
-            for python_type in (
-                (*_TYPES[arm.kind], arm.hint) if is_class else _TYPES[arm.kind]
-            ):
+            for python_type in types:
                 self.by_type.setdefault(python_type, []).append(label)
-            for key, values in arm.tags.items():
-                self._tags.setdefault(key, {}).update(dict.fromkeys(values))
-        self._objects = {k: arm for k, arm in self.arms.items() if arm.kind == "object"}
-        shared = (
-            k
-            for k in self._tags
-            if all(k in arm.tags for arm in self._objects.values())
+        self._objects = self.by_type.get(dict, [])
+        self.shortcuts = {label: f"{label} first" for label in self._objects if simple}
+        self._keys = frozenset(
+            k for arm in arms for k in (*arm.required, *arm.optional)
         )
-        self._main_tag = next(shared, None)
-        self._for_object = lru_cache(maxsize=256)(self._rank)
+        self._ranked = lru_cache(maxsize=256)(self._rank)
 
-    def expectation(self) -> str:
-        """Say what a value should be, for one that no arm can hold."""
-        wanted = {arm.kind: f"a valid {arm.kind}" for arm in self.arms.values()}
-        if self._main_tag is not None:
-            tags = ", ".join(map(repr, self._tags[self._main_tag]))
-            wanted["object"] = f"an object with a {self._main_tag!r} among {tags}"
-        return f"Input should be {', or '.join(wanted.values())}"
+    def _rank(self, keys: frozenset[str]) -> list[str]:
+        """List the arms worth trying, first the one that declares most of the keys."""
 
-    def _rank(self, keys: frozenset[str], *tags: object) -> list[str]:
-        """List the arms that are worth trying, first the one that declares most of the keys."""
-        given = {key: tag for key, tag in zip(self._tags, tags) if tag is not None}
-        declared: dict[str, int] = {}
-        possible: set[str] = set()
-        for label, arm in self._objects.items():
-            wrong = [k for k in arm.tags if k in given and given[k] not in arm.tags[k]]
-            if self._main_tag not in wrong:
-                declared[label] = len(keys & {*arm.required, *arm.optional})
-            if not wrong and keys.issuperset(arm.required):
-                possible.add(label)
-        ranked = sorted(declared, key=declared.__getitem__, reverse=True)
-        # If none can pass, the errors should be those of the arm that was likely meant.
-        return [label for label in ranked if label in possible] or ranked[:1]
+        def declared(label: str) -> int:
+            return len(keys & {*self.arms[label].required, *self.arms[label].optional})
+
+        ranked = sorted(self._objects, key=declared, reverse=True)
+        complete = [
+            each for each in ranked if keys.issuperset(self.arms[each].required)
+        ]
+        # If none has its keys, the errors should be those of the arm that was likely meant.
+        return complete or ranked[:1]
 
     def _candidates(self, value: object) -> list[str]:
         if isinstance(value, dict):
-            tags = []
-            for key, known in self._tags.items():
-                tag = value.get(key)
-                is_known = tag is None or (
-                    isinstance(tag, (str, int, float)) and tag in known
+            return self._ranked(self._keys.intersection(value))
+        return self.by_type.get(type(value)) or next(
+            self.by_type[each] for each in type(value).__mro__ if each in self.by_type
+        )
+
+    def choose(self, value: Any) -> str | None:
+        """Return the label of the arm for a value, or of the way to find it."""
+        if type(value) is dict:
+            # This runs for each object of a list, so it saves the call.
+            labels = self._ranked(self._keys.intersection(value))
+        else:
+            labels = self._candidates(value)
+        if len(labels) < 2:
+            return labels[0] if labels else None
+        if self.shortcuts and isinstance(value, dict) and None not in value.values():
+            return self.shortcuts[labels[0]]
+        return _OVERLAP
+
+    def shortcut(self, label: str) -> Any:
+        """Return a hint that tries the likeliest arm, and a sole rival, outside Python."""
+        rivals = [self.arms[each].hint for each in self._objects if each != label]
+        other = rivals[0] if len(rivals) == 1 else self.trial()
+
+        def schema(source: Any, handler: GetCoreSchemaHandler) -> cs.CoreSchema:
+            rest = cs.custom_error_schema(
+                handler.generate_schema(other),
+                "union_arm",
+                custom_error_message="Input fits no other type of the union either",
+            )
+            first = handler.generate_schema(self.arms[label].hint)
+            return cs.union_schema([first, (rest, "others")], mode="left_to_right")
+
+        return Annotated[Any, GetPydanticSchema(schema)]
+
+    def trial(self) -> Any:
+        """Return a hint that tries every candidate, through a schema that takes its label.
+
+        Going through that, and not through each arm's own validator, keeps the caller's options.
+        """
+
+        def schema(source: Any, handler: GetCoreSchemaHandler) -> cs.CoreSchema:
+            choices: dict[Any, cs.CoreSchema] = {}
+            for label, arm in self.arms.items():
+                own = handler.generate_schema(arm.hint)
+                choices[label] = cs.no_info_before_validator_function(
+                    itemgetter("value"), own
                 )
-                tags.append(tag if is_known else _UNKNOWN_TAG)
-            return self._for_object(self._keys.intersection(value), *tags)
-        for python_type in type(value).__mro__:
-            if python_type in self.by_type:
-                return self.by_type[python_type]
-        return list(self._objects) if isinstance(value, Model) else []
+            by_label = cs.tagged_union_schema(choices, "arm")
+            return cs.no_info_wrap_validator_function(self._try_arms, by_label)
 
-    def label(self, value: object) -> str | None:
-        """Return the label of the arm for a value."""
-        labels = self._candidates(value)
-        if len(labels) > 1:
-            return _OVERLAP
-        return labels[0] if labels else None
+        return Annotated[Any, GetPydanticSchema(schema)]
 
-    def try_arms(self, value: object, validate: Callable[[Any], Any]) -> Any:
-        """Return what the best arm that accepts a value makes of it."""
-        tried, key = _tried.get(), (id(self), id(value))
+    def _try_arms(self, value: object, validate: Callable[[Any], Any]) -> Any:
+        tried, key = _tried.get(), (self, id(value))
         token = _tried.set(tried := {} if tried is None else tried)
         try:
             _, labels = tried.get(key) or (value, self._candidates(value))
-            label, outcome = _first_to_pass(labels, value, validate)
+            label, outcome = _best_outcome(labels, value, validate)
             # The value is kept too, so that no other object can take over its id.
             tried[key] = value, [label]
         finally:
@@ -186,14 +196,14 @@ class _Chooser:
         return release(*outcome)
 
 
-def _first_to_pass(
+def _best_outcome(
     labels: list[str], value: object, validate: Callable[[Any], Any]
 ) -> tuple[str, Any]:
     """Try arms in order. One that would drop a `null` yields to one that keeps it."""
     passed, failed = [], []
     for label in labels:
         try:
-            made, held = collect(validate, (label, value))
+            made, held = collect(validate, {"arm": label, "value": value})
         except ValidationError as error:
             failed.append((label, error))
             continue
@@ -201,3 +211,10 @@ def _first_to_pass(
             return label, (made, held)
         passed.append((label, (made, held)))
     return passed[0] if passed else failed[0]
+
+
+def _nulls(value: object) -> int:
+    value = entries(value) if isinstance(value, Model) else value
+    if isinstance(value, (dict, list)):
+        return sum(map(_nulls, value.values() if isinstance(value, dict) else value))
+    return 1 if value is None else 0

@@ -64,7 +64,7 @@ class JSONRPCErrorResponse(wire.Model):
 
 JSONRPCMessage: TypeAlias = Annotated[
     JSONRPCRequest | JSONRPCNotification | JSONRPCResultResponse | JSONRPCErrorResponse,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(JSONRPCRequest, required=["id", "method"], optional=["params"]),
             unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),

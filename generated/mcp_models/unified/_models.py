@@ -43,7 +43,7 @@ UNSUPPORTED_PROTOCOL_VERSION: Final = -32022
 
 JSONValue = recursion.TypeAliasType(
     "JSONValue",
-    'Annotated_[str | wire.Number | StrictBool | JSONObject | JSONArray | None, unions.Dispatch(lambda: [unions.Arm(str, kind="string"), unions.Arm(wire.Number, kind="number"), unions.Arm(StrictBool, kind="boolean"), unions.Arm(None, kind="null"), unions.Arm(JSONObject), unions.Arm(JSONArray, kind="array")])]',
+    'Annotated_[str | wire.Number | StrictBool | JSONObject | JSONArray | None, unions.ByShape(lambda: [unions.Arm(str, kind="string"), unions.Arm(wire.Number, kind="number"), unions.Arm(StrictBool, kind="boolean"), unions.Arm(None, kind="null"), unions.Arm(JSONObject), unions.Arm(JSONArray, kind="array")])]',
 )
 """
 Releases: 2026-07-28.
@@ -497,7 +497,7 @@ JSONRPCMessage: TypeAlias = Annotated_[
         | JSONRPCResultResponse
         | JSONRPCErrorResponse
     ],
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(JSONRPCRequest, required=["method", "id"], optional=["params"]),
             unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
@@ -511,7 +511,7 @@ JSONRPCMessage: TypeAlias = Annotated_[
                             | JSONRPCNotification
                             | JSONRPCResultResponse
                             | JSONRPCErrorResponse,
-                            unions.Dispatch(
+                            unions.ByShape(
                                 lambda: [
                                     unions.Arm(
                                         JSONRPCRequest,
@@ -567,7 +567,7 @@ https://modelcontextprotocol.io/specification/2026-07-28/schema#cursor
 
 JSONRPCResponse: TypeAlias = Annotated_[
     JSONRPCResultResponse | JSONRPCErrorResponse,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
             unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
@@ -1014,11 +1014,12 @@ class EmbeddedResource(Annotated):
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     resource: Annotated_[
         TextResourceContents | BlobResourceContents,
-        unions.Dispatch(
+        unions.ByShape(
             lambda: [
                 unions.Arm(TextResourceContents, required=["text"]),
                 unions.Arm(BlobResourceContents, required=["blob"]),
-            ]
+            ],
+            simple=True,
         ),
     ]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
@@ -1102,7 +1103,7 @@ class SamplingMessage(UnifiedModel, deprecation=DEPRECATIONS["SamplingMessage"])
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     content: Annotated_[
         SamplingMessageContentBlock | list[SamplingMessageContentBlock],
-        unions.Dispatch(
+        unions.ByShape(
             lambda: [
                 unions.Arm(SamplingMessageContentBlock),
                 unions.Arm(
@@ -1385,7 +1386,7 @@ class ListRootsRequest(JSONRPCRequest, deprecation=DEPRECATIONS["ListRootsReques
     params: (
         Annotated_[
             RequestParams | ListRootsRequestParams,
-            unions.Dispatch(
+            unions.ByShape(
                 lambda: [unions.Arm(RequestParams), unions.Arm(ListRootsRequestParams)]
             ),
         ]
@@ -1515,11 +1516,12 @@ class TitledSingleSelectEnumSchema(UnifiedModel):
 
 SingleSelectEnumSchema: TypeAlias = Annotated_[
     UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(UntitledSingleSelectEnumSchema, required=["enum"]),
             unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
-        ]
+        ],
+        simple=True,
     ),
 ]
 """
@@ -1617,11 +1619,12 @@ class TitledMultiSelectEnumSchema(UnifiedModel):
 
 MultiSelectEnumSchema: TypeAlias = Annotated_[
     UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(UntitledMultiSelectEnumSchema),
             unions.Arm(TitledMultiSelectEnumSchema),
-        ]
+        ],
+        simple=True,
     ),
 ]
 """
@@ -1656,37 +1659,47 @@ class LegacyTitledEnumSchema(UnifiedModel):
 
 EnumSchema: TypeAlias = Annotated_[
     SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema,
-    unions.Dispatch(
+    unions.ByTag(
+        "type",
         lambda: [
             unions.Arm(
-                UntitledSingleSelectEnumSchema,
-                tags={"type": ["string"]},
-                required=["enum"],
+                Annotated_[
+                    UntitledSingleSelectEnumSchema
+                    | TitledSingleSelectEnumSchema
+                    | LegacyTitledEnumSchema,
+                    unions.ByShape(
+                        lambda: [
+                            unions.Arm(
+                                UntitledSingleSelectEnumSchema, required=["enum"]
+                            ),
+                            unions.Arm(
+                                TitledSingleSelectEnumSchema, required=["oneOf"]
+                            ),
+                            unions.Arm(
+                                LegacyTitledEnumSchema,
+                                required=["enum"],
+                                optional=["enumNames"],
+                            ),
+                        ],
+                        simple=True,
+                    ),
+                ],
+                tags=["string"],
             ),
             unions.Arm(
-                TitledSingleSelectEnumSchema,
-                tags={"type": ["string"]},
-                required=["oneOf"],
+                Annotated_[
+                    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
+                    unions.ByShape(
+                        lambda: [
+                            unions.Arm(UntitledMultiSelectEnumSchema),
+                            unions.Arm(TitledMultiSelectEnumSchema),
+                        ],
+                        simple=True,
+                    ),
+                ],
+                tags=["array"],
             ),
-            unions.Arm(
-                UntitledMultiSelectEnumSchema,
-                tags={"type": ["array"]},
-                required=["items"],
-                optional=["minItems", "maxItems"],
-            ),
-            unions.Arm(
-                TitledMultiSelectEnumSchema,
-                tags={"type": ["array"]},
-                required=["items"],
-                optional=["minItems", "maxItems"],
-            ),
-            unions.Arm(
-                LegacyTitledEnumSchema,
-                tags={"type": ["string"]},
-                required=["enum"],
-                optional=["enumNames"],
-            ),
-        ]
+        ],
     ),
 ]
 """
@@ -1698,51 +1711,54 @@ https://modelcontextprotocol.io/specification/2026-07-28/schema#enumschema
 
 PrimitiveSchemaDefinition: TypeAlias = Annotated_[
     StringSchema | NumberSchema | BooleanSchema | EnumSchema,
-    unions.Dispatch(
+    unions.ByTag(
+        "type",
         lambda: [
             unions.Arm(
-                StringSchema,
-                tags={
-                    "type": ["string"],
-                    "format": ["email", "uri", "date", "date-time"],
-                },
-                optional=["minLength", "maxLength", "format"],
+                Annotated_[
+                    StringSchema
+                    | UntitledSingleSelectEnumSchema
+                    | TitledSingleSelectEnumSchema
+                    | LegacyTitledEnumSchema,
+                    unions.ByShape(
+                        lambda: [
+                            unions.Arm(
+                                StringSchema,
+                                optional=["minLength", "maxLength", "format"],
+                            ),
+                            unions.Arm(
+                                UntitledSingleSelectEnumSchema, required=["enum"]
+                            ),
+                            unions.Arm(
+                                TitledSingleSelectEnumSchema, required=["oneOf"]
+                            ),
+                            unions.Arm(
+                                LegacyTitledEnumSchema,
+                                required=["enum"],
+                                optional=["enumNames"],
+                            ),
+                        ],
+                        simple=True,
+                    ),
+                ],
+                tags=["string"],
             ),
+            unions.Arm(NumberSchema, tags=["number", "integer"]),
+            unions.Arm(BooleanSchema, tags=["boolean"]),
             unions.Arm(
-                NumberSchema,
-                tags={"type": ["number", "integer"]},
-                optional=["minimum", "maximum"],
+                Annotated_[
+                    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
+                    unions.ByShape(
+                        lambda: [
+                            unions.Arm(UntitledMultiSelectEnumSchema),
+                            unions.Arm(TitledMultiSelectEnumSchema),
+                        ],
+                        simple=True,
+                    ),
+                ],
+                tags=["array"],
             ),
-            unions.Arm(BooleanSchema, tags={"type": ["boolean"]}),
-            unions.Arm(
-                UntitledSingleSelectEnumSchema,
-                tags={"type": ["string"]},
-                required=["enum"],
-            ),
-            unions.Arm(
-                TitledSingleSelectEnumSchema,
-                tags={"type": ["string"]},
-                required=["oneOf"],
-            ),
-            unions.Arm(
-                UntitledMultiSelectEnumSchema,
-                tags={"type": ["array"]},
-                required=["items"],
-                optional=["minItems", "maxItems"],
-            ),
-            unions.Arm(
-                TitledMultiSelectEnumSchema,
-                tags={"type": ["array"]},
-                required=["items"],
-                optional=["minItems", "maxItems"],
-            ),
-            unions.Arm(
-                LegacyTitledEnumSchema,
-                tags={"type": ["string"]},
-                required=["enum"],
-                optional=["enumNames"],
-            ),
-        ]
+        ],
     ),
 ]
 """
@@ -1807,17 +1823,13 @@ class ElicitRequestURLParams(TaskAugmentedRequestParams):
 
 ElicitRequestParams: TypeAlias = Annotated_[
     ElicitRequestFormParams | ElicitRequestURLParams,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(
-                ElicitRequestFormParams,
-                tags={"mode": ["form"]},
-                required=["requestedSchema"],
-                optional=["mode"],
+                ElicitRequestFormParams, required=["requestedSchema"], optional=["mode"]
             ),
             unions.Arm(
                 ElicitRequestURLParams,
-                tags={"mode": ["url"]},
                 required=["mode", "url"],
                 optional=["elicitationId"],
             ),
@@ -1944,7 +1956,7 @@ class ElicitResult(Result):
                 str,
                 Annotated_[
                     str | wire.Number | StrictBool | list[str],
-                    unions.Dispatch(
+                    unions.ByShape(
                         lambda: [
                             unions.Arm(str, kind="string"),
                             unions.Arm(wire.Number, kind="number"),
@@ -1967,21 +1979,15 @@ class ElicitResult(Result):
 
 InputResponse: TypeAlias = Annotated_[
     CreateMessageResult | ListRootsResult | ElicitResult,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(
                 CreateMessageResult,
-                tags={"role": ["user", "assistant"]},
                 required=["role", "content", "model"],
                 optional=["stopReason"],
             ),
             unions.Arm(ListRootsResult, required=["roots"]),
-            unions.Arm(
-                ElicitResult,
-                tags={"action": ["accept", "decline", "cancel"]},
-                required=["action"],
-                optional=["content"],
-            ),
+            unions.Arm(ElicitResult, required=["action"], optional=["content"]),
         ]
     ),
 ]
@@ -2471,11 +2477,12 @@ class ReadResourceResult(CacheableResult):
         list[
             Annotated_[
                 TextResourceContents | BlobResourceContents,
-                unions.Dispatch(
+                unions.ByShape(
                     lambda: [
                         unions.Arm(TextResourceContents, required=["text"]),
                         unions.Arm(BlobResourceContents, required=["blob"]),
-                    ]
+                    ],
+                    simple=True,
                 ),
             ]
         ],
@@ -2497,11 +2504,10 @@ class ReadResourceResultResponse(JSONRPCResultResponse):
     """Releases: 2026-07-28."""
     result: Annotated_[
         ReadResourceResult | InputRequiredResult,
-        unions.Dispatch(
+        unions.ByShape(
             lambda: [
                 unions.Arm(
                     ReadResourceResult,
-                    tags={"cacheScope": ["public", "private"]},
                     required=["contents"],
                     optional=["ttlMs", "cacheScope"],
                 ),
@@ -2823,7 +2829,7 @@ class GetPromptResultResponse(JSONRPCResultResponse):
     """Releases: 2026-07-28."""
     result: Annotated_[
         GetPromptResult | InputRequiredResult,
-        unions.Dispatch(
+        unions.ByShape(
             lambda: [
                 unions.Arm(
                     GetPromptResult, required=["messages"], optional=["description"]
@@ -2923,7 +2929,7 @@ class CallToolResultResponse(JSONRPCResultResponse):
     """Releases: 2026-07-28."""
     result: Annotated_[
         CallToolResult | InputRequiredResult,
-        unions.Dispatch(
+        unions.ByShape(
             lambda: [
                 unions.Arm(
                     CallToolResult,
@@ -3611,33 +3617,18 @@ ClientResult: TypeAlias = Annotated_[
     | GetTaskPayloadResult
     | ListTasksResult
     | CancelTaskResult,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(Result),
             unions.Arm(
                 CreateMessageResult,
-                tags={"role": ["user", "assistant"]},
                 required=["role", "content", "model"],
                 optional=["stopReason"],
             ),
             unions.Arm(ListRootsResult, required=["roots"]),
-            unions.Arm(
-                ElicitResult,
-                tags={"action": ["accept", "decline", "cancel"]},
-                required=["action"],
-                optional=["content"],
-            ),
+            unions.Arm(ElicitResult, required=["action"], optional=["content"]),
             unions.Arm(
                 GetTaskResult,
-                tags={
-                    "status": [
-                        "working",
-                        "input_required",
-                        "completed",
-                        "failed",
-                        "cancelled",
-                    ]
-                },
                 required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
                 optional=["statusMessage", "pollInterval"],
             ),
@@ -3645,15 +3636,6 @@ ClientResult: TypeAlias = Annotated_[
             unions.Arm(ListTasksResult, required=["tasks"], optional=["nextCursor"]),
             unions.Arm(
                 CancelTaskResult,
-                tags={
-                    "status": [
-                        "working",
-                        "input_required",
-                        "completed",
-                        "failed",
-                        "cancelled",
-                    ]
-                },
                 required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
                 optional=["statusMessage", "pollInterval"],
             ),
@@ -3754,7 +3736,7 @@ ServerResult: TypeAlias = Annotated_[
     | GetTaskPayloadResult
     | ListTasksResult
     | CancelTaskResult,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(Result),
             unions.Arm(CompleteResult, required=["completion"]),
@@ -3763,25 +3745,21 @@ ServerResult: TypeAlias = Annotated_[
             ),
             unions.Arm(
                 ListPromptsResult,
-                tags={"cacheScope": ["public", "private"]},
                 required=["prompts"],
                 optional=["nextCursor", "ttlMs", "cacheScope"],
             ),
             unions.Arm(
                 ListResourceTemplatesResult,
-                tags={"cacheScope": ["public", "private"]},
                 required=["resourceTemplates"],
                 optional=["nextCursor", "ttlMs", "cacheScope"],
             ),
             unions.Arm(
                 ListResourcesResult,
-                tags={"cacheScope": ["public", "private"]},
                 required=["resources"],
                 optional=["nextCursor", "ttlMs", "cacheScope"],
             ),
             unions.Arm(
                 ReadResourceResult,
-                tags={"cacheScope": ["public", "private"]},
                 required=["contents"],
                 optional=["ttlMs", "cacheScope"],
             ),
@@ -3792,7 +3770,6 @@ ServerResult: TypeAlias = Annotated_[
             ),
             unions.Arm(
                 ListToolsResult,
-                tags={"cacheScope": ["public", "private"]},
                 required=["tools"],
                 optional=["nextCursor", "ttlMs", "cacheScope"],
             ),
@@ -3803,7 +3780,6 @@ ServerResult: TypeAlias = Annotated_[
             ),
             unions.Arm(
                 DiscoverResult,
-                tags={"cacheScope": ["public", "private"]},
                 required=["supportedVersions", "capabilities"],
                 optional=["ttlMs", "cacheScope", "instructions"],
             ),
@@ -3811,15 +3787,6 @@ ServerResult: TypeAlias = Annotated_[
             unions.Arm(InputRequiredResult, optional=["inputRequests", "requestState"]),
             unions.Arm(
                 GetTaskResult,
-                tags={
-                    "status": [
-                        "working",
-                        "input_required",
-                        "completed",
-                        "failed",
-                        "cancelled",
-                    ]
-                },
                 required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
                 optional=["statusMessage", "pollInterval"],
             ),
@@ -3827,15 +3794,6 @@ ServerResult: TypeAlias = Annotated_[
             unions.Arm(ListTasksResult, required=["tasks"], optional=["nextCursor"]),
             unions.Arm(
                 CancelTaskResult,
-                tags={
-                    "status": [
-                        "working",
-                        "input_required",
-                        "completed",
-                        "failed",
-                        "cancelled",
-                    ]
-                },
                 required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
                 optional=["statusMessage", "pollInterval"],
             ),
@@ -3936,7 +3894,7 @@ JSONRPCBatchRequest: TypeAlias = Annotated_[
     list[
         Annotated_[
             JSONRPCRequest | JSONRPCNotification,
-            unions.Dispatch(
+            unions.ByShape(
                 lambda: [
                     unions.Arm(JSONRPCRequest, required=["id"]),
                     unions.Arm(JSONRPCNotification),
@@ -3957,7 +3915,7 @@ JSONRPCBatchResponse: TypeAlias = Annotated_[
     list[
         Annotated_[
             JSONRPCResultResponse | JSONRPCErrorResponse,
-            unions.Dispatch(
+            unions.ByShape(
                 lambda: [
                     unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
                     unions.Arm(

@@ -110,7 +110,7 @@ class JSONRPCError(wire.Model):
 
 JSONRPCMessage: TypeAlias = Annotated_[
     JSONRPCRequest | JSONRPCNotification | JSONRPCResponse | JSONRPCError,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(JSONRPCRequest, required=["method", "id"], optional=["params"]),
             unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
@@ -393,11 +393,12 @@ class ReadResourceResult(Result):
         list[
             Annotated_[
                 TextResourceContents | BlobResourceContents,
-                unions.Dispatch(
+                unions.ByShape(
                     lambda: [
                         unions.Arm(TextResourceContents, required=["text"]),
                         unions.Arm(BlobResourceContents, required=["blob"]),
-                    ]
+                    ],
+                    simple=True,
                 ),
             ]
         ],
@@ -519,11 +520,12 @@ class EmbeddedResource(Annotated):
     type: Literal["resource"] = wire.tag("resource")
     resource: Annotated_[
         TextResourceContents | BlobResourceContents,
-        unions.Dispatch(
+        unions.ByShape(
             lambda: [
                 unions.Arm(TextResourceContents, required=["text"]),
                 unions.Arm(BlobResourceContents, required=["blob"]),
-            ]
+            ],
+            simple=True,
         ),
     ]
 
@@ -955,12 +957,11 @@ ClientNotification: TypeAlias = Annotated_[
 
 ClientResult: TypeAlias = Annotated_[
     EmptyResult | CreateMessageResult | ListRootsResult,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(Result),
             unions.Arm(
                 CreateMessageResult,
-                tags={"role": ["user", "assistant"]},
                 required=["role", "content", "model"],
                 optional=["stopReason"],
             ),
@@ -1001,7 +1002,7 @@ ServerResult: TypeAlias = Annotated_[
     | ReadResourceResult
     | CallToolResult
     | ListToolsResult,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(Result),
             unions.Arm(

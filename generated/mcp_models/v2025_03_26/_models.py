@@ -81,7 +81,7 @@ JSONRPCBatchRequest: TypeAlias = Annotated[
     list[
         Annotated[
             JSONRPCRequest | JSONRPCNotification,
-            unions.Dispatch(
+            unions.ByShape(
                 lambda: [
                     unions.Arm(JSONRPCRequest, required=["id"]),
                     unions.Arm(JSONRPCNotification),
@@ -128,7 +128,7 @@ JSONRPCBatchResponse: TypeAlias = Annotated[
     list[
         Annotated[
             JSONRPCResponse | JSONRPCError,
-            unions.Dispatch(
+            unions.ByShape(
                 lambda: [
                     unions.Arm(JSONRPCResponse, required=["result"]),
                     unions.Arm(JSONRPCError, required=["error"]),
@@ -148,7 +148,7 @@ JSONRPCMessage: TypeAlias = Annotated[
     | JSONRPCResponse
     | JSONRPCError
     | JSONRPCBatchResponse,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(JSONRPCRequest, required=["method", "id"], optional=["params"]),
             unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
@@ -159,7 +159,7 @@ JSONRPCMessage: TypeAlias = Annotated[
                     list[
                         Annotated[
                             JSONRPCRequest | JSONRPCNotification,
-                            unions.Dispatch(
+                            unions.ByShape(
                                 lambda: [
                                     unions.Arm(JSONRPCRequest, required=["id"]),
                                     unions.Arm(JSONRPCNotification),
@@ -176,7 +176,7 @@ JSONRPCMessage: TypeAlias = Annotated[
                     list[
                         Annotated[
                             JSONRPCResponse | JSONRPCError,
-                            unions.Dispatch(
+                            unions.ByShape(
                                 lambda: [
                                     unions.Arm(JSONRPCResponse, required=["result"]),
                                     unions.Arm(JSONRPCError, required=["error"]),
@@ -463,11 +463,12 @@ class ReadResourceResult(Result):
         list[
             Annotated[
                 TextResourceContents | BlobResourceContents,
-                unions.Dispatch(
+                unions.ByShape(
                     lambda: [
                         unions.Arm(TextResourceContents, required=["text"]),
                         unions.Arm(BlobResourceContents, required=["blob"]),
-                    ]
+                    ],
+                    simple=True,
                 ),
             ]
         ],
@@ -598,11 +599,12 @@ class EmbeddedResource(wire.Model):
     type: Literal["resource"] = wire.tag("resource")
     resource: Annotated[
         TextResourceContents | BlobResourceContents,
-        unions.Dispatch(
+        unions.ByShape(
             lambda: [
                 unions.Arm(TextResourceContents, required=["text"]),
                 unions.Arm(BlobResourceContents, required=["blob"]),
-            ]
+            ],
+            simple=True,
         ),
     ]
     annotations: Annotations | None = wire.optional()
@@ -1049,12 +1051,11 @@ ClientNotification: TypeAlias = Annotated[
 
 ClientResult: TypeAlias = Annotated[
     EmptyResult | CreateMessageResult | ListRootsResult,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(Result),
             unions.Arm(
                 CreateMessageResult,
-                tags={"role": ["user", "assistant"]},
                 required=["role", "content", "model"],
                 optional=["stopReason"],
             ),
@@ -1095,7 +1096,7 @@ ServerResult: TypeAlias = Annotated[
     | ReadResourceResult
     | CallToolResult
     | ListToolsResult,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(Result),
             unions.Arm(

@@ -109,7 +109,7 @@ class JSONRPCError(wire.Model):
 
 JSONRPCMessage: TypeAlias = Annotated[
     JSONRPCRequest | JSONRPCNotification | JSONRPCResponse | JSONRPCError,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(JSONRPCRequest, required=["method", "id"], optional=["params"]),
             unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
@@ -399,11 +399,12 @@ class ReadResourceResult(Result):
         list[
             Annotated[
                 TextResourceContents | BlobResourceContents,
-                unions.Dispatch(
+                unions.ByShape(
                     lambda: [
                         unions.Arm(TextResourceContents, required=["text"]),
                         unions.Arm(BlobResourceContents, required=["blob"]),
-                    ]
+                    ],
+                    simple=True,
                 ),
             ]
         ],
@@ -542,11 +543,12 @@ class EmbeddedResource(wire.Model):
     type: Literal["resource"] = wire.tag("resource")
     resource: Annotated[
         TextResourceContents | BlobResourceContents,
-        unions.Dispatch(
+        unions.ByShape(
             lambda: [
                 unions.Arm(TextResourceContents, required=["text"]),
                 unions.Arm(BlobResourceContents, required=["blob"]),
-            ]
+            ],
+            simple=True,
         ),
     ]
     annotations: Annotations | None = wire.optional()
@@ -1024,29 +1026,30 @@ class EnumSchema(wire.Model):
 
 PrimitiveSchemaDefinition: TypeAlias = Annotated[
     StringSchema | NumberSchema | BooleanSchema | EnumSchema,
-    unions.Dispatch(
+    unions.ByTag(
+        "type",
         lambda: [
             unions.Arm(
-                StringSchema,
-                tags={
-                    "type": ["string"],
-                    "format": ["email", "uri", "date", "date-time"],
-                },
-                optional=["minLength", "maxLength", "format"],
+                Annotated[
+                    StringSchema | EnumSchema,
+                    unions.ByShape(
+                        lambda: [
+                            unions.Arm(
+                                StringSchema,
+                                optional=["minLength", "maxLength", "format"],
+                            ),
+                            unions.Arm(
+                                EnumSchema, required=["enum"], optional=["enumNames"]
+                            ),
+                        ],
+                        simple=True,
+                    ),
+                ],
+                tags=["string"],
             ),
-            unions.Arm(
-                NumberSchema,
-                tags={"type": ["number", "integer"]},
-                optional=["minimum", "maximum"],
-            ),
-            unions.Arm(BooleanSchema, tags={"type": ["boolean"]}, optional=["default"]),
-            unions.Arm(
-                EnumSchema,
-                tags={"type": ["string"]},
-                required=["enum"],
-                optional=["enumNames"],
-            ),
-        ]
+            unions.Arm(NumberSchema, tags=["number", "integer"]),
+            unions.Arm(BooleanSchema, tags=["boolean"]),
+        ],
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-06-18/schema#primitiveschemadefinition"""
@@ -1116,22 +1119,16 @@ ClientNotification: TypeAlias = Annotated[
 
 ClientResult: TypeAlias = Annotated[
     EmptyResult | CreateMessageResult | ListRootsResult | ElicitResult,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(Result),
             unions.Arm(
                 CreateMessageResult,
-                tags={"role": ["user", "assistant"]},
                 required=["role", "content", "model"],
                 optional=["stopReason"],
             ),
             unions.Arm(ListRootsResult, required=["roots"]),
-            unions.Arm(
-                ElicitResult,
-                tags={"action": ["accept", "decline", "cancel"]},
-                required=["action"],
-                optional=["content"],
-            ),
+            unions.Arm(ElicitResult, required=["action"], optional=["content"]),
         ]
     ),
 ]
@@ -1169,7 +1166,7 @@ ServerResult: TypeAlias = Annotated[
     | ReadResourceResult
     | CallToolResult
     | ListToolsResult,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(Result),
             unions.Arm(

@@ -88,7 +88,7 @@ class JSONRPCErrorResponse(wire.Model):
 
 JSONRPCResponse: TypeAlias = Annotated[
     JSONRPCResultResponse | JSONRPCErrorResponse,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
             unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
@@ -100,7 +100,7 @@ JSONRPCResponse: TypeAlias = Annotated[
 
 JSONRPCMessage: TypeAlias = Annotated[
     JSONRPCRequest | JSONRPCNotification | JSONRPCResponse,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(JSONRPCRequest, required=["method", "id"], optional=["params"]),
             unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
@@ -540,11 +540,12 @@ class ReadResourceResult(Result):
         list[
             Annotated[
                 TextResourceContents | BlobResourceContents,
-                unions.Dispatch(
+                unions.ByShape(
                     lambda: [
                         unions.Arm(TextResourceContents, required=["text"]),
                         unions.Arm(BlobResourceContents, required=["blob"]),
-                    ]
+                    ],
+                    simple=True,
                 ),
             ]
         ],
@@ -680,11 +681,12 @@ class EmbeddedResource(wire.Model):
     type: Literal["resource"] = wire.tag("resource")
     resource: Annotated[
         TextResourceContents | BlobResourceContents,
-        unions.Dispatch(
+        unions.ByShape(
             lambda: [
                 unions.Arm(TextResourceContents, required=["text"]),
                 unions.Arm(BlobResourceContents, required=["blob"]),
-            ]
+            ],
+            simple=True,
         ),
     ]
     annotations: Annotations | None = wire.optional()
@@ -1060,7 +1062,7 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     role: Role
     content: Annotated[
         SamplingMessageContentBlock | list[SamplingMessageContentBlock],
-        unions.Dispatch(
+        unions.ByShape(
             lambda: [
                 unions.Arm(SamplingMessageContentBlock),
                 unions.Arm(
@@ -1388,11 +1390,12 @@ class TitledSingleSelectEnumSchema(wire.Model):
 
 SingleSelectEnumSchema: TypeAlias = Annotated[
     UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(UntitledSingleSelectEnumSchema, required=["enum"]),
             unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
-        ]
+        ],
+        simple=True,
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25/schema#singleselectenumschema"""
@@ -1447,11 +1450,12 @@ class TitledMultiSelectEnumSchema(wire.Model):
 
 MultiSelectEnumSchema: TypeAlias = Annotated[
     UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(UntitledMultiSelectEnumSchema),
             unions.Arm(TitledMultiSelectEnumSchema),
-        ]
+        ],
+        simple=True,
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25/schema#multiselectenumschema"""
@@ -1472,37 +1476,47 @@ class LegacyTitledEnumSchema(wire.Model):
 
 EnumSchema: TypeAlias = Annotated[
     SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema,
-    unions.Dispatch(
+    unions.ByTag(
+        "type",
         lambda: [
             unions.Arm(
-                UntitledSingleSelectEnumSchema,
-                tags={"type": ["string"]},
-                required=["enum"],
+                Annotated[
+                    UntitledSingleSelectEnumSchema
+                    | TitledSingleSelectEnumSchema
+                    | LegacyTitledEnumSchema,
+                    unions.ByShape(
+                        lambda: [
+                            unions.Arm(
+                                UntitledSingleSelectEnumSchema, required=["enum"]
+                            ),
+                            unions.Arm(
+                                TitledSingleSelectEnumSchema, required=["oneOf"]
+                            ),
+                            unions.Arm(
+                                LegacyTitledEnumSchema,
+                                required=["enum"],
+                                optional=["enumNames"],
+                            ),
+                        ],
+                        simple=True,
+                    ),
+                ],
+                tags=["string"],
             ),
             unions.Arm(
-                TitledSingleSelectEnumSchema,
-                tags={"type": ["string"]},
-                required=["oneOf"],
+                Annotated[
+                    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
+                    unions.ByShape(
+                        lambda: [
+                            unions.Arm(UntitledMultiSelectEnumSchema),
+                            unions.Arm(TitledMultiSelectEnumSchema),
+                        ],
+                        simple=True,
+                    ),
+                ],
+                tags=["array"],
             ),
-            unions.Arm(
-                UntitledMultiSelectEnumSchema,
-                tags={"type": ["array"]},
-                required=["items"],
-                optional=["minItems", "maxItems"],
-            ),
-            unions.Arm(
-                TitledMultiSelectEnumSchema,
-                tags={"type": ["array"]},
-                required=["items"],
-                optional=["minItems", "maxItems"],
-            ),
-            unions.Arm(
-                LegacyTitledEnumSchema,
-                tags={"type": ["string"]},
-                required=["enum"],
-                optional=["enumNames"],
-            ),
-        ]
+        ],
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25/schema#enumschema"""
@@ -1510,51 +1524,54 @@ EnumSchema: TypeAlias = Annotated[
 
 PrimitiveSchemaDefinition: TypeAlias = Annotated[
     StringSchema | NumberSchema | BooleanSchema | EnumSchema,
-    unions.Dispatch(
+    unions.ByTag(
+        "type",
         lambda: [
             unions.Arm(
-                StringSchema,
-                tags={
-                    "type": ["string"],
-                    "format": ["email", "uri", "date", "date-time"],
-                },
-                optional=["minLength", "maxLength", "format"],
+                Annotated[
+                    StringSchema
+                    | UntitledSingleSelectEnumSchema
+                    | TitledSingleSelectEnumSchema
+                    | LegacyTitledEnumSchema,
+                    unions.ByShape(
+                        lambda: [
+                            unions.Arm(
+                                StringSchema,
+                                optional=["minLength", "maxLength", "format"],
+                            ),
+                            unions.Arm(
+                                UntitledSingleSelectEnumSchema, required=["enum"]
+                            ),
+                            unions.Arm(
+                                TitledSingleSelectEnumSchema, required=["oneOf"]
+                            ),
+                            unions.Arm(
+                                LegacyTitledEnumSchema,
+                                required=["enum"],
+                                optional=["enumNames"],
+                            ),
+                        ],
+                        simple=True,
+                    ),
+                ],
+                tags=["string"],
             ),
+            unions.Arm(NumberSchema, tags=["number", "integer"]),
+            unions.Arm(BooleanSchema, tags=["boolean"]),
             unions.Arm(
-                NumberSchema,
-                tags={"type": ["number", "integer"]},
-                optional=["minimum", "maximum"],
+                Annotated[
+                    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
+                    unions.ByShape(
+                        lambda: [
+                            unions.Arm(UntitledMultiSelectEnumSchema),
+                            unions.Arm(TitledMultiSelectEnumSchema),
+                        ],
+                        simple=True,
+                    ),
+                ],
+                tags=["array"],
             ),
-            unions.Arm(BooleanSchema, tags={"type": ["boolean"]}),
-            unions.Arm(
-                UntitledSingleSelectEnumSchema,
-                tags={"type": ["string"]},
-                required=["enum"],
-            ),
-            unions.Arm(
-                TitledSingleSelectEnumSchema,
-                tags={"type": ["string"]},
-                required=["oneOf"],
-            ),
-            unions.Arm(
-                UntitledMultiSelectEnumSchema,
-                tags={"type": ["array"]},
-                required=["items"],
-                optional=["minItems", "maxItems"],
-            ),
-            unions.Arm(
-                TitledMultiSelectEnumSchema,
-                tags={"type": ["array"]},
-                required=["items"],
-                optional=["minItems", "maxItems"],
-            ),
-            unions.Arm(
-                LegacyTitledEnumSchema,
-                tags={"type": ["string"]},
-                required=["enum"],
-                optional=["enumNames"],
-            ),
-        ]
+        ],
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25/schema#primitiveschemadefinition"""
@@ -1581,18 +1598,13 @@ class ElicitRequestFormParams(TaskAugmentedRequestParams):
 
 ElicitRequestParams: TypeAlias = Annotated[
     ElicitRequestFormParams | ElicitRequestURLParams,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(
-                ElicitRequestFormParams,
-                tags={"mode": ["form"]},
-                required=["requestedSchema"],
-                optional=["mode"],
+                ElicitRequestFormParams, required=["requestedSchema"], optional=["mode"]
             ),
             unions.Arm(
-                ElicitRequestURLParams,
-                tags={"mode": ["url"]},
-                required=["mode", "elicitationId", "url"],
+                ElicitRequestURLParams, required=["mode", "elicitationId", "url"]
             ),
         ]
     ),
@@ -1617,7 +1629,7 @@ class ElicitResult(Result):
                 str,
                 Annotated[
                     str | wire.Number | StrictBool | list[str],
-                    unions.Dispatch(
+                    unions.ByShape(
                         lambda: [
                             unions.Arm(str, kind="string"),
                             unions.Arm(wire.Number, kind="number"),
@@ -1693,33 +1705,18 @@ ClientResult: TypeAlias = Annotated[
     | GetTaskPayloadResult
     | ListTasksResult
     | CancelTaskResult,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(Result),
             unions.Arm(
                 CreateMessageResult,
-                tags={"role": ["user", "assistant"]},
                 required=["role", "content", "model"],
                 optional=["stopReason"],
             ),
             unions.Arm(ListRootsResult, required=["roots"]),
-            unions.Arm(
-                ElicitResult,
-                tags={"action": ["accept", "decline", "cancel"]},
-                required=["action"],
-                optional=["content"],
-            ),
+            unions.Arm(ElicitResult, required=["action"], optional=["content"]),
             unions.Arm(
                 GetTaskResult,
-                tags={
-                    "status": [
-                        "working",
-                        "input_required",
-                        "completed",
-                        "failed",
-                        "cancelled",
-                    ]
-                },
                 required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
                 optional=["statusMessage", "pollInterval"],
             ),
@@ -1727,15 +1724,6 @@ ClientResult: TypeAlias = Annotated[
             unions.Arm(ListTasksResult, required=["tasks"], optional=["nextCursor"]),
             unions.Arm(
                 CancelTaskResult,
-                tags={
-                    "status": [
-                        "working",
-                        "input_required",
-                        "completed",
-                        "failed",
-                        "cancelled",
-                    ]
-                },
                 required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
                 optional=["statusMessage", "pollInterval"],
             ),
@@ -1789,7 +1777,7 @@ ServerResult: TypeAlias = Annotated[
     | GetTaskPayloadResult
     | ListTasksResult
     | CancelTaskResult,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(Result),
             unions.Arm(
@@ -1821,15 +1809,6 @@ ServerResult: TypeAlias = Annotated[
             unions.Arm(ListToolsResult, required=["tools"], optional=["nextCursor"]),
             unions.Arm(
                 GetTaskResult,
-                tags={
-                    "status": [
-                        "working",
-                        "input_required",
-                        "completed",
-                        "failed",
-                        "cancelled",
-                    ]
-                },
                 required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
                 optional=["statusMessage", "pollInterval"],
             ),
@@ -1837,15 +1816,6 @@ ServerResult: TypeAlias = Annotated[
             unions.Arm(ListTasksResult, required=["tasks"], optional=["nextCursor"]),
             unions.Arm(
                 CancelTaskResult,
-                tags={
-                    "status": [
-                        "working",
-                        "input_required",
-                        "completed",
-                        "failed",
-                        "cancelled",
-                    ]
-                },
                 required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
                 optional=["statusMessage", "pollInterval"],
             ),

@@ -29,7 +29,7 @@ UNSUPPORTED_PROTOCOL_VERSION: Final = -32022
 
 JSONValue = recursion.TypeAliasType(
     "JSONValue",
-    'Annotated[str | wire.Number | StrictBool | JSONObject | JSONArray | None, unions.Dispatch(lambda: [unions.Arm(str, kind="string"), unions.Arm(wire.Number, kind="number"), unions.Arm(StrictBool, kind="boolean"), unions.Arm(None, kind="null"), unions.Arm(JSONObject), unions.Arm(JSONArray, kind="array")])]',
+    'Annotated[str | wire.Number | StrictBool | JSONObject | JSONArray | None, unions.ByShape(lambda: [unions.Arm(str, kind="string"), unions.Arm(wire.Number, kind="number"), unions.Arm(StrictBool, kind="boolean"), unions.Arm(None, kind="null"), unions.Arm(JSONObject), unions.Arm(JSONArray, kind="array")])]',
 )
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonvalue"""
 
@@ -148,7 +148,7 @@ class JSONRPCErrorResponse(wire.Model):
 
 JSONRPCResponse: TypeAlias = Annotated[
     JSONRPCResultResponse | JSONRPCErrorResponse,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
             unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
@@ -160,7 +160,7 @@ JSONRPCResponse: TypeAlias = Annotated[
 
 JSONRPCMessage: TypeAlias = Annotated[
     JSONRPCRequest | JSONRPCNotification | JSONRPCResponse,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(JSONRPCRequest, required=["method", "id"], optional=["params"]),
             unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
@@ -482,11 +482,12 @@ class EmbeddedResource(wire.Model):
     type: Literal["resource"] = wire.tag("resource")
     resource: Annotated[
         TextResourceContents | BlobResourceContents,
-        unions.Dispatch(
+        unions.ByShape(
             lambda: [
                 unions.Arm(TextResourceContents, required=["text"]),
                 unions.Arm(BlobResourceContents, required=["blob"]),
-            ]
+            ],
+            simple=True,
         ),
     ]
     annotations: Annotations | None = wire.optional()
@@ -550,7 +551,7 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     role: Role
     content: Annotated[
         SamplingMessageContentBlock | list[SamplingMessageContentBlock],
-        unions.Dispatch(
+        unions.ByShape(
             lambda: [
                 unions.Arm(SamplingMessageContentBlock),
                 unions.Arm(
@@ -796,11 +797,12 @@ class TitledSingleSelectEnumSchema(wire.Model):
 
 SingleSelectEnumSchema: TypeAlias = Annotated[
     UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(UntitledSingleSelectEnumSchema, required=["enum"]),
             unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
-        ]
+        ],
+        simple=True,
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#singleselectenumschema"""
@@ -855,11 +857,12 @@ class TitledMultiSelectEnumSchema(wire.Model):
 
 MultiSelectEnumSchema: TypeAlias = Annotated[
     UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(UntitledMultiSelectEnumSchema),
             unions.Arm(TitledMultiSelectEnumSchema),
-        ]
+        ],
+        simple=True,
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#multiselectenumschema"""
@@ -880,37 +883,47 @@ class LegacyTitledEnumSchema(wire.Model):
 
 EnumSchema: TypeAlias = Annotated[
     SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema,
-    unions.Dispatch(
+    unions.ByTag(
+        "type",
         lambda: [
             unions.Arm(
-                UntitledSingleSelectEnumSchema,
-                tags={"type": ["string"]},
-                required=["enum"],
+                Annotated[
+                    UntitledSingleSelectEnumSchema
+                    | TitledSingleSelectEnumSchema
+                    | LegacyTitledEnumSchema,
+                    unions.ByShape(
+                        lambda: [
+                            unions.Arm(
+                                UntitledSingleSelectEnumSchema, required=["enum"]
+                            ),
+                            unions.Arm(
+                                TitledSingleSelectEnumSchema, required=["oneOf"]
+                            ),
+                            unions.Arm(
+                                LegacyTitledEnumSchema,
+                                required=["enum"],
+                                optional=["enumNames"],
+                            ),
+                        ],
+                        simple=True,
+                    ),
+                ],
+                tags=["string"],
             ),
             unions.Arm(
-                TitledSingleSelectEnumSchema,
-                tags={"type": ["string"]},
-                required=["oneOf"],
+                Annotated[
+                    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
+                    unions.ByShape(
+                        lambda: [
+                            unions.Arm(UntitledMultiSelectEnumSchema),
+                            unions.Arm(TitledMultiSelectEnumSchema),
+                        ],
+                        simple=True,
+                    ),
+                ],
+                tags=["array"],
             ),
-            unions.Arm(
-                UntitledMultiSelectEnumSchema,
-                tags={"type": ["array"]},
-                required=["items"],
-                optional=["minItems", "maxItems"],
-            ),
-            unions.Arm(
-                TitledMultiSelectEnumSchema,
-                tags={"type": ["array"]},
-                required=["items"],
-                optional=["minItems", "maxItems"],
-            ),
-            unions.Arm(
-                LegacyTitledEnumSchema,
-                tags={"type": ["string"]},
-                required=["enum"],
-                optional=["enumNames"],
-            ),
-        ]
+        ],
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#enumschema"""
@@ -918,51 +931,54 @@ EnumSchema: TypeAlias = Annotated[
 
 PrimitiveSchemaDefinition: TypeAlias = Annotated[
     StringSchema | NumberSchema | BooleanSchema | EnumSchema,
-    unions.Dispatch(
+    unions.ByTag(
+        "type",
         lambda: [
             unions.Arm(
-                StringSchema,
-                tags={
-                    "type": ["string"],
-                    "format": ["email", "uri", "date", "date-time"],
-                },
-                optional=["minLength", "maxLength", "format"],
+                Annotated[
+                    StringSchema
+                    | UntitledSingleSelectEnumSchema
+                    | TitledSingleSelectEnumSchema
+                    | LegacyTitledEnumSchema,
+                    unions.ByShape(
+                        lambda: [
+                            unions.Arm(
+                                StringSchema,
+                                optional=["minLength", "maxLength", "format"],
+                            ),
+                            unions.Arm(
+                                UntitledSingleSelectEnumSchema, required=["enum"]
+                            ),
+                            unions.Arm(
+                                TitledSingleSelectEnumSchema, required=["oneOf"]
+                            ),
+                            unions.Arm(
+                                LegacyTitledEnumSchema,
+                                required=["enum"],
+                                optional=["enumNames"],
+                            ),
+                        ],
+                        simple=True,
+                    ),
+                ],
+                tags=["string"],
             ),
+            unions.Arm(NumberSchema, tags=["number", "integer"]),
+            unions.Arm(BooleanSchema, tags=["boolean"]),
             unions.Arm(
-                NumberSchema,
-                tags={"type": ["number", "integer"]},
-                optional=["minimum", "maximum"],
+                Annotated[
+                    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
+                    unions.ByShape(
+                        lambda: [
+                            unions.Arm(UntitledMultiSelectEnumSchema),
+                            unions.Arm(TitledMultiSelectEnumSchema),
+                        ],
+                        simple=True,
+                    ),
+                ],
+                tags=["array"],
             ),
-            unions.Arm(BooleanSchema, tags={"type": ["boolean"]}),
-            unions.Arm(
-                UntitledSingleSelectEnumSchema,
-                tags={"type": ["string"]},
-                required=["enum"],
-            ),
-            unions.Arm(
-                TitledSingleSelectEnumSchema,
-                tags={"type": ["string"]},
-                required=["oneOf"],
-            ),
-            unions.Arm(
-                UntitledMultiSelectEnumSchema,
-                tags={"type": ["array"]},
-                required=["items"],
-                optional=["minItems", "maxItems"],
-            ),
-            unions.Arm(
-                TitledMultiSelectEnumSchema,
-                tags={"type": ["array"]},
-                required=["items"],
-                optional=["minItems", "maxItems"],
-            ),
-            unions.Arm(
-                LegacyTitledEnumSchema,
-                tags={"type": ["string"]},
-                required=["enum"],
-                optional=["enumNames"],
-            ),
-        ]
+        ],
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#primitiveschemadefinition"""
@@ -997,17 +1013,12 @@ class ElicitRequestURLParams(wire.Model):
 
 ElicitRequestParams: TypeAlias = Annotated[
     ElicitRequestFormParams | ElicitRequestURLParams,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(
-                ElicitRequestFormParams,
-                tags={"mode": ["form"]},
-                required=["requestedSchema"],
-                optional=["mode"],
+                ElicitRequestFormParams, required=["requestedSchema"], optional=["mode"]
             ),
-            unions.Arm(
-                ElicitRequestURLParams, tags={"mode": ["url"]}, required=["mode", "url"]
-            ),
+            unions.Arm(ElicitRequestURLParams, required=["mode", "url"]),
         ]
     ),
 ]
@@ -1092,7 +1103,7 @@ class ElicitResult(wire.Model):
                 str,
                 Annotated[
                     str | wire.Number | StrictBool | list[str],
-                    unions.Dispatch(
+                    unions.ByShape(
                         lambda: [
                             unions.Arm(str, kind="string"),
                             unions.Arm(wire.Number, kind="number"),
@@ -1112,21 +1123,15 @@ class ElicitResult(wire.Model):
 
 InputResponse: TypeAlias = Annotated[
     CreateMessageResult | ListRootsResult | ElicitResult,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(
                 CreateMessageResult,
-                tags={"role": ["user", "assistant"]},
                 required=["role", "content", "model"],
                 optional=["_meta", "stopReason"],
             ),
             unions.Arm(ListRootsResult, required=["roots"]),
-            unions.Arm(
-                ElicitResult,
-                tags={"action": ["accept", "decline", "cancel"]},
-                required=["action"],
-                optional=["content"],
-            ),
+            unions.Arm(ElicitResult, required=["action"], optional=["content"]),
         ]
     ),
 ]
@@ -1348,11 +1353,12 @@ class ReadResourceResult(CacheableResult):
         list[
             Annotated[
                 TextResourceContents | BlobResourceContents,
-                unions.Dispatch(
+                unions.ByShape(
                     lambda: [
                         unions.Arm(TextResourceContents, required=["text"]),
                         unions.Arm(BlobResourceContents, required=["blob"]),
-                    ]
+                    ],
+                    simple=True,
                 ),
             ]
         ],
@@ -1365,12 +1371,10 @@ class ReadResourceResultResponse(JSONRPCResultResponse):
 
     result: Annotated[
         ReadResourceResult | InputRequiredResult,
-        unions.Dispatch(
+        unions.ByShape(
             lambda: [
                 unions.Arm(
-                    ReadResourceResult,
-                    tags={"cacheScope": ["public", "private"]},
-                    required=["ttlMs", "cacheScope", "contents"],
+                    ReadResourceResult, required=["ttlMs", "cacheScope", "contents"]
                 ),
                 unions.Arm(
                     InputRequiredResult, optional=["inputRequests", "requestState"]
@@ -1529,7 +1533,7 @@ class GetPromptResultResponse(JSONRPCResultResponse):
 
     result: Annotated[
         GetPromptResult | InputRequiredResult,
-        unions.Dispatch(
+        unions.ByShape(
             lambda: [
                 unions.Arm(
                     GetPromptResult, required=["messages"], optional=["description"]
@@ -1582,7 +1586,7 @@ class CallToolResultResponse(JSONRPCResultResponse):
 
     result: Annotated[
         CallToolResult | InputRequiredResult,
-        unions.Dispatch(
+        unions.ByShape(
             lambda: [
                 unions.Arm(
                     CallToolResult,
@@ -1773,12 +1777,11 @@ ServerResult: TypeAlias = Annotated[
     | CallToolResult
     | ListToolsResult
     | InputRequiredResult,
-    unions.Dispatch(
+    unions.ByShape(
         lambda: [
             unions.Arm(Result, optional=["_meta"]),
             unions.Arm(
                 DiscoverResult,
-                tags={"cacheScope": ["public", "private"]},
                 required=["ttlMs", "cacheScope", "supportedVersions", "capabilities"],
                 optional=["_meta", "instructions"],
             ),
@@ -1790,25 +1793,21 @@ ServerResult: TypeAlias = Annotated[
             ),
             unions.Arm(
                 ListPromptsResult,
-                tags={"cacheScope": ["public", "private"]},
                 required=["ttlMs", "cacheScope", "prompts"],
                 optional=["_meta", "nextCursor"],
             ),
             unions.Arm(
                 ListResourceTemplatesResult,
-                tags={"cacheScope": ["public", "private"]},
                 required=["ttlMs", "cacheScope", "resourceTemplates"],
                 optional=["_meta", "nextCursor"],
             ),
             unions.Arm(
                 ListResourcesResult,
-                tags={"cacheScope": ["public", "private"]},
                 required=["ttlMs", "cacheScope", "resources"],
                 optional=["_meta", "nextCursor"],
             ),
             unions.Arm(
                 ReadResourceResult,
-                tags={"cacheScope": ["public", "private"]},
                 required=["ttlMs", "cacheScope", "contents"],
                 optional=["_meta"],
             ),
@@ -1820,7 +1819,6 @@ ServerResult: TypeAlias = Annotated[
             ),
             unions.Arm(
                 ListToolsResult,
-                tags={"cacheScope": ["public", "private"]},
                 required=["ttlMs", "cacheScope", "tools"],
                 optional=["_meta", "nextCursor"],
             ),

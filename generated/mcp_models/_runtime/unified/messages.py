@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-from ..base import Model
+from ..base import Model, entries
 from ..decoding import decode, validate
 from ..errors import INVALID_PARAMS, ProtocolError, clip, json_path
 from ..messages import Extensions, address
@@ -107,7 +107,7 @@ class UnifiedMessages:
         made, journal = self._converter.convert(value, release, options)
         if release.is_result(made):
             try:
-                check_built(release.messages.rules, made)
+                check_built(release.messages.rules, type(made), entries(made))
             except ProtocolError as error:
                 raise ConversionError("$", error.violations[0].reason, []) from None
         changes = (
