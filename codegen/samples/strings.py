@@ -7,25 +7,36 @@ from codegen.model import patterns
 
 _ALPHABET = "a0Z9z_-. /:@+A1é"
 _LONGEST_RUN = 200
-_CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
+_CATEGORIES = {
+    "CATEGORY_DIGIT": r"\d",
+    "CATEGORY_NOT_DIGIT": r"\D",
+    "CATEGORY_SPACE": r"\s",
+    "CATEGORY_NOT_SPACE": r"\S",
+    "CATEGORY_WORD": r"\w",
+    "CATEGORY_NOT_WORD": r"\W",
+}
 
 
 def _in_class(items: list[tuple[Any, Any]], char: str) -> bool:
+    """Tell whether a parsed character class, such as `[^a-z\\d]`, holds a character."""
     found = False
     for code, value in items:
         if str(code) == "RANGE":
             found |= value[0] <= ord(char) <= value[1]
         elif str(code) == "CATEGORY":
-            matches = patterns.compiled(_CATEGORIES.get(str(value).rpartition("_")[2], ".")).match(
-                char
-            )
-            found |= bool(matches) != ("NOT" in str(value))
+            found |= bool(patterns.compiled(_CATEGORIES.get(str(value), ".")).match(char))
         else:
             found |= value == ord(char)
-    return found != (str(items[0][0]) == "NEGATE")
+    is_negated = str(items[0][0]) == "NEGATE"
+    return not found if is_negated else found
 
 
 def _spell(tree: Any, pick: int, extra: int) -> str:
+    """Write one match of a parsed pattern.
+
+    `pick` says which choice to take wherever there is one, and `extra` how many more times than
+    it must to repeat what may be repeated.
+    """
     text = ""
     for code, value in tree:
         match str(code):
@@ -43,9 +54,8 @@ def _spell(tree: Any, pick: int, extra: int) -> str:
             case "SUBPATTERN":
                 text += _spell(value[3], pick, extra)
             case "MAX_REPEAT" | "MIN_REPEAT":
-                text += _spell(value[2], pick, extra) * min(
-                    value[0] + extra, value[1], _LONGEST_RUN
-                )
+                least, most, repeated = value
+                text += _spell(repeated, pick, extra) * min(least + extra, most, _LONGEST_RUN)
     return text[: _LONGEST_RUN * 10]
 
 

@@ -39,12 +39,11 @@ class Prover:
     def agreeable(self, own: Type, other: Type, depth: int = _DEEPEST) -> list[Json]:
         """Return a value that both sides accept, if possible, so that a witness has one fault."""
         least = self._own.sampler.least(own)
-        if not depth or not least or accepts(self._other.schema, other, least[0]):
+        if depth == 0 or not least or accepts(self._other.schema, other, least[0]):
             return least
         arms = itertools.product(self._own.schema.arms(own), self._other.schema.arms(other))
-        merged = (
-            v for a, b in itertools.islice(arms, _MOST_TRIED) for v in self._merged(a, b, depth)
-        )
+        tried = itertools.islice(arms, _MOST_TRIED)
+        merged = (value for ours, theirs in tried for value in self._merged(ours, theirs, depth))
         varied = self._own.sampler.varied(own, self._other.sampler, [other])
         for value in itertools.chain(merged, itertools.islice(varied, _MOST_TRIED)):
             if accepts(self._own.schema, own, value) and accepts(self._other.schema, other, value):
@@ -52,25 +51,26 @@ class Prover:
         return least
 
     def _merged(
-        self, own: Type, other: Type, depth: int, skip: object = None
+        self, own: Type, other: Type, depth: int, skip: str | None = None
     ) -> list[dict[str, Json]]:
         """Return an object with the fields that either side requires."""
         ours, theirs = self._own.schema.shape(own), self._other.schema.shape(other)
         if ours is None or theirs is None:
             return []
         value: dict[str, Json] = {}
-        for key in dict.fromkeys(
-            f.name for f in ours.fields + theirs.fields if f.required and f.name != skip
-        ):
-            a, b = ours.get(key), theirs.get(key)
-            if a and b:
-                found = self.agreeable(a.type, b.type, depth - 1)
-            else:
-                sides = ((self._own, a), (self._other, b))
-                found = [v for side, f in sides if f for v in side.sampler.least(f.type)]
-            if found and (a or _takes(self._own, ours, key, found[0])):
+        required = [field.name for field in ours.fields + theirs.fields if field.required]
+        for key in dict.fromkeys(name for name in required if name != skip):
+            our_field, their_field = ours.get(key), theirs.get(key)
+            found = []
+            if our_field and their_field:
+                found = self.agreeable(our_field.type, their_field.type, depth - 1)
+            elif our_field:
+                found = self._own.sampler.least(our_field.type)
+            elif their_field:
+                found = self._other.sampler.least(their_field.type)
+            if found and (our_field or _takes(self._own, ours, key, found[0])):
                 value[key] = found[0]
-            elif a and a.required:
+            elif our_field and our_field.required:
                 return []
         return [value]
 
@@ -78,11 +78,8 @@ class Prover:
         """Put a value, or the lack of one, into the container that a step leads into."""
         own, other = (step.old, step.new) if self._own.label == "old" else (step.new, step.old)
         if isinstance(step.key, str):
-            key = step.key
-            return [
-                base | dict(zip([key], held, strict=False))
-                for base in self._merged(own, other, _DEEPEST, key)
-            ]
+            member = {step.key: held[0]} if held else {}
+            return [base | member for base in self._merged(own, other, _DEEPEST, skip=step.key)]
         assert isinstance(own, Array | Tuple)
         length = len(own.items) if isinstance(own, Tuple) else max(1, own.min_items or 0)
         types = items_of(own, min(length, _MOST_CLIMBED)) or ()
