@@ -22,7 +22,7 @@ def with_verdict_of(made: Change, parts: Sequence[Change]) -> Change:
         methods=methods,
         types=_merged(part.types for part in parts),
         reach=max(len(methods), *(part.reach for part in parts)),
-        witness=witnesses[0] if witnesses else None,
+        witness=min(witnesses, key=lambda each: len(repr(each.value)), default=None),
     )
 
 

@@ -170,7 +170,8 @@ def _with_followers(origin: Finding, followers: Sequence[Finding]) -> Finding:
     if len(paths) > _MOST_NAMED:
         named += f" and {len(paths) - _MOST_NAMED} more"
     made = with_verdict_of(own, [own, *parts])
-    made = replace(made, scope="wire", message=f"{own.message}; this also changes {named}")
+    message = f"{own.message}; this also changes {named}"
+    made = replace(made, scope="wire", message=message, witness=own.witness or made.witness)
     if own.severity != "breaking":
         # It breaks only through what follows from it, so accepting all of that accepts it.
         made = replace(made, parts=parts)
