@@ -35,6 +35,8 @@ def test_audio_and_batches_break_old_readers():
         "SamplingMessage.content",
     }
     assert {c.breaks for c in found.values()} == {("old-readers",)}
+    batches = found["arm-added", "JSONRPCMessage"]
+    assert batches.message == "now also allows JSONRPCBatchRequest | JSONRPCBatchResponse"
     assert found["arm-added", "CallToolResult.content"].who == ("old clients",)
 
 
@@ -96,6 +98,22 @@ def test_2026_07_28():
     assert [c.rule for c in changes(new) if c.scope == "policy" and c.rule != "deprecated"] == [
         "removal-before-policy"
     ]
+
+
+def test_a_change_to_a_base_names_the_heirs_that_travel():
+    task = breaks("2026-07-28")["field-removed", "TaskAugmentedRequestParams.task"]
+    assert task.heirs == (
+        "CallToolRequestParams",
+        "CreateMessageRequestParams",
+        "ElicitRequestFormParams",
+        "ElicitRequestURLParams",
+    )
+
+
+def test_errors_come_and_go_on_the_wire():
+    assert paths("2025-11-25", "error-added") == {"URLElicitationRequiredError"}
+    assert paths("2026-07-28", "error-removed") == {"URLElicitationRequiredError"}
+    assert len(paths("2026-07-28", "error-added")) == 3
 
 
 def test_the_draft_changes_nothing():
