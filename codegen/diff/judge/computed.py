@@ -136,8 +136,7 @@ def _changed(edit: Edit | None) -> list[Type]:
     if isinstance(edit, FieldRenamed):
         return [Literal(edit.old.name), Literal(edit.new.name)]
     if isinstance(edit, ConstantChanged):
-        before, after = list(_literals(edit.old.value)), list(_literals(edit.new.value))
-        return [each for each in before + after if each not in before or each not in after]
+        return list(set(_literals(edit.old.value)) ^ set(_literals(edit.new.value)))
     return []
 
 
