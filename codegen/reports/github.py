@@ -40,17 +40,18 @@ def _single(item: Item) -> _Note:
 
 
 def _together(items: Sequence[Item]) -> Iterator[_Note]:
-    """Make one annotation of the changes of a group that need no word of their own."""
-    plain_items = [item for item in items if not item.change.accepted]
+    """Make one annotation of a group's changes. An accepted one has another level."""
+    unaccepted = [item for item in items if not item.change.accepted]
     yield from (_single(item) for item in items if item.change.accepted)
-    if len(plain_items) == 1:
-        yield _single(plain_items[0])
-    elif plain_items:
-        first = plain_items[0].change
-        fate = outline.fate(first) or first.message
-        listed = plain(names(item.change.path for item in plain_items))
-        said = [f"{listed}: {fate}"]
-        for item in plain_items:
+    if len(unaccepted) == 1:
+        yield _single(unaccepted[0])
+    elif unaccepted:
+        first = unaccepted[0].change
+        fate = outline.fate(first)
+        lead = f"{len(unaccepted)} methods {fate}" if fate else first.message
+        listed = plain(names(item.change.path for item in unaccepted))
+        said = [f"{lead}: {listed}"]
+        for item in unaccepted:
             said += [f"{item.change.path}: {plain(each)}" for each in wording.remarks(item)]
         yield _Note(first, "; ".join(said))
 
@@ -113,7 +114,7 @@ def render(report: Report, new_file: Path | None) -> str:
     verdict = [wording.verdict(report), *map(plain, wording.conditions(report))]
     for level, number in Counter(note.level for note in notes).items():
         if number > SHOWN_PER_LEVEL:
-            verdict.append(f"Of {number} {level}s, the step's log has those not shown.")
+            verdict.append(f"All {number} {level}s are in the step's log.")
     file = repository_path(new_file) if new_file else None
     lines = [annotation("notice", " ".join(verdict), title="mcp-typegen")]
     lines += [_annotation(report, note, file) for note in sorted(notes, key=_rank)]

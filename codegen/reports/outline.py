@@ -104,11 +104,8 @@ def is_deprecation(change: Change) -> bool:
 
 def deprecated_methods(report: Report) -> set[str]:
     """Return the methods whose message the new side deprecates."""
-    found = set()
-    for change in filter(is_deprecation, report.changes):
-        if method := announced_method(report, change):
-            found.add(method)
-    return found
+    announced = (announced_method(report, c) for c in report.changes if is_deprecation(c))
+    return {method for method in announced if method}
 
 
 def announced_method(report: Report, change: Change) -> str | None:
@@ -175,52 +172,68 @@ def _deprecation_lists(report: Report, found: Sequence[Item]) -> Iterator[NameLi
         yield NameLists(status, [NameList(label, row) for label, row in by_size])
 
 
-def _place(change: Change) -> tuple[Phrase, bool]:
-    """Return the title of the group for a change, and whether that names its methods."""
-    if change.scope == "policy":
-        return ("Policy",), False
-    if change.scope == "python":
-        return ("In Python code",), False
-    if len(change.methods) > FEW_METHODS or (change.reach and not change.methods):
-        return ("In many methods",), False
-    if not change.methods:
-        return ("Outside the methods",), False
-    if change.methods == (change.path,):
-        return ("How methods travel",), True
-    return ("In ", *names(change.methods)), True
-
-
-def _entries(found: Sequence[Item]) -> Iterator[Entries | NameLists]:
-    """Group changes by where they show. Many that read alike become one list of names."""
-    alike: dict[tuple[str, str, str], list[Item]] = {}
+def _by_place(found: Sequence[Item]) -> Iterator[Entries]:
+    """Group wire changes by the methods that they reach. A lone change gets no group."""
+    by_methods: dict[tuple[str, ...], list[Item]] = {}
+    widest = []
     for item in found:
         change = item.change
-        if change.scope == "python" and not (change.accepted or change.unreleased or item.folded):
-            alike.setdefault((change.message, change.rule, change.severity), []).append(item)
-    lists = {key: rows for key, rows in alike.items() if len(rows) >= _FEWEST_LISTED}
-    listed = {item.change.fingerprint for rows in lists.values() for item in rows}
-    places: dict[tuple[Phrase, bool], list[Item]] = {}
+        if change.reach > FEW_METHODS:
+            widest.append(item)
+        else:
+            by_methods.setdefault(change.methods, []).append(item)
+    if widest:
+        yield Entries(("In many methods",), widest)
+    others = []
+    for methods, rows in by_methods.items():
+        if methods and len(rows) > 1:
+            yield Entries(("In ", *names(methods)), rows, names_methods=True)
+        else:
+            others += rows
+    if others:
+        is_all = len(others) == len(found)
+        yield Entries(("On the wire" if is_all else "Elsewhere on the wire",), others)
+
+
+def _in_python(found: Sequence[Item]) -> Iterator[Entries | NameLists]:
+    """Group changes to Python names. Many that read alike become one list."""
+    alike: dict[tuple[str, str], list[Item]] = {}
+    singles = []
     for item in found:
-        if item.change.fingerprint not in listed:
-            places.setdefault(_place(item.change), []).append(item)
-    for (title, names_methods), rows in places.items():
-        yield Entries(title, rows, names_methods)
-    for (message, *_), rows in lists.items():
-        yield NameLists(f"in Python: {message} ({len(rows)})", [NameList((), rows)])
+        change = item.change
+        if change.accepted or change.unreleased or change.notes or item.folded:
+            singles.append(item)
+        else:
+            alike.setdefault((change.message, change.severity), []).append(item)
+    lists = []
+    for (message, _), rows in alike.items():
+        if len(rows) < _FEWEST_LISTED:
+            singles += rows
+        else:
+            lists.append(NameLists(f"in Python: {message} ({len(rows)})", [NameList((), rows)]))
+    if singles:
+        yield Entries(("In Python",), singles)
+    yield from lists
 
 
 def _groups(report: Report, found: Sequence[Item]) -> list[Group]:
-    tabled, deprecations, others = [], [], []
+    tabled, deprecations = [], []
+    by_scope: dict[str, list[Item]] = {"wire": [], "policy": [], "python": []}
     for item in found:
         if fate(item.change):
             tabled.append(item)
         elif is_deprecation(item.change) and not item.change.accepted:
             deprecations.append(item)
         else:
-            others.append(item)
-    groups = [*_method_tables(tabled), *_deprecation_lists(report, deprecations), *_entries(others)]
+            by_scope[item.change.scope].append(item)
+    groups: list[Group] = [*_method_tables(tabled), *_deprecation_lists(report, deprecations)]
+    groups += _by_place(by_scope["wire"])
+    if by_scope["policy"]:
+        groups.append(Entries(("Policy",), by_scope["policy"]))
+    groups += _in_python(by_scope["python"])
     match groups:
         case [Entries(_, only)]:
+            # The section's heading is title enough.
             return [Entries((), only)]
     return groups
 

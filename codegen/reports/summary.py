@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from codegen.diff.changes import Change, Report
 from codegen.diff.edits import fields, methods, types
 from codegen.diff.edits.lifecycle import Deprecated
+from codegen.diff.judge.wording import as_written
+from codegen.diff.side import Side
 from codegen.model.spelling import spell
-from codegen.model.types import Ref, references
+from codegen.model.types import Ref, Union, references
 from codegen.protocol import conventions
 from codegen.reports import obligations, outline
 from codegen.reports.outline import Item
@@ -16,6 +18,14 @@ from codegen.reports.phrases import Code, Phrase, names
 _MOST_METHODS = 12
 _MOST_NAMES = 3
 _MOST_STATEMENTS = 4
+_OF_METHODS = (
+    methods.MethodRemoved,
+    methods.SenderRemoved,
+    methods.MethodNowEmbedded,
+    methods.MethodNoLongerEmbedded,
+)
+_REMOVALS = (fields.FieldRemoved, types.ArmRemoved, types.VariantRemoved, types.ValueRemoved)
+_ADDITIONS = (fields.FieldAdded, types.ArmAdded, types.VariantAdded, types.ValueAdded)
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,32 +126,42 @@ def _feature(change: Change) -> str:
 def _deprecated(report: Report) -> Iterator[Statement]:
     """Name the deprecated methods, and what else is deprecated that is no mere part of them."""
     whole = outline.deprecated_methods(report)
-    groups: dict[str, tuple[list[str], list[str]]] = {}
+    by_terms: dict[str, list[str]] = {}
     for change in filter(outline.is_deprecation, report.changes):
-        if method := outline.announced_method(report, change):
-            groups.setdefault(_terms(change), ([], []))[0].append(method)
-        elif not outline.serves(change, whole):
-            groups.setdefault(_terms(change), ([], []))[1].append(_feature(change))
-    for terms, (own_methods, features) in groups.items():
-        listed = names([*sorted(own_methods), *sorted(features)], _MOST_METHODS)
-        yield Statement((*listed, terms), conventions.SENDERS)
+        method = outline.announced_method(report, change)
+        if method or not outline.serves(change, whole):
+            by_terms.setdefault(_terms(change), []).append(method or _feature(change))
+    for terms, features in by_terms.items():
+        methods_first = sorted(features, key=lambda name: (name not in whole, name))
+        yield Statement((*names(methods_first, _MOST_METHODS), terms), conventions.SENDERS)
 
 
-def _things(report: Report, change: Change) -> list[str]:
-    """Name the fields and union arms that came or went with a change."""
+def _things(side: Side, change: Change) -> list[str]:
+    """Name the field, or the union's arms, that only one side has."""
     edit = change.edit
     if not isinstance(edit, types.TypeEdit):
         return [change.path]
-    schema, arms = (report.old, edit.lost) if edit.lost else (report.new, edit.gained)
-    named = [spell(schema, arm) for arm in arms if isinstance(arm, Ref)]
-    return named or [f"{change.path} = {spell(schema, arm)}" for arm in arms]
+    whole, own = (edit.old, edit.lost) if side.label == "old" else (edit.new, edit.gained)
+    arms = as_written(side, whole, own)
+    things = []
+    for arm in arms.arms if isinstance(arms, Union) else [arms]:
+        spelt = spell(side.schema, arm)
+        things.append(spelt if isinstance(arm, Ref) else f"{change.path} = {spelt}")
+    return things
 
 
-def _smaller(report: Report, found: Sequence[Item], *kinds: type) -> Iterator[Statement]:
-    changes = [c for c in _with_edit(found, *kinds) if not obligations.demanded_field(c)]
+def _in_messages(side: Side, changes: Sequence[Change]) -> Iterator[Statement]:
     if changes:
-        things = (thing for change in changes for thing in _things(report, change))
+        things = (thing for change in changes for thing in _things(side, change))
         yield _statement(names(things, _MOST_NAMES), changes)
+
+
+def _other_breaks(found: Sequence[Item]) -> Iterator[Statement]:
+    """Name the breaks that no other topic has."""
+    told = (*_OF_METHODS, *_REMOVALS, *_ADDITIONS, fields.FieldNowRequired)
+    breaks = (item.change for item in found if item.change.severity == "breaking")
+    if changes := [change for change in breaks if not isinstance(change.edit, told)]:
+        yield _statement(_paths(changes, _MOST_NAMES), changes)
 
 
 def _limited(statements: Iterator[Statement]) -> list[Statement]:
@@ -158,8 +178,9 @@ def topics(report: Report) -> list[Topic]:
     if not (report.old_methods or report.new_methods):
         return []
     found = [item for item in outline.items(report) if item.change.scope == "wire"]
-    removals = fields.FieldRemoved, types.ArmRemoved, types.VariantRemoved, types.ValueRemoved
-    additions = fields.FieldAdded, types.ArmAdded, types.VariantAdded, types.ValueAdded
+    old = Side("old", report.old, methods=report.old_methods)
+    new = Side("new", report.new, methods=report.new_methods)
+    additions = [c for c in _with_edit(found, *_ADDITIONS) if not obligations.demanded_field(c)]
     statements = {
         "Methods removed": _removed_methods(found),
         "Methods moved": _moved(report, found),
@@ -167,8 +188,9 @@ def topics(report: Report) -> list[Topic]:
         "Clients must now send": _must_send(report, found, "client"),
         "Servers must now send": _must_send(report, found, "server"),
         "Deprecated": _deprecated(report),
-        "Gone from messages": _smaller(report, found, *removals),
-        "New in messages": _smaller(report, found, *additions),
+        "Gone from messages": _in_messages(old, _with_edit(found, *_REMOVALS)),
+        "New in messages": _in_messages(new, additions),
+        "Other breaks": _other_breaks(found),
     }
-    listed = {title: _limited(each) for title, each in statements.items()}
-    return [Topic(title, each) for title, each in listed.items() if each]
+    every = (Topic(title, _limited(each)) for title, each in statements.items())
+    return [topic for topic in every if topic.statements]

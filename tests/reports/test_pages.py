@@ -1,6 +1,7 @@
 """The HTML pages, in a real browser."""
 
 import html
+import itertools
 import json
 import os
 import re
@@ -8,6 +9,7 @@ import subprocess
 
 from tests import support
 
+REPORTS = support.ROOT / "generated" / "reports"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -16,7 +18,8 @@ def in_browser(here, page, script):
     probe = f"<script>document.title = JSON.stringify((() => {{ {script} }})())</script>"
     path = support.write(here / "page.html", page + probe)
     command = [support.program("chromium"), "--headless", "--disable-gpu", "--no-first-run", *QUIET]
-    command += ["--no-sandbox"] * (os.geteuid() == 0)
+    if os.geteuid() == 0:
+        command.append("--no-sandbox")
     command += [f"--user-data-dir={here / 'profile'}", "--window-size=1200,900", "--dump-dom"]
     done = subprocess.run(
         [*command, path.as_uri()], capture_output=True, text=True, check=True, timeout=120
@@ -24,8 +27,14 @@ def in_browser(here, page, script):
     return json.loads(html.unescape(re.search("<title>(.*?)</title>", done.stdout)[1]))
 
 
+def changes(cli, *flags):
+    report = cli("diff", "2025-11-25", "2026-07-28", "--format", "json", *flags).out
+    return [change for change in json.loads(report)["changes"] if not change["under"]]
+
+
 def test_filters_shapes_and_witnesses(cli, here):
     page = cli("diff", "2025-11-25", "2026-07-28", "--format", "html").out
+    reviews = len([c for c in changes(cli) if c["severity"] == "review"])
     assert not re.search(r"""(src|href)="(?!data:)|url\(|@import""", page)
     script = """
         const shown = () => [...document.querySelectorAll("details")].filter(e => e.offsetHeight);
@@ -37,17 +46,17 @@ def test_filters_shapes_and_witnesses(cli, here):
         controls.breaking.click();
         controls.text.value = "FIELD-NOW-REQUIRED";
         controls.text.dispatchEvent(new Event("input", { bubbles: true }));
-        const row = shown().at(-1);
+        const row = shown().find(e => e.textContent.includes("Params.requestId"));
         row.querySelector("summary").click();
         const [left, right] = [...row.querySelectorAll(".sides pre")].map(e => e.getBoundingClientRect());
         const text = selector => [...row.querySelectorAll(selector)].at(-1).textContent.trim();
         const beside = left.top === right.top && left.right <= right.left && left.height > 0;
-        return [all > 100, review, paths(), beside, text(".witness"), text("del"), text("ins")];
+        return [all > 100, review, paths().sort(), beside, text(".witness"), text("del"), text("ins")];
     """
     assert in_browser(here, page, script) == [
         True,
-        6,
-        ["RequestParams._meta", "PaginatedRequest.params", "CancelledNotificationParams.requestId"],
+        reviews,
+        ["CancelledNotificationParams.requestId", "PaginatedRequest.params", "RequestParams._meta"],
         True,
         "{}",
         "requestId?: RequestId",
@@ -65,7 +74,7 @@ def test_schema_text_stays_text(cli, here):
 
 
 def test_the_index_shows_the_life_of_each_method(here):
-    page = (support.ROOT / "generated/reports/index.html").read_text("utf-8")
+    page = (REPORTS / "index.html").read_text("utf-8")
     script = """return Object.fromEntries([...document.querySelectorAll("tr")].map(row => {
         const [name, ...cells] = [...row.cells].map(cell => cell.innerText.trim());
         return [name, cells];
@@ -74,3 +83,44 @@ def test_the_index_shows_the_life_of_each_method(here):
     assert rows["Method"] == support.REVISIONS
     assert rows["tasks/get"] == ["", "", "", "added", "removed", ""]
     assert rows["roots/list"] == ["•", "•", "•", "•", "broken deprecated", "deprecated"]
+
+
+def test_the_role_filter_keeps_what_the_flag_keeps(cli, here):
+    page = (REPORTS / "2025-11-25_to_2026-07-28.html").read_text("utf-8")
+    script = """
+        const role = document.forms.filters.elements.role;
+        role.value = "server";
+        role.dispatchEvent(new Event("input", { bubbles: true }));
+        const shown = selector => [...document.querySelectorAll(selector)].filter(e => e.offsetHeight);
+        return [shown("dt"), shown("summary > code")].map(all => all.map(e => e.textContent));
+    """
+    titles, paths = in_browser(here, page, script)
+    assert "Servers must now send" in titles
+    assert "Clients must now send" not in titles
+    assert sorted(paths) == sorted(change["path"] for change in changes(cli, "--role", "server"))
+
+
+def test_no_page_is_wider_than_a_phone(here):
+    names = ["index.html", "2025-11-25_to_2026-07-28.html"]
+    pages = [
+        (REPORTS / name).read_text("utf-8").replace("<details", "<details open") for name in names
+    ]
+    literal = json.dumps(pages).replace("<", "\\u003c")
+    script = f"""return {literal}.map(page => {{
+        const frame = document.body.appendChild(document.createElement("iframe"));
+        frame.width = 360;
+        frame.contentDocument.write(page);
+        const root = frame.contentDocument.documentElement;
+        return [root.scrollWidth - root.clientWidth, root.scrollHeight > 1000];
+    }})"""
+    assert in_browser(here, "<!DOCTYPE html><title></title><body>", script) == [
+        [0, True],
+        [0, True],
+    ]
+
+
+def test_the_index_links_each_pairs_page():
+    links = set(re.findall(r'<a href="([^"]+)"', (REPORTS / "index.html").read_text("utf-8")))
+    pages = {f"{old}_to_{new}.html" for old, new in itertools.pairwise(support.REVISIONS)}
+    assert pages <= links
+    assert [link for link in links if not (REPORTS / link).is_file()] == []
