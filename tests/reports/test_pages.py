@@ -110,6 +110,7 @@ def test_no_page_is_wider_than_a_phone(here):
         const frame = document.body.appendChild(document.createElement("iframe"));
         frame.width = 360;
         frame.contentDocument.write(page);
+        frame.contentDocument.close();
         const root = frame.contentDocument.documentElement;
         return [root.scrollWidth - root.clientWidth, root.scrollHeight > 1000];
     }})"""
