@@ -28,13 +28,13 @@ def findings(alignment: Alignment, wire: Sequence[Finding], *, is_extension: boo
     judged = []
     for edit, made in changes.items():
         cause = causes.of(edit)
-        if cause not in {each.as_cause for each in wire}:
-            cause = None
         removals: tuple[Removal, ...] = ()
         if isinstance(edit, edits.TypeRemoved) and edit.name in features and cause is None:
             removals = (Removal((old.schema.declarations[edit.name].path,)),)
         judged.append(Finding(replace(made, cause=cause), removals))
-    return judged + [Finding(_judge(old, new, edit)) for edit in compare_constants(old, new)]
+    for edit in compare_constants(old, new):
+        judged.append(Finding(replace(_judge(old, new, edit), cause=causes.of(edit))))
+    return judged
 
 
 def _apis(old: Schema, new: Schema, *, is_extension: bool) -> tuple[PythonApi, PythonApi]:

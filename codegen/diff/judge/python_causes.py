@@ -3,6 +3,7 @@
 Reports fold the edit under that change, and accepting the change accepts the edit.
 """
 
+import itertools
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -11,8 +12,9 @@ from codegen.diff.changes import Cause, Change
 from codegen.diff.edits import fields, methods, python, types
 from codegen.diff.edits.python import AttributeEdit, PythonEdit
 from codegen.diff.judge.findings import Finding
-from codegen.model.schema import Field, Object
+from codegen.model.schema import Constant, Field, Object, Schema
 from codegen.model.types import Ref, Type, references
+from codegen.protocol.lifecycle import Subject
 
 _RESHAPES_MESSAGE = (
     methods.MethodRemoved,
@@ -32,7 +34,7 @@ class Causes:
         changes: Mapping[PythonEdit, Change],
         wire: Sequence[Finding],
     ) -> None:
-        self._old, self._new, self._changes = old, new, changes
+        self._old, self._new, self._changes, self._wire = old, new, changes, wire
         gone = {edit.name for edit in changes if isinstance(edit, python.TypeRemoved)}
         fresh = {edit.name for edit in changes if isinstance(edit, python.TypeAdded)}
         self._taken = _carried_along(old, gone, [(each.as_cause, each.took) for each in wire])
@@ -41,26 +43,30 @@ class Causes:
         self._base_edits = {e.owner: e for e in changes if isinstance(e, python.BasesRemoved)}
         # A break must not be hidden under a change that needs no attention.
         breaks = [each for each in wire if each.change.severity == "breaking"]
-        self._at_field: dict[tuple[str, str], list[Finding]] = {}
+        self._at_place: dict[Subject, list[Finding]] = {}
         self._at_path: dict[str, list[Finding]] = {}
         self._of_arm: dict[str, Cause] = {}
+        self._of_renamed_arm: dict[str, Cause] = {}
         self._of_method: dict[str, Cause] = {}
         for finding in breaks:
             self._index(finding)
 
     def _index(self, finding: Finding) -> None:
-        made, edit = finding.change, finding.change.edit
-        for path in {made.path, *(part.path for part in made.parts)}:
-            self._at_path.setdefault(path, []).append(finding)
-        for at in (occurrence.at for occurrence in finding.occurrences):
-            for holder in (at.pair.old, at.pair.new):
-                for field in (at.old_field, at.new_field):
-                    if isinstance(holder, Ref) and field:
-                        self._at_field.setdefault((holder.name, field.name), []).append(finding)
+        edit = finding.change.edit
+        for made in (finding.change, *finding.change.parts):
+            self._at_path.setdefault(made.path, []).append(finding)
+            keys = [made.key]
+            if isinstance(made.edit, fields.FieldRenamed):
+                keys = [made.edit.old.name, made.edit.new.name]
+            names = {name for holder in made.holders for name in holder if name}
+            for name, key in itertools.product(names, keys):
+                self._at_place.setdefault(Subject(name, key), []).append(finding)
         if isinstance(edit, types.TypeEdit):
             for arm in edit.lost:
                 if isinstance(arm, Ref):
                     self._of_arm.setdefault(arm.name, finding.as_cause)
+        if isinstance(edit, types.TypeChanged):
+            self._of_renamed_arm |= {arm.old: finding.as_cause for arm in edit.renamed}
         if isinstance(edit, _RESHAPES_MESSAGE):
             method = edit.old if isinstance(edit, methods.MethodKindChanged) else edit.method
             for name in (*method.messages, *references(method.result)):
@@ -78,7 +84,11 @@ class Causes:
             case python.TypeRenamed(name) if message := self._old.message_in(name):
                 return self._of_whole_type(message)
             case python.TypeRenamed(name):
-                return self._of_arm.get(name)
+                return self._of_renamed_arm.get(name)
+            case python.ConstantAdded(constant):
+                return self._of_error(methods.ErrorAdded, constant)
+            case python.ConstantRemoved(constant):
+                return self._of_error(methods.ErrorRemoved, constant)
             case python.FunctionsRemoved():
                 return self._of_last_method()
             case python.BasesRemoved():
@@ -99,6 +109,14 @@ class Causes:
         """Return the cause for what follows from a type that is gone, renamed or no class now."""
         return self._through(self._type_edits[name]) if name in self._type_edits else None
 
+    def _of_error(self, kind: type[methods.ErrorEdit], constant: Constant) -> Cause | None:
+        """Find the error that came or went together with the constant for its code."""
+        for finding in self._wire:
+            edit = finding.change.edit
+            if isinstance(edit, kind) and edit.code == constant.value:
+                return finding.as_cause
+        return None
+
     def _of_last_method(self) -> Cause | None:
         """A package has envelopes and functions for as long as its schema has any method."""
         return None if self._new.methods else next(iter(self._of_method.values()), None)
@@ -113,9 +131,11 @@ class Causes:
         lineage = self._lineage(api, edit.owner)
         old_field = self._field(self._old, edit)
         new_field = self._field(self._new, edit)
-        candidates = list(self._at_field.get((lineage[0], edit.key), ()))
+        candidates = list(self._at_place.get(Subject(lineage[0], edit.key), ()))
         for field in filter(None, (old_field, new_field)):
             candidates += self._at_path.get(field.path, ())
+        for alias in _aliases(self._old.schema, old_field.type) if old_field else ():
+            candidates += self._at_place.get(Subject(alias), ())
         for finding in candidates:
             if _explains(finding, edit, old_field, new_field):
                 return finding.as_cause
@@ -179,6 +199,16 @@ def _explains(finding: Finding, edit: AttributeEdit, old: Field | None, new: Fie
         return old is not None and old.required
     # An index signature has taken the key over, with another type.
     return new is None
+
+
+def _aliases(schema: Schema, type_: Type) -> Iterator[str]:
+    """Yield the aliases that lead from a type to what it stands for."""
+    while isinstance(type_, Ref):
+        body = schema.declarations[type_.name].body
+        if isinstance(body, Object):
+            return
+        yield type_.name
+        type_ = body
 
 
 def _edits_to_whole_types(edits: Iterable[PythonEdit]) -> Iterator[tuple[str, PythonEdit]]:
