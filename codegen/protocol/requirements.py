@@ -9,16 +9,15 @@ import re
 from codegen.protocol import conventions
 
 # basic/index: every request names its revision and the client's capabilities in `_meta`.
-META = "_meta"
 VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
 CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities"
-BASE_PARAMS = {"request": "RequestParams", "notification": "NotificationParams"}
-"""The types whose `_meta` every message's params have, even where they leave it out."""
 
 # basic/index: the keys of `_meta` are an optional prefix of labels, and a name.
 _LABEL = "[A-Za-z]([A-Za-z0-9-]*[A-Za-z0-9])?"
-META_KEY = re.compile(rf"({_LABEL}(\.{_LABEL})*/)?([A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?)?")
-META_KEY_SINCE = "2025-06-18"
+META_KEY_SYNTAX = re.compile(
+    rf"({_LABEL}(\.{_LABEL})*/)?([A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?)?"
+)
+META_KEY_SYNTAX_SINCE = "2025-06-18"
 
 # basic/index: some error codes are the specification's to define, and earlier ones are retired.
 RESERVED_CODES = range(-32099, -32019)
@@ -37,6 +36,7 @@ EXPERIMENTAL_CAPABILITIES = "experimental"
 
 # basic/versioning: a client may send this to any server, and shake hands if it gets an error.
 PROBE = "server/discover"
+PROBE_VERSIONS = "supportedVersions"
 
 # basic/versioning, and basic/patterns/mrtr: a server asks only for what the client has declared.
 CLIENT_CAPABILITY = {

@@ -3,10 +3,10 @@
 from codegen.protocol import conventions, requirements
 from codegen.traffic import capabilities
 from codegen.traffic.checks.rulebook import MethodRules, Rulebook
-from codegen.traffic.findings import Remark, note, show, under, violation
-from codegen.traffic.members import JsonObject, identifier_at, object_at, text_at
+from codegen.traffic.findings import Remark, Remarks, note, show, under, violation
+from codegen.traffic.members import Identifier, JsonObject, identifier_at, object_at, text_at
 from codegen.traffic.negotiation import Negotiation
-from codegen.traffic.pairing import Request
+from codegen.traffic.pairing import Request, reused_id
 from codegen.traffic.session import Session
 
 _SUBJECT_KEYS = {requirements.CALL_TOOL: "name", requirements.TASK_RESULT: requirements.TASK_ID}
@@ -17,51 +17,53 @@ def judge_request(
 ) -> tuple[Rulebook, list[Remark]]:
     """Judge a call that has an id, and open it. Returns the revision used, and the remarks."""
     method, params = text_at(message, "method"), object_at(message, "params")
-    meta = object_at(params, requirements.META)
-    named = text_at(meta, requirements.VERSION_KEY)
-    declared = session.capabilities.of_handshake
+    meta = object_at(params, conventions.META_KEY)
     if method == requirements.HANDSHAKE:
         rulebook = negotiation.offer(text_at(params, requirements.HANDSHAKE_VERSION))
-        offered = object_at(params, requirements.CAPABILITIES)
-        session.capabilities.of_handshake = session.capabilities.client_declares(offered, rulebook)
     else:
-        rulebook = negotiation.for_request(method, named)
-        if requirements.CAPABILITIES_KEY in meta:
-            offered = object_at(meta, requirements.CAPABILITIES_KEY)
-            declared = session.capabilities.client_declares(offered, rulebook)
+        rulebook = negotiation.for_request(method, meta)
+    declared = session.capabilities.of_request(method, params, rulebook)
     rules, remarks = _judge_call(message, method, rulebook, session)
     remarks += capabilities.check_asked(method, declared)
+    if rules is None or "server" not in rules.method.senders:
+        session.sides = "both"
 
-    identifier = identifier_at(message, "id")
-    if identifier is None:
-        return rulebook, remarks
     subject_key = _SUBJECT_KEYS.get(method or "")
     request = Request(
         line,
         method if rules or method == requirements.HANDSHAKE else None,
         rulebook,
         rules if rules and not rules.method.embedded else None,
-        names_revision=named is not None or method == requirements.PROBE,
+        names_revision=_names_revision(method, meta),
         defers=conventions.DEFERRED_RESULT[0] in params,
         subject=text_at(params, subject_key) if subject_key else None,
         client_capabilities=declared,
     )
-    earlier = session.requests.add(identifier, request)
-    # Without a handshake, nothing says where a session ends, so the id may be a new session's.
-    if earlier and negotiation.agreed and not (request.names_revision or earlier.names_revision):
-        remarks.append(reused_id(earlier))
-        request.same_id_as = earlier.same_id_as = None
+    if (identifier := identifier_at(message, "id")) is not None:
+        remarks += _open(identifier, request, session, has_handshake=negotiation.agreed is not None)
+        if request.method == requirements.LISTEN:
+            session.subscriptions.opened(identifier, request, params)
     if (token := identifier_at(meta, requirements.PROGRESS_TOKEN)) is not None:
         session.progress.opened(token, request)
-    if request.method == requirements.LISTEN:
-        session.subscriptions.opened(identifier, request, params)
     return rulebook, remarks
 
 
-def reused_id(other: Request) -> Remark:
-    """Report that one side had two requests open under one id."""
-    detail = f"; the other is on line {other.line}"
-    return violation("two requests of one side are open with this id", "id", detail=detail)
+def _names_revision(method: str | None, meta: JsonObject) -> bool:
+    if method == requirements.HANDSHAKE:
+        return False
+    return method == requirements.PROBE or requirements.VERSION_KEY in meta
+
+
+def _open(
+    identifier: Identifier, request: Request, session: Session, *, has_handshake: bool
+) -> Remarks:
+    earlier = session.requests.add(identifier, request)
+    if earlier is None or not has_handshake or request.names_revision or earlier.names_revision:
+        # Only a handshake shows where a session starts. Without one, a reused id may be a new
+        # session's, so it is a fault only once both requests have been answered.
+        return ()
+    request.same_id_as = earlier.same_id_as = None
+    return [reused_id(earlier)]
 
 
 def judge_notification(
@@ -74,7 +76,7 @@ def judge_notification(
     if rules is None or method is None:
         return rulebook, remarks
     if method == requirements.PROGRESS:
-        is_waiting = len(session.requests) > 0 and not session.requests.has_dropped
+        is_waiting = session.sides == "both" and len(session.requests) > 0
         remarks += under("params", session.progress.check(params, has_open_requests=is_waiting))
     elif method == requirements.CANCELLED:
         identifier = identifier_at(params, requirements.CANCELLED_ID)

@@ -21,14 +21,27 @@ class Capabilities:
     """The declarations of one session."""
 
     def __init__(self) -> None:
-        self.of_handshake: frozenset[str] | None = None
-        """What the client declared for the whole session."""
+        self._of_handshake: frozenset[str] | None = None
         self._client_extensions: set[str] = set()
         self._server_extensions: set[str] | None = None
         self._experiments: set[str] = set()
 
-    def client_declares(self, declared: JsonObject, rulebook: Rulebook) -> frozenset[str]:
-        """Take a client's capabilities, and return those that a server's requests need."""
+    def of_request(
+        self, method: str | None, params: JsonObject, rulebook: Rulebook
+    ) -> frozenset[str] | None:
+        """Take what a request declares, and return what a server may then ask of the client.
+
+        Returns None if the log does not say.
+        """
+        meta = object_at(params, conventions.META_KEY)
+        if method == requirements.HANDSHAKE:
+            declared = object_at(params, requirements.CAPABILITIES)
+            self._of_handshake = self._client_declares(declared, rulebook)
+        elif requirements.CAPABILITIES_KEY in meta:
+            return self._client_declares(object_at(meta, requirements.CAPABILITIES_KEY), rulebook)
+        return self._of_handshake
+
+    def _client_declares(self, declared: JsonObject, rulebook: Rulebook) -> frozenset[str]:
         for identifier in object_at(declared, conventions.EXTENSIONS_FIELD):
             rulebook.turn_on(identifier)
             if len(self._client_extensions) < _MOST_NAMES:

@@ -1,8 +1,8 @@
 """Judges the messages of a log in order."""
 
 from codegen.model.types import Json
-from codegen.protocol import requirements
-from codegen.traffic import calls
+from codegen.protocol import conventions, requirements
+from codegen.traffic import calls, responses, results
 from codegen.traffic.checks import prose
 from codegen.traffic.checks.catalogue import Catalogue
 from codegen.traffic.checks.rulebook import Rulebook
@@ -10,7 +10,6 @@ from codegen.traffic.findings import Finding, Remark, note, show, under, violati
 from codegen.traffic.members import JsonObject
 from codegen.traffic.negotiation import Negotiation
 from codegen.traffic.reading.entries import Entry
-from codegen.traffic.responses import Responses, is_handshake_result
 from codegen.traffic.session import Session
 
 _ROLES = ("method", "result", "error")
@@ -25,9 +24,7 @@ class Conversation:
     def __init__(self, catalogue: Catalogue) -> None:
         self.messages = 0
         self._negotiation = Negotiation(catalogue)
-        self._responses = Responses(self._negotiation)
         self._session = Session()
-        self._has_seen_client = False
 
     def judge(self, entry: Entry) -> list[Finding]:
         """Return the findings of the next entry."""
@@ -52,10 +49,8 @@ class Conversation:
         about_items: list[Remark] = []
         for index, item in enumerate(items):
             _, remarks = self._judge_message(item, entry)
-            if isinstance(item, dict) and item.get("method") == requirements.HANDSHAKE:
-                remarks.append(
-                    violation(f"{requirements.HANDSHAKE} cannot be in a batch", "method")
-                )
+            if isinstance(item, dict) and item.get("method") in conventions.NEVER_BATCHED:
+                remarks.append(violation(f"{item['method']} cannot be in a batch", "method"))
             about_items += under(index, remarks)
         rulebook = self._negotiation.for_batch()
         remarks = list(self._negotiation.take_remarks())
@@ -94,36 +89,32 @@ class Conversation:
             if message["method"] == requirements.HANDSHAKE:
                 self._session = self._session.following()
             rulebook, remarks = calls.judge_request(message, line, self._session, self._negotiation)
-            if not self._has_seen_client and _is_from_client(message, rulebook):
-                self._has_seen_client = self._responses.expects_requests = True
         for key in ("result", "error"):
             if key in message:
                 remarks.append(violation(f"a message with a method has no {key}", key))
         return rulebook, remarks
 
     def _judge_response(self, message: JsonObject, entry: Entry) -> tuple[Rulebook, list[Remark]]:
-        remarks = []
-        if not self._has_seen_client:
-            opens_session = is_handshake_result(message.get("result"))
-            if self._responses.expects_requests and (entry.is_event or opens_session):
-                self._responses.expects_requests = False
-                remarks.append(
-                    note("the log has no requests, so each result is judged by its keys")
-                )
-            if opens_session:
-                self._session = self._session.following()
+        remarks = self._notice_one_side(message, entry)
         if "result" in message and "error" in message:
             unused = "result" if message["error"] is not None else "error"
             remarks.append(violation("a response has a result or an error, not both", unused))
             message = {key: held for key, held in message.items() if key != unused}
+        session, negotiation = self._session, self._negotiation
         if "result" in message:
-            rulebook, more = self._responses.judge_result(message, entry.line, self._session)
+            rulebook, more = responses.judge_result(message, entry.line, session, negotiation)
         else:
-            rulebook, more = self._responses.judge_error(message, self._session)
+            rulebook, more = responses.judge_error(message, session, negotiation)
         return rulebook, remarks + more
 
-
-def _is_from_client(request: JsonObject, rulebook: Rulebook) -> bool:
-    """Tell whether a request cannot be the server's."""
-    rules = rulebook.methods.get(str(request["method"]))
-    return rules is None or "server" not in rules.method.senders
+    def _notice_one_side(self, response: JsonObject, entry: Entry) -> list[Remark]:
+        """Recognise a recording of the server alone, whose responses have no requests."""
+        if self._session.sides == "both":
+            return []
+        opens_session = results.opening_method(response.get("result")) is not None
+        if opens_session:
+            self._session = self._session.following()
+        if self._session.sides == "unknown" and (entry.is_event or opens_session):
+            self._session.sides = "server"
+            return [note("the log has no requests, so each result is judged by its keys")]
+        return []

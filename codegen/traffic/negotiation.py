@@ -8,10 +8,17 @@ from codegen.protocol import conventions, requirements
 from codegen.traffic.checks.catalogue import Catalogue
 from codegen.traffic.checks.rulebook import Rulebook
 from codegen.traffic.findings import Remark, Remarks, Step, note, show, violation
+from codegen.traffic.members import JsonObject, text_at
+from codegen.traffic.pairing import Request
 
-_META_VERSION = ("params", requirements.META, requirements.VERSION_KEY)
+_META_VERSION = ("params", conventions.META_KEY, requirements.VERSION_KEY)
 _AGREED_VERSION = ("result", requirements.HANDSHAKE_VERSION)
+_STATELESS_KEYS = (requirements.VERSION_KEY, requirements.CAPABILITIES_KEY)
 _MOST_NOTES = 100
+
+
+def _has_handshake(rulebook: Rulebook) -> bool:
+    return requirements.HANDSHAKE in rulebook.methods
 
 
 class Negotiation:
@@ -25,10 +32,8 @@ class Negotiation:
         self._source = rulebooks[catalogue.source] if catalogue.source else None
         self._named = {name: each for name, each in rulebooks.items() if each.schema.date}
         self._newest_first = list(reversed((self._named or rulebooks).values()))
-        self._with_handshake = [
-            r for r in self._newest_first if requirements.HANDSHAKE in r.methods
-        ]
-        self._without_handshake = [r for r in self._newest_first if r not in self._with_handshake]
+        self._with_handshake = [each for each in self._newest_first if _has_handshake(each)]
+        self._without_handshake = [each for each in self._newest_first if not _has_handshake(each)]
         self.agreed: Rulebook | None = None
         """The revision of the session's handshake. Until the answer, that is the offered one."""
         self._last_used: Rulebook | None = None
@@ -41,15 +46,24 @@ class Negotiation:
         """The revision of a message that does not name one."""
         return self._source or self._last_used
 
-    def for_request(self, method: str | None, named: str | None) -> Rulebook:
-        """Choose for a request. `named` is the version in its `_meta`."""
+    def for_request(self, method: str | None, meta: JsonObject) -> Rulebook:
+        """Choose for a request, given the `_meta` of its params."""
+        named = text_at(meta, requirements.VERSION_KEY)
         if method == requirements.PROBE and (probed := self._for_probe(named)):
             return probed
         if named is not None:
             self._last_used = self._for_named(named)
         elif self.agreed:
             self._last_used = self.agreed
+        elif self.in_force is None and not meta.keys().isdisjoint(_STATELESS_KEYS):
+            return self._assume(lambda each: not _has_handshake(each))
         return self.for_notification(method)
+
+    def for_answer(self, request: Request) -> Rulebook:
+        """Choose for the answer to a request, which may have been sent before the agreement."""
+        if request.names_revision:
+            return request.rulebook
+        return self.agreed or request.rulebook
 
     def for_notification(self, method: str | None) -> Rulebook:
         """Choose for a call that names no revision."""
@@ -66,17 +80,15 @@ class Negotiation:
             lambda each: is_tagged == (conventions.RESULT_TAG in each.any_result.keys)
         )
 
-    def for_error(self, code: Json, of_request: Rulebook | None) -> Rulebook:
+    def for_error(self, code: Json, request: Request | None) -> Rulebook:
         """Choose for an error. One that precedes any agreement may be a newer server's refusal."""
-        rulebook = of_request or self.in_force
+        rulebook = self.for_answer(request) if request else self.in_force
         if rulebook and (self._source or self.agreed or rulebook.error_codes.has_type(code)):
             return rulebook
-        typing = (each for each in self._without_handshake if each.error_codes.has_type(code))
-        return (
-            next(typing, None)
-            or rulebook
-            or self._assume(lambda each: each.error_codes.has_type(code))
-        )
+        for newer in self._without_handshake:
+            if newer.error_codes.has_type(code):
+                return newer
+        return rulebook or self._assume(lambda each: each.error_codes.has_type(code))
 
     def offer(self, version: str | None) -> Rulebook:
         """Start a handshake. The version is only an offer, so any will do."""
@@ -85,11 +97,13 @@ class Negotiation:
         self._last_used = self.agreed
         return self.agreed
 
-    def agree(self, version: str | None) -> Rulebook:
-        """Finish a handshake with the version in the server's answer."""
-        rulebook = self.offer(version) if version or not self.agreed else self.agreed
-        if version is None or self._is_called(rulebook, version):
-            return rulebook
+    def agree(self, version: str | None) -> None:
+        """Take the version in the answer to a handshake. Without one, the offer stands."""
+        if version is None:
+            return
+        rulebook = self.offer(version)
+        if self._is_called(rulebook, version):
+            return
         if not is_date(version) and not self._source:
             self.remarks.append(violation(f"{show(version)} is no revision", *_AGREED_VERSION))
         elif version in self._named and self._named[version] in self._without_handshake:
@@ -97,7 +111,6 @@ class Negotiation:
             self.remarks.append(violation(reason, *_AGREED_VERSION))
         else:
             self._note_substitute(version, rulebook, _AGREED_VERSION)
-        return rulebook
 
     def end_handshake(self, then: Rulebook | None) -> None:
         """Forget the handshake, which has failed or belongs to an earlier session."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from codegen.traffic.checks.rulebook import MethodRules, Rulebook
+from codegen.traffic.findings import Remark, violation
 from codegen.traffic.members import Identifier
 
 MOST_OPEN_IDS = 50_000
@@ -38,6 +39,10 @@ class Request:
     def sender(self) -> str | None:
         """The side that sent it, if its method says."""
         return self.rules.sender if self.rules else None
+
+    def rules_in(self, rulebook: Rulebook) -> MethodRules | None:
+        """Return its method's rules in the revision that judges the answer."""
+        return rulebook.methods.get(self.rules.method.name) if self.rules else None
 
 
 class OpenRequests:
@@ -101,6 +106,12 @@ class OpenRequests:
         if request.alternative and misfit:
             return min(request, request.alternative, key=misfit)
         return request
+
+
+def reused_id(other: Request) -> Remark:
+    """Report that one side had two requests open under one id."""
+    detail = f"; the other is on line {other.line}"
+    return violation("two requests of one side are open with this id", "id", detail=detail)
 
 
 def _clash(earlier: Request, later: Request) -> bool:

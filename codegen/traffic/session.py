@@ -1,6 +1,7 @@
 """What is remembered of one session between a client and a server."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from codegen.protocol import requirements
 from codegen.traffic.capabilities import Capabilities
@@ -22,13 +23,15 @@ class Session:
     subscriptions: Subscriptions = field(default_factory=Subscriptions)
     tasks: dict[str, Request] = field(default_factory=dict)
     """The request that began each task."""
+    sides: Literal["unknown", "both", "server"] = "unknown"
+    """Whose messages the log holds."""
     last_call: str | None = None
     """The method of the latest request or notification."""
     last_call_had_id: bool = True
 
     def following(self) -> "Session":
         """Start the next session. A probe that timed out may still get its answer there."""
-        session = Session(tools=Tools(self.tools.flaws))
+        session = Session(tools=Tools(self.tools.flaws), sides=self.sides)
         for identifier, request in self.requests:
             if request.method == requirements.PROBE:
                 request.is_cancelled = True

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeVar
 
-from codegen.protocol import requirements
+from codegen.protocol import conventions, requirements
 from codegen.traffic.findings import Remarks, note, show, violation
 from codegen.traffic.members import (
     Identifier,
@@ -40,11 +40,13 @@ class Progress:
 
     def __init__(self) -> None:
         self._tokens: dict[Identifier, _Token] = {}
+        self._has_forgotten = False
 
     def opened(self, token: Identifier, request: Request) -> None:
         """Take the token of a request."""
         earlier = self._tokens.get(token)
         is_shared = earlier is not None and not earlier.request.is_answered
+        self._has_forgotten = self._has_forgotten or len(self._tokens) == _MOST_STREAMS
         _remember(self._tokens, token, _Token(request, is_shared))
 
     def check(self, params: JsonObject, *, has_open_requests: bool) -> Remarks:
@@ -58,7 +60,7 @@ class Progress:
             if with_other_type(token) in self._tokens:
                 detail = f": {show(token)} for {show(with_other_type(token))}"
                 return [violation("the token has changed its type", key, detail=detail)]
-            if has_open_requests:
+            if has_open_requests and not self._has_forgotten:
                 return [violation("no request gave this token", key, detail=f": {show(token)}")]
             return ()
         if known.is_shared:
@@ -112,8 +114,8 @@ class Subscriptions:
         if self._newest is None or not (filter_key or method == requirements.ACKNOWLEDGED):
             return ()
         key = requirements.SUBSCRIPTION_KEY
-        place = (requirements.META, key)
-        meta = object_at(params, requirements.META)
+        place = (conventions.META_KEY, key)
+        meta = object_at(params, conventions.META_KEY)
         if key not in meta and self._newest.is_open:
             return [violation(f"a notification on a subscription needs {key}", *place)]
         identifier = identifier_at(meta, key)

@@ -107,6 +107,8 @@ def test_a_log_that_names_no_revision():
     assert "2025-11-25 is assumed" in found[0].remark.message
     assert places(judge([ask(1, "ping")], [answer(1)])) == []
     assert places(judge(ask(1, "server/discover"))) == ["1 $.params._meta"]
+    misnamed = ask_modern(1, "tools/list", {VERSION: 20260728})
+    assert places(judge(misnamed)) == [f'1 $.params._meta["{VERSION}"]']
 
 
 def test_the_draft_goes_by_the_name_of_the_last_release():

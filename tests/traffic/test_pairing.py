@@ -91,6 +91,18 @@ def test_a_recording_of_the_server_alone():
     assert places(found) == ["2 $.result.cacheScope"]
 
 
+def test_the_server_alone_may_start_with_its_answer_to_a_probe():
+    discovered = answer(0, supportedVersions=["2026-07-28"], capabilities={}, **CACHED)
+    assert places(judge(discovered, answer(1, content=[]))) == ["2 $.result.resultType"]
+    assert said(judge(answer(1), source=LEGACY)) == [
+        "violation: no open request has this id: 1; does the log hold both directions?"
+    ]
+
+
+def test_progress_is_not_judged_without_the_clients_requests():
+    assert places(judge(START[1], ask(0, "roots/list"), progress(5, 1))) == []
+
+
 def progress(token, value):
     return notify("notifications/progress", progressToken=token, progress=value)
 

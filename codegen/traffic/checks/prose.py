@@ -34,7 +34,7 @@ def checks_of_field(
         yield _check_base64
     if field.name == requirements.PROGRESS_TOKEN:
         yield check_identifier
-    if field.name == requirements.META and applies(revision, requirements.META_KEY_SINCE):
+    if field.name == conventions.META_KEY and applies(revision, requirements.META_KEY_SYNTAX_SINCE):
         yield _check_meta_keys
     if extensions.is_extensions_field(schema, owner, field):
         yield _check_extension_keys
@@ -73,7 +73,7 @@ def _check_uri(value: Json) -> Remarks:
 def _check_meta_keys(value: Json) -> Remarks:
     found = []
     for key in value if isinstance(value, dict) else ():
-        if not requirements.META_KEY.fullmatch(key):
+        if not requirements.META_KEY_SYNTAX.fullmatch(key):
             found.append(note("this key is not named as the keys of _meta must be", key))
     return found
 

@@ -1,40 +1,47 @@
 """Completes the message types with what always applied on the wire."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from codegen.model.schema import Declaration, Field, Object, Schema
+from codegen.model.schema import Field, Object, Schema
 from codegen.model.types import Ref
-from codegen.protocol import conventions, envelope, requirements
+from codegen.protocol import conventions, envelope, rules
 from codegen.protocol.methods import Method
 
 
 def with_whole_messages(schema: Schema, methods: Iterable[Method]) -> Schema:
     """Give each method's message its envelope, and give its params the `_meta` of all params."""
     envelopes = envelope.envelopes(schema, ())
-    schema = envelopes.schema
-    declarations = dict(schema.declarations)
+    declarations = dict(envelopes.schema.declarations)
     for method in methods:
         if method.embedded:
             continue
-        outer = schema.object(envelopes.roles[method.kind]) or Object()
-        meta = _base_meta(schema, method)
+        outer = envelopes.schema.object(envelopes.roles[method.kind]) or Object()
+        base = rules.base_params(schema, method)
         for name in method.messages:
-            _add_fields(declarations, name, outer)
-            params = (schema.object(name) or Object()).get("params")
-            for arm in schema.arms(params.type) if params and meta else ():
-                if isinstance(arm, Ref) and meta:
-                    _add_fields(declarations, arm.name, Object((meta,)))
-    return replace(schema, declarations=declarations)
+            message = envelope.enclose(schema.object(name) or Object(), outer)
+            bodies = dict(_with_meta(schema, name, message, base)) if base else {name: message}
+            for changed, body in bodies.items():
+                declarations[changed] = replace(declarations[changed], body=body)
+    return replace(envelopes.schema, declarations=declarations)
 
 
-def _base_meta(schema: Schema, method: Method) -> Field | None:
-    name = conventions.find(schema, requirements.BASE_PARAMS[method.kind])
-    base = schema.object(name) if name else None
-    return base.get(requirements.META) if base else None
+def _with_meta(
+    schema: Schema, name: str, message: Object, base: Ref
+) -> Iterator[tuple[str, Object]]:
+    """Yield the new bodies of a message and of its params, which take `_meta` from `base`."""
+    (meta,) = (schema.object(base.name) or Object()).fields
+    params = message.get("params") or Field("params", base)
+    declared = [arm for arm in schema.arms(params.type) if isinstance(arm, Ref)]
+    for arm in declared:
+        shape = schema.object(arm.name) or Object()
+        if meta.required or shape.get(conventions.META_KEY) is None:
+            yield arm.name, _with_field(shape, meta)
+    type_ = params.type if declared else base
+    required = params.required or meta.required
+    yield name, _with_field(message, replace(params, type=type_, required=required))
 
 
-def _add_fields(declarations: dict[str, Declaration], name: str, more: Object) -> None:
-    body = declarations[name].body
-    if isinstance(body, Object):
-        declarations[name] = replace(declarations[name], body=envelope.enclose(body, more))
+def _with_field(shape: Object, field: Field) -> Object:
+    others = [each for each in shape.fields if each.name != field.name]
+    return replace(shape, fields=(*others, field))

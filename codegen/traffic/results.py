@@ -1,0 +1,96 @@
+"""Judges a result by its type and by the rules of its method, and records what it tells."""
+
+from codegen.model.types import Json
+from codegen.protocol import conventions, requirements
+from codegen.traffic import capabilities
+from codegen.traffic.checks.rulebook import MethodRules, Rulebook
+from codegen.traffic.findings import Remarks, count_violations, note, show, violation
+from codegen.traffic.members import JsonObject, object_at, text_at
+from codegen.traffic.pairing import Request
+from codegen.traffic.session import Session
+
+
+def check(result: Json, request: Request, rulebook: Rulebook, session: Session) -> Remarks:
+    """Judge the result that answers a request."""
+    if not isinstance(result, dict):
+        return rulebook.any_result.check(result)
+    rules = request.rules_in(rulebook)
+    if rules is None:
+        return rulebook.check_result(rulebook.any_result, result)
+    shape = rulebook.result_shape(rules, result, defers=request.defers)
+    if shape is None:
+        return _check_unknown_tag(result, rules, rulebook, session)
+    remarks = rulebook.check_result(shape, result)
+    if shape is rules.results.get(conventions.COMPLETE):
+        return [*remarks, *_check_complete(result, request, rulebook, session, remarks)]
+    task = object_at(result, conventions.DEFERRED_RESULT[0])
+    if identifier := text_at(task, requirements.TASK_ID):
+        session.began_task(identifier, request)
+    return [*remarks, *capabilities.check_input_requests(result, request.client_capabilities)]
+
+
+def misfit(result: Json, request: Request, rulebook: Rulebook) -> tuple[int, int]:
+    """Count the keys that a request's result does not declare, and then the violations."""
+    shape = rulebook.result_shape(request.rules_in(rulebook), result, defers=request.defers)
+    keys = result.keys() if isinstance(result, dict) else set[str]()
+    if shape is None:
+        return len(keys), 1
+    return len(keys - shape.keys), count_violations(shape.check(result))
+
+
+def likely_method(result: Json, rulebook: Rulebook) -> MethodRules | None:
+    """Guess which request of a client a result answers: the one that declares most of its keys."""
+    if not isinstance(result, dict):
+        return None
+    telling_keys = result.keys() - rulebook.any_result.keys
+    likeliest, most_keys = None, 0
+    for rules in rulebook.methods.values():
+        shape = rulebook.result_shape(rules, result, defers=False)
+        if shape is None or rules.sender == "server":
+            continue
+        declared = len(telling_keys & shape.keys)
+        if telling_keys & shape.required_keys and declared > most_keys:
+            likeliest, most_keys = rules, declared
+    return likeliest
+
+
+def opening_method(result: Json) -> str | None:
+    """Return the method, if a result is plainly the answer to a handshake or to a probe."""
+    if isinstance(result, dict) and requirements.CAPABILITIES in result:
+        if requirements.HANDSHAKE_VERSION in result:
+            return requirements.HANDSHAKE
+        if requirements.PROBE_VERSIONS in result:
+            return requirements.PROBE
+    return None
+
+
+def _check_unknown_tag(
+    result: JsonObject, rules: MethodRules, rulebook: Rulebook, session: Session
+) -> Remarks:
+    tag = str(result[conventions.RESULT_TAG])
+    source = session.capabilities.possible_source(tag, rulebook)
+    if source is None or tag in conventions.TAGGED_RESULTS.values():
+        return rulebook.unknown_result_tag(rules, result)
+    reason = f"a result of type {show(tag)} is not checked; it may belong to {show(source)}"
+    return [note(reason, conventions.RESULT_TAG)]
+
+
+def _check_complete(
+    result: JsonObject, request: Request, rulebook: Rulebook, session: Session, said: Remarks
+) -> Remarks:
+    """Apply the rules of particular methods. `said` is what the result's type has already found."""
+    if request.method == requirements.CALL_TOOL and request.subject is not None:
+        is_reported = any(
+            remark.steps == (requirements.STRUCTURED_CONTENT,) and remark.severity == "violation"
+            for remark in said
+        )
+        return () if is_reported else session.tools.check_result(request.subject, result)
+    if request.method == requirements.LIST_TOOLS:
+        return session.tools.listed(result, rulebook.schema)
+    if request.method in (requirements.HANDSHAKE, requirements.PROBE):
+        session.capabilities.server_declares(object_at(result, requirements.CAPABILITIES))
+    elif request.method == requirements.PING:
+        known = rulebook.any_result.keys | {remark.steps[0] for remark in said if remark.steps}
+        if extra := next((key for key in result if key not in known), None):
+            return [violation(f"the result of {requirements.PING} must be empty", extra)]
+    return ()
