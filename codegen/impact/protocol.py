@@ -1,12 +1,13 @@
 """Looks up names from the user's code in the Python APIs of the two revisions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from codegen.api.module import Attribute, Export, PythonApi
 from codegen.model.schema import Field, Object, Schema
 from codegen.model.types import NEVER, Ref, Type
+from codegen.protocol.lifecycle import Subject
 from codegen.protocol.methods import Method
 
 
@@ -49,6 +50,22 @@ class Protocol:
                 if attribute := found.attributes.get(spelling) or found.attribute(spelling):
                     return attribute, api.schema
         return None
+
+    def spellings(self, fields: Iterable[Subject]) -> frozenset[str]:
+        """Return the wire names and the Python names of some fields."""
+        found = filter(None, [self.attribute(each.name, each.field or "") for each in fields])
+        return frozenset(name for each, _ in found for name in (each.name, each.field.name))
+
+    def required_keys(self, holder: str) -> frozenset[str]:
+        """Return the keys that an object must have."""
+        return self._required_keys.get(holder, frozenset())
+
+    @cached_property
+    def _required_keys(self) -> dict[str, frozenset[str]]:
+        return {
+            holder: frozenset(key for key, each in found.attributes.items() if each.field.required)
+            for holder, found in {**self.new.classes, **self.old.classes}.items()
+        }
 
     def holders_of(self, spelling: str) -> list[str]:
         """Return the old revision's objects that have a field with this Python name or wire name."""

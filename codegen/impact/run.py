@@ -48,6 +48,7 @@ class Checker:
         )
         changes = diff(old, new, history=history).changes
         index = Index(self._protocol, align(old, new), changes)
+        self._watched = self._protocol.spellings(index.changed_keys())
         self._judge = Judge(self._protocol, index, Wording(self._protocol, extensions))
 
     def check(self, paths: Sequence[Path], progress: Callable[[str], None] | None = None) -> Impact:
@@ -67,7 +68,7 @@ class Checker:
                 progress(f"Reading file {files_read + 1} of {len(files)}")
             try:
                 module = project.read(Path(os.path.abspath(file)))
-                uses = scan(module, evaluator)
+                uses = scan(module, evaluator, self._watched)
             except UnreadableError as error:
                 unread.append(Unread(file, str(error)))
             except RecursionError:

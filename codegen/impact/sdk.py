@@ -32,9 +32,18 @@ class Sdk:
     type_modules: Sequence[str] = ()
     filled_in: Sequence[str] = ()
     globals: Mapping[str, str] = field(default_factory=dict)
+    stand_ins: Mapping[str, str] = field(default_factory=dict)
     types: Mapping[str, str] = field(default_factory=dict)
     classes: Sequence[SdkClass] = ()
     packages: frozenset[str] = frozenset()
+
+    def members(self) -> frozenset[str]:
+        """Return the name of every member that uses the protocol, or has keywords that do."""
+        found: set[str] = set()
+        for each in self.classes:
+            found.update(each.sends, each.handles, each.carries)
+            found.update(key.partition(".")[0] for key in each.fields)
+        return frozenset(found)
 
     def classes_named(self, name: str) -> list[SdkClass]:
         """Return the entries with this key, or for this `PACKAGE.CLASS`."""
@@ -51,6 +60,7 @@ def table() -> Sdk:
         type_modules=data["type_modules"],
         filled_in=data["filled_in"],
         globals=data["globals"],
+        stand_ins=data["stand_ins"],
         types=data["types"] | data["types_only_in_1x"],
         classes=classes,
         packages=frozenset(name.partition(".")[0] for name in names),

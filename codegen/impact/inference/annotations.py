@@ -62,11 +62,12 @@ def instances(evaluator: "Evaluator", node: ast.expr, scope: Scope) -> Values:
             if last_name(outer) in ("type", "Type"):
                 return evaluator.value(inner, scope)
             arguments = [instances(evaluator, part, scope) for part in parts]
-            standard = containers.generic(last_name(outer), arguments)
-            if standard is not None:
-                return standard
-            first = arguments[0] if arguments else ()
-            return instances_of(evaluator, evaluator.value(outer, scope), first)
+            classes = evaluator.value(outer, scope)
+            if all(isinstance(each, External) for each in classes):
+                standard = containers.generic(last_name(outer), arguments)
+                if standard is not None:
+                    return standard
+            return instances_of(evaluator, classes, arguments[0] if arguments else ())
     name = last_name(node)
     if name == "Self" and (owner := scope.enclosing_class()):
         return (Instance(owner),)

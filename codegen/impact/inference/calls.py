@@ -10,6 +10,7 @@ from codegen.impact.inference.values import (
     Definition,
     External,
     Helper,
+    Instance,
     Model,
     ProtocolFunction,
     Returning,
@@ -28,12 +29,8 @@ if TYPE_CHECKING:
     from codegen.impact.inference.evaluate import Evaluator
 
 _ENTER_THEIR_ARGUMENT = frozenset(["enter_async_context", "enter_context"])
-_RETURN_THEIR_ARGUMENT = frozenset(
-    [
-        *("aclosing", "closing", "deepcopy", "shield", "wait_for", "partial"),
-        *("iter", "list", "reversed", "set", "sorted", "tuple"),
-    ]
-)
+_RETURN_THEIR_ARGUMENT = frozenset(["aclosing", "closing", "deepcopy", "shield", "wait_for"])
+_KEEP_THE_ITEMS = frozenset(["iter", "list", "reversed", "set", "sorted", "tuple"])
 
 
 def result(evaluator: "Evaluator", node: ast.Call, scope: Scope) -> Values:
@@ -64,7 +61,8 @@ def _standard(evaluator: "Evaluator", node: ast.Call, scope: Scope) -> Values | 
     """Return the result of a standard function that passes a value on."""
     name = last_name(node.func)
     if name == "super" and (owner := scope.enclosing_class()):
-        return joined(evaluator.annotation(base, owner.parent or owner) for base in owner.bases)
+        # What the class itself overrides does not matter here: the library's member is found too.
+        return (Instance(owner),)
     if name in ("__aenter__", "__enter__") and isinstance(node.func, ast.Attribute):
         return containers.after(Step.ENTER, evaluator.value(node.func.value, scope))
     if name == "TypeVar":
@@ -76,7 +74,9 @@ def _standard(evaluator: "Evaluator", node: ast.Call, scope: Scope) -> Values | 
         return evaluator.annotation(first, scope)
     if name in _ENTER_THEIR_ARGUMENT:
         return containers.after(Step.ENTER, evaluator.value(first, scope))
-    if name in _RETURN_THEIR_ARGUMENT:
+    if name in _RETURN_THEIR_ARGUMENT or (
+        name in _KEEP_THE_ITEMS and isinstance(node.func, ast.Name)
+    ):
         return evaluator.value(first, scope)
     if name in ("next", "enumerate"):
         item = containers.after(Step.ITERATE, evaluator.value(first, scope))

@@ -137,6 +137,8 @@ class Libraries:
     def sdk_name(self, package: str, name: str) -> Values:
         """Return a class, a function or a variable of an SDK, if the table has it."""
         whole = f"{package}.{name}"
+        if whole in self.sdk.stand_ins:
+            return (ProtocolName(self.sdk.stand_ins[whole], Library.SDK),)
         if whole in self.sdk.globals:
             given = self.described(self.sdk.globals[whole])
             return (*given, Returning(given))

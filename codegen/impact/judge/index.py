@@ -33,6 +33,10 @@ class Index:
         self.deprecations: dict[Subject, Deprecation] = {}
         self._file_deprecations()
 
+    def changed_keys(self) -> set[Subject]:
+        """Return the fields that a change or a deprecation concerns."""
+        return {each for each in (*self.of_field, *self.deprecations) if each.field}
+
     def cause_of(self, change: Change) -> Change | None:
         """Return the change that another merely follows from."""
         return self._by_name.get(change.cause) if change.cause else None

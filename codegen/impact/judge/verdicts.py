@@ -1,5 +1,6 @@
 """Decides whether a change or a deprecation concerns a use, and how badly."""
 
+import itertools
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import assert_never
@@ -50,6 +51,10 @@ class Judge:
                 yield from self._construction(subject)
             case use.ErrorCodeUse(code):
                 yield from map(self._traced, self.index.of_code.get(code, ()))
+            case use.OneOf(choices):
+                causes = [list(self.causes(choice)) for choice in choices]
+                if all(causes):
+                    yield from itertools.chain.from_iterable(causes)
             case _:
                 assert_never(subject)
 

@@ -9,6 +9,7 @@ from codegen.diff.edits import fields, methods, python, types
 from codegen.impact.protocol import Protocol
 from codegen.model.schema import Field
 from codegen.model.spelling import spell
+from codegen.model.types import UNKNOWN
 from codegen.protocol import conventions
 from codegen.protocol.lifecycle import Deprecation
 from codegen.protocol.methods import Method
@@ -122,7 +123,7 @@ class Wording:
         """Describe values that a reader may now get."""
         schema = self.protocol.new.schema
         if isinstance(edit, types.TypeWidened) or not edit.gained:
-            what = f"be {spell(schema, edit.new)}"
+            what = "be any JSON value" if edit.new == UNKNOWN else f"be {spell(schema, edit.new)}"
         else:
             what = "also be " + " or ".join(spell(schema, arm) for arm in edit.gained)
         subject = f"an item of `{change.path}`" if edit.inside else f"`{change.path}`"

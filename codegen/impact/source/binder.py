@@ -29,9 +29,12 @@ _Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 _LISTED = frozenset(
     [
         *(ast.Name, ast.Attribute, ast.Call, ast.Constant, ast.Dict, ast.Compare, ast.Subscript),
+        ast.keyword,
         *(ast.ImportFrom, ast.Import, ast.FunctionDef, ast.AsyncFunctionDef, ast.MatchClass),
     ]
 )
+_BIND_NOTHING = (ast.Attribute, ast.Call, ast.keyword, ast.Expr, ast.Subscript, ast.arg, ast.BinOp)
+"""The commonest nodes, which need not be matched against every kind of binding."""
 _LEAVES_THE_BLOCK = (ast.Return, ast.Raise, ast.Continue, ast.Break)
 _END_OF_FILE: Position = (sys.maxsize, 0)
 
@@ -62,8 +65,9 @@ class _Binder:
         elif isinstance(node, _Comprehension):
             self._comprehension(node, place)
         else:
-            _bind_names(node, scope, block_end)
-            _narrow(node, scope, parent.node, block_end)
+            if not isinstance(node, _BIND_NOTHING):
+                _bind_names(node, scope, block_end)
+                _narrow(node, scope, parent.node, block_end)
             self._children(place, scope, block_end)
 
     def _children(self, place: Place, scope: Scope, block_end: Position) -> None:

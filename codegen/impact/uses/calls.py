@@ -51,8 +51,6 @@ class CallReader:
             yield from self._function(function, call, keywords)
         if isinstance(call.func, ast.Attribute):
             yield from self._method_of_a_model(call.func, call, keywords)
-        if code := keywords.get("code"):
-            yield from self.messages.error_code(code, scope)
 
     def _function(self, function: Value, call: ast.Call, keywords: Written) -> Iterator[Use]:
         evaluator = self.objects.evaluator

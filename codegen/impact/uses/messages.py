@@ -26,6 +26,11 @@ _KEYS_THAT_IDENTIFY = 3
 """A dict outside any message is taken for an object only if it has this many required keys."""
 
 
+def _has_telling_keys(written: Written) -> bool:
+    """`protocolVersion` with `serverInfo` is telling. Any chat has `role`, `content` and `model`."""
+    return len([key for key in written.keys if not key.islower()]) > 1
+
+
 def believed(uses: Iterable[Use], belief: Belief) -> Iterator[Use]:
     """Keep uses, mark them as merely likely, or drop them."""
     for use in uses if belief else ():
@@ -55,7 +60,7 @@ class MessageReader:
             yield from self._response(result, scope)
         elif code := written.get("code"):
             yield from self.error_code(code, scope)
-        elif len(written.entries) >= _KEYS_THAT_IDENTIFY:
+        elif _has_telling_keys(written):
             if holder := self._identify(written, self._parts, _KEYS_THAT_IDENTIFY):
                 yield use_at(node, NameUse(holder, Library.NONE))
                 yield from self.objects.read_some(written, [holder], Library.NONE)
@@ -99,7 +104,7 @@ class MessageReader:
         if "/" in method:
             return Belief.PROVED
         # A bare word such as `ping` or `initialize` needs its own params, or the module's word.
-        lacks_params = any(self._required(each) - keys for each in holders)
+        lacks_params = any(self.objects.protocol.required_keys(each) - keys for each in holders)
         if lacks_params and keys - declared:
             return Belief.NO
         return module if lacks_params else Belief.PROVED
@@ -149,15 +154,11 @@ class MessageReader:
         """Find the object that declares all of a dict's keys, and requires no others."""
         keys = written.keys
         for holder in holders:
-            required = self._required(holder)
+            required = self.objects.protocol.required_keys(holder)
             if len(required) >= least and required <= keys:
                 if all(self._declares([holder], key) for key in keys):
                     return holder
         return None
-
-    def _required(self, holder: str) -> set[str]:
-        shape = self.objects.protocol.home(holder).object(holder) or Object()
-        return {each.name for each in shape.fields if each.required}
 
     def _declares(self, holders: Iterable[str], key: str) -> bool:
         found = (self.objects.protocol.attribute(holder, key) for holder in holders)

@@ -8,33 +8,41 @@ from codegen.impact.inference.evaluate import Evaluator
 from codegen.impact.inference.values import (
     External,
     GeneratedRoot,
-    Model,
     ProjectModule,
     ProtocolFunction,
     ProtocolName,
-    SdkObject,
     SdkType,
     TypeModule,
     Value,
     Values,
 )
 from codegen.impact.source.modules import Module
-from codegen.impact.source.scopes import Imported, Place, Scope, last_name, string_in
-from codegen.impact.uses.calls import CallReader, other_side
+from codegen.impact.source.scopes import (
+    Assigned,
+    Defined,
+    Imported,
+    Origin,
+    Place,
+    Scope,
+    dotted_name,
+    last_name,
+    start_of,
+    string_in,
+)
+from codegen.impact.uses.attributes import AttributeReader
+from codegen.impact.uses.calls import CallReader
 from codegen.impact.uses.messages import MessageReader
-from codegen.impact.uses.objects import ObjectReader, constants, dict_in
+from codegen.impact.uses.objects import ObjectReader, dict_in
 from codegen.impact.uses.receivers import Receivers
 from codegen.impact.uses.strings import MethodStrings
 from codegen.impact.uses.use import Access, FieldUse, MethodUse, NameUse, Role, Use, use_at
-from codegen.model.types import Json
 
-_NAMES_AN_ATTRIBUTE = {"getattr": Access.READS, "hasattr": Access.NAMES, "setattr": Access.WRITES}
 _OF_THE_PROTOCOL = (GeneratedRoot, TypeModule, ProtocolName, ProtocolFunction, SdkType)
 
 
-def scan(module: Module, evaluator: Evaluator) -> list[Use]:
-    """Return every use of the protocol in a module."""
-    return list(_Scanner(module, evaluator).uses())
+def scan(module: Module, evaluator: Evaluator, watched: frozenset[str]) -> list[Use]:
+    """Return a module's uses of the protocol. Of attributes, only the `watched` ones are read."""
+    return list(_Scanner(module, evaluator, watched).uses())
 
 
 def _stored_keys(module: Module) -> set[str]:
@@ -52,7 +60,7 @@ def _stored_keys(module: Module) -> set[str]:
 
 
 class _Scanner:
-    def __init__(self, module: Module, evaluator: Evaluator) -> None:
+    def __init__(self, module: Module, evaluator: Evaluator, watched: frozenset[str]) -> None:
         self._module, self._evaluator = module, evaluator
         self._protocol = evaluator.libraries.protocol
         self._imports = [each for place in module.places for each in self._imported(place)]
@@ -65,7 +73,10 @@ class _Scanner:
         )
         self._messages = MessageReader(self._objects, self._strings, module.text)
         self._calls = CallReader(self._objects, self._messages)
-        self._receivers = Receivers(evaluator, may_guess=has_imports)
+        helpers = evaluator.libraries.sdk.members()
+        self._callable_members = helpers | members.MAKE_A_MODEL | {"__init__", "model_copy"}
+        receivers = Receivers(evaluator, may_guess=has_imports)
+        self._attributes = AttributeReader(evaluator, receivers, helpers | watched)
 
     def _imported(self, place: Place) -> Iterator[tuple[ast.alias, Values]]:
         node, file = place.node, place.scope.file
@@ -96,27 +107,48 @@ class _Scanner:
     def _at(self, place: Place) -> Iterator[Use]:
         node, scope, parent = place
         match node:
-            case ast.Name(ctx=ast.Load()):
+            case ast.Name(ctx=ast.Load()) if self._could_be_a_type(node, scope):
                 yield from self._names(node, self._evaluator.value(node, scope))
             case ast.Attribute():
-                yield from self._names(node, self._evaluator.value(node, scope))
-                yield from self._attribute(node, place)
-            case ast.Call():
-                yield from self._calls.read(node, scope)
+                if self._could_be_a_type(node, scope):
+                    yield from self._names(node, self._evaluator.value(node, scope))
+                yield from self._attributes.read(node, place)
+            case ast.Call(func=function):
+                if last_name(function) in self._callable_members or self._could_be_a_type(
+                    function, scope
+                ):
+                    yield from self._calls.read(node, scope)
                 yield from self._messages.read(node, scope)
-                yield from self._attribute_by_name(node, scope)
+                yield from self._attributes.by_name(node, scope)
+            case ast.keyword(arg="code", value=code):
+                yield from self._messages.error_code(code, scope)
+            case ast.Compare(left=left, comparators=[code]) if last_name(left) == "code":
+                yield from self._messages.error_code(code, scope)
             case ast.Dict():
                 yield from self._messages.read(node, scope)
-            case ast.Compare(left=left, comparators=[right]) if last_name(left) == "code":
-                yield from self._messages.error_code(right, scope)
             case ast.Subscript():
                 yield from self._method_table(node, scope)
             case ast.MatchClass():
-                yield from self._class_pattern(node, scope)
+                yield from self._attributes.in_pattern(node, scope)
             case ast.FunctionDef() | ast.AsyncFunctionDef() if scope.kind == "class":
-                yield from self._override(node, scope)
+                yield from self._attributes.overridden(node, scope)
             case ast.Constant(value=str()) if parent and _is_annotation(place):
                 yield from self._quoted(node, scope)
+
+    def _could_be_a_type(self, node: ast.expr, scope: Scope) -> bool:
+        """Tell cheaply whether an expression could name a class, a constant or a function.
+
+        Most expressions are variables and their attributes, and evaluating them all is slow.
+        """
+        match node:
+            case ast.Name(id=name):
+                bindings = scope.visible(name, start_of(node))
+                return not bindings or any(_gives_a_name(each.origin) for each in bindings)
+            case ast.Attribute(value=owner, attr=name):
+                return bool(self._protocol.export(name)) or self._could_be_a_type(owner, scope)
+            case ast.Subscript(value=generic):
+                return self._could_be_a_type(generic, scope)
+        return False
 
     def _names(self, node: ast.AST, values: Values) -> Iterator[Use]:
         for value in values:
@@ -134,58 +166,6 @@ class _Scanner:
             if isinstance(inner, ast.Name | ast.Attribute):
                 yield from self._names(node, self._evaluator.value(inner, scope))
 
-    def _attribute(self, node: ast.Attribute, place: Place) -> Iterator[Use]:
-        assert place.parent
-        around, outer = place.parent.node, place.parent.parent
-        is_called = isinstance(around, ast.Call) and around.func is node
-        is_awaited = is_called and outer is not None and isinstance(outer.node, ast.Await)
-        receiver = self._receivers.of(node.value, place.scope, node.attr, is_awaited=is_awaited)
-        for owner in receiver.objects:
-            if isinstance(owner, SdkObject):
-                if subject := _helper_use(owner, node.attr):
-                    yield use_at(node, subject, is_proved=receiver.is_proved)
-            elif not is_called:
-                access, values = self._access(node, around, place.scope)
-                if field := self._field_use(owner, node.attr, access, values):
-                    yield use_at(node, field, is_proved=receiver.is_proved)
-                if node.attr == "method" and access is Access.COMPARES and receiver.is_proved:
-                    yield from self._compared_methods(around, values)
-
-    def _compared_methods(self, comparison: ast.AST, values: tuple[Json, ...]) -> Iterator[Use]:
-        for value in values:
-            if isinstance(value, str) and value in self._protocol.methods:
-                yield use_at(comparison, MethodUse(value, Role.NAMES))
-
-    def _access(
-        self, node: ast.Attribute, around: ast.AST, scope: Scope
-    ) -> tuple[Access, tuple[Json, ...]]:
-        if isinstance(node.ctx, ast.Store):
-            given = [around.value] if isinstance(around, ast.Assign) else []
-            access = Access.WRITES
-        elif isinstance(around, ast.Compare):
-            other = around.comparators[0] if around.left is node else around.left
-            given = other.elts if isinstance(other, ast.Tuple | ast.List | ast.Set) else [other]
-            access = Access.COMPARES
-        else:
-            return Access.READS, ()
-        return access, tuple(v for each in given for v in constants(self._evaluator, each, scope))
-
-    def _field_use(
-        self, model: Model, spelling: str, access: Access, values: tuple[Json, ...] = ()
-    ) -> FieldUse | None:
-        found = self._protocol.attribute(model.declaration, spelling)
-        if found is None:
-            return None
-        return FieldUse(model.declaration, found[0].field.name, model.library, access, values)
-
-    def _attribute_by_name(self, call: ast.Call, scope: Scope) -> Iterator[Use]:
-        access = _NAMES_AN_ATTRIBUTE.get(last_name(call.func))
-        if access and call.args[1:] and (name := string_in(call.args[1])):
-            receiver = self._receivers.of(call.args[0], scope, name, is_awaited=False)
-            for owner in receiver.objects:
-                if isinstance(owner, Model) and (field := self._field_use(owner, name, access)):
-                    yield use_at(call.args[1], field, is_proved=receiver.is_proved)
-
     def _method_table(self, node: ast.Subscript, scope: Scope) -> Iterator[Use]:
         """Yield the use in `METHODS["ping"]`."""
         method = string_in(node.slice)
@@ -194,29 +174,17 @@ class _Scanner:
             if any(isinstance(each, ProtocolFunction) for each in tables):
                 yield use_at(node.slice, MethodUse(method, Role.NAMES))
 
-    def _class_pattern(self, node: ast.MatchClass, scope: Scope) -> Iterator[Use]:
-        for owner in self._evaluator.annotation(node.cls, scope):
-            for name, pattern in zip(node.kwd_attrs, node.kwd_patterns, strict=True):
-                if isinstance(owner, Model) and (
-                    field := self._field_use(owner, name, Access.READS)
-                ):
-                    yield use_at(pattern, field)
 
-    def _override(
-        self, node: ast.FunctionDef | ast.AsyncFunctionDef, owner: Scope
-    ) -> Iterator[Use]:
-        for base in members.ancestry(self._evaluator, owner):
-            if isinstance(base, SdkObject) and (subject := _helper_use(base, node.name)):
-                yield use_at(node, subject)
-
-
-def _helper_use(owner: SdkObject, name: str) -> MethodUse | None:
-    entry = owner.entry
-    if name in entry.sends:
-        return MethodUse(entry.sends[name], Role.SENDS, entry.side)
-    if name in entry.handles:
-        return MethodUse(entry.handles[name], Role.HANDLES, other_side(entry.side))
-    return None
+def _gives_a_name(origin: Origin) -> bool:
+    """Tell whether a binding is an import, a class, or another name for something."""
+    match origin:
+        case Imported():
+            return True
+        case Defined(body=body):
+            return body.kind == "class"
+        case Assigned(value=value, steps=()):
+            return dotted_name(value) is not None or last_name(value) == "revision"
+    return False
 
 
 def _is_annotation(place: Place) -> bool:

@@ -19,6 +19,7 @@ _RPC_FUNCTION = re.compile(
 )
 _SENDING_FUNCTION = re.compile(r"send|call|^_?(request|notify)$", re.IGNORECASE)
 _MENTIONS_THE_PROTOCOL = re.compile(r"(?<![a-z])mcp|json-?rpc", re.IGNORECASE)
+_MEDIA_TYPES = ("application/", "audio/", "image/", "text/", "video/")
 _WRAPPERS = (ast.Tuple, ast.List, ast.Set, ast.MatchValue, ast.MatchOr, ast.IfExp)
 
 
@@ -115,8 +116,12 @@ class MethodStrings:
         self._foreign = {
             value
             for value, slot in self._slots.values()
-            if value in paths and value not in methods and slot.is_for_a_method
+            if value in paths and value not in methods and self._stands_like_a_method(value, slot)
         }
+
+    def _stands_like_a_method(self, value: str, slot: _Slot) -> bool:
+        has_known_peers = not self._known.isdisjoint(self._groups[slot.group])
+        return slot.is_for_a_method or (has_known_peers and not value.startswith(_MEDIA_TYPES))
 
     @property
     def is_another_protocol(self) -> bool:

@@ -77,7 +77,14 @@ class ErrorCodeUse:
     code: int
 
 
-Subject: TypeAlias = MethodUse | NameUse | FieldUse | Construction | ErrorCodeUse
+@dataclass(frozen=True, slots=True)
+class OneOf:
+    """A member of a receiver that could be several things. It matters only if each of them does."""
+
+    choices: tuple["Subject", ...]
+
+
+Subject: TypeAlias = MethodUse | NameUse | FieldUse | Construction | ErrorCodeUse | OneOf
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,115 @@
+"""Lists what an attribute uses: a field of a model, or a helper of an SDK."""
+
+import ast
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from codegen.impact.inference import members
+from codegen.impact.inference.evaluate import Evaluator
+from codegen.impact.inference.values import Model, SdkObject, Value
+from codegen.impact.source.scopes import Place, Scope, last_name, string_in
+from codegen.impact.uses.calls import other_side
+from codegen.impact.uses.objects import constants
+from codegen.impact.uses.receivers import Receivers
+from codegen.impact.uses.use import Access, FieldUse, MethodUse, OneOf, Role, Subject, Use, use_at
+from codegen.model.types import Json
+
+_NAME_AN_ATTRIBUTE = {"getattr": Access.READS, "hasattr": Access.NAMES, "setattr": Access.WRITES}
+
+
+@dataclass(frozen=True, slots=True)
+class AttributeReader:
+    """Reads the attributes of one module, if their names are `watched`."""
+
+    evaluator: Evaluator
+    receivers: Receivers
+    watched: Collection[str]
+
+    def read(self, node: ast.Attribute, place: Place) -> Iterator[Use]:
+        """Yield the use in `receiver.name`."""
+        assert place.parent
+        around, outer = place.parent.node, place.parent.parent
+        if node.attr == "method" and isinstance(around, ast.Compare):
+            yield from self._compared_method(node, around, place.scope)
+        if node.attr not in self.watched:
+            return
+        is_called = isinstance(around, ast.Call) and around.func is node
+        is_awaited = is_called and outer is not None and isinstance(outer.node, ast.Await)
+        receiver = self.receivers.of(node.value, place.scope, node.attr, is_awaited=is_awaited)
+        owners = [each for each in receiver.objects if not is_called or isinstance(each, SdkObject)]
+        if owners:
+            subject = self._member(owners, node.attr, *self._access(node, around, place.scope))
+            yield use_at(node, subject, is_proved=receiver.is_proved)
+
+    def by_name(self, call: ast.Call, scope: Scope) -> Iterator[Use]:
+        """Yield the use in `getattr(receiver, "name")` and the like."""
+        access = _NAME_AN_ATTRIBUTE.get(last_name(call.func))
+        name = string_in(call.args[1]) if access and len(call.args) > 1 else None
+        if access and name and name in self.watched:
+            receiver = self.receivers.of(call.args[0], scope, name, is_awaited=False)
+            subject = self._member(receiver.objects, name, access)
+            yield use_at(call.args[1], subject, is_proved=receiver.is_proved)
+
+    def in_pattern(self, node: ast.MatchClass, scope: Scope) -> Iterator[Use]:
+        """Yield the uses in `case Class(name=...)`."""
+        owners = self.evaluator.annotation(node.cls, scope)
+        for name, pattern in zip(node.kwd_attrs, node.kwd_patterns, strict=True):
+            yield use_at(pattern, self._member(owners, name, Access.READS))
+
+    def overridden(
+        self, node: ast.FunctionDef | ast.AsyncFunctionDef, owner: Scope
+    ) -> Iterator[Use]:
+        """Yield the use in a method that takes the place of an SDK's."""
+        if node.name in self.watched:
+            ancestors = members.ancestry(self.evaluator, owner)
+            bases = [each for each in ancestors if isinstance(each, SdkObject)]
+            yield use_at(node, self._member(bases, node.name, Access.NAMES))
+
+    def _member(
+        self, owners: Collection[Value], name: str, access: Access, values: tuple[Json, ...] = ()
+    ) -> OneOf:
+        """Say what a member is for each of the owners that have it."""
+        choices: list[Subject] = []
+        for owner in owners:
+            match owner:
+                case SdkObject(entry) if name in entry.sends:
+                    choices.append(MethodUse(entry.sends[name], Role.SENDS, entry.side))
+                case SdkObject(entry) if name in entry.handles:
+                    sender = other_side(entry.side)
+                    choices.append(MethodUse(entry.handles[name], Role.HANDLES, sender))
+                case Model(holder, library):
+                    if found := self.evaluator.libraries.protocol.attribute(holder, name):
+                        key = found[0].field.name
+                        choices.append(FieldUse(holder, key, library, access, values))
+        return OneOf(tuple(choices))
+
+    def _compared_method(
+        self, node: ast.Attribute, test: ast.Compare, scope: Scope
+    ) -> Iterator[Use]:
+        """Yield the methods in `request.method == "ping"`, if the request is the protocol's."""
+        receiver = self.receivers.of(node.value, scope, node.attr, is_awaited=False)
+        if receiver.objects and receiver.is_proved:
+            for other in _compared_with(node, test):
+                for value in constants(self.evaluator, other, scope):
+                    if isinstance(value, str):
+                        yield use_at(other, MethodUse(value, Role.NAMES))
+
+    def _access(
+        self, node: ast.Attribute, around: ast.AST, scope: Scope
+    ) -> tuple[Access, tuple[Json, ...]]:
+        """Say what the code does with an attribute, and with which values."""
+        if isinstance(node.ctx, ast.Store):
+            access = Access.WRITES
+            given = [around.value] if isinstance(around, ast.Assign) else []
+        elif isinstance(around, ast.Compare):
+            access = Access.COMPARES
+            given = _compared_with(node, around)
+        else:
+            return Access.READS, ()
+        found = [constants(self.evaluator, each, scope) for each in given]
+        return access, tuple(value for values in found for value in values)
+
+
+def _compared_with(node: ast.expr, test: ast.Compare) -> list[ast.expr]:
+    other = test.comparators[0] if test.left is node else test.left
+    return other.elts if isinstance(other, ast.Tuple | ast.List | ast.Set) else [other]
