@@ -46,7 +46,7 @@ class Checker:
         self._protocol = Protocol(
             build.of_revision(old, {}), build.of_revision(new, history[new.name])
         )
-        changes = diff(old, new, history=history).changes
+        changes = diff(old, new).changes
         index = Index(self._protocol, align(old, new), changes)
         self._watched = self._protocol.spellings(index.changed_keys())
         self._judge = Judge(self._protocol, index, Wording(self._protocol, extensions))
