@@ -10,6 +10,8 @@ from pathlib import Path
 
 from codegen.align.alignment import align
 from codegen.api import build
+from codegen.api.names import module_name
+from codegen.diff.judge.timeline import Releases, Timeline
 from codegen.diff.run import diff
 from codegen.impact.findings import SEVERITIES, Cause, Finding, Impact, Unread
 from codegen.impact.inference.evaluate import Evaluator
@@ -19,11 +21,12 @@ from codegen.impact.judge.verdicts import Judge
 from codegen.impact.judge.wording import Wording
 from codegen.impact.protocol import Protocol
 from codegen.impact.source.files import python_files
-from codegen.impact.source.modules import Project, UnreadableError
+from codegen.impact.source.modules import TOO_DEEP, Project, UnreadableError
+from codegen.impact.source.relevance import Relevance
+from codegen.impact.uses.messages import telling_keys
 from codegen.impact.uses.scan import scan
 from codegen.impact.uses.use import Use
 from codegen.model.schema import Schema
-from codegen.protocol.lifecycle import Records
 
 _IGNORE = re.compile(r"#\s*mcp-typegen:\s*ignore\b")
 _UNPROVED = "This line is likely, but not proved, to use the protocol."
@@ -32,22 +35,17 @@ _UNPROVED = "This line is likely, but not proved, to use the protocol."
 class Checker:
     """Checks code against one pair of revisions.
 
-    `history` has each schema's deprecations, and `extensions` the identifier of the extension
-    that provides a method.
+    Other `releases` tell when a deprecation first shipped. `extensions` has the identifier of the
+    extension that provides a method.
     """
 
     def __init__(
-        self,
-        old: Schema,
-        new: Schema,
-        history: Mapping[str, Records],
-        extensions: Mapping[str, str],
+        self, old: Schema, new: Schema, releases: Releases, extensions: Mapping[str, str]
     ) -> None:
-        self._protocol = Protocol(
-            build.of_revision(old, {}), build.of_revision(new, history[new.name])
-        )
-        changes = diff(old, new).changes
-        index = Index(self._protocol, align(old, new), changes)
+        alignment = align(old, new)
+        records = Timeline(alignment, releases, None).new_records
+        self._protocol = Protocol(build.of_revision(old, {}), build.of_revision(new, records))
+        index = Index(self._protocol, alignment, diff(old, new, witnesses=False).changes)
         self._watched = self._protocol.spellings(index.changed_keys())
         self._judge = Judge(self._protocol, index, Wording(self._protocol, extensions))
 
@@ -60,6 +58,7 @@ class Checker:
 
         files = python_files(paths, note)
         project = Project()
+        relevance = Relevance(project, _words_of(self._protocol))
         evaluator = Evaluator(project, Libraries(self._protocol, project))
         findings: list[Finding] = []
         files_read = 0
@@ -67,15 +66,16 @@ class Checker:
             if progress:
                 progress(f"Reading file {files_read + 1} of {len(files)}")
             try:
-                module = project.read(Path(os.path.abspath(file)))
-                uses = scan(module, evaluator, self._watched)
+                absolute = Path(os.path.abspath(file))
+                if relevance.needs_reading(absolute):
+                    module = project.read(absolute)
+                    uses = scan(module, evaluator, self._watched)
+                    findings += self._findings(file, module.text, uses)
+                files_read += 1
             except UnreadableError as error:
                 unread.append(Unread(file, str(error)))
             except RecursionError:
-                unread.append(Unread(file, "it is nested too deeply"))
-            else:
-                files_read += 1
-                findings += self._findings(file, module.text, uses)
+                unread.append(Unread(file, TOO_DEEP))
         old, new = self._protocol.old.schema.name, self._protocol.new.schema.name
         return Impact(old, new, tuple(findings), files_read, tuple(unread))
 
@@ -100,6 +100,16 @@ class Checker:
                 yield cause
             else:
                 yield replace(cause, severity="review", message=f"{_UNPROVED} {cause.message}")
+
+
+def _words_of(protocol: Protocol) -> Iterator[str]:
+    """Yield words of which any use of the protocol has one, in its own file or in an import."""
+    # Every file of a generated package names this tool, and so has the first word.
+    yield from ("mcp", "jsonrpc", ".revision(", *telling_keys(protocol))
+    yield from (method for method in protocol.methods if "/" in method)
+    for schema in (protocol.old.schema, protocol.new.schema):
+        if schema.date:
+            yield module_name(schema.name)
 
 
 def _silenced_lines(text: str) -> set[int]:

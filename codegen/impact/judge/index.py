@@ -28,7 +28,8 @@ class Index:
         self.now_required: dict[str, list[tuple[str, Change]]] = defaultdict(list)
         """For each object, the keys that it newly needs."""
         for change in changes:
-            if change.severity != "compatible":
+            # A policy verdict carries the same edit as the change that it judges.
+            if change.severity != "compatible" and change.scope != "policy":
                 self._file(change)
         self.deprecations: dict[Subject, Deprecation] = {}
         self._file_deprecations()
@@ -96,22 +97,18 @@ class Index:
             for key in _keys_now_required(change):
                 self.now_required[name].append((key, change))
         if holder.old and isinstance(change.edit, types.TypeEdit):
-            for subject in self._retyped(holder.old, change, change.edit.old):
+            for subject in self._retyped(holder.old, change.key):
                 self.of_field[subject].append(change)
 
-    def _retyped(self, holder: str, change: Change, type_: Type) -> Iterator[Subject]:
+    def _retyped(self, holder: str, key: str | None) -> Iterator[Subject]:
         """Yield the fields that an edit to a type shows in. An alias's shows wherever it is held."""
-        shape = self._old.object(holder)
-        if shape is None:
+        if self._old.object(holder) is None:
             for name in self._protocol.old.classes:
                 for field in _fields(self._old, name):
                     if Ref(holder) in _nested(self._old, field.type):
                         yield Subject(name, field.name)
-        else:
-            for field in shape.fields:
-                is_the_site = change.old is not None and change.old.doc == field.doc
-                if is_the_site and type_ in _nested(self._old, field.type):
-                    yield Subject(holder, field.name)
+        elif key is not None:
+            yield Subject(holder, key)
 
     def _file_result(self, change: Change) -> None:
         if isinstance(change.edit, types.TypeEdit) and change.edit.gained:

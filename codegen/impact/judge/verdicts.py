@@ -50,7 +50,8 @@ class Judge:
             case use.Construction():
                 yield from self._construction(subject)
             case use.ErrorCodeUse(code):
-                yield from map(self._traced, self.index.of_code.get(code, ()))
+                # An error and the constant for its code go together, and one of them says it all.
+                yield from map(self._traced, self.index.of_code.get(code, [])[:1])
             case use.OneOf(choices):
                 causes = [list(self.causes(choice)) for choice in choices]
                 if all(causes):
@@ -150,7 +151,7 @@ class Judge:
 
     def _is_refused(self, value: Json, edit: types.TypeEdit) -> bool:
         old, new = self.protocol.old.schema, self.protocol.new.schema
-        candidates = _flat([value]) if edit.inside else [value]
+        candidates = [value, *_flat([value])]
         return any(accepts(old, edit.old, v) and not accepts(new, edit.new, v) for v in candidates)
 
     def _construction(self, subject: use.Construction) -> Iterator[Cause]:

@@ -14,6 +14,7 @@ from codegen.impact.source.files import SUFFIXES
 from codegen.impact.source.scopes import Place, Scope
 
 _MOST_MEGABYTES = 8
+TOO_DEEP = "it is nested too deeply"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,28 +30,42 @@ class UnreadableError(Exception):
     """A file is not Python that this interpreter can read. The message says why."""
 
 
-def parse(file: Path) -> Module:
+def read_text(file: Path) -> str:
     """Read a file as Python would, with its encoding line or its byte order mark."""
     try:
         if file.exists() and not file.is_file():
             raise UnreadableError("it is not a regular file")
         if file.stat().st_size > _MOST_MEGABYTES << 20:
             raise UnreadableError(f"it is larger than the limit of {_MOST_MEGABYTES} MiB")
-        text = importlib.util.decode_source(file.read_bytes())
-        # Warnings about the user's code, such as for an invalid escape, are not our business.
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text)
-        return Module(text, *bind(tree, file))
+        return importlib.util.decode_source(file.read_bytes())
     except OSError as error:
         raise UnreadableError(error.strerror) from None
+    except (SyntaxError, ValueError, LookupError) as error:
+        raise UnreadableError(str(error)) from None
+
+
+def parse(text: str) -> ast.Module:
+    """Parse with the grammar of the running Python."""
+    try:
+        # Warnings about the user's code, such as for an invalid escape, are not our business.
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text)
     except SyntaxError as error:
         where = f"line {error.lineno}: " if error.lineno else ""
         version = f"Python {sys.version_info.major}.{sys.version_info.minor}"
         raise UnreadableError(f"{where}{error.msg} (read as {version})") from None
-    except (ValueError, LookupError) as error:
+    except ValueError as error:
         raise UnreadableError(str(error)) from None
     except (RecursionError, MemoryError):
-        raise UnreadableError("it is nested too deeply") from None
+        raise UnreadableError(TOO_DEEP) from None
+
+
+def _load(file: Path) -> Module:
+    text = read_text(file)
+    try:
+        return Module(text, *bind(parse(text), file))
+    except RecursionError:
+        raise UnreadableError(TOO_DEEP) from None
 
 
 class Project:
@@ -64,22 +79,28 @@ class Project:
 
     def read(self, file: Path) -> Module:
         """Return a module for its one scan. Only its scope is kept afterwards."""
-        module = self._imported_early.pop(file, None) or parse(file)
+        module = self._imported_early.pop(file, None) or _load(file)
         self._scopes[file] = module.scope
         return module
 
     def scope(self, location: Path) -> Scope | None:
         """Return the scope of a file or of a package's folder, if it can be read."""
-        file = location if location.suffix in SUFFIXES else self.child(location, "__init__")
+        file = self.file_of(location)
         if file is None:
             return None
         if file not in self._scopes:
             try:
-                self._imported_early[file] = parse(file)
+                self._imported_early[file] = _load(file)
                 self._scopes[file] = self._imported_early[file].scope
             except UnreadableError:
                 self._scopes[file] = None
         return self._scopes[file]
+
+    def file_of(self, location: Path | None) -> Path | None:
+        """Return a module's own file, or a package's `__init__.py`."""
+        if location is None or location.suffix in SUFFIXES:
+            return location
+        return self.child(location, "__init__")
 
     def child(self, folder: Path, name: str) -> Path | None:
         """Return the file or the folder of a module in a folder, in Python's order of choice."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from codegen.impact.inference.values import Library, Model, Values
+from codegen.impact.protocol import Protocol
 from codegen.impact.source.scopes import Scope
 from codegen.impact.uses.objects import ObjectReader, Written, constants, dict_in
 from codegen.impact.uses.strings import Belief, MethodStrings
@@ -24,6 +25,20 @@ from codegen.protocol import conventions
 
 _KEYS_THAT_IDENTIFY = 3
 """A dict outside any message is taken for an object only if it has this many required keys."""
+
+
+def telling_keys(protocol: Protocol) -> set[str]:
+    """Return the keys that can show a dict to be a part of a message."""
+    required = map(protocol.required_keys, _parts_of_messages(protocol))
+    enough = [keys for keys in required if len(keys) >= _KEYS_THAT_IDENTIFY]
+    return {key for keys in enough for key in keys if not key.islower()}
+
+
+def _parts_of_messages(protocol: Protocol) -> list[str]:
+    methods = protocol.old.methods
+    return [
+        name for each in methods for name in (*protocol.params_of(each), *protocol.results_of(each))
+    ]
 
 
 def _has_telling_keys(written: Written) -> bool:
@@ -146,9 +161,7 @@ class MessageReader:
 
     @cached_property
     def _parts(self) -> list[str]:
-        protocol = self.objects.protocol
-        params = [name for method in protocol.old.methods for name in protocol.params_of(method)]
-        return [*params, *self._results]
+        return _parts_of_messages(self.objects.protocol)
 
     def _identify(self, written: Written, holders: Iterable[str], least: int) -> str | None:
         """Find the object that declares all of a dict's keys, and requires no others."""

@@ -18,7 +18,7 @@ _RPC_FUNCTION = re.compile(
     r"rpc|request|notif|method|handler|dispatch|^_?(send|call)$", re.IGNORECASE
 )
 _SENDING_FUNCTION = re.compile(r"send|call|^_?(request|notify)$", re.IGNORECASE)
-_MENTIONS_THE_PROTOCOL = re.compile(r"(?<![a-z])mcp|json-?rpc", re.IGNORECASE)
+_MENTIONS_THE_PROTOCOL = re.compile(r"(?<![a-z])mcp", re.IGNORECASE)
 _MEDIA_TYPES = ("application/", "audio/", "image/", "text/", "video/")
 _WRAPPERS = (ast.Tuple, ast.List, ast.Set, ast.MatchValue, ast.MatchOr, ast.IfExp)
 
