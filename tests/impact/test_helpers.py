@@ -1,0 +1,201 @@
+"""Code that touches the protocol through the helpers of an SDK."""
+
+import pytest
+
+from tests.impact.marked import check
+
+pytestmark = pytest.mark.usefixtures("here")
+
+
+@pytest.mark.parametrize("module", ["mcp.server.fastmcp", "mcp.server.mcpserver", "fastmcp"])
+def test_a_server_that_uses_its_context(module):
+    check(f"""
+        import logging
+        from {module} import Context
+
+        logger = logging.getLogger()
+
+        async def tool(ctx: Context, job, db, maybe: "Context | None" = None):
+            await ctx.info("hello")  # deprecated LoggingMessageNotification
+            await maybe.warning("hello")  # deprecated LoggingMessageNotification
+            await ctx.elicit("Sure?", bool)  # breaking elicitation/create
+            await ctx.session.list_roots()  # breaking roots/list, deprecated ListRootsRequest
+            await ctx.request_context.session.send_ping()  # breaking ping
+            await ctx.report_progress(1, 2)
+            await ctx.session.send_progress_notification("token", 1)
+            logger.info("ping")
+            await db.initialize()
+            return job.task
+    """)
+
+
+def test_a_client():
+    check("""
+        from mcp import ClientSession
+
+        async def main(read, write, on_log):
+            async with ClientSession(
+                read,
+                write,
+                logging_callback=on_log,  # deprecated LoggingMessageNotification
+                sampling_callback=None,
+                elicitation_callback=on_log,
+            ) as session:
+                hello = await session.initialize()  # breaking initialize
+                print(hello.capabilities.logging)  # deprecated ServerCapabilities.logging
+                await session.subscribe_resource("a:b")  # breaking resources/subscribe
+                await session.send_progress_notification("t", 1)  # breaking notifications/progress
+                for tool in (await session.list_tools()).tools:
+                    print(tool.name, tool.meta)
+                    print(tool.execution)  # breaking Tool.execution
+                result = await session.call_tool("add", {})
+                print(result.structuredContent)  # review CallToolResult.structuredContent
+    """)
+
+
+def test_low_level_servers_of_both_generations():
+    check("""
+        from mcp.server import Server
+
+        server = Server("old")
+
+        @server.set_logging_level()  # breaking logging/setLevel
+        async def set_level(level): ...
+
+        @server.list_tools()
+        async def tools():
+            session = server.request_context.session
+            await session.send_log_message("info", 1)  # deprecated LoggingMessageNotification
+
+        newer = Server(
+            "new",
+            on_list_tools=tools,
+            on_ping=tools,  # breaking ping
+            on_progress=tools,  # breaking notifications/progress
+        )
+    """)
+
+
+def test_fastmcp():
+    check("""
+        from fastmcp import Client, FastMCP
+        from fastmcp.server.dependencies import get_context
+        from fastmcp.server.middleware import Middleware
+
+        server = FastMCP("demo")
+
+        @server.tool(task=True)  # breaking Tool.execution
+        async def slow():
+            await get_context().sample("Hi")  # breaking sampling/createMessage, deprecated CreateMessageRequest
+
+        @server.tool(task=False)
+        def quick(): ...
+
+        class Greeter(Middleware):
+            async def on_initialize(self, context, call_next): ...  # breaking initialize
+            async def on_call_tool(self, context, call_next): ...
+
+        async def main():
+            async with Client(server) as client:
+                await client.ping()  # breaking ping
+                await client.call_tool("slow", task=True)  # breaking TaskAugmentedRequestParams.task
+    """)
+
+
+def test_receivers_are_followed_through_attributes_containers_and_functions():
+    check("""
+        import contextlib
+        from typing import Optional
+        import mcp
+
+        @contextlib.asynccontextmanager
+        async def connect(streams):
+            async with mcp.ClientSession(*streams) as opened:
+                yield opened
+
+        class Base:
+            pool: dict[str, mcp.ClientSession]
+
+            @property
+            def first(self) -> Optional[mcp.ClientSession]: ...
+
+        class Host(Base):
+            def __init__(self):
+                self.link = None
+
+            async def open(self, stack, streams):
+                self.link = await stack.enter_async_context(mcp.ClientSession(*streams))
+
+            async def check(self):
+                await self.link.send_ping()  # breaking ping
+                await self.first.send_ping()  # breaking ping
+                await self.pool["a"].send_ping()  # breaking ping
+                for _, each in self.pool.items():
+                    await each.send_ping()  # breaking ping
+                async with connect([]) as opened:
+                    await (
+                        opened
+                        .send_ping()  # breaking ping
+                    )
+    """)
+
+
+def test_receivers_are_followed_across_files():
+    files = {
+        "src/shop/__init__.py": "from .links import Link",
+        "src/shop/links.py": "from mcp import ClientSession\nclass Link(ClientSession): ...",
+        "src/shop/state.py": "from . import Link\nlink = Link(1, 2)",
+    }
+    code = """
+        from shop.state import link
+        link.initialize()  # breaking initialize
+    """
+    check(code, files=files)
+
+
+def test_a_name_that_is_given_something_else_is_no_longer_the_sdks():
+    check("""
+        import logging
+        from fastmcp import Context, FastMCP
+
+        class Report:
+            async def info(self, text): ...
+
+        async def run(server: FastMCP, flag):
+            ctx = Context(server)
+            await ctx.info("a")  # deprecated LoggingMessageNotification
+            if flag:
+                ctx = Report()
+                await ctx.info("b")
+            await ctx.info("c")  # review LoggingMessageNotification
+            ctx = logging.getLogger()
+            ctx.info("d")
+    """)
+
+
+def test_a_likely_receiver_is_for_review():
+    check("""
+        import mcp
+
+        async def tool(ctx, session, db_session, context, tool, anything):
+            await ctx.info("a")  # review LoggingMessageNotification
+            await session.initialize()  # review initialize
+            await anything.send_roots_list_changed()  # review notifications/roots/list_changed
+            await db_session.initialize()
+            context.info("not awaited")
+            return tool.execution  # review Tool.execution
+    """)
+
+
+def test_the_same_names_mean_nothing_without_the_protocol():
+    check("""
+        from click import Context
+        from .mcp import ClientSession
+
+        async def run(ctx, session, tool, other: Context, own: ClientSession):
+            await ctx.info("a")
+            await other.info("a")
+            await session.initialize()
+            await own.initialize()
+            return tool.execution
+    """)

@@ -1,0 +1,86 @@
+"""Hand-written JSON-RPC: method names in strings, and dicts that are messages."""
+
+import pytest
+
+from tests.impact.marked import check
+
+pytestmark = pytest.mark.usefixtures("here")
+
+
+def test_a_server_that_dispatches_by_hand():
+    cached = "breaking CacheableResult.cacheScope, breaking CacheableResult.ttlMs"
+    check(f"""
+        def handle(message):
+            '''ping'''
+            method = message["method"]
+            if method == "initialize":  # breaking initialize
+                return {{  # breaking initialize
+                    "protocolVersion": "2025-11-25",
+                    "serverInfo": {{}},
+                    "capabilities": {{"logging": {{}}}},  # deprecated ServerCapabilities.logging
+                }}
+            if method in ("ping", "tools/call"):  # breaking ping
+                return {{"jsonrpc": "2.0", "id": 1, "result": {{}}}}  # breaking Result.resultType
+            if method == "resources/list":
+                result = {{"resources": []}}  # breaking Result.resultType, {cached}
+                return {{"jsonrpc": "2.0", "id": 1, "result": result}}
+            if message["params"]["name"] == "ping":
+                return {{"code": -32042, "message": ""}}  # breaking URLElicitationRequiredError
+
+        HANDLERS = {{
+            "tools/list": handle,
+            "ping": handle,  # breaking ping
+            "elicitation/create": handle,  # review elicitation/create
+        }}
+    """)
+
+
+def test_requests():
+    check("""
+        a = {"jsonrpc": "2.0", "id": 1, "method": "ping"}  # breaking ping
+        b = dict(jsonrpc="2.0", method="notifications/initialized")  # breaking notifications/initialized
+        c = {
+            "jsonrpc": "2.0",
+            "id": 2,
+            "method": "tools/call",
+            "params": {  # breaking RequestParams._meta
+                "name": "add",
+                "arguments": {"task": 1},
+                "task": {},  # breaking TaskAugmentedRequestParams.task
+            },
+        }
+        d = {"jsonrpc": "2.0", "id": 3, "method": "elicitation/create"}  # breaking elicitation/create
+        inside_a_result = {"method": "elicitation/create", "params": form}
+    """)
+
+
+def test_a_message_for_the_new_revision_is_clean():
+    check("""
+        META = {
+            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+            "io.modelcontextprotocol/clientCapabilities": {},
+            "progressToken": 1,
+        }
+        ask = {"jsonrpc": "2.0", "id": 1, "method": "tools/list", "params": {"_meta": META}}
+        result = {"content": []}
+        result["resultType"] = "complete"
+        answer = {"jsonrpc": "2.0", "id": 1, "result": result}
+    """)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'if command == "ping": reply("pong")',
+        'import mcp\nif method == "ping" or method == "traceroute": probe()',
+        'import mcp\nCOMMANDS = {"ping": 1, "initialize": 2}\nprint("ping")',
+        'import mcp\nturn = {"role": "user", "content": "hi", "model": "large"}',
+        'router.get("tasks/list")\nrender("tasks/result")',
+        'm = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"processId": 1}}',
+        'm = {"jsonrpc": "2.0", "id": 1, "method": "tasks/get", "params": {"id": "a"}}',
+        'm = {"jsonrpc": "2.0", "id": 1, "result": {"balance": 3}}',
+        'RPC_METHODS = ["message/send", "message/stream", "tasks/get"]  # JSON-RPC',
+    ],
+)
+def test_other_protocols_and_plain_words(code):
+    check(code)
