@@ -22,7 +22,7 @@ def test_imports_and_aliases():
         Again()  # breaking logging/setLevel
         Probe()  # breaking ping
         mcp.types.InitializeResult  # breaking initialize
-        types.URL_ELICITATION_REQUIRED  # breaking URL_ELICITATION_REQUIRED
+        types.URL_ELICITATION_REQUIRED  # breaking URLElicitationRequiredError
         SubscribeRequest  # breaking resources/subscribe
         types.SamplingCapability()  # deprecated ClientCapabilities.sampling
         types.Tool, types.JSONRPCResponse, types.LATEST_PROTOCOL_VERSION
