@@ -44,10 +44,10 @@ class Checker:
     ) -> None:
         alignment = align(old, new)
         records = Timeline(alignment, releases, None).new_records
-        self._protocol = Protocol(build.of_revision(old, {}), build.of_revision(new, records))
-        index = Index(self._protocol, alignment, diff(old, new, witnesses=False).changes)
-        self._watched = self._protocol.spellings(index.changed_keys())
-        self._judge = Judge(self._protocol, index, Wording(self._protocol, extensions))
+        self.protocol = Protocol(build.of_revision(old, {}), build.of_revision(new, records))
+        index = Index(self.protocol, alignment, diff(old, new, witnesses=False).changes)
+        self._watched = self.protocol.spellings(index.changed_keys())
+        self._judge = Judge(self.protocol, index, Wording(self.protocol, extensions))
 
     def check(self, paths: Sequence[Path], progress: Callable[[str], None] | None = None) -> Impact:
         """Read the Python files under the paths. Raises `InputError` if a path does not exist."""
@@ -58,8 +58,8 @@ class Checker:
 
         files = python_files(paths, note)
         project = Project()
-        relevance = Relevance(project, _words_of(self._protocol))
-        evaluator = Evaluator(project, Libraries(self._protocol, project))
+        relevance = Relevance(project, _words_of(self.protocol))
+        evaluator = Evaluator(project, Libraries(self.protocol, project))
         findings: list[Finding] = []
         files_read = 0
         for file in files:
@@ -76,7 +76,7 @@ class Checker:
                 unread.append(Unread(file, str(error)))
             except RecursionError:
                 unread.append(Unread(file, TOO_DEEP))
-        old, new = self._protocol.old.schema.name, self._protocol.new.schema.name
+        old, new = self.protocol.old.schema.name, self.protocol.new.schema.name
         return Impact(old, new, tuple(findings), files_read, tuple(unread))
 
     def _findings(self, file: Path, text: str, uses: Iterable[Use]) -> list[Finding]:

@@ -34,6 +34,7 @@ class Sdk:
     globals: Mapping[str, str] = field(default_factory=dict)
     stand_ins: Mapping[str, str] = field(default_factory=dict)
     types: Mapping[str, str] = field(default_factory=dict)
+    types_only_in_1x: Sequence[str] = ()
     classes: Sequence[SdkClass] = ()
     packages: frozenset[str] = frozenset()
 
@@ -62,6 +63,7 @@ def table() -> Sdk:
         globals=data["globals"],
         stand_ins=data["stand_ins"],
         types=data["types"] | data["types_only_in_1x"],
+        types_only_in_1x=list(data["types_only_in_1x"]),
         classes=classes,
         packages=frozenset(name.partition(".")[0] for name in names),
     )
