@@ -52,3 +52,14 @@ def test_the_check_hook_fails_until_the_package_is_generated_again(cli, hook):
     assert (done.code, "\n+    depth: " in done.out) == (1, True), done.out
     assert cli("generate").code == 0
     assert hook("mcp-typegen-check").code == 0
+
+
+def test_the_impact_hook_fails_on_a_line_that_the_revision_breaks(hook):
+    support.write("notes.txt", "from mcp.types import PingRequest\n")
+    support.write("server.py", "from mcp.types import Root\n")
+    done = hook("mcp-typegen-impact")
+    assert (done.code, "Passed" in done.out) == (0, True), done.out
+    support.write("client.py", "from mcp.types import PingRequest\n")
+    done = hook("mcp-typegen-impact")
+    assert (done.code, "client.py:1:23" in done.out) == (1, True), done.out
+    assert "1 breaking, 1 deprecated, 0 review in 2 files" in done.out
