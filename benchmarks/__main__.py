@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import bad_messages, commands, messages, scale, traffic
+from benchmarks import bad_messages, commands, impact, messages, scale, traffic
 
 _GROUPS = {
     "commands": commands.rows,
@@ -14,6 +14,7 @@ _GROUPS = {
     "bad-messages": bad_messages.rows,
     "scale": scale.rows,
     "traffic": traffic.rows,
+    "impact": impact.rows,
 }
 
 
