@@ -56,6 +56,15 @@ def test_an_old_peer_sees_the_progress_token_and_no_reserved_key(to):
     assert changes == {f'$._meta["{key}"] dropped' for key in support.META}
 
 
+def test_a_meta_that_only_held_reserved_keys_goes_with_them():
+    meta = {f"{PREFIX}serverInfo": {"name": "s", "version": "1"}}
+    assert converted("Result", {"_meta": meta}, JUNE) == (
+        {},
+        {"$._meta dropped", f'$._meta["{PREFIX}serverInfo"] dropped'},
+    )
+    assert converted("Result", {"_meta": {}}, JUNE) == ({"_meta": {}}, set())
+
+
 def test_extensions_and_the_inside_of_a_tools_schema_are_kept():
     capabilities = {"extensions": {"com.example/x": {"on": True}}}
     assert converted("ClientCapabilities", capabilities, FIRST) == (capabilities, set())
@@ -274,6 +283,13 @@ def test_a_gateway_converts_one_releases_message_to_anothers():
     assert support.models(NEW).parse_message(new.model_dump_json()) == new
     back = mcp.convert(new, to=FIRST).value
     assert (type(back), back.id) == (type(old), 1)
+
+
+def test_a_null_under_a_key_that_only_the_target_declares_is_dropped_openly():
+    schema = {**OBJECT, "$schema": None}
+    tool = support.models(FIRST).Tool.model_validate({"name": "a", "inputSchema": schema})
+    changes = mcp.convert(tool, to=NEW).changes
+    assert [(each.path, each.action) for each in changes] == [("$.inputSchema.$schema", "dropped")]
 
 
 def test_a_users_subclass_converts_as_its_base_and_keeps_its_own_fields():

@@ -129,6 +129,34 @@ def test_a_method_that_the_revision_does_not_send_is_refused(method, revision, r
     assert list(refused.value.revisions) == able
 
 
+def test_the_answer_to_an_embedded_request_is_no_response():
+    with pytest.raises(mcp.ConversionError, match="only inside a result") as refused:
+        mcp.build_response(1, mcp.ElicitResult(action="cancel"), revision=NEW)
+    assert refused.value.revisions == (OLD, "2025-11-25")
+
+
+@pytest.mark.parametrize(
+    "value, cause",
+    [
+        (float("nan"), r"\$.structuredContent.a: JSON has no nan"),
+        (object(), "unknown type: <class 'object'>"),
+        ("\ud800", "surrogates not allowed"),
+    ],
+    ids=["nan", "object", "surrogate"],
+)
+def test_what_json_cannot_hold_is_refused_with_its_cause(value, cause):
+    result = mcp.CallToolResult(content=[], structured_content={"a": value})
+    with pytest.raises(ProtocolError, match=cause):
+        mcp.build_response(1, result, revision=OLD)
+
+
+def test_a_built_response_converts_with_its_result():
+    result = mcp.CallToolResult(content=[mcp.AudioContent(data="", mime_type="audio/wav")])
+    reply = mcp.build_response(1, result, revision=NEW)
+    older = mcp.convert(reply, to="2024-11-05").value.model_dump()
+    assert [block["type"] for block in older["result"]["content"]] == ["text"]
+
+
 def test_a_builder_refuses_what_the_parser_would():
     with pytest.raises(ProtocolError, match="needs inputRequests or requestState"):
         mcp.build_response(1, mcp.InputRequiredResult(), revision=NEW)

@@ -11,7 +11,6 @@ from tests import support
 HANDLER = """\
 from typing_extensions import assert_type
 
-from mcp_models import ProtocolError
 from mcp_models import unified as mcp
 
 
@@ -27,7 +26,7 @@ def answer(line: bytes, session: str) -> str:
         request = mcp.parse_message(line, revision=revision, sender="client")
         assert isinstance(request, mcp.CallToolRequest)
         reply = mcp.build_response(request.id, call_tool(request.params), revision=revision)
-    except ProtocolError as error:
+    except mcp.ProtocolError as error:
         reply = mcp.build_response(error.request_id, error, revision=revision)
     return reply.model_dump_json()
 

@@ -17,8 +17,8 @@ from codegen.unify.releases import Release, any_params
 
 _ALWAYS = ("Final", "Mapping", "models", "wire")
 _OF_THE_RUNTIME = ("Options", "UnifiedMessages", "UnifiedMethod", "silently")
-_OUTCOMES = ("ConversionChange", "ConversionError", "Converted")
-_FOR_MESSAGES = ("Any", "ExtensionModule", "ProtocolError", "Sender", "Sequence", "TypeAlias")
+_OUTCOMES = ("ConversionChange", "ConversionError", "Converted", "ProtocolError")
+_FOR_MESSAGES = ("Any", "ExtensionModule", "Sender", "Sequence", "TypeAlias")
 
 
 @dataclass(frozen=True, slots=True)

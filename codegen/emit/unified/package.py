@@ -23,6 +23,7 @@ _FOR_CONVERSION = (
     Export("ConversionChange", "class"),
     Export("ConversionError", "class"),
     Export("Converted", "class"),
+    Export("ProtocolError", "class"),
     Export("convert", "function"),
 )
 _FOR_MESSAGES = (
