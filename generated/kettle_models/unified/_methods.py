@@ -19,7 +19,7 @@ from .._runtime.unified.rules import ConversionRules
 from . import _models as models
 from ._deprecations import DEPRECATIONS
 
-__all__ = ["ConversionChange", "ConversionError", "Converted"]
+__all__ = ["ConversionChange", "ConversionError", "Converted", "ProtocolError"]
 
 _MODULES = {
     "2030-01-15": "v2030_01_15",

@@ -19,7 +19,7 @@ from .._runtime.unified.outcome import ConversionChange, ConversionError, Conver
 from . import _models as models
 from ._deprecations import DEPRECATIONS
 
-__all__ = ["ConversionChange", "ConversionError", "Converted"]
+__all__ = ["ConversionChange", "ConversionError", "Converted", "ProtocolError"]
 
 _MODULES = {
     "2024-11-05": "v2024_11_05",

@@ -2,19 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from pydantic import ValidationError
+from pydantic_core import from_json, to_json
 
 from ..base import Model
-from ..errors import faults_of, json_path
+from ..decoding import check_json, validator
+from ..errors import PARSE_ERROR, fault, faults_of, json_path
+from ..internals import generated_class
 from .base import UnifiedMethod, UnifiedModel
 from .outcome import ConversionError, Journal
 from .reading import to_unified
 from .release import Release
 from .rules import Json
 from .tables import Shape
-from .walk import Walk, generated_class
+from .walk import Walk
 
 
 class Options(NamedTuple):
@@ -24,12 +27,15 @@ class Options(NamedTuple):
     strict: bool = False
 
 
-class Draft(NamedTuple):
-    """The JSON for a release, before that release's own class has seen it."""
-
-    shape: Shape | None
-    data: Json
-    journal: Journal
+def _json_of(model: Model) -> tuple[Json, bool]:
+    """Return a copy of a model as plain JSON, and whether it may hold a null."""
+    try:
+        text = to_json(model)
+        return from_json(text, allow_inf_nan=False), b"null" in text
+    except ValueError as error:
+        # This finds the place of the fault, such as a NaN, but it is slow.
+        check_json(model)
+        raise fault(PARSE_ERROR, str(error)) from None
 
 
 @dataclass
@@ -39,41 +45,22 @@ class Converter:
     releases: Mapping[str, Release]
     methods: Mapping[str, UnifiedMethod]
 
-    def unified(self, given: Model) -> Model:
-        """Return the unified model for any model. One of an extension stays as it is."""
-        if isinstance(given, UnifiedModel):
-            return given
-        made: Model = to_unified(self._home(given), given)
-        return made
-
     def convert(
         self, given: Model, to: Release, options: Options
-    ) -> tuple[Any, Journal]:
-        """Return the target's own model, and the changes. Raises `ConversionError`."""
-        model = self.unified(given)
-        if not isinstance(model, UnifiedModel):
+    ) -> tuple[Any, Json, Journal]:
+        """Return the target's own model, its JSON and the changes, or raise."""
+        model = given
+        if UnifiedModel not in type(given).__mro__:
             home = self._home(given)
-            if home is not to:
-                reason = (
-                    f"{type(given).__name__} belongs to an extension of {home.name}"
-                )
-                raise ConversionError("$", reason, [home.name])
-            return given.model_copy(deep=True), Journal(to.name)
-        draft = self._draft(given, model, to, options)
-        is_drafted = not draft.journal.obstacles
-        value = _validated(draft, to) if is_drafted else None
-        if not draft.journal.obstacles:
-            return value, draft.journal
-        at, reason = draft.journal.obstacles[0]
-        able: list[str] = []
-        for name, other in self.releases.items():
-            # The tables alone explain most obstacles, and then no other models are imported.
-            draft = self._draft(given, model, other, options)
-            if is_drafted and not draft.journal.obstacles:
-                _validated(draft, other)
-            if draft.journal.says(at):
-                able.append(name)
-        raise ConversionError(json_path(at), reason, able)
+            model = to_unified(home, given)
+            if not isinstance(model, UnifiedModel):
+                return _unchanged(given, home, to)
+        shape, data, journal = self._draft(given, model, to, options)
+        is_drafted = not journal.obstacles
+        value = _validated(to, shape, data, journal) if is_drafted else None
+        if journal.obstacles:
+            self._refuse(given, model, options, journal, validates=is_drafted)
+        return value, data, journal
 
     def _home(self, model: object) -> Release:
         """Return the release that a model's class is from."""
@@ -82,28 +69,57 @@ class Converter:
             for release in self.releases.values():
                 if module.startswith(f"{release.package}."):
                     return release
-        raise TypeError(
-            f"expected a unified model or a release's own, not {model!r:.80}"
-        )
+        raise TypeError(f"expected a unified model or a release's, not {model!r:.80}")
 
     def _draft(
         self, given: Model, model: Model, to: Release, options: Options
-    ) -> Draft:
-        walk = Walk(to, options.fill or {})
-        data = given.model_dump()
-        if "method" in model.__dict__:
-            method = self.methods.get(str(data.get("method")))
+    ) -> tuple[Shape | None, Json, Journal]:
+        """Write the JSON for a release, which that release's own class has yet to see."""
+        data, has_nulls = _json_of(given)
+        walk = Walk(to, options.fill or {}, has_nulls)
+        if "method" in data and "method" in type(model).model_fields:
+            method = self.methods.get(str(data["method"]))
             if method is not None and to.name not in method.revisions:
                 walk.journal.refuse((), f"{to.name} has no method {method.name!r}")
-        name, data = walk.root(model, data)
+        shape = walk.root(model, data)
         if options.strict:
             walk.journal.refuse_losses()
-        return Draft(to.table.shapes[name] if name else None, data, walk.journal)
+        return shape, data, walk.journal
+
+    def _refuse(
+        self,
+        given: Model,
+        model: Model,
+        options: Options,
+        failed: Journal,
+        *,
+        validates: bool,
+    ) -> NoReturn:
+        """Raise the error for a conversion's first obstacle, after trying each release.
+
+        The tables alone explain most obstacles, and then no other models are imported.
+        """
+        at, reason = failed.obstacles[0]
+        able: list[str] = []
+        for name, release in self.releases.items():
+            shape, data, journal = self._draft(given, model, release, options)
+            if validates and not journal.obstacles:
+                _validated(release, shape, data, journal)
+            if journal.says(at):
+                able.append(name)
+        raise ConversionError(json_path(at), reason, able)
 
 
-def _validated(draft: Draft, to: Release) -> Any:
+def _unchanged(given: Model, home: Release, to: Release) -> tuple[Any, Json, Journal]:
+    """Pass on an extension's model, which only the release that it extends can say."""
+    if home.name != to.name:
+        reason = f"{type(given).__name__} belongs to an extension of {home.name}"
+        raise ConversionError("$", reason, [home.name])
+    return given.model_copy(deep=True), _json_of(given)[0], Journal(to.name)
+
+
+def _validated(to: Release, shape: Shape | None, data: Json, journal: Journal) -> Any:
     """Make the release's own model. What that refuses becomes an obstacle in the journal."""
-    shape, data, journal = draft
     assert shape is not None, "the walk refuses a value that has no shape"
     name = shape.model
     if shape.whole and ("id" in data or "jsonrpc" in data):
@@ -112,7 +128,7 @@ def _validated(draft: Draft, to: Release) -> Any:
             data["jsonrpc"] = "2.0"
             journal.note(("jsonrpc",), "filled", "an envelope names it", lossy=False)
     try:
-        return getattr(to.models, name).model_validate(data)
+        return validator(getattr(to.models, name))(data)
     except ValidationError as error:
         for at, reason in faults_of(error, data):
             journal.refuse(at, f"{to.name} refuses it: {reason}")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from ..errors import ProtocolError, Steps, Violation, clip
+from ..errors import ProtocolError, Steps, Violation, clip, json_path
 
 INTERNAL_ERROR = -32603
 
@@ -47,15 +47,6 @@ class ConversionError(ProtocolError):
         """The releases that can say what is at `path`, oldest first."""
 
 
-class Edit(NamedTuple):
-    """A change, before its path is spelt. Most are never looked at."""
-
-    at: Steps
-    action: Action
-    lossy: bool
-    reason: str
-
-
 class Obstacle(NamedTuple):
     """A place in a value that the target cannot say."""
 
@@ -66,27 +57,37 @@ class Obstacle(NamedTuple):
 class Journal:
     """What one conversion to the release `target` has found so far."""
 
+    __slots__ = ("_notes", "obstacles", "target")
+
     def __init__(self, target: str) -> None:
         self.target = target
-        self.edits: list[Edit] = []
         self.obstacles: list[Obstacle] = []
+        # Most changes are never looked at, so their paths are spelt only on request.
+        self._notes: list[tuple[Steps, Action, str, bool]] = []
 
-    def note(self, at: Steps, action: Action, reason: str, *, lossy: bool) -> None:
+    def note(self, at: Steps, action: Action, reason: str, lossy: bool) -> None:
         """Record a change."""
-        self.edits.append(Edit(at, action, lossy, reason))
+        self._notes.append((at, action, reason, lossy))
 
     def refuse(self, at: Steps, reason: str) -> None:
         """Record that the target cannot say what is at a place."""
         self.obstacles.append(Obstacle(at, reason))
 
+    def changes(self) -> tuple[ConversionChange, ...]:
+        """Return the changes, in the order in which they were made."""
+        return tuple(
+            ConversionChange(json_path(at), action, lossy, reason)
+            for at, action, reason, lossy in self._notes
+        )
+
     def refuse_losses(self) -> None:
         """Turn each lossy change into an obstacle."""
-        for edit in self.edits:
-            if edit.lossy:
-                self.refuse(edit.at, f"{edit.reason}, and strict=True allows no loss")
+        for at, _, reason, lossy in self._notes:
+            if lossy:
+                self.refuse(at, f"{reason}, and strict=True allows no loss")
 
     def says(self, at: Steps) -> bool:
         """Tell whether the target says what is at a place, without loss."""
-        lost = [edit.at for edit in self.edits if edit.lossy]
+        lost = [steps for steps, _, _, lossy in self._notes if lossy]
         lost += [obstacle.at for obstacle in self.obstacles]
         return not any(at[: len(steps)] == steps for steps in lost)

@@ -2,27 +2,15 @@
 
 import importlib
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from types import ModuleType
-from typing import NamedTuple
 
-from ..base import Model, wire_names
+from ..base import Model
 from ..messages import Messages
 from ..methods import ExtensionModule
-from .rules import ConversionRules, Rewrite
-from .tables import Shape, Table
-
-
-class Plan(NamedTuple):
-    """All that it takes to write the objects of one unified class in one shape."""
-
-    model: type[Model]
-    shape: Shape
-    attributes: Mapping[str, str]
-    """The class's Python names, by wire name."""
-    dropped: frozenset[str]
-    rewrites: Sequence[Rewrite]
+from .plans import Place
+from .rules import ConversionRules
+from .tables import Table
 
 
 class Release:
@@ -34,7 +22,6 @@ class Release:
         unified_package = rules.models.__name__.rpartition(".")[0]
         self.package = f"{unified_package.rpartition('.')[0]}.{module}"
         self._table_module = f"{unified_package}._to_{module}"
-        self._plans: dict[tuple[type[Model], str | None], Plan] = {}
 
     @cached_property
     def table(self) -> Table:
@@ -67,20 +54,10 @@ class Release:
                 found[getattr(self.models, own)] = getattr(self.rules.models, name)
         return found
 
-    def plan(self, model: type[Model], written_as: str | None) -> Plan:
-        """Plan to write a unified class in a shape of the table, or with None as a map."""
-        plan = self._plans.get((model, written_as))
-        if plan is None:
-            shape = self.table.shapes.get(written_as or model.__name__, Shape(model=""))
-            if written_as is None:
-                # A map requires nothing, even if the release knows these keys elsewhere.
-                shape = replace(shape, required=())
-            attributes = {key: name for name, key in wire_names(model).items()}
-            dropped = {*attributes, *shape.drops} - {*shape.keys, *shape.keeps}
-            rewrites = self.rules.rewrites(model, shape)
-            plan = Plan(model, shape, attributes, frozenset(dropped), rewrites)
-            self._plans[model, written_as] = plan
-        return plan
+    @cached_property
+    def root(self) -> Place:
+        """The place of a whole value, from which conversion starts."""
+        return Place(self.table, self.rules)
 
     def is_result(self, value: Model) -> bool:
         """Tell whether one of the release's own models can be a response's result."""

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from types import ModuleType
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
+from ..base import Model
 from ..errors import Steps
 from .outcome import Journal
 from .tables import Shape, Slot
@@ -11,13 +12,6 @@ from .tables import Shape, Slot
 Json: TypeAlias = dict[str, Any]
 Rewrite: TypeAlias = Callable[[Json, Shape, Steps, Journal], None]
 """Changes an object in place, so that the target's shape can say it."""
-
-
-class Replacement(NamedTuple):
-    """An object of another unified class, to write where the target lacks a class."""
-
-    model: str
-    data: Json
 
 
 class ConversionRules:
@@ -32,6 +26,8 @@ class ConversionRules:
     """The wire names whose default not even `fill` replaces."""
     BOOKKEEPING: ClassVar[frozenset[str]] = frozenset()
     """The wire names that can be dropped without the peer learning less."""
+    EMPTY_IS_ABSENT: ClassVar[frozenset[str]] = frozenset()
+    """The wire names of objects that go as well, once all their keys have been dropped."""
     FREE_FORM: ClassVar[tuple[str, ...]] = ()
     """The classes in which every key is kept."""
     VERSION_KEY: ClassVar[str | None] = None
@@ -48,10 +44,10 @@ class ConversionRules:
         """Return what to do to each object of a unified class, before keys are dropped."""
         return []
 
-    def replacement(
-        self, model: type, data: Json, at: Steps, journal: Journal
-    ) -> Replacement | None:
-        """Return what to write in place of an object that the target lacks, if anything."""
+    def replace(
+        self, model: type[Model], data: Json, at: Steps, journal: Journal
+    ) -> type[Model] | None:
+        """Change an object that the target lacks into one of another class, and return that."""
         return None
 
     def unwraps(self, items: list[Any], slot: Slot) -> bool:

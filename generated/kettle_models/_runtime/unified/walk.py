@@ -2,183 +2,177 @@
 
 import contextlib
 from collections.abc import Mapping
-from functools import cache
 from typing import Any, cast
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
 
 from ..base import Model
 from ..errors import Steps
-from ..internals import is_generated
+from ..internals import generated_class
 from .outcome import Journal
-from .release import Plan, Release
+from .plans import Place, Plan
+from .release import Release
 from .rules import Json
-from .tables import Slot
+from .tables import Shape
 
-_CONTAINERS = (dict, list)
 _NO_VALUE = object()
-_ANY_VALUE: TypeAdapter[Any] = TypeAdapter(Any)
-
-
-@cache
-def generated_class(model: type[Model]) -> type[Model]:
-    """Return a class if this package defines it, or else the one that it inherits from."""
-    return next(base for base in model.__mro__ if is_generated(base.__module__))
 
 
 class Walk:
     """One conversion.
 
-    It goes through a model and its dump side by side. The model tells the class of each
-    object. The dump is a copy, which is changed in place.
+    It goes through a model and its JSON side by side. The model tells the class of each
+    object, and the JSON is changed in place.
     """
 
-    def __init__(self, release: Release, fill: Mapping[str, object]) -> None:
+    __slots__ = ("_fill", "_has_nulls", "_release", "journal")
+
+    def __init__(self, release: Release, fill: Mapping[str, object], has_nulls: bool):
         self.journal = Journal(release.name)
-        self._release, self._rules, self._fill = release, release.rules, fill
-        self._shapes = release.table.shapes
+        self._release, self._fill, self._has_nulls = release, fill, has_nulls
 
-    def root(self, model: Model, data: Json) -> tuple[str | None, Json]:
-        """Convert a whole value. Returns the name of its shape, if it has one, and its JSON."""
-        return self._model(model, data, None, ())
+    def root(self, model: Model, data: Json) -> Shape | None:
+        """Convert a whole value, and return its shape if the target has one for it."""
+        place = self._release.root
+        plan = place.plans.get(type(model)) or self._plan(model, data, place, ())
+        if plan is None:
+            return None
+        self._object(model, data, plan, ())
+        return plan.shape
 
-    def _value(self, held: object, data: Any, slot: Slot, at: Steps) -> object:
-        """Convert a list or an object. `held` is what the model has at this place."""
-        if isinstance(data, list):
-            return self._list(held, data, slot, at)
-        if isinstance(held, Model):
-            return data if slot.anything else self._model(held, data, slot, at)[1]
-        inner = self._inner(slot.values)
-        if inner is not None and isinstance(held, dict):
-            for key, value in cast(Json, held).items():
-                if isinstance(data.get(key), _CONTAINERS):
-                    data[key] = self._value(value, data[key], inner, (*at, key))
-        return data
-
-    def _inner(self, slot: Slot | str | None) -> Slot | None:
-        """Return the slot of items or values, unless there is nothing to convert in them."""
-        if isinstance(slot, str):
-            return self._release.table.recursive_slots[slot]
-        return slot if slot is not None and slot.leads_to_models else None
-
-    def _list(self, held: object, data: list[Any], slot: Slot, at: Steps) -> object:
-        if not isinstance(held, list):
-            return data
-        items = cast("list[object]", held)
-        if not slot.takes(data):
-            target = self.journal.target
-            if not self._rules.unwraps(data, slot):
-                self.journal.refuse(at, f"{target} takes no list here")
+    def _value(self, held: Any, data: Any, place: Place, at: Steps) -> object:
+        """Convert and return any JSON. `held` is what the model has at this place."""
+        plan = place.plans.get(type(held))
+        if plan is None:
+            if type(held) is list and type(data) is list:
+                return self._list(held, data, place, at)
+            if type(data) is not dict:
                 return data
-            reason = f"{target} takes no list here, so its one item is sent"
-            self.journal.note(at, "rewritten", reason, lossy=False)
-            return self._value(items[0], data[0], slot, (*at, 0))
-        inner = self._inner(slot.items)
-        if inner is not None:
-            for index, (item, dumped) in enumerate(zip(items, data, strict=False)):
-                if isinstance(dumped, _CONTAINERS):
-                    data[index] = self._value(item, dumped, inner, (*at, index))
+            if type(held) is dict:
+                return self._map(held, data, place, at)
+            if isinstance(held, Model) and not place.slot.anything:
+                plan = self._plan(held, data, place, at)
+        if plan is not None and (plan.has_work or self._has_nulls):
+            self._object(held, data, plan, at)
         return data
 
-    def _model(
-        self, held: Model, data: Json, slot: Slot | None, at: Steps
-    ) -> tuple[str | None, Json]:
-        """Choose the shape for an object, and convert it. Without a slot, any shape will do."""
-        model = generated_class(type(held))
-        name = self._shape_for(model, slot)
-        if name is None and (slot is None or slot.values is None):
-            other = self._rules.replacement(model, data, at, self.journal)
-            if other is not None:
-                model, data = getattr(self._rules.models, other.model), other.data
-                name = self._shape_for(model, slot)
-            if name is None:
-                lacking = generated_class(type(held)).__name__
-                place = " here" if lacking in self._shapes else ""
-                reason = f"{self.journal.target} has no {lacking}{place}"
-                self.journal.refuse(at, f"{reason}, and there is no rewrite for it")
-                return None, data
-        self._object(held, data, self._release.plan(model, name), at)
-        return name, data
+    def _map(self, held: Json, data: Json, place: Place, at: Steps) -> Json:
+        if place.values is not None:
+            for key, value in data.items():
+                data[key] = self._value(held.get(key), value, place.values, (*at, key))
+        return data
 
-    def _shape_for(self, model: type[Model], slot: Slot | None) -> str | None:
-        name = model.__name__
-        if slot is not None and name not in slot.models:
-            if name in slot.stand_ins:
-                return slot.stand_ins[name]
-            is_heir = any(base.__name__ in slot.models for base in model.__mro__)
-            if not is_heir:
-                return None
-        return name if name in self._shapes else None
+    def _list(
+        self, held: list[Any], data: list[Any], place: Place, at: Steps
+    ) -> object:
+        inner = place.items
+        if inner is not None:
+            for index, (item, value) in enumerate(zip(held, data, strict=False)):
+                data[index] = self._value(item, value, inner, (*at, index))
+        elif not place.slot.takes(data):
+            reason = f"{self.journal.target} takes no list here"
+            if self._release.rules.unwraps(data, place.slot):
+                self.journal.note(
+                    at, "rewritten", f"{reason}, only its item", lossy=False
+                )
+                return self._value(held[0], data[0], place, (*at, 0))
+            self.journal.refuse(at, reason)
+        return data
+
+    def _plan(self, held: Model, data: Json, place: Place, at: Steps) -> Plan | None:
+        """Find how to write an object at a place. It may have to become another class."""
+        plan = place.plan(type(held))
+        if plan is not None:
+            return plan
+        model, release = generated_class(type(held)), self._release
+        other = release.rules.replace(model, data, at, self.journal)
+        plan = place.plan(other) if other else None
+        if plan is None:
+            where = " here" if model.__name__ in release.table.shapes else ""
+            reason = f"{release.name} has no {model.__name__}{where}"
+            self.journal.refuse(at, f"{reason}, and there is no rewrite for it")
+        return plan
 
     def _object(self, held: Model | None, data: Json, plan: Plan, at: Steps) -> None:
-        for rewrite in plan.rewrites:
-            rewrite(data, plan.shape, at, self.journal)
-        if not plan.dropped.isdisjoint(data):
-            for key in [key for key in data if key in plan.dropped]:
-                self._drop(data, key, plan, at)
-        slots, nulls = plan.shape.keys, False
-        for key, value in data.items():
-            if value is None:
-                nulls = True
-            elif isinstance(value, _CONTAINERS) and key in slots:
-                inner = getattr(held, plan.attributes.get(key, ""), None)
-                data[key] = self._value(inner, value, slots[key], (*at, key))
-        if nulls:
-            self._drop_nulls(data, plan, at)
-        for key in plan.shape.required:
+        _, shape, rewrites, dropped, may_lack, inner, _ = plan
+        for rewrite in rewrites:
+            rewrite(data, shape, at, self.journal)
+        if dropped and not dropped.isdisjoint(data):
+            self._drop_keys(data, plan, at)
+        if self._has_nulls:
+            self._drop_nulls(data, shape, at)
+        for key, attribute, place in inner:
+            if key in data:
+                was_empty, value = not data[key], getattr(held, attribute, None)
+                data[key] = self._value(value, data[key], place, (*at, key))
+                if not data[key] and not was_empty:
+                    self._drop_emptied(data, key, shape, at)
+        for key in may_lack:
             if key not in data:
                 self._fill_in(data, key, plan, (*at, key))
 
-    def _drop(self, data: Json, key: str, plan: Plan, at: Steps) -> None:
-        says_nothing = data.pop(key) is None or key in plan.shape.implied
-        lossy = not says_nothing and key not in self._rules.BOOKKEEPING
-        reason = f"{self.journal.target} has no {key!r} here"
-        self.journal.note((*at, key), "dropped", reason, lossy=lossy)
+    def _drop_keys(self, data: Json, plan: Plan, at: Steps) -> None:
+        bookkeeping = self._release.rules.BOOKKEEPING
+        for key in [key for key in data if key in plan.dropped]:
+            says_nothing = data.pop(key) is None or key in plan.shape.implied
+            lossy = not says_nothing and key not in bookkeeping
+            reason = f"{self.journal.target} has no {key!r} here"
+            self.journal.note((*at, key), "dropped", reason, lossy)
 
-    def _drop_nulls(self, data: Json, plan: Plan, at: Steps) -> None:
+    def _drop_emptied(self, data: Json, key: str, shape: Shape, at: Steps) -> None:
+        if key in self._release.rules.EMPTY_IS_ABSENT and key not in shape.required:
+            del data[key]
+            self.journal.note(
+                (*at, key), "dropped", "nothing is left in it", lossy=False
+            )
+
+    def _drop_nulls(self, data: Json, shape: Shape, at: Steps) -> None:
         """Drop each null that the target's model would silently read as absent."""
-        for key, slot in plan.shape.keys.items():
-            is_refused = key in data and data[key] is None and not slot.takes(None)
-            if is_refused and key not in plan.shape.required:
+        for key in [key for key, value in data.items() if value is None]:
+            is_optional = key in shape.keys and key not in shape.required
+            if is_optional and not shape.keys[key].takes(None):
                 del data[key]
                 reason = f"{self.journal.target} takes no null here"
                 self.journal.note((*at, key), "dropped", reason, lossy=False)
 
     def _fill_in(self, data: Json, key: str, plan: Plan, at: Steps) -> None:
         """Add a key that the target requires."""
-        value, origin = self._filling(key, plan)
-        required = f"{self.journal.target} requires {key!r}"
+        value, reason = self._filling(key, plan)
         if value is _NO_VALUE:
+            required = f"{self.journal.target} requires {key!r}"
             self.journal.refuse(at, f"{required}; set it, or give it in fill=")
             return
-        self.journal.note(at, "filled", f"{required}, {origin}", lossy=False)
+        self.journal.note(at, "filled", reason, lossy=False)
         if isinstance(value, (dict, list, Model)):
-            value = self._converted_filling(value, plan.shape.keys[key], at)
+            value = self._converted_filling(value, plan, key, at)
         data[key] = value
 
     def _filling(self, key: str, plan: Plan) -> tuple[object, str]:
-        """Return the value for a missing key, and words that say where it is from."""
+        """Return the value for a missing key, and a reason that says where it is from."""
+        rules = self._release.rules
         if key in plan.shape.constants:
-            return plan.shape.constants[key], "which has only one value"
-        if key in self._fill and key not in self._rules.FIXED:
-            return self._fill[key], "which fill= gave"
-        if key in self._rules.DEFAULTS:
-            default = self._rules.default(plan.model, key, self.journal.target)
-            return default, "which has a default"
+            return plan.shape.constants[key], "it is required, and has only one value"
+        if key in self._fill and key not in rules.FIXED:
+            return self._fill[key], "it is required, and fill= gave it"
+        if key in rules.DEFAULTS:
+            default = rules.default(plan.model, key, self._release.name)
+            return default, "it is required, and has a default"
         if key == "params" and plan.shape.keys[key].takes({}):
-            return {}, "which may start empty"
+            return {}, "they are required, and may start empty"
         return _NO_VALUE, ""
 
-    def _converted_filling(self, value: object, slot: Slot, at: Steps) -> object:
-        """Copy an object or a list that is filled in, and convert it as well."""
-        data = _ANY_VALUE.dump_python(value)
-        if not isinstance(data, dict) or len(slot.models) != 1:
-            return data
-        (name,) = slot.models
-        model, held = getattr(self._rules.models, name), None
-        if data:
+    def _converted_filling(
+        self, value: object, plan: Plan, key: str, at: Steps
+    ) -> object:
+        """Copy an object or a list that is filled in, and convert an object as well."""
+        data, classes = to_jsonable_python(value), plan.shape.keys[key].models
+        if isinstance(data, dict) and len(classes) == 1:
+            model, held = getattr(self._release.rules.models, classes[0]), None
             # The target's own model will say what is wrong with a bad value.
             with contextlib.suppress(ValidationError):
-                held = model.model_validate(data)
-        self._object(held, cast(Json, data), self._release.plan(model, name), at)
-        return cast(Json, data)
+                held = model.model_validate(data) if data else None
+            if (inner := self._release.root.plan(model)) is not None:
+                inner = inner._replace(may_lack=inner.shape.required)
+                self._object(held, cast(Json, data), inner, at)
+        return cast(object, data)

@@ -1,14 +1,15 @@
 """MCP's defaults and rewrites: all that conversion knows of it beyond the schemas."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, ClassVar, cast
 
 from pydantic_core import to_json
 
-from ..base import wire_names
+from ..base import Model, wire_names
 from ..errors import Steps
 from .outcome import Journal
-from .rules import ConversionRules, Json, Replacement, Rewrite
+from .rules import ConversionRules, Json, Rewrite
 from .tables import Shape, Slot
 from .wrapping import WRAPPER_KEY, wrap_schema
 
@@ -17,6 +18,7 @@ _CAPABILITIES = "io.modelcontextprotocol/clientCapabilities"
 _RESULT_TYPE = "resultType"
 _COMPLETE = "complete"
 _STRUCTURED = "structuredContent"
+_LEGACY_ENUM = "LegacyTitledEnumSchema"
 _TOOL_SCHEMAS = ("ToolInputSchema", "ToolOutputSchema")
 
 
@@ -101,6 +103,7 @@ class McpRules(ConversionRules):
             "cacheScope",
         ]
     )
+    EMPTY_IS_ABSENT: ClassVar[frozenset[str]] = frozenset(["_meta"])
     FREE_FORM: ClassVar[tuple[str, ...]] = _TOOL_SCHEMAS
     VERSION_KEY: ClassVar[str | None] = _VERSION
 
@@ -113,9 +116,16 @@ class McpRules(ConversionRules):
     def default(self, model: type, key: str, target: str) -> object:
         if key == _VERSION:
             return target
-        if key == _RESULT_TYPE and self._is(model, "InputRequiredResult"):
+        if key == _RESULT_TYPE and model in self._asks_for_input:
             return "input_required"
         return self.DEFAULTS[key]
+
+    @cached_property
+    def _asks_for_input(self) -> list[type]:
+        classes = (
+            each for each in vars(self.models).values() if isinstance(each, type)
+        )
+        return [each for each in classes if self._is(each, "InputRequiredResult")]
 
     def rewrites(self, model: type, shape: Shape) -> list[Rewrite]:
         found: list[Rewrite] = []
@@ -134,50 +144,48 @@ class McpRules(ConversionRules):
                 found.append(_spell_out_booleans)
         return found
 
-    def replacement(
-        self, model: type, data: Json, at: Steps, journal: Journal
-    ) -> Replacement | None:
+    def replace(
+        self, model: type[Model], data: Json, at: Steps, journal: Journal
+    ) -> type[Model] | None:
         if self._is(model, "AudioContent"):
             text = f"[Audio ({data.get('mimeType')}) was left out]"
-            return self._as_text(model, data, text, at, journal)
+            return self._to_text(model, data, text, at, journal)
         if self._is(model, "ResourceLink"):
             text = f"[Resource link: {data.get('name')}] {data.get('uri')}"
-            return self._as_text(model, data, text, at, journal)
+            return self._to_text(model, data, text, at, journal)
         if self._is(model, "TitledSingleSelectEnumSchema"):
-            return self._as_legacy_enum(data, at, journal)
+            return self._to_legacy_enum(data, at, journal)
         return None
 
     def unwraps(self, items: list[Any], slot: Slot) -> bool:
         return len(items) == 1 and self.models.TextContent.__name__ in slot.models
 
-    def _as_text(
-        self, model: Any, data: Json, text: str, at: Steps, journal: Journal
-    ) -> Replacement:
+    def _to_text(
+        self, model: type[Model], data: Json, text: str, at: Steps, journal: Journal
+    ) -> type[Model]:
         """Replace a block's own keys by a text. Annotations and vendors' keys stay."""
-        block = self.models.TextContent
-        own = set(wire_names(model).values()) - set(wire_names(block).values())
-        kept = {key: held for key, held in data.items() if key not in own}
+        block: type[Model] = self.models.TextContent
         reason = f"{journal.target} has no {model.__name__}, so a text says what it was"
         journal.note(at, "rewritten", reason, lossy=True)
-        for key, held in data.items():
-            # An object may hold vendors' keys, and nothing that holds one goes unreported.
-            if key in own and isinstance(held, (dict, list)):
-                journal.note((*at, key), "dropped", reason, lossy=True)
-        return Replacement(block.__name__, {**kept, "type": "text", "text": text})
+        for key in wire_names(model).values():
+            if key in data and key not in wire_names(block).values():
+                # An object may hold vendors' keys, so it does not go without a word.
+                if isinstance(data.pop(key), (dict, list)):
+                    journal.note((*at, key), "dropped", reason, lossy=True)
+        data.update(type="text", text=text)
+        return block
 
-    def _as_legacy_enum(
+    def _to_legacy_enum(
         self, data: Json, at: Steps, journal: Journal
-    ) -> Replacement | None:
+    ) -> type[Model] | None:
         """Write a choice's titles as `enumNames`, which says the same in older words."""
-        legacy = getattr(self.models, "LegacyTitledEnumSchema", None)
+        legacy: type[Model] | None = getattr(self.models, _LEGACY_ENUM, None)
         choices: list[Json] = data["oneOf"]
-        if legacy is None or any(
-            set(choice) != {"const", "title"} for choice in choices
-        ):
+        if legacy is None or any(set(each) != {"const", "title"} for each in choices):
             return None
-        kept = {key: held for key, held in data.items() if key != "oneOf"}
-        kept["enum"] = [choice["const"] for choice in choices]
-        kept["enumNames"] = [choice["title"] for choice in choices]
+        del data["oneOf"]
+        data["enum"] = [choice["const"] for choice in choices]
+        data["enumNames"] = [choice["title"] for choice in choices]
         reason = f"{journal.target} has no oneOf, so the titles are sent as enumNames"
         journal.note(at, "rewritten", reason, lossy=False)
-        return Replacement(legacy.__name__, kept)
+        return legacy

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-from ..base import Model, entries
+from ..base import Model
 from ..decoding import decode, validate
-from ..errors import INVALID_PARAMS, ProtocolError, clip, json_path
+from ..errors import INVALID_PARAMS, ProtocolError, clip
 from ..messages import Extensions, address
 from ..methods import Sender
 from ..results import check_built
 from .base import UnifiedMethod, UnifiedModel
 from .conversion import Converter, Options
-from .outcome import ConversionChange, ConversionError, Converted
+from .outcome import ConversionError, Converted
 from .reading import to_unified
 from .release import Release
 from .rules import ConversionRules, Json
@@ -104,17 +104,13 @@ class UnifiedMessages:
     def convert(self, value: Model, to: str, options: Options) -> Converted:
         """Return a release's own model for a value, and what was changed."""
         release = self._release(to)
-        made, journal = self._converter.convert(value, release, options)
+        made, data, journal = self._converter.convert(value, release, options)
         if release.is_result(made):
             try:
-                check_built(release.messages.rules, type(made), entries(made))
+                check_built(release.messages.rules, type(made), data)
             except ProtocolError as error:
                 raise ConversionError("$", error.violations[0].reason, []) from None
-        changes = (
-            ConversionChange(json_path(at), action, lossy, reason)
-            for at, action, lossy, reason in journal.edits
-        )
-        return Converted(made, tuple(changes))
+        return Converted(made, journal.changes())
 
     def build(
         self,
@@ -137,8 +133,8 @@ class UnifiedMessages:
             parts = {"jsonrpc": "2.0", "id": id, "method": name, "params": params}
             message = {key: held for key, held in parts.items() if held is not None}
             model = validate(method.message, message, INVALID_PARAMS)
-            converted, _ = self._converter.convert(model, release, options)
-            params = converted.model_dump().get("params")
+            _, data, _ = self._converter.convert(model, release, options)
+            params = data.get("params")
         return release.messages.build(name, params, id, own)
 
     def _converted_params(
@@ -149,8 +145,8 @@ class UnifiedMessages:
         if type_ is None:
             return params
         model = validate(type_, params or {}, INVALID_PARAMS, ("params",))
-        converted, _ = self._converter.convert(model, release, options)
-        return converted.model_dump() or params
+        _, data, _ = self._converter.convert(model, release, options)
+        return data or params
 
     def _check_sendable(self, method: UnifiedMethod, release: Release) -> None:
         able = [each for each in method.revisions if each not in method.embedded_in]
@@ -164,7 +160,7 @@ class UnifiedMessages:
     def respond(
         self,
         id: object,
-        outcome: object,
+        outcome: Any,
         revision: str,
         options: Options,
         null_id: bool,
@@ -177,8 +173,17 @@ class UnifiedMessages:
             )
             return release.messages.respond(id, outcome, null_id)
         release = self._release(revision)
-        if not isinstance(outcome, Model) and self._any_result is not None:
+        if isinstance(outcome, dict):
+            if self._any_result is None:
+                return release.messages.respond(id, outcome, null_id)
             outcome = validate(self._any_result, outcome, INVALID_PARAMS, ("result",))
-        if isinstance(outcome, Model):
-            outcome, _ = self._converter.convert(outcome, release, options)
-        return release.messages.respond(id, outcome, null_id)
+        result, data, _ = self._converter.convert(outcome, release, options)
+        try:
+            return release.messages.enclose(id, result, data)
+        except ProtocolError:
+            # The likely cause is an answer to a request that this release embeds.
+            for method in self._methods.values():
+                if release.name in method.embedded_in:
+                    if type(outcome) in method.results.values():
+                        self._check_sendable(method, release)
+            raise

@@ -6,9 +6,10 @@ from typing import Any, cast, get_args
 from pydantic import ValidationError
 
 from ..base import Model, entries, wire_names
+from ..decoding import validator
+from ..internals import generated_class
 from .release import Release
 from .rules import Json
-from .walk import generated_class
 
 
 def to_unified(release: Release, exact: Any, data: Json | None = None) -> Any:
@@ -16,13 +17,16 @@ def to_unified(release: Release, exact: Any, data: Json | None = None) -> Any:
 
     An extension's models have no unified class, and are returned as they are.
     """
-    if not isinstance(exact, Model):
-        return exact
-    model = release.unified_classes.get(generated_class(type(exact)))
+    model = release.unified_classes.get(type(exact))
+    if model is None and isinstance(exact, Model):
+        model = release.unified_classes.get(generated_class(type(exact)))
     if model is None:
         return exact
+    if data is None and "result" in vars(exact):
+        # A response that was built knows its result's class, which its JSON would not tell.
+        return _piece_by_piece(release, exact)
     try:
-        return model.model_validate(exact.model_dump() if data is None else data)
+        return validator(model)(exact.model_dump() if data is None else data)
     except ValidationError:
         return _piece_by_piece(release, exact)
 
@@ -39,8 +43,8 @@ def _piece_by_piece(release: Release, value: Any) -> Any:
         return {k: _piece_by_piece(release, v) for k, v in cast(Json, value).items()}
     if isinstance(value, Model):
         model = release.unified_classes.get(generated_class(type(value)))
-        if model is not None:
-            return _leniently(model, _piece_by_piece(release, entries(value)))
+        data = _piece_by_piece(release, entries(value))
+        return data if model is None else _leniently(model, data)
     return value
 
 
