@@ -23,6 +23,7 @@ _KEYS = [
     "docs",
     "unified",
     "forward-deprecations",
+    "warn-on-validation",
     "warning-category",
     "base-class",
     "exclude",
@@ -57,6 +58,7 @@ class Settings:
     docs: Docs = "full"
     unified: bool = False
     forward_deprecations: bool = True
+    warn_on_validation: bool = True
     user_warnings: bool = False
     base_class: str | None = None
     exclude: tuple[str, ...] = ()
@@ -127,6 +129,7 @@ def _settings(table: Table, file: Path) -> Settings:
         docs=cast(Docs, table.choice("docs", get_args(Docs)) or "full"),
         unified=table.get("unified", bool) is True,
         forward_deprecations=table.get("forward-deprecations", bool) is not False,
+        warn_on_validation=table.get("warn-on-validation", bool) is not False,
         user_warnings=table.choice("warning-category", ("DeprecationWarning", "UserWarning"))
         == "UserWarning",
         base_class=base_class,

@@ -36,6 +36,11 @@ from codegen.sources import pins
     help="Also write diffs, the deprecation registry and an index.",
 )
 @click.option(
+    "--warn-on-validation/--no-warn-on-validation",
+    default=None,
+    help="Let validating and parsing warn of deprecated features. [default: on]",
+)
+@click.option(
     "--forward-deprecations/--no-forward-deprecations",
     default=None,
     help="Mark in older revisions what later releases deprecate. [default: on]",

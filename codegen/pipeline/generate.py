@@ -141,6 +141,7 @@ def _recorded_options(settings: Settings) -> dict[str, object]:
         "docs": settings.docs,
         "unified": settings.unified,
         "forward-deprecations": settings.forward_deprecations,
+        "warn-on-validation": settings.warn_on_validation,
         "warning-category": "UserWarning" if settings.user_warnings else "DeprecationWarning",
         "base-class": settings.base_class,
         "exclude": list(settings.exclude),
@@ -213,7 +214,11 @@ def _package(settings: Settings, run: Run, plans: Sequence[RevisionPlan], out: P
     jobs = _sub_package_jobs(settings, run, plans, members)
     listed = tuple(schema.name for schema in members)
     root = RootPlan(
-        listed, lifecycle.newest(members).name, settings.base_class, settings.user_warnings
+        listed,
+        lifecycle.newest(members).name,
+        settings.base_class,
+        settings.user_warnings,
+        settings.warn_on_validation,
     )
     jobs.append(Job(".", root, {}, partial(_render, root)))
     return Target(out, jobs, _recorded_options(settings), keep=listed)

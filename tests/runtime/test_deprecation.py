@@ -5,7 +5,7 @@ import random
 import warnings
 
 import pytest
-from mcp_models import MCPDeprecationWarning, ProtocolError
+from mcp_models import MCPDeprecationWarning, ProtocolError, deprecations_in
 from mcp_models import v2026_07_28 as m
 from pydantic import BaseModel, TypeAdapter
 
@@ -141,6 +141,57 @@ def test_older_revisions_carry_the_forward_signal(revision):
     assert old.DEPRECATIONS["CreateMessageRequestParams.includeContext"].values
 
 
+def test_the_features_that_a_model_uses_are_listed_without_a_warning():
+    with warnings.catch_warnings(action="ignore"):
+        mine = type("Mine", (m.Root,), {"__module__": __name__})
+        roots = m.ListRootsResult(roots=[mine(uri="a"), mine(uri="b")])
+        capabilities = m.ClientCapabilities(roots={}, sampling=None)
+    with warned() as features:
+        found = deprecations_in({"k": [roots, capabilities]})
+    assert [each.feature for each in found] == [
+        "ListRootsResult",
+        "Root",
+        "ClientCapabilities.roots",
+    ]
+    assert (features, deprecations_in(m.TextContent(text="hi"))) == ([], [])
+
+
+POTS = """
+export type ClientRequest = PourRequest;
+export interface PourRequest { method: "pour"; params: Pot }
+export interface Pot { /** @deprecated */
+  lid?: 1; spout?: Spout }
+/** @deprecated */
+export interface Spout { size?: 1 }
+"""
+
+
+@pytest.mark.parametrize(
+    ("setting", "flags"), [("warn-on-validation = false", []), ("", ["--no-warn-on-validation"])]
+)
+def test_without_warn_on_validation_only_the_users_own_use_warns(cli, setting, flags):
+    support.write("pyproject.toml", f"[tool.mcp-typegen]\n{setting}")
+    assert cli("generate", support.write("t.ts", POTS), "--out", "pkg", *flags).code == 0
+    package = support.load("pkg")
+    t, params = package.revision("t"), {"lid": 1, "spout": {}}
+    with warnings.catch_warnings(action="error"):
+        pot = t.Pot.model_validate(params)
+        TypeAdapter(t.Pot).validate_python(params)
+        request = t.parse_message({"jsonrpc": "2.0", "id": 1, "method": "pour", "params": params})
+        t.build_message("pour", pot, id=1)
+    assert [each.feature for each in package.deprecations_in(request)] == ["Pot.lid", "Spout"]
+    for use in (
+        t.Spout,
+        lambda: t.Pot(lid=1),
+        lambda: t.Pot(spout={}),
+        lambda: setattr(pot, "lid", 1),
+        lambda: type("Mine", (t.Spout,), {"__module__": __name__}),
+        lambda: t.build_message("pour", {"lid": 1}, id=1),
+    ):
+        with pytest.warns(package.MCPDeprecationWarning):
+            use()
+
+
 def test_importing_is_silent():
     script = "import mcp_models as p\nfor r in p.REVISIONS: exec(f'from {p.revision(r).__name__} import *')\nfrom mcp_models.v2026_07_28.extensions import tasks"
     assert support.python("-W", "error", "-c", script, cwd=support.ROOT / "generated") == (
@@ -163,10 +214,12 @@ def test_official_examples_warn_exactly_when_they_hold_something_deprecated():
     for name, value in support.official_examples():
         with warned() as features:
             checker = TypeAdapter(getattr(m, name))
-            checker.dump_json(checker.validate_python(value))
+            made = checker.validate_python(value)
+            checker.dump_json(made)
         holds = name in m.DEPRECATIONS or any(
             mark in support.canonical(value) for mark in (*marks, '"stopReason"')
         )
         assert bool(features) == holds, name
+        assert {record.feature for record in deprecations_in(made)} == set(features), name
         silent += not holds
     assert silent > 90
