@@ -218,5 +218,6 @@ def source(api: PythonApi, options: Options) -> str:
         imports=printer.imports.source(),
         redeclares=any(each.bases or each.indexes for each in api.classes.values()),
         deprecates=bool(api.records or (api.core and api.core.records)),
+        recurses=bool(api.recursive_aliases),
     )
     return formatting.format_module(head, pieces)
