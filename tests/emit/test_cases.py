@@ -66,3 +66,12 @@ def test_a_flat_union_of_three_thousand_members_is_ordinary(arm):
     value = {"kind": "k2999", "n": 1} if "kind" in arm else "v2999"
     assert support.verdict(module, "T", value) == support.canonical(value)
     assert support.verdict(module, "T", "v3000") is None
+
+
+def test_types_and_the_packages_own_names_step_aside_for_each_other():
+    provided = ["build_message", "build_response", "parse_message", "parse_result", "METHODS"]
+    types = "".join(f"export interface {name} {{ a: 1 }}" for name in [*provided, "Message"])
+    module = support.build(types + 'export type ClientRequest = R; interface R { method: "r" }')
+    assert [getattr(module, f"{name}_")().a for name in provided] == [1] * len(provided)
+    assert module.Message().a == 1
+    assert isinstance(module.build_response(1, {}), module.Message_)

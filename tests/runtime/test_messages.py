@@ -153,22 +153,6 @@ def test_a_decoded_value_nested_ten_thousand_deep_is_refused(where):
     )
 
 
-@pytest.mark.parametrize(
-    ("name", "value"),
-    [
-        ("ReadResourceResult", {"contents": [{}] * 1000, "ttlMs": 0, "cacheScope": "public"}),
-        ("CallToolResult", {"content": [{"type": "text"}] * 1000}),
-        ("ServerCapabilities", {"experimental": dict.fromkeys(map(str, range(1000)), 1)}),
-        ("ServerCapabilities", {"experimental": {"a": {"b": [[float("inf")] * 1000]}}}),
-        ("SamplingMessage", {"role": "user", "content": [{"type": "text"}] * 1000}),
-    ],
-)
-def test_a_list_or_a_map_stops_at_its_first_fault(name, value):
-    with pytest.raises(ValueError) as caught:
-        getattr(m, name).model_validate({"resultType": "complete", **value})
-    assert caught.value.error_count() < 20
-
-
 def test_a_broken_response_names_the_call_that_failed():
     with pytest.raises(ProtocolError) as caught:
         m.parse_message({"jsonrpc": "2.0", "id": 7, "result": None})

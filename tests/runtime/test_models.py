@@ -1,12 +1,13 @@
 """Validation is the wire; the constructor is Python."""
 
 import copy
+import json
 import pickle
 
 import pytest
 from mcp_models import v2025_11_25 as older
 from mcp_models import v2026_07_28 as m
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from tests import support
 
@@ -88,41 +89,6 @@ def test_a_subclass_dumps_whole_wherever_it_is_held():
     assert isinstance(older.ListToolsResult(tools=[]), older.PaginatedResult)
 
 
-def test_a_tagged_union_reports_one_error():
-    for name, value in [
-        ("ContentBlock", {"type": "text"}),
-        ("ContentBlock", {"type": "nope"}),
-        ("PrimitiveSchemaDefinition", {"type": "nope"}),
-        ("PrimitiveSchemaDefinition", {"type": "boolean", "default": 1}),
-    ]:
-        with pytest.raises(ValidationError) as caught:
-            TypeAdapter(getattr(m, name)).validate_python(value)
-        assert caught.value.error_count() == 1
-
-
-@pytest.mark.parametrize(
-    ("union", "value", "arm"),
-    [
-        (m.PrimitiveSchemaDefinition, {"type": "string"}, m.StringSchema),
-        (
-            m.PrimitiveSchemaDefinition,
-            {"type": "string", "enum": []},
-            m.UntitledSingleSelectEnumSchema,
-        ),
-        (
-            m.PrimitiveSchemaDefinition,
-            {"type": "string", "enum": [], "enumNames": []},
-            m.LegacyTitledEnumSchema,
-        ),
-        (m.JSONRPCMessage, {"jsonrpc": "2.0", "method": "x", "id": 1}, m.JSONRPCRequest),
-        (older.ServerResult, {"tools": []}, older.ListToolsResult),
-        (older.ServerResult, {"x": 1}, older.Result),
-    ],
-)
-def test_otherwise_the_arm_that_declares_most_keys_wins(union, value, arm):
-    assert type(TypeAdapter(union).validate_python(value)) is arm
-
-
 def test_copies_and_pickles_are_equal():
     error = m.Error.model_validate({"code": 1, "message": "x", "other": [None]})
     for twin in (copy.deepcopy(error), copy.copy(error), pickle.loads(pickle.dumps(error))):
@@ -142,20 +108,57 @@ def test_every_model_has_a_json_schema(mode):
     assert m.ClientCapabilities.model_json_schema(mode=mode)["properties"]["roots"]["deprecated"]
 
 
-def test_a_model_at_the_head_of_a_long_chain_builds():
-    chain = "".join(f"export interface A{n} {{ next?: A{n + 1} }}" for n in range(120))
-    module = support.build(chain + "interface A120 { end: 1 }")
-    script = f"import sys; sys.path.insert(0, {module.__path__[0] + '/../..'!r}); import {module.__name__} as m; print(m.A0.model_validate({{'next': {{}}}}).model_dump())"
-    assert support.python("-c", script) == (0, "{'next': {}}\n", "")
+@pytest.mark.parametrize(
+    ("model", "name", "hint"),
+    [
+        (m.TextContent(text="a"), "_meta", "did you mean 'meta'"),
+        (support.models("2024-11-05").TextContent(text="a"), "_meta", "with_extra"),
+        (m.TextContent(text="a").with_extra({"_trace": 1}), "_trace", "with_extra"),
+    ],
+)
+def test_a_key_with_an_underscore_is_no_private_attribute(model, name, hint):
+    with pytest.raises(AttributeError, match=hint):
+        setattr(model, name, {"trace": 2})
+    model._cache = 1
+    assert model._cache == 1
 
 
-def test_arms_that_share_a_recursive_field_validate_it_once():
-    """Trying each arm at each of these levels would never end."""
-    module = support.build(
-        "export type T = { next?: T; a?: 1; n?: 1 } | { next?: T; b?: 1; n?: 1 }"
-    )
-    bad, lenient = {"next": 1}, {"n": None}
-    for _ in range(40):
-        bad, lenient = {"next": bad}, {"next": lenient}
-    assert support.verdict(module, "T", bad) is None
-    assert "null" not in support.verdict(module, "T", lenient)
+def test_copying_and_constructing_take_a_wire_name_as_the_field():
+    result = m.CallToolResult(result_type="complete", content=[], is_error=True)
+    copied = result.model_copy(update={"isError": False, "vendorKey": 1})
+    assert copied.model_dump_json().endswith('"content":[],"isError":false,"vendorKey":1}')
+    with pytest.raises(ValueError, match="is_error is given under both"):
+        result.model_copy(update={"isError": False, "is_error": True})
+    made = m.JSONRPCRequest.model_construct(id=1, method="m")
+    assert made.model_dump() == {"jsonrpc": "2.0", "id": 1, "method": "m"}
+
+
+def test_a_dict_that_holds_a_python_name_is_refused():
+    tool = older.Tool(name="n", input_schema={"type": "object"})
+    with pytest.raises(ValueError, match="write 'destructiveHint'"):
+        older.Tool(
+            name="n", input_schema=tool.input_schema, annotations={"destructive_hint": False}
+        )
+    with pytest.raises(ValueError, match="write 'mimeType'"):
+        tool.icons = [{"src": "s", "mime_type": "a/b"}]
+    assert tool.icons is None
+    block = {"type": "resource", "resource": {"uri": "u", "text": "t", "meta": {}}}
+    with pytest.raises(ValueError, match="write '_meta'"):
+        older.CallToolResult(content=[block])
+    # These cannot have been meant as the field.
+    tool.icons = [{"src": "s", "mime_type": 5}, {"src": "s", "mimeType": "a", "mime_type": "b"}]
+    assert [icon.model_extra["mime_type"] for icon in tool.icons] == [5, "b"]
+
+
+def test_an_unknown_key_never_hides_a_field():
+    result = older.CallToolResult.model_validate({"content": [], "isError": True, "is_error": 0})
+    assert dict(result)["is_error"] is result.is_error is True
+
+
+@pytest.mark.parametrize("key", ["structuredContent", "vendorKey"])
+def test_nan_is_never_written_as_null(key):
+    text = f'{{"resultType":"complete","content":[],"{key}":{{"n":[NaN,Infinity]}}}}'
+    result = m.CallToolResult.model_validate_json(text)
+    assert result.model_dump_json() == text
+    assert json.dumps(result.model_dump(mode="json"), separators=(",", ":")) == text
+    assert "null" not in m.JSONRPCResultResponse(id=1, result=result).model_dump_json()

@@ -1,5 +1,6 @@
 """The generated package as a project holds it: renamed, nested, and checked by its tools."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -10,9 +11,10 @@ import pytest
 from tests import support
 
 GENERATED = support.ROOT / "generated"
+OLDEST = "pydantic==2.12.0"
 
 
-@pytest.mark.parametrize("requirement", ["pydantic==2.12.0", "pydantic"])
+@pytest.mark.parametrize("requirement", [OLDEST, "pydantic"])
 def test_it_needs_only_pydantic(tmp_path, requirement):
     interpreter = support.environment(tmp_path / "env", requirement) / "python"
     shutil.copytree(GENERATED / "mcp_models", tmp_path / "sdk" / "wire" / "types")
@@ -22,6 +24,22 @@ def test_it_needs_only_pydantic(tmp_path, requirement):
     )
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.startswith(requirement.partition("==")[2] or "2.")
+
+
+def test_the_oldest_pydantic_gives_the_same_results(tmp_path):
+    done = support.python("-m", "pip", "install", "--quiet", "--target", tmp_path, OLDEST)
+    assert done.code == 0, done.err
+    older = {**os.environ, "PYTHONPATH": str(tmp_path)}
+    version = support.python("-c", "import pydantic; print(pydantic.VERSION)", env=older)
+    assert f"pydantic=={version.out.strip()}" == OLDEST
+    tests = [
+        "tests/runtime/test_containers.py",
+        "tests/runtime/test_internals.py",
+        "tests/runtime/test_unions.py",
+        "tests/emit/test_real_schemas.py::test_labelled_wire_values",
+    ]
+    done = support.python("-m", "pytest", "-q", *tests, cwd=support.ROOT, env=older)
+    assert done.code == 0, done.out
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,144 @@
+"""How a value finds its arm, and what reaches the models inside it."""
+
+import pydantic
+import pytest
+from mcp_models import v2025_11_25 as older
+from mcp_models import v2026_07_28 as m
+from pydantic import TypeAdapter, ValidationError
+
+from tests import support
+
+TITLED = [{"const": "a", "title": "A"}]
+FIELDS = TypeAdapter(m.PrimitiveSchemaDefinition)
+
+
+def read(*contents):
+    keys = {"resultType": "complete", "ttlMs": 0, "cacheScope": "public"}
+    return {**keys, "contents": list(contents)}
+
+
+@pytest.mark.parametrize(
+    ("value", "arm"),
+    [
+        ({"type": "string"}, m.StringSchema),
+        ({"type": "integer"}, m.NumberSchema),
+        ({"type": "string", "enum": []}, m.UntitledSingleSelectEnumSchema),
+        ({"type": "string", "enum": [], "enumNames": []}, m.LegacyTitledEnumSchema),
+        ({"type": "string", "enum": [], "enumNames": 5}, m.UntitledSingleSelectEnumSchema),
+        ({"type": "string", "enum": [], "enumNames": None}, m.UntitledSingleSelectEnumSchema),
+        ({"type": "string", "enum": 5}, m.StringSchema),
+        ({"type": "string", "oneOf": TITLED}, m.TitledSingleSelectEnumSchema),
+        ({"type": "array", "items": {"anyOf": TITLED}}, m.TitledMultiSelectEnumSchema),
+    ],
+)
+def test_the_valid_arm_that_declares_most_keys_wins(value, arm):
+    made = FIELDS.validate_python(value)
+    assert (type(made), FIELDS.dump_python(made)) == (arm, value)
+    assert FIELDS.validate_python(made) is made
+
+
+@pytest.mark.parametrize(
+    ("union", "value", "arm"),
+    [
+        (m.JSONRPCMessage, {"jsonrpc": "2.0", "method": "x", "id": 1}, m.JSONRPCRequest),
+        (older.ServerResult, {"tools": []}, older.ListToolsResult),
+        (older.ServerResult, {"x": 1}, older.Result),
+    ],
+)
+def test_keys_choose_where_there_is_no_tag(union, value, arm):
+    assert type(TypeAdapter(union).validate_python(value)) is arm
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("ContentBlock", {"type": "text"}),
+        ("ContentBlock", {"type": "nope"}),
+        ("PrimitiveSchemaDefinition", {"type": "nope"}),
+        ("PrimitiveSchemaDefinition", {"type": []}),
+        ("PrimitiveSchemaDefinition", {"type": "boolean", "default": 1}),
+        ("InputResponse", 5),
+        ("JSONValue", {"a": [{"b": b"bytes"}]}),
+    ],
+)
+def test_a_union_reports_one_error(name, value):
+    with pytest.raises(ValidationError) as caught:
+        TypeAdapter(getattr(m, name)).validate_python(value)
+    assert caught.value.error_count() == 1
+
+
+def test_subclasses_of_json_types_find_their_arm():
+    class Text(str):
+        pass
+
+    class Table(dict):
+        pass
+
+    value = Table(k=[Text("a"), True, 1, 1.5, None])
+    assert support.canonical(TypeAdapter(m.JSONValue).validate_python(value)) == (
+        '{"k": ["a", true, 1, 1.5, null]}'
+    )
+
+
+SHAPES = [{"text": "t"}, {"text": "t", "blob": "b"}, {"text": 5, "blob": "b"}]
+WITH_NULL = {"text": "t", "blob": "b", "_meta": None}
+
+
+@pytest.mark.parametrize("keys", [*SHAPES, WITH_NULL])
+def test_forbidding_extra_keys_reaches_the_arms(keys):
+    with pytest.raises(ValidationError, match="vendorKey"):
+        m.ReadResourceResult.model_validate(
+            read({"uri": "u", "vendorKey": 1, **keys}), extra="forbid"
+        )
+
+
+@pytest.mark.parametrize("keys", SHAPES if pydantic.VERSION < "2.14" else [*SHAPES, WITH_NULL])
+def test_validating_by_name_reaches_the_arms(keys):
+    value = read({"uri": "u", "mime_type": "a/b", **keys})
+    assert m.ReadResourceResult.model_validate(value, by_name=True).contents[0].mime_type == "a/b"
+
+
+def test_the_context_reaches_every_model(cli):
+    base = "import pydantic\nclass Seen(pydantic.BaseModel):\n    def model_post_init(self, seen):\n        seen.append(type(self).__name__)"
+    support.write("pkg/base.py", base)
+    support.write("pyproject.toml", '[tool.mcp-typegen]\nbase-class = ".base.Seen"')
+    support.write(
+        "t.ts",
+        "export interface T { u: (A | B)[]; [key: `x-${string}`]: A }"
+        "interface A { a: 1; c?: C } interface B { b: 1 } interface C { n?: 1 }",
+    )
+    assert cli("generate", "t.ts", "--out", "pkg").code == 0
+    seen, value = [], {"u": [{"b": 1}, {"a": 1, "b": 1, "c": {}}], "x-k": {"a": 1}}
+    support.load("pkg").revision("t").T.model_validate(value, context=seen)
+    assert seen == ["B", "C", "A", "A", "T"]
+
+
+@pytest.mark.parametrize(
+    "field", [{"type": "string", "enum": []}, {"type": "string", "enum": [], "x": None}]
+)
+def test_one_dict_given_twice_makes_two_models(field):
+    schema = {"type": "object", "properties": {"a": field, "b": field}}
+    both = {"message": "m", "requestedSchema": schema, "url": "u", "mode": "form"}
+    made = TypeAdapter(m.ElicitRequestParams).validate_python(both).requested_schema.properties
+    assert made["a"] == made["b"]
+    assert made["a"] is not made["b"]
+
+
+def test_arms_that_share_a_recursive_field_do_not_multiply_the_work():
+    """Trying each arm at each of these levels would never end."""
+    module = support.build(
+        "export type T = { next?: T; a?: 1; n?: 1 } | { next?: T; b?: 1; n?: 1 }"
+    )
+    bad, lenient = {"next": 1}, {"n": None}
+    for _ in range(40):
+        bad, lenient = {"next": bad}, {"next": lenient}
+    assert support.verdict(module, "T", bad) is None
+    assert "null" not in support.verdict(module, "T", lenient)
+
+
+def test_arms_that_overlap_are_any_of_in_json_schema():
+    schema = TypeAdapter(m.MultiSelectEnumSchema).json_schema()
+    assert [each["$ref"].rpartition("/")[2] for each in schema["anyOf"]] == [
+        "UntitledMultiSelectEnumSchema",
+        "TitledMultiSelectEnumSchema",
+    ]
