@@ -50,15 +50,17 @@ def test_examples(cli, here, monkeypatch, page):
             names = test.globs
 
 
-def test_the_pytest_setting_makes_a_warning_an_error(here):
-    support.write(
-        "test_it.py", "import mcp_models.v2026_07_28 as m\ndef test_it(): m.Root(uri='u')"
-    )
+def test_the_pytest_setting_makes_a_warning_an_error_outside_the_sdk(here):
+    use = "import mcp_models.v2026_07_28 as m\ndef test_it(): m.Root(uri='u')"
+    support.write("test_it.py", use)
+    support.write("my_sdk/roots.py", use)
+    support.write("test_sdk.py", "from my_sdk.roots import test_it")
     environment = os.environ | {"PYTHONPATH": str(support.ROOT / "generated")}
     assert support.python("-m", "pytest", env=environment).code == 0
     ((_, file, text),) = (block for block in blocks(DOCS / "deprecations.md") if block[1])
     support.write(file, text)
-    assert support.python("-m", "pytest", env=environment).code == 1
+    assert support.python("-m", "pytest", "test_it.py", env=environment).code == 1
+    assert support.python("-m", "pytest", "test_sdk.py", env=environment).code == 0
 
 
 def test_the_ci_recipe(here):

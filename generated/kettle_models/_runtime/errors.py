@@ -89,6 +89,12 @@ def fault(code: int, reason: str, *steps: str | int) -> ProtocolError:
     return refusal(code, [(steps, reason)])
 
 
+def _has(value: object, step: str | int) -> bool:
+    if isinstance(value, list):
+        return step in range(len(value))
+    return isinstance(value, dict) and step in value
+
+
 def _locate(data: object, location: Steps, culprit: object) -> Steps:
     """Drop the labels of union arms, which Pydantic mixes into a location.
 
@@ -106,8 +112,7 @@ def _locate(data: object, location: Steps, culprit: object) -> Steps:
             seen.add((id(value), at))
             step = location[at]
             pending.append((value, at + 1, steps))
-            is_item = isinstance(value, list) and step in range(len(value))
-            if is_item or (isinstance(value, dict) and step in value):
+            if _has(value, step):
                 pending.append((value[step], at + 1, (*steps, step)))
     return longest
 

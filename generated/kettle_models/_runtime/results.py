@@ -32,17 +32,18 @@ def read_result(
     rules: Rules, types: Mapping[str, Any], data: object
 ) -> tuple[Any, dict[str, Any]]:
     """Validate a result as one of a method's types. Also returns its amended JSON object."""
-    value = decode(data)
-    if value is data:
-        check_json(value)
-        if isinstance(value, Model):
+    decoded = decode(data)
+    if decoded is data:
+        check_json(decoded)
+        if isinstance(decoded, Model):
             # A response holds a plain `Result`, whose parts may be of other classes.
-            value = {
+            decoded = {
                 key: held.model_dump() if isinstance(held, Model) else held
-                for key, held in entries(value).items()
+                for key, held in entries(decoded).items()
             }
-    if not isinstance(value, dict):
+    if not isinstance(decoded, dict):
         raise fault(INVALID_PARAMS, "a result is a JSON object")
+    value: dict[str, Any] = decoded
     if (key := rules.result_tag) is None:
         type_ = next(iter(types.values()))
     else:

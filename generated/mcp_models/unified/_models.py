@@ -5,6 +5,8 @@
 # The package has to use its own deprecated names.
 # mypy: disable-error-code="deprecated"
 # pyright: reportDeprecated=false
+# A recursive alias names what is defined below it, and is read only on first use.
+# pyright: reportUnboundVariable=false
 """The types and constants of unified."""
 
 from typing import Annotated as Annotated_
