@@ -223,11 +223,14 @@ def is_date(name: str) -> bool:
 def map_docs(schema: Schema, change: Callable[[Doc], Doc]) -> Schema:
     """Change the doc of each declaration, field and constant."""
 
+    def changed_field(field: Field) -> Field:
+        doc = change(field.doc)
+        return field if doc == field.doc else replace(field, doc=doc)
+
     def changed(declaration: Declaration) -> Declaration:
         body = declaration.body
         if isinstance(body, Object):
-            fields = tuple(replace(f, doc=change(f.doc)) for f in body.fields)
-            body = replace(body, fields=fields)
+            body = replace(body, fields=tuple(map(changed_field, body.fields)))
         return replace(declaration, body=body, doc=change(declaration.doc))
 
     return replace(

@@ -2,6 +2,8 @@
 
 import json
 import re
+from dataclasses import replace
+from functools import lru_cache
 
 from codegen.model.requirements import digest
 from codegen.model.schema import DeprecatedTag, Doc, Prose
@@ -59,9 +61,9 @@ def _named_values(text: str) -> tuple[str, ...]:
     return tuple(named)
 
 
-def _as_json(text: str | None) -> str | None:
+def _as_json(text: str) -> str | None:
     try:
-        value = json.loads((text or "").strip("`").replace("'", '"'))
+        value = json.loads(text.strip("`").replace("'", '"'))
         return json.dumps(value, allow_nan=False)
     except (ValueError, RecursionError):
         return None
@@ -72,25 +74,34 @@ def document(comment: Comment, at: At, computed_from: tuple[str, ...]) -> Doc:
     file, line = at.source.relative, at.line
     if comment == NO_COMMENT:
         return Doc(file, line, computed_from=computed_from)
+    return replace(_read(comment), file=file, line=line, computed_from=computed_from)
+
+
+# Most comments are the same in every revision of a run.
+@lru_cache(maxsize=2048)
+def _read(comment: Comment) -> Doc:
     body = [tag.text for tag in comment.tags if tag.name in ("description", "remarks")]
     text = "\n\n".join(filter(None, [comment.text, *body]))
     requirements = _requirements(_render(text, addresses=False)) if _NORMATIVE.search(text) else ()
-    deprecated, words = None, " ".join((comment.tag("deprecated") or "").split())
-    if comment.tag("deprecated") is not None:
+    digests = {sentence: digest(sentence) for sentence in requirements}
+
+    deprecated, words, advice = None, "", ""
+    if (written := comment.tag("deprecated")) is not None:
+        words = " ".join(written.split())
+        advice = " ".join(_render(words).split())
         deprecated = DeprecatedTag(values=_named_values(words))
+
     default = comment.tag("default", "defaultValue")
-    default_json = _as_json(default)
+    default_json = _as_json(default) if default else None
     if default and default_json is None:
         text += f"\n\nDefault: {default}"
+
     return Doc(
-        file,
-        line,
         deprecated=deprecated,
         experimental=comment.tag("experimental") is not None,
         published=comment.tag("category") is not None and comment.tag("internal") is None,
         default=default_json,
-        requirements=tuple(map(digest, requirements)),
-        prose=Prose(_render(text), " ".join(_render(words).split()), requirements, words),
-        computed_from=computed_from,
-        musts=tuple(digest(each) for each in requirements if _MUST.search(each)),
+        requirements=tuple(digests[sentence] for sentence in requirements),
+        prose=Prose(_render(text), advice, requirements, words),
+        musts=tuple(digests[sentence] for sentence in requirements if _MUST.search(sentence)),
     )
