@@ -8,15 +8,15 @@ import re
 import warnings
 from functools import lru_cache
 
-from codegen.model.patterns import syntax
-from codegen.model.patterns.differences import refuse_differences
-from codegen.model.patterns.translation import translate
+# Most schemas have no pattern, so each function imports the parser only when it is called.
 
 
 @lru_cache(maxsize=1024)
 def to_python(pattern: str) -> str:
     """Rewrite a pattern so that `re`, with `re.ASCII`, reads it as JavaScript does."""
-    return translate(syntax.parse(pattern))
+    from codegen.model.patterns import syntax, translation
+
+    return translation.translate(syntax.parse(pattern))
 
 
 @lru_cache(maxsize=1024)
@@ -31,7 +31,9 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 def check(pattern: str) -> None:
     """Raise `ValueError` with the cause, unless Python will give JavaScript's answers."""
-    refuse_differences(syntax.parse(pattern))
+    from codegen.model.patterns import differences, syntax
+
+    differences.refuse_differences(syntax.parse(pattern))
     compiled(pattern)
 
 
@@ -42,6 +44,8 @@ def escape(text: str) -> str:
 
 def between_anchors(pattern: str) -> str | None:
     """Return the inside of `^...$`, if that can stand in a longer pattern and mean the same."""
+    from codegen.model.patterns import syntax
+
     whole = syntax.parse(pattern)
     if any(isinstance(node, syntax.Backreference) for node, _ in syntax.walk(whole)):
         return None

@@ -4,8 +4,7 @@ import contextlib
 import json
 import posixpath
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from codegen.errors import InputError, Problem, suggest
 from codegen.typescript import limits
@@ -21,8 +20,7 @@ Reader: TypeAlias = Callable[[str], Source | None]
 _SOURCE_ENDINGS = {".js": "ts", ".ts": "ts", ".mjs": "mts", ".mts": "mts", ".cjs": "cts"}
 
 
-@dataclass(frozen=True, slots=True)
-class Package:
+class Package(NamedTuple):
     """The declarations of a package: its main file, and a reader for that file's folder."""
 
     main_file: str
@@ -31,8 +29,7 @@ class Package:
     """The main file as the user knows it."""
 
 
-@dataclass(frozen=True, slots=True)
-class _File:
+class _File(NamedTuple):
     """A file of a package, or with None one of the schema's own."""
 
     package: str | None

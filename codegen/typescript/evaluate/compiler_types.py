@@ -5,18 +5,15 @@ they stay distinct until they are lowered.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from codegen.model import types
 from codegen.model.types import UNKNOWN, Map, Type, Union, Unknown, parts, with_parts
 
 
-@dataclass(frozen=True, slots=True)
 class AnyType(Unknown):
     """`any`, which extends every type. `unknown` extends none but itself."""
 
 
-@dataclass(frozen=True, slots=True)
 class EmptyObject(Map):
     """`{}`, which even a string or a number extends. `object` takes no primitives."""
 

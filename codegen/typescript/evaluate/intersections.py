@@ -1,9 +1,9 @@
 """`A & B`: the values that both sides allow."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from codegen.model.constraints import combine
 from codegen.model.schema import Field, Object
@@ -31,8 +31,7 @@ from codegen.typescript.evaluate.store import UNDEFINED, Result, Store, object_o
 from codegen.typescript.source import At
 
 
-@dataclass(frozen=True, slots=True)
-class _Unmerged:
+class _Unmerged(NamedTuple):
     """Objects that are still to be merged into one."""
 
     parts: tuple[Type, ...]

@@ -1,7 +1,8 @@
 """Puts a resolved schema into a store, so that an extension or an override can refer to it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from codegen.model.schema import Declaration, Field, Object, Schema, core_key, map_body
 from codegen.model.types import Literal, Ref, rename
@@ -36,8 +37,7 @@ def add(store: Store, schema: Schema, at: At, *, as_core: bool) -> Symbols:
     return symbols
 
 
-@dataclass(frozen=True, slots=True)
-class _Linker:
+class _Linker(NamedTuple):
     """Turns a schema's references by name into references to entries of the store."""
 
     store: Store

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from codegen.model import patterns
 from codegen.model.types import (
@@ -28,8 +28,7 @@ NUMBER_KEY = r"^(?:0|-?(?:[1-9]\d*(?:\.\d*[1-9])?|0\.\d*[1-9]))$"
 """The keys that `[key: number]` speaks of."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Choice:
+class _Choice(NamedTuple):
     """One thing that a hole can become. `text` is None where it can be many strings."""
 
     pattern: str

@@ -3,8 +3,8 @@
 import re
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from codegen.model.constraints import BY_KEYWORD
 
@@ -22,8 +22,7 @@ _WELL_KNOWN = "|".join(
 _TAG_AFTER_SENTENCE = re.compile(rf"(?<=[.!?])\s+(?=@(?:{_WELL_KNOWN})(?:\s|$))")
 
 
-@dataclass(frozen=True, slots=True)
-class Tag:
+class Tag(NamedTuple):
     """A tag, without its `@`, and the text after it."""
 
     written_name: str
@@ -35,8 +34,7 @@ class Tag:
         return self.written_name.removeprefix("TJS-")
 
 
-@dataclass(frozen=True, slots=True)
-class Comment:
+class Comment(NamedTuple):
     """A comment's leading text, and its tags in order."""
 
     text: str = ""
