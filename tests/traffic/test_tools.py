@@ -81,6 +81,7 @@ def test_a_revision_without_output_schemas_needs_none():
     ("schema", "good", "bad"),
     [
         ({"type": "null"}, None, 0),
+        ({"multipleOf": 0.01}, 19.99, 19.995),
         ({"$defs": {"n": {"type": "number"}}, "items": {"$ref": "#/$defs/n"}}, [1], ["1"]),
         ({"$schema": DRAFT_7, "items": [{"type": "number"}]}, [1, "x"], ["x"]),
         ({"$schema": "https://json-schema.org/draft-07/schema", "const": 1}, 1, True),

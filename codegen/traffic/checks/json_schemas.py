@@ -6,6 +6,7 @@ import re
 import signal
 import threading
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cached_property
 from types import FrameType
 from typing import Any
@@ -75,7 +76,8 @@ class PeerSchema:
     @cached_property
     def _validator(self) -> Validator:
         extend: Any = jsonschema.validators.extend
-        dialect: type[Validator] = extend(self._dialect, {"pattern": _pattern})
+        keywords = {"pattern": _pattern, "multipleOf": _multiple_of}
+        dialect: type[Validator] = extend(self._dialect, keywords)
         # An empty registry has no way to fetch anything. The default one has.
         return dialect(self._schema, registry=referencing.Registry())
 
@@ -156,6 +158,16 @@ def _pattern(
         return
     if isinstance(value, str) and not regex.search(value):
         yield jsonschema.ValidationError(f"{show(value)} does not match /{pattern}/")
+
+
+def _multiple_of(
+    validator: Validator, divisor: float, value: Json, schema: JsonObject
+) -> Iterator[jsonschema.ValidationError]:
+    """Divide the decimals that were written. In binary, 19.99 is no multiple of 0.01."""
+    if isinstance(value, bool) or not isinstance(value, (int, float)):
+        return
+    if Fraction(str(value)) % Fraction(str(divisor)):
+        yield jsonschema.ValidationError(f"{show(value)} is not a multiple of {divisor}")
 
 
 def _misfit(error: jsonschema.ValidationError) -> Remark:
