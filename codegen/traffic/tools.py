@@ -90,4 +90,4 @@ class Tools:
         key, schema = requirements.STRUCTURED_CONTENT, self._output_schemas[name]
         if key not in result:
             return [violation(f"the tool {show(name)} has an outputSchema, so it needs {key}", key)]
-        return under(key, _compiled(schema).check(result[key])) if schema else ()
+        return under(key, _compiled(schema).check(result[key], name)) if schema else ()

@@ -57,6 +57,14 @@ def test_structured_content(result, paths):
     assert places(found) == [f"4 $.result.structuredContent{path}" for path in paths]
 
 
+def test_a_misfit_names_the_tool_and_spells_the_value_as_json():
+    (found,) = said(structured(CUPS, {"cups": None}))
+    assert found == (
+        'violation: this does not fit the outputSchema of "brew" (type): '
+        "null is not of type 'integer'"
+    )
+
+
 def test_only_a_complete_result_needs_it():
     start = ask_modern("list", "tools/list"), answer("list", tools=tools(CUPS), **CACHED)
     assert judge(*start, *modern_tool_call(resultType="input_required", requestState="s")) == []
@@ -121,7 +129,7 @@ def test_a_schema_that_cannot_be_used_gets_a_note(monkeypatch, schema, cause):
 def test_a_pattern_that_never_finishes(monkeypatch):
     monkeypatch.setattr(json_schemas, "SECONDS_FOR_A_VALUE", 0.05)
     assert said(structured({"pattern": "^(a+)+$"}, "a" * 60 + "!")) == [
-        "note: the tool's outputSchema cannot be applied: it takes more than 0.05 seconds"
+        'note: the outputSchema of "brew" cannot be applied: it takes more than 0.05 seconds'
     ]
 
 

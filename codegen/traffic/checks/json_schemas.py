@@ -81,8 +81,8 @@ class PeerSchema:
         # An empty registry has no way to fetch anything. The default one has.
         return dialect(self._schema, registry=referencing.Registry())
 
-    def check(self, value: Json) -> Remarks:
-        """Return how a value fails the schema. One that proves unusable says so once."""
+    def check(self, value: Json, tool: str) -> Remarks:
+        """Return how a tool's value fails the schema. One that proves unusable says so once."""
         if not self._is_usable:
             return ()
         try:
@@ -90,7 +90,7 @@ class PeerSchema:
                 if self._plain_fit.proves(value):
                     return ()
                 errors = itertools.islice(self._validator.iter_errors(value), _MOST_ERRORS)
-                return [_misfit(best_match([error])) for error in errors]
+                return [_misfit(best_match([error]), tool) for error in errors]
         except _OutOfTime:
             cause = f"it takes more than {SECONDS_FOR_A_VALUE:g} seconds"
         except RecursionError:
@@ -98,7 +98,7 @@ class PeerSchema:
         except _BAD_SCHEMA as error:
             cause = shorten(str(error))
         self._is_usable = False
-        return [note("the tool's outputSchema cannot be applied", detail=f": {cause}")]
+        return [note(f"the outputSchema of {show(tool)} cannot be applied", detail=f": {cause}")]
 
 
 def _dialect(schema: JsonObject) -> type[Validator] | None:
@@ -121,7 +121,7 @@ def _invalid_part(dialect: type[Validator], schema: JsonObject) -> Remark | None
     error = best_match(itertools.islice(errors, _MOST_ERRORS))
     if error is None:
         return None
-    detail = f": {shorten(error.message, _LONGEST_ERROR)}"
+    detail = f": {_in_json_terms(error)}"
     return note("this is not valid JSON Schema", *error.absolute_path, detail=detail)
 
 
@@ -170,9 +170,16 @@ def _multiple_of(
         yield jsonschema.ValidationError(f"{show(value)} is not a multiple of {divisor}")
 
 
-def _misfit(error: jsonschema.ValidationError) -> Remark:
-    message = shorten(error.message, _LONGEST_ERROR)
-    reason = "this does not fit the tool's outputSchema"
+def _in_json_terms(error: jsonschema.ValidationError) -> str:
+    """Reword a message that starts with its value as Python spells it, such as `None`."""
+    value: Any = error.instance
+    rest = error.message.removeprefix(f"{value!r} ")
+    return shorten(rest if rest == error.message else f"{show(value)} {rest}", _LONGEST_ERROR)
+
+
+def _misfit(error: jsonschema.ValidationError, tool: str) -> Remark:
+    message = _in_json_terms(error)
+    reason = f"this does not fit the outputSchema of {show(tool)}"
     if error.validator == "required":
         return violation(f"{reason}: {message}", *error.absolute_path)
     rule = f"{reason} ({error.validator})" if error.validator else reason
