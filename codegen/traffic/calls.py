@@ -85,7 +85,7 @@ def judge_notification(
     elif requirements.LISTEN in rulebook.methods:
         remarks += under("params", session.subscriptions.check(method, params))
     if method == requirements.TOOLS_CHANGED:
-        session.tools.forget()
+        session.tools.changed()
     return rulebook, remarks
 
 

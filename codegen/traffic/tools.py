@@ -8,7 +8,7 @@ from pydantic_core import from_json, to_json
 
 from codegen.model.schema import Object, Schema
 from codegen.protocol import requirements
-from codegen.traffic.findings import Remark, Remarks, show, under, violation
+from codegen.traffic.findings import Remark, Remarks, note, show, under, violation
 from codegen.traffic.members import JsonObject, object_at, text_at
 
 if TYPE_CHECKING:
@@ -50,10 +50,16 @@ class Tools:
         self.flaws = flaws
         self._output_schemas: dict[str, bytes | None] = {}
         """By the tool's name, as JSON. None stands for a schema that cannot be used."""
+        self._listed_since_change: set[str] = set()
 
     def forget(self) -> None:
-        """Forget all tools, since the list is out of date."""
+        """Forget all tools, since they may be another server's."""
         self._output_schemas.clear()
+        self._listed_since_change.clear()
+
+    def changed(self) -> None:
+        """Take the server's word that its list has changed. It does not say which tools."""
+        self._listed_since_change.clear()
 
     def listed(self, result: JsonObject, revision: Schema) -> Remarks:
         """Take a page of the list, and remark on the schemas that cannot be used."""
@@ -75,18 +81,27 @@ class Tools:
         """Keep a tool's output schema, and return its flaw."""
         name, schema = text_at(tool, "name") or "", tool.get(requirements.OUTPUT_SCHEMA)
         self._output_schemas.pop(name, None)
+        self._listed_since_change.discard(name)
         if not isinstance(schema, dict):
             return None
         if len(self._output_schemas) >= _MOST_SCHEMAS:
             self.forget()
         flaw = self.flaws.of(schema)
         self._output_schemas[name] = None if flaw else to_json(schema)
+        self._listed_since_change.add(name)
         return flaw
 
     def check_result(self, name: str, result: JsonObject) -> Remarks:
         """Judge the structured content of a tool's result. A failed call needs none."""
         if name not in self._output_schemas or result.get(requirements.IS_ERROR) is True:
             return ()
+        remarks = self._check_content(name, result)
+        if name in self._listed_since_change:
+            return remarks
+        doubt = "; the list of tools has changed since, so the schema may be out of date"
+        return [note(each.reason, *each.steps, detail=each.detail + doubt) for each in remarks]
+
+    def _check_content(self, name: str, result: JsonObject) -> Remarks:
         key, schema = requirements.STRUCTURED_CONTENT, self._output_schemas[name]
         if key not in result:
             return [violation(f"the tool {show(name)} has an outputSchema, so it needs {key}", key)]

@@ -75,10 +75,17 @@ def test_a_schema_holds_until_it_is_out_of_date():
     assert (
         places(judge(*start, *listing({"type": "object"}), *tool_call(structuredContent={}))) == []
     )
-    assert places(judge(*start, notify("notifications/tools/list_changed"), *tool_call())) == []
     assert places(judge(*start, *handshake(LEGACY), *tool_call())) == []
     next_page = ask(5, "tools/list", cursor="c"), answer(5, tools=[])
     assert places(judge(*start, *next_page, *tool_call())) == ["9 $.result.structuredContent"]
+
+
+def test_a_misfit_is_only_a_note_once_the_list_has_changed():
+    start = [*handshake(LEGACY), *listing(CUPS), notify("notifications/tools/list_changed")]
+    assert judge(*start, *tool_call(structuredContent={"cups": 2})) == []
+    found = judge(*start, *tool_call())
+    assert (places(found), places(found, "note")) == ([], ["8 $.result.structuredContent"])
+    assert places(judge(*start, *listing(CUPS), *tool_call())) == ["10 $.result.structuredContent"]
 
 
 def test_a_revision_without_output_schemas_needs_none():
