@@ -30,6 +30,8 @@ class Conversation:
         """Return the findings of the next entry."""
         if entry.fault:
             self.messages += 1
+            if entry.is_broken_request:
+                self._session.unread_requests += 1
             rulebook, remarks = self._negotiation.in_force, [entry.fault]
         elif isinstance(entry.value, list):
             rulebook, remarks = self._judge_batch(entry.value, entry)

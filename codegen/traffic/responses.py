@@ -84,6 +84,9 @@ def _check_unpaired(identifier: Identifier, session: Session) -> list[Remark]:
         return [note(f"more than {limit:,} requests were open, so the oldest are not paired", "id")]
     if session.sides == "server":
         return []
+    if session.unread_requests:
+        session.unread_requests -= 1
+        return []
     detail = f": {show(identifier)}"
     if session.sides == "unknown":
         detail += "; does the log hold both directions?"

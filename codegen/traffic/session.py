@@ -28,6 +28,8 @@ class Session:
     last_call: str | None = None
     """The method of the latest request or notification."""
     last_call_had_id: bool = True
+    unread_requests: int = 0
+    """How many requests could not be read, and may still get an answer."""
 
     def following(self) -> "Session":
         """Start the next session. A probe that timed out may still get its answer there."""

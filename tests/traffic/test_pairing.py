@@ -45,6 +45,13 @@ def test_a_request_is_answered_once():
     assert places(judge(*START, call, result, result)) == ["6 $.id"]
 
 
+def test_a_request_that_cannot_be_read_may_get_an_answer():
+    call, result = tool_call()
+    broken = json.dumps(call).replace('"brew"', "NaN")
+    assert places(judge(*START, broken, result)) == ["4 $"]
+    assert places(judge(*START, broken, result, result)) == ["4 $", "6 $.id"]
+
+
 def test_an_id_that_comes_back_as_a_string():
     assert said(judge(*handshake(LEGACY), ask(1, "ping"), answer("1"))) == [
         'violation: the id has changed its type: "1" for 1'

@@ -35,6 +35,11 @@ class Entry(NamedTuple):
             return _STARTS_MESSAGE.match(self.text) is not None
         return _looks_like_traffic(self.value)
 
+    @property
+    def is_broken_request(self) -> bool:
+        """Whether it cannot be read, but has the keys of a request."""
+        return self.fault is not None and '"method"' in self.text and '"id"' in self.text
+
 
 def parse(text: str, line: int, *, is_event: bool = False) -> Entry:
     """Read strict JSON, which has no NaN and no half of a surrogate pair."""
