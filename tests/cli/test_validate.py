@@ -53,7 +53,7 @@ def test_each_violation_has_its_line_and_path(validate):
             "log:2: $.result.content: expected an array, found 42",
             "log:4: $.params.name: expected a string, found 7",
             'log:5: $.method: 2026-07-28 has no method "ping"; it was removed after 2025-11-25',
-            "log:6: $: this is not JSON: key must be a string at column 2",
+            "log:6: $: this is not JSON: key must be a string at column 2, in: {not json",
             "Messages: 6. Violations: 4. Deprecated features: 0.",
         ],
     )

@@ -89,8 +89,12 @@ def test_a_line_that_could_be_a_batch_is_one():
         (b'{"jsonrpc": "2.0", "method": "caf\xe9"}', "not UTF-8"),
         (b"Server running on stdio", 'not JSON: "Server running on stdio"'),
         (b"[INFO] Ready", "not JSON"),
-        (b'{"jsonrpc": "2.0", "id": NaN}', "not JSON: expected value at column 26"),
-        (b'{"jsonrpc": "2.0", "id": "\\ud83d"}', "not JSON"),
+        (
+            b'{"jsonrpc": "2.0", "id": NaN}',
+            'expected value at column 26, in: rpc": "2.0", "id": NaN}',
+        ),
+        (b'{"jsonrpc": "2.0", "id": "\\ud83d"}', "half of a surrogate pair"),
+        (b'{"jsonrpc": "2.0", "id": "\\ude00"}', "half of a surrogate pair"),
         (b'{"a":' * 10_000, "nested too deeply"),
     ],
     ids=lambda value: str(value[:20]),
@@ -101,6 +105,11 @@ def test_a_bad_line_spoils_only_itself(line, cause, at):
     found = read(b"\n".join([*lines[:at], line, *lines[at:]]))
     assert cause in found.pop(at).fault.message
     assert [entry.value for entry in found] == MESSAGES
+
+
+def test_a_server_that_indents_its_answers():
+    found = read(as_lines([LINES[0], json.dumps(MESSAGES[1], indent=2)]))
+    assert "must be written on one line" in found[1].fault.message
 
 
 @pytest.mark.parametrize("line", [LINES[0][:-1], repr(MESSAGES[0]), "[]"])

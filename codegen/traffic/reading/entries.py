@@ -13,6 +13,8 @@ LONGEST_MESSAGE = 64 << 20
 """In characters."""
 
 _STARTS_MESSAGE = re.compile(r"""\{\s*["']?(jsonrpc|id|method|result|error)\b""")
+_ERROR_PLACE = re.compile(r"at line (\d+) column (\d+)$")
+_QUOTED_BYTES = 20
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -91,4 +93,20 @@ def _fault(text: str, error: str) -> Remark:
         return violation("this is nested too deeply for peers to read")
     if not text.startswith("{"):
         return violation("this is not JSON", detail=f": {show(text)}")
-    return violation("this is not JSON", detail=f": {error.replace('line 1 column', 'column')}")
+    if text == "{":
+        return violation("this is not JSON", detail=": a message must be written on one line")
+    if "surrogate" in error or "end of hex escape" in error:
+        return violation("a string has half of a surrogate pair", detail=_place(text, error))
+    cause = error.partition(" at line ")[0]
+    return violation("this is not JSON", detail=f": {cause}{_place(text, error)}")
+
+
+def _place(text: str, error: str) -> str:
+    """Quote the text around the place that the parser names, since a line can be very long."""
+    place = _ERROR_PLACE.search(error)
+    if place is None:
+        return ""
+    line = text.split("\n")[int(place[1]) - 1].encode()
+    column = int(place[2])
+    around = line[max(column - _QUOTED_BYTES, 0) : column + _QUOTED_BYTES]
+    return f" at column {column}, in: {around.decode(errors='ignore')}"
