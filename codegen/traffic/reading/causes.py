@@ -11,6 +11,10 @@ from codegen.traffic.reading.entries import Entry
 
 _HAR = re.compile(r'\{\s*"log"\s*:\s*\{')
 _HAR_BODIES = ".log.entries[] | .request.postData.text, .response.content.text | values"
+_MESSAGE_PATTERN = '{.*"jsonrpc".*}'
+# Node.js loggers add such as ` { metadata: undefined }`. None of these characters is special to sed.
+_BRACED_SUFFIX = re.compile(r" \{[\w :,=-]*\}$", re.ASCII)
+_MOST_SELECTORS = 10
 
 
 def not_traffic(start: Sequence[Entry], file: str, *, is_array: bool) -> InputError:
@@ -25,31 +29,50 @@ def _cause(start: Sequence[Entry], *, is_array: bool) -> tuple[Entry, str]:
     if "\0" in first.text or not entries.is_utf8(first.text):
         return first, "not UTF-8 text; save the file as UTF-8, and uncompressed"
     if _HAR.match("".join(entry.text[:100] for entry in start[:3])):
-        return first, _advise("this is a HAR file", "jq", "-r", f'{_HAR_BODIES} | . + "\\n"')
+        return first, _advise("this is a HAR file", ["jq", "-r", f'{_HAR_BODIES} | . + "\\n"'])
     if first.text == "{":
-        return first, _advise("this is indented JSON", "jq", "-c", ".")
+        return first, _advise("this is indented JSON", ["jq", "-c", "."])
     for entry in start:
-        if isinstance(entry.value, dict) and (key := entries.wrapping_key(entry.value)):
-            select = f".{key}" if key.isascii() and key.isidentifier() else f".[{json.dumps(key)}]"
-            program = f".[] | {select} | values" if is_array else f"{select} | values"
-            return entry, _advise("each message is wrapped in another object", "jq", "-rc", program)
-        braced = entry.text[entry.text.find("{") : entry.text.rfind("}") + 1]
-        if entry.fault and not entry.text.startswith("{") and '"jsonrpc"' in braced:
-            return entry, _prefix_cause(entries.parse(braced, entry.line))
+        if any(entries.wrapped_messages(entry.value)):
+            return entry, _wrapper_cause(start, is_array=is_array)
+        if entry.fault and not entry.text.startswith("{") and '"jsonrpc"' in _braced(entry.text):
+            return entry, _prefix_cause(entry)
     return first, (
         "this holds no JSON-RPC messages; "
         "a log is JSON Lines, a captured event stream or one JSON array"
     )
 
 
-def _prefix_cause(braced: Entry) -> str:
+def _wrapper_cause(records: Sequence[Entry], *, is_array: bool) -> str:
+    """Select every place that holds a message, since requests and answers may each have one."""
+    places = [keys for record in records for keys in entries.wrapped_messages(record.value)]
+    selectors = [_jq_selector(keys) for keys in dict.fromkeys(places)]
+    program = f"{', '.join(selectors[:_MOST_SELECTORS])} | values"
+    command = ["jq", "-rc", f".[] | {program}" if is_array else program]
+    return _advise("each message is wrapped in another object", command)
+
+
+def _jq_selector(keys: Sequence[str]) -> str:
+    names = [key if key.isascii() and key.isidentifier() else json.dumps(key) for key in keys]
+    return "." + " | objects | .".join(names)
+
+
+def _braced(text: str) -> str:
+    return text[text.find("{") : text.rfind("}") + 1]
+
+
+def _prefix_cause(entry: Entry) -> str:
     cause = "each message has a prefix or other text around it"
-    if braced.fault:
-        return f"{cause}; remove that text, so that a line holds only its message"
-    return _advise(cause, "grep", "-o", '{.*"jsonrpc".*}')
+    extract = ["grep", "-o", _MESSAGE_PATTERN]
+    text = _braced(entry.text)
+    if entries.parse(text, entry.line).fault is None:
+        return _advise(cause, extract)
+    suffix = _BRACED_SUFFIX.search(entry.text)
+    if suffix and entries.parse(text.removesuffix(suffix[0]), entry.line).fault is None:
+        return _advise(cause, ["sed", f"s/{suffix[0]}[[:space:]]*$//"], extract)
+    return f"{cause}; remove that text, so that a line holds only its message"
 
 
-def _advise(cause: str, *command: str) -> str:
-    return (
-        f"{cause}; to check its messages, run: {shlex.join(command)} FILE | mcp-typegen validate -"
-    )
+def _advise(cause: str, first: Sequence[str], *further: Sequence[str]) -> str:
+    steps = [f"{shlex.join(first)} FILE", *map(shlex.join, further), "mcp-typegen validate -"]
+    return f"{cause}; to check its messages, run: {' | '.join(steps)}"

@@ -1,6 +1,7 @@
 """One piece of a log: a JSON value, or text that should have been one."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from pydantic_core import from_json
@@ -66,17 +67,22 @@ def _looks_like_traffic(value: Json) -> bool:
     if "jsonrpc" in value:
         return True
     is_response = "id" in value and ("result" in value or "error" in value)
-    return (is_response or "method" in value) and wrapping_key(value) is None
+    return (is_response or "method" in value) and not any(map(_is_held_message, value.values()))
 
 
-def wrapping_key(value: dict[str, Json]) -> str | None:
-    """Return the key under which a logger's record holds a message, as an object or as text."""
-    for key, held in value.items():
-        if isinstance(held, dict) and "jsonrpc" in held:
-            return key
-        if isinstance(held, str) and held.startswith("{") and '"jsonrpc"' in held:
-            return key
-    return None
+def wrapped_messages(value: Json) -> Iterator[tuple[str, ...]]:
+    """Yield the keys that lead to each message in a logger's record."""
+    for key, held in value.items() if isinstance(value, dict) else ():
+        if _is_held_message(held):
+            yield (key,)
+        else:
+            yield from ((key, *keys) for keys in wrapped_messages(held))
+
+
+def _is_held_message(value: Json) -> bool:
+    if isinstance(value, str):
+        return value.startswith("{") and '"jsonrpc"' in value
+    return isinstance(value, dict) and "jsonrpc" in value
 
 
 def too_long(file: str, line: int) -> InputError:
