@@ -16,6 +16,7 @@ MESSAGES = [*handshake(LEGACY), *tool_call(content=[{"type": "text", "text": "th
 LINES = [json.dumps(message, ensure_ascii=False) for message in MESSAGES]
 CLEAN = as_lines(LINES)
 HEADERS = "HTTP/1.1 200 OK\ncontent-type: text/event-stream\n\n"
+JSON_HEADERS = "HTTP/2 200\ncontent-type: application/json\n\n"
 
 
 def read(text):
@@ -39,6 +40,7 @@ FORMS = {
     "events": "".join(f"id: 7\nevent: message\ndata: {line}\n\n: ping\n\n" for line in LINES),
     "data lines alone": "".join(f"data:{line}\n" for line in LINES),
     "events after headers": "".join(f"{HEADERS}id: 1\ndata:\n\ndata: {line}\n\n" for line in LINES),
+    "bodies after headers": "".join(f"{JSON_HEADERS}{line}\n" for line in LINES),
     "events of several lines": "".join(map(split_event, MESSAGES)),
     "other events": "event: endpoint\ndata: /post\n\n" + "".join(map(split_event, MESSAGES)),
     "events among JSON": as_lines([LINES[0], "event: message", f"data: {LINES[1]}", *LINES[2:]]),
@@ -162,6 +164,8 @@ def test_the_advice_for_another_form_works(here, text, cause):
         (gzip.compress(CLEAN.encode(), mtime=0), "not UTF-8"),
         ("name,tea\nAda,green\n" * 2000, "holds no JSON-RPC messages"),
         ('{"level": "info"}\n', "holds no JSON-RPC messages"),
+        ("HTTP/1.1 404 Not Found\n\n<html></html>\n", "holds no JSON-RPC messages"),
+        ("event: endpoint\ndata: /post\n\n", "holds no JSON-RPC messages"),
         ("[1, 2]", "holds no JSON-RPC messages"),
         (f"sent {{tea}} {LINES[0]}\n", "remove that text"),
         (json.dumps(MESSAGES, indent=1)[:-30], "starts as a JSON array, but is not one"),

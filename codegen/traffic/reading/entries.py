@@ -30,6 +30,7 @@ class Entry(NamedTuple):
     position: int | None = None
     """Its place in an array that is written on one line."""
     is_event: bool = False
+    """Whether it came in an event stream or in the body of an HTTP response."""
 
     @property
     def is_traffic(self) -> bool:

@@ -1,4 +1,4 @@
-"""Reads JSON Lines, and server-sent events. A recording over HTTP may mix the two."""
+"""Reads JSON Lines, and server-sent events. HTTP responses may mix the two, between headers."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,7 @@ from codegen.traffic.reading.entries import Entry
 # Files that were joined with `cat` have a byte order mark at the start of each part.
 PADDING = " \t\n\ufeff"
 
-_STARTS_EVENTS = re.compile(r"data: *[{\[]|event: *\w+$")
+_STARTS_EVENTS = re.compile(r"data: *[{\[]|event: *\w+$|HTTP/[\d.]+ \d{3}\b")
 
 
 class _Event:
@@ -75,6 +75,6 @@ def read(lines: Iterable[str], first_line: int, file: str) -> Iterator[Entry]:
         else:
             yield from event.end()
             if text:
-                yield entries.parse(text, number)
+                yield entries.parse(text, number, is_event=True)
     if event is not None:
         yield from event.end()

@@ -47,7 +47,11 @@ def _read_text(text: IO[str], file: str) -> Iterator[Entry]:
             start += text.readline(entries.LONGEST_MESSAGE)
         rest = iter(lambda: text.readline(entries.LONGEST_MESSAGE + 1), "")
         found = lines.read(itertools.chain([start], following, rest), first_line, file)
-    yield from _opening(found, file, is_array=is_array)
+    opening = _opening(found, file, is_array=is_array)
+    if start and not is_array and not opening:
+        # There was text, so it was all headers, or events that are no messages.
+        raise causes.not_traffic([Entry(first_line, start)], file, is_array=False)
+    yield from opening
     yield from found
 
 
