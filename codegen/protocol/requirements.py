@@ -59,6 +59,17 @@ PROGRESS = "notifications/progress"
 PROGRESS_TOKEN = "progressToken"
 PROGRESS_VALUE = "progress"
 
+# server/utilities/logging: a server logs only for a request that gives a level.
+LOG_MESSAGE = "notifications/message"
+LOG_LEVEL_KEY = "io.modelcontextprotocol/logLevel"
+SET_LOG_LEVEL = "logging/setLevel"
+"""A revision that has this method lets a server log unasked."""
+
+# server/utilities/completion: an answer has at most so many values. Older schemas have no tag for it.
+COMPLETE = "completion/complete"
+COMPLETION_VALUES = ("completion", "values")
+MOST_COMPLETION_VALUES = 100
+
 # basic/patterns/subscriptions: a stream starts with its acknowledgment, carries only what was
 # asked for, and marks each notification with the id of its request.
 LISTEN = "subscriptions/listen"

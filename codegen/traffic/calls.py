@@ -27,6 +27,8 @@ def judge_request(
     remarks += capabilities.check_asked(method, declared)
     if rules is None or "server" not in rules.method.senders:
         session.sides = "both"
+    if requirements.LOG_LEVEL_KEY in meta:
+        session.has_asked_for_logs = True
 
     subject_key = _SUBJECT_KEYS.get(method or "")
     request = Request(
@@ -76,8 +78,10 @@ def judge_notification(
     if rules is None or method is None:
         return rulebook, remarks
     if method == requirements.PROGRESS:
-        is_waiting = session.sides == "both" and len(session.requests) > 0
-        remarks += under("params", session.progress.check(params, has_open_requests=is_waiting))
+        about_params = session.progress.check(params, has_open_requests=session.is_waiting)
+        remarks += under("params", about_params)
+    elif method == requirements.LOG_MESSAGE:
+        remarks += _check_log_message(session, rulebook)
     elif method == requirements.CANCELLED:
         identifier = identifier_at(params, requirements.CANCELLED_ID)
         for request in session.requests.with_id(identifier) if identifier is not None else ():
@@ -87,6 +91,13 @@ def judge_notification(
     if method == requirements.TOOLS_CHANGED:
         session.tools.changed()
     return rulebook, remarks
+
+
+def _check_log_message(session: Session, rulebook: Rulebook) -> Remarks:
+    may_log = session.has_asked_for_logs or requirements.SET_LOG_LEVEL in rulebook.methods
+    if may_log or not session.is_waiting or not conventions.is_mcp(rulebook.schema):
+        return ()
+    return [violation(f"no request gave {requirements.LOG_LEVEL_KEY}, so a server must not log")]
 
 
 def _judge_call(

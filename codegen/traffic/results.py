@@ -3,8 +3,9 @@
 from codegen.model.types import Json
 from codegen.protocol import conventions, requirements
 from codegen.traffic import capabilities
+from codegen.traffic.checks.containers import wrong_length
 from codegen.traffic.checks.rulebook import MethodRules, Rulebook
-from codegen.traffic.findings import Remarks, count_violations, note, show, violation
+from codegen.traffic.findings import Remarks, count_violations, note, show, under, violation
 from codegen.traffic.members import JsonObject, object_at, text_at
 from codegen.traffic.pairing import Request
 from codegen.traffic.session import Session
@@ -80,17 +81,29 @@ def _check_complete(
 ) -> Remarks:
     """Apply the rules of particular methods. `said` is what the result's type has already found."""
     if request.method == requirements.CALL_TOOL and request.subject is not None:
-        is_reported = any(
-            remark.steps == (requirements.STRUCTURED_CONTENT,) and remark.severity == "violation"
-            for remark in said
-        )
-        return () if is_reported else session.tools.check_result(request.subject, result)
+        if _is_reported(said, requirements.STRUCTURED_CONTENT):
+            return ()
+        return session.tools.check_result(request.subject, result)
     if request.method == requirements.LIST_TOOLS:
         return session.tools.listed(result, rulebook.schema)
     if request.method in (requirements.HANDSHAKE, requirements.PROBE):
         session.capabilities.server_declares(object_at(result, requirements.CAPABILITIES))
+    elif request.method == requirements.COMPLETE:
+        return _check_completion(result, said)
     elif request.method == requirements.PING:
         known = rulebook.any_result.keys | {remark.steps[0] for remark in said if remark.steps}
         if extra := next((key for key in result if key not in known), None):
             return [violation(f"the result of {requirements.PING} must be empty", extra)]
     return ()
+
+
+def _check_completion(result: JsonObject, said: Remarks) -> Remarks:
+    outer, inner = requirements.COMPLETION_VALUES
+    values, most = object_at(result, outer).get(inner), requirements.MOST_COMPLETION_VALUES
+    if not isinstance(values, list) or len(values) <= most or _is_reported(said, outer, inner):
+        return ()
+    return under(outer, under(inner, [wrong_length(f"at most {most} items", values)]))
+
+
+def _is_reported(said: Remarks, *steps: str) -> bool:
+    return any(remark.steps == steps and remark.severity == "violation" for remark in said)

@@ -28,6 +28,8 @@ class Session:
     last_call: str | None = None
     """The method of the latest request or notification."""
     last_call_had_id: bool = True
+    has_asked_for_logs: bool = False
+    """Whether any request gave a log level. A log message does not say which request it is for."""
     unread_requests: int = 0
     """How many requests could not be read, and may still get an answer."""
 
@@ -39,6 +41,11 @@ class Session:
                 request.is_cancelled = True
                 session.requests.add(identifier, request)
         return session
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the log holds the client's requests, and one is open."""
+        return self.sides == "both" and len(self.requests) > 0
 
     def began_task(self, task: str, request: Request) -> None:
         """Remember which request a task will give the result of."""

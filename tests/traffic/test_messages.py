@@ -229,3 +229,23 @@ def test_a_pinned_extension_applies_once_a_client_declares_it():
     ]
     (found,) = judge(ask_modern(1, "tasks/get", taskId="t"))
     assert found.remark.message.endswith(f"no client has declared {support.TASKS}")
+
+
+@pytest.mark.parametrize("revision", support.RELEASES)
+def test_a_completion_has_at_most_100_values(revision):
+    def complete(count):
+        reference, argument = {"type": "ref/prompt", "name": "a"}, {"name": "a", "value": ""}
+        request = ask_modern(1, "completion/complete", ref=reference, argument=argument)
+        result = answer(1, completion={"values": ["a"] * count}, **COMPLETE)
+        return places(judge(request, result, source=revision))
+
+    assert (complete(100), complete(101)) == ([], ["2 $.result.completion.values"])
+
+
+def test_a_server_logs_only_when_it_is_asked_to():
+    logged = notify("notifications/message", level="info", data="Boiling")
+    assert places(judge(ask_modern(1, "tools/list"), logged)) == ["2 $"]
+    level = {"io.modelcontextprotocol/logLevel": "info"}
+    assert places(judge(ask_modern(1, "tools/list", level), logged)) == []
+    assert places(judge(logged, source=MODERN)) == []
+    assert places(judge(*handshake(LEGACY), ask(1, "tools/list"), logged)) == []

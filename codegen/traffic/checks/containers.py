@@ -37,9 +37,9 @@ def compile_array(type_: Array, check_item: Check) -> Check:
             return mismatch("an array", value)
         found: list[Remark] = []
         if len(value) < least:
-            found.append(_wrong_length(f"at least {least} items", value))
+            found.append(wrong_length(f"at least {least} items", value))
         if most is not None and len(value) > most:
-            found.append(_wrong_length(f"at most {most} items", value))
+            found.append(wrong_length(f"at most {most} items", value))
         for index, item in enumerate(value):
             if remarks := check_item(item):
                 _add(found, index, remarks)
@@ -56,7 +56,7 @@ def compile_tuple(type_: Tuple, spelling: str, checks: Mapping[Type, Check]) -> 
             return mismatch("an array", value)
         item_types = type_.positions(len(value))
         if item_types is None:
-            return [_wrong_length(f"the items {spelling}", value)]
+            return [wrong_length(f"the items {spelling}", value)]
         found: list[Remark] = []
         for index, (item_type, item) in enumerate(zip(item_types, value, strict=True)):
             _add(found, index, checks[item_type](item))
@@ -65,7 +65,8 @@ def compile_tuple(type_: Tuple, spelling: str, checks: Mapping[Type, Check]) -> 
     return check
 
 
-def _wrong_length(expected: str, value: list[Json]) -> Remark:
+def wrong_length(expected: str, value: list[Json]) -> Remark:
+    """Report an array that has too few or too many items."""
     return violation(f"expected {expected}", detail=f", found {len(value)}")
 
 
