@@ -3,7 +3,7 @@
 Breaking a draft hurts nobody, unless it breaks the release in a way that the draft did not.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from codegen.diff.changes import Change, Report
@@ -21,6 +21,10 @@ def _is_verdict_on_removal(change: Change) -> bool:
     return change.scope == "policy" and change.edit is not None and not is_about_tag
 
 
+def _is_backdating(change: Change) -> bool:
+    return isinstance(change.edit, Deprecated) and change.severity == "breaking"
+
+
 def _effects(change: Change) -> set[Hashable]:
     """Split a change into what it does. One rule may cover several arms, and in several ways."""
     edit = change.edit
@@ -31,21 +35,19 @@ def _effects(change: Change) -> set[Hashable]:
     return lost if change.scope == "policy" else lost | {(place, "gained", a) for a in edit.gained}
 
 
-def _counterparts(released: Change, breaks: Sequence[Change]) -> list[Change]:
-    """Find the breaks between the drafts that a new break of the release comes from.
+def _counterparts(released: Change, breaks: Mapping[str, Sequence[Change]]) -> list[Change]:
+    """Find, among the drafts' breaks by path, those that a new break of the release comes from.
 
     A type may have been reshaped since the release, so that one edit has two paths. Then every
     break near it counts: a false alarm costs less than a missed break.
     """
-    same_scope = [each for each in breaks if each.scope == released.scope]
-    same_place = [each for each in same_scope if each.path == released.path]
-    same_edit = [each for each in same_place if _effects(each) & _effects(released)]
+    same_place = [each for each in breaks.get(released.path, ()) if each.scope == released.scope]
     if same_place or released.scope != "wire":
-        return same_edit or same_place
+        return [each for each in same_place if _effects(each) & _effects(released)] or same_place
     around = {*released.types, *released.methods}
-    near = [each for each in same_scope if around & {*each.types, *each.methods}]
-    key = released.path.rpartition(".")[2]
-    return [each for each in near if each.path.rpartition(".")[2] == key] or near
+    on_wire = (each for group in breaks.values() for each in group if each.scope == "wire")
+    near = [each for each in on_wire if around & {*each.types, *each.methods}]
+    return [each for each in near if each.key == released.key] or near
 
 
 def _verdicts(fresh: Sequence[Change], origins: dict[str, Change]) -> Iterator[Change]:
@@ -61,7 +63,9 @@ def apply(report: Report, to_old: Report, to_new: Report) -> Report:
     """Lower the breaks that spare the release. The other reports lead from it to either side."""
     known = {effect for change in to_old.changes for effect in _effects(change)}
     fresh = [change for change in to_new.changes if not _effects(change) <= known]
-    breaks = [change for change in report.changes if _is_break(change)]
+    breaks: dict[str, list[Change]] = {}
+    for change in filter(_is_break, report.changes):
+        breaks.setdefault(change.path, []).append(change)
     notes: dict[str, tuple[str, ...]] = {}
     origins: dict[str, Change] = {}
     for released in filter(_is_break, fresh):
@@ -75,9 +79,10 @@ def apply(report: Report, to_old: Report, to_new: Report) -> Report:
             changes.append(replace(change, notes=notes[change.fingerprint]))
         elif _is_break(change):
             changes.append(replace(change, severity="review", unreleased=True, notes=()))
-        elif not _is_verdict_on_removal(change):
+        elif not (_is_verdict_on_removal(change) or _is_backdating(change)):
             changes.append(change)
     changes += _verdicts(fresh, origins)
+    changes += [replace(change, old=None) for change in fresh if _is_backdating(change)]
     if report.extension:
         changes = identifiers.judge(changes, report.extension)
     return replace(report, changes=order.by_importance(changes), baseline=to_new.old.name)

@@ -79,6 +79,7 @@ class Timeline:
     def last_release_without(self, record: Deprecation) -> str | None:
         """Return the release that an undated new side follows, if that lacks one of its tags."""
         last, earlier = self._last_before_new
-        if self.date or record.feature in earlier or not last.date:
+        if self.date or record.feature in earlier:
             return None
-        return last.date if last.date >= conventions.POLICY_STARTS_AFTER else None
+        date = last.date or max(self._releases, default=None)
+        return date if date and date >= conventions.POLICY_STARTS_AFTER else None

@@ -86,3 +86,12 @@ def test_the_configured_baseline_is_for_drafts_and_not_for_releases(cli):
         support.write(f"{name}.ts", PIE("glaze?: 1"))
     assert cli("diff", "old.ts", "new.ts").code == 0
     assert cli("diff", "2027-01-01.ts", "2027-06-01.ts").code == 1
+
+
+def test_a_drafts_tag_is_dated_against_the_release(judge):
+    def tagged(date):
+        return PIE(f"/** @deprecated Since {date} (SEP-1). */ tin?: 1")
+
+    code, changes = judge(PIE("tin?: 1"), PIE("tin?: 1"), tagged("2027-01-15"))
+    assert (code, changes[0][0]) == (1, "deprecation-backdated")
+    assert judge(PIE("tin?: 1"), tagged("2027-09-01"), tagged("2027-06-01")) == (0, [])

@@ -105,3 +105,12 @@ def test_a_diff_that_skips_a_release_sees_the_tag_there(cli, releases):
 @pytest.mark.parametrize("new", ["2026-07-28", "draft"])
 def test_the_real_tags_break_no_policy(cli, new):
     assert "deprecation-backdated" not in cli("diff", "2025-11-25", new).out
+
+
+def test_a_pull_request_to_the_draft_cannot_backdate_a_tag(cli):
+    support.write("schema/2026-07-28/schema.ts", pot())
+    support.write("schema/draft/schema.ts", pot())
+    support.commit(".")
+    for date, code in (("2026-07-28", 1), ("2026-12-01", 0)):
+        support.write("schema/draft/schema.ts", pot(f"As of {date} (SEP-1)."))
+        assert cli("diff", "main:schema/draft", "schema/draft").code == code
