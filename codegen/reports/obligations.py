@@ -43,7 +43,7 @@ def _demands(report: Report, changes: Sequence[Change], side: str) -> dict[_Mess
     found: dict[_Message, list[Keys]] = {}
     for change in changes:
         field = demanded_field(change)
-        if field is None:
+        if field is None or side not in change.roles:
             continue
         holders = {holder.new for holder in change.holders if holder.new}
         for method in filter(None, map(report.new_methods.get, change.methods)):

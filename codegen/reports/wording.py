@@ -33,10 +33,12 @@ def verdict(report: Report) -> str:
     """Sum a report up in one or two sentences."""
     if not report.changes:
         return f"Nothing to do for the author of a {report.role}." if report.role else "No changes."
-    breaking = [change for change in report.changes if change.severity == "breaking"]
+    # A wire change that is folded under another is the same edit again. A Python one is a name.
+    counted = [c for c in report.changes if c.cause is None or c.scope == "python"]
+    breaking = [change for change in counted if change.severity == "breaking"]
     scopes = Counter(change.scope for change in breaking if not change.accepted)
     breaks = [f"{scopes[scope]} {where}" for scope, where in _SCOPES.items() if scopes[scope]]
-    severities = Counter(change.severity for change in report.changes)
+    severities = Counter(change.severity for change in counted)
     numbers = {
         "accepted": len(breaking) - scopes.total(),
         "to review": severities["review"],
