@@ -49,12 +49,14 @@ def _accepted(file: Path | None, written: Path | None) -> list["Acceptance"]:
 
 
 def _print(report: "Report", format: str, new: "Located") -> None:
-    from codegen.pipeline import inspection
-    from codegen.reports import as_json, github, html, markdown, phrases, text, wording
-
     if format == "text":
+        from codegen.reports import text
+
         console.styled(text.render(report))
         return
+    from codegen.pipeline import inspection
+    from codegen.reports import as_json, github, html, markdown, phrases, wording
+
     if format == "github":
         print(github.render(report, inspection.own_file(new)), end="")
     else:
