@@ -1,5 +1,6 @@
 """Plans a run of `generate`: which revisions, with which extensions, into which files."""
 
+import itertools
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -151,6 +152,25 @@ def _recorded_options(settings: Settings) -> dict[str, object]:
     }
 
 
+def _releases_consulted(
+    schema: Schema,
+    releases: Sequence[Schema],
+    records: Mapping[str, lifecycle.Records],
+    settings: Settings,
+) -> list[Schema]:
+    """Return the other releases through which a revision's deprecations may be followed.
+
+    Its own tags are followed from the first release that has any. The tags of later releases are
+    followed back to it, and on to the last release, which may have withdrawn them.
+    """
+    later = [each for each in releases if schema.date and each.name > schema.name]
+    earlier = [each for each in releases if not schema.date or each.name < schema.name]
+    since_first_tag = list(itertools.dropwhile(lambda each: not records[each.name], earlier))
+    if settings.forward_deprecations and any(records[each.name] for each in later):
+        return since_first_tag + later
+    return since_first_tag if records[schema.name] else []
+
+
 def _sub_package_jobs(
     settings: Settings, run: Run, plans: Sequence[RevisionPlan], members: Sequence[Schema]
 ) -> list[Job]:
@@ -160,6 +180,12 @@ def _sub_package_jobs(
     would double the time of a run with nothing to do. So a job's inputs name the releases that
     those come from, and not their outcome.
     """
+    releases = [schema for schema in run.context if schema.date]
+    records = lifecycle.history(run.context)
+
+    def history(schema: Schema) -> list[tuple[str, lifecycle.Records]]:
+        used = _releases_consulted(schema, releases, records, settings)
+        return [(each.sha256, records[each.name]) for each in used]
 
     @cache
     def aligned_modules() -> dict[str, Module]:
@@ -168,28 +194,27 @@ def _sub_package_jobs(
         return _modules(settings, run, Follower(run.context))
 
     def render(plan: RevisionPlan) -> Mapping[str, str]:
-        return _render(replace(plan, module=aligned_modules()[plan.module.schema.name]))
+        if history(plan.module.schema):
+            plan = replace(plan, module=aligned_modules()[plan.module.schema.name])
+        return _render(plan)
 
     def render_unified(merged: Sequence[Schema]) -> Mapping[str, str]:
         from codegen.emit.unified import package
 
         return package.files([aligned_modules()[each.name] for each in merged], settings.docs)
 
-    releases = [schema for schema in run.context if schema.date]
-    records = lifecycle.history(releases)
-    history = (records, [each.sha256 for each in releases]) if any(records.values()) else None
     jobs = []
     for plan in plans:
         schema = plan.module.schema
         hashes = {entry.identifier: module.schema.sha256 for entry, module in plan.extensions}
-        inputs = plan, history, _recorded_options(settings)
+        inputs = plan, history(schema), _recorded_options(settings)
         jobs.append(
             Job(schema.name, inputs, {schema.name: schema.sha256, **hashes}, partial(render, plan))
         )
     if settings.unified:
         merged = _unified_releases(members)
         hashes = {schema.name: schema.sha256 for schema in merged}
-        all_inputs = merged, history, _recorded_options(settings)
+        all_inputs = merged, [history(each) for each in merged], _recorded_options(settings)
         jobs.append(Job(_UNIFIED, all_inputs, hashes, partial(render_unified, merged)))
     return jobs
 

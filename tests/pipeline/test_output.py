@@ -36,11 +36,16 @@ def test_the_manifest_records_the_tool_the_options_and_the_sources(generate):
     assert manifest["parts"]["2030-01-01"]["sources"] == {"2030-01-01": text.sha256(POT)}
 
 
-def test_a_rerun_renders_only_what_changed(generate, monkeypatch):
-    rendered, real = [], package.revision
+@pytest.fixture
+def rendered(generate, monkeypatch):
+    names, real = [], package.revision
     monkeypatch.setattr(
-        package, "revision", lambda p: rendered.append(p.module.schema.name) or real(p)
+        package, "revision", lambda p: names.append(p.module.schema.name) or real(p)
     )
+    return names
+
+
+def test_a_rerun_renders_only_what_changed(generate, rendered):
     assert (generate().out, rendered) == ("out: up to date\n", [])
     edit()
     generate()
@@ -50,6 +55,30 @@ def test_a_rerun_renders_only_what_changed(generate, monkeypatch):
     os.remove("out/py.typed")
     assert "_models.py had been edited, and is replaced" in generate().err
     assert support.tree("out") == before
+
+
+def test_a_rerun_renders_the_releases_that_a_deprecation_reaches(generate, rendered):
+    pot = "export interface Pot {{ {} size: number }}\nexport interface Hob {{ pot: Pot }}"
+    tagged = pot.format("/** @deprecated */")
+    support.write("s/2030-01-01/schema.ts", pot.format(""))
+    support.write("s/2031-01-01/schema.ts", tagged)
+    support.write("s/2032-01-01/schema.ts", tagged)
+    generate()
+
+    rendered.clear()
+    support.write("s/2030-01-01/schema.ts", pot.format("").replace("Pot", "Pan"))
+    generate()
+    assert rendered == ["2030-01-01"]
+    assert "Pan.size" in Path("out/v2030_01_01/_deprecations.py").read_text()
+
+    # Only the alignment can tell whether this is a rename, which keeps the older one's record.
+    support.write("s/2032-01-01/schema.ts", tagged.replace("Pot", "Wok"))
+    generate()
+    rendered.clear()
+    support.write("s/2032-01-01/schema.ts", pot.format("").replace("Pot", "Wok"))
+    generate()
+    assert "2030-01-01" in rendered
+    assert generate("--check").code == 0
 
 
 def test_check_shows_the_difference_and_writes_nothing(generate, cli, here):
