@@ -45,7 +45,10 @@ def _what_went(made: Change, removals: Sequence[Removal]) -> str:
             for each in removals
         ]
     elif made.parts and not isinstance(made.edit, ErrorRemoved):
-        things = [f"the key {each.paths[0].rpartition('.')[2]}" for each in removals]
+        *others, last = (each.paths[0].rpartition(".")[2] for each in removals)
+        if others:
+            return f"the keys {', '.join(others)} and {last} were removed"
+        return f"the key {last} was removed"
     else:
         return "removed"
     return f"{' and '.join(things)} {'was' if len(things) == 1 else 'were'} removed"

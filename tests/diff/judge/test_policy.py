@@ -107,6 +107,7 @@ def test_an_experimental_base_may_break_through_its_heirs():
     ("name", "thing"),
     [
         ("policy-says-removed-but-type-remains", 'the value "deep" was removed without'),
+        ("fields-moved-into-object", "the keys id, state and note were removed without"),
         ("arm-renamed-with-its-tag", "the arm Jam was removed without"),
     ],
 )
