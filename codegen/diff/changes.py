@@ -55,8 +55,8 @@ class Change:
     severity: str
     message: str
     breaks: tuple[str, ...] = ()
-    who: tuple[str, ...] = ()
-    """`breaks` in words: as clients and servers, where the message unions tell."""
+    peers: tuple[str, ...] = ()
+    """The old peers that it breaks: clients or servers if known, or else senders or readers."""
     methods: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
     reach: int = 0
@@ -87,6 +87,11 @@ class Change:
     """Whether it would be a break, but spares the baseline."""
     fingerprint: str = ""
     """Tells it from other edits of its rule at its path."""
+
+    @property
+    def who(self) -> tuple[str, ...]:
+        """`peers` in words, such as `old clients`."""
+        return tuple(f"old {each}" for each in self.peers)
 
     @property
     def under(self) -> str | None:

@@ -75,9 +75,7 @@ def unmatched(report: Report, entry: Acceptance) -> Phrase:
 
 def who(change: Change) -> str:
     """Say who breaks: `old clients and servers`."""
-    if len(change.who) == 2:
-        return f"{change.who[0]} and {change.who[1].removeprefix('old ')}"
-    return "".join(change.who)
+    return f"old {' and '.join(change.peers)}" if change.peers else ""
 
 
 def method_kind(change: Change) -> str:
@@ -136,7 +134,7 @@ def folded(item: Item, most: int) -> list[Phrase]:
 
 def breaks(change: Change) -> list[Phrase]:
     """Say who breaks, if anybody does. A break that was lowered only concerns them."""
-    if not change.who:
+    if not change.peers:
         return []
     return [(f"{'breaks' if change.severity == 'breaking' else 'concerns'} {who(change)}",)]
 

@@ -17,7 +17,7 @@ def with_verdict_of(made: Change, parts: Sequence[Change]) -> Change:
         made,
         severity=min((part.severity for part in parts), key=SEVERITIES.index),
         breaks=_merged(part.breaks for part in parts),
-        who=_merged(part.who for part in parts),
+        peers=_merged(part.peers for part in parts),
         roles=_merged(part.roles for part in parts),
         methods=methods,
         types=_merged(part.types for part in parts),

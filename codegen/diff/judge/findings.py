@@ -12,6 +12,7 @@ from codegen.protocol import conventions
 
 SEVERITIES = ("breaking", "review", "compatible")
 """Worst first."""
+_PEERS = {SENDERS: "senders", READERS: "readers"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,5 +64,5 @@ def sent_by(made: Change, writers: Iterable[str]) -> Change:
         broken |= writing
     if READERS in made.breaks:
         broken |= {side for side in conventions.SENDERS if writing - {side}}
-    who = [f"old {side}s" for side in broken] or [each.replace("-", " ") for each in made.breaks]
-    return replace(made, who=tuple(sorted(who)), roles=tuple(sorted(broken)))
+    peers = [f"{side}s" for side in broken] or [_PEERS[each] for each in made.breaks]
+    return replace(made, peers=tuple(sorted(peers)), roles=tuple(sorted(broken)))
