@@ -1,12 +1,15 @@
 """How a value finds its arm, and what reaches the models inside it."""
 
+import random
+
 import pydantic
 import pytest
 from mcp_models import v2025_11_25 as older
 from mcp_models import v2026_07_28 as m
 from pydantic import TypeAdapter, ValidationError
 
-from tests import support
+from codegen.model.types import Ref
+from tests import drawing, support
 
 TITLED = [{"const": "a", "title": "A"}]
 FIELDS = TypeAdapter(m.PrimitiveSchemaDefinition)
@@ -65,6 +68,21 @@ def test_a_union_reports_one_error(name, value):
     with pytest.raises(ValidationError) as caught:
         TypeAdapter(getattr(m, name)).validate_python(value)
     assert caught.value.error_count() == 1
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("revision", ["2025-06-18", "2025-11-25", "2026-07-28"])
+def test_every_union_takes_the_instances_that_it_makes(revision):
+    schema, module, rng = support.builtin(revision), support.models(revision), random.Random(0)
+    for name in schema.declarations:
+        checker = support.adapter(module, name)
+        for _ in range(10):
+            made = checker.validate_python(drawing.value_of(rng, schema, Ref(name)))
+            assert checker.validate_python(made) == made, name
+            if isinstance(made, pydantic.BaseModel):
+                fields = made.model_fields_set & type(made).model_fields.keys()
+                again = type(made)(**{field: getattr(made, field) for field in fields})
+                assert again.model_dump() == made.model_dump(exclude=set(made.model_extra)), name
 
 
 def test_subclasses_of_json_types_find_their_arm():

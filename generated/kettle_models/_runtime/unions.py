@@ -57,7 +57,9 @@ class ByTag:
             for arm in self.arms()
             for tag in arm.tags
         }
-        return cs.tagged_union_schema(choices, self.key, serialization=_AS_IT_IS)
+        return cs.tagged_union_schema(
+            choices, self.key, from_attributes=True, serialization=_AS_IT_IS
+        )
 
 
 @dataclass(frozen=True)
