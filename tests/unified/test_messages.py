@@ -146,7 +146,7 @@ def test_the_answer_to_an_embedded_request_is_no_response():
 )
 def test_what_json_cannot_hold_is_refused_with_its_cause(value, cause):
     result = mcp.CallToolResult(content=[], structured_content={"a": value})
-    with pytest.raises(ProtocolError, match=cause):
+    with pytest.raises(mcp.ConversionError, match=cause):
         mcp.build_response(1, result, revision=OLD)
 
 
@@ -158,11 +158,42 @@ def test_a_built_response_converts_with_its_result():
 
 
 def test_a_builder_refuses_what_the_parser_would():
-    with pytest.raises(ProtocolError, match="needs inputRequests or requestState"):
+    with pytest.raises(mcp.ConversionError, match="needs inputRequests or requestState"):
         mcp.build_response(1, mcp.InputRequiredResult(), revision=NEW)
     with pytest.raises(ProtocolError, match=r"\$.params.name") as refused:
         mcp.build_message("tools/call", {"name": 1}, id=1, revision=OLD)
     assert refused.value.code == -32602
+
+
+def test_a_handlers_bad_result_is_an_internal_error_and_not_the_peers_fault():
+    with pytest.raises(mcp.ConversionError) as refused:
+        mcp.build_response(1, mcp.CallToolResult(content=[], result_type="odd"), revision=NEW)
+    assert (refused.value.code, refused.value.path) == (-32603, "$.resultType")
+    with pytest.raises(mcp.ConversionError, match="Error is no result"):
+        mcp.build_response(1, mcp.Error(code=1, message="no"), revision=OLD)
+
+
+@pytest.mark.parametrize("revision", support.RELEASES)
+def test_a_request_needs_an_id_and_a_notification_has_none(revision):
+    with pytest.raises(ProtocolError, match="is a request, so it needs an id"):
+        mcp.build_message("tools/list", revision=revision)
+    with pytest.raises(ProtocolError, match="is a notification, so it has no id"):
+        mcp.build_message("notifications/tools/list_changed", id=1, revision=revision)
+
+
+def test_sampling_with_tools_is_refused_where_there_are_none():
+    params = {"messages": [], "maxTokens": 1}
+    tools = [{"name": "boil", "inputSchema": {"type": "object"}}]
+    with pytest.raises(mcp.ConversionError, match="no tool use in sampling") as refused:
+        mcp.build_message("sampling/createMessage", {**params, "tools": tools}, id=1, revision=OLD)
+    assert (refused.value.path, refused.value.revisions) == ("$.params.tools", ("2025-11-25", NEW))
+    built = mcp.build_message("sampling/createMessage", {**params, "tools": []}, id=1, revision=OLD)
+    assert built.model_dump()["params"] == params
+
+
+def test_a_python_name_in_fill_does_not_give_way_to_the_default():
+    with pytest.raises(TypeError, match="write 'ttlMs', not 'ttl_ms'"):
+        mcp.build_response(1, mcp.ListToolsResult(tools=[]), revision=NEW, fill={"ttl_ms": 5})
 
 
 def test_a_dict_is_converted_as_any_result():
