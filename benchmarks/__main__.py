@@ -6,11 +6,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import bad_messages, commands, impact, messages, scale, traffic
+from benchmarks import bad_messages, commands, impact, messages, scale, traffic, unified
 
 _GROUPS = {
     "commands": commands.rows,
     "messages": messages.rows,
+    "unified": unified.rows,
     "bad-messages": bad_messages.rows,
     "scale": scale.rows,
     "traffic": traffic.rows,

@@ -4,8 +4,10 @@ import os
 import subprocess
 import tempfile
 import time
+import timeit
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 
@@ -56,6 +58,17 @@ def alternate(rounds: int, *works: Callable[[], Cost]) -> list[Cost]:
         Cost(min(c.seconds for c in costs), max(c.megabytes for c in costs))
         for costs in zip(*turns, strict=True)
     ]
+
+
+def calls(rounds: int, *works: Callable[[], object]) -> list[Cost]:
+    """Time calls in many short turns, so that a busy moment hits both sides."""
+
+    def turn(work: Callable[[], object], number: int) -> Cost:
+        return Cost(timeit.timeit(work, number=number) / number)
+
+    works[0]()
+    number = max(3, int(0.01 / turn(works[0], 10).seconds))
+    return alternate(10 * rounds, *(partial(turn, work, number) for work in works))
 
 
 def duration(seconds: float) -> str:

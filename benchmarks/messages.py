@@ -4,7 +4,6 @@ import importlib.util
 import json
 import subprocess
 import sys
-import timeit
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -14,10 +13,10 @@ from typing import Any
 from mcp_types import methods as theirs
 
 from benchmarks import released
-from benchmarks.measure import Cost, Row, alternate, faster, within
+from benchmarks.measure import Cost, Row, alternate, calls, faster, within
 from benchmarks.message_samples import COMMON, FORM, OTHERS, REQUEST, REVISION, Sample
 
-_GENERATED = Path(__file__).resolve().parent.parent / "generated"
+GENERATED = Path(__file__).resolve().parent.parent / "generated"
 
 _FIRST_USE = """
 import json, sys, time
@@ -38,7 +37,8 @@ _THEIRS_FIRST = (
 )
 
 
-def _data(sample: Sample) -> bytes:
+def encoded(sample: Sample) -> bytes:
+    """Return a result's JSON, or that of a whole call."""
     if sample.sender is None:
         return json.dumps(sample.value).encode()
     call: dict[str, object] = {"jsonrpc": "2.0", "method": sample.method, "params": sample.value}
@@ -48,23 +48,19 @@ def _data(sample: Sample) -> bytes:
 
 
 def _first_use(statements: str) -> Cost:
-    request = _data(REQUEST).decode()
-    command = [sys.executable, "-c", _FIRST_USE.format(statements), str(_GENERATED), request]
+    request = encoded(REQUEST).decode()
+    command = [sys.executable, "-c", _FIRST_USE.format(statements), str(GENERATED), request]
     return Cost(float(subprocess.run(command, check=True, capture_output=True).stdout))
 
 
-def _calls(rounds: int, *works: Callable[[], object]) -> list[Cost]:
-    """Time calls in many short turns, so that a busy moment hits both sides."""
-
-    def turn(work: Callable[[], object], number: int) -> Cost:
-        return Cost(timeit.timeit(work, number=number) / number)
-
-    works[0]()
-    number = max(3, int(0.01 / turn(works[0], 10).seconds))
-    return alternate(10 * rounds, *(partial(turn, work, number) for work in works))
+def first_use_row(work: str, rounds: int, statements: str) -> Row:
+    """Compare statements that import a package and parse a request with those of `mcp_types`."""
+    turns = (partial(_first_use, each) for each in (statements, _THEIRS_FIRST))
+    ours, other = alternate(3 * rounds, *turns)
+    return faster(work, ours, other, 2)
 
 
-def _models(package: Path, name: str) -> ModuleType:
+def imported(package: Path, name: str) -> ModuleType:
     """Import a generated package under a name, and return the revision that is measured."""
     spec = importlib.util.spec_from_file_location(name, package / "__init__.py")
     assert spec is not None and spec.loader is not None
@@ -76,12 +72,13 @@ def _models(package: Path, name: str) -> ModuleType:
 
 def _parser(models: ModuleType, sample: Sample) -> Callable[[], Any]:
     if sample.sender is None:
-        return partial(models.parse_result, sample.method, _data(sample))
-    return partial(models.parse_message, _data(sample), sender=sample.sender)
+        return partial(models.parse_result, sample.method, encoded(sample))
+    return partial(models.parse_message, encoded(sample), sender=sample.sender)
 
 
-def _official_parser(sample: Sample) -> Callable[[], Any]:
-    data = _data(sample)
+def official_parser(sample: Sample) -> Callable[[], Any]:
+    """Return the call that parses a sample's bytes with `mcp_types`."""
+    data = encoded(sample)
     is_request = sample.sender == "client"
     parse_params = theirs.parse_client_request if is_request else theirs.parse_server_notification
 
@@ -96,28 +93,27 @@ def _official_parser(sample: Sample) -> Callable[[], Any]:
 
 
 def _dump_row(rounds: int, models: ModuleType, sample: Sample) -> Row:
-    own, official = _parser(models, sample)(), _official_parser(sample)()
+    own, official = _parser(models, sample)(), official_parser(sample)()
     if sample.sender is not None:
         # The official request model has no envelope, so only the params are the same work.
         own, official = own.params, official.params
     dump = partial(official.model_dump_json, by_alias=True, exclude_none=True)
     if json.loads(own.model_dump_json()) != json.loads(dump()):
         raise SystemExit(f"the two dumps of {sample.name} differ, so their times say nothing")
-    ours, other = _calls(rounds, own.model_dump_json, dump)
+    ours, other = calls(rounds, own.model_dump_json, dump)
     return within(f"Dump {sample.name}", ours, other, 1.3)
 
 
 def rows(rounds: int, folder: Path) -> Iterator[Row]:
     """Measure the import, the parsing and the dumping."""
-    started = alternate(3 * rounds, *(partial(_first_use, s) for s in (_OURS_FIRST, _THEIRS_FIRST)))
-    yield faster("Import and first message", started[0], started[1], 2)
-    models = _models(_GENERATED / "mcp_models", "current_models")
+    yield first_use_row("Import and first message", rounds, _OURS_FIRST)
+    models = imported(GENERATED / "mcp_models", "current_models")
     for sample in (*COMMON, *OTHERS):
-        ours, other = _calls(rounds, _parser(models, sample), _official_parser(sample))
+        ours, other = calls(rounds, _parser(models, sample), official_parser(sample))
         yield faster(f"Parse {sample.name}", ours, other, sample.target)
-    earlier = _models(released.checkout(folder) / "generated" / "mcp_models", "released_models")
+    earlier = imported(released.checkout(folder) / "generated" / "mcp_models", "released_models")
     for sample, target in [(FORM, FORM.target), *((each, 1) for each in COMMON)]:
-        ours, other = _calls(rounds, _parser(models, sample), _parser(earlier, sample))
+        ours, other = calls(rounds, _parser(models, sample), _parser(earlier, sample))
         yield faster(f"Parse {sample.name}, against {released.COMMIT}", ours, other, target)
     for sample in COMMON:
         yield _dump_row(rounds, models, sample)

@@ -9,7 +9,7 @@ from pydantic_core import from_json, to_json
 
 from ..base import Model
 from ..decoding import check_json, validator
-from ..errors import PARSE_ERROR, fault, faults_of, json_path
+from ..errors import ProtocolError, faults_of, json_path
 from ..internals import generated_class
 from .base import UnifiedMethod, UnifiedModel
 from .outcome import ConversionError, Journal
@@ -33,9 +33,13 @@ def _json_of(model: Model) -> tuple[Json, bool]:
         text = to_json(model)
         return from_json(text, allow_inf_nan=False), b"null" in text
     except ValueError as error:
+        path, reason = "$", str(error)
+    try:
         # This finds the place of the fault, such as a NaN, but it is slow.
         check_json(model)
-        raise fault(PARSE_ERROR, str(error)) from None
+    except ProtocolError as error:
+        path, reason = error.violations[0]
+    raise ConversionError(path, reason, [])
 
 
 @dataclass

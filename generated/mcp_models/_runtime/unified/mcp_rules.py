@@ -37,6 +37,12 @@ def _demand_complete(data: Json, shape: Shape, at: Steps, journal: Journal) -> N
         journal.refuse((*at, _RESULT_TYPE), reason)
 
 
+def _demand_no_tools(data: Json, shape: Shape, at: Steps, journal: Journal) -> None:
+    """Refuse to sample without the tools that were offered: it is another question then."""
+    if data.get("tools"):
+        journal.refuse((*at, "tools"), f"{journal.target} has no tool use in sampling")
+
+
 def _wrap_structured(data: Json, shape: Shape, at: Steps, journal: Journal) -> None:
     if _STRUCTURED in data and not shape.keys[_STRUCTURED].takes(data[_STRUCTURED]):
         data[_STRUCTURED] = {WRAPPER_KEY: data[_STRUCTURED]}
@@ -73,7 +79,8 @@ def _spell_out_booleans(data: Json, shape: Shape, at: Steps, journal: Journal) -
             journal.note((*at, "properties", name), "rewritten", reason, lossy=False)
 
 
-def _refuses_booleans(properties: Slot | None) -> bool:
+def _refuses_booleans(schema: Shape) -> bool:
+    properties = schema.keys.get("properties")
     each = properties.values if properties else None
     return isinstance(each, Slot) and not each.takes(True)
 
@@ -139,9 +146,10 @@ class McpRules(ConversionRules):
             found.append(_wrap_structured)
         if self._is(model, "ToolOutputSchema") and "type" in shape.constants:
             found.append(_wrap_output_schema)
-        if self._is(model, *_TOOL_SCHEMAS):
-            if _refuses_booleans(shape.keys.get("properties")):
-                found.append(_spell_out_booleans)
+        if self._is(model, *_TOOL_SCHEMAS) and _refuses_booleans(shape):
+            found.append(_spell_out_booleans)
+        if self._is(model, "CreateMessageRequestParams") and "tools" in shape.drops:
+            found.append(_demand_no_tools)
         return found
 
     def replace(
@@ -167,11 +175,11 @@ class McpRules(ConversionRules):
         block: type[Model] = self.models.TextContent
         reason = f"{journal.target} has no {model.__name__}, so a text says what it was"
         journal.note(at, "rewritten", reason, lossy=True)
-        for key in wire_names(model).values():
-            if key in data and key not in wire_names(block).values():
-                # An object may hold vendors' keys, so it does not go without a word.
-                if isinstance(data.pop(key), (dict, list)):
-                    journal.note((*at, key), "dropped", reason, lossy=True)
+        kept = wire_names(block).values()
+        for key in [key for key in wire_names(model).values() if key not in kept]:
+            # An object may hold vendors' keys, so it does not go without a word.
+            if isinstance(data.pop(key, None), (dict, list)):
+                journal.note((*at, key), "dropped", reason, lossy=True)
         data.update(type="text", text=text)
         return block
 

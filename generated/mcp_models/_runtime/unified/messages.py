@@ -34,6 +34,15 @@ def _as_json(value: object) -> object:
     return value.model_dump() if isinstance(value, UnifiedModel) else value
 
 
+def _check_result(release: Release, result: Model, data: Json) -> None:
+    """Apply the protocol's rules to a result that the release's own model has accepted."""
+    try:
+        check_built(release.messages.rules, type(result), data)
+    except ProtocolError as error:
+        path, reason = error.violations[0]
+        raise ConversionError(path.replace("$.result", "$", 1), reason, []) from None
+
+
 class UnifiedMessages:
     """The messages of all releases. Callers silence the warnings of deprecated features."""
 
@@ -106,10 +115,7 @@ class UnifiedMessages:
         release = self._release(to)
         made, data, journal = self._converter.convert(value, release, options)
         if release.is_result(made):
-            try:
-                check_built(release.messages.rules, type(made), data)
-            except ProtocolError as error:
-                raise ConversionError("$", error.violations[0].reason, []) from None
+            _check_result(release, made, data)
         return Converted(made, journal.changes())
 
     def build(
@@ -130,6 +136,9 @@ class UnifiedMessages:
             params = self._converted_params(params, id, release, options)
         else:
             self._check_sendable(method, release)
+            if (id is None) == (method.kind == "request"):
+                # The release's own builder says what is wrong with the id.
+                return release.messages.build(name, params, id, own)
             parts = {"jsonrpc": "2.0", "id": id, "method": name, "params": params}
             message = {key: held for key, held in parts.items() if held is not None}
             model = validate(method.message, message, INVALID_PARAMS)
@@ -181,9 +190,16 @@ class UnifiedMessages:
         try:
             return release.messages.enclose(id, result, data)
         except ProtocolError:
-            # The likely cause is an answer to a request that this release embeds.
-            for method in self._methods.values():
-                if release.name in method.embedded_in:
-                    if type(outcome) in method.results.values():
-                        self._check_sendable(method, release)
+            self._check_answer(outcome, result, data, release)
             raise
+
+    def _check_answer(self, given: Model, made: Model, data: Json, to: Release) -> None:
+        """Raise `ConversionError` if it is for its result that a response was refused."""
+        if to.is_result(made):
+            _check_result(to, made, data)
+            return
+        for method in self._methods.values():
+            if to.name in method.embedded_in and type(given) in method.results.values():
+                self._check_sendable(method, to)
+        advice = "to pass on a peer's error, convert its whole response"
+        raise ConversionError("$", f"{type(given).__name__} is no result; {advice}", [])

@@ -36,8 +36,9 @@ class ConversionError(ProtocolError):
     """A release cannot say a value. To the peer, that is an internal error."""
 
     def __init__(self, path: str, reason: str, revisions: Sequence[str]) -> None:
-        able = ", ".join(revisions) or "No release"
-        message = f"Cannot convert {path}: {clip(reason, 300)}. {able} can say it."
+        message = f"Cannot convert {path}: {clip(reason, 300)}."
+        if revisions:
+            message += f" {', '.join(revisions)} can say it."
         super().__init__(INTERNAL_ERROR, message)
         self.args = (path, reason, revisions)
         self.violations = (Violation(path, reason),)

@@ -7,7 +7,7 @@ from typing import Any, cast
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
-from ..base import Model
+from ..base import Model, wire_names
 from ..errors import Steps
 from ..internals import generated_class
 from .outcome import Journal
@@ -17,6 +17,15 @@ from .rules import Json
 from .tables import Shape
 
 _NO_VALUE = object()
+
+
+def _refuse_python_name(
+    fill: Mapping[str, object], key: str, model: type[Model]
+) -> None:
+    """Refuse a value that was meant for a key, and that a default would silently replace."""
+    for name, wire_name in wire_names(model).items():
+        if wire_name == key != name and name in fill:
+            raise TypeError(f"fill= takes wire names: write {key!r}, not {name!r}")
 
 
 class Walk:
@@ -155,6 +164,8 @@ class Walk:
             return plan.shape.constants[key], "it is required, and has only one value"
         if key in self._fill and key not in rules.FIXED:
             return self._fill[key], "it is required, and fill= gave it"
+        if self._fill:
+            _refuse_python_name(self._fill, key, plan.model)
         if key in rules.DEFAULTS:
             default = rules.default(plan.model, key, self._release.name)
             return default, "it is required, and has a default"
