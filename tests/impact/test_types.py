@@ -24,6 +24,7 @@ def test_imports_and_aliases():
         mcp.types.InitializeResult  # breaking initialize
         types.URL_ELICITATION_REQUIRED  # breaking URLElicitationRequiredError
         SubscribeRequest  # breaking resources/subscribe
+        types.GetTaskRequestParams  # breaking tasks/get
         types.SamplingCapability()  # deprecated ClientCapabilities.sampling
         types.Tool, types.JSONRPCResponse, types.LATEST_PROTOCOL_VERSION
 

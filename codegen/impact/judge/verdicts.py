@@ -59,13 +59,15 @@ class Judge:
             case _:
                 assert_never(subject)
 
-    def _traced(self, change: Change, severity: Severity = "breaking") -> Cause:
-        """Blame the edit on the wire that a change follows from, if that took something away."""
+    def _root(self, change: Change) -> Change:
+        """Return the edit on the wire that a change follows from, if that took something away."""
         root = self.index.cause_of(change)
         took_away = (methods.MethodRemoved, methods.ErrorRemoved, fields.FieldRemoved)
-        if root and isinstance(root.edit, took_away):
-            change = root
-        return _cause(change, self.wording.change(change), severity)
+        return root if root and isinstance(root.edit, took_away) else change
+
+    def _traced(self, change: Change, severity: Severity = "breaking") -> Cause:
+        root = self._root(change)
+        return _cause(root, self.wording.change(root), severity)
 
     def _deprecated(self, record: Deprecation) -> Cause:
         message = self.wording.deprecation(record)
@@ -97,7 +99,7 @@ class Judge:
         for change in self.index.of_name.get(subject.name, ()):
             match change.edit:
                 case python.TypeRemoved() | python.ConstantRemoved():
-                    if subject.library in _GENERATED or self._is_gone_from_the_wire(subject.name):
+                    if subject.library in _GENERATED or self._is_off_the_wire(subject.name, change):
                         yield self._traced(change)
                 case python.TypeRenamed():
                     # A name that now means another type is right in code that has switched.
@@ -111,10 +113,10 @@ class Judge:
         if record := self.index.deprecations.get(Subject(subject.name)):
             yield self._deprecated(record)
 
-    def _is_gone_from_the_wire(self, name: str) -> bool:
+    def _is_off_the_wire(self, name: str, change: Change) -> bool:
         """Tell a feature that went from an inline object which is now merely written otherwise."""
         declaration = self.protocol.old.schema.declarations.get(name)
-        return declaration is None or not declaration.inline
+        return declaration is None or not declaration.inline or self._root(change) is not change
 
     def _field(self, subject: use.FieldUse) -> Iterator[Cause]:
         field = Subject(subject.holder, subject.key)
