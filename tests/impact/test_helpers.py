@@ -199,3 +199,26 @@ def test_the_same_names_mean_nothing_without_the_protocol():
             await own.initialize()
             return tool.execution
     """)
+
+
+def test_members_that_stand_for_a_field():
+    check("""
+        from mcp.server import Server
+
+        def is_task(server: Server):
+            experimental = server.request_context.experimental
+            print(experimental.client_supports_tasks)  # breaking ClientCapabilities.tasks
+            return experimental.is_task  # breaking TaskAugmentedRequestParams.task
+    """)
+
+
+@pytest.mark.parametrize("files", [{}, {"fastmcp/__init__.py": "", "fastmcp/client.py": ""}])
+def test_an_sdks_own_names_for_the_protocols_types(files):
+    code = """
+        from fastmcp.client import SamplingHandler  # deprecated CreateMessageRequest
+        from mcp.shared.exceptions import (
+            McpError,
+            UrlElicitationRequiredError,  # breaking URLElicitationRequiredError
+        )
+    """
+    check(code, files=files)

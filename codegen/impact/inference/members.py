@@ -96,6 +96,10 @@ def from_star_imports(evaluator: "Evaluator", module: Scope, name: str) -> Value
 
 
 def _in_module(evaluator: "Evaluator", location: Path, name: str) -> Values:
+    # In an SDK's own source, the table knows more of a type alias than its definition shows.
+    package = evaluator.project.package_name(location)
+    if f"{package}.{name}" in evaluator.libraries.sdk.stand_ins:
+        return evaluator.libraries.sdk_name(package, name)
     scope = evaluator.project.scope(location)
     if scope and name in scope.bindings:
         if values := evaluator.bound(scope.bindings[name]):

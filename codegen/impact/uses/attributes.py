@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from codegen.impact.inference import members
 from codegen.impact.inference.evaluate import Evaluator
-from codegen.impact.inference.values import Model, SdkObject, Value
+from codegen.impact.inference.values import Library, Model, SdkObject, Value
 from codegen.impact.source.scopes import Place, Scope, last_name, string_in
 from codegen.impact.uses.calls import other_side
 from codegen.impact.uses.objects import constants
@@ -69,6 +69,7 @@ class AttributeReader:
         self, owners: Collection[Value], name: str, access: Access, values: tuple[Json, ...] = ()
     ) -> OneOf:
         """Say what a member is for each of the owners that have it."""
+        protocol = self.evaluator.libraries.protocol
         choices: list[Subject] = []
         for owner in owners:
             match owner:
@@ -77,8 +78,11 @@ class AttributeReader:
                 case SdkObject(entry) if name in entry.handles:
                     sender = other_side(entry.side)
                     choices.append(MethodUse(entry.handles[name], Role.HANDLES, sender))
+                case SdkObject(entry) if name in entry.fields:
+                    for holder, field in protocol.along(entry.fields[name]):
+                        choices.append(FieldUse(holder, field.name, Library.SDK, Access.NAMES))
                 case Model(holder, library):
-                    if found := self.evaluator.libraries.protocol.attribute(holder, name):
+                    if found := protocol.attribute(holder, name):
                         key = found[0].field.name
                         choices.append(FieldUse(holder, key, library, access, values))
         return OneOf(tuple(choices))
