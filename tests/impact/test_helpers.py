@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.impact.marked import check
+from tests.impact.marked import check, mcp
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -222,3 +222,14 @@ def test_an_sdks_own_names_for_the_protocols_types(files):
         )
     """
     check(code, files=files)
+
+
+def test_a_common_word_on_a_common_name_is_no_guess():
+    code = """
+        import mcp
+
+        def text(message, result, tool_result):
+            print(message.content, result.content)
+            return tool_result.content  # review CallToolResult.content
+    """
+    check(code, mcp("2024-11-05", "2025-03-26"))

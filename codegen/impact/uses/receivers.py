@@ -12,6 +12,7 @@ from codegen.impact.source.scopes import Scope, last_name
 
 _ANY_RECEIVER_FROM_WORDS = 3
 """A member with a name this long, such as `send_log_message`, speaks for itself."""
+_NAMES_FOR_ANYTHING = frozenset(["message", "request", "response", "result"])
 
 
 class Receiver(NamedTuple):
@@ -53,6 +54,9 @@ class Receivers:
     def _models(self, node: ast.expr, member: str) -> tuple[Model, ...]:
         """Guess that `tool` is a `Tool`, and `capabilities` a `ClientCapabilities`."""
         name = last_name(node).lower().strip("_")
+        # `result.structuredContent` is telling, but every chat API has a `message.content`.
+        if name in _NAMES_FOR_ANYTHING and "_" not in snake_case(member):
+            return ()
         protocol = self.evaluator.libraries.protocol
         holders = protocol.holders_of(member)
         named = [each for each in holders if name and f"_{snake_case(each)}".endswith(f"_{name}")]
