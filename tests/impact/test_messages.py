@@ -75,6 +75,10 @@ def test_a_message_for_the_new_revision_is_clean():
         'import mcp\nif method == "ping" or method == "traceroute": probe()',
         'import mcp\nCOMMANDS = {"ping": 1, "initialize": 2}\nprint("ping")',
         'import mcp\nturn = {"role": "user", "content": "hi", "model": "large"}',
+        'import mcp\nopen("tasks/result")\napi.call_with("GET", "tasks/list")',
+        'import mcp\napi.request("tasks/list")\napi.request("projects/list")',
+        'import mcp\nLIST = "tasks/list"\nCREATE = "tasks/create"',
+        'if message["method"] == "initialize": start()',
         'router.get("tasks/list")\nrender("tasks/result")',
         'm = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"processId": 1}}',
         'm = {"jsonrpc": "2.0", "id": 1, "method": "tasks/get", "params": {"id": "a"}}',
@@ -84,3 +88,10 @@ def test_a_message_for_the_new_revision_is_clean():
 )
 def test_other_protocols_and_plain_words(code):
     check(code)
+
+
+def test_a_bare_word_in_a_file_that_speaks_of_the_protocol_is_for_review():
+    check("""
+        def starts_an_mcp_session(body):
+            return body.get("method") == "initialize"  # review initialize
+    """)

@@ -39,10 +39,16 @@ class _Slot:
     """The same for strings that stand alike, such as the keys of one dict."""
     is_for_a_method: bool = False
     role: Role = Role.NAMES
+    is_argument: bool = False
 
 
 def _is_method(name: str | None) -> bool:
     return "method" in (name or "").lower()
+
+
+def _could_be_a_path(value: str) -> bool:
+    """`tasks/list` could be a file or a part of a URL. `logging/setLevel` hardly is."""
+    return value.islower() and not value.startswith("notifications/")
 
 
 def _slot(place: Place) -> _Slot | None:
@@ -70,7 +76,8 @@ def _slot(place: Place) -> _Slot | None:
             name = last_name(function)
             is_first = node is place.node and node in arguments[:1]
             role = Role.SENDS if _SENDING_FUNCTION.search(name) else Role.NAMES
-            return _Slot(("argument", name), is_first and bool(_RPC_FUNCTION.search(name)), role)
+            is_for_a_method = is_first and bool(_RPC_FUNCTION.search(name))
+            return _Slot(("argument", name), is_for_a_method, role, is_argument=True)
         case ast.Assign(targets=[target, *_]) | ast.AnnAssign(target=target):
             is_named = _is_method(last_name(target)) or _is_method(place.scope.name)
             return _Slot(place.scope if node is place.node else node, is_named)
@@ -147,17 +154,31 @@ class MethodStrings:
         if value not in self._methods:
             return Belief.NO
         peers = self._groups[slot.group] - {value}
-        module = self.module_belief()
         if "/" in value:
-            if slot.is_for_a_method and slot.role is not Role.SENDS and not self._foreign:
-                return Belief.PROVED
-            is_placed = slot.is_for_a_method or bool(peers & self._known)
-            return module if is_placed or module is Belief.PROVED else Belief.NO
+            return self._belief_in_a_path(value, slot, peers)
+        return self._belief_in_a_word(slot, peers)
+
+    def _belief_in_a_path(self, value: str, slot: _Slot, peers: set[str]) -> Belief:
+        if slot.is_for_a_method and slot.role is not Role.SENDS and not self._foreign:
+            return Belief.PROVED
+        is_placed = slot.is_for_a_method or bool(peers & self._known)
+        if _could_be_a_path(value):
+            # A server that wraps a web API has that API's paths too.
+            is_among_paths = len(peers & self._foreign) > len(peers & self._known)
+            if is_among_paths or (slot.is_argument and not is_placed):
+                return Belief.NO
+        module = self.module_belief()
+        return module if is_placed or module is Belief.PROVED else Belief.NO
+
+    def _belief_in_a_word(self, slot: _Slot, peers: set[str]) -> Belief:
+        module = self.module_belief()
         if peers & self._known:
             return module
         if not slot.is_for_a_method or any(each not in self._methods for each in peers):
             return Belief.NO
-        return module if self._known else min(module, Belief.LIKELY)
+        if self._known:
+            return module
+        return Belief.LIKELY if self._has_imports or self._mentions_protocol else Belief.NO
 
     def uses(self, settled: Collection[ast.AST]) -> Iterator[Use]:
         """Yield the strings that mean a method, apart from those that were judged already."""
