@@ -16,6 +16,7 @@ from codegen.diff.run import diff
 from codegen.impact.findings import SEVERITIES, Cause, Finding, Impact, Unread
 from codegen.impact.inference.evaluate import Evaluator
 from codegen.impact.inference.libraries import Libraries
+from codegen.impact.judge.extensions import Extensions
 from codegen.impact.judge.index import Index
 from codegen.impact.judge.verdicts import Judge
 from codegen.impact.judge.wording import Wording
@@ -47,6 +48,7 @@ class Checker:
         self.protocol = Protocol(build.of_revision(old, {}), build.of_revision(new, records))
         index = Index(self.protocol, alignment, diff(old, new, witnesses=False).changes)
         self._watched = self.protocol.spellings(index.changed_keys())
+        self._extensions = Extensions(self.protocol, extensions)
         self._judge = Judge(self.protocol, index, Wording(self.protocol, extensions))
 
     def check(self, paths: Sequence[Path], progress: Callable[[str], None] | None = None) -> Impact:
@@ -81,6 +83,7 @@ class Checker:
 
     def _findings(self, file: Path, text: str, uses: Iterable[Use]) -> list[Finding]:
         """Return one finding for each line and cause: the gravest, and of those the first."""
+        uses = self._extensions.without_adopted(uses, text)
         concerned = [(use, cause) for use in uses for cause in self._causes_of(use)]
         concerned.sort(key=lambda pair: (SEVERITIES.index(pair[1].severity), pair[0].offset))
         lines = text.split("\n")

@@ -17,7 +17,8 @@ _MARK = re.compile(r"# ((?:breaking|deprecated|review) .*)$")
 
 @cache
 def mcp(old="2025-11-25", new="2026-07-28"):
-    return Checker(support.builtin(old), support.builtin(new), {}, {})
+    tasks = dict.fromkeys(["tasks/get", "tasks/update"], "io.modelcontextprotocol/tasks")
+    return Checker(support.builtin(old), support.builtin(new), {}, tasks)
 
 
 @cache

@@ -95,3 +95,25 @@ def test_a_bare_word_in_a_file_that_speaks_of_the_protocol_is_for_review():
         def starts_an_mcp_session(body):
             return body.get("method") == "initialize"  # review initialize
     """)
+
+
+@pytest.mark.parametrize(
+    ("sign", "found"),
+    [
+        ("", "# breaking tasks/get"),
+        ('EXTENSION = "io.modelcontextprotocol/tasks"', ""),
+        ('send_request("tasks/update")', ""),
+        ("from mcp_models.v2026_07_28.extensions import tasks", ""),
+        ("from mcp_models.v2026_07_28.extensions.tasks import GetTaskRequest", ""),
+    ],
+)
+def test_a_method_of_an_extension_is_right_in_code_that_has_moved_to_it(sign, found):
+    check(f"""
+        from mcp import ClientSession
+        {sign}
+
+        async def poll(session: ClientSession):
+            send({{"jsonrpc": "2.0", "id": 1, "method": "tasks/get", "params": params}})  {found}
+            send({{"jsonrpc": "2.0", "id": 2, "method": "tasks/list"}})  # breaking tasks/list
+            await session.experimental.get_task("a")  # breaking tasks/get
+    """)
