@@ -31,6 +31,7 @@ class Sdk:
 
     type_modules: Sequence[str] = ()
     filled_in: Sequence[str] = ()
+    telling_callbacks: Sequence[str] = ()
     globals: Mapping[str, str] = field(default_factory=dict)
     stand_ins: Mapping[str, str] = field(default_factory=dict)
     types: Mapping[str, str] = field(default_factory=dict)
@@ -60,6 +61,7 @@ def table() -> Sdk:
     return Sdk(
         type_modules=data["type_modules"],
         filled_in=data["filled_in"],
+        telling_callbacks=data["telling_callbacks"],
         globals=data["globals"],
         stand_ins=data["stand_ins"],
         types=data["types"] | data["types_only_in_1x"],

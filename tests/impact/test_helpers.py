@@ -233,3 +233,21 @@ def test_a_common_word_on_a_common_name_is_no_guess():
             return tool_result.content  # review CallToolResult.content
     """
     check(code, mcp("2024-11-05", "2025-03-26"))
+
+
+def test_a_handler_on_its_way_to_the_constructor():
+    check("""
+        from mcp.client.session import SamplingFnT  # deprecated CreateMessageRequest
+
+        def connect(
+            sampler: SamplingFnT,  # deprecated CreateMessageRequest
+            path: str,
+            unknown,
+        ):
+            options = {"sampling_callback": sampler}  # deprecated CreateMessageRequest
+            options["sampling_callback"] = sampler  # deprecated CreateMessageRequest
+            options["logging_callback"] = unknown  # review LoggingMessageNotification
+            factory(list_roots_callback=unknown)  # review ListRootsRequest
+            factory(list_roots_callback=None, logging_callback=path)
+            factory(log_handler=unknown, roots=unknown, elicitation_callback=unknown)
+    """)

@@ -31,6 +31,7 @@ from codegen.impact.source.scopes import (
 )
 from codegen.impact.uses.attributes import AttributeReader
 from codegen.impact.uses.calls import CallReader
+from codegen.impact.uses.handlers import HandlerReader
 from codegen.impact.uses.messages import MessageReader
 from codegen.impact.uses.objects import ObjectReader, dict_in
 from codegen.impact.uses.receivers import Receivers
@@ -75,6 +76,7 @@ class _Scanner:
         self._calls = CallReader(self._objects, self._messages)
         helpers = evaluator.libraries.sdk.members()
         self._callable_members = helpers | members.MAKE_A_MODEL | {"__init__", "model_copy"}
+        self._handlers = HandlerReader(evaluator) if has_imports else None
         receivers = Receivers(evaluator, may_guess=has_imports)
         self._attributes = AttributeReader(evaluator, receivers, helpers | watched)
 
@@ -102,6 +104,8 @@ class _Scanner:
             yield from self._names(alias, values)
         for place in self._module.places:
             yield from self._at(place)
+            if self._handlers:
+                yield from self._handlers.read(place)
         yield from self._strings.uses(self._messages.settled)
 
     def _at(self, place: Place) -> Iterator[Use]:
