@@ -183,6 +183,7 @@ def test_a_likely_receiver_is_for_review():
             await anything.send_roots_list_changed()  # review notifications/roots/list_changed
             await db_session.initialize()
             context.info("not awaited")
+            asyncio.create_task(context.info("later"))  # review LoggingMessageNotification
             return tool.execution  # review Tool.execution
     """)
 
@@ -251,3 +252,29 @@ def test_a_handler_on_its_way_to_the_constructor():
             factory(list_roots_callback=None, logging_callback=path)
             factory(log_handler=unknown, roots=unknown, elicitation_callback=unknown)
     """)
+
+
+def test_a_users_own_wrapper_of_a_helper():
+    check("""
+        from mcp import types
+
+        class Link:
+            async def initialize(self) -> types.InitializeResult: ...  # breaking initialize
+
+        class Cache:
+            async def initialize(self) -> types.Tool: ...
+
+        async def start(link: Link, cache: Cache):
+            await link.initialize()  # breaking initialize
+            await cache.initialize()
+    """)
+
+
+def test_a_module_that_imports_only_the_projects_server_may_be_guessed_at():
+    code = """
+        from state import server
+
+        async def report(ctx):
+            await ctx.info("a")  # review LoggingMessageNotification
+    """
+    check(code, files={"state.py": "from fastmcp import FastMCP\nserver = FastMCP()"})

@@ -16,6 +16,10 @@ from codegen.model.types import Json
 
 _NAME_AN_ATTRIBUTE = {"getattr": Access.READS, "hasattr": Access.NAMES, "setattr": Access.WRITES}
 
+_TAKE_A_COROUTINE = frozenset(
+    ["create_task", "ensure_future", "gather", "run_coroutine_threadsafe", "shield", "wait_for"]
+)
+
 
 @dataclass(frozen=True, slots=True)
 class AttributeReader:
@@ -34,12 +38,24 @@ class AttributeReader:
         if node.attr not in self.watched:
             return
         is_called = isinstance(around, ast.Call) and around.func is node
-        is_awaited = is_called and outer is not None and isinstance(outer.node, ast.Await)
+        is_awaited = is_called and outer is not None and _awaits(outer.node)
         receiver = self.receivers.of(node.value, place.scope, node.attr, is_awaited=is_awaited)
         owners = [each for each in receiver.objects if not is_called or isinstance(each, SdkObject)]
         if owners:
             subject = self._member(owners, node.attr, *self._access(node, around, place.scope))
             yield use_at(node, subject, is_proved=receiver.is_proved)
+        elif is_awaited:
+            yield from self._wrapper(node, around, place.scope)
+
+    def _wrapper(self, node: ast.Attribute, call: ast.AST, scope: Scope) -> Iterator[Use]:
+        """Yield the use of a user's own method that has a helper's name and its type of result."""
+        libraries = self.evaluator.libraries
+        values = self.evaluator.value(call, scope)
+        returned = {each.declaration for each in values if isinstance(each, Model)}
+        sends = [entry.sends for entry in libraries.sdk.classes if node.attr in entry.sends]
+        for method in dict.fromkeys(each[node.attr] for each in sends):
+            if not returned.isdisjoint(libraries.protocol.results_of(method)):
+                yield use_at(node, MethodUse(method, Role.DESCRIBES))
 
     def by_name(self, call: ast.Call, scope: Scope) -> Iterator[Use]:
         """Yield the use in `getattr(receiver, "name")` and the like."""
@@ -112,6 +128,13 @@ class AttributeReader:
             return Access.READS, ()
         found = [constants(self.evaluator, each, scope) for each in given]
         return access, tuple(value for values in found for value in values)
+
+
+def _awaits(node: ast.AST) -> bool:
+    """Tell whether what stands directly inside a node must be a coroutine."""
+    if isinstance(node, ast.Call):
+        return last_name(node.func) in _TAKE_A_COROUTINE
+    return isinstance(node, ast.Await)
 
 
 def _compared_with(node: ast.expr, test: ast.Compare) -> list[ast.expr]:

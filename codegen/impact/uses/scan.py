@@ -11,6 +11,7 @@ from codegen.impact.inference.values import (
     ProjectModule,
     ProtocolFunction,
     ProtocolName,
+    SdkObject,
     SdkType,
     TypeModule,
     Value,
@@ -38,7 +39,7 @@ from codegen.impact.uses.receivers import Receivers
 from codegen.impact.uses.strings import MethodStrings
 from codegen.impact.uses.use import Access, FieldUse, MethodUse, NameUse, Role, Use, use_at
 
-_OF_THE_PROTOCOL = (GeneratedRoot, TypeModule, ProtocolName, ProtocolFunction, SdkType)
+_OF_THE_PROTOCOL = (GeneratedRoot, TypeModule, ProtocolName, ProtocolFunction, SdkType, SdkObject)
 
 
 def scan(module: Module, evaluator: Evaluator, watched: frozenset[str]) -> list[Use]:
