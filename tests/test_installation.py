@@ -57,7 +57,8 @@ def test_an_sdk_builds_checks_and_ships_without_the_tool(here):
     script = """
 import importlib.util, sys, tiny_sdk
 assert importlib.util.find_spec("codegen") is None
-print([tiny_sdk.tool_names(lambda line: sys.argv[1], v) for v in tiny_sdk.wire.REVISIONS])
+revisions = ["2025-11-25", "2026-07-28"]
+print([tiny_sdk.tool_names(lambda line: sys.argv[1], v) for v in revisions])
 """
     answer = json.dumps({"jsonrpc": "2.0", "id": 1, "result": result})
     assert run(python, "-W", "error", "-c", script, answer) == "[['boil'], ['boil']]\n"
