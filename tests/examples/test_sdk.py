@@ -161,7 +161,7 @@ def test_a_strict_peer_would_accept_the_whole_conversation(conversation, cli):
     assert report["messages"] >= 18
 
 
-def test_the_example_is_typed(sdk, sdk_environment, tmp_path):
-    source = sdk / "tea_server.py"
-    done = support.python("-m", "mypy", "--strict", source, cwd=tmp_path, env=sdk_environment)
+def test_the_example_and_the_conformance_server_are_typed(sdk, sdk_environment, tmp_path):
+    sources = [sdk / "tea_server.py", support.ROOT / "conformance"]
+    done = support.python("-m", "mypy", "--strict", *sources, cwd=tmp_path, env=sdk_environment)
     assert done.code == 0, done.out
