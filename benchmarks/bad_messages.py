@@ -57,12 +57,21 @@ def _long_tag(is_bad: bool) -> str:
     return _call({}, inputResponses={"k": {"role": "user", "content": block, "model": "m"}})
 
 
+def _list_as_tag(is_bad: bool) -> str:
+    """Python spells these characters four times as long, and the emoji widens each of them."""
+    wide = ["\x7f" * 2_000_000, "\N{TEACUP WITHOUT HANDLE}"]
+    block = {"type": wide if is_bad else "text", "text": "", "other": "" if is_bad else wide}
+    call = _call({}, inputResponses={"k": {"role": "user", "content": block, "model": "m"}})
+    return call.replace("\\u007f", "\x7f")
+
+
 SHAPES: dict[str, Callable[[bool], str]] = {
     "190 levels of long keys": _nested,
     "many faults under one long key": _long_key,
     "50,000 bad items": _many_items,
     "100,000 bad entries": _many_entries,
     "a long tag": _long_tag,
+    "a large list as a tag": _list_as_tag,
 }
 
 

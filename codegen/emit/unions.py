@@ -21,7 +21,8 @@ def union_hint(names: Namespace, arms: Sequence[Type], spell: Spell) -> Hint:
             return spell(names, arms)
         case ByTag(key, choices) if all(isinstance(each.type, Ref) for each in choices):
             by_tag = hints.call(names.helper("Field"), discriminator=key)
-            return names.annotated(spell(names, [each.type for each in choices]), by_tag)
+            plain = spell(names, [each.type for each in choices])
+            return names.annotated(plain, by_tag, hints.call(names.wire("ShortError")))
         case ByTag(key, choices):
             listed = hints.deferred_list([_arm(names, each, spell) for each in choices])
             chooser = hints.call(names.member("unions", "ByTag"), hints.value(key), listed)

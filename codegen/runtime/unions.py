@@ -16,6 +16,7 @@ from pydantic import GetCoreSchemaHandler, GetPydanticSchema, ValidationError
 from pydantic_core import core_schema as cs
 
 from .base import Model, entries
+from .containers import with_short_error
 from .deprecation import collect, release
 
 _OVERLAP = "one of several"
@@ -57,9 +58,10 @@ class ByTag:
             for arm in self.arms()
             for tag in arm.tags
         }
-        return cs.tagged_union_schema(
+        union = cs.tagged_union_schema(
             choices, self.key, from_attributes=True, serialization=_AS_IT_IS
         )
+        return with_short_error(union)
 
 
 @dataclass(frozen=True)

@@ -53,3 +53,17 @@ def test_a_long_key_is_kept_but_not_copied_into_each_error():
 def test_a_key_is_a_string(key):
     with pytest.raises(ValidationError, match="valid string"):
         m.ServerCapabilities(experimental={key: {}})
+
+
+@pytest.mark.parametrize("name", ["ContentBlock", "PrimitiveSchemaDefinition", "InputRequest"])
+@pytest.mark.parametrize("tag", ["t" * 10_000, ["t" * 10_000]], ids=["string", "list"])
+def test_a_bad_tag_is_not_copied_into_its_error(name, tag):
+    (error,) = errors_of(getattr(m, name), {"type": tag, "method": tag})
+    assert error["msg"].startswith("Input should have '")
+    assert len(str({**error, "input": None})) < 300
+
+
+def test_a_recursive_union_does_not_copy_a_bad_tag_either():
+    module = support.build("export type T = { k: 'a'; next?: T } | { k: 'b'; next?: T }")
+    (error,) = errors_of(module.T, {"k": "a", "next": {"k": "t" * 10_000}})
+    assert len(str({**error, "input": None})) < 300
