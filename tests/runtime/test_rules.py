@@ -1,7 +1,10 @@
 """The rules that only the specification's prose gives, in the parsers and the builders."""
 
+import dataclasses
 import json
+from collections import deque
 
+import pydantic
 import pytest
 from mcp_models import ProtocolError
 from mcp_models import v2025_03_26 as batching
@@ -187,6 +190,27 @@ def test_what_json_would_change_silently_is_refused(make):
     model = m.CallToolResult.model_validate({"resultType": "complete", **value()})
     for outcome in (value(), model):
         assert fault(m.build_response, 1, outcome) == (-32700, f"$.result.{path}")
+
+
+@dataclasses.dataclass
+class Row:
+    cell: object
+
+
+class Reading(pydantic.BaseModel):
+    cell: object
+    unsent: float = pydantic.Field(float("nan"), exclude=True)
+
+
+@pytest.mark.parametrize("wrap", [Row, lambda cell: Reading(cell=cell), lambda cell: deque([cell])])
+def test_the_users_own_objects_are_looked_into(wrap):
+    def result(cell):
+        return m.CallToolResult(result_type="complete", content=[], structured_content=wrap(cell))
+
+    assert "1.5" in m.build_response(1, result(1.5)).model_dump_json()
+    for cell in (float("nan"), iter([1])):
+        assert refusal(m.build_response, 1, result(cell)).code == -32700
+        assert refusal(m.parse_result, "tools/call", result(cell)).code == -32700
 
 
 def test_the_return_types_are_exported():
