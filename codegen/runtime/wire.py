@@ -1,6 +1,6 @@
 """The vocabulary that every module of models is written in."""
 
-from .base import Model
+from .base import Model, refuse_python_names
 from .containers import FailFast, ShortError
 from .deprecation import Deprecated
 from .fields import optional, optional_or_null, tag
@@ -20,5 +20,6 @@ __all__ = [
     "ShortError",
     "optional",
     "optional_or_null",
+    "refuse_python_names",
     "tag",
 ]

@@ -150,6 +150,22 @@ def test_a_dict_that_holds_a_python_name_is_refused():
     assert [icon.model_extra["mime_type"] for icon in tool.icons] == [5, "b"]
 
 
+def test_the_builders_and_with_extra_refuse_python_names_too():
+    sampling = {"messages": [], "maxTokens": 1, "system_prompt": "Be brief."}
+    with pytest.raises(ValueError, match="write 'systemPrompt'"), pytest.warns(DeprecationWarning):
+        older.build_message("sampling/createMessage", sampling, id=1)
+    with pytest.raises(ValueError, match="write '_meta'"):
+        older.build_response(1, {"meta": {}})
+    with pytest.raises(ValueError, match="write 'progressToken'"):
+        older.CallToolRequestParams(name="n").with_extra({"_meta": {"progress_token": 1}})
+
+
+def test_a_peers_key_that_is_named_like_a_field_can_be_relayed():
+    params = older.CallToolRequestParams.model_validate({"name": "n", "meta": {}})
+    built = older.build_message("tools/call", params, id=1)
+    assert built.params.model_dump() == {"name": "n", "meta": {}}
+
+
 def test_an_unknown_key_never_hides_a_field():
     result = older.CallToolResult.model_validate({"content": [], "isError": True, "is_error": 0})
     assert dict(result)["is_error"] is result.is_error is True
