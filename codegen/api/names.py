@@ -67,6 +67,8 @@ _ROOT_ATTRIBUTES = frozenset(
         "REVISIONS",
         "LATEST",
         "MODULES",
+        "MCPDeprecationWarning",
+        "Model",
         "ProtocolError",
         "ModuleType",
     ]

@@ -6,7 +6,7 @@ from collections import deque
 
 import pydantic
 import pytest
-from mcp_models import ProtocolError
+from mcp_models import Model, ProtocolError
 from mcp_models import v2025_03_26 as batching
 from mcp_models import v2026_07_28 as m
 from mcp_models.v2026_07_28.extensions import tasks
@@ -217,4 +217,5 @@ def test_the_return_types_are_exported():
     parsed = m.parse_message(message(id=1, result={}))
     assert isinstance(parsed, m.Message)
     assert isinstance(parsed, m.AnyMessage)
+    assert isinstance(parsed, Model)
     assert {"Message", "AnyMessage"} <= set(m.__all__)
