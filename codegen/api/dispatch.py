@@ -60,6 +60,8 @@ class ByShape:
     arms: tuple[Arm, ...]
     is_simple: bool
     """Whether an object arm can be tried, and given up, with no precautions."""
+    by_name: tuple[tuple[str, str], ...] = ()
+    """The Python names of the arms' keys, each with its key, where the two differ."""
 
 
 Dispatch: typing.TypeAlias = Plain | ByTag | ByShape
@@ -92,7 +94,19 @@ def dispatch(api: PythonApi, written: Sequence[Type]) -> Dispatch:
             arms += [Arm(each, kind) for each in types]
         else:
             arms.append(Arm(union(types), kind))
-    return ByShape(tuple(arms), is_simple) if len(arms) > 1 else Plain()
+    if len(arms) < 2:
+        return Plain()
+    return ByShape(tuple(arms), is_simple, _python_names(api, arms))
+
+
+def _python_names(api: PythonApi, arms: Sequence[Arm]) -> tuple[tuple[str, str], ...]:
+    found, keys = {}, set()
+    for arm in arms:
+        for key in (*arm.required, *arm.optional):
+            keys.add(key)
+            if isinstance(arm.type, Ref):
+                found[api.class_of(arm.type.name).attributes[key].name] = key
+    return tuple((name, key) for name, key in found.items() if name not in keys)
 
 
 def _kind(arm: Type) -> Kind:

@@ -26,10 +26,12 @@ def union_hint(names: Namespace, arms: Sequence[Type], spell: Spell) -> Hint:
         case ByTag(key, choices):
             listed = hints.deferred_list([_arm(names, each, spell) for each in choices])
             chooser = hints.call(names.member("unions", "ByTag"), hints.value(key), listed)
-        case ByShape(choices, is_simple):
+        case ByShape(choices, is_simple, by_name):
             listed = hints.deferred_list([_arm(names, each, spell) for each in choices])
             by_shape = names.member("unions", "ByShape")
-            chooser = hints.call(by_shape, listed, simple=is_simple or None)
+            chooser = hints.call(
+                by_shape, listed, simple=is_simple or None, by_name=by_name or None
+            )
         case _:
             assert_never(plan)
     return names.annotated(spell(names.only_for_checkers(), arms), chooser)

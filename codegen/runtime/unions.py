@@ -71,11 +71,13 @@ class ByShape:
     arms: Callable[[], Sequence[Arm]]
     simple: bool = False
     """True if no arm can warn, recurse, or drop a `null` below its own keys."""
+    by_name: tuple[tuple[str, str], ...] = ()
+    """Pairs of a Python name and its key, for callers who validate with `by_name`."""
 
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler
     ) -> cs.CoreSchema:
-        chooser = _Chooser(self.arms(), self.simple)
+        chooser = _Chooser(self.arms(), self.simple, dict(self.by_name))
         hints = {label: arm.hint for label, arm in chooser.arms.items()}
         if any(len(labels) > 1 for labels in chooser.by_type.values()):
             hints[_OVERLAP] = chooser.trial()
@@ -100,7 +102,9 @@ class ByShape:
 class _Chooser:
     """Finds the arms that can hold a value. Each has a label, which errors show."""
 
-    def __init__(self, arms: Sequence[Arm], simple: bool) -> None:
+    def __init__(
+        self, arms: Sequence[Arm], simple: bool, by_name: dict[str, str]
+    ) -> None:
         self.arms: dict[str, Arm] = {}
         self.by_type: dict[type, list[str]] = {object: []}
         for arm in arms:
@@ -113,13 +117,13 @@ class _Chooser:
                 self.by_type.setdefault(python_type, []).append(label)
         self._objects = self.by_type.get(dict, [])
         self.shortcuts = {label: f"{label} first" for label in self._objects if simple}
-        self._keys = frozenset(
-            k for arm in arms for k in (*arm.required, *arm.optional)
-        )
+        keys = [key for arm in arms for key in (*arm.required, *arm.optional)]
+        self._by_name, self._keys = by_name, frozenset([*keys, *by_name])
         self._ranked = lru_cache(maxsize=256)(self._rank)
 
-    def _rank(self, keys: frozenset[str]) -> list[str]:
+    def _rank(self, given: frozenset[str]) -> list[str]:
         """List the arms worth trying, first the one that declares most of the keys."""
+        keys = {self._by_name.get(each, each) for each in given}
 
         def declared(label: str) -> int:
             return len(keys & {*self.arms[label].required, *self.arms[label].optional})

@@ -5,7 +5,7 @@ import importlib
 from types import ModuleType
 from typing import Final
 
-from ._runtime.base import deprecations_in
+from ._runtime.base import Model, deprecations_in
 from ._runtime.deprecation import MCPDeprecationWarning
 from ._runtime.errors import ProtocolError
 
@@ -13,6 +13,7 @@ __all__ = [
     "LATEST",
     "REVISIONS",
     "MCPDeprecationWarning",
+    "Model",
     "ProtocolError",
     "deprecations_in",
     "revision",

@@ -116,6 +116,24 @@ def test_validating_by_name_reaches_the_arms(keys):
     assert m.ReadResourceResult.model_validate(value, by_name=True).contents[0].mime_type == "a/b"
 
 
+@pytest.mark.parametrize(
+    ("union", "value", "arm"),
+    [
+        (
+            m.PrimitiveSchemaDefinition,
+            {"type": "string", "one_of": TITLED},
+            m.TitledSingleSelectEnumSchema,
+        ),
+        (m.EnumSchema, {"type": "string", "enum": [], "enum_names": []}, m.LegacyTitledEnumSchema),
+    ],
+)
+def test_a_python_name_picks_its_arm_only_when_validating_by_name(union, value, arm):
+    checker = TypeAdapter(union)
+    made = checker.validate_python(value, by_name=True)
+    assert (type(made), made.model_extra) == (arm, {})
+    assert checker.validate_python(value).model_dump() == value
+
+
 def test_the_context_reaches_every_model(cli):
     base = "import pydantic\nclass Seen(pydantic.BaseModel):\n    def model_post_init(self, seen):\n        seen.append(type(self).__name__)"
     support.write("pkg/base.py", base)

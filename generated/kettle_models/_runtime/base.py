@@ -68,12 +68,13 @@ class Model(internals.PatchedModel):
                     f"{key!r} is declared; set the field {declared[key]!r} instead"
                 )
         checked = entries(silently(self.model_validate, {**entries(self), **extra}))
-        copy = self.model_copy(
-            update={k: checked.get(k) for k in extra if k in declared}
-        )
-        cast(Any, copy.model_extra).update(
-            {k: checked[k] for k in extra if k not in declared}
-        )
+        refuse_python_names(dict(extra), checked)
+        copy = self.model_copy()
+        for key in extra:
+            if key in declared:
+                copy = copy.model_copy(update={key: checked.get(key)})
+            else:
+                cast(Any, copy.model_extra)[key] = checked[key]
         return copy
 
     def has_field(self, name: str) -> bool:
@@ -251,13 +252,13 @@ def _check_given(model: Model, given: Mapping[str, Any]) -> None:
     marks = _fields_of(type(model)).marks
     for name, value in given.items():
         if isinstance(value, (dict, list)):
-            _refuse_python_names(value, vars(model)[name])
+            refuse_python_names(value, vars(model)[name])
             for mark in marks.get(name, ()):
                 if isinstance(mark, ExtensionKeys):
                     mark.check(value)
 
 
-def _refuse_python_names(given: object, made: object) -> None:
+def refuse_python_names(given: object, made: object) -> None:
     """Refuse a dict that names a model's field as Python does: it would be an unknown key."""
     if isinstance(given, dict) and isinstance(made, Model):
         for name, key in wire_names(type(made)).items():
@@ -269,10 +270,10 @@ def _refuse_python_names(given: object, made: object) -> None:
         made = entries(made)
     if isinstance(given, dict) and isinstance(made, dict) and given is not made:
         for key, held in given.items():
-            _refuse_python_names(held, made.get(key))
+            refuse_python_names(held, made.get(key))
     elif isinstance(given, list) and isinstance(made, list) and given is not made:
         for held, item in zip(given, made):
-            _refuse_python_names(held, item)
+            refuse_python_names(held, item)
 
 
 def _fits(model: Model, key: str, value: object) -> bool:

@@ -1,7 +1,7 @@
 """The vocabulary that every module of models is written in."""
 
-from .base import Model
-from .containers import FailFast
+from .base import Model, refuse_python_names
+from .containers import FailFast, ShortError
 from .deprecation import Deprecated
 from .fields import optional, optional_or_null, tag
 from .identifiers import ExtensionKeys
@@ -17,7 +17,9 @@ __all__ = [
     "Never",
     "Number",
     "Numeric",
+    "ShortError",
     "optional",
     "optional_or_null",
+    "refuse_python_names",
     "tag",
 ]

@@ -212,7 +212,9 @@ class Preset(UnifiedModel):
     """Releases: 2030-09-01, 2031-10-01."""
 
 
-Target: TypeAlias = Annotated[Temperature | Preset, Field(discriminator="kind")]
+Target: TypeAlias = Annotated[
+    Temperature | Preset, Field(discriminator="kind"), wire.ShortError()
+]
 """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
@@ -300,7 +302,9 @@ class WhistleRequest(JSONRPCRequest, deprecation=DEPRECATIONS["WhistleRequest"])
 
 
 ClientRequest: TypeAlias = Annotated[
-    HelloRequest | BoilRequest | WhistleRequest, Field(discriminator="method")
+    HelloRequest | BoilRequest | WhistleRequest,
+    Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 

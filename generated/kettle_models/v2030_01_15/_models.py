@@ -163,7 +163,9 @@ class BoiledNotification(JSONRPCNotification):
 
 
 ClientRequest: TypeAlias = Annotated[
-    HelloRequest | BoilRequest | WhistleRequest, Field(discriminator="method")
+    HelloRequest | BoilRequest | WhistleRequest,
+    Field(discriminator="method"),
+    wire.ShortError(),
 ]
 
 

@@ -120,7 +120,9 @@ class Preset(wire.Model):
     tea: Literal["black", "green"] | str
 
 
-Target: TypeAlias = Annotated[Temperature | Preset, Field(discriminator="kind")]
+Target: TypeAlias = Annotated[
+    Temperature | Preset, Field(discriminator="kind"), wire.ShortError()
+]
 
 
 class BoilRequestParams(wire.Model):
@@ -170,7 +172,9 @@ class BoiledNotification(JSONRPCNotification):
 
 
 ClientRequest: TypeAlias = Annotated[
-    HelloRequest | BoilRequest | WhistleRequest, Field(discriminator="method")
+    HelloRequest | BoilRequest | WhistleRequest,
+    Field(discriminator="method"),
+    wire.ShortError(),
 ]
 
 

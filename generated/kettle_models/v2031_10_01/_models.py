@@ -125,7 +125,9 @@ class Preset(wire.Model):
     tea: Literal["black", "green"] | str
 
 
-Target: TypeAlias = Annotated[Temperature | Preset, Field(discriminator="kind")]
+Target: TypeAlias = Annotated[
+    Temperature | Preset, Field(discriminator="kind"), wire.ShortError()
+]
 
 
 class BoilRequestParams(wire.Model):
@@ -158,7 +160,7 @@ class BoiledNotification(JSONRPCNotification):
 
 
 ClientRequest: TypeAlias = Annotated[
-    HelloRequest | BoilRequest, Field(discriminator="method")
+    HelloRequest | BoilRequest, Field(discriminator="method"), wire.ShortError()
 ]
 
 

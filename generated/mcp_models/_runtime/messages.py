@@ -230,9 +230,12 @@ class Messages:
         at: Steps,
     ) -> Any:
         name, has_id = message["method"], "id" in message
-        method = self._method(name, extensions) if isinstance(name, str) else None
+        if not isinstance(name, str):
+            reason = "Input should be a valid string"
+            raise fault(INVALID_REQUEST, reason, *at, "method")
+        method = self._method(name, extensions)
         if method is None:
-            error = self._unknown(str(name), *at, "method")
+            error = self._unknown(name, *at, "method")
         elif method.embedded:
             reason = f"{name!r} travels only inside a result"
             error = fault(METHOD_NOT_FOUND, reason, *at, "method")

@@ -5,11 +5,9 @@ import importlib.util
 from collections.abc import Iterable
 from typing import Any, NamedTuple, cast
 
-from pydantic import TypeAdapter, ValidationError
-
-from . import errors
 from .base import Model, entries
-from .errors import ProtocolError
+from .decoding import validate
+from .errors import INVALID_PARAMS, METHOD_NOT_FOUND, MISSING_CAPABILITY, ProtocolError
 from .identifiers import ExtensionId
 from .internals import generated_class
 from .methods import ExtensionModule
@@ -56,16 +54,6 @@ def _named(wanted: _Wanted) -> dict[str, ExtensionModule | None]:
     return found
 
 
-def _check(module: ExtensionModule, side: str, settings: dict[str, Any]) -> None:
-    extension = module.EXTENSION
-    try:
-        if extension.settings is not None:
-            TypeAdapter(extension.settings).validate_python(settings)
-    except ValidationError as error:
-        faults = errors.faults_of(error, settings, (side, _KEY, extension.identifier))
-        raise errors.refusal(errors.INVALID_PARAMS, faults) from None
-
-
 def negotiate(
     client: Model, server: Model, enable: _Wanted = (), require: _Wanted = ()
 ) -> dict[str, Negotiated]:
@@ -79,20 +67,21 @@ def negotiate(
     if missing := [name for name in required if name not in ours]:
         needed: dict[str, Any] = {name: {} for name in missing}
         raise ProtocolError(
-            errors.MISSING_CAPABILITY,
+            MISSING_CAPABILITY,
             f"The client does not support the required extension {', '.join(missing)}",
             {"requiredCapabilities": {_KEY: needed}},
         )
     if missing := [name for name in required if name not in theirs]:
         raise ProtocolError(
-            errors.METHOD_NOT_FOUND,
+            METHOD_NOT_FOUND,
             f"The server does not support the required extension {', '.join(missing)}",
         )
     active: dict[str, Negotiated] = {}
     for name, given in (_named(enable) | required).items():
         if name in ours and name in theirs:
             active[name] = Negotiated(ours[name], theirs[name])
-            if module := given or _generated(client, name) or _generated(server, name):
-                _check(module, "client", ours[name])
-                _check(module, "server", theirs[name])
+            module = given or _generated(client, name) or _generated(server, name)
+            if module and (type_ := module.EXTENSION.settings) is not None:
+                validate(type_, ours[name], INVALID_PARAMS, ("client", _KEY, name))
+                validate(type_, theirs[name], INVALID_PARAMS, ("server", _KEY, name))
     return active

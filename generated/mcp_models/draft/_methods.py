@@ -339,6 +339,8 @@ def build_message(
     message: models.JSONRPCRequest | models.JSONRPCNotification = _MESSAGES.build(
         method, params, id, extensions
     )
+    if isinstance(params, dict):
+        wire.refuse_python_names({"params": params}, message)
     return message
 
 
@@ -356,4 +358,6 @@ def build_response(
     response: models.JSONRPCResultResponse | models.JSONRPCErrorResponse = (
         _MESSAGES.respond(id, outcome, null_id)
     )
+    if isinstance(outcome, dict):
+        wire.refuse_python_names({"result": outcome}, response)
     return response

@@ -499,6 +499,7 @@ class EmbeddedResource(wire.Model):
 ContentBlock: TypeAlias = Annotated[
     TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource,
     Field(discriminator="type"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/draft/schema#contentblock"""
 
@@ -527,6 +528,7 @@ class ToolResultContent(wire.Model, deprecation=DEPRECATIONS["ToolResultContent"
 SamplingMessageContentBlock: TypeAlias = Annotated[
     TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent,
     Field(discriminator="type"),
+    wire.ShortError(),
 ]
 """
 See https://modelcontextprotocol.io/specification/draft/schema#samplingmessagecontentblock
@@ -803,6 +805,7 @@ SingleSelectEnumSchema: TypeAlias = Annotated[
             unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
         ],
         simple=True,
+        by_name=(("one_of", "oneOf"),),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/draft/schema#singleselectenumschema"""
@@ -906,6 +909,7 @@ EnumSchema: TypeAlias = Annotated[
                             ),
                         ],
                         simple=True,
+                        by_name=(("one_of", "oneOf"), ("enum_names", "enumNames")),
                     ),
                 ],
                 tags=["string"],
@@ -959,6 +963,12 @@ PrimitiveSchemaDefinition: TypeAlias = Annotated[
                             ),
                         ],
                         simple=True,
+                        by_name=(
+                            ("min_length", "minLength"),
+                            ("max_length", "maxLength"),
+                            ("one_of", "oneOf"),
+                            ("enum_names", "enumNames"),
+                        ),
                     ),
                 ],
                 tags=["string"],
@@ -1019,7 +1029,8 @@ ElicitRequestParams: TypeAlias = Annotated[
                 ElicitRequestFormParams, required=["requestedSchema"], optional=["mode"]
             ),
             unions.Arm(ElicitRequestURLParams, required=["mode", "url"]),
-        ]
+        ],
+        by_name=(("requested_schema", "requestedSchema"),),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/draft/schema#elicitrequestparams"""
@@ -1035,6 +1046,7 @@ class ElicitRequest(wire.Model):
 InputRequest: TypeAlias = Annotated[
     CreateMessageRequest | ListRootsRequest | ElicitRequest,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/draft"""
 
@@ -1132,7 +1144,8 @@ InputResponse: TypeAlias = Annotated[
             ),
             unions.Arm(ListRootsResult, required=["roots"]),
             unions.Arm(ElicitResult, required=["action"], optional=["content"]),
-        ]
+        ],
+        by_name=(("meta", "_meta"), ("stop_reason", "stopReason")),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/draft"""
@@ -1379,7 +1392,13 @@ class ReadResourceResultResponse(JSONRPCResultResponse):
                 unions.Arm(
                     InputRequiredResult, optional=["inputRequests", "requestState"]
                 ),
-            ]
+            ],
+            by_name=(
+                ("ttl_ms", "ttlMs"),
+                ("cache_scope", "cacheScope"),
+                ("input_requests", "inputRequests"),
+                ("request_state", "requestState"),
+            ),
         ),
     ]
 
@@ -1541,7 +1560,11 @@ class GetPromptResultResponse(JSONRPCResultResponse):
                 unions.Arm(
                     InputRequiredResult, optional=["inputRequests", "requestState"]
                 ),
-            ]
+            ],
+            by_name=(
+                ("input_requests", "inputRequests"),
+                ("request_state", "requestState"),
+            ),
         ),
     ]
 
@@ -1596,7 +1619,13 @@ class CallToolResultResponse(JSONRPCResultResponse):
                 unions.Arm(
                     InputRequiredResult, optional=["inputRequests", "requestState"]
                 ),
-            ]
+            ],
+            by_name=(
+                ("structured_content", "structuredContent"),
+                ("is_error", "isError"),
+                ("input_requests", "inputRequests"),
+                ("request_state", "requestState"),
+            ),
         ),
     ]
 
@@ -1693,7 +1722,9 @@ class CompleteRequestParams(RequestParams):
     """See https://modelcontextprotocol.io/specification/draft/schema#completerequestparams"""
 
     ref: Annotated[
-        PromptReference | ResourceTemplateReference, Field(discriminator="type")
+        PromptReference | ResourceTemplateReference,
+        Field(discriminator="type"),
+        wire.ShortError(),
     ]
     argument: CompleteRequestParamsArgument
     context: CompleteRequestParamsContext | None = wire.optional()
@@ -1738,6 +1769,7 @@ ClientRequest: TypeAlias = Annotated[
     | CallToolRequest
     | ListToolsRequest,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/draft"""
 
@@ -1760,6 +1792,7 @@ ServerNotification: TypeAlias = Annotated[
     | PromptListChangedNotification
     | SubscriptionsAcknowledgedNotification,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/draft"""
 
@@ -1825,7 +1858,19 @@ ServerResult: TypeAlias = Annotated[
             unions.Arm(
                 InputRequiredResult, optional=["_meta", "inputRequests", "requestState"]
             ),
-        ]
+        ],
+        by_name=(
+            ("meta", "_meta"),
+            ("ttl_ms", "ttlMs"),
+            ("cache_scope", "cacheScope"),
+            ("supported_versions", "supportedVersions"),
+            ("next_cursor", "nextCursor"),
+            ("resource_templates", "resourceTemplates"),
+            ("structured_content", "structuredContent"),
+            ("is_error", "isError"),
+            ("input_requests", "inputRequests"),
+            ("request_state", "requestState"),
+        ),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/draft"""

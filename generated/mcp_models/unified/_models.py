@@ -1034,6 +1034,7 @@ class EmbeddedResource(Annotated):
 ContentBlock: TypeAlias = Annotated_[
     TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource,
     Field(discriminator="type"),
+    wire.ShortError(),
 ]
 """
 Releases: 2025-06-18, 2025-11-25, 2026-07-28.
@@ -1074,6 +1075,7 @@ class ToolResultContent(UnifiedModel, deprecation=DEPRECATIONS["ToolResultConten
 SamplingMessageContentBlock: TypeAlias = Annotated_[
     TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent,
     Field(discriminator="type"),
+    wire.ShortError(),
 ]
 """
 Releases: 2025-11-25, 2026-07-28.
@@ -1524,6 +1526,7 @@ SingleSelectEnumSchema: TypeAlias = Annotated_[
             unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
         ],
         simple=True,
+        by_name=(("one_of", "oneOf"),),
     ),
 ]
 """
@@ -1684,6 +1687,7 @@ EnumSchema: TypeAlias = Annotated_[
                             ),
                         ],
                         simple=True,
+                        by_name=(("one_of", "oneOf"), ("enum_names", "enumNames")),
                     ),
                 ],
                 tags=["string"],
@@ -1741,6 +1745,12 @@ PrimitiveSchemaDefinition: TypeAlias = Annotated_[
                             ),
                         ],
                         simple=True,
+                        by_name=(
+                            ("min_length", "minLength"),
+                            ("max_length", "maxLength"),
+                            ("one_of", "oneOf"),
+                            ("enum_names", "enumNames"),
+                        ),
                     ),
                 ],
                 tags=["string"],
@@ -1835,7 +1845,11 @@ ElicitRequestParams: TypeAlias = Annotated_[
                 required=["mode", "url"],
                 optional=["elicitationId"],
             ),
-        ]
+        ],
+        by_name=(
+            ("requested_schema", "requestedSchema"),
+            ("elicitation_id", "elicitationId"),
+        ),
     ),
 ]
 """
@@ -1865,6 +1879,7 @@ class ElicitRequest(JSONRPCRequest):
 InputRequest: TypeAlias = Annotated_[
     CreateMessageRequest | ListRootsRequest | ElicitRequest,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """
 Releases: 2026-07-28.
@@ -1990,7 +2005,8 @@ InputResponse: TypeAlias = Annotated_[
             ),
             unions.Arm(ListRootsResult, required=["roots"]),
             unions.Arm(ElicitResult, required=["action"], optional=["content"]),
-        ]
+        ],
+        by_name=(("stop_reason", "stopReason"),),
     ),
 ]
 """
@@ -2516,7 +2532,13 @@ class ReadResourceResultResponse(JSONRPCResultResponse):
                 unions.Arm(
                     InputRequiredResult, optional=["inputRequests", "requestState"]
                 ),
-            ]
+            ],
+            by_name=(
+                ("ttl_ms", "ttlMs"),
+                ("cache_scope", "cacheScope"),
+                ("input_requests", "inputRequests"),
+                ("request_state", "requestState"),
+            ),
         ),
     ]
     """Releases: 2026-07-28."""
@@ -2839,7 +2861,11 @@ class GetPromptResultResponse(JSONRPCResultResponse):
                 unions.Arm(
                     InputRequiredResult, optional=["inputRequests", "requestState"]
                 ),
-            ]
+            ],
+            by_name=(
+                ("input_requests", "inputRequests"),
+                ("request_state", "requestState"),
+            ),
         ),
     ]
     """Releases: 2026-07-28."""
@@ -2941,7 +2967,13 @@ class CallToolResultResponse(JSONRPCResultResponse):
                 unions.Arm(
                     InputRequiredResult, optional=["inputRequests", "requestState"]
                 ),
-            ]
+            ],
+            by_name=(
+                ("structured_content", "structuredContent"),
+                ("is_error", "isError"),
+                ("input_requests", "inputRequests"),
+                ("request_state", "requestState"),
+            ),
         ),
     ]
     """Releases: 2026-07-28."""
@@ -3104,7 +3136,9 @@ class CompleteRequestParams(RequestParams):
     """
 
     ref: Annotated_[
-        PromptReference | ResourceTemplateReference, Field(discriminator="type")
+        PromptReference | ResourceTemplateReference,
+        Field(discriminator="type"),
+        wire.ShortError(),
     ]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     argument: CompleteRequestParamsArgument
@@ -3446,6 +3480,7 @@ ClientRequest: TypeAlias = Annotated_[
     | ListTasksRequest
     | CancelTaskRequest,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """
 Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
@@ -3554,6 +3589,7 @@ ClientNotification: TypeAlias = Annotated_[
     | RootsListChangedNotification
     | TaskStatusNotification,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """
 Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
@@ -3641,7 +3677,16 @@ ClientResult: TypeAlias = Annotated_[
                 required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
                 optional=["statusMessage", "pollInterval"],
             ),
-        ]
+        ],
+        by_name=(
+            ("stop_reason", "stopReason"),
+            ("task_id", "taskId"),
+            ("created_at", "createdAt"),
+            ("last_updated_at", "lastUpdatedAt"),
+            ("status_message", "statusMessage"),
+            ("poll_interval", "pollInterval"),
+            ("next_cursor", "nextCursor"),
+        ),
     ),
 ]
 """
@@ -3693,6 +3738,7 @@ ServerNotification: TypeAlias = Annotated_[
     | ElicitationCompleteNotification
     | TaskStatusNotification,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """
 Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
@@ -3799,7 +3845,25 @@ ServerResult: TypeAlias = Annotated_[
                 required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
                 optional=["statusMessage", "pollInterval"],
             ),
-        ]
+        ],
+        by_name=(
+            ("next_cursor", "nextCursor"),
+            ("ttl_ms", "ttlMs"),
+            ("cache_scope", "cacheScope"),
+            ("resource_templates", "resourceTemplates"),
+            ("structured_content", "structuredContent"),
+            ("is_error", "isError"),
+            ("protocol_version", "protocolVersion"),
+            ("server_info", "serverInfo"),
+            ("supported_versions", "supportedVersions"),
+            ("input_requests", "inputRequests"),
+            ("request_state", "requestState"),
+            ("task_id", "taskId"),
+            ("created_at", "createdAt"),
+            ("last_updated_at", "lastUpdatedAt"),
+            ("status_message", "statusMessage"),
+            ("poll_interval", "pollInterval"),
+        ),
     ),
 ]
 """
@@ -3884,6 +3948,7 @@ ServerRequest: TypeAlias = Annotated_[
     | ListTasksRequest
     | CancelTaskRequest,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """
 Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.

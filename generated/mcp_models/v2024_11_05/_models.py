@@ -535,7 +535,9 @@ class PromptMessage(wire.Model):
 
     role: Role
     content: Annotated_[
-        TextContent | ImageContent | EmbeddedResource, Field(discriminator="type")
+        TextContent | ImageContent | EmbeddedResource,
+        Field(discriminator="type"),
+        wire.ShortError(),
     ]
 
 
@@ -592,6 +594,7 @@ class CallToolResult(Result):
             Annotated_[
                 TextContent | ImageContent | EmbeddedResource,
                 Field(discriminator="type"),
+                wire.ShortError(),
             ]
         ],
         wire.FailFast(),
@@ -704,7 +707,9 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     """
 
     role: Role
-    content: Annotated_[TextContent | ImageContent, Field(discriminator="type")]
+    content: Annotated_[
+        TextContent | ImageContent, Field(discriminator="type"), wire.ShortError()
+    ]
 
 
 @deprecated(
@@ -845,7 +850,11 @@ class CompleteRequestParamsArgument(wire.Model):
 class CompleteRequestParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    ref: Annotated_[PromptReference | ResourceReference, Field(discriminator="type")]
+    ref: Annotated_[
+        PromptReference | ResourceReference,
+        Field(discriminator="type"),
+        wire.ShortError(),
+    ]
     argument: CompleteRequestParamsArgument
 
 
@@ -941,6 +950,7 @@ ClientRequest: TypeAlias = Annotated_[
     | CallToolRequest
     | ListToolsRequest,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
@@ -951,6 +961,7 @@ ClientNotification: TypeAlias = Annotated_[
     | InitializedNotification
     | RootsListChangedNotification,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
@@ -966,14 +977,17 @@ ClientResult: TypeAlias = Annotated_[
                 optional=["stopReason"],
             ),
             unions.Arm(ListRootsResult, required=["roots"]),
-        ]
+        ],
+        by_name=(("stop_reason", "stopReason"),),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
 
 ServerRequest: TypeAlias = Annotated_[
-    PingRequest | CreateMessageRequest | ListRootsRequest, Field(discriminator="method")
+    PingRequest | CreateMessageRequest | ListRootsRequest,
+    Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
@@ -987,6 +1001,7 @@ ServerNotification: TypeAlias = Annotated_[
     | ToolListChangedNotification
     | PromptListChangedNotification,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
@@ -1028,7 +1043,14 @@ ServerResult: TypeAlias = Annotated_[
             unions.Arm(ReadResourceResult, required=["contents"]),
             unions.Arm(CallToolResult, required=["content"], optional=["isError"]),
             unions.Arm(ListToolsResult, required=["tools"], optional=["nextCursor"]),
-        ]
+        ],
+        by_name=(
+            ("protocol_version", "protocolVersion"),
+            ("server_info", "serverInfo"),
+            ("next_cursor", "nextCursor"),
+            ("resource_templates", "resourceTemplates"),
+            ("is_error", "isError"),
+        ),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2024-11-05"""

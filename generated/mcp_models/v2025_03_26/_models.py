@@ -617,6 +617,7 @@ class PromptMessage(wire.Model):
     content: Annotated[
         TextContent | ImageContent | AudioContent | EmbeddedResource,
         Field(discriminator="type"),
+        wire.ShortError(),
     ]
 
 
@@ -684,6 +685,7 @@ class CallToolResult(Result):
             Annotated[
                 TextContent | ImageContent | AudioContent | EmbeddedResource,
                 Field(discriminator="type"),
+                wire.ShortError(),
             ]
         ],
         wire.FailFast(),
@@ -797,7 +799,9 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
 
     role: Role
     content: Annotated[
-        TextContent | ImageContent | AudioContent, Field(discriminator="type")
+        TextContent | ImageContent | AudioContent,
+        Field(discriminator="type"),
+        wire.ShortError(),
     ]
 
 
@@ -939,7 +943,11 @@ class CompleteRequestParamsArgument(wire.Model):
 class CompleteRequestParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    ref: Annotated[PromptReference | ResourceReference, Field(discriminator="type")]
+    ref: Annotated[
+        PromptReference | ResourceReference,
+        Field(discriminator="type"),
+        wire.ShortError(),
+    ]
     argument: CompleteRequestParamsArgument
 
 
@@ -1035,6 +1043,7 @@ ClientRequest: TypeAlias = Annotated[
     | CallToolRequest
     | ListToolsRequest,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
@@ -1045,6 +1054,7 @@ ClientNotification: TypeAlias = Annotated[
     | InitializedNotification
     | RootsListChangedNotification,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
@@ -1060,14 +1070,17 @@ ClientResult: TypeAlias = Annotated[
                 optional=["stopReason"],
             ),
             unions.Arm(ListRootsResult, required=["roots"]),
-        ]
+        ],
+        by_name=(("stop_reason", "stopReason"),),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
 
 ServerRequest: TypeAlias = Annotated[
-    PingRequest | CreateMessageRequest | ListRootsRequest, Field(discriminator="method")
+    PingRequest | CreateMessageRequest | ListRootsRequest,
+    Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
@@ -1081,6 +1094,7 @@ ServerNotification: TypeAlias = Annotated[
     | ToolListChangedNotification
     | PromptListChangedNotification,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
@@ -1122,7 +1136,14 @@ ServerResult: TypeAlias = Annotated[
             unions.Arm(ReadResourceResult, required=["contents"]),
             unions.Arm(CallToolResult, required=["content"], optional=["isError"]),
             unions.Arm(ListToolsResult, required=["tools"], optional=["nextCursor"]),
-        ]
+        ],
+        by_name=(
+            ("protocol_version", "protocolVersion"),
+            ("server_info", "serverInfo"),
+            ("next_cursor", "nextCursor"),
+            ("resource_templates", "resourceTemplates"),
+            ("is_error", "isError"),
+        ),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-03-26"""

@@ -558,6 +558,7 @@ class EmbeddedResource(wire.Model):
 ContentBlock: TypeAlias = Annotated[
     TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource,
     Field(discriminator="type"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2025-06-18/schema#contentblock"""
 
@@ -750,7 +751,9 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
 
     role: Role
     content: Annotated[
-        TextContent | ImageContent | AudioContent, Field(discriminator="type")
+        TextContent | ImageContent | AudioContent,
+        Field(discriminator="type"),
+        wire.ShortError(),
     ]
 
 
@@ -898,7 +901,9 @@ class CompleteRequestParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#completerequest"""
 
     ref: Annotated[
-        PromptReference | ResourceTemplateReference, Field(discriminator="type")
+        PromptReference | ResourceTemplateReference,
+        Field(discriminator="type"),
+        wire.ShortError(),
     ]
     argument: CompleteRequestParamsArgument
     context: CompleteRequestParamsContext | None = wire.optional()
@@ -1043,6 +1048,11 @@ PrimitiveSchemaDefinition: TypeAlias = Annotated[
                             ),
                         ],
                         simple=True,
+                        by_name=(
+                            ("min_length", "minLength"),
+                            ("max_length", "maxLength"),
+                            ("enum_names", "enumNames"),
+                        ),
                     ),
                 ],
                 tags=["string"],
@@ -1103,6 +1113,7 @@ ClientRequest: TypeAlias = Annotated[
     | CallToolRequest
     | ListToolsRequest,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2025-06-18"""
 
@@ -1113,6 +1124,7 @@ ClientNotification: TypeAlias = Annotated[
     | InitializedNotification
     | RootsListChangedNotification,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2025-06-18"""
 
@@ -1129,7 +1141,8 @@ ClientResult: TypeAlias = Annotated[
             ),
             unions.Arm(ListRootsResult, required=["roots"]),
             unions.Arm(ElicitResult, required=["action"], optional=["content"]),
-        ]
+        ],
+        by_name=(("stop_reason", "stopReason"),),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-06-18"""
@@ -1138,6 +1151,7 @@ ClientResult: TypeAlias = Annotated[
 ServerRequest: TypeAlias = Annotated[
     PingRequest | CreateMessageRequest | ListRootsRequest | ElicitRequest,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2025-06-18"""
 
@@ -1151,6 +1165,7 @@ ServerNotification: TypeAlias = Annotated[
     | ToolListChangedNotification
     | PromptListChangedNotification,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2025-06-18"""
 
@@ -1196,7 +1211,15 @@ ServerResult: TypeAlias = Annotated[
                 optional=["structuredContent", "isError"],
             ),
             unions.Arm(ListToolsResult, required=["tools"], optional=["nextCursor"]),
-        ]
+        ],
+        by_name=(
+            ("protocol_version", "protocolVersion"),
+            ("server_info", "serverInfo"),
+            ("next_cursor", "nextCursor"),
+            ("resource_templates", "resourceTemplates"),
+            ("structured_content", "structuredContent"),
+            ("is_error", "isError"),
+        ),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-06-18"""

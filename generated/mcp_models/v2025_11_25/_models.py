@@ -696,6 +696,7 @@ class EmbeddedResource(wire.Model):
 ContentBlock: TypeAlias = Annotated[
     TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource,
     Field(discriminator="type"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25/schema#contentblock"""
 
@@ -1036,6 +1037,7 @@ class ToolResultContent(wire.Model, deprecation=DEPRECATIONS["ToolResultContent"
 SamplingMessageContentBlock: TypeAlias = Annotated[
     TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent,
     Field(discriminator="type"),
+    wire.ShortError(),
 ]
 """
 See https://modelcontextprotocol.io/specification/2025-11-25/schema#samplingmessagecontentblock
@@ -1240,7 +1242,9 @@ class CompleteRequestParams(RequestParams):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#completerequestparams"""
 
     ref: Annotated[
-        PromptReference | ResourceTemplateReference, Field(discriminator="type")
+        PromptReference | ResourceTemplateReference,
+        Field(discriminator="type"),
+        wire.ShortError(),
     ]
     argument: CompleteRequestParamsArgument
     context: CompleteRequestParamsContext | None = wire.optional()
@@ -1396,6 +1400,7 @@ SingleSelectEnumSchema: TypeAlias = Annotated[
             unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
         ],
         simple=True,
+        by_name=(("one_of", "oneOf"),),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25/schema#singleselectenumschema"""
@@ -1499,6 +1504,7 @@ EnumSchema: TypeAlias = Annotated[
                             ),
                         ],
                         simple=True,
+                        by_name=(("one_of", "oneOf"), ("enum_names", "enumNames")),
                     ),
                 ],
                 tags=["string"],
@@ -1552,6 +1558,12 @@ PrimitiveSchemaDefinition: TypeAlias = Annotated[
                             ),
                         ],
                         simple=True,
+                        by_name=(
+                            ("min_length", "minLength"),
+                            ("max_length", "maxLength"),
+                            ("one_of", "oneOf"),
+                            ("enum_names", "enumNames"),
+                        ),
                     ),
                 ],
                 tags=["string"],
@@ -1606,7 +1618,11 @@ ElicitRequestParams: TypeAlias = Annotated[
             unions.Arm(
                 ElicitRequestURLParams, required=["mode", "elicitationId", "url"]
             ),
-        ]
+        ],
+        by_name=(
+            ("requested_schema", "requestedSchema"),
+            ("elicitation_id", "elicitationId"),
+        ),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitrequestparams"""
@@ -1681,6 +1697,7 @@ ClientRequest: TypeAlias = Annotated[
     | ListTasksRequest
     | CancelTaskRequest,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25"""
 
@@ -1692,6 +1709,7 @@ ClientNotification: TypeAlias = Annotated[
     | RootsListChangedNotification
     | TaskStatusNotification,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25"""
 
@@ -1727,7 +1745,16 @@ ClientResult: TypeAlias = Annotated[
                 required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
                 optional=["statusMessage", "pollInterval"],
             ),
-        ]
+        ],
+        by_name=(
+            ("stop_reason", "stopReason"),
+            ("task_id", "taskId"),
+            ("created_at", "createdAt"),
+            ("last_updated_at", "lastUpdatedAt"),
+            ("status_message", "statusMessage"),
+            ("poll_interval", "pollInterval"),
+            ("next_cursor", "nextCursor"),
+        ),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25"""
@@ -1743,6 +1770,7 @@ ServerRequest: TypeAlias = Annotated[
     | ListTasksRequest
     | CancelTaskRequest,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25"""
 
@@ -1758,6 +1786,7 @@ ServerNotification: TypeAlias = Annotated[
     | ElicitationCompleteNotification
     | TaskStatusNotification,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25"""
 
@@ -1819,7 +1848,20 @@ ServerResult: TypeAlias = Annotated[
                 required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
                 optional=["statusMessage", "pollInterval"],
             ),
-        ]
+        ],
+        by_name=(
+            ("protocol_version", "protocolVersion"),
+            ("server_info", "serverInfo"),
+            ("next_cursor", "nextCursor"),
+            ("resource_templates", "resourceTemplates"),
+            ("structured_content", "structuredContent"),
+            ("is_error", "isError"),
+            ("task_id", "taskId"),
+            ("created_at", "createdAt"),
+            ("last_updated_at", "lastUpdatedAt"),
+            ("status_message", "statusMessage"),
+            ("poll_interval", "pollInterval"),
+        ),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2025-11-25"""

@@ -499,6 +499,7 @@ class EmbeddedResource(wire.Model):
 ContentBlock: TypeAlias = Annotated[
     TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource,
     Field(discriminator="type"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#contentblock"""
 
@@ -527,6 +528,7 @@ class ToolResultContent(wire.Model, deprecation=DEPRECATIONS["ToolResultContent"
 SamplingMessageContentBlock: TypeAlias = Annotated[
     TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent,
     Field(discriminator="type"),
+    wire.ShortError(),
 ]
 """
 See https://modelcontextprotocol.io/specification/2026-07-28/schema#samplingmessagecontentblock
@@ -805,6 +807,7 @@ SingleSelectEnumSchema: TypeAlias = Annotated[
             unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
         ],
         simple=True,
+        by_name=(("one_of", "oneOf"),),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#singleselectenumschema"""
@@ -908,6 +911,7 @@ EnumSchema: TypeAlias = Annotated[
                             ),
                         ],
                         simple=True,
+                        by_name=(("one_of", "oneOf"), ("enum_names", "enumNames")),
                     ),
                 ],
                 tags=["string"],
@@ -961,6 +965,12 @@ PrimitiveSchemaDefinition: TypeAlias = Annotated[
                             ),
                         ],
                         simple=True,
+                        by_name=(
+                            ("min_length", "minLength"),
+                            ("max_length", "maxLength"),
+                            ("one_of", "oneOf"),
+                            ("enum_names", "enumNames"),
+                        ),
                     ),
                 ],
                 tags=["string"],
@@ -1021,7 +1031,8 @@ ElicitRequestParams: TypeAlias = Annotated[
                 ElicitRequestFormParams, required=["requestedSchema"], optional=["mode"]
             ),
             unions.Arm(ElicitRequestURLParams, required=["mode", "url"]),
-        ]
+        ],
+        by_name=(("requested_schema", "requestedSchema"),),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitrequestparams"""
@@ -1037,6 +1048,7 @@ class ElicitRequest(wire.Model):
 InputRequest: TypeAlias = Annotated[
     CreateMessageRequest | ListRootsRequest | ElicitRequest,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28"""
 
@@ -1134,7 +1146,8 @@ InputResponse: TypeAlias = Annotated[
             ),
             unions.Arm(ListRootsResult, required=["roots"]),
             unions.Arm(ElicitResult, required=["action"], optional=["content"]),
-        ]
+        ],
+        by_name=(("meta", "_meta"), ("stop_reason", "stopReason")),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28"""
@@ -1381,7 +1394,13 @@ class ReadResourceResultResponse(JSONRPCResultResponse):
                 unions.Arm(
                     InputRequiredResult, optional=["inputRequests", "requestState"]
                 ),
-            ]
+            ],
+            by_name=(
+                ("ttl_ms", "ttlMs"),
+                ("cache_scope", "cacheScope"),
+                ("input_requests", "inputRequests"),
+                ("request_state", "requestState"),
+            ),
         ),
     ]
 
@@ -1543,7 +1562,11 @@ class GetPromptResultResponse(JSONRPCResultResponse):
                 unions.Arm(
                     InputRequiredResult, optional=["inputRequests", "requestState"]
                 ),
-            ]
+            ],
+            by_name=(
+                ("input_requests", "inputRequests"),
+                ("request_state", "requestState"),
+            ),
         ),
     ]
 
@@ -1598,7 +1621,13 @@ class CallToolResultResponse(JSONRPCResultResponse):
                 unions.Arm(
                     InputRequiredResult, optional=["inputRequests", "requestState"]
                 ),
-            ]
+            ],
+            by_name=(
+                ("structured_content", "structuredContent"),
+                ("is_error", "isError"),
+                ("input_requests", "inputRequests"),
+                ("request_state", "requestState"),
+            ),
         ),
     ]
 
@@ -1695,7 +1724,9 @@ class CompleteRequestParams(RequestParams):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#completerequestparams"""
 
     ref: Annotated[
-        PromptReference | ResourceTemplateReference, Field(discriminator="type")
+        PromptReference | ResourceTemplateReference,
+        Field(discriminator="type"),
+        wire.ShortError(),
     ]
     argument: CompleteRequestParamsArgument
     context: CompleteRequestParamsContext | None = wire.optional()
@@ -1740,6 +1771,7 @@ ClientRequest: TypeAlias = Annotated[
     | CallToolRequest
     | ListToolsRequest,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28"""
 
@@ -1762,6 +1794,7 @@ ServerNotification: TypeAlias = Annotated[
     | PromptListChangedNotification
     | SubscriptionsAcknowledgedNotification,
     Field(discriminator="method"),
+    wire.ShortError(),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28"""
 
@@ -1827,7 +1860,19 @@ ServerResult: TypeAlias = Annotated[
             unions.Arm(
                 InputRequiredResult, optional=["_meta", "inputRequests", "requestState"]
             ),
-        ]
+        ],
+        by_name=(
+            ("meta", "_meta"),
+            ("ttl_ms", "ttlMs"),
+            ("cache_scope", "cacheScope"),
+            ("supported_versions", "supportedVersions"),
+            ("next_cursor", "nextCursor"),
+            ("resource_templates", "resourceTemplates"),
+            ("structured_content", "structuredContent"),
+            ("is_error", "isError"),
+            ("input_requests", "inputRequests"),
+            ("request_state", "requestState"),
+        ),
     ),
 ]
 """See https://modelcontextprotocol.io/specification/2026-07-28"""

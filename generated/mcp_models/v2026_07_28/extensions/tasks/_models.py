@@ -55,6 +55,7 @@ class CancelledTask(Task):
 DetailedTask: TypeAlias = Annotated[
     WorkingTask | InputRequiredTask | CompletedTask | FailedTask | CancelledTask,
     Field(discriminator="status"),
+    wire.ShortError(),
 ]
 
 
@@ -99,6 +100,7 @@ GetTaskResult: TypeAlias = Annotated[
     | GetTaskResultFailedTask
     | GetTaskResultCancelledTask,
     Field(discriminator="status"),
+    wire.ShortError(),
 ]
 
 
@@ -160,6 +162,7 @@ TaskStatusNotificationParams: TypeAlias = Annotated[
     | TaskStatusNotificationParamsFailedTask
     | TaskStatusNotificationParamsCancelledTask,
     Field(discriminator="status"),
+    wire.ShortError(),
 ]
 
 
