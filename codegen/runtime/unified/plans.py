@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple, get_args, get_origin
+
+from pydantic.fields import FieldInfo
 
 from ..base import Model, wire_names
 from ..internals import generated_class
@@ -22,7 +24,24 @@ class Plan(NamedTuple):
     """The keys that the shape requires, and the class does not."""
     inner: Sequence[tuple[str, str, "Place"]]
     """The wire name, Python name and place of each field that may hold further models."""
-    has_work: bool
+    is_always_needed: bool
+    watched: frozenset[str]
+    """Otherwise, an object that has none of these keys stays as it is."""
+
+
+def _may_hold_models(hint: object) -> bool:
+    """Tell whether a type's values may hold a model. An alias is taken to, unopened."""
+    if get_origin(hint) is Literal:
+        return False
+    if get_origin(hint) is not None:
+        return any(map(_may_hold_models, get_args(hint)))
+    return hint not in (Any, str, bool, type(None))
+
+
+def _needs_walk(slot: Slot, field: FieldInfo) -> bool:
+    """Tell whether a field has models to convert. A release may take one as a plain map."""
+    is_map = slot.values is not None
+    return slot.leads_to_models or (is_map and _may_hold_models(field.annotation))
 
 
 class Place:
@@ -84,9 +103,15 @@ class Place:
         inner = [
             (key, attributes[key], self._at(slot))
             for key, slot in shape.keys.items()
-            if key in attributes and (slot.leads_to_models or slot.values is not None)
+            if key in attributes and _needs_walk(slot, fields[attributes[key]])
         ]
-        has_work = bool(rewrites or dropped or may_lack or inner)
         return Plan(
-            model, shape, rewrites, frozenset(dropped), may_lack, inner, has_work
+            model,
+            shape,
+            rewrites,
+            frozenset(dropped),
+            may_lack,
+            inner,
+            is_always_needed=bool(rewrites or may_lack),
+            watched=frozenset([*dropped, *(key for key, _, _ in inner)]),
         )

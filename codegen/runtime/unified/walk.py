@@ -62,7 +62,13 @@ class Walk:
                 return self._map(held, data, place, at)
             if isinstance(held, Model) and not place.slot.anything:
                 plan = self._plan(held, data, place, at)
-        if plan is not None and (plan.has_work or self._has_nulls):
+            if plan is None:
+                return data
+        if (
+            self._has_nulls
+            or plan.is_always_needed
+            or not plan.watched.isdisjoint(data)
+        ):
             self._object(held, data, plan, at)
         return data
 
@@ -104,7 +110,7 @@ class Walk:
         return plan
 
     def _object(self, held: Model | None, data: Json, plan: Plan, at: Steps) -> None:
-        _, shape, rewrites, dropped, may_lack, inner, _ = plan
+        _, shape, rewrites, dropped, may_lack, inner, _, _ = plan
         for rewrite in rewrites:
             rewrite(data, shape, at, self.journal)
         if dropped and not dropped.isdisjoint(data):
