@@ -309,3 +309,8 @@ def test_the_outcome_shares_nothing_with_the_argument():
 def test_anything_but_a_model_is_a_type_error():
     with pytest.raises(TypeError, match="expected a unified model"):
         mcp.convert({"content": []}, to=NEW)
+
+
+def test_the_error_for_a_drafts_model_names_its_package():
+    with pytest.raises(TypeError, match=r"2026-07-28, not mcp_models\.draft\."):
+        mcp.convert(support.models("draft").TextContent(text="hi"), to=NEW)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar
 
 from pydantic_core import to_json
 
@@ -69,11 +69,11 @@ def _wrap_output_schema(data: Json, shape: Shape, at: Steps, journal: Journal) -
 
 
 def _spell_out_booleans(data: Json, shape: Shape, at: Steps, journal: Journal) -> None:
-    properties = data.get("properties")
-    if not isinstance(properties, dict):
+    properties: Json | None = data.get("properties")
+    if type(properties) is not dict:
         return
-    for name, schema in cast(Json, properties).items():
-        if isinstance(schema, bool):
+    for name, schema in properties.items():
+        if type(schema) is bool:
             properties[name] = {} if schema else {"not": {}}
             reason = f"{journal.target} takes only an object as a property's schema"
             journal.note((*at, "properties", name), "rewritten", reason, lossy=False)

@@ -1,7 +1,7 @@
 """Parses, builds and converts messages, for whichever release each call names."""
 
 from collections.abc import Mapping
-from typing import Any, cast
+from typing import Any, NoReturn, cast
 
 from ..base import Model
 from ..decoding import decode, validate
@@ -31,7 +31,9 @@ def _under(value: object, key: str | None) -> object:
 
 def _as_json(value: object) -> object:
     """Dump a unified model, which no release's parser would know."""
-    return value.model_dump() if isinstance(value, UnifiedModel) else value
+    if type(value) is bytes or not isinstance(value, UnifiedModel):
+        return value
+    return value.model_dump()
 
 
 def _check_result(release: Release, result: Model, data: Json) -> None:
@@ -62,8 +64,8 @@ class UnifiedMessages:
         self._any_params, self._any_result = any_params, any_result
         self._converter = Converter(self._releases, methods)
 
-    def _release(self, name: str) -> Release:
-        if not isinstance(cast(object, name), str):
+    def _release(self, name: object) -> Release:
+        if not isinstance(name, str):
             known = ", ".join(self._releases)
             raise TypeError(f"the revision must be one of {known}, not {name!r:.80}")
         if name not in self._releases:
@@ -102,8 +104,9 @@ class UnifiedMessages:
     ) -> Any:
         """Return the unified result of a request."""
         release, data = self._release(revision), _as_json(data)
-        parsed = release.messages.read_result(method, data, release.own(extensions))
-        return self._read(release, data, *parsed)
+        own = release.own(extensions) if extensions else ()
+        exact, decoded = release.messages.read_result(method, data, own)
+        return self._read(release, data, exact, decoded)
 
     def _read(self, release: Release, given: object, exact: object, data: Json) -> Any:
         # Only the release's own model knows which nulls it has read as absent.
@@ -187,17 +190,17 @@ class UnifiedMessages:
                 return release.messages.respond(id, outcome, null_id)
             outcome = validate(self._any_result, outcome, INVALID_PARAMS, ("result",))
         result, data, _ = self._converter.convert(outcome, release, options)
-        try:
-            return release.messages.enclose(id, result, data)
-        except ProtocolError:
-            self._check_answer(outcome, result, data, release)
-            raise
+        if release.is_result(result):
+            _check_result(release, result, data)
+            if type(id) in (int, str):
+                # All is checked by now, and the release's builder would check it again.
+                return release.response({"jsonrpc": "2.0", "id": id, "result": result})
+        elif release.result_class is not None:
+            self._refuse_answer(outcome, release)
+        return release.messages.respond(id, result, null_id)
 
-    def _check_answer(self, given: Model, made: Model, data: Json, to: Release) -> None:
-        """Raise `ConversionError` if it is for its result that a response was refused."""
-        if to.is_result(made):
-            _check_result(to, made, data)
-            return
+    def _refuse_answer(self, given: Model, to: Release) -> NoReturn:
+        """Say why a model cannot be a response's result."""
         for method in self._methods.values():
             if to.name in method.embedded_in and type(given) in method.results.values():
                 self._check_sendable(method, to)

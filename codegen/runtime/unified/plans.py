@@ -1,25 +1,28 @@
 """Joins a release's table with the unified classes, one class and one place at a time."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
 from ..base import Model, wire_names
-from ..internals import generated_class
+from ..internals import generated_class, is_generated
 from .rules import ConversionRules, Rewrite
 from .tables import Shape, Slot, Table
 
 
-class Plan(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Plan:
     """All that it takes to write the objects of one unified class in one shape."""
 
     model: type[Model]
     shape: Shape
     rewrites: Sequence[Rewrite]
     dropped: frozenset[str]
+    never_null: Sequence[str]
+    """The optional keys that may be null in the class, and not in the shape."""
     may_lack: Sequence[str]
     """The keys that the shape requires, and the class does not."""
     inner: Sequence[tuple[str, str, "Place"]]
@@ -29,19 +32,27 @@ class Plan(NamedTuple):
     """Otherwise, an object that has none of these keys stays as it is."""
 
 
-def _may_hold_models(hint: object) -> bool:
-    """Tell whether a type's values may hold a model. An alias is taken to, unopened."""
-    if get_origin(hint) is Literal:
-        return False
-    if get_origin(hint) is not None:
-        return any(map(_may_hold_models, get_args(hint)))
-    return hint not in (Any, str, bool, type(None))
+def _leaves(hint: object) -> list[object]:
+    """Return the types that a hint is made of, apart from scalars. Aliases stay shut."""
+    if get_origin(hint) is Literal or hint in (str, bool, type(None)):
+        return []
+    if get_origin(hint) is None:
+        return [hint]
+    return [leaf for part in get_args(hint) for leaf in _leaves(part)]
 
 
-def _needs_walk(slot: Slot, field: FieldInfo) -> bool:
-    """Tell whether a field has models to convert. A release may take one as a plain map."""
-    is_map = slot.values is not None
-    return slot.leads_to_models or (is_map and _may_hold_models(field.annotation))
+def only_class(field: FieldInfo) -> type[Model] | None:
+    """Return the class of a field that holds one object, if anything, such as `_meta`."""
+    for model in _leaves(field.annotation):
+        if isinstance(model, type(Model)) and field.annotation in (model, model | None):
+            return model
+    return None
+
+
+def _leads_on(slot: Slot, field: FieldInfo) -> bool:
+    """Tell whether a field may hold models. A release may take one as a plain map."""
+    is_typed = any(leaf is not Any for leaf in _leaves(field.annotation))
+    return slot.leads_to_models or (slot.values is not None and is_typed)
 
 
 class Place:
@@ -93,25 +104,55 @@ class Place:
             return replace(shapes.get(name, Shape(model="")), required=())
         return None
 
+    def _never_changes(self, field: FieldInfo) -> bool:
+        """Tell whether a field holds one class without heirs, which is written as it is."""
+        model = only_class(field)
+        if model is None:
+            return False
+        if any(is_generated(heir.__module__) for heir in model.__subclasses__()):
+            return False
+        shape = self._shape(model)
+        # Only a class without models in it is planned ahead, so that this cannot go round.
+        if shape is None or any(slot.leads_to_models for slot in shape.keys.values()):
+            return False
+        plan = self._make_plan(model, shape)
+        return not plan.is_always_needed and not plan.watched
+
     def _make_plan(self, model: type[Model], shape: Shape) -> Plan:
-        attributes = {key: name for name, key in wire_names(model).items()}
-        fields = model.model_fields
-        always = {key for key, name in attributes.items() if fields[name].is_required()}
+        names = {key: name for name, key in wire_names(model).items()}
+        fields = {key: model.model_fields[name] for key, name in names.items()}
         rewrites = self._rules.rewrites(model, shape)
-        dropped = {*attributes, *shape.drops} - {*shape.keys, *shape.keeps}
-        may_lack = [key for key in shape.required if key not in always]
-        inner = [
-            (key, attributes[key], self._at(slot))
+        dropped = frozenset({*fields, *shape.drops} - {*shape.keys, *shape.keeps})
+        may_lack = [
+            key
+            for key in shape.required
+            if key not in fields or not fields[key].is_required()
+        ]
+        never_null = [
+            key
             for key, slot in shape.keys.items()
-            if key in attributes and _needs_walk(slot, fields[attributes[key]])
+            if key not in shape.required
+            and not slot.takes(None)
+            and (key not in fields or fields[key].default is not None)
+        ]
+        places = {
+            key: self._at(slot)
+            for key, slot in shape.keys.items()
+            if key in fields and _leads_on(slot, fields[key])
+        }
+        inner = [
+            (key, names[key], place)
+            for key, place in places.items()
+            if not place._never_changes(fields[key])
         ]
         return Plan(
             model,
             shape,
             rewrites,
-            frozenset(dropped),
+            dropped,
+            never_null,
             may_lack,
             inner,
             is_always_needed=bool(rewrites or may_lack),
-            watched=frozenset([*dropped, *(key for key, _, _ in inner)]),
+            watched=dropped.union(never_null, [key for key, _, _ in inner]),
         )

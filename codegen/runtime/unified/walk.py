@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, cast
 
 from pydantic import ValidationError
@@ -35,11 +36,11 @@ class Walk:
     object, and the JSON is changed in place.
     """
 
-    __slots__ = ("_fill", "_has_nulls", "_release", "journal")
+    __slots__ = ("_fill", "_release", "journal")
 
-    def __init__(self, release: Release, fill: Mapping[str, object], has_nulls: bool):
+    def __init__(self, release: Release, fill: Mapping[str, object]) -> None:
         self.journal = Journal(release.name)
-        self._release, self._fill, self._has_nulls = release, fill, has_nulls
+        self._release, self._fill = release, fill
 
     def root(self, model: Model, data: Json) -> Shape | None:
         """Convert a whole value, and return its shape if the target has one for it."""
@@ -64,11 +65,7 @@ class Walk:
                 plan = self._plan(held, data, place, at)
             if plan is None:
                 return data
-        if (
-            self._has_nulls
-            or plan.is_always_needed
-            or not plan.watched.isdisjoint(data)
-        ):
+        if plan.is_always_needed or not plan.watched.isdisjoint(data):
             self._object(held, data, plan, at)
         return data
 
@@ -83,8 +80,8 @@ class Walk:
     ) -> object:
         inner = place.items
         if inner is not None:
-            for index, (item, value) in enumerate(zip(held, data, strict=False)):
-                data[index] = self._value(item, value, inner, (*at, index))
+            for index, item in enumerate(held):
+                data[index] = self._value(item, data[index], inner, (*at, index))
         elif not place.slot.takes(data):
             reason = f"{self.journal.target} takes no list here"
             if self._release.rules.unwraps(data, place.slot):
@@ -110,26 +107,27 @@ class Walk:
         return plan
 
     def _object(self, held: Model | None, data: Json, plan: Plan, at: Steps) -> None:
-        _, shape, rewrites, dropped, may_lack, inner, _, _ = plan
-        for rewrite in rewrites:
-            rewrite(data, shape, at, self.journal)
-        if dropped and not dropped.isdisjoint(data):
+        for rewrite in plan.rewrites:
+            rewrite(data, plan.shape, at, self.journal)
+        if not plan.dropped.isdisjoint(data):
             self._drop_keys(data, plan, at)
-        if self._has_nulls:
-            self._drop_nulls(data, shape, at)
-        for key, attribute, place in inner:
+        for key in plan.never_null:
+            if key in data and data[key] is None:
+                self._drop_null(data, key, at)
+        for key, attribute, place in plan.inner:
             if key in data:
-                was_empty, value = not data[key], getattr(held, attribute, None)
-                data[key] = self._value(value, data[key], place, (*at, key))
-                if not data[key] and not was_empty:
-                    self._drop_emptied(data, key, shape, at)
-        for key in may_lack:
+                value, part = data[key], getattr(held, attribute, None)
+                had_keys = bool(value)
+                data[key] = value = self._value(part, value, place, (*at, key))
+                if had_keys and not value:
+                    self._drop_emptied(data, key, plan.shape, at)
+        for key in plan.may_lack:
             if key not in data:
                 self._fill_in(data, key, plan, (*at, key))
 
     def _drop_keys(self, data: Json, plan: Plan, at: Steps) -> None:
         bookkeeping = self._release.rules.BOOKKEEPING
-        for key in [key for key in data if key in plan.dropped]:
+        for key in sorted(plan.dropped.intersection(data)):
             says_nothing = data.pop(key) is None or key in plan.shape.implied
             lossy = not says_nothing and key not in bookkeeping
             reason = f"{self.journal.target} has no {key!r} here"
@@ -142,14 +140,11 @@ class Walk:
                 (*at, key), "dropped", "nothing is left in it", lossy=False
             )
 
-    def _drop_nulls(self, data: Json, shape: Shape, at: Steps) -> None:
-        """Drop each null that the target's model would silently read as absent."""
-        for key in [key for key, value in data.items() if value is None]:
-            is_optional = key in shape.keys and key not in shape.required
-            if is_optional and not shape.keys[key].takes(None):
-                del data[key]
-                reason = f"{self.journal.target} takes no null here"
-                self.journal.note((*at, key), "dropped", reason, lossy=False)
+    def _drop_null(self, data: Json, key: str, at: Steps) -> None:
+        """Drop a null that the target's model would silently read as absent."""
+        del data[key]
+        reason = f"{self.journal.target} takes no null here"
+        self.journal.note((*at, key), "dropped", reason, lossy=False)
 
     def _fill_in(self, data: Json, key: str, plan: Plan, at: Steps) -> None:
         """Add a key that the target requires."""
@@ -190,6 +185,6 @@ class Walk:
             with contextlib.suppress(ValidationError):
                 held = model.model_validate(data) if data else None
             if (inner := self._release.root.plan(model)) is not None:
-                inner = inner._replace(may_lack=inner.shape.required)
+                inner = replace(inner, may_lack=inner.shape.required)
                 self._object(held, cast(Json, data), inner, at)
         return cast(object, data)

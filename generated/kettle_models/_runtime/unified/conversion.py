@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
 from ..base import Model
 from ..decoding import check_json, validator
-from ..errors import ProtocolError, faults_of, json_path
+from ..errors import ProtocolError, Steps, faults_of, json_path
 from ..internals import generated_class
 from .base import UnifiedMethod, UnifiedModel
 from .outcome import ConversionError, Journal
@@ -20,18 +20,19 @@ from .tables import Shape
 from .walk import Walk
 
 
-class Options(NamedTuple):
+@dataclass(slots=True)
+class Options:
     """What the caller of a conversion asks for."""
 
-    fill: Mapping[str, object] | None = None
-    strict: bool = False
+    fill: Mapping[str, object] | None
+    strict: bool
 
 
-def _json_of(model: Model) -> tuple[Json, bool]:
-    """Return a copy of a model as plain JSON, and whether it may hold a null."""
+def _json_of(model: Model) -> Json:
+    """Return a copy of a model as plain JSON."""
     try:
-        text = to_json(model)
-        return from_json(text, allow_inf_nan=False), b"null" in text
+        data: Json = from_json(to_json(model), allow_inf_nan=False)
+        return data
     except ValueError as error:
         path, reason = "$", str(error)
     try:
@@ -40,6 +41,18 @@ def _json_of(model: Model) -> tuple[Json, bool]:
     except ProtocolError as error:
         path, reason = error.violations[0]
     raise ConversionError(path, reason, [])
+
+
+def _note_absent_nulls(own: Any, unified: Any, at: Steps, journal: Journal) -> None:
+    """Record each null that a release kept as an unknown key, and that no release takes."""
+    if own == unified or not isinstance(own, (dict, list)):
+        return
+    for step in own if isinstance(own, dict) else range(len(own)):
+        if isinstance(step, str) and step not in unified:
+            reason = "no release takes a null here"
+            journal.note((*at, step), "dropped", reason, lossy=False)
+        else:
+            _note_absent_nulls(own[step], unified[step], (*at, step), journal)
 
 
 @dataclass
@@ -54,7 +67,7 @@ class Converter:
     ) -> tuple[Any, Json, Journal]:
         """Return the target's own model, its JSON and the changes, or raise."""
         model = given
-        if UnifiedModel not in type(given).__mro__:
+        if type(given) not in to.root.plans and not isinstance(given, UnifiedModel):
             home = self._home(given)
             model = to_unified(home, given)
             if not isinstance(model, UnifiedModel):
@@ -73,14 +86,17 @@ class Converter:
             for release in self.releases.values():
                 if module.startswith(f"{release.package}."):
                     return release
-        raise TypeError(f"expected a unified model or a release's, not {model!r:.80}")
+        known = f"a unified model or one of {', '.join(self.releases)}"
+        given = f"{type(model).__module__}.{type(model).__name__}"
+        raise TypeError(f"expected {known}, not {given}")
 
     def _draft(
         self, given: Model, model: Model, to: Release, options: Options
     ) -> tuple[Shape | None, Json, Journal]:
         """Write the JSON for a release, which that release's own class has yet to see."""
-        data, has_nulls = _json_of(given)
-        walk = Walk(to, options.fill or {}, has_nulls)
+        data, walk = _json_of(model), Walk(to, options.fill or {})
+        if given is not model:
+            _note_absent_nulls(_json_of(given), data, (), walk.journal)
         if "method" in data and "method" in type(model).model_fields:
             method = self.methods.get(str(data["method"]))
             if method is not None and to.name not in method.revisions:
@@ -119,7 +135,7 @@ def _unchanged(given: Model, home: Release, to: Release) -> tuple[Any, Json, Jou
     if home.name != to.name:
         reason = f"{type(given).__name__} belongs to an extension of {home.name}"
         raise ConversionError("$", reason, [home.name])
-    return given.model_copy(deep=True), _json_of(given)[0], Journal(to.name)
+    return given.model_copy(deep=True), _json_of(given), Journal(to.name)
 
 
 def _validated(to: Release, shape: Shape | None, data: Json, journal: Journal) -> Any:

@@ -1,11 +1,13 @@
 """One release, as the unified models see it: its table, its classes and its parsers."""
 
 import importlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from types import ModuleType
+from typing import Any
 
 from ..base import Model
+from ..decoding import validator
 from ..messages import Messages
 from ..methods import ExtensionModule
 from .plans import Place
@@ -59,12 +61,24 @@ class Release:
         """The place of a whole value, from which conversion starts."""
         return Place(self.table, self.rules)
 
-    def is_result(self, value: Model) -> bool:
-        """Tell whether one of the release's own models can be a response's result."""
+    @cached_property
+    def response(self) -> Callable[[object], Any]:
+        """The function that validates a response with a result."""
+        return validator(self.messages.result_response)
+
+    @cached_property
+    def result_class(self) -> type[Model] | None:
+        """The base of all results, if the release has messages and such a class."""
         if not hasattr(self.methods_module, "_MESSAGES"):
-            return False
-        carried = self.messages.result_response.model_fields["result"].annotation
-        return isinstance(carried, type) and isinstance(value, carried)
+            return None
+        response = self.messages.result_response
+        response.model_rebuild()
+        carried = response.model_fields["result"].annotation
+        return carried if isinstance(carried, type(Model)) else None
+
+    def is_result(self, value: Model) -> bool:
+        """Tell whether one of the release's own models is of that class."""
+        return self.result_class in type(value).__mro__
 
     def own(self, extensions: Sequence[ExtensionModule]) -> Sequence[ExtensionModule]:
         """Leave out the extensions that were generated against other releases."""

@@ -1,13 +1,14 @@
 """Turns a model of one release, which that release's rules have accepted, into a unified one."""
 
 import contextlib
-from typing import Any, cast, get_args
+from typing import Any, cast
 
 from pydantic import ValidationError
 
 from ..base import Model, entries, wire_names
 from ..decoding import validator
 from ..internals import generated_class
+from .plans import only_class
 from .release import Release
 from .rules import Json
 
@@ -48,13 +49,6 @@ def _piece_by_piece(release: Release, value: Any) -> Any:
     return value
 
 
-def _class_at(model: type[Model], key: str) -> type[Model] | None:
-    """Return the class of an optional field that holds one object, such as `_meta`."""
-    name = next(name for name, wire in wire_names(model).items() if wire == key)
-    arms = get_args(model.model_fields[name].annotation)
-    return next((arm for arm in arms if isinstance(arm, type(Model))), None)
-
-
 def _leniently(model: type[Model], data: Json) -> Model:
     """Validate an object. A value that does not fit its field stays as an unknown key."""
     try:
@@ -62,9 +56,9 @@ def _leniently(model: type[Model], data: Json) -> Model:
     except ValidationError as error:
         misfits = {str(each["loc"][0]) for each in error.errors() if each["loc"]}
     fitting = {key: held for key, held in data.items() if key not in misfits}
-    for key in misfits.intersection(data, wire_names(model).values()):
-        inner = _class_at(model, key)
-        if inner is not None and isinstance(data[key], dict):
+    for name, key in wire_names(model).items():
+        inner = only_class(model.model_fields[name]) if key in misfits else None
+        if inner is not None and isinstance(data.get(key), dict):
             with contextlib.suppress(ValidationError):
                 fitting[key] = _leniently(inner, data[key])
     made = model.model_validate(fitting)
