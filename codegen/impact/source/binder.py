@@ -118,7 +118,7 @@ def _add(scope: Scope, name: str, origin: Origin, start: Position, end: Position
     home = scope.outer_names.get(name, scope)
     # Nobody knows when another function runs, so its assignment hides nothing.
     binding = Binding(origin, scope, start, end if home is scope else start)
-    home.bindings.setdefault(name, []).append(binding)
+    home.bind(name, binding)
     receiver, _, attribute = name.partition(".")
     if attribute and not isinstance(origin, Narrowed):
         for each in scope.visible(receiver, start):
@@ -146,7 +146,7 @@ def _bind_parameters(node: _Function | ast.Lambda, inner: Scope, outer: Scope) -
             origin = Receiver(outer, is_class=inner.is_decorated("classmethod"))
         elif parameter.annotation:
             origin = Declared(parameter.annotation)
-        inner.bindings[parameter.arg] = [Binding(origin, outer, start, end)]
+        inner.bind(parameter.arg, Binding(origin, outer, start, end))
     for rest in (arguments.vararg, arguments.kwarg):
         if rest:
             _add(inner, rest.arg, None, start, end)

@@ -1,13 +1,19 @@
 """Scopes, and the ways in which Python code gives a name its value."""
 
 import ast
+import bisect
 import enum
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 Position: TypeAlias = tuple[int, int]
 """A line and an offset in it, as `ast` counts them."""
+
+
+_START = attrgetter("start")
 
 
 class Step(enum.Enum):
@@ -87,7 +93,9 @@ class Scope:
     parent: "Scope | None" = None
     name: str = ""
     bindings: dict[str, list[Binding]] = field(default_factory=dict)
-    """By name. What is assigned to or proved of `a.b` is under that dotted name."""
+    """By name, in the order of their starts. What is known of `a.b` is under that dotted name."""
+    declarations: dict[str, list[Binding]] = field(default_factory=dict)
+    """Those of the bindings that are annotations."""
     star_imports: list[Imported] = field(default_factory=list)
     outer_names: dict[str, "Scope"] = field(default_factory=dict)
     """The scope of each name that is declared `global` or `nonlocal`."""
@@ -99,6 +107,12 @@ class Scope:
     """A function's return annotation."""
     returned: list[ast.expr] = field(default_factory=list)
     yielded: list[ast.expr] = field(default_factory=list)
+
+    def bind(self, name: str, binding: Binding) -> None:
+        """Record a binding."""
+        bisect.insort(self.bindings.setdefault(name, []), binding, key=_START)
+        if isinstance(binding.origin, Declared):
+            bisect.insort(self.declarations.setdefault(name, []), binding, key=_START)
 
     def is_decorated(self, *names: str) -> bool:
         """Tell whether one of the decorators has one of these names."""
@@ -116,28 +130,35 @@ class Scope:
         while scope is not None:
             # The body of a class is not visible from the functions in it.
             if name in scope.bindings and (scope is self or scope.kind != "class"):
-                if found := _reaching(scope.bindings[name], at, runs_later=scope is not self):
+                if found := _reaching(scope, name, at, runs_later=scope is not self):
                     return found
             scope = scope.parent
         return []
 
 
-def _reaching(bindings: list[Binding], at: Position, *, runs_later: bool) -> list[Binding]:
+def _reaching(scope: Scope, name: str, at: Position, *, runs_later: bool) -> list[Binding]:
     """Choose among one scope's bindings. An inner function may run after any of them."""
+    bindings = scope.bindings[name]
     found: list[Binding] = []
-    for binding in reversed(bindings):
-        covers = binding.start <= at <= binding.end
+    for binding in _latest_first(bindings, at):
+        covers = at <= binding.end
         if isinstance(binding.origin, Narrowed):
             if covers:
                 return [*found, binding]
-        elif binding.start <= at and not isinstance(binding.origin, Declared):
+        elif not isinstance(binding.origin, Declared):
             found.append(binding)
             if covers and not runs_later:
                 break
     if runs_later or (not found and bindings[0].scope.kind != "class"):
         return [each for each in bindings if not isinstance(each.origin, Narrowed)]
-    declared = [each for each in bindings if isinstance(each.origin, Declared)]
-    return found + [each for each in declared if each.start <= at][-1:]
+    declared = next(_latest_first(scope.declarations.get(name, []), at), None)
+    return [*found, declared] if declared else found
+
+
+def _latest_first(bindings: list[Binding], at: Position) -> Iterator[Binding]:
+    """Yield the bindings that have started by a position."""
+    for index in reversed(range(bisect.bisect_right(bindings, at, key=_START))):
+        yield bindings[index]
 
 
 class Place(NamedTuple):
