@@ -9,6 +9,7 @@ import enum
 import re
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from codegen.impact.source.scopes import Place, last_name, string_in
 from codegen.impact.uses.use import MethodUse, Role, Use, use_at
@@ -67,9 +68,8 @@ def _slot(place: Place) -> _Slot | None:
             statement = outer.parent.node
             assert isinstance(statement, ast.Match)
             return _Slot(statement, _is_method(last_name(statement.subject)))
-        case ast.Dict(keys=keys, values=values) | ast.MatchMapping(keys=keys, patterns=values):
-            assert outer
-            return _slot_in_dict(outer.node, node, [string_in(key) for key in keys], values)
+        case ast.Dict() | ast.MatchMapping() as whole:
+            return _slot_in_dict(whole, node)
         case ast.keyword(arg=name):
             return _Slot(("keyword", name), _is_method(name), Role.DESCRIBES)
         case ast.Call(func=function, args=arguments):
@@ -90,15 +90,21 @@ def _is_literal_type(node: ast.AST) -> bool:
     return isinstance(node, ast.Subscript) and last_name(node.value) == "Literal"
 
 
-def _slot_in_dict(
-    whole: ast.AST, node: ast.AST, keys: list[str | None], values: Sequence[ast.AST]
-) -> _Slot:
-    key = next((key for key, value in zip(keys, values, strict=True) if value is node), None)
+@lru_cache(maxsize=16)
+def _keys_by_value(whole: ast.Dict | ast.MatchMapping) -> dict[ast.AST, str | None]:
+    """Index a dict once for all its strings, since a table may have thousands."""
+    values: Sequence[ast.AST] = whole.values if isinstance(whole, ast.Dict) else whole.patterns
+    return dict(zip(values, map(string_in, whole.keys), strict=True))
+
+
+def _slot_in_dict(whole: ast.Dict | ast.MatchMapping, node: ast.AST) -> _Slot:
+    keys = _keys_by_value(whole)
+    key = keys.get(node)
     if key != "method":
         return _Slot((whole, key is None))
     if isinstance(whole, ast.MatchMapping):
         return _Slot("method", is_for_a_method=True)
-    is_message = "jsonrpc" in keys or "id" in keys
+    is_message = not {"jsonrpc", "id"}.isdisjoint(keys.values())
     return _Slot("method", True, Role.SENDS if is_message else Role.DESCRIBES)
 
 
@@ -112,6 +118,7 @@ class MethodStrings:
         self._mentions_protocol = bool(_MENTIONS_THE_PROTOCOL.search(text))
         self._slots: dict[ast.AST, tuple[str, _Slot]] = {}
         self._groups: dict[Hashable, set[str]] = {}
+        self._beliefs: dict[tuple[str, _Slot], Belief] = {}
         strings = [(place, string_in(place.node) or "") for place in places]
         is_worth_a_look = "jsonrpc" in text or any(value in methods for _, value in strings)
         for place, value in strings if is_worth_a_look else ():
@@ -153,10 +160,13 @@ class MethodStrings:
         value, slot = self._slots[node]
         if value not in self._methods:
             return Belief.NO
-        peers = self._groups[slot.group] - {value}
-        if "/" in value:
-            return self._belief_in_a_path(value, slot, peers)
-        return self._belief_in_a_word(slot, peers)
+        if (value, slot) not in self._beliefs:
+            peers = self._groups[slot.group] - {value}
+            if "/" in value:
+                self._beliefs[value, slot] = self._belief_in_a_path(value, slot, peers)
+            else:
+                self._beliefs[value, slot] = self._belief_in_a_word(slot, peers)
+        return self._beliefs[value, slot]
 
     def _belief_in_a_path(self, value: str, slot: _Slot, peers: set[str]) -> Belief:
         if slot.is_for_a_method and slot.role is not Role.SENDS and not self._foreign:
