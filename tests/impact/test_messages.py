@@ -78,7 +78,7 @@ def test_a_message_for_the_new_revision_is_clean():
         'import mcp\nopen("tasks/result")\napi.call_with("GET", "tasks/list")',
         'import mcp\napi.request("tasks/list")\napi.request("projects/list")',
         'import mcp\nLIST = "tasks/list"\nCREATE = "tasks/create"',
-        'if message["method"] == "initialize": start()',
+        'if message["method"] == "initialize": start(mcp_servers)',
         'router.get("tasks/list")\nrender("tasks/result")',
         'm = {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"processId": 1}}',
         'm = {"jsonrpc": "2.0", "id": 1, "method": "tasks/get", "params": {"id": "a"}}',
@@ -88,13 +88,6 @@ def test_a_message_for_the_new_revision_is_clean():
 )
 def test_other_protocols_and_plain_words(code):
     check(code)
-
-
-def test_a_bare_word_in_a_file_that_speaks_of_the_protocol_is_for_review():
-    check("""
-        def starts_an_mcp_session(body):
-            return body.get("method") == "initialize"  # review initialize
-    """)
 
 
 @pytest.mark.parametrize(

@@ -186,9 +186,7 @@ class MethodStrings:
             return module
         if not slot.is_for_a_method or any(each not in self._methods for each in peers):
             return Belief.NO
-        if self._known:
-            return module
-        return Belief.LIKELY if self._has_imports or self._mentions_protocol else Belief.NO
+        return module if self._known else min(module, Belief.LIKELY)
 
     def uses(self, settled: Collection[ast.AST]) -> Iterator[Use]:
         """Yield the strings that mean a method, apart from those that were judged already."""
