@@ -196,6 +196,14 @@ def test_a_python_name_in_fill_does_not_give_way_to_the_default():
         mcp.build_response(1, mcp.ListToolsResult(tools=[]), revision=NEW, fill={"ttl_ms": 5})
 
 
+def test_a_python_name_in_a_dict_is_not_sent_as_a_vendors_key():
+    params = {"messages": [], "maxTokens": 1, "system_prompt": "Be brief."}
+    with pytest.raises(ValueError, match="write 'systemPrompt'"):
+        mcp.build_message("sampling/createMessage", params, id=1, revision=OLD)
+    with pytest.raises(ValueError, match="write 'resultType'"):
+        mcp.build_response(1, {"result_type": "complete"}, revision=OLD)
+
+
 def test_a_dict_is_converted_as_any_result():
     reply = mcp.build_response(1, {"resultType": "complete", "ttlMs": 5, "mine": 1}, revision=OLD)
     assert reply.model_dump()["result"] == {"mine": 1}
