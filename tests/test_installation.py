@@ -1,5 +1,6 @@
 """The tool as users get it, and the SDK project that the manual describes."""
 
+import importlib
 import json
 import shutil
 import subprocess
@@ -36,10 +37,19 @@ def test_installed_outside_the_checkout(here, form):
         assert {top for top in tops if not top.endswith(".dist-info")} == {"codegen"}
     tool = support.environment(here / "env", target) / "mcp-typegen"
     shutil.rmtree("clone")
-    source = support.KETTLE / "2030-01-15" / "schema.ts"
-    run(tool, "generate", source, "2026-07-28", "--out", "models", "--reports", "reports")
-    assert support.load("models").revision("2026-07-28").TextContent(text="hi").type == "text"
-    assert support.load("models").LATEST == "2030-01-15"
+    old, new = "2025-11-25", "2026-07-28"
+    run(tool, "generate", old, new, "--unified", "--out", "models", "--reports", "reports")
+    support.load("models")
+    mcp = importlib.import_module("models.unified")
+    reply = mcp.build_response(1, mcp.CallToolResult(content=[]), revision=new)
+    assert reply.model_dump()["result"] == {"resultType": "complete", "content": []}
+
+    assert "The handshake" in run(tool, "diff", old, new, "--fail-on", "none")
+    call = mcp.build_message("tools/call", {"name": "boil"}, id=1, revision=new)
+    support.write("log.jsonl", f"{call.model_dump_json()}\n{reply.model_dump_json()}\n")
+    assert "Messages: 2. Violations: 0." in run(tool, "validate", "log.jsonl")
+    server = support.ROOT / "examples" / "upgrade" / "server.py"
+    assert "send_ping" in run(tool, "impact", old, new, server, "--fail-on", "none")
 
 
 def test_an_sdk_builds_checks_and_ships_without_the_tool(here):
