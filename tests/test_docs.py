@@ -10,6 +10,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import warnings
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,13 @@ WITH_EXAMPLES = [page for page in PAGES if re.search("```(console|pycon)", page.
 
 def blocks(page):
     return re.findall(r"(?ms)^```(\w+)(?: file=(\S+))?\n(.*?)^```", page.read_text("utf-8"))
+
+
+def show_warnings_as_the_prompt_does(monkeypatch):
+    def show(message, category, *_):
+        print(f"<stdin>:1: {category.__name__}: {message}")
+
+    monkeypatch.setattr(warnings, "showwarning", show)
 
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
@@ -43,6 +51,8 @@ def test_examples(cli, here, monkeypatch, page):
                 assert same, f"{command}\n{done.out}{done.err}"
         elif language == "pycon":
             test = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
+            if "<stdin>:1: " in text:
+                show_warnings_as_the_prompt_does(monkeypatch)
             report = []
             runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
             runner.run(test, out=report.append, clear_globs=False)
