@@ -45,14 +45,18 @@ def _json_of(model: Model) -> Json:
 
 def _note_absent_nulls(own: Any, unified: Any, at: Steps, journal: Journal) -> None:
     """Record each null that a release kept as an unknown key, and that no release takes."""
-    if own == unified or not isinstance(own, (dict, list)):
+    if own == unified:
         return
-    for step in own if isinstance(own, dict) else range(len(own)):
-        if isinstance(step, str) and step not in unified:
-            reason = "no release takes a null here"
-            journal.note((*at, step), "dropped", reason, lossy=False)
-        else:
-            _note_absent_nulls(own[step], unified[step], (*at, step), journal)
+    if isinstance(own, list):
+        for index, item in enumerate(own):
+            _note_absent_nulls(item, unified[index], (*at, index), journal)
+    elif isinstance(own, dict):
+        for key, held in own.items():
+            if key in unified:
+                _note_absent_nulls(held, unified[key], (*at, key), journal)
+            else:
+                reason = "no release takes a null here"
+                journal.note((*at, key), "dropped", reason, lossy=False)
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NoReturn, cast
 
-from ..base import Model
+from ..base import Model, refuse_python_names
 from ..decoding import decode, validate
 from ..errors import INVALID_PARAMS, ProtocolError, clip
 from ..messages import Extensions, address
@@ -133,6 +133,7 @@ class UnifiedMessages:
         """Return a whole request or notification, in the release's own classes."""
         release = self._release(revision)
         own, method = release.own(extensions), self._methods.get(name)
+        given = params
         if isinstance(params, Model):
             params = params.model_dump()
         if method is None or any(name in each.EXTENSION.methods for each in own):
@@ -145,6 +146,7 @@ class UnifiedMessages:
             parts = {"jsonrpc": "2.0", "id": id, "method": name, "params": params}
             message = {key: held for key, held in parts.items() if held is not None}
             model = validate(method.message, message, INVALID_PARAMS)
+            refuse_python_names({"params": given}, model)
             _, data, _ = self._converter.convert(model, release, options)
             params = data.get("params")
         return release.messages.build(name, params, id, own)
@@ -188,7 +190,9 @@ class UnifiedMessages:
         if isinstance(outcome, dict):
             if self._any_result is None:
                 return release.messages.respond(id, outcome, null_id)
-            outcome = validate(self._any_result, outcome, INVALID_PARAMS, ("result",))
+            given = outcome
+            outcome = validate(self._any_result, given, INVALID_PARAMS, ("result",))
+            refuse_python_names(given, outcome)
         result, data, _ = self._converter.convert(outcome, release, options)
         if release.is_result(result):
             _check_result(release, result, data)

@@ -106,7 +106,7 @@ class Walk:
             self.journal.refuse(at, f"{reason}, and there is no rewrite for it")
         return plan
 
-    def _object(self, held: Model | None, data: Json, plan: Plan, at: Steps) -> None:
+    def _object(self, held: object, data: Json, plan: Plan, at: Steps) -> None:
         for rewrite in plan.rewrites:
             rewrite(data, plan.shape, at, self.journal)
         if not plan.dropped.isdisjoint(data):
