@@ -39,8 +39,7 @@ def test_installed_outside_the_checkout(here, form):
     shutil.rmtree("clone")
     old, new = "2025-11-25", "2026-07-28"
     run(tool, "generate", old, new, "--unified", "--out", "models", "--reports", "reports")
-    support.load("models")
-    mcp = importlib.import_module("models.unified")
+    mcp = importlib.import_module(f"{support.load('models').__name__}.unified")
     reply = mcp.build_response(1, mcp.CallToolResult(content=[]), revision=new)
     assert reply.model_dump()["result"] == {"resultType": "complete", "content": []}
 
