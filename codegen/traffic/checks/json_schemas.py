@@ -18,9 +18,8 @@ from jsonschema.exceptions import UnknownType, best_match
 from jsonschema.protocols import Validator
 from referencing.exceptions import Unresolvable
 
-from codegen.model import patterns
 from codegen.model.types import Json
-from codegen.traffic.checks.plain_fit import PlainFit
+from codegen.traffic.checks.plain_fit import PlainFit, matches
 from codegen.traffic.findings import Remark, Remarks, note, shorten, show, violation
 from codegen.traffic.members import JsonObject
 
@@ -151,12 +150,7 @@ def _broken_reference(dialect: type[Validator], schema: JsonObject) -> Remark | 
 def _pattern(
     validator: Validator, pattern: str, value: Json, schema: JsonObject
 ) -> Iterator[jsonschema.ValidationError]:
-    """Match as JavaScript does. A pattern that Python cannot run is taken to match."""
-    try:
-        regex = patterns.compiled(pattern)
-    except ValueError:
-        return
-    if isinstance(value, str) and not regex.search(value):
+    if isinstance(value, str) and not matches(pattern, value):
         yield jsonschema.ValidationError(f"{show(value)} does not match /{pattern}/")
 
 

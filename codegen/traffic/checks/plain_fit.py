@@ -8,8 +8,10 @@ known here gives that answer.
 import operator
 import re
 from collections.abc import Callable, Collection
-from typing import Any, TypeAlias
+from functools import lru_cache
+from typing import Any, TypeAlias, TypeGuard
 
+from codegen.model import patterns
 from codegen.model.types import Json
 
 Proof: TypeAlias = Callable[[Json], bool]
@@ -24,16 +26,35 @@ _CLASSES: dict[str, list[type]] = {
     "array": [list],
     "object": [dict],
 }
-_BOUNDS = {"minimum": operator.ge, "maximum": operator.le}
+_BOUNDS = {
+    "minimum": operator.ge,
+    "maximum": operator.le,
+    "exclusiveMinimum": operator.gt,
+    "exclusiveMaximum": operator.lt,
+}
 _LENGTHS = {
     "minLength": (str, operator.ge),
     "maxLength": (str, operator.le),
     "minItems": (list, operator.ge),
     "maxItems": (list, operator.le),
 }
-# These check nothing themselves, but change what the keywords near them mean.
+# These change what the keywords near them mean. The last two do so in draft 4, as flags.
 _MODIFIERS = ("$id", "id", "$schema", "exclusiveMinimum", "exclusiveMaximum")
 _DEFINITION = re.compile(r"#/(\$defs|definitions)/([\w.-]+)")
+
+
+def matches(pattern: str, text: str) -> bool:
+    """Match as JavaScript does. A pattern that Python cannot run is taken to match."""
+    regex = _runnable(pattern)
+    return regex is None or regex.search(text) is not None
+
+
+@lru_cache(maxsize=1024)
+def _runnable(pattern: str) -> re.Pattern[str] | None:
+    try:
+        return patterns.compiled(pattern)
+    except ValueError:
+        return None
 
 
 def _unsure(value: Json) -> bool:
@@ -68,8 +89,7 @@ class PlainFit:
         argument = schema[key]
         match key:
             case "type":
-                names = [argument] if isinstance(argument, str) else argument
-                classes = {each for name in names for each in _CLASSES.get(name, ())}
+                classes = _classes(argument)
                 return lambda value: type(value) in classes
             case "const" | "enum":
                 choices = argument if key == "enum" else [argument]
@@ -84,13 +104,26 @@ class PlainFit:
             case "items":
                 item = self._compile(argument)
                 return lambda value: not isinstance(value, list) or all(map(item, value))
+            case "prefixItems":
+                return self._positions(argument)
+            case "uniqueItems":
+                return _has_distinct_strings
+            case "propertyNames":
+                name = self._compile(argument)
+                return lambda value: not isinstance(value, dict) or all(map(name, value))
+            case "pattern":
+                return lambda value: not isinstance(value, str) or matches(argument, value)
+            case "allOf":
+                return _all_of([self._compile(part) for part in argument])
+            case "oneOf":
+                return self._one_of(argument)
             case "anyOf":
                 arms = [self._compile(arm) for arm in argument]
                 return lambda value: any(arm(value) for arm in arms)
-            case "minimum" | "maximum":
+            case _ if key in _BOUNDS and not isinstance(argument, bool):
                 holds = _BOUNDS[key]
                 return lambda value: not isinstance(value, (int, float)) or holds(value, argument)
-            case "minLength" | "maxLength" | "minItems" | "maxItems":
+            case _ if key in _LENGTHS:
                 return _length(key, argument)
             case "$ref":
                 return self._reference(argument)
@@ -109,15 +142,72 @@ class PlainFit:
 
         return prove
 
-    def _reference(self, reference: str) -> Proof:
-        place = _DEFINITION.fullmatch(reference)
-        if place is None:
+    def _positions(self, schemas: list[object]) -> Proof:
+        proofs = [self._compile(schema) for schema in schemas]
+
+        def prove(value: Json) -> bool:
+            items = value if isinstance(value, list) else []
+            return all(proof(item) for proof, item in zip(proofs, items, strict=False))
+
+        return prove
+
+    def _one_of(self, schemas: list[object]) -> Proof:
+        arms = [(self._compile(schema), self._misfit(schema)) for schema in schemas]
+
+        def prove(value: Json) -> bool:
+            possible = [fits for fits, misfits in arms if not misfits(value)]
+            return len(possible) == 1 and possible[0](value)
+
+        return prove
+
+    def _misfit(self, schema: object) -> Proof:
+        """Make the opposite proof, from what usually tells arms apart: the type, or a tag."""
+        if isinstance(schema, dict) and schema.keys() == {"$ref"}:
+            schema = self._definition(schema["$ref"])
+        if not _is_read_as_written(schema):
             return _unsure
+        classes = _classes(schema.get("type", list(_CLASSES)))
+        if int in classes:
+            classes.add(float)  # 1.0 is an integer too.
+        tags = {
+            key: member["const"]
+            for key, member in schema.get("properties", {}).items()
+            if "const" in self._keywords and _is_read_as_written(member) and "const" in member
+        }
+
+        def prove(value: Json) -> bool:
+            members = value if isinstance(value, dict) else {}
+            has_other_tag = any(members.get(key, tag) != tag for key, tag in tags.items())
+            return has_other_tag or type(value) not in classes
+
+        return prove
+
+    def _definition(self, reference: str) -> object:
+        place = _DEFINITION.fullmatch(reference)
+        return self._root[place[1]][place[2]] if place else None
+
+    def _reference(self, reference: str) -> Proof:
         if reference not in self._definitions:
             # A definition may refer to itself, so its proof is looked up only when it runs.
             self._definitions[reference] = _unsure
-            self._definitions[reference] = self._compile(self._root[place[1]][place[2]])
+            self._definitions[reference] = self._compile(self._definition(reference))
         return lambda value: self._definitions[reference](value)
+
+
+def _is_read_as_written(schema: object) -> TypeGuard[_Schema]:
+    """Older dialects ignore what stands beside a `$ref`, and `$schema` changes the dialect."""
+    return isinstance(schema, dict) and "$ref" not in schema and "$schema" not in schema
+
+
+def _classes(type_: str | list[str]) -> set[type]:
+    names = [type_] if isinstance(type_, str) else type_
+    return {each for name in names for each in _CLASSES.get(name, ())}
+
+
+def _has_distinct_strings(value: Json) -> bool:
+    if not isinstance(value, list):
+        return True
+    return len({item for item in value if isinstance(item, str)}) == len(value)
 
 
 def _length(key: str, limit: int) -> Proof:
