@@ -6,6 +6,7 @@ import json
 import os
 import random
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -101,6 +102,18 @@ def recordings(tmp_path_factory):
             patch.setattr("mcp.client.session.LATEST_HANDSHAKE_VERSION", revision)
             asyncio.run(record(revision, script, folder / revision))
     return {revision: folder / revision for revision in support.RELEASES}
+
+
+def test_the_recorder_ends_when_the_server_does(here):
+    script = support.write("record.sh", SCRIPT)
+    command = ["sh", script, "log", "head", "-n", "1"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as recorder:
+        line = " thé \\n %s\n".encode()
+        recorder.stdin.write(line)
+        recorder.stdin.flush()
+        recorder.wait(timeout=30)
+        assert recorder.stdout.read() == line
+    assert Path("log").read_bytes() == line * 2
 
 
 def report(cli, *arguments):
