@@ -41,6 +41,7 @@ FORMS = {
     "data lines alone": "".join(f"data:{line}\n" for line in LINES),
     "events after headers": "".join(f"{HEADERS}id: 1\ndata:\n\ndata: {line}\n\n" for line in LINES),
     "bodies after headers": "".join(f"{JSON_HEADERS}{line}\n" for line in LINES),
+    "appended bodies": "".join(f"{JSON_HEADERS}{line}" for line in LINES),
     "events of several lines": "".join(map(split_event, MESSAGES)),
     "other events": "event: endpoint\ndata: /post\n\n" + "".join(map(split_event, MESSAGES)),
     "events among JSON": as_lines([LINES[0], "event: message", f"data: {LINES[1]}", *LINES[2:]]),

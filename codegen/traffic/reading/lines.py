@@ -9,7 +9,10 @@ from codegen.traffic.reading.entries import Entry
 # Files that were joined with `cat` have a byte order mark at the start of each part.
 PADDING = " \t\n\ufeff"
 
-_STARTS_EVENTS = re.compile(r"data: *[{\[]|event: *\w+$|HTTP/[\d.]+ \d{3}\b")
+_STATUS_LINE = r"HTTP/[\d.]+ \d{3}[\w ]*$"
+_STARTS_EVENTS = re.compile(rf"data: *[{{\[]|event: *\w+$|{_STATUS_LINE}")
+# A JSON body has no line end, so the next response that is appended starts on its line.
+_NEXT_RESPONSE = re.compile(_STATUS_LINE)
 
 
 class _Event:
@@ -75,6 +78,6 @@ def read(lines: Iterable[str], first_line: int, file: str) -> Iterator[Entry]:
         else:
             yield from event.end()
             if text:
-                yield entries.parse(text, number, is_event=True)
+                yield entries.parse(_NEXT_RESPONSE.sub("", text), number, is_event=True)
     if event is not None:
         yield from event.end()
