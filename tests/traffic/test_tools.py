@@ -1,6 +1,7 @@
 """Results against the output schema that a server listed, which is a peer's input."""
 
 import urllib.request
+import uuid
 
 import pytest
 
@@ -96,7 +97,7 @@ def test_a_revision_without_output_schemas_needs_none():
     ("schema", "good", "bad"),
     [
         ({"type": "null"}, None, 0),
-        ({"multipleOf": 0.01}, 19.99, 19.995),
+        ({"multipleOf": 0.01}, 20, 19.995),
         ({"$defs": {"n": {"type": "number"}}, "items": {"$ref": "#/$defs/n"}}, [1], ["1"]),
         ({"$schema": DRAFT_7, "items": [{"type": "number"}]}, [1, "x"], ["x"]),
         ({"$schema": "https://json-schema.org/draft-07/schema", "const": 1}, 1, True),
@@ -109,6 +110,28 @@ def test_schemas_that_can_be_used(schema, good, bad):
     assert structured(schema, good) == []
     assert [each.line for each in structured(schema, bad)] == [4]
     assert len(places(structured(schema, bad))) == 1
+
+
+@pytest.mark.parametrize(
+    ("schema", "good", "refused"),
+    [
+        ({"format": "date-time"}, "2030-01-15T08:00:00.5+01:00", "2030-01-15T08:00:00"),
+        ({"format": "date"}, "2030-01-15", "2030-01-15T08:00:00Z"),
+        ({"format": "time"}, "08:00:00Z", "08:00"),
+        ({"format": "email"}, "pot@example.com", ""),
+        ({"format": "uri"}, "file:///pot", "/pot"),
+        ({"format": "uuid"}, str(uuid.UUID(int=255)), "ff"),
+        ({"multipleOf": 0.01}, 0.5, 19.99),
+    ],
+)
+def test_what_only_some_peers_refuse_gets_a_note(schema, good, refused):
+    optional = {"anyOf": [schema | {"type": ["string", "number"]}, {"type": "null"}]}
+    assert structured(optional, good) == []
+    (found,) = said(structured(optional, refused))
+    (keyword,) = schema
+    assert found.startswith(
+        f'note: some peers refuse this by the outputSchema of "brew" ({keyword})'
+    )
 
 
 @pytest.mark.parametrize(

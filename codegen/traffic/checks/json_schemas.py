@@ -2,10 +2,11 @@
 
 import contextlib
 import itertools
+import json
 import re
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 from types import FrameType
@@ -19,13 +20,16 @@ from jsonschema.protocols import Validator
 from referencing.exceptions import Unresolvable
 
 from codegen.model.types import Json
-from codegen.traffic.checks.plain_fit import PlainFit, matches
+from codegen.traffic.checks.plain_fit import PlainFit
+from codegen.traffic.checks.strings import has_format, matches
 from codegen.traffic.findings import Remark, Remarks, note, shorten, show, violation
 from codegen.traffic.members import JsonObject
 
 SECONDS_FOR_A_VALUE = 5.0
 _MOST_ERRORS = 10
 _LONGEST_ERROR = 200
+# Some peers enforce formats, which are only annotations, and divide in binary.
+_FUSSY_KEYWORDS = ("format", "multipleOf")
 _DIALECTS: tuple[type[Validator], ...] = (
     jsonschema.Draft4Validator,
     jsonschema.Draft6Validator,
@@ -74,9 +78,19 @@ class PeerSchema:
 
     @cached_property
     def _validator(self) -> Validator:
+        """Applies the schema as JSON Schema defines it."""
+        return self._validator_with({"multipleOf": _multiple_of})
+
+    @cached_property
+    def _fussy_validator(self) -> Validator | None:
+        """Applies it as the official TypeScript client does, if that can make a difference."""
+        text = json.dumps(self._schema)
+        differs = any(f'"{keyword}"' in text for keyword in _FUSSY_KEYWORDS)
+        return self._validator_with({"format": _format}) if differs else None
+
+    def _validator_with(self, keywords: Mapping[str, object]) -> Validator:
         extend: Any = jsonschema.validators.extend
-        keywords = {"pattern": _pattern, "multipleOf": _multiple_of}
-        dialect: type[Validator] = extend(self._dialect, keywords)
+        dialect: type[Validator] = extend(self._dialect, {"pattern": _pattern, **keywords})
         # An empty registry has no way to fetch anything. The default one has.
         return dialect(self._schema, registry=referencing.Registry())
 
@@ -88,8 +102,11 @@ class PeerSchema:
             with _time_limit():
                 if self._plain_fit.proves(value):
                     return ()
-                errors = itertools.islice(self._validator.iter_errors(value), _MOST_ERRORS)
-                return [_misfit(best_match([error]), tool) for error in errors]
+                if errors := _first_errors(self._validator, value):
+                    return [_misfit(best_match([error]), tool) for error in errors]
+                fussy = self._fussy_validator
+                errors = _first_errors(fussy, value) if fussy else []
+                return [_fussy_misfit(error, tool) for error in errors]
         except _OutOfTime:
             cause = f"it takes more than {SECONDS_FOR_A_VALUE:g} seconds"
         except RecursionError:
@@ -114,10 +131,14 @@ def _address(name: object) -> str:
     return str(name).partition("://")[2].rstrip("#")
 
 
+def _first_errors(validator: Validator, value: Json) -> list[jsonschema.ValidationError]:
+    return list(itertools.islice(validator.iter_errors(value), _MOST_ERRORS))
+
+
 def _invalid_part(dialect: type[Validator], schema: JsonObject) -> Remark | None:
     # `check_schema` would also judge patterns, by Python's syntax and not by JavaScript's.
-    errors = dialect(dialect.META_SCHEMA, registry=referencing.Registry()).iter_errors(schema)
-    error = best_match(itertools.islice(errors, _MOST_ERRORS))
+    validator = dialect(dialect.META_SCHEMA, registry=referencing.Registry())
+    error = best_match(_first_errors(validator, schema))
     if error is None:
         return None
     detail = f": {_in_json_terms(error)}"
@@ -154,6 +175,14 @@ def _pattern(
         yield jsonschema.ValidationError(f"{show(value)} does not match /{pattern}/")
 
 
+def _format(
+    validator: Validator, name: str, value: Json, schema: JsonObject
+) -> Iterator[jsonschema.ValidationError]:
+    if isinstance(value, str) and not has_format(name, value):
+        zone = " with a time zone" if name.endswith("time") else ""
+        yield jsonschema.ValidationError(f"{show(value)} is no {name}{zone}")
+
+
 def _multiple_of(
     validator: Validator, divisor: float, value: Json, schema: JsonObject
 ) -> Iterator[jsonschema.ValidationError]:
@@ -178,6 +207,20 @@ def _misfit(error: jsonschema.ValidationError, tool: str) -> Remark:
         return violation(f"{reason}: {message}", *error.absolute_path)
     rule = f"{reason} ({error.validator})" if error.validator else reason
     return violation(rule, *error.absolute_path, detail=f": {message}")
+
+
+def _fussy_misfit(error: jsonschema.ValidationError, tool: str) -> Remark:
+    causes = (each for each in _with_causes(error) if each.validator in _FUSSY_KEYWORDS)
+    cause = next(causes, error)
+    reason = f"some peers refuse this by the outputSchema of {show(tool)} ({cause.validator})"
+    rounding = " in binary arithmetic" if cause.validator == "multipleOf" else ""
+    return note(reason, *cause.absolute_path, detail=f": {_in_json_terms(cause)}{rounding}")
+
+
+def _with_causes(error: jsonschema.ValidationError) -> Iterator[jsonschema.ValidationError]:
+    yield error
+    for inner in error.context or ():
+        yield from _with_causes(inner)
 
 
 def _give_up(number: int, frame: FrameType | None) -> None:

@@ -8,11 +8,10 @@ known here gives that answer.
 import operator
 import re
 from collections.abc import Callable, Collection
-from functools import lru_cache
 from typing import Any, TypeAlias, TypeGuard
 
-from codegen.model import patterns
 from codegen.model.types import Json
+from codegen.traffic.checks.strings import has_format, matches
 
 Proof: TypeAlias = Callable[[Json], bool]
 _Schema: TypeAlias = dict[str, Any]
@@ -43,20 +42,6 @@ _MODIFIERS = ("$id", "id", "$schema", "exclusiveMinimum", "exclusiveMaximum")
 _DEFINITION = re.compile(r"#/(\$defs|definitions)/([\w.-]+)")
 
 
-def matches(pattern: str, text: str) -> bool:
-    """Match as JavaScript does. A pattern that Python cannot run is taken to match."""
-    regex = _runnable(pattern)
-    return regex is None or regex.search(text) is not None
-
-
-@lru_cache(maxsize=1024)
-def _runnable(pattern: str) -> re.Pattern[str] | None:
-    try:
-        return patterns.compiled(pattern)
-    except ValueError:
-        return None
-
-
 def _unsure(value: Json) -> bool:
     return False
 
@@ -76,7 +61,7 @@ class PlainFit:
 
     def __init__(self, root: _Schema, keywords: Collection[str]) -> None:
         self._root = root
-        self._keywords = {*keywords, *_MODIFIERS} - {"format"}
+        self._keywords = {*keywords, *_MODIFIERS}
         self._definitions: dict[str, Proof] = {}
         self.proves = self._compile(root)
 
@@ -113,6 +98,8 @@ class PlainFit:
                 return lambda value: not isinstance(value, dict) or all(map(name, value))
             case "pattern":
                 return lambda value: not isinstance(value, str) or matches(argument, value)
+            case "format":
+                return lambda value: not isinstance(value, str) or has_format(argument, value)
             case "allOf":
                 return _all_of([self._compile(part) for part in argument])
             case "oneOf":

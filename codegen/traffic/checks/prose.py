@@ -7,11 +7,11 @@ from codegen.model.schema import Declaration, Field, Schema
 from codegen.model.types import Json, String
 from codegen.protocol import conventions, extensions, requirements
 from codegen.traffic.checks.scalars import Check, mismatch
+from codegen.traffic.checks.strings import URI_SCHEME
 from codegen.traffic.findings import Remarks, note, show, violation
 
 # Peers differ on padding and on line breaks, so both are let through.
 _BASE64 = re.compile(r"[A-Za-z0-9+/\s]*+(=\s*){0,2}", re.ASCII)
-_URI_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 
 
 def applies(schema: Schema, since: str) -> bool:
@@ -65,7 +65,7 @@ def _check_base64(value: Json) -> Remarks:
 
 
 def _check_uri(value: Json) -> Remarks:
-    if not isinstance(value, str) or _URI_SCHEME.match(value):
+    if not isinstance(value, str) or URI_SCHEME.match(value):
         return ()
     return [note("some peers refuse a URI with no scheme", detail=f": {show(value)}")]
 
