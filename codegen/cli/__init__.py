@@ -1,6 +1,7 @@
 """The command line: arguments and printing."""
 
 import gc
+import importlib
 import io
 import signal
 import sys
@@ -8,33 +9,46 @@ import sys
 import click
 
 from codegen import __version__
-from codegen.cli import compare, generate, impact, inspect, validate
 from codegen.errors import InputError
 
 _MOST_PROBLEMS = 200
 # Types refer to types, and the stages that follow them recurse.
 RECURSION_LIMIT = 12_000
+_MODULE_OF_COMMAND = {
+    "deprecations": "inspect",
+    "diff": "compare",
+    "explain": "compare",
+    "fetch": "generate",
+    "generate": "generate",
+    "impact": "impact",
+    "validate": "validate",
+}
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+class _Commands(click.Group):
+    """Imports only the command that is asked for, because imports are half of a short run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULE_OF_COMMAND)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # Click suggests a near name from among the commands that have been added.
+        for name in [cmd_name] if cmd_name in _MODULE_OF_COMMAND else _MODULE_OF_COMMAND:
+            module = importlib.import_module(f"{__name__}.{_MODULE_OF_COMMAND[name]}")
+            self.add_command(getattr(module, name))
+        return super().get_command(ctx, cmd_name)
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, message="%(prog)s %(version)s")
 def _app() -> None:
     """Pydantic models from MCP's schema.ts, and a diff between its revisions.
 
     Exits with 0 when clean, 1 on findings or drift, and 2 on bad input or usage.
     """
-
-
-for _command in (
-    generate.generate,
-    compare.diff,
-    impact.impact,
-    inspect.deprecations,
-    validate.validate,
-    compare.explain,
-    generate.fetch,
-):
-    _app.add_command(_command)
 
 
 def run(arguments: list[str] | None = None) -> None:
@@ -66,7 +80,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Nearly all that a run allocates lives to its end, so looking for cycles is wasted time.
-    gc.set_threshold(200_000)
+    gc.set_threshold(400_000)
     try:
         run()
     finally:
