@@ -1,6 +1,7 @@
 """Results go to standard output; notes and progress go to standard error."""
 
 import contextlib
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 
@@ -14,6 +15,10 @@ def say(note: str) -> None:
 
 def styled(lines: Iterable[list[tuple[str, str]]]) -> None:
     """Print text in colour, where the terminal and the environment want that."""
+    # Rich would print plain text here too, but it would add a fifteenth to a diff's time.
+    if not sys.stdout.isatty() and not {"FORCE_COLOR", "TTY_COMPATIBLE"} & os.environ.keys():
+        print("\n".join("".join(text for text, _ in line) for line in lines))
+        return
     from rich.console import Console
     from rich.text import Text
 
