@@ -24,8 +24,14 @@ _LONE_STRING = re.compile(r"""^ +(\w+=)?("[^"\\\n]*"|'(?=.*")[^'\\\n]*'),$""", r
 @lru_cache(maxsize=4096)
 def _formatted(before: str, statement: str, after: str) -> str:
     """Format a statement between the lines that it needs to be a module."""
-    whole = black.format_str(f"{before}{statement}\n{after}", mode=_MODE)
+    # `format_str` formats its own output once more, which adds an eighth to a run. That only
+    # matters to layouts which these statements do not have, as the tests of this module check.
+    whole = black._format_str_once(f"{before}{statement}\n{after}", mode=_MODE)
     return whole.removeprefix(before).removesuffix(f"\n{after}")
+
+
+def _needs_black(text: str) -> bool:
+    return _NEEDS_BLACK.search(_LONE_STRING.sub("", text)) is not None
 
 
 def _start(node: ast.stmt) -> int:
@@ -43,13 +49,17 @@ def _statements(body: list[ast.stmt], around: str) -> Iterator[tuple[int, int | 
             yield _start(node), node.end_lineno, around, ""
 
 
+# Most declarations are the same in several revisions.
+@lru_cache(maxsize=4096)
 def format_source(text: str) -> str:
     """Format top-level statements whose blank lines are already in place."""
     text = text.strip()
+    if not _needs_black(text):
+        return text + "\n"
     lines = text.split("\n")
     for start, end, before, after in reversed(list(_statements(ast.parse(text).body, ""))):
         statement = "\n".join(lines[start:end])
-        if _NEEDS_BLACK.search(_LONE_STRING.sub("", statement)):
+        if _needs_black(statement):
             lines[start:end] = [_formatted(before, statement, after)]
     return "\n".join(lines) + "\n"
 

@@ -46,6 +46,28 @@ def test_awkward_text_and_drawn_types(seed):
     assert_formatted(RevisionPlan(module(support.schema(text)), "full"))
 
 
+def test_one_pass_of_black_settles_lines_of_any_length():
+    rng = random.Random(0)
+
+    def name(start):
+        return start + "x" * rng.randrange(1, 45)
+
+    a, b, c = name("A"), name("B"), name("C")
+    text = f"""
+        export interface {a} {{ tag: "a" }} export interface {b} {{ tag: "b" }}
+        export interface {c} {{ {name("c")}: number }}
+    """
+    types = [a, f"{a} | {b}", f"({a} | {c})[]", f"Record<string, {a} | {b} | null>"]
+    types += [f"[{a}, {b}]", f"string | {c}[]", f'"{a}"', f'"{a}" | "{b}"', "unknown"]
+    for n, type_ in enumerate(types * 3):
+        tag = rng.choice(["", "/** @deprecated */"])
+        text += f"""
+            {tag} export interface {name(f"I{n}")} {{ {name("aB")}: {type_}; {tag} {name("c")}?: {type_} }}
+            export type {name(f"U{n}")} = {type_};
+        """
+    assert_formatted(RevisionPlan(module(support.schema(text)), "full"))
+
+
 @pytest.mark.parametrize(
     "text",
     [
