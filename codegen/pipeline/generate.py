@@ -207,7 +207,7 @@ def _sub_package_jobs(
     for plan in plans:
         schema = plan.module.schema
         hashes = {entry.identifier: module.schema.sha256 for entry, module in plan.extensions}
-        inputs = plan, history(schema), _recorded_options(settings)
+        inputs = repr((plan, history(schema), _recorded_options(settings)))
         jobs.append(
             Job(schema.name, inputs, {schema.name: schema.sha256, **hashes}, partial(render, plan))
         )
@@ -232,9 +232,14 @@ def _unified_releases(members: Sequence[Schema]) -> list[Schema]:
     return releases
 
 
-def _package(settings: Settings, run: Run, plans: Sequence[RevisionPlan], out: Path) -> Target:
-    """Say what the package should hold, given the revisions that it holds now."""
-    available = manifest.read(out).parts.keys() | {schema.name for schema in run.built}
+def _package(
+    settings: Settings,
+    run: Run,
+    plans: Sequence[RevisionPlan],
+    out: Path,
+    available: frozenset[str],
+) -> Target:
+    """Say what the package should hold, given the parts that it holds now or is about to."""
     members = [schema for schema in run.members if schema.name in available]
     jobs = _sub_package_jobs(settings, run, plans, members)
     listed = tuple(schema.name for schema in members)
@@ -290,8 +295,12 @@ def writer(
     plans = _plans(loader.settings, run, extensions)
     loader.check_adjustments()
 
+    # The writer asks again once it holds the lock, and describing the jobs' inputs takes time.
+    package_with = cache(partial(_package, loader.settings, run, plans, out))
+
     def targets() -> list[Target]:
-        package = _package(loader.settings, run, plans, out)
+        built = (schema.name for schema in run.built)
+        package = package_with(frozenset([*manifest.read(out).parts, *built]))
         if reports is None:
             return [package]
         return [package, _reports(loader.settings, run, extensions, reports)]
