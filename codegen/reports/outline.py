@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from codegen.diff.changes import Cause, Change, Report
 from codegen.diff.edits.lifecycle import Deprecated
@@ -34,16 +34,14 @@ class Item:
     """The pinned extension that has a removed method now."""
 
 
-@dataclass(frozen=True, slots=True)
-class MethodTable:
+class MethodTable(NamedTuple):
     """Methods that met the same fate."""
 
     title: str
     items: Sequence[Item]
 
 
-@dataclass(frozen=True, slots=True)
-class Entries:
+class Entries(NamedTuple):
     """Changes that are each told in full. A title that names their methods spares them that."""
 
     title: Phrase
@@ -51,16 +49,14 @@ class Entries:
     names_methods: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class NameList:
+class NameList(NamedTuple):
     """The changes of one row of `NameLists`."""
 
     label: Phrase
     items: Sequence[Item]
 
 
-@dataclass(frozen=True, slots=True)
-class NameLists:
+class NameLists(NamedTuple):
     """Changes of which the title says all, so that each needs only its path."""
 
     title: str

@@ -23,6 +23,8 @@ def _style(change: Change) -> str:
 
 
 def _wrap(text: str, indent: int) -> list[str]:
+    if 0 < len(text) <= _WIDTH - indent and text.isprintable():
+        return [text]
     return textwrap.wrap(text, _WIDTH - indent, break_on_hyphens=False, break_long_words=False)
 
 

@@ -10,7 +10,7 @@ Container: TypeAlias = Literal["array", "map"]
 
 @dataclass(frozen=True, slots=True)
 class _Retyped:
-    """What every edit to a type says."""
+    """What every edit to a type says. Edits of different subclasses are never equal."""
 
     old: Type
     """The whole type at that place, as the old side writes it."""
@@ -33,62 +33,50 @@ class RenamedArm:
     new_value: Scalar
 
 
-@dataclass(frozen=True, slots=True)
 class ValueAdded(_Retyped):
     """A closed set of literals has new ones."""
 
 
-@dataclass(frozen=True, slots=True)
 class ValueRemoved(_Retyped):
     """Some literals are no longer allowed."""
 
 
-@dataclass(frozen=True, slots=True)
 class KnownValueAdded(_Retyped):
     """An open type lists values that it already allowed."""
 
 
-@dataclass(frozen=True, slots=True)
 class KnownValueRemoved(_Retyped):
     """An open type no longer lists some values, but still allows them."""
 
 
-@dataclass(frozen=True, slots=True)
 class ArmAdded(_Retyped):
     """A union has new arms, which the old side refuses."""
 
 
-@dataclass(frozen=True, slots=True)
 class ArmRemoved(_Retyped):
     """A union lost arms, which the new side refuses."""
 
 
-@dataclass(frozen=True, slots=True)
 class VariantAdded(_Retyped):
     """A union has new arms, whose values the old side takes for another arm."""
 
 
-@dataclass(frozen=True, slots=True)
 class VariantRemoved(_Retyped):
     """A union lost arms, whose values still pass as another arm."""
 
 
-@dataclass(frozen=True, slots=True)
 class ConstraintLoosened(_Retyped):
     """A bound, a length, an item count or a pattern allows more."""
 
 
-@dataclass(frozen=True, slots=True)
 class ConstraintTightened(_Retyped):
     """A bound, a length, an item count or a pattern allows less."""
 
 
-@dataclass(frozen=True, slots=True)
 class TypeWidened(_Retyped):
     """A type now allows any value, or any value of a kind."""
 
 
-@dataclass(frozen=True, slots=True)
 class TypeNarrowed(_Retyped):
     """A type that allowed any value, or any value of a kind, now allows only some."""
 
@@ -101,7 +89,6 @@ class TypeChanged(_Retyped):
     """The lost arms that came back among the gained ones."""
 
 
-@dataclass(frozen=True, slots=True)
 class PatternChanged(_Retyped):
     """A pattern was rewritten, and no string is known that tells the two apart."""
 
