@@ -17,7 +17,8 @@ TEMPLATES = (
 def literal(value: object) -> str:
     """Write a value as Python source, a plain string in the quotes that black prefers."""
     if isinstance(value, tuple):
-        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
+        items = ", ".join(map(literal, value))
+        return f"({items},)" if len(value) == 1 else f"({items})"
     text = repr(value)
     return f'"{text[1:-1]}"' if isinstance(value, str) and '"' not in value else text
 
@@ -33,6 +34,8 @@ def _environment() -> "jinja2.Environment":
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        # A template is rendered a few times at most, so folding its constants costs time.
+        optimized=False,
     )
     environment.filters["literal"] = literal
     return environment

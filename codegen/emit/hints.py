@@ -59,6 +59,11 @@ class _Form(Hint):
     def type_hint(self) -> str:
         return self.layout.format(*(part.type_hint for part in self.data_types))
 
+    @cached_property
+    def needs(self) -> frozenset[Import]:
+        """The imports of the hints inside it. The syntax itself needs none."""
+        return frozenset(each for part in self.data_types for each in part.all_imports)
+
 
 class _DoubleQuoted(str):
     """A string that is written in the quotes that black prefers, so that black need not run."""

@@ -90,7 +90,10 @@ class Object:
 
     def get(self, name: str) -> Field | None:
         """Return the field with this wire name."""
-        return next((f for f in self.fields if f.name == name), None)
+        for member in self.fields:
+            if member.name == name:
+                return member
+        return None
 
 
 Body: TypeAlias = Object | Type
@@ -100,7 +103,12 @@ def map_body(body: Body, change: Callable[[Type], Type]) -> Body:
     """Change each type that a declaration's body holds."""
     if not isinstance(body, Object):
         return change(body)
-    fields = tuple(replace(f, type=change(f.type)) for f in body.fields)
+
+    def changed(member: Field) -> Field:
+        type_ = change(member.type)
+        return member if type_ == member.type else replace(member, type=type_)
+
+    fields = tuple(map(changed, body.fields))
     indexes = tuple(Index(change(i.value), i.pattern) for i in body.indexes)
     return replace(body, fields=fields, indexes=indexes)
 
@@ -130,7 +138,8 @@ class Declaration:
             return
         for member in self.body.fields:
             yield from references(member.type)
-        yield from references(Map(self.body.indexes))
+        for index in self.body.indexes:
+            yield from references(index.value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,9 +186,12 @@ class Schema:
 
     def arms(self, type_: Type) -> list[Type]:
         """Flatten unions and aliases. Every reference that is left is to an object."""
+        type_ = self.follow(type_)
+        if not isinstance(type_, Union):
+            return [type_]
         found: dict[Type, None] = {}
         seen: set[Type] = set()
-        pending = [type_]
+        pending: list[Type] = [type_]
         while pending:
             arm = self.follow(pending.pop())
             if not isinstance(arm, Union):

@@ -23,15 +23,22 @@ _NAMES = {**vars(shapes), **vars(declarations)}
 _NOT_STORED_IN_PLACE = ("prose", "core_name", "computed_from", "musts")
 
 
+@cache
+def _stored_fields(cls: Any) -> list[dataclasses.Field[Any]]:
+    return [field for field in dataclasses.fields(cls) if field.name not in _NOT_STORED_IN_PLACE]
+
+
 def _encode(value: Any) -> Any:
+    if isinstance(value, str | int):
+        return value
     if isinstance(value, tuple):
         return [_encode(item) for item in value]
     if not dataclasses.is_dataclass(value):
         return value
     data = {"kind": type(value).__name__.lower()} if isinstance(value, declarations.Body) else {}
-    for field in dataclasses.fields(value):
+    for field in _stored_fields(value.__class__):
         held = getattr(value, field.name)
-        if field.name not in _NOT_STORED_IN_PLACE and held != field.default:
+        if held != field.default:
             data[field.name] = _encode(held)
     return data
 

@@ -197,5 +197,6 @@ def references(type_: Type) -> Iterator[str]:
     """Yield the names that a type mentions, without following them."""
     if isinstance(type_, Ref):
         yield type_.name
+        return
     for part in parts(type_):
         yield from references(part)

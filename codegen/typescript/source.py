@@ -2,8 +2,8 @@
 
 import bisect
 import re
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from codegen.errors import InputError, Problem, Span
 
@@ -22,8 +22,7 @@ class Source:
         return [0, *(match.end() for match in re.finditer(b"\n", self.data))]
 
 
-@dataclass(frozen=True, slots=True)
-class At:
+class At(NamedTuple):
     """A byte offset in a source."""
 
     source: Source

@@ -13,6 +13,7 @@ _NAME = r"(?:TJS-)?(?:\$\w+|(?:items|contains|additionalProperties)(?:\.\w+)+)|[
 _TAG = re.compile(rf"\s*@({_NAME})(?:\s+|:\s*|$)")
 # A tag may follow another on its line, if the first takes no free text.
 _NEXT_TAG = re.compile(rf"\s@(?=(?:{_NAME})(?:\s|$))")
+_LEADING_STAR = re.compile(r"^[^\S\n]*\*(?!\*) ?", re.MULTILINE)
 _FREE_TEXT = {"deprecated", "description", "example", "remarks", "see"}
 # These are tags even in the middle of a line, as long as a sentence has just ended.
 _WELL_KNOWN = "|".join(
@@ -42,7 +43,10 @@ class Comment(NamedTuple):
 
     def tag(self, *names: str) -> str | None:
         """Return the text of the first tag with one of these names."""
-        return next((tag.text for tag in self.tags if tag.name in names), None)
+        for tag in self.tags:
+            if tag.name in names:
+                return tag.text
+        return None
 
 
 NO_COMMENT = Comment()
@@ -51,8 +55,7 @@ NO_COMMENT = Comment()
 def _lines(raw: str) -> list[str]:
     """Return a comment's lines without its frame of stars."""
     inside = raw.removeprefix("/**")[:-2].rstrip("*")
-    lines = [re.sub(r"^\s*\*(?!\*) ?", "", line) for line in inside.split("\n")]
-    lines = [line.expandtabs(4).rstrip() for line in lines]
+    lines = [line.rstrip() for line in _LEADING_STAR.sub("", inside).expandtabs(4).split("\n")]
     return [lines[0].strip(), *lines[1:]]
 
 
