@@ -39,6 +39,7 @@ from codegen.impact.uses.receivers import Receivers
 from codegen.impact.uses.strings import MethodStrings
 from codegen.impact.uses.use import Access, FieldUse, MethodUse, NameUse, Role, Use, use_at
 
+_IMPORTS = (ast.Import, ast.ImportFrom)
 _OF_THE_PROTOCOL = (GeneratedRoot, TypeModule, ProtocolName, ProtocolFunction, SdkType, SdkObject)
 
 
@@ -61,11 +62,26 @@ def _stored_keys(module: Module) -> set[str]:
     return {key for key in found if key is not None}
 
 
+def _type_names(module: Module) -> set[str]:
+    """Return the names that could stand for a type anywhere in a module."""
+    if module.scope.star_imports:
+        return {node.id for node, _, _ in module.places if isinstance(node, ast.Name)}
+    scopes = {module.scope, *(place.scope for place in module.places)}
+    return {
+        name
+        for scope in scopes
+        for name, bindings in scope.bindings.items()
+        if any(_gives_a_name(each.origin) for each in bindings)
+    }
+
+
 class _Scanner:
     def __init__(self, module: Module, evaluator: Evaluator, watched: frozenset[str]) -> None:
         self._module, self._evaluator = module, evaluator
         self._protocol = evaluator.libraries.protocol
-        self._imports = [each for place in module.places for each in self._imported(place)]
+        imports = [each for each in module.places if type(each.node) in _IMPORTS]
+        self._imports = [each for place in imports for each in self._imported(place)]
+        self._type_names = _type_names(module)
         has_imports = any(
             self._is_of_the_protocol(v) for _, values in self._imports for v in values
         )
@@ -110,10 +126,14 @@ class _Scanner:
         yield from self._strings.uses(self._messages.settled)
 
     def _at(self, place: Place) -> Iterator[Use]:
-        node, scope, parent = place
+        node, scope, _ = place
         match node:
-            case ast.Name(ctx=ast.Load()) if self._could_be_a_type(node, scope):
-                yield from self._names(node, self._evaluator.value(node, scope))
+            case ast.Name():
+                if self._could_be_a_type(node, scope) and isinstance(node.ctx, ast.Load):
+                    yield from self._names(node, self._evaluator.value(node, scope))
+            case ast.Constant():
+                if isinstance(node.value, str) and _is_annotation(place):
+                    yield from self._quoted(node, scope)
             case ast.Attribute():
                 if self._could_be_a_type(node, scope):
                     yield from self._names(node, self._evaluator.value(node, scope))
@@ -137,8 +157,6 @@ class _Scanner:
                 yield from self._attributes.in_pattern(node, scope)
             case ast.FunctionDef() | ast.AsyncFunctionDef() if scope.kind == "class":
                 yield from self._attributes.overridden(node, scope)
-            case ast.Constant(value=str()) if parent and _is_annotation(place):
-                yield from self._quoted(node, scope)
 
     def _could_be_a_type(self, node: ast.expr, scope: Scope) -> bool:
         """Tell cheaply whether an expression could name a class, a constant or a function.
@@ -146,7 +164,7 @@ class _Scanner:
         Most expressions are variables and their attributes, and evaluating them all is slow.
         """
         match node:
-            case ast.Name(id=name):
+            case ast.Name(id=name) if name in self._type_names:
                 bindings = scope.visible(name, start_of(node))
                 return not bindings or any(_gives_a_name(each.origin) for each in bindings)
             case ast.Attribute(value=owner, attr=name):
