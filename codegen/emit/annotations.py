@@ -166,6 +166,10 @@ def _literals(names: Namespace, values: Sequence[Scalar]) -> list[Hint]:
     integers = [value for value in values if isinstance(value, int)]
     fractions = [hints.value(value) for value in values if isinstance(value, float)]
     found = []
+    if names.for_checkers and strings and integers:
+        # Linters want one `Literal` in a union.
+        found.append(hints.literals([*strings, *integers], names.helpers["Literal"]))
+        strings, integers = [], []
     if strings:
         found.append(hints.literals(strings, names.helpers["Literal"]))
     if integers:

@@ -12,9 +12,9 @@ from codegen.emit.hints import Hint
 _LIBRARIES = {
     None: ["builtins"],
     "collections.abc": ["Mapping", "Sequence"],
-    "typing": ["Annotated", "Any", "Final", "Literal", "TypeAlias", "overload"],
+    "typing": ["TYPE_CHECKING", "Annotated", "Any", "Final", "Literal", "TypeAlias", "overload"],
     "pydantic": ["Field", "StrictBool"],
-    "typing_extensions": ["deprecated"],
+    "typing_extensions": ["TypeAliasType", "deprecated"],
 }
 _RUNTIME = {
     "_runtime": ["patterns", "recursion", "tuples", "unions", "wire"],
@@ -77,6 +77,14 @@ def _position(needed: Import) -> tuple[object, ...]:
     return _section(needed), needed.from_ is not None, -dots, module, name
 
 
+class _Statement(Imports):
+    """Lists its names in isort's order, where `TYPE_CHECKING` comes before `Annotated`."""
+
+    def _set_alias(self, from_: str | None, imports: set[str]) -> list[str]:
+        names = super()._set_alias(from_, imports)
+        return sorted(names, key=lambda name: name_order(name, ignore_case=True))
+
+
 class ImportBlock:
     """Gathers the imports of one module while its hints are written."""
 
@@ -95,7 +103,7 @@ class ImportBlock:
 
     def source(self) -> str:
         """Return the statements as isort arranges them, with each renamed import on its own line."""
-        sections: dict[int, dict[object, Imports]] = defaultdict(lambda: defaultdict(Imports))
+        sections: dict[int, dict[object, Imports]] = defaultdict(lambda: defaultdict(_Statement))
         for needed in sorted(self._needed, key=_position):
             sections[_section(needed)][needed.from_, needed.alias].append(needed)
         blocks = ["\n".join(line.dump() for line in lines.values()) for lines in sections.values()]

@@ -83,7 +83,7 @@ class _Printer:
         final = self._names.helper("Final")
         if isinstance(constant.value, list | dict):
             final = hints.subscript(final, self._names.helper("Any"))
-        return self._assignment(TypeAlias, constant.name, final, hints.value(constant.value), doc)
+        return self._assignment(constant.name, final, hints.value(constant.value), doc)
 
     def declaration(self, declaration: Declaration) -> str:
         """Return the source of a class or an alias."""
@@ -98,18 +98,28 @@ class _Printer:
         )
         if isinstance(declaration.body, Object):
             return self._class(self._api.classes[name], doc)
-        hint = annotation(self._names, declaration.body)
         if name in self._api.recursive_aliases:
-            maker = self._names.member("recursion", "TypeAliasType")
-            return self._assignment(TypeAliasTypeBackport, name, maker, hints.quoted(hint), doc)
-        return self._assignment(TypeAlias, name, self._names.helper("TypeAlias"), hint, doc)
+            return self._recursive_alias(name, declaration.body, doc)
+        hint = annotation(self._names, declaration.body)
+        return self._assignment(name, self._names.helper("TypeAlias"), hint, doc)
 
-    def _assignment(
-        self, kind: type[DataModel], name: str, maker: Hint, value: Hint, doc: str | None
-    ) -> str:
+    def _assignment(self, name: str, maker: Hint, value: Hint, doc: str | None) -> str:
         name = self._api.python_names[name]
         data = {"maker": self.imports.write(maker)}
-        return _render(kind, name, data, fields=[self._member(name, value)], description=doc)
+        return _render(TypeAlias, name, data, fields=[self._member(name, value)], description=doc)
+
+    def _recursive_alias(self, name: str, type_: Type, doc: str | None) -> str:
+        """Write an alias twice: plainly for type checkers, and exactly for validation."""
+        names, write = self._names, self.imports.write
+        name = self._api.python_names[name]
+        plain = self._member(name, hints.quoted(annotation(names.only_for_checkers(), type_)))
+        data = {
+            "is_checking": write(names.helper("TYPE_CHECKING")),
+            "maker": write(names.helper("TypeAliasType")),
+            "runtime_maker": write(names.member("recursion", "alias")),
+            "exact": write(annotation(names, type_)),
+        }
+        return _render(TypeAliasTypeBackport, name, data, fields=[plain], description=doc)
 
     def _member(
         self, name: str, hint: Hint, value: Hint | None = None, doc: str | None = None
@@ -218,6 +228,5 @@ def source(api: PythonApi, options: Options) -> str:
         imports=printer.imports.source(),
         redeclares=any(each.bases or each.indexes for each in api.classes.values()),
         deprecates=bool(api.records or (api.core and api.core.records)),
-        recurses=bool(api.recursive_aliases),
     )
     return formatting.format_module(head, pieces)
