@@ -132,13 +132,6 @@ class Messages:
             response.model_extra["id"] = None
         return response
 
-    def enclose(self, id: object, result: Model, data: dict[str, Any]) -> Any:
-        """Do what `respond` does, for a result that was just validated from plain JSON."""
-        check_built(self.rules, type(result), data)
-        return self._message(
-            {"jsonrpc": "2.0", "id": id, "result": result}, None, (), ()
-        )[0]
-
     def _built(self, message: dict[str, Any], extensions: Extensions) -> Any:
         check_json(message, encode=False)
         return aloud(self._message, message, None, extensions, ())[0]
