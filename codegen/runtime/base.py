@@ -50,10 +50,11 @@ class Model(internals.PatchedModel):
 
     def __init__(self, /, **fields: Any) -> None:
         table = _fields_of(type(self))
-        if unknown := fields.keys() - table.wire_names.keys():
-            raise TypeError(_no_such_field(type(self), min(unknown)))
-        values = table.tags | fields
-        data = {table.wire_names[name]: value for name, value in values.items()}
+        data = {}
+        for name, value in (table.tags | fields).items():
+            if name not in table.wire_names:
+                raise TypeError(_no_such_field(type(self), name))
+            data[table.wire_names[name]] = value
         aloud(self.__pydantic_validator__.validate_python, data, self_instance=self)
         _check_given(self, fields)
 

@@ -241,7 +241,10 @@ class Messages:
             raise fault(INVALID_REQUEST, reason, *at, "id")
         else:
             try:
-                return _validate_call(method, message, at)
+                if method.base_params is not None:
+                    _check_base_params(method, message.get("params"), at)
+                type_ = method.whole or method.message
+                return validate(type_, message, INVALID_PARAMS, at)
             except ProtocolError as bad_params:
                 error = bad_params
         # A bad envelope outranks a bad method and bad params.
@@ -251,9 +254,6 @@ class Messages:
         raise error
 
 
-def _validate_call(method: Method, message: dict[str, Any], at: Steps) -> Any:
-    if method.base_params is not None:
-        params = _as_dict(message.get("params"))
-        params = {} if params is None else params
-        validate(method.base_params, params, INVALID_PARAMS, (*at, "params"))
-    return validate(method.whole or method.message, message, INVALID_PARAMS, at)
+def _check_base_params(method: Method, params: object, at: Steps) -> None:
+    given = {} if params is None else _as_dict(params)
+    validate(method.base_params, given, INVALID_PARAMS, (*at, "params"))

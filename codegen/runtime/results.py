@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from .base import Model, entries, wire_names
 from .decoding import check_json, decode, validate
-from .errors import INVALID_PARAMS, fault
+from .errors import INVALID_PARAMS, Steps, fault
 from .methods import Rules
 
 
@@ -29,7 +29,7 @@ def _is_negative(value: object) -> bool:
 
 
 def _check_tag(
-    rules: Rules, tag: Any, allowed: Collection[str], result: dict[str, Any], *at: str
+    rules: Rules, tag: Any, allowed: Collection[str], result: dict[str, Any], at: Steps
 ) -> None:
     if not isinstance(tag, str) or tag not in allowed:
         reason = f"Input should be {' or '.join(map(repr, allowed))}"
@@ -63,7 +63,7 @@ def read_result(
         type_ = next(iter(types.values()))
     else:
         tag = value.get(key, rules.default_tag)
-        _check_tag(rules, tag, types, value)
+        _check_tag(rules, tag, types, value, ())
         type_ = types[tag]
         if key not in value and _declares(type_, key):
             value = {key: tag, **value}
@@ -80,6 +80,6 @@ def check_built(rules: Rules, model: type, result: object) -> None:
     tag = result.get(rules.result_tag, rules.default_tag)
     known = [each for each in model.__mro__ if each in rules.tags_by_class]
     if known:
-        _check_tag(rules, tag, rules.tags_by_class[known[0]], result, "result")
+        _check_tag(rules, tag, rules.tags_by_class[known[0]], result, ("result",))
     elif isinstance(tag, str):
-        _check_tag(rules, tag, [tag], result, "result")
+        _check_tag(rules, tag, [tag], result, ("result",))
