@@ -11,7 +11,7 @@ from pydantic import ConfigDict, ValidationError
 from . import internals
 from .deprecation import Deprecated, Deprecation, aloud, notice, silently, warn
 from .fields import ABSENT, Tag
-from .identifiers import ExtensionKeys
+from .identifiers import ExtensionId, ExtensionKeys
 from .settings import META_KEY
 
 # A plain mapping, because Pydantic 2.12 has no `polymorphic_serialization` to type-check.
@@ -50,11 +50,11 @@ class Model(internals.PatchedModel):
 
     def __init__(self, /, **fields: Any) -> None:
         table = _fields_of(type(self))
-        if unknown := fields.keys() - table.wire_names.keys():
-            raise TypeError(_no_such_field(type(self), min(unknown)))
-        data = {
-            table.wire_names[k]: value for k, value in (table.tags | fields).items()
-        }
+        data = {}
+        for name, value in (table.tags | fields).items():
+            if name not in table.wire_names:
+                raise TypeError(_no_such_field(type(self), name))
+            data[table.wire_names[name]] = value
         aloud(self.__pydantic_validator__.validate_python, data, self_instance=self)
         _check_given(self, fields)
 
@@ -88,9 +88,8 @@ class Model(internals.PatchedModel):
         self, *, update: Mapping[str, Any] | None = None, deep: bool = False
     ) -> typing_extensions.Self:
         """Return a copy. In `update`, a field goes by its Python name or its wire name."""
-        return super().model_copy(
-            update=_by_python_name(type(self), update or {}), deep=deep
-        )
+        update = _by_python_name(type(self), update or {})
+        return super().model_copy(update=update, deep=deep)
 
     def __init_subclass__(
         cls,
@@ -119,9 +118,8 @@ class Model(internals.PatchedModel):
     def __iter__(self) -> Generator[tuple[str, Any], None, None]:
         names = wire_names(type(self))
         yield from ((name, getattr(self, name)) for name in names if name in vars(self))
-        yield from (
-            each for each in (self.model_extra or {}).items() if each[0] not in names
-        )
+        unknown = self.model_extra or {}
+        yield from ((key, held) for key, held in unknown.items() if key not in names)
 
     def __repr_args__(self) -> Iterable[tuple[str | None, Any]]:
         for name, value in super().__repr_args__():
@@ -166,14 +164,15 @@ class _Fields(NamedTuple):
     absent: dict[str, object]
     """What a field holds while its key is absent."""
     tags: dict[str, object]
-    marks: dict[str, list[Deprecated | ExtensionKeys]]
+    deprecated: list[tuple[str, Deprecated]]
+    holding_extensions: set[str]
 
 
 def _fields_of(model: type[Model]) -> _Fields:
     table: _Fields | None = vars(model).get("__field_table__")
     if table is None:
         model.model_rebuild()
-        table = _Fields({}, {}, {}, {}, {})
+        table = _Fields({}, {}, {}, {}, [], set())
         for name, info in model.model_fields.items():
             table.wire_names[name] = name if info.alias is None else info.alias
             table.python_names[table.wire_names[name]] = name
@@ -181,8 +180,10 @@ def _fields_of(model: type[Model]) -> _Fields:
             for mark in info.metadata:
                 if isinstance(mark, Tag):
                     table.tags[name] = mark.value
-                elif isinstance(mark, Deprecated | ExtensionKeys):
-                    table.marks.setdefault(name, []).append(mark)
+                elif isinstance(mark, Deprecated):
+                    table.deprecated.append((name, mark))
+                elif isinstance(mark, ExtensionKeys):
+                    table.holding_extensions.add(name)
         type.__setattr__(model, "__field_table__", table)
     return table
 
@@ -213,12 +214,9 @@ def deprecations_in(value: object) -> list[Deprecation]:
         model = internals.generated_class(type(value))
         if model.__deprecation__ is not None:
             found.append(model.__deprecation__)
-        for name, marks in _fields_of(model).marks.items():
-            for mark in marks if value.has_field(name) else ():
-                if isinstance(mark, Deprecated) and mark.applies_to(
-                    getattr(value, name)
-                ):
-                    found.append(mark.record)
+        for name, mark in _fields_of(model).deprecated:
+            if value.has_field(name) and mark.applies_to(getattr(value, name)):
+                found.append(mark.record)
         value = entries(value)
     if isinstance(value, dict | list | tuple):
         for held in value.values() if isinstance(value, dict) else value:
@@ -228,9 +226,8 @@ def deprecations_in(value: object) -> list[Deprecation]:
 
 def _no_such_field(model: type[Model], name: str) -> str:
     table = _fields_of(model)
-    near = difflib.get_close_matches(
-        table.python_names.get(name, name), table.wire_names, 1
-    )
+    meant = table.python_names.get(name, name)
+    near = difflib.get_close_matches(meant, table.wire_names, 1)
     hint = f"did you mean {near[0]!r}?" if near else "use with_extra() for other keys"
     return f"{model.__name__} has no field {name!r}; {hint}"
 
@@ -249,13 +246,12 @@ def _by_python_name(model: type[Model], values: Mapping[str, Any]) -> dict[str, 
 
 def _check_given(model: Model, given: Mapping[str, Any]) -> None:
     """Apply the checks that are for the user's own values, and not for a peer's."""
-    marks = _fields_of(type(model)).marks
     for name, value in given.items():
         if isinstance(value, (dict, list)):
             refuse_python_names(value, vars(model)[name])
-            for mark in marks.get(name, ()):
-                if isinstance(mark, ExtensionKeys):
-                    mark.check(value)
+            if name in _fields_of(type(model)).holding_extensions:
+                for key in value:
+                    ExtensionId(key)
 
 
 def refuse_python_names(given: object, made: object) -> None:

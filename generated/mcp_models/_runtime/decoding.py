@@ -26,6 +26,7 @@ from .fields import ABSENT
 # `from_json` stops at this depth too.
 _DEEPEST = 200
 _ALWAYS_JSON = frozenset([type(None), bool, int, str, type(ABSENT)])
+_ENCODED = (bytes, str, bytearray)
 _ANYTHING = TypeAdapter[Any](Any)
 _ITERATOR = "an iterator can be read only once; give a list"
 
@@ -37,10 +38,10 @@ def _parse_error(error: Exception) -> ProtocolError:
 
 def decode(data: object) -> Any:
     """Return the value in bytes or text. A value that is decoded already is left as it is."""
-    if not isinstance(data, (bytes, str, bytearray)):
+    if not isinstance(data, _ENCODED):
         return data
     try:
-        return from_json(data, allow_inf_nan=False)
+        return from_json(data, allow_inf_nan=False, cache_strings="keys")
     except (ValueError, TypeError) as error:
         raise _parse_error(error) from None
 

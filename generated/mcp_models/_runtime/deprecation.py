@@ -70,14 +70,12 @@ def notice(record: Deprecation) -> None:
         warn(record)
 
 
-def collect(
-    function: Callable[..., _T], *arguments: Any
-) -> tuple[_T, list[Deprecation]]:
-    """Call a function, and return the features that it noticed instead of warning."""
+def collect(validate: Callable[[Any], _T], value: Any) -> tuple[_T, list[Deprecation]]:
+    """Validate a value, and return the features that it noticed instead of warning."""
     held: list[Deprecation] = []
     token = _held.set(held)
     try:
-        return function(*arguments), held
+        return validate(value), held
     finally:
         _held.reset(token)
 
@@ -91,7 +89,11 @@ def release(result: _T, held: list[Deprecation]) -> _T:
 
 def silently(function: Callable[..., _T], *arguments: Any) -> _T:
     """Call a function that validates or constructs, with no warning at all."""
-    return collect(function, *arguments)[0]
+    token = _held.set([])
+    try:
+        return function(*arguments)
+    finally:
+        _held.reset(token)
 
 
 def aloud(function: Callable[..., _T], /, *arguments: Any, **keywords: Any) -> _T:

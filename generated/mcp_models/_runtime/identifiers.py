@@ -1,7 +1,6 @@
 """Extension identifiers (SEP-2133)."""
 
 import re
-from collections.abc import Iterable
 
 import typing_extensions
 
@@ -67,8 +66,3 @@ class ExtensionId(str):
 
 class ExtensionKeys:
     """Marks a field whose keys the constructor checks. A peer's keys are taken as they are."""
-
-    def check(self, keys: Iterable[object]) -> None:
-        """Raise `ValueError` for a key that is no identifier."""
-        for key in keys:
-            ExtensionId(str(key))

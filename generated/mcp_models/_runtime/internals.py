@@ -64,20 +64,20 @@ class _AbsentAsNone:
         vars(instance)[self._name] = value
 
 
-def _unbuilt_inside(model: type[BaseModel]) -> set[type[BaseModel]]:
-    hints: list[Any] = [info.annotation for info in model.model_fields.values()]
-    for hint in hints:
-        hints += get_args(hint)
-    models = {hint for hint in hints if isinstance(hint, type(BaseModel))}
-    return {each for each in cast(Any, models) if not each.__pydantic_complete__}
+def _unbuilt_in(hint: Any) -> list[Any]:
+    if isinstance(hint, type(BaseModel)):
+        return [] if cast(Any, hint).__pydantic_complete__ else [hint]
+    return [model for part in get_args(hint) for model in _unbuilt_in(part)]
 
 
 def _build_far_end_first(model: type[BaseModel]) -> None:
     """Pydantic recurses down a chain of unbuilt models, and overflows on a long one."""
     levels, seen = [{model}], {model}
-    while level := set[Any]().union(*map(_unbuilt_inside, levels[-1])) - seen:
-        levels.append(level)
-        seen |= level
+    while levels[-1]:
+        fields = [info for each in levels[-1] for info in each.model_fields.values()]
+        inner = {each for info in fields for each in _unbuilt_in(info.annotation)}
+        levels.append(inner - seen)
+        seen |= inner
     for level in reversed(levels[_LEVELS_AT_ONCE::_LEVELS_AT_ONCE]):
         for each in level:
             each.model_rebuild(raise_errors=False)

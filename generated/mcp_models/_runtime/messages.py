@@ -132,13 +132,6 @@ class Messages:
             response.model_extra["id"] = None
         return response
 
-    def enclose(self, id: object, result: Model, data: dict[str, Any]) -> Any:
-        """Do what `respond` does, for a result that was just validated from plain JSON."""
-        check_built(self.rules, type(result), data)
-        return self._message(
-            {"jsonrpc": "2.0", "id": id, "result": result}, None, (), ()
-        )[0]
-
     def _built(self, message: dict[str, Any], extensions: Extensions) -> Any:
         check_json(message, encode=False)
         return aloud(self._message, message, None, extensions, ())[0]
@@ -248,7 +241,10 @@ class Messages:
             raise fault(INVALID_REQUEST, reason, *at, "id")
         else:
             try:
-                return _validate_call(method, message, at)
+                if method.base_params is not None:
+                    _check_base_params(method, message.get("params"), at)
+                type_ = method.whole or method.message
+                return validate(type_, message, INVALID_PARAMS, at)
             except ProtocolError as bad_params:
                 error = bad_params
         # A bad envelope outranks a bad method and bad params.
@@ -258,9 +254,6 @@ class Messages:
         raise error
 
 
-def _validate_call(method: Method, message: dict[str, Any], at: Steps) -> Any:
-    if method.base_params is not None:
-        params = _as_dict(message.get("params"))
-        params = {} if params is None else params
-        validate(method.base_params, params, INVALID_PARAMS, (*at, "params"))
-    return validate(method.whole or method.message, message, INVALID_PARAMS, at)
+def _check_base_params(method: Method, params: object, at: Steps) -> None:
+    given = {} if params is None else _as_dict(params)
+    validate(method.base_params, given, INVALID_PARAMS, (*at, "params"))

@@ -1,26 +1,16 @@
-"""Aliases that refer to themselves, and whose text is read among their own module's names."""
+"""Aliases that refer to themselves."""
 
-import sys
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
+from collections.abc import Callable
+from typing import Annotated, Any, cast
 
-import typing_extensions
 from pydantic import GetPydanticSchema
+from typing_extensions import TypeAliasType
 
-__all__ = ["TypeAliasType"]
 
-if TYPE_CHECKING:
-    from typing_extensions import TypeAliasType
-else:
+def alias(name: str, hint: Callable[[], Any]) -> Any:
+    """Make an alias whose hint may name the alias, and what is defined after it.
 
-    def TypeAliasType(name, text):
-        """Pydantic would read the text among the variables of whoever uses the alias first."""
-        names = sys._getframe(1).f_globals
-
-        def schema(source, handler):
-            holder = SimpleNamespace(__annotations__={name: text})
-            hints = get_type_hints(holder, names, include_extras=True)
-            return handler.generate_schema(hints[name])
-
-        value = Annotated[Any, GetPydanticSchema(schema)]
-        return typing_extensions.TypeAliasType(name, value)
+    Pydantic would read a quoted hint among the variables of whoever uses it first.
+    """
+    on_use = GetPydanticSchema(lambda _, handler: handler.generate_schema(hint()))
+    return cast(Any, TypeAliasType)(name, Annotated[Any, on_use])

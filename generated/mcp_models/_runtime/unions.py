@@ -30,7 +30,7 @@ _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
     "null": (type(None),),
 }
 # Arms that share a recursive field would each try its arms again, at every level.
-_tried: ContextVar[dict[object, Any] | None] = ContextVar("tried", default=None)
+_winners: ContextVar[dict[object, Any] | None] = ContextVar("winners", default=None)
 
 
 class Arm(NamedTuple):
@@ -129,9 +129,7 @@ class _Chooser:
             return len(keys & {*self.arms[label].required, *self.arms[label].optional})
 
         ranked = sorted(self._objects, key=declared, reverse=True)
-        complete = [
-            each for each in ranked if keys.issuperset(self.arms[each].required)
-        ]
+        complete = [each for each in ranked if keys >= set(self.arms[each].required)]
         # If none has its keys, the errors should be those of the arm that was likely meant.
         return complete or ranked[:1]
 
@@ -190,15 +188,17 @@ class _Chooser:
         return Annotated[Any, GetPydanticSchema(schema)]
 
     def _try_arms(self, value: object, validate: Callable[[Any], Any]) -> Any:
-        tried, key = _tried.get(), (self, id(value))
-        token = _tried.set(tried := {} if tried is None else tried)
+        winners, key = _winners.get(), (self, id(value))
+        if winners is None:
+            winners = {}
+        labels = [winners[key][0]] if key in winners else self._candidates(value)
+        token = _winners.set(winners)
         try:
-            _, labels = tried.get(key) or (value, self._candidates(value))
             label, outcome = _best_outcome(labels, value, validate)
-            # The value is kept too, so that no other object can take over its id.
-            tried[key] = value, [label]
         finally:
-            _tried.reset(token)
+            _winners.reset(token)
+        # The value is kept too, so that no other object can take over its id.
+        winners[key] = label, value
         if isinstance(outcome, ValidationError):
             raise outcome
         return release(*outcome)

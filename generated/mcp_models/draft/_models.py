@@ -5,14 +5,12 @@
 # The package has to use its own deprecated names.
 # mypy: disable-error-code="deprecated"
 # pyright: reportDeprecated=false
-# A recursive alias names what is defined below it, and is read only on first use.
-# pyright: reportUnboundVariable=false
 """The types and constants of draft."""
 
-from typing import Annotated, Any, Final, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
 
 from pydantic import Field, StrictBool
-from typing_extensions import deprecated
+from typing_extensions import TypeAliasType, deprecated
 
 from .._runtime import recursion, unions, wire
 from ._deprecations import DEPRECATIONS
@@ -29,11 +27,28 @@ MISSING_REQUIRED_CLIENT_CAPABILITY: Final = -32021
 UNSUPPORTED_PROTOCOL_VERSION: Final = -32022
 
 
-JSONValue = recursion.TypeAliasType(
-    "JSONValue",
-    'Annotated[str | wire.Number | StrictBool | JSONObject | JSONArray | None, unions.ByShape(lambda: [unions.Arm(str, kind="string"), unions.Arm(wire.Number, kind="number"), unions.Arm(StrictBool, kind="boolean"), unions.Arm(None, kind="null"), unions.Arm(JSONObject), unions.Arm(JSONArray, kind="array")])]',
-)
-"""See https://modelcontextprotocol.io/specification/draft/schema#jsonvalue"""
+if TYPE_CHECKING:
+    JSONValue = TypeAliasType(
+        "JSONValue", "str | wire.Number | StrictBool | JSONObject | JSONArray | None"
+    )
+    """See https://modelcontextprotocol.io/specification/draft/schema#jsonvalue"""
+else:
+    JSONValue = recursion.alias(
+        "JSONValue",
+        lambda: Annotated[
+            str | wire.Number | StrictBool | JSONObject | JSONArray | None,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(str, kind="string"),
+                    unions.Arm(wire.Number, kind="number"),
+                    unions.Arm(StrictBool, kind="boolean"),
+                    unions.Arm(None, kind="null"),
+                    unions.Arm(JSONObject),
+                    unions.Arm(JSONArray, kind="array"),
+                ]
+            ),
+        ],
+    )
 
 
 JSONObject: TypeAlias = Annotated[dict[str, JSONValue], wire.FailFast()]

@@ -5,15 +5,13 @@
 # The package has to use its own deprecated names.
 # mypy: disable-error-code="deprecated"
 # pyright: reportDeprecated=false
-# A recursive alias names what is defined below it, and is read only on first use.
-# pyright: reportUnboundVariable=false
 """The types and constants of unified."""
 
+from typing import TYPE_CHECKING, Any, Final, Literal, TypeAlias
 from typing import Annotated as Annotated_
-from typing import Any, Final, Literal, TypeAlias
 
 from pydantic import Field, StrictBool
-from typing_extensions import deprecated
+from typing_extensions import TypeAliasType, deprecated
 
 from .._runtime import recursion, unions, wire
 from .._runtime.unified.base import UnifiedModel
@@ -43,15 +41,32 @@ UNSUPPORTED_PROTOCOL_VERSION: Final = -32022
 """Releases: 2026-07-28."""
 
 
-JSONValue = recursion.TypeAliasType(
-    "JSONValue",
-    'Annotated_[str | wire.Number | StrictBool | JSONObject | JSONArray | None, unions.ByShape(lambda: [unions.Arm(str, kind="string"), unions.Arm(wire.Number, kind="number"), unions.Arm(StrictBool, kind="boolean"), unions.Arm(None, kind="null"), unions.Arm(JSONObject), unions.Arm(JSONArray, kind="array")])]',
-)
-"""
-Releases: 2026-07-28.
+if TYPE_CHECKING:
+    JSONValue = TypeAliasType(
+        "JSONValue", "str | wire.Number | StrictBool | JSONObject | JSONArray | None"
+    )
+    """
+    Releases: 2026-07-28.
 
-https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonvalue
-"""
+    https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonvalue
+    """
+else:
+    JSONValue = recursion.alias(
+        "JSONValue",
+        lambda: Annotated_[
+            str | wire.Number | StrictBool | JSONObject | JSONArray | None,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(str, kind="string"),
+                    unions.Arm(wire.Number, kind="number"),
+                    unions.Arm(StrictBool, kind="boolean"),
+                    unions.Arm(None, kind="null"),
+                    unions.Arm(JSONObject),
+                    unions.Arm(JSONArray, kind="array"),
+                ]
+            ),
+        ],
+    )
 
 
 JSONObject: TypeAlias = Annotated_[dict[str, JSONValue], wire.FailFast()]
