@@ -84,14 +84,14 @@ def _sources(old: Side, new: Side, alignment: Alignment, finding: Finding) -> Se
     if not finding.occurrences:
         return ()
     first = finding.occurrences[0]
-    places = [first.at]
+    positions = [first.at]
     holder = new.declaration(first.at.pair.new)
     if not isinstance(first.edit, TypeEdit):
         # The keys of a mapped type come from the type as a whole, or from the field that holds it.
-        places = [Position(first.at.pair, first.at.path)]
+        positions = [Position(first.at.pair, first.at.path)]
         if holder and holder.inline:
-            places += alignment.positions.get(first.at.pair, ())[:1]
-    for before, after in map(docs, places):
+            positions += alignment.positions.get(first.at.pair, ())[:1]
+    for before, after in map(docs, positions):
         if after.computed_from and before.computed_from == after.computed_from:
             return after.computed_from
     return ()

@@ -29,8 +29,9 @@ def _is_experimental(old: Side, made: Change) -> bool:
         if holder := old.declarations.get(made.old.declaration or ""):
             docs += _enclosing_docs(old, holder.path)
     messages = [old.methods[name].messages[0] for name in made.methods if name in old.methods]
-    marks = [old.declarations[name].doc.experimental for name in messages]
-    is_only_in_experimental_methods = bool(marks) and all(marks)
+    is_only_in_experimental_methods = bool(messages) and all(
+        old.declarations[name].doc.experimental for name in messages
+    )
     return is_only_in_experimental_methods or any(doc.experimental for doc in docs)
 
 
