@@ -100,6 +100,8 @@ def _added_methods(found: Sequence[Item]) -> Iterator[Statement]:
 
 
 def _must_send(report: Report, found: Sequence[Item], side: str) -> Iterator[Statement]:
+    if report.role not in (None, side):
+        return
     changes = [item.change for item in found]
     for text in obligations.of(report, changes, side):
         yield Statement(text, (side,))

@@ -5,12 +5,27 @@ from dataclasses import replace
 
 from codegen.diff.changes import Cause, Change, Report
 from codegen.diff.edits.lifecycle import Deprecated
-from codegen.diff.edits.methods import MethodAdded, SenderAdded
+from codegen.diff.edits.methods import (
+    MethodAdded,
+    MethodNoLongerEmbedded,
+    MethodNowEmbedded,
+    MethodRemoved,
+    SenderAdded,
+)
 from codegen.diff.side import answerers
-from codegen.protocol.conventions import SENDERS
+from codegen.protocol.conventions import HANDSHAKE_METHODS, SENDERS
+
+
+def _changes_the_conversation(change: Change) -> bool:
+    """Tell whether the receiver of a method has to work in another way too, like its sender."""
+    if isinstance(change.edit, MethodRemoved):
+        return change.edit.method.name in HANDSHAKE_METHODS
+    return isinstance(change.edit, MethodNowEmbedded | MethodNoLongerEmbedded)
 
 
 def _own_roles(change: Change) -> tuple[str, ...]:
+    if _changes_the_conversation(change):
+        return SENDERS
     if change.roles:
         return change.roles
     match change.edit:

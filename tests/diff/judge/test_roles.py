@@ -18,10 +18,17 @@ def test_each_side_gets_its_own_work(cli):
         }
         for role in ("client", "server")
     )
-    assert {"RequestParams._meta", "initialize", "InitializeRequest"} <= client - server
+    assert {"RequestParams._meta", "logging/setLevel", "SetLevelRequest"} <= client - server
     assert {"Result.resultType", "CacheableResult.ttlMs", "server/discover"} <= server - client
     assert {"ping", "ListRootsRequest", "CancelledNotification"} <= client & server
+    assert {"initialize", "InitializeRequest", "roots/list"} <= client & server
     assert "HEADER_MISMATCH" not in client | server
+
+
+def test_a_side_is_not_told_what_the_other_must_send(cli):
+    report = cli("diff", *REAL, "--role", "server").out
+    assert "Servers must now send" in report
+    assert "Clients must now send" not in report
 
 
 def test_the_other_sides_break_neither_fails_nor_unsettles_the_accept_file(cli):
