@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, cast, get_args
 
@@ -69,6 +69,8 @@ class Settings:
     accept: Path | None = None
     baseline: str | None = None
     fail_on: tuple[str, ...] = SCOPES
+    warnings: tuple[str, ...] = ()
+    """What is suspect about the file, though it can be used."""
 
 
 def _extension(parent: Table, identifier: str) -> Entry:
@@ -157,9 +159,14 @@ def load(file: Path | None) -> Settings:
     if found is None:
         return Settings()
     tool = Table.read(found).table("tool")
+    warnings = tuple(
+        f"{found}: [tool.{name}] is ignored; the table is [tool.mcp-typegen]"
+        for name in tool.data
+        if name != "mcp-typegen" and re.sub(r"[-_]", "", name.lower()) == "mcptypegen"
+    )
     if file is not None and "mcp-typegen" not in tool.data:
-        raise InputError(f"{file} has no [tool.mcp-typegen] table")
-    return _settings(tool.table("mcp-typegen"), found)
+        raise InputError(*warnings or [f"{file} has no [tool.mcp-typegen] table"])
+    return replace(_settings(tool.table("mcp-typegen"), found), warnings=warnings)
 
 
 def extension_entries(source: str, file: str) -> list[Entry]:

@@ -1,7 +1,7 @@
 """The commands that write: `generate` and `fetch`."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
@@ -11,7 +11,19 @@ from codegen.cli import console, options
 from codegen.config import Docs
 from codegen.errors import InputError, printable
 from codegen.pipeline import generate as pipeline
+from codegen.pipeline.output import Update
 from codegen.sources import pins
+
+
+def _surprises(package: Update, *, may_drop_unified: bool) -> Iterator[str]:
+    """Yield a warning for each thing about the package that its user is unlikely to want."""
+    name = package.folder.resolve().name
+    if (package.folder / "pyproject.toml").exists():
+        yield f"{package.folder} is a project's root; --out names the package's own folder"
+    elif not name.isidentifier():
+        yield f"no import statement can name a package called {name!r}"
+    if package.changes.get("unified/__init__.py", "") is None and not may_drop_unified:
+        yield "generate removes the unified models unless you pass --unified or set unified = true"
 
 
 @click.command(short_help="Write a package of Pydantic models.", epilog=options.SOURCE_HELP)
@@ -61,6 +73,9 @@ def generate(
         report_to = loader.settings.reports if own_folder else reports
         writer = pipeline.writer(loader, run, folder, report_to, progress)
         updates = writer.check() if check else writer.write()
+    if not updates[0].is_up_to_date:
+        for warning in _surprises(updates[0], may_drop_unified=flags["unified"] is False):
+            console.say(f"warning: {warning}")
     if check:
         for line in (line for update in updates for line in update.differences()):
             print(printable(line))

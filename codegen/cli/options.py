@@ -70,6 +70,8 @@ def loader(
 ) -> Loader:
     """Read the configuration, and let the flags that were given win."""
     settings = load(config)
+    for warning in settings.warnings:
+        console.say(f"warning: {warning}")
     entries = {entry.identifier: entry for entry in settings.extensions}
     for given in extension:
         identifier, _, source = given.partition("=")

@@ -11,6 +11,7 @@ import click
 
 from codegen.cli import console, options
 from codegen.errors import InputError
+from codegen.sources import pins
 
 _ENTRIES_BETWEEN_UPDATES = 10_000
 
@@ -66,6 +67,8 @@ def validate(arguments: tuple[str, ...], format: str, **flags: Any) -> None:
         raise click.UsageError("Give one FILE, after at most one SOURCE.")
     source = arguments[0] if len(arguments) == 2 else None
     file = arguments[-1]
+    if source is not None and file in pins.revision_names() and not os.path.exists(file):
+        raise click.UsageError(f"The revision goes first: validate {file} FILE.")
     name = "<stdin>" if file == "-" else file
     has_violations = False
     with contextlib.ExitStack() as stack:

@@ -12,6 +12,8 @@ def checker(loader: Loader, old_source: str, new_source: str) -> Checker:
     """Load both SOURCEs, and compare them."""
     located = errors.each(loader.one, (old_source, new_source))
     old, new = errors.each(loader.load, located)
+    if old.date and new.date and new.date < old.date:
+        loader.say(f"warning: NEW ({new.name}) is older than OLD ({old.name})")
     others = releases.known(loader, [(located[0], old), (located[1], new)])
     extensions: dict[str, str] = {}
     for pin in pins.pins().values():

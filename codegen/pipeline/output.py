@@ -62,7 +62,8 @@ class Update:
             count = len(self.changes) + len(self.leftovers)
             return f"{self.folder}: {count} out of date; run generate without --check"
         removed = [name for name, content in self.changes.items() if content is None]
-        line = f"{self.folder}: {len(self.changes) - len(removed)} files written"
+        written = len(self.changes) - len(removed)
+        line = f"{self.folder}: {written} {'file' if written == 1 else 'files'} written"
         if removed:
             places = sorted({name.partition("/")[0] for name in removed})
             line += f", {len(removed)} removed from {', '.join(places)}"

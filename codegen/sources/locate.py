@@ -38,6 +38,8 @@ def _schema_file(node: Node) -> Located:
         return Located(None, node, is_snapshot=True)
     if node.name == _SCHEMA:
         return Located(safe_name(node.join("..").name), node)
+    if node.name.endswith((".py", ".pyi", ".jsonl")):
+        raise InputError(f"{node} stands where a schema belongs; check the order of the arguments")
     stem = re.sub(r"(\.d)?\.\w+$", "", node.name)
     return Located(safe_name(stem), node)
 

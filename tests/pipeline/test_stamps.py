@@ -89,7 +89,7 @@ def test_the_manifest_of_another_version_passes_the_check(generate):
         part["key"] = "5e" * 32
     MANIFEST.write_text(json.dumps(released))
     assert generate("--check")[:2] == (0, "out: up to date\n")
-    assert generate().out == "out: 1 files written\n"
+    assert generate().out == "out: 1 file written\n"
     assert MANIFEST.read_text() == current
 
 
