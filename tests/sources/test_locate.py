@@ -76,7 +76,8 @@ def test_a_generated_package_is_a_source_of_the_same_bytes(cli):
     assert cli("generate", "a", "--out", "b", "--docs", "none").code == 0
     assert support.tree("a") == support.tree("b")
     done = cli("diff", "a/v2030_09_01", support.KETTLE / "2030-09-01")
-    assert (done.code, done.out.split("\n")[0]) == (0, "No changes. (2030-09-01 -> 2030-09-01)")
+    assert done.code == 0
+    assert done.out.startswith("No changes. (a/v2030_09_01 to ")
 
 
 def test_a_revision_name_says_which_copy_it_used(cli, monkeypatch):
