@@ -1,6 +1,7 @@
 """Type checkers accept a handler on the unified models, with no casts."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -45,10 +46,14 @@ mcp.parse_message(b"")  # wrong: no revision
 @pytest.mark.parametrize("checker", ["mypy", "pyright"])
 def test_a_handler_needs_no_casts(tmp_path, checker):
     support.write(tmp_path / "handler.py", HANDLER)
+    manual = (support.ROOT / "docs" / "unified.md").read_text("utf-8")
+    (server,) = re.findall(r"(?s)```python file=small_server.py\n(.*?)```", manual)
+    support.write(tmp_path / "small_server.py", server)
     generated = str(support.ROOT / "generated")
     environment = os.environ | {"MYPYPATH": generated, "PYTHONPATH": generated}
     options = ["--strict"] if checker == "mypy" else ["--pythonpath", sys.executable]
-    done = support.python("-m", checker, *options, "handler.py", cwd=tmp_path, env=environment)
+    files = ["handler.py", "small_server.py"]
+    done = support.python("-m", checker, *options, *files, cwd=tmp_path, env=environment)
     errors = [line.strip().split(":") for line in done.out.splitlines() if " error: " in line]
     wrong = [at for at, line in enumerate(HANDLER.splitlines(), 1) if "# wrong" in line]
     found = {(Path(file).name, int(line)) for file, line, *_ in errors}
