@@ -82,7 +82,7 @@ def of_imported_core(extension_schemas: Iterable[Schema]) -> PythonApi:
 
 
 def _added_types(written: Schema, envelopes: envelope.Envelopes) -> dict[str, str | None]:
-    messages = {whole: message for message, whole in envelopes.wholes.items()}
+    messages = {whole: message for message, whole in envelopes.whole_messages.items()}
     added = (name for name in envelopes.schema.declarations if name not in written.declarations)
     return {name: messages.get(name) for name in added}
 

@@ -33,7 +33,7 @@ class _Printer:
     def __init__(self, api: PythonApi) -> None:
         self.imports = ImportBlock()
         self._api, self._names = api, namespace.of_methods(api)
-        self._wholes = api.envelopes.wholes if api.envelopes else {}
+        self._whole_names = api.envelopes.whole_messages if api.envelopes else {}
 
     def _need(self, *helpers: str) -> None:
         """Import the helpers that a template's own text uses."""
@@ -46,7 +46,7 @@ class _Printer:
         return {tag: self._write(type_) for tag, type_ in results.items()}
 
     def _whole_messages(self, method: Method) -> list[Type]:
-        return [Ref(self._wholes.get(name, name)) for name in method.messages]
+        return [Ref(self._whole_names.get(name, name)) for name in method.messages]
 
     def rows(self) -> list[_Row]:
         """Return a row of the table for each method."""

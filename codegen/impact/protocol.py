@@ -109,10 +109,10 @@ class Protocol:
     def _methods_by_message(self) -> dict[str, str]:
         found = {}
         for api in (self.new, self.old):
-            wholes = api.envelopes.wholes if api.envelopes else {}
+            whole_messages = api.envelopes.whole_messages if api.envelopes else {}
             for method in api.methods.values():
                 for message in method.messages:
-                    found[message] = found[wholes.get(message, message)] = method.name
+                    found[message] = found[whole_messages.get(message, message)] = method.name
         return found
 
     def along(self, path: str) -> Iterator[tuple[str, Field]]:

@@ -26,7 +26,7 @@ class Envelopes:
     schema: Schema
     roles: Mapping[str, str]
     """The declaration for any request, notification, result and error."""
-    wholes: Mapping[str, str]
+    whole_messages: Mapping[str, str]
     """For each message type that lacks the envelope, the added type that has it."""
     batches: bool
 
@@ -68,19 +68,19 @@ def envelopes(schema: Schema, methods: Iterable[Method]) -> Envelopes:
     for role, name in conventions.ENVELOPES.items():
         if role not in found:
             found[role] = add(name, Object(tuple(replace(f, owner=name) for f in _JSON_RPC[role])))
-    wholes = {}
+    whole_messages = {}
     for method in methods:
         envelope = declarations[found[method.kind]].body
         for name in () if method.embedded else method.messages:
             message = schema.object(name)
-            if message and isinstance(envelope, Object) and name not in wholes:
+            if message and isinstance(envelope, Object) and name not in whole_messages:
                 whole = enclose(message, envelope)
                 if any(f.required and message.get(f.name) is None for f in envelope.fields):
                     bases = (name, found[method.kind])
-                    wholes[name] = add(
+                    whole_messages[name] = add(
                         f"{declarations[name].written_name}Message", replace(whole, bases=bases)
                     )
     any_message = conventions.find(schema, conventions.ANY_MESSAGE)
     arms = schema.arms(Ref(any_message)) if any_message else []
     batches = any(isinstance(arm, Array) for arm in arms)
-    return Envelopes(replace(schema, declarations=declarations), found, wholes, batches)
+    return Envelopes(replace(schema, declarations=declarations), found, whole_messages, batches)

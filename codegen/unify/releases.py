@@ -38,8 +38,8 @@ class Release:
 
     def whole_name(self, name: str) -> str | None:
         """Return the release's class for a message with its envelope, if that is another one."""
-        wholes = self.api.envelopes.wholes if self.api.envelopes else {}
-        whole = wholes.get(self.own_names[name])
+        whole_messages = self.api.envelopes.whole_messages if self.api.envelopes else {}
+        whole = whole_messages.get(self.own_names[name])
         return self.api.python_names[whole] if whole else None
 
     def carried(self, role: str, key: str) -> str | None:

@@ -47,10 +47,10 @@ def _envelope_successors(
         if old.is_added(name):
             found[name] = new.envelopes.roles[role]
     sent_whole = {name for m in new.methods.values() if not m.embedded for name in m.messages}
-    for message, whole in old.envelopes.wholes.items():
+    for message, whole in old.envelopes.whole_messages.items():
         successor = renames.get(message, message)
         if successor in sent_whole:
-            found[whole] = new.envelopes.wholes.get(successor, successor)
+            found[whole] = new.envelopes.whole_messages.get(successor, successor)
     return found
 
 
