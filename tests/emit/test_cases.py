@@ -75,3 +75,11 @@ def test_types_and_the_packages_own_names_step_aside_for_each_other():
     assert [getattr(module, f"{name}_")().a for name in provided] == [1] * len(provided)
     assert module.Message().a == 1
     assert isinstance(module.build_response(1, {}), module.Message_)
+
+
+@pytest.mark.parametrize(
+    "name", ["build_message", "build_response", "parse_message", "parse_result", "METHODS"]
+)
+def test_a_type_has_the_same_name_before_its_protocol_has_methods(name):
+    module = support.build(f"export interface {name} {{ a: 1 }}")
+    assert getattr(module, f"{name}_")().a == 1
