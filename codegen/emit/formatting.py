@@ -40,12 +40,12 @@ def _start(node: ast.stmt) -> int:
 
 def _statements(body: list[ast.stmt], around: str) -> Iterator[tuple[int, int | None, str, str]]:
     """Yield the lines of each statement and class header, and the text to put around them."""
-    for node in body:
+    for position, node in enumerate(body):
         if isinstance(node, ast.ClassDef):
             yield _start(node), _start(node.body[0]), "", "    pass\n"
             yield from _statements(node.body, "class _:\n")
         # Black leaves a string alone unless it is the first statement.
-        elif node is body[0] or not isinstance(node, ast.Expr):
+        elif position == 0 or not isinstance(node, ast.Expr):
             yield _start(node), node.end_lineno, around, ""
 
 
@@ -69,7 +69,7 @@ def render_module(template: str, /, **values: object) -> str:
     return format_source(render(f"package/{template}.py", **values))
 
 
-def format_module(head: str, pieces: Sequence[str]) -> str:
+def format_module(head: str, pieces: Sequence[str], *, starts_with_class: bool) -> str:
     """Format a module that is given as its imports and its declarations."""
-    gap = "\n" * (2 if pieces[0].lstrip().startswith(("class ", "@")) else 1)
+    gap = "\n\n" if starts_with_class else "\n"
     return format_source(head) + gap + "\n\n".join(map(format_source, pieces))

@@ -229,4 +229,5 @@ def source(api: PythonApi, options: Options) -> str:
         redeclares=any(each.bases or each.indexes for each in api.classes.values()),
         deprecates=bool(api.records or (api.core and api.core.records)),
     )
-    return formatting.format_module(head, pieces)
+    starts_with_class = not constants and api.order[0] in api.classes
+    return formatting.format_module(head, pieces, starts_with_class=starts_with_class)
