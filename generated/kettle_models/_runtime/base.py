@@ -177,12 +177,12 @@ def _fields_of(model: type[Model]) -> _Fields:
             table.wire_names[name] = name if info.alias is None else info.alias
             table.python_names[table.wire_names[name]] = name
             table.absent[name] = None if info.default is None else ABSENT
-            for mark in info.metadata:
-                if isinstance(mark, Tag):
-                    table.tags[name] = mark.value
-                elif isinstance(mark, Deprecated):
-                    table.deprecated.append((name, mark))
-                elif isinstance(mark, ExtensionKeys):
+            for each in info.metadata:
+                if isinstance(each, Tag):
+                    table.tags[name] = each.value
+                elif isinstance(each, Deprecated):
+                    table.deprecated.append((name, each))
+                elif isinstance(each, ExtensionKeys):
                     table.holding_extensions.add(name)
         type.__setattr__(model, "__field_table__", table)
     return table
@@ -214,9 +214,9 @@ def deprecations_in(value: object) -> list[Deprecation]:
         model = internals.generated_class(type(value))
         if model.__deprecation__ is not None:
             found.append(model.__deprecation__)
-        for name, mark in _fields_of(model).deprecated:
-            if value.has_field(name) and mark.applies_to(getattr(value, name)):
-                found.append(mark.record)
+        for name, field in _fields_of(model).deprecated:
+            if value.has_field(name) and field.applies_to(getattr(value, name)):
+                found.append(field.record)
         value = entries(value)
     if isinstance(value, dict | list | tuple):
         for held in value.values() if isinstance(value, dict) else value:
