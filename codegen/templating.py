@@ -19,6 +19,11 @@ def literal(value: object) -> str:
     if isinstance(value, tuple):
         items = ", ".join(map(literal, value))
         return f"({items},)" if len(value) == 1 else f"({items})"
+    if isinstance(value, list):
+        return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, dict):
+        pairs = (f"{literal(key)}: {literal(item)}" for key, item in value.items())
+        return "{" + ", ".join(pairs) + "}"
     text = repr(value)
     return f'"{text[1:-1]}"' if isinstance(value, str) and '"' not in value else text
 
