@@ -25,15 +25,21 @@ class Hint(DataType):
 
     use_union_operator: bool = True
     use_standard_collections: bool = True
+    layout: str | None = None
+    """Syntax that `DataType` has no form for, with one `{}` for each of the hints inside."""
 
     @cached_property
     def type_hint(self) -> str:
-        return super().type_hint
+        if self.layout is None:
+            return super().type_hint
+        return self.layout.format(*(part.type_hint for part in self.data_types))
 
     @cached_property
     def needs(self) -> frozenset[Import]:
         """The imports of this hint and of those inside it."""
-        return frozenset(super().all_imports)
+        if self.layout is None:
+            return frozenset(super().all_imports)
+        return frozenset(each for part in self.data_types for each in part.all_imports)
 
     @property
     def all_imports(self) -> Iterator[Import]:
@@ -50,21 +56,6 @@ class Hint(DataType):
         return hash(self.type_hint)
 
 
-class _Form(Hint):
-    """Syntax around other hints, which `layout` places with one `{}` for each."""
-
-    layout: str
-
-    @cached_property
-    def type_hint(self) -> str:
-        return self.layout.format(*(part.type_hint for part in self.data_types))
-
-    @cached_property
-    def needs(self) -> frozenset[Import]:
-        """The imports of the hints inside it. The syntax itself needs none."""
-        return frozenset(each for part in self.data_types for each in part.all_imports)
-
-
 class _DoubleQuoted(str):
     """A string that is written in the quotes that black prefers, so that black need not run."""
 
@@ -76,7 +67,7 @@ class _DoubleQuoted(str):
 
 @_shared
 def _form(layout: str, *parts: Hint) -> Hint:
-    return _Form(layout=layout, data_types=list(parts))
+    return Hint(layout=layout, data_types=list(parts))
 
 
 @_shared
