@@ -19,6 +19,8 @@ _MODE = black.Mode(target_versions={TargetVersion.PY310})
 _NEEDS_BLACK = re.compile(r"""^.{89}|['\\]|\de\+|[^\n -~]| $|""\"[ "]|\S ""\"$""", re.MULTILINE)
 # An argument that is one string in the right quotes stays as it is, however long.
 _LONE_STRING = re.compile(r"""^ +(\w+=)?("[^"\\\n]*"|'(?=.*")[^'\\\n]*'),$""", re.MULTILINE)
+# So does a docstring of plain words on one line.
+_PLAIN_DOCSTRING = re.compile(r'^ *"""\w[ !#-\[\]-~]*[\w.]"""$', re.MULTILINE | re.ASCII)
 
 
 @lru_cache(maxsize=4096)
@@ -31,7 +33,8 @@ def _formatted(before: str, statement: str, after: str) -> str:
 
 
 def _needs_black(text: str) -> bool:
-    return _NEEDS_BLACK.search(_LONE_STRING.sub("", text)) is not None
+    rest = _PLAIN_DOCSTRING.sub("", _LONE_STRING.sub("", text))
+    return _NEEDS_BLACK.search(rest) is not None
 
 
 def _start(node: ast.stmt) -> int:
