@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from datamodel_code_generator.imports import Import
@@ -43,20 +44,53 @@ class Options:
     a declaration or a constant, or a declaration's name and a field's wire name."""
 
 
-class _Member(DataModelField):
+class _Member(NamedTuple):
     """An annotated name, with what the templates write after it."""
 
+    name: str
+    hint: Hint
     value: str | None = None
+    doc: str | None = None
     loses_default: bool = False
     """Whether it makes a base's optional field required, which type checkers object to."""
 
 
-def _render(kind: type[DataModel], name: str, data: Mapping[str, Any], **options: Any) -> str:
+class _Field(DataModelField):
+    """A member as the templates read it."""
+
+    value: str | None = None
+    loses_default: bool = False
+
+
+# Most declarations are the same in several revisions.
+@lru_cache(maxsize=4096)
+def _render(
+    kind: type[DataModel],
+    name: str,
+    members: tuple[_Member, ...],
+    doc: str | None,
+    decorators: tuple[str, ...] = (),
+    **template_data: object,
+) -> str:
+    fields: list[Any] = [
+        _Field(
+            name=member.name,
+            data_type=member.hint,
+            required=True,
+            use_field_description=True,
+            extras={"description": member.doc},
+            value=member.value,
+            loses_default=member.loses_default,
+        )
+        for member in members
+    ]
     return kind(
         reference=Reference(path=name, name=name),
+        fields=fields,
+        description=doc,
+        decorators=list(decorators),
         custom_template_dir=TEMPLATES,
-        extra_template_data=defaultdict(dict, {name: dict(data)}),
-        **options,
+        extra_template_data=defaultdict(dict, {name: template_data}),
     ).render()
 
 
@@ -105,8 +139,8 @@ class _Printer:
 
     def _assignment(self, name: str, maker: Hint, value: Hint, doc: str | None) -> str:
         name = self._api.python_names[name]
-        data = {"maker": self.imports.write(maker)}
-        return _render(TypeAlias, name, data, fields=[self._member(name, value)], description=doc)
+        members = (self._member(name, value),)
+        return _render(TypeAlias, name, members, doc, maker=self.imports.write(maker))
 
     def _recursive_alias(self, name: str, type_: Type, doc: str | None) -> str:
         """Write an alias twice: plainly for type checkers, and exactly for validation."""
@@ -119,20 +153,13 @@ class _Printer:
             "runtime_maker": write(names.member("recursion", "alias")),
             "exact": write(annotation(names, type_)),
         }
-        return _render(TypeAliasTypeBackport, name, data, fields=[plain], description=doc)
+        return _render(TypeAliasTypeBackport, name, (plain,), doc, (), **data)
 
     def _member(
         self, name: str, hint: Hint, value: Hint | None = None, doc: str | None = None
     ) -> _Member:
         self.imports.add([hint])
-        return _Member(
-            name=name,
-            data_type=hint,
-            required=True,
-            use_field_description=True,
-            extras={"description": doc},
-            value=self.imports.write(value) if value else None,
-        )
+        return _Member(name, hint, self.imports.write(value) if value else None, doc)
 
     def _class(self, owner: Class, doc: str | None) -> str:
         names, write = self._names, self.imports.write
@@ -151,9 +178,9 @@ class _Printer:
                 hint = self._quote_if_early(dict_of(body, index.value), index.value, owner)
                 value = hints.call(body.helper("Field"), init=False)
                 members.append(self._member("__pydantic_extra__", hint, value))
-        name, data = self._api.python_names[owner.declaration], {"arguments": arguments}
+        name = self._api.python_names[owner.declaration]
         return _render(
-            BaseModel, name, data, fields=members, decorators=decorators, description=doc
+            BaseModel, name, tuple(members), doc, tuple(decorators), arguments=tuple(arguments)
         )
 
     def _attributes_to_declare(self, owner: Class) -> list[Attribute]:
@@ -188,7 +215,8 @@ class _Printer:
         member = self._member(attribute.name, hint, value, doc)
         if attribute.required:
             above = (self._api.class_of(name).attributes.get(wire.name) for name in owner.ancestors)
-            member.loses_default = any(each and not each.required for each in above)
+            if any(each and not each.required for each in above):
+                return member._replace(loses_default=True)
         return member
 
 
