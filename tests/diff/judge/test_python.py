@@ -24,6 +24,8 @@ def importable(module):
     """Return all that a revision offers. Deprecated aliases are not in its `__all__`."""
     defined = vars(importlib.import_module("._models", module.__name__))
     names = {*module.__all__, *(n for n in defined if not n.startswith("_") and hasattr(module, n))}
+    # Both modules may import this for their own use.
+    names.discard("TYPE_CHECKING")
     return {name: getattr(module, name) for name in names}
 
 
