@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
-from codegen import errors
+from codegen import errors, text
 from codegen.api import names
 from codegen.config import Settings
 from codegen.emit import runtime_files
@@ -207,7 +207,7 @@ def _sub_package_jobs(
     for plan in plans:
         schema = plan.module.schema
         hashes = {entry.identifier: module.schema.sha256 for entry, module in plan.extensions}
-        inputs = repr((plan, history(schema), _recorded_options(settings)))
+        inputs = text.sha256(repr((plan, history(schema), _recorded_options(settings))))
         jobs.append(
             Job(schema.name, inputs, {schema.name: schema.sha256, **hashes}, partial(render, plan))
         )
