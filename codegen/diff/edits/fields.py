@@ -18,10 +18,14 @@ class FieldAdded:
 
 
 @dataclass(frozen=True, slots=True)
-class FieldRemoved:
-    """A field is gone, and its key means nothing now."""
+class _OfField:
+    """What an edit says that needs only one side's field."""
 
     field: Field
+
+
+class FieldRemoved(_OfField):
+    """A field is gone, and its key means nothing now."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,25 +45,16 @@ class FieldsMoved:
     """What else a new nested object requires, or what else went with a removed one."""
 
 
-@dataclass(frozen=True, slots=True)
-class FieldNowRequired:
+class FieldNowRequired(_OfField):
     """An optional field is now required. `field` is the new side's."""
 
-    field: Field
 
-
-@dataclass(frozen=True, slots=True)
-class FieldNowOptional:
+class FieldNowOptional(_OfField):
     """A required field is now optional. `field` is the new side's."""
 
-    field: Field
 
-
-@dataclass(frozen=True, slots=True)
-class FieldLeftToIndex:
+class FieldLeftToIndex(_OfField):
     """A required field is no longer declared, and an index signature takes its key."""
-
-    field: Field
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,33 +7,34 @@ from codegen.protocol.methods import Method
 
 
 @dataclass(frozen=True, slots=True)
-class MethodAdded:
+class _OfMethod:
+    """What every edit to a whole method says."""
+
+    method: Method
+
+
+class MethodAdded(_OfMethod):
     """A method is new."""
 
-    method: Method
 
-
-@dataclass(frozen=True, slots=True)
-class MethodRemoved:
+class MethodRemoved(_OfMethod):
     """A method is gone."""
 
-    method: Method
-
 
 @dataclass(frozen=True, slots=True)
-class SenderAdded:
+class _OfSender:
+    """What every edit to a method's senders says."""
+
+    method: Method
+    sender: str
+
+
+class SenderAdded(_OfSender):
     """One more side may send a method."""
 
-    method: Method
-    sender: str
 
-
-@dataclass(frozen=True, slots=True)
-class SenderRemoved:
+class SenderRemoved(_OfSender):
     """One side may no longer send a method."""
-
-    method: Method
-    sender: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,50 +45,44 @@ class MethodKindChanged:
     new: Method
 
 
-@dataclass(frozen=True, slots=True)
-class MethodNowEmbedded:
+class MethodNowEmbedded(_OfMethod):
     """A request now travels only inside a result. `method` is the old side's."""
 
-    method: Method
 
-
-@dataclass(frozen=True, slots=True)
-class MethodNoLongerEmbedded:
+class MethodNoLongerEmbedded(_OfMethod):
     """A request that travelled inside results is now a message. `method` is the old side's."""
 
-    method: Method
-
 
 @dataclass(frozen=True, slots=True)
-class ResultTypeAdded:
+class _OfResult:
+    """What every edit to a request's result type says."""
+
+    method: Method
+    name: str
+
+
+class ResultTypeAdded(_OfResult):
     """A request that had the empty result now has a result type of its own."""
 
-    method: Method
-    name: str
 
-
-@dataclass(frozen=True, slots=True)
-class ResultTypeRemoved:
+class ResultTypeRemoved(_OfResult):
     """A request that had a result type of its own now has the empty result."""
 
-    method: Method
-    name: str
-
 
 @dataclass(frozen=True, slots=True)
-class ErrorAdded:
+class _OfError:
+    """What every edit to the errors says."""
+
+    name: str
+    code: int
+
+
+class ErrorAdded(_OfError):
     """An error code is new. `name` is the type that describes it."""
 
-    name: str
-    code: int
 
-
-@dataclass(frozen=True, slots=True)
-class ErrorRemoved:
+class ErrorRemoved(_OfError):
     """An error code is no longer defined. `name` is the type that described it."""
-
-    name: str
-    code: int
 
 
 MethodEdit: TypeAlias = (
