@@ -256,6 +256,8 @@ def _check_given(model: Model, given: Mapping[str, Any]) -> None:
 
 def refuse_python_names(given: object, made: object) -> None:
     """Refuse a dict that names a model's field as Python does: it would be an unknown key."""
+    if given is made:
+        return
     if isinstance(given, dict) and isinstance(made, Model):
         for name, key in wire_names(type(made)).items():
             if name in given and key not in given and _fits(made, key, given[name]):
@@ -264,10 +266,10 @@ def refuse_python_names(given: object, made: object) -> None:
                     f"or pass {type(made).__name__}({name}=...)"
                 )
         made = entries(made)
-    if isinstance(given, dict) and isinstance(made, dict) and given is not made:
+    if isinstance(given, dict) and isinstance(made, dict):
         for key, held in given.items():
             refuse_python_names(held, made.get(key))
-    elif isinstance(given, list) and isinstance(made, list) and given is not made:
+    elif isinstance(given, list) and isinstance(made, list):
         for held, item in zip(given, made):
             refuse_python_names(held, item)
 
