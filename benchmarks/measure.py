@@ -2,13 +2,16 @@
 
 import os
 import subprocess
+import sys
 import tempfile
-import time
 import timeit
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
+
+_LAUNCHER = Path(__file__).with_name("launcher.py")
 
 
 class Cost(NamedTuple):
@@ -34,18 +37,20 @@ class Row:
 def processes(*commands: Sequence[object], allowed: Sequence[int] = (0,)) -> Cost:
     """Run commands one after another, with bytecode caches on, as installed programs have."""
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
-    start, peak = time.perf_counter(), 0
+    total, peak = 0.0, 0
     for command in commands:
+        words = [str(word) for word in command]
+        launch = [sys.executable, "-I", "-S", str(_LAUNCHER), *words]
         with tempfile.TemporaryFile() as output:
-            words = [str(word) for word in command]
-            process = subprocess.Popen(words, stdout=output, stderr=output, env=environment)
-            _, status, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(status)
-            if process.returncode not in allowed:
+            done = subprocess.run(
+                launch, stdout=subprocess.PIPE, stderr=output, env=environment, check=False
+            )
+            if done.returncode != 0 or int(done.stdout.split()[0]) not in allowed:
                 output.seek(0)
                 raise SystemExit(f"{words} failed:\n{output.read().decode(errors='replace')}")
-        peak = max(peak, usage.ru_maxrss)
-    return Cost(time.perf_counter() - start, peak / 1024)
+        _, seconds, kilobytes = done.stdout.split()
+        total, peak = total + float(seconds), max(peak, int(kilobytes))
+    return Cost(total, peak / 1024)
 
 
 def alternate(rounds: int, *works: Callable[[], Cost]) -> list[Cost]:
@@ -81,7 +86,7 @@ def faster(work: str, ours: Cost, other: Cost, target: float) -> Row:
     """Compare two times, of which ours should be the shorter by a factor."""
     ratio = other.seconds / ours.seconds
     times = duration(ours.seconds), duration(other.seconds)
-    return Row(work, *times, f"{ratio:.1f}x faster", f"{target:g}x faster", ratio >= target)
+    return Row(work, *times, f"{ratio:.2f}x as fast", f"{target:g}x", ratio >= target)
 
 
 def within(work: str, ours: Cost, other: Cost, target: float) -> Row:
