@@ -72,8 +72,8 @@ def calls(rounds: int, *works: Callable[[], object]) -> list[Cost]:
         return Cost(timeit.timeit(work, number=number) / number)
 
     works[0]()
-    number = max(3, int(0.01 / turn(works[0], 10).seconds))
-    return alternate(10 * rounds, *(partial(turn, work, number) for work in works))
+    number = max(1, int(0.001 / turn(works[0], 10).seconds))
+    return alternate(200 * rounds, *(partial(turn, work, number) for work in works))
 
 
 def duration(seconds: float) -> str:
