@@ -11,6 +11,7 @@ from codegen.cli import console, options
 from codegen.config import Docs
 from codegen.errors import InputError, printable
 from codegen.pipeline import generate as pipeline
+from codegen.pipeline import selection
 from codegen.pipeline.output import Update
 from codegen.sources import pins
 
@@ -69,7 +70,7 @@ def generate(
         raise InputError("nowhere to write: give --out DIR, or set 'out' in [tool.mcp-typegen]")
     own_folder = configured is not None and configured.resolve() == folder.resolve()
     with console.progress() as progress:
-        run = pipeline.select(loader, sources, own_folder=own_folder)
+        run = selection.select(loader, sources, own_folder=own_folder)
         report_to = loader.settings.reports if own_folder else reports
         writer = pipeline.writer(loader, run, folder, report_to, progress)
         updates = writer.check() if check else writer.write()
