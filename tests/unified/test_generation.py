@@ -172,3 +172,34 @@ def test_it_follows_a_revision_that_is_rebuilt_alone_and_goes_when_turned_off(cl
     assert cli("generate", "--check").code == 0
     assert cli("generate", "--no-unified").code == 0
     assert [path for path in support.tree("pkg") if re.search("unified", path)] == []
+
+
+def test_an_extensions_params_are_converted_in_a_package_of_late_releases(cli):
+    old, version = "2025-11-25", "io.modelcontextprotocol/protocolVersion"
+    support.write(
+        "poke.ts",
+        """import type { JSONRPCRequest, RequestParams } from "mcp";
+        export interface PokeRequest extends JSONRPCRequest {
+          method: "poke/it"; params?: RequestParams }""",
+    )
+    support.write(
+        "pyproject.toml",
+        f"""[tool.mcp-typegen]
+        sources = ["{old}", "{NEW}"]
+        extensions."com.example/poke" = {{ source = "poke.ts", revisions = ["{old}", "{NEW}"] }}""",
+    )
+    done = cli("generate", "--unified", "--out", "pkg")
+    assert done.code == 0, done.err
+    mcp = unified()
+    package = mcp.__name__.removesuffix(".unified")
+    homes = ("v2025_11_25", "v2026_07_28")
+    pokes = [importlib.import_module(f"{package}.{home}.extensions.poke") for home in homes]
+
+    def sent(params, revision):
+        built = mcp.build_message("poke/it", params, id=1, revision=revision, extensions=pokes)
+        return built.model_dump().get("params")
+
+    assert sent(None, NEW)["_meta"][version] == NEW
+    assert sent(None, old) is None
+    assert sent({"a": 1, "_meta": {version: NEW}}, old) == {"a": 1}
+    assert sent({"_meta": {version: NEW}}, old) == {}

@@ -9,6 +9,7 @@ from codegen.emit import formatting, hints, namespace
 from codegen.emit.annotations import annotation
 from codegen.emit.imports import ImportBlock
 from codegen.model.types import Ref, Type
+from codegen.protocol import conventions
 from codegen.protocol.methods import Method
 from codegen.runtime.unified.rules import ConversionRules
 from codegen.templating import render
@@ -76,8 +77,14 @@ class _Printer:
         known += [release.roles[role] for role in ("result", "error") for release in releases]
         any_known = hints.union([annotation(self._names, Ref(name)) for name in known])
         any_result = releases[-1].carried("result", "result")
+        # The envelopes of later releases take any object as params, and name no class for it.
+        declared = self._merged.schema.declarations
+        bases: dict[str, str] = {
+            kind: name for kind, name in conventions.BASE_PARAMS.items() if name in declared
+        }
+        params = {**bases, **any_params(releases)}
         return {
-            "any_params": {k: self._write(Ref(name)) for k, name in any_params(releases).items()},
+            "any_params": {kind: self._write(Ref(name)) for kind, name in params.items()},
             "any_result": self._write(Ref(any_result)) if any_result else None,
             "known": self.imports.write(any_known),
             "batches": any(each.api.envelopes and each.api.envelopes.batches for each in releases),

@@ -160,7 +160,7 @@ class UnifiedMessages:
             return params
         model = validate(type_, params or {}, INVALID_PARAMS, ("params",))
         _, data, _ = self._converter.convert(model, release, options)
-        return data or params
+        return None if params is None and not data else data
 
     def _check_sendable(self, method: UnifiedMethod, release: Release) -> None:
         able = [each for each in method.revisions if each not in method.embedded_in]
