@@ -6,7 +6,7 @@ from typing import Any, NoReturn, cast
 from ..base import Model, refuse_python_names
 from ..decoding import decode, validate
 from ..errors import INVALID_PARAMS, ProtocolError, clip
-from ..messages import Extensions, address
+from ..messages import Extensions, address, call_of
 from ..methods import Sender
 from ..results import check_built
 from .base import UnifiedMethod, UnifiedModel
@@ -143,9 +143,7 @@ class UnifiedMessages:
             if (id is None) == (method.kind == "request"):
                 # The release's own builder says what is wrong with the id.
                 return release.messages.build(name, params, id, own)
-            parts = {"jsonrpc": "2.0", "id": id, "method": name, "params": params}
-            message = {key: held for key, held in parts.items() if held is not None}
-            model = validate(method.message, message, INVALID_PARAMS)
+            model = validate(method.message, call_of(name, params, id), INVALID_PARAMS)
             refuse_python_names({"params": given}, model)
             _, data, _ = self._converter.convert(model, release, options)
             params = data.get("params")

@@ -45,6 +45,12 @@ def _needs_response(value: object) -> bool:
     return not _is_response(value)
 
 
+def call_of(name: str, params: object, id: object) -> dict[str, Any]:
+    """Return a request's or a notification's keys, without those that are not given."""
+    parts = {"jsonrpc": "2.0", "id": id, "method": name, "params": params}
+    return {key: held for key, held in parts.items() if held is not None}
+
+
 def address(error: ProtocolError, value: object) -> None:
     """Record on an error what its receiver should do about the message."""
     members = value if isinstance(value, list) and value else [value]
@@ -112,9 +118,7 @@ class Messages:
         self, name: str, params: object, id: object, extensions: Extensions
     ) -> Any:
         """Return a whole request or notification."""
-        parts = {"jsonrpc": "2.0", "id": id, "method": name, "params": params}
-        message = {key: held for key, held in parts.items() if held is not None}
-        return self._built(message, extensions)
+        return self._built(call_of(name, params, id), extensions)
 
     def respond(self, id: object, outcome: object, null_id: bool = False) -> Any:
         """Return the whole response that carries a result or an error."""
