@@ -6,8 +6,7 @@ from dataclasses import replace
 from codegen.api import names, order
 from codegen.api.classes import class_for
 from codegen.api.module import Class, Export, ExportKind, PythonApi
-from codegen.model.schema import Declaration, Object, Schema, map_body
-from codegen.model.types import Ref, rename
+from codegen.model.schema import Declaration, Schema, rename_body
 from codegen.protocol import envelope, extensions, rules
 from codegen.protocol.lifecycle import Records, Subject
 from codegen.protocol.methods import methods
@@ -73,9 +72,7 @@ def of_imported_core(extension_schemas: Iterable[Schema]) -> PythonApi:
 
     declarations = {}
     for name, declaration in imported.items():
-        body = map_body(declaration.body, lambda t: rename(t, lambda each: Ref(in_core(each))))
-        if isinstance(body, Object):
-            body = replace(body, bases=tuple(map(in_core, body.bases)))
+        body = rename_body(declaration.body, in_core)
         own = replace(declaration, name=in_core(name), body=body, core_name=None)
         declarations[own.name] = own
     return of_types(Schema("core", declarations), {})

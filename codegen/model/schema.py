@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from codegen.model.types import Index, Json, Map, Ref, Scalar, Type, Union, references
+from codegen.model.types import Index, Json, Map, Ref, Scalar, Type, Union, references, rename
 
 
 def core_key(name: str) -> str:
@@ -111,6 +111,14 @@ def map_body(body: Body, change: Callable[[Type], Type]) -> Body:
     fields = tuple(map(changed, body.fields))
     indexes = tuple(Index(change(i.value), i.pattern) for i in body.indexes)
     return replace(body, fields=fields, indexes=indexes)
+
+
+def rename_body(body: Body, new_name: Callable[[str], str]) -> Body:
+    """Rename each declaration that a body refers to, its bases included."""
+    body = map_body(body, lambda type_: rename(type_, lambda name: Ref(new_name(name))))
+    if isinstance(body, Object):
+        return replace(body, bases=tuple(map(new_name, body.bases)))
+    return body
 
 
 @dataclass(frozen=True, slots=True)

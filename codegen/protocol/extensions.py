@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from codegen.errors import InputError, suggest
-from codegen.model.schema import Declaration, Field, Object, Schema, core_key, map_body
-from codegen.model.types import Map, Ref, Type, rename
+from codegen.model.schema import Declaration, Field, Object, Schema, core_key, rename_body
+from codegen.model.types import Map, Ref, Type
 from codegen.protocol import conventions
 from codegen.protocol.methods import Method, by_tag, methods
 from codegen.runtime.identifiers import ExtensionId
@@ -90,9 +90,7 @@ def with_core(schema: Schema, core: Schema) -> Schema:
     """Return an extension's schema with all of its core in it, not just what it imports."""
     declarations = dict(schema.declarations)
     for name, declaration in core.declarations.items():
-        body = map_body(declaration.body, lambda t: rename(t, lambda each: Ref(core_key(each))))
-        if isinstance(body, Object):
-            body = replace(body, bases=tuple(map(core_key, body.bases)))
+        body = rename_body(declaration.body, core_key)
         declarations[core_key(name)] = replace(
             declaration, name=core_key(name), body=body, exported=False, core_name=name
         )

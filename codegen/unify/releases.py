@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from codegen.align.lineage import Lineage, lineage
 from codegen.api import build, names
 from codegen.api.module import PythonApi
-from codegen.model.schema import Declaration, Object, Schema, map_body
+from codegen.model.schema import Declaration, Object, Schema, rename_body
 from codegen.model.types import Ref, Type, rename
 from codegen.protocol import envelope
 from codegen.protocol.lifecycle import Records
@@ -71,9 +71,7 @@ def _renamed(schema: Schema, api: PythonApi, merged_names: Mapping[str, str]) ->
 
     declarations = {}
     for name, declaration in schema.declarations.items():
-        body = map_body(declaration.body, retyped)
-        if isinstance(body, Object):
-            body = replace(body, bases=tuple(merged_names[base] for base in body.bases))
+        body = rename_body(declaration.body, lambda each: merged_names[each])
         declarations[merged_names[name]] = replace(declaration, name=merged_names[name], body=body)
     records = {}
     for feature, record in api.records.items():

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from codegen.model.schema import Constant, Declaration, Object, map_body
-from codegen.model.types import Ref, rename
+from codegen.model.schema import Constant, Declaration, Object, rename_body
 from codegen.text import sha256
 from codegen.typescript.evaluate.origins import LONGEST_NAME, Origin, shorten
 
@@ -56,9 +55,7 @@ def name_types(
 
     declarations = {}
     for key in sorted(found, key=position):
-        body = map_body(found[key].body, lambda type_: rename(type_, lambda k: Ref(names[k])))
-        if isinstance(body, Object):
-            body = replace(body, bases=tuple(names[base] for base in body.bases))
+        body = rename_body(found[key].body, lambda each: names[each])
         declarations[names[key]] = replace(found[key], name=names[key], body=body)
     return declarations
 
