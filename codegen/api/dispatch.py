@@ -76,7 +76,7 @@ def dispatch(api: PythonApi, written: Sequence[Type]) -> Dispatch:
         return Plain()
     by_kind: dict[Kind, list[Type]] = {}
     for arm in flat:
-        by_kind.setdefault(_kind(arm), []).append(arm)
+        by_kind.setdefault(kind_of(arm), []).append(arm)
     if "object" not in by_kind and "array" not in by_kind:
         return Plain()
     by_tag = _by_tag(api, by_kind.get("object", []))
@@ -109,7 +109,8 @@ def _python_names(api: PythonApi, arms: Sequence[Arm]) -> tuple[tuple[str, str],
     return tuple((name, key) for name, key in found.items() if name not in keys)
 
 
-def _kind(arm: Type) -> Kind:
+def kind_of(arm: Type) -> Kind:
+    """Return the kind of JSON value that a union's arm stands for."""
     match arm:
         case Ref() | Map():
             return "object"

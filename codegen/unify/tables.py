@@ -3,20 +3,17 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from codegen.api.dispatch import kind_of
 from codegen.api.module import PythonApi
 from codegen.model.schema import Field, Object, Schema
 from codegen.model.types import (
     NULL,
     UNKNOWN,
     Array,
-    Boolean,
     Literal,
     Map,
-    Null,
-    Number,
     Ref,
     Scalar,
-    String,
     Tuple,
     Type,
     parts,
@@ -28,19 +25,6 @@ from codegen.protocol.extensions import is_extensions_field
 from codegen.runtime.unified.tables import ANYTHING, Shape, Slot, Table
 from codegen.unify.merge import Merged
 from codegen.unify.releases import Release
-
-
-def _scalar_kind(arm: Type) -> str | None:
-    match arm:
-        case Null():
-            return "null"
-        case Boolean() | Literal(bool()):
-            return "boolean"
-        case String() | Literal(str()):
-            return "string"
-        case Number() | Literal():
-            return "number"
-    return None
 
 
 def _items(arms: Sequence[Type]) -> list[Type]:
@@ -130,7 +114,7 @@ class _TableBuilder:
         slot = Slot(
             models=[self._names[name] for name in models],
             stand_ins={self._names[a]: self._names[b] for a, b in stand_ins.items() if b},
-            scalars=sorted({kind for arm in arms if (kind := _scalar_kind(arm))}),
+            scalars=sorted({kind_of(arm) for arm in arms} - {"object", "array"}),
         )
         within = [*within, own]
         if any(isinstance(arm, Array | Tuple) for arm in arms):
