@@ -150,4 +150,5 @@ def releases(oldest_first: Sequence[tuple[Schema, Records]]) -> list[Release]:
         _renamed(schema, api, merged_names[schema.name])
         for schema, api in zip(schemas, apis, strict=True)
     ]
-    return [_enclosed(release, any_params(found)) for release in found]
+    params_bases = any_params(found)
+    return [_enclosed(release, params_bases) for release in found]

@@ -10,7 +10,6 @@ from codegen.runtime.unified import tables
 from codegen.templating import literal, render
 
 _WIDTH = 88
-_NAMED_SLOTS = {name: slot for name, slot in vars(tables).items() if isinstance(slot, tables.Slot)}
 
 
 class _Display(NamedTuple):
@@ -29,13 +28,14 @@ def _default(field: dataclasses.Field[Any]) -> object:
 
 def _display(value: object, imported: set[str]) -> _Display | str:
     """Describe a value's source, and add the names that it uses to `imported`."""
-    for name, slot in _NAMED_SLOTS.items():
-        if isinstance(value, tables.Slot) and _arguments(value) == _arguments(slot):
-            imported.add(name)
-            return name
     if dataclasses.is_dataclass(value):
+        arguments = _arguments(value)
+        for name, named in _NAMED_SLOTS.items():
+            if isinstance(value, tables.Slot) and arguments == named:
+                imported.add(name)
+                return name
         imported.add(type(value).__name__)
-        items = [(f"{key}=", _display(held, imported)) for key, held in _arguments(value).items()]
+        items = [(f"{key}=", _display(held, imported)) for key, held in arguments.items()]
         return _Display(f"{type(value).__name__}(", items, ")")
     if isinstance(value, Mapping):
         items = [(f"{literal(key)}: ", _display(held, imported)) for key, held in value.items()]
@@ -53,6 +53,11 @@ def _arguments(record: Any) -> dict[str, object]:
         if _default(field) is dataclasses.MISSING or (value != _default(field) and value != []):
             given[field.name] = value
     return given
+
+
+_NAMED_SLOTS = {
+    name: _arguments(slot) for name, slot in vars(tables).items() if isinstance(slot, tables.Slot)
+}
 
 
 def _one_line(display: _Display | str) -> str:

@@ -179,8 +179,8 @@ class ObjectReader:
             return holders[0] if holders else None
 
         def has_tags_of(holder: str) -> bool:
-            given = {key: string_in(written.get(key)) for key in self._tags(holder)}
             allowed = self._tags(holder)
+            given = {key: string_in(written.get(key)) for key in allowed}
             return all(text is None or Literal(text) in allowed[key] for key, text in given.items())
 
         def declared_keys(holder: str) -> int:

@@ -96,11 +96,19 @@ class Rulebook:
     def unknown_method(self, name: str) -> str:
         """Say that a method is not of this revision, and where it is."""
         reason = f"{self.name} has no method {show(name)}"
-        for addition in self._revision.additions:
-            if name in methods(addition.schema, extension=True):
-                return f"{reason}, and no client has declared {addition.entry.identifier}"
+        if identifier := self._extension_of.get(name):
+            return f"{reason}, and no client has declared {identifier}"
         where = self._releases.method_elsewhere(self.name, name)
         return f"{reason}; it {where}" if where else reason
+
+    @cached_property
+    def _extension_of(self) -> Mapping[str, str]:
+        """For each method of an extension, the identifier of the first that has it."""
+        found: dict[str, str] = {}
+        for addition in self._revision.additions:
+            for name in methods(addition.schema, extension=True):
+                found.setdefault(name, addition.entry.identifier)
+        return found
 
     def is_of_another_release(self, method: str) -> bool:
         """Tell whether only other releases have a method."""
