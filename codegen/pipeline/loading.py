@@ -1,6 +1,6 @@
 """Loads the schemas of a run, with the user's overrides, and says where they came from."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from codegen import errors
 from codegen.config import Settings
 from codegen.errors import InputError, suggest
 from codegen.model.schema import Object, Schema
-from codegen.protocol import conventions
+from codegen.protocol import conventions, lifecycle
 from codegen.protocol.extensions import Entry
 from codegen.protocol.methods import methods
 from codegen.sources import locate, pins
@@ -90,14 +90,22 @@ class Loader:
             for m, r in known.results.items()
             if r in schema.declarations and m in methods(core)
         }
-        merged = replace(
-            entry,
-            settings=entry.settings
-            or (known.settings if known.settings in schema.declarations else None),
-            senders={**{m: s for m, s in known.senders.items() if m in own}, **entry.senders},
-            results={**results, **entry.results},
-        )
-        return merged, schema
+        settings = known.settings if known.settings in schema.declarations else None
+        senders = {method: sides for method, sides in known.senders.items() if method in own}
+        defaults = replace(known, settings=settings, senders=senders, results=results)
+        return entry.with_defaults(defaults), schema
+
+    def revisions_of(
+        self, entry: Entry, among: Sequence[Schema], known: Collection[str]
+    ) -> Sequence[str]:
+        """Return the revisions that an extension is for. One that names none is for the newest."""
+        names = entry.revisions or (lifecycle.newest(among).name,)
+        for name in names:
+            if name not in known and self.settings.sources:
+                raise InputError(
+                    f"{entry.identifier} is for {name!r}, which is no source{suggest(name, known)}"
+                )
+        return names
 
     def check_adjustments(self) -> None:
         """Refuse overrides and exclusions that matched nothing in what was loaded."""

@@ -91,12 +91,7 @@ def _with_pinned_defaults(entry: Entry) -> Entry:
     pin = pins.pins().get(entry.identifier)
     if pin is None or pin.entry is None:
         return entry
-    return replace(
-        entry,
-        settings=entry.settings or pin.entry.settings,
-        senders={**pin.entry.senders, **entry.senders},
-        results={**pin.entry.results, **entry.results},
-    )
+    return entry.with_defaults(pin.entry)
 
 
 def entry_of(

@@ -8,7 +8,7 @@ from codegen import errors
 from codegen.api import names
 from codegen.config import Settings
 from codegen.emit.plan import Module, RevisionPlan
-from codegen.errors import InputError, suggest
+from codegen.errors import InputError
 from codegen.model.schema import Schema, without_prose
 from codegen.pipeline.loading import Loader
 from codegen.protocol import lifecycle
@@ -74,13 +74,9 @@ def load_extensions(loader: Loader, run: Run) -> Extensions:
     for entry in loader.settings.extensions:
         # One that is only configured stays with the configured revisions, whatever is run.
         among = run.members if entry.identifier in loader.asked_for else run.context
-        for name in entry.revisions or [lifecycle.newest(among).name]:
+        for name in loader.revisions_of(entry, among, known):
             if name in members:
                 pairs.append((entry, members[name]))
-            elif name not in known and loader.settings.sources:
-                raise InputError(
-                    f"{entry.identifier} is for {name!r}, which is no source{suggest(name, known)}"
-                )
     found: Extensions = {}
     loaded = errors.each(lambda pair: loader.extension(*pair), pairs)
     for (_, core), (entry, schema) in zip(pairs, loaded, strict=True):

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Sequence
 
 from codegen import errors
-from codegen.errors import InputError, suggest
+from codegen.errors import InputError
 from codegen.model.schema import Schema
 from codegen.pipeline.loading import Loader
 from codegen.protocol import conventions, extensions, lifecycle
@@ -68,11 +68,7 @@ def _configured_extensions(
         among = own
         if entry.identifier in loader.asked_for:
             among = [chosen] if chosen else schemas
-        for name in entry.revisions or [lifecycle.newest(among).name]:
-            if name not in known and loader.settings.sources:
-                raise InputError(
-                    f"{entry.identifier} is for {name!r}, which is no source{suggest(name, known)}"
-                )
+        for name in loader.revisions_of(entry, among, known):
             if chosen is None or name == chosen.name:
                 found.setdefault(name, []).append(entry)
     return found

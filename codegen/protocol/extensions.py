@@ -23,6 +23,15 @@ class Entry:
     senders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     results: Mapping[str, str] = field(default_factory=dict)
 
+    def with_defaults(self, defaults: "Entry") -> "Entry":
+        """Take from another entry what this one leaves unsaid."""
+        return replace(
+            self,
+            settings=self.settings or defaults.settings,
+            senders={**defaults.senders, **self.senders},
+            results={**defaults.results, **self.results},
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Extension:
