@@ -27,15 +27,14 @@ class _Row:
     base_params: str | None
 
 
-class _Printer:
-    """Works out the values of the templates, and gathers the imports that they need."""
+class MethodPrinter:
+    """Writes the types and records of methods, and gathers the imports that they need."""
 
     def __init__(self, api: PythonApi) -> None:
         self.imports = ImportBlock()
         self._api, self._names = api, namespace.of_methods(api)
-        self._whole_names = api.envelopes.whole_messages if api.envelopes else {}
 
-    def _need(self, *helpers: str) -> None:
+    def need(self, *helpers: str) -> None:
         """Import the helpers that a template's own text uses."""
         self.imports.add(map(self._names.helper, helpers))
 
@@ -45,23 +44,34 @@ class _Printer:
     def _results(self, results: Mapping[str, Type]) -> dict[str, str]:
         return {tag: self._write(type_) for tag, type_ in results.items()}
 
+    def _deprecation(self, method: Method) -> str | None:
+        record = self._api.deprecation_of(method.messages[0])
+        return self.imports.write(self._names.record(record)) if record else None
+
+
+class _Printer(MethodPrinter):
+    """Works out the values of the templates."""
+
+    def __init__(self, api: PythonApi) -> None:
+        super().__init__(api)
+        self._whole_names = api.envelopes.whole_messages if api.envelopes else {}
+
     def _whole_messages(self, method: Method) -> list[Type]:
         return [Ref(self._whole_names.get(name, name)) for name in method.messages]
 
     def rows(self) -> list[_Row]:
         """Return a row of the table for each method."""
-        self._need("Mapping", "Method")
+        self.need("Mapping", "Method")
         rows = []
         for method in self._api.methods.values():
             whole = union(self._whole_messages(method))
-            record = self._api.deprecation_of(method.messages[0])
             base = rules.base_params(self._api.schema, method)
             row = _Row(
                 method=method,
                 message=self._write(method.message),
                 whole=None if whole == method.message else self._write(whole),
                 results=self._results(method.results),
-                deprecation=self.imports.write(self._names.record(record)) if record else None,
+                deprecation=self._deprecation(method),
                 base_params=self._write(base) if base else None,
             )
             rows.append(row)
@@ -69,7 +79,7 @@ class _Printer:
 
     def extension(self, extension: Extension, core: PythonApi) -> dict[str, object]:
         """Return what an extension's module says beside its table."""
-        self._need("Extension")
+        self.need("Extension")
         return {
             "identifier": extension.identifier,
             "core": core.schema.name,
@@ -80,10 +90,10 @@ class _Printer:
     def messages(self, envelopes: Envelopes) -> dict[str, object]:
         """Return what a revision's module says beside its table."""
         methods = self._api.methods.values()
-        self._need("Any", "Sequence", "TypeAlias", "overload")
-        self._need("ExtensionModule", "Messages", "ProtocolError", "Rules", "Sender", "wire")
+        self.need("Any", "Sequence", "TypeAlias", "overload")
+        self.need("ExtensionModule", "Messages", "ProtocolError", "Rules", "Sender", "wire")
         if any(method.results for method in methods):
-            self._need("Literal")
+            self.need("Literal")
         known: list[Type] = []
         for method in methods:
             if not method.embedded:

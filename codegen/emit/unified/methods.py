@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from codegen.api import names
 from codegen.api.module import PythonApi
-from codegen.emit import formatting, hints, namespace
+from codegen.emit import formatting, hints
 from codegen.emit.annotations import annotation
-from codegen.emit.imports import ImportBlock
-from codegen.model.types import Ref, Type
+from codegen.emit.method_table import MethodPrinter
+from codegen.model.types import Ref
 from codegen.protocol import conventions
 from codegen.protocol.methods import Method
 from codegen.runtime.unified.rules import ConversionRules
@@ -34,32 +34,23 @@ class _Row:
     embedded_in: tuple[str, ...]
 
 
-class _Printer:
-    """Works out the values of the template, and gathers the imports that they need."""
+class _Printer(MethodPrinter):
+    """Works out the values of the template."""
 
     def __init__(self, api: PythonApi, merged: Merged, releases: Sequence[Release]) -> None:
-        self.imports = ImportBlock()
-        self._api, self._merged, self._releases = api, merged, releases
-        self._names = namespace.of_methods(api)
-
-    def need(self, *helpers: str) -> None:
-        """Import the helpers that the template's own text uses."""
-        self.imports.add(map(self._names.helper, helpers))
-
-    def _write(self, type_: Type) -> str:
-        return self.imports.write(annotation(self._names, type_))
+        super().__init__(api)
+        self._merged, self._releases = merged, releases
 
     def row(self, method: Method) -> _Row:
         """Return a method's row of the table."""
         versions = {
             r.name: r.methods[method.name] for r in self._releases if method.name in r.methods
         }
-        record = self._api.deprecation_of(method.messages[0])
         return _Row(
             method=method,
             message=self._write(method.message),
-            results={tag: self._write(type_) for tag, type_ in method.results.items()},
-            deprecation=self.imports.write(self._names.record(record)) if record else None,
+            results=self._results(method.results),
+            deprecation=self._deprecation(method),
             revisions=tuple(versions),
             embedded_in=tuple(name for name, each in versions.items() if each.embedded),
         )
