@@ -23,11 +23,6 @@ from codegen.model.types import (
 )
 
 
-def counts(size: int, least: int | None, most: int | None) -> bool:
-    """Tell whether a length is within optional limits."""
-    return size >= (least or 0) and (most is None or size <= most)
-
-
 def _meets(constraint: Constraint, bound: Bound, measure: Bound) -> bool:
     match constraint:
         case Constraint.MINIMUM | Constraint.MIN_LENGTH | Constraint.MIN_ITEMS:
