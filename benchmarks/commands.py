@@ -12,12 +12,10 @@ from codegen.sources import pins
 from scripts.snapshots import upstream
 
 TOOL = Path(sys.executable).with_name("mcp-typegen")
-_ROOT = Path(__file__).resolve().parent.parent
-_CONVERTER = _ROOT / "node_modules/.bin/typescript-json-schema"
+_CONVERTER = released.ROOT / "node_modules/.bin/typescript-json-schema"
 _SCHEMAS = {name: upstream(pins.pins()[name]) for name in pins.revision_names()}
 _MOST_MEGABYTES = 300
 _MOST_SLOWDOWN = 1.1
-_MAIN_OF_TREE = "import sys; sys.path.insert(0, sys.argv.pop(1)); import codegen.__main__"
 
 
 def generate(sources: Sequence[Path], out: Path, *, cold: bool = True) -> Cost:
@@ -52,13 +50,13 @@ def _run_from(tree: Path, arguments: Sequence[object], *, remove: Path | None) -
     if remove:
         shutil.rmtree(remove, ignore_errors=True)
     allowed = (0, 1) if arguments[0] == "diff" else (0,)
-    return processes([sys.executable, "-c", _MAIN_OF_TREE, tree, *arguments], allowed=allowed)
+    return processes([*released.tool_of(tree), *arguments], allowed=allowed)
 
 
 def _against_release(rounds: int, folder: Path, old: Path, new: Path) -> Iterator[Row]:
     """Run each command with the same arguments and libraries, from this tree and the release's."""
     out = folder / "compared"
-    trees = {"ours": _ROOT, "released": released.checkout(folder)}
+    trees = {"ours": released.ROOT, "released": released.checkout(folder)}
     for work, sources, is_cold in (
         ("One revision, cold", [new], True),
         ("Rerun with nothing changed", [new], False),

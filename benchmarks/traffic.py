@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,9 +11,6 @@ from benchmarks.measure import Row, memory, processes, within
 _LINES = 1_000_000
 _MOST_MEGABYTES = 150
 _REVISION = "2026-07-28"
-_ROOT = Path(__file__).resolve().parent.parent
-# Both sides start the same way, from the tree that is given first.
-_RUN_FROM = "import sys; sys.path[0] = sys.argv.pop(1); from codegen.cli import main; main()"
 
 _META = {
     "io.modelcontextprotocol/protocolVersion": _REVISION,
@@ -60,8 +56,8 @@ def rows(rounds: int, folder: Path, lines: int = _LINES) -> Iterator[Row]:
     with log.open("w", encoding="utf-8") as file:
         file.writelines(json.dumps(message) + "\n" for message in messages)
     costs = []
-    for tree in (_ROOT, released.checkout(folder)):
-        command = [sys.executable, "-c", _RUN_FROM, tree, "validate", _REVISION]
+    for tree in (released.ROOT, released.checkout(folder)):
+        command = [*released.tool_of(tree), "validate", _REVISION]
         processes([*command, warm_up])
         costs.append(processes([*command, log]))
     log.unlink()
