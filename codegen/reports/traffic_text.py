@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from codegen.errors import printable
+from codegen.reports.phrases import count
 from codegen.traffic.findings import Finding
 
 MOST_ENTRIES = 2_000
@@ -80,7 +81,7 @@ class TextReport:
         for entry in self._notes.values():
             if entry.first.remark.deprecation:
                 features += 1
-                lines = "1 line" if entry.lines == 1 else f"{entry.lines} lines"
+                lines = count(entry.lines, "line")
                 yield self._line(
                     entry.first, f"deprecated, on {lines}: {entry.first.remark.message}"
                 )

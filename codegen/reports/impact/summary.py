@@ -1,20 +1,16 @@
 """The sentences that several formats share."""
 
 from codegen.impact.findings import SEVERITIES, Impact, Unread
-
-
-def counted(number: int, noun: str) -> str:
-    """Return `1 file` or `2 files`."""
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+from codegen.reports.phrases import count
 
 
 def totals(impact: Impact) -> str:
     """Say how much was read, and how much was found."""
     counts = [f"{impact.count(severity)} {severity}" for severity in SEVERITIES]
     found = ", ".join(counts) if impact.findings else "nothing found"
-    sentence = f"{impact.old} to {impact.new}: {found} in {counted(impact.files_read, 'file')}."
+    sentence = f"{impact.old} to {impact.new}: {found} in {count(impact.files_read, 'file')}."
     if impact.unread:
-        sentence += f" {counted(len(impact.unread), 'file')} could not be read."
+        sentence += f" {count(len(impact.unread), 'file')} could not be read."
     return sentence
 
 
