@@ -30,19 +30,22 @@ def answerers(method: Method) -> list[str]:
 
 
 class Side(WireView):
-    """A schema as the old or the new side. `records` are its deprecations, if already known."""
+    """A schema as the old or the new side."""
 
     def __init__(
         self,
         label: Label,
         schema: Schema,
-        records: Records | None = None,
         methods: Mapping[str, Method] | None = None,
         roots: Mapping[str, Type] | None = None,
     ) -> None:
         super().__init__(schema, methods, roots)
         self.label = label
-        self.records = lifecycle.history([schema])[schema.name] if records is None else records
+
+    @cached_property
+    def records(self) -> Records:
+        """The schema's own deprecations."""
+        return lifecycle.history([self.schema])[self.schema.name]
 
     def site(self, name: str) -> Site:
         """Return a declaration as the site of a change."""
