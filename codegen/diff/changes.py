@@ -89,6 +89,11 @@ class Change:
     """Tells it from other edits of its rule at its path."""
 
     @property
+    def as_cause(self) -> Cause:
+        """What names this change in those that follow from it."""
+        return Cause(self.rule, self.path)
+
+    @property
     def who(self) -> tuple[str, ...]:
         """`peers` in words, such as `old clients`."""
         return tuple(f"old {each}" for each in self.peers)

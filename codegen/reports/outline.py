@@ -81,7 +81,7 @@ def items(report: Report) -> list[Item]:
     for change in report.changes:
         if change.cause is None:
             found.append(Item(change, provider=provider(report, change)))
-            causes.setdefault(Cause(change.rule, change.path), found[-1])
+            causes.setdefault(change.as_cause, found[-1])
     for change in report.changes:
         if change.cause is None:
             continue

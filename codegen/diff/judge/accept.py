@@ -55,7 +55,7 @@ def _mark(changes: Sequence[Change], entries: Sequence[Acceptance]) -> tuple[Cha
     own = [change.accepted or _own_reason(change, reasons) for change in changes]
     by_cause: dict[Cause, list[str | None]] = {}
     for change, reason in zip(changes, own, strict=True):
-        by_cause.setdefault(Cause(change.rule, change.path), []).append(reason)
+        by_cause.setdefault(change.as_cause, []).append(reason)
     marked = []
     for change, reason in zip(changes, own, strict=True):
         if reason is None and change.cause:

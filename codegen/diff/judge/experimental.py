@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from codegen.diff.changes import Cause, Change
+from codegen.diff.changes import Change
 from codegen.diff.side import Side
 from codegen.model.schema import Doc, Object
 
@@ -11,10 +11,10 @@ from codegen.model.schema import Doc, Object
 def lower(old: Side, changes: Sequence[Change]) -> list[Change]:
     """Lower the breaks to what was experimental, and the breaks that follow from those."""
     breaking = [made for made in changes if made.severity == "breaking"]
-    excused = {Cause(made.rule, made.path) for made in breaking if _is_experimental(old, made)}
+    excused = {made.as_cause for made in breaking if _is_experimental(old, made)}
     judged = []
     for made in changes:
-        is_excused = Cause(made.rule, made.path) in excused or made.cause in excused
+        is_excused = made.as_cause in excused or made.cause in excused
         if made.severity == "breaking" and is_excused:
             message = f"{made.message} (it was experimental)"
             made = replace(made, severity="review", message=message)

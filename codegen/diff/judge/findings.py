@@ -38,7 +38,7 @@ class Finding:
     @property
     def as_cause(self) -> Cause:
         """What names this finding in the changes that follow from it."""
-        return Cause(self.change.rule, self.change.path)
+        return self.change.as_cause
 
 
 def change(

@@ -103,7 +103,7 @@ class Causes:
     def _through(self, edit: PythonEdit) -> Cause:
         """Return the cause for what follows from another Python edit."""
         made = self._changes[edit]
-        return self.of(edit) or Cause(made.rule, made.path)
+        return self.of(edit) or made.as_cause
 
     def _of_whole_type(self, name: str) -> Cause | None:
         """Return the cause for what follows from a type that is gone, renamed or no class now."""

@@ -46,7 +46,7 @@ def assign(changes: Sequence[Change]) -> list[Change]:
     """
     of_causes: dict[Cause, set[str]] = {}
     for change in changes:
-        of_causes.setdefault(Cause(change.rule, change.path), set()).update(_own_roles(change))
+        of_causes.setdefault(change.as_cause, set()).update(_own_roles(change))
     assigned = []
     for change in changes:
         inherited = of_causes.get(change.cause) if change.cause else None
