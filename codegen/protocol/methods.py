@@ -130,3 +130,9 @@ def tags_results(schema: Schema) -> bool:
     empty = (conventions.find(schema, name) for name in conventions.EMPTY_RESULTS)
     shapes = (schema.shape(schema.follow(Ref(name))) for name in empty if name)
     return any(shape and shape.get(conventions.RESULT_TAG) for shape in shapes)
+
+
+def params_arms(schema: Schema, message: str) -> list[Type]:
+    """Return the types that a message's params may have."""
+    params = (schema.object(message) or Object()).get("params")
+    return schema.arms(params.type) if params else []

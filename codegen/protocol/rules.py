@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from codegen.model.schema import Field, Object, Schema
 from codegen.model.types import Ref, Type
 from codegen.protocol import conventions, envelope
-from codegen.protocol.methods import Method, tags_results
+from codegen.protocol.methods import Method, params_arms, tags_results
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,11 +51,6 @@ def _tags_by_class(schema: Schema, methods: Collection[Method]) -> dict[str, tup
     return {name: tuple(sorted(tags)) for name, tags in sorted(found.items())}
 
 
-def _params(schema: Schema, message: str) -> list[Type]:
-    params = (schema.object(message) or Object()).get("params")
-    return schema.arms(params.type) if params else []
-
-
 def _meta(schema: Schema, params: Type) -> Field | None:
     return (schema.shape(params) or Object()).get(conventions.META_KEY)
 
@@ -64,7 +59,7 @@ def _base(schema: Schema, method: Method) -> tuple[Ref, Field] | None:
     """Find the params that declare nothing but `_meta`, which all others of a kind build on."""
     outer = envelope.roles(schema).get(method.kind)
     named = conventions.find(schema, conventions.BASE_PARAMS[method.kind])
-    for arm in [*(_params(schema, outer) if outer else []), *([Ref(named)] if named else [])]:
+    for arm in [*(params_arms(schema, outer) if outer else []), *([Ref(named)] if named else [])]:
         shape = schema.object(arm.name) if isinstance(arm, Ref) else None
         if isinstance(arm, Ref) and shape and len(shape.fields) == 1:
             if meta := _meta(schema, arm):
@@ -91,7 +86,7 @@ def base_params(schema: Schema, method: Method) -> Ref | None:
     if wanted.required and not _is_a_clients_request(schema, method):
         return None
     for message in method.messages:
-        arms = _params(schema, message)
+        arms = params_arms(schema, message)
         if not all(map(schema.shape, arms)):
             return None
         own = [_meta(schema, arm) for arm in arms]
@@ -112,7 +107,7 @@ def with_request_meta(schema: Schema, methods: Collection[Method]) -> Schema:
         meta = _meta(schema, base) if base else None
         if meta and meta.required:
             for message in method.messages:
-                arms = (arm for arm in _params(schema, message) if isinstance(arm, Ref))
+                arms = (arm for arm in params_arms(schema, message) if isinstance(arm, Ref))
                 gains |= {arm.name: replace(meta, required=False) for arm in arms}
     declarations = dict(schema.declarations)
     for declaration in schema.own():
