@@ -49,7 +49,7 @@ class Alignment:
     def field(self, old: str, new: str, name: str) -> str | None:
         """Return the wire name that a field of the object `old` has in the object `new`."""
         name = self.renamed_fields.get((old, new), {}).get(name, name)
-        return name if (self.new.object(new) or Object()).get(name) else None
+        return name if self.new.members(new).get(name) else None
 
 
 def align(old: Schema, new: Schema) -> Alignment:

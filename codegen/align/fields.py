@@ -66,7 +66,7 @@ def _is_envelope_key(view: WireView, arm: Type, field: Field) -> bool:
     envelopes = view.envelopes.values()
     if field.name not in _ENVELOPE_KEYS or not isinstance(arm, Ref) or arm.name in envelopes:
         return False
-    is_call = (view.schema.object(arm.name) or Object()).get("method") is not None
+    is_call = view.schema.members(arm.name).get("method") is not None
     is_inherited = any(field.owner == view.declarations[name].path for name in envelopes)
     return is_call and (arm.name in view.message_types or is_inherited)
 
@@ -92,7 +92,7 @@ def _found_nested(
                 pending.append(((*route, container), inner, inner_counterpart))
             # A type that both sides have may happen to use the same key. Its fields moved only
             # if the flat side had all of them.
-            namesake = flat.schema.object(held.name) or Object()
+            namesake = flat.schema.members(held.name)
             was_spread = all(field.name in flat_keys for field in namesake.fields)
             found = []
             for field in inner.fields:

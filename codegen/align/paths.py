@@ -71,7 +71,7 @@ def at_index(old: WireView, new: WireView, at: Position, step: Step) -> Position
     after = (new.shape(step.new) or Object()).indexes
     path = at.path
     for name in new.schema.ancestors(step.new.name):
-        old_base, new_base = (view.schema.object(name) or Object() for view in (old, new))
+        old_base, new_base = (view.schema.members(name) for view in (old, new))
         if old_base.indexes == before and new_base.indexes == after:
             path = new.declarations[name].path
     # A base that declares no field is a map, and leaves only its index in its heirs.

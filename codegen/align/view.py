@@ -179,7 +179,7 @@ class WireView:
         """For the params of each method, the params that its envelope declares."""
 
         def params(name: str) -> list[Type]:
-            field = (self.schema.object(name) or Object()).get("params")
+            field = self.schema.members(name).get("params")
             return self.schema.arms(field.type) if field else []
 
         found: dict[Type, Object] = {}

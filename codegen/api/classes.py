@@ -103,7 +103,7 @@ def _is_inherited(api: PythonApi, attribute: Attribute, bases: Sequence[str]) ->
     for base in providers:
         theirs = api.class_of(base).attributes[key]
         # A core's class calls its fields' types by the core's names, so compare in this schema.
-        their_field = (api.schema.object(base) or Object()).get(key)
+        their_field = api.schema.members(base).get(key)
         if (
             their_field != attribute.field
             or theirs.field.owner != attribute.field.owner
@@ -133,7 +133,7 @@ def class_for(
     own_attributes = [each for each in attributes.values() if not _is_inherited(api, each, bases)]
     own_indexes = []
     for index in shape.indexes:
-        in_bases = [index in (api.schema.object(base) or Object()).indexes for base in bases]
+        in_bases = [index in api.schema.members(base).indexes for base in bases]
         if not bases or not all(in_bases):
             own_indexes.append(index)
     return Class(

@@ -139,7 +139,7 @@ def _alias_for(schema: Schema, written: Sequence[Type], types: Sequence[Type]) -
 def _object_arms(schema: Schema, objects: Sequence[Type]) -> list[Arm]:
     arms = []
     for type_ in objects:
-        fields = (schema.shape(type_) or Object()).fields
+        fields = schema.members(type_).fields
         required = tuple(member.name for member in fields if member.required)
         optional = tuple(member.name for member in fields if not member.required)
         arms.append(Arm(type_, "object", required=required, optional=optional))
@@ -178,7 +178,7 @@ def _tag_values(api: PythonApi, arm: Type, key: str) -> tuple[str, ...]:
     Pydantic reads an instance's tag by the wire name, so that must be its Python name too.
     """
     attribute = api.class_of(arm.name).attributes.get(key) if isinstance(arm, Ref) else None
-    member = (api.schema.shape(arm) or Object()).get(key)
+    member = api.schema.members(arm).get(key)
     if attribute is None or member is None or not member.required or attribute.name != key:
         return ()
     types = api.schema.arms(member.type)

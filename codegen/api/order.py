@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 
-from codegen.model.schema import Object, Schema
+from codegen.model.schema import Schema
 from codegen.model.types import Union
 
 
@@ -45,7 +45,7 @@ def ordered(schema: Schema) -> tuple[list[str], set[str]]:
     own = {declaration.name: declaration for declaration in schema.own()}
 
     def bases(name: str) -> tuple[str, ...]:
-        return (schema.object(name) or Object()).bases
+        return schema.members(name).bases
 
     def needs(name: str) -> list[str]:
         return [*bases(name), *own[name].references()]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from codegen.api.module import Attribute, Export, PythonApi
-from codegen.model.schema import Field, Object, Schema
+from codegen.model.schema import Field, Schema
 from codegen.model.types import NEVER, Ref, Type
 from codegen.protocol.lifecycle import Subject
 from codegen.protocol.methods import Method
@@ -87,7 +87,7 @@ class Protocol:
         schema = self.schema_of(method)
         found = []
         for message in self.methods[method].messages:
-            params = (schema.object(message) or Object()).get("params")
+            params = schema.members(message).get("params")
             found += self.objects(params.type if params else NEVER, schema)
         return found
 

@@ -215,6 +215,11 @@ class Schema:
             return Object((), arm.indexes)
         return self.object(arm.name) if isinstance(arm, Ref) else None
 
+    def members(self, of: str | Type) -> Object:
+        """View a declaration or a flattened arm as an object, which is empty if it is none."""
+        found = self.object(of) if isinstance(of, str) else self.shape(of)
+        return found or Object()
+
     def reach(self, names: Iterable[str], avoid: Collection[str] = ()) -> set[str]:
         """Return the names, and all declarations that their values can contain."""
         reached = set(names)
@@ -230,7 +235,7 @@ class Schema:
         """Return an object's bases and theirs, nearest first."""
         found = [name]
         for current in found:
-            bases = (self.object(current) or Object()).bases
+            bases = self.members(current).bases
             found += [base for base in bases if base not in found]
         return found[1:]
 

@@ -48,7 +48,7 @@ def _computed(schema: Schema) -> Iterator[tuple[str, str | None, tuple[str, ...]
     for name, declaration in schema.declarations.items():
         if declaration.doc.computed_from:
             yield name, None, declaration.doc.computed_from
-        for field in (schema.object(name) or Object()).fields:
+        for field in schema.members(name).fields:
             if field.doc.computed_from:
                 yield name, field.name, field.doc.computed_from
 
@@ -57,7 +57,7 @@ def _musts(schema: Schema) -> list[str]:
     docs = [constant.doc for constant in schema.constants]
     for name, declaration in schema.declarations.items():
         docs.append(declaration.doc)
-        docs += [field.doc for field in (schema.object(name) or Object()).fields]
+        docs += [field.doc for field in schema.members(name).fields]
     return sorted({digest for doc in docs for digest in doc.musts})
 
 

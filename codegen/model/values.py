@@ -118,7 +118,7 @@ def accepts(schema: Schema, type_: Type, value: Json, *, lenient: bool = False) 
                 wanted = type_.positions(len(value))
                 return wanted is not None and all(map(fits, wanted, value))
             case Map() | Ref():
-                shape = schema.shape(type_) or Object()
+                shape = schema.members(type_)
                 return isinstance(value, dict) and fits_object(shape, value)
             case _:
                 assert_never(type_)

@@ -40,7 +40,7 @@ def roles(schema: Schema) -> dict[str, str]:
     any_message = conventions.find(schema, conventions.ANY_MESSAGE)
     for arm in schema.arms(Ref(any_message)) if any_message else ():
         if isinstance(arm, Ref):
-            keys = {field.name for field in (schema.object(arm.name) or Object()).fields}
+            keys = {field.name for field in schema.members(arm.name).fields}
             call = "request" if "id" in keys else "notification"
             for key, role in (("method", call), ("result", "result"), ("error", "error")):
                 if key in keys:

@@ -195,7 +195,7 @@ def newest(schemas: Sequence[Schema]) -> Schema:
 def subject_type(schema: Schema, subject: Subject) -> Type | None:
     """Return the type of a subject, if the schema has it."""
     if subject.field is not None:
-        field = (schema.object(subject.name) or Object()).get(subject.field)
+        field = schema.members(subject.name).get(subject.field)
         return field.type if field else None
     if subject.name in schema.declarations:
         return Ref(subject.name)

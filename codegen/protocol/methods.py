@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from codegen.model.schema import Object, Schema
+from codegen.model.schema import Schema
 from codegen.model.types import Map, Ref, Type, Union, union
 from codegen.model.values import tags
 from codegen.protocol import conventions
@@ -38,7 +38,7 @@ def _messages(schema: Schema, name: str) -> Iterator[tuple[str, str]]:
     """Yield each method that a declaration's objects name, with that object."""
     for arm in schema.arms(Ref(name)):
         if isinstance(arm, Ref):
-            literals = tags(schema, schema.object(arm.name) or Object()).get("method", ())
+            literals = tags(schema, schema.members(arm.name)).get("method", ())
             for method in sorted(each.value for each in literals if isinstance(each.value, str)):
                 yield method, arm.name
 
@@ -54,7 +54,7 @@ def by_tag(schema: Schema, result: Type) -> dict[str, Type]:
                 for n, t in conventions.TAGGED_RESULTS.items()
                 if inner == Ref(conventions.find(schema, n) or "")
             )
-            literals = tags(schema, schema.shape(inner) or Object()).get(conventions.RESULT_TAG, ())
+            literals = tags(schema, schema.members(inner)).get(conventions.RESULT_TAG, ())
             values = [*named] or sorted(str(each.value) for each in literals)
             found += [(value, inner) for value in values or [conventions.COMPLETE]]
         if len({value for value, _ in found}) == 1:
@@ -134,5 +134,5 @@ def tags_results(schema: Schema) -> bool:
 
 def params_arms(schema: Schema, message: str) -> list[Type]:
     """Return the types that a message's params may have."""
-    params = (schema.object(message) or Object()).get("params")
+    params = schema.members(message).get("params")
     return schema.arms(params.type) if params else []

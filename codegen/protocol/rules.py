@@ -52,7 +52,7 @@ def _tags_by_class(schema: Schema, methods: Collection[Method]) -> dict[str, tup
 
 
 def _meta(schema: Schema, params: Type) -> Field | None:
-    return (schema.shape(params) or Object()).get(conventions.META_KEY)
+    return schema.members(params).get(conventions.META_KEY)
 
 
 def _base(schema: Schema, method: Method) -> tuple[Ref, Field] | None:
@@ -90,7 +90,7 @@ def base_params(schema: Schema, method: Method) -> Ref | None:
         if not all(map(schema.shape, arms)):
             return None
         own = [_meta(schema, arm) for arm in arms]
-        own.append((schema.object(message) or Object()).get("params"))
+        own.append(schema.members(message).get("params"))
         if any(each is None or (wanted.required and not each.required) for each in own):
             return base
     return None

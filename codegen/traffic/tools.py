@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pydantic_core import from_json, to_json
 
-from codegen.model.schema import Object, Schema
+from codegen.model.schema import Schema
 from codegen.protocol import requirements
 from codegen.traffic.findings import Remark, Remarks, note, show, under, violation
 from codegen.traffic.members import JsonObject, object_at, text_at
@@ -64,7 +64,7 @@ class Tools:
     def listed(self, result: JsonObject, revision: Schema) -> Remarks:
         """Take a page of the list, and remark on the schemas that cannot be used."""
         tools = result.get("tools")
-        declared = revision.object(requirements.TOOL) or Object()
+        declared = revision.members(requirements.TOOL)
         has_output_schemas = declared.get(requirements.OUTPUT_SCHEMA) is not None
         found: list[Remark] = []
         for index, tool in enumerate(tools if isinstance(tools, list) else ()):

@@ -65,7 +65,7 @@ class _Classes:
 
         for release in self._releases:
             for name in release.schema.declarations:
-                for base in (release.schema.object(name) or Object()).bases:
+                for base in release.schema.members(name).bases:
                     if not descends_from(name, base) and not descends_from(base, name):
                         bases[name].append(base)
         return bases
@@ -127,7 +127,7 @@ class _Classes:
         found = []
         for base in self._bases[name]:
             theirs = self.fields(base).get(key)
-            pairs = [(mine, (schema.object(base) or Object()).get(key)) for schema, mine in own]
+            pairs = [(mine, schema.members(base).get(key)) for schema, mine in own]
             if theirs and all(other is None or other.type == mine.type for mine, other in pairs):
                 found.append(theirs)
         return found

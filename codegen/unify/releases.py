@@ -44,7 +44,7 @@ class Release:
 
     def carried(self, role: str, key: str) -> str | None:
         """Return the class that an envelope has under a key, such as a response's `result`."""
-        field = (self.schema.object(self.roles.get(role, "")) or Object()).get(key)
+        field = self.schema.members(self.roles.get(role, "")).get(key)
         target = self.schema.follow(field.type) if field else None
         return target.name if isinstance(target, Ref) else None
 
@@ -98,7 +98,7 @@ def _renamed(schema: Schema, api: PythonApi, merged_names: Mapping[str, str]) ->
 
 def _inheriting(schema: Schema, name: str, base: str) -> Declaration:
     """Give an object a further base, and as optional fields those that only the base has."""
-    shape, outer = schema.object(name) or Object(), schema.object(base) or Object()
+    shape, outer = schema.members(name), schema.members(base)
     if name == base or base in schema.ancestors(name) or name in schema.ancestors(base):
         return schema.declarations[name]
     optional = Object(tuple(replace(field, required=False) for field in outer.fields))
@@ -127,7 +127,7 @@ def _enclosed(release: Release, params_bases: Mapping[str, str]) -> Release:
         for name in () if method.embedded else method.messages:
             if release.whole_name(name):
                 declarations[name] = _inheriting(schema, name, release.roles[method.kind])
-            params = (schema.object(name) or Object()).get("params")
+            params = schema.members(name).get("params")
             base = params_bases.get(method.kind)
             if params and base and base in schema.declarations:
                 for arm in schema.arms(params.type):

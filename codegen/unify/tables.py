@@ -61,7 +61,7 @@ class _TableBuilder:
     def shape(self, name: str, own: Object) -> Shape:
         """Describe how the release writes one class."""
         schema, merged = self._schema, self._merged.schema
-        everywhere = merged.object(name) or Object()
+        everywhere = merged.members(name)
         slots = {
             field.name: self._slot(field.type, (everywhere.get(field.name) or field).type)
             for field in own.fields
@@ -89,12 +89,12 @@ class _TableBuilder:
         bases of results add, unless this release has those bases too.
         """
         merged = self._merged.schema
-        fields = {field.name: field for field in (merged.object(name) or Object()).fields}
+        fields = {field.name: field for field in merged.members(name).fields}
         if name == self._release.carried("result", "result"):
-            shapes = [merged.object(each) or Object() for each in merged.declarations]
+            shapes = [merged.members(each) for each in merged.declarations]
             for base in dict.fromkeys(base for shape in shapes for base in shape.bases):
                 if name in merged.ancestors(base) and base not in self._schema.declarations:
-                    for field in (merged.object(base) or Object()).fields:
+                    for field in merged.members(base).fields:
                         fields.setdefault(field.name, field)
         return list(fields.values())
 
@@ -146,13 +146,13 @@ class _TableBuilder:
         It has the same tags, and every key that the other requires.
         """
         merged = self._merged.schema
-        shape = merged.object(name) or Object()
+        shape = merged.members(name)
         own_tags = tags(merged, shape)
         keys = {field.name for field in shape.fields}
         required = {field.name for field in shape.fields if field.required}
         ranks = {}
         for model in models:
-            other = self._schema.object(model) or Object()
+            other = self._schema.members(model)
             other_tags = tags(self._schema, other)
             shared = keys & {field.name for field in other.fields}
             tags_agree = all(own_tags[k] & other_tags[k] for k in own_tags.keys() & other_tags)
@@ -170,8 +170,8 @@ def _null_is_absent(own: Schema, merged: Schema) -> list[str]:
     """List the optional fields in which only the merged schema allows null."""
     found = []
     for name in sorted(own.declarations):
-        for field in (own.object(name) or Object()).fields:
-            everywhere = (merged.object(name) or Object()).get(field.name) or field
+        for field in own.members(name).fields:
+            everywhere = merged.members(name).get(field.name) or field
             is_lenient = not field.required and not _takes_null(own, field)
             if is_lenient and _takes_null(merged, everywhere):
                 found.append(f"{name}.{field.name}")

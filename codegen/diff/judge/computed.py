@@ -18,7 +18,7 @@ from codegen.diff.edits.types import TypeEdit
 from codegen.diff.judge.combining import with_verdict_of
 from codegen.diff.judge.findings import Finding
 from codegen.diff.side import Side
-from codegen.model.schema import Doc, Object
+from codegen.model.schema import Doc
 from codegen.model.types import NULL, Json, Literal, Ref, Type
 
 _MOST_NAMED = 3
@@ -103,7 +103,7 @@ def _through_aliases(side: Side, sources: Sequence[str]) -> Iterator[str]:
         yield source
         name, _, key = source.partition(".")
         if name in side.declarations:
-            field = (side.schema.object(name) or Object()).get(key)
+            field = side.schema.members(name).get(key)
             arms = names_of_arms(side, field.type if field else Ref(name))
             yield from sorted(each for each in arms if each != name or not key)
 

@@ -10,7 +10,7 @@ from codegen.diff.edits.lifecycle import Deprecated, Restored
 from codegen.diff.judge.findings import change
 from codegen.diff.judge.timeline import Timeline
 from codegen.diff.side import Side
-from codegen.model.schema import DeprecatedTag, Object
+from codegen.model.schema import DeprecatedTag
 from codegen.protocol import conventions, lifecycle
 from codegen.protocol.lifecycle import Deprecation, Subject
 
@@ -21,7 +21,7 @@ def _site(side: Side, subject: Subject | None) -> Site | None:
     if subject.name not in side.declarations:
         constants = (c for c in side.schema.constants if c.name == subject.name)
         return next((Site(None, constant.doc) for constant in constants), None)
-    member = (side.schema.object(subject.name) or Object()).get(subject.field or "")
+    member = side.schema.members(subject.name).get(subject.field or "")
     return Site(subject.name, member.doc) if member else side.site(subject.name)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from codegen.diff.changes import Change
 from codegen.diff.side import Side
-from codegen.model.schema import Doc, Object
+from codegen.model.schema import Doc
 
 
 def lower(old: Side, changes: Sequence[Change]) -> list[Change]:
@@ -41,6 +41,6 @@ def _enclosing_docs(old: Side, path: str) -> Iterator[Doc]:
     for length in range(1, len(keys) + 1):
         if outer := old.by_path.get(".".join(keys[:length])):
             yield outer.doc
-            for field in (old.schema.object(outer.name) or Object()).fields:
+            for field in old.schema.members(outer.name).fields:
                 if f"{path}.".startswith(f"{outer.path}.{field.name}."):
                     yield field.doc

@@ -228,7 +228,7 @@ def _carried_along(
     """
     schema = api.schema
     others = (name for name in schema.declarations if name not in names and not api.is_added(name))
-    bases = {base for name in others for base in (schema.object(name) or Object()).bases}
+    bases = {base for name in others for base in schema.members(name).bases}
     found: dict[str, Cause] = {}
     for cause, subject in subjects:
         pending = list(references(subject))

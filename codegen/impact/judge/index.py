@@ -131,7 +131,7 @@ class Index:
 
 
 def _fields(schema: Schema, name: str) -> tuple[Field, ...]:
-    return (schema.object(name) or Object()).fields
+    return schema.members(name).fields
 
 
 def _nested(schema: Schema, type_: Type) -> list[Type]:

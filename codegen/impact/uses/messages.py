@@ -19,7 +19,6 @@ from codegen.impact.uses.use import (
     Use,
     use_at,
 )
-from codegen.model.schema import Object
 from codegen.model.types import Ref
 from codegen.protocol import conventions
 
@@ -130,7 +129,7 @@ class MessageReader:
         elif not any(isinstance(each, Model) for each in self._source_of(result, scope)):
             # What it holds cannot be seen, but a key that the module never spells is not there.
             for holder in self._any_result:
-                fields = (self.objects.protocol.new.schema.object(holder) or Object()).fields
+                fields = self.objects.protocol.new.schema.members(holder).fields
                 keys = frozenset(each.name for each in fields if each.name in self.text)
                 use = use_at(result, Construction(holder, keys, Library.NONE))
                 yield from believed([use], min(self.strings.module_belief(), Belief.LIKELY))

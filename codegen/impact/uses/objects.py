@@ -10,7 +10,7 @@ from codegen.impact.inference.values import Library, Text
 from codegen.impact.protocol import Protocol
 from codegen.impact.source.scopes import Assigned, Scope, last_name, start_of, string_in
 from codegen.impact.uses.use import Access, Construction, FieldUse, NameUse, Use, use_at
-from codegen.model.schema import Object, Schema
+from codegen.model.schema import Schema
 from codegen.model.types import Array, Json, Literal, Type
 from codegen.model.values import tags
 
@@ -171,7 +171,7 @@ class ObjectReader:
 
     def _tags(self, holder: str) -> dict[str, frozenset[Literal]]:
         schema = self.protocol.home(holder)
-        return tags(schema, schema.object(holder) or Object())
+        return tags(schema, schema.members(holder))
 
     def _best_fit(self, written: Written, holders: Sequence[str]) -> str | None:
         """Choose the object that declares the most of the keys, and whose tags allow them."""

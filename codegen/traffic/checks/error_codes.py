@@ -1,6 +1,6 @@
 """Judges an error by its code, which may have a type of its own, or be one that is reserved."""
 
-from codegen.model.schema import Object, Schema
+from codegen.model.schema import Schema
 from codegen.model.types import Json, Literal, Ref
 from codegen.protocol import requirements
 from codegen.traffic.checks import prose
@@ -22,7 +22,7 @@ class ErrorCodes:
     def add_types(self, shapes: Shapes) -> None:
         """Take the objects of a schema that have a message and one fixed code."""
         for name in shapes.schema.declarations:
-            shape = shapes.schema.object(name) or Object()
+            shape = shapes.schema.members(name)
             code = shape.get("code")
             if code and shape.get("message"):
                 match shapes.schema.arms(code.type):

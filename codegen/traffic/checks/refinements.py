@@ -98,7 +98,7 @@ def _json_schema_types(schema: Schema) -> set[str]:
     """Return the declarations that describe the top of a JSON Schema."""
     found = set()
     for name in schema.declarations:
-        for field in (schema.object(name) or Object()).fields:
+        for field in schema.members(name).fields:
             if field.name in requirements.JSON_SCHEMA_FIELDS:
                 found |= {arm.name for arm in schema.arms(field.type) if isinstance(arm, Ref)}
     return found

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from codegen.align.lineage import lineage
-from codegen.model.schema import Object, Schema
+from codegen.model.schema import Schema
 from codegen.model.types import Literal, Ref, Scalar
 from codegen.model.values import tags
 from codegen.protocol.lifecycle import Subject, by_name
@@ -70,7 +70,7 @@ class Releases:
         having: dict[tuple[str, Literal], set[str]] = {}
         for schema in self.schemas.values():
             for name in schema.declarations:
-                for key, literals in tags(schema, schema.object(name) or Object()).items():
+                for key, literals in tags(schema, schema.members(name)).items():
                     for literal in literals:
                         having.setdefault((key, literal), set()).add(schema.name)
         return having
@@ -91,7 +91,7 @@ class Releases:
 
 
 def _keys_under(schema: Schema, name: str, field: str) -> Iterator[str]:
-    member = (schema.object(name) or Object()).get(field)
+    member = schema.members(name).get(field)
     for arm in schema.arms(member.type) if member else ():
         if isinstance(arm, Ref):
-            yield from (each.name for each in (schema.object(arm.name) or Object()).fields)
+            yield from (each.name for each in schema.members(arm.name).fields)

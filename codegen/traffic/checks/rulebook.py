@@ -167,7 +167,7 @@ class Rulebook:
         return Shape(self._shapes, Ref(name)) if name else None
 
     def _envelope_object(self, role: str) -> Object:
-        return self._shapes.schema.object(self._roles[role]) or Object()
+        return self._shapes.schema.members(self._roles[role])
 
     def _envelope(self, role: str, leave_out: str | None = None) -> Check:
         if role not in self._envelopes:

@@ -152,7 +152,7 @@ class Shape:
     def _fields(self) -> Iterator[Field]:
         schema = self._shapes.schema
         for arm in schema.arms(self._type):
-            yield from (schema.shape(arm) or Object()).fields
+            yield from schema.members(arm).fields
 
 
 def _is_string_literal(type_: Type) -> bool:

@@ -16,10 +16,10 @@ def with_whole_messages(schema: Schema, methods: Iterable[Method]) -> Schema:
     for method in methods:
         if method.embedded:
             continue
-        outer = envelopes.schema.object(envelopes.roles[method.kind]) or Object()
+        outer = envelopes.schema.members(envelopes.roles[method.kind])
         base = rules.base_params(schema, method)
         for name in method.messages:
-            message = envelope.enclose(schema.object(name) or Object(), outer)
+            message = envelope.enclose(schema.members(name), outer)
             bodies = dict(_with_meta(schema, name, message, base)) if base else {name: message}
             for changed, body in bodies.items():
                 declarations[changed] = replace(declarations[changed], body=body)
@@ -30,11 +30,11 @@ def _with_meta(
     schema: Schema, name: str, message: Object, base: Ref
 ) -> Iterator[tuple[str, Object]]:
     """Yield the new bodies of a message and of its params, which take `_meta` from `base`."""
-    (meta,) = (schema.object(base.name) or Object()).fields
+    (meta,) = schema.members(base.name).fields
     params = message.get("params") or Field("params", base)
     declared = [arm for arm in schema.arms(params.type) if isinstance(arm, Ref)]
     for arm in declared:
-        shape = schema.object(arm.name) or Object()
+        shape = schema.members(arm.name)
         if meta.required or shape.get(conventions.META_KEY) is None:
             yield arm.name, _with_field(shape, meta)
     type_ = params.type if declared else base
