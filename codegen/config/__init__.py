@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, cast, get_args
 
+from codegen.config import extensions
 from codegen.errors import InputError
-from codegen.protocol import conventions
-from codegen.protocol.extensions import Entry, identifier_fault
+from codegen.protocol.extensions import Entry
 from codegen.toml_reader import Table
 
 Docs = Literal["full", "links", "none"]
@@ -73,24 +73,6 @@ class Settings:
     """What is suspect about the file, though it can be used."""
 
 
-def _extension(parent: Table, identifier: str) -> Entry:
-    if fault := identifier_fault(identifier):
-        parent.complain(identifier, fault)
-    table = parent.table(identifier).allow("source", "revisions", "settings", "senders", "results")
-    senders, results = table.table("senders"), table.table("results")
-    for method in senders.data:
-        if senders.data[method] == []:
-            senders.complain(method, f"{method!r} needs a sender")
-    return Entry(
-        identifier,
-        table.get("source", str),
-        table.strings("revisions"),
-        table.get("settings", str),
-        {method: senders.strings(method, conventions.SENDERS) for method in senders.data},
-        {method: results.need(method) for method in results.data},
-    )
-
-
 def _imports(table: Table, folder: Path) -> dict[str, Path]:
     found = {}
     for name, value in table.data.items():
@@ -120,7 +102,6 @@ def _settings(table: Table, file: Path) -> Settings:
             "base-class", "'base-class' must look like 'package.module.Class' or '..module.Class'"
         )
     overrides = (each.allow("path", "type", "revision") for each in table.tables("overrides"))
-    extensions = table.table("extensions")
     settings = Settings(
         folder=folder,
         file=file,
@@ -140,7 +121,7 @@ def _settings(table: Table, file: Path) -> Settings:
             Override(o.need("path"), o.need("type"), o.get("revision", str)) for o in overrides
         ),
         imports=_imports(table.table("imports"), folder),
-        extensions=tuple(_extension(extensions, name) for name in extensions.data),
+        extensions=extensions.entries(table.table("extensions")),
         accept=path("accept"),
         baseline=table.get("baseline", str),
         fail_on=table.strings("fail-on", SCOPES) if "fail-on" in table.data else SCOPES,
@@ -171,7 +152,7 @@ def load(file: Path | None) -> Settings:
 
 def extension_entries(source: str, file: str) -> list[Entry]:
     """Read only the extensions from the text of a configuration, such as an older commit's."""
-    extensions = Table.parse(source, file).table("tool").table("mcp-typegen").table("extensions")
-    entries = [_extension(extensions, identifier) for identifier in extensions.data]
-    extensions.finish()
-    return entries
+    table = Table.parse(source, file).table("tool").table("mcp-typegen").table("extensions")
+    entries = extensions.entries(table)
+    table.finish()
+    return list(entries)
