@@ -9,7 +9,8 @@ from codegen.emit import formatting, hints, namespace
 from codegen.emit.annotations import annotation
 from codegen.emit.imports import ImportBlock
 from codegen.model.types import Ref, Type, union
-from codegen.protocol import conventions, rules
+from codegen.protocol import rules
+from codegen.protocol.contract import contract
 from codegen.protocol.envelope import Envelopes
 from codegen.protocol.extensions import Extension
 from codegen.protocol.methods import Method
@@ -100,17 +101,14 @@ class _Printer(MethodPrinter):
                 known += self._whole_messages(method)
         known += [Ref(envelopes.roles["result"]), Ref(envelopes.roles["error"])]
         any_known = hints.union([annotation(self._names, each) for each in known])
-        found = rules.rules(self._api.schema, methods)
         message, any_message = build.message_aliases(self._api.schema)
         return {
             "message": message,
             "any_message": any_message,
-            "rules": found,
-            "conventions": conventions,
+            "contract": contract(self._api.schema),
             "class_named": lambda name: self._write(Ref(name)),
             "roles": {role: self._write(Ref(name)) for role, name in envelopes.roles.items()},
             "known": self.imports.write(any_known),
-            "batches": envelopes.batches,
         }
 
 

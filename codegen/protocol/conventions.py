@@ -51,6 +51,31 @@ BASE_PARAMS: dict[Kind, str] = {"request": "RequestParams", "notification": "Not
 DEFERRED_RESULT = ("task", "CreateTaskResult")
 """A request with this key in its params may be answered with this type instead."""
 
+# basic/index: every request names its revision and the client's capabilities in `_meta`.
+VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
+CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities"
+
+PROTOCOL_CODES = range(-32768, -31999)
+"""The error codes that JSON-RPC keeps for itself and for the protocols on it."""
+# basic/index: some error codes are the specification's to define, and earlier ones are retired.
+RESERVED_CODES = range(-32099, -32019)
+RETIRED_CODES = {-32002: -32602}
+"""Each code that may no longer be sent, with the one that replaces it."""
+RESERVED_CODES_SINCE = "2026-07-28"
+
+# basic/patterns/subscriptions: a stream starts with its acknowledgment, carries only what was
+# asked for, and marks each notification with the id of its request.
+LISTEN = "subscriptions/listen"
+LISTEN_FILTER = "notifications"
+ACKNOWLEDGED = "notifications/subscriptions/acknowledged"
+SUBSCRIPTION_KEY = "io.modelcontextprotocol/subscriptionId"
+FILTER_KEYS = {
+    "notifications/tools/list_changed": "toolsListChanged",
+    "notifications/prompts/list_changed": "promptsListChanged",
+    "notifications/resources/list_changed": "resourcesListChanged",
+    "notifications/resources/updated": "resourceSubscriptions",
+}
+
 HANDSHAKE_METHODS = ("initialize", "notifications/initialized")
 """What opens a session, in the revisions that have sessions (`basic/lifecycle.mdx`)."""
 
@@ -87,3 +112,8 @@ def declared_version(schema: Schema) -> str | None:
     """Return the version that the schema's own constant states."""
     values = (c.value for c in schema.constants if c.name == VERSION_CONSTANT)
     return next((value for value in values if isinstance(value, str)), None)
+
+
+def is_as_new_as(schema: Schema, since: str) -> bool:
+    """Tell whether a schema is a revision of MCP that is as new as a rule."""
+    return is_mcp(schema) and (schema.date or declared_version(schema) or "") >= since

@@ -1,16 +1,12 @@
 """What the specification's prose demands of a conversation, beyond the rules of the parsers.
 
-Those are in `conventions`. Each group here names the page of the specification that it comes
-from, in 2026-07-28 unless it says otherwise.
+Those are in `conventions`, and reach each revision through its `Contract`. Each group here names
+the page of the specification that it comes from, in 2026-07-28 unless it says otherwise.
 """
 
 import re
 
 from codegen.protocol import conventions
-
-# basic/index: every request names its revision and the client's capabilities in `_meta`.
-VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
-CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities"
 
 # basic/index: the keys of `_meta` are an optional prefix of labels, and a name.
 _LABEL = "[A-Za-z]([A-Za-z0-9-]*[A-Za-z0-9])?"
@@ -18,12 +14,6 @@ META_KEY_SYNTAX = re.compile(
     rf"({_LABEL}(\.{_LABEL})*/)?([A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?)?"
 )
 META_KEY_SYNTAX_SINCE = "2025-06-18"
-
-# basic/index: some error codes are the specification's to define, and earlier ones are retired.
-RESERVED_CODES = range(-32099, -32019)
-RETIRED_CODES = {-32002: -32602}
-"""Each code that may no longer be sent, with the one that replaces it."""
-RESERVED_CODES_SINCE = "2026-07-28"
 
 # JSON-RPC 2.0, section 5: these errors answer under `null`, since the id could not be read.
 CODES_WITHOUT_ID = (-32700, -32600)
@@ -69,19 +59,6 @@ SET_LOG_LEVEL = "logging/setLevel"
 COMPLETE = "completion/complete"
 COMPLETION_VALUES = ("completion", "values")
 MOST_COMPLETION_VALUES = 100
-
-# basic/patterns/subscriptions: a stream starts with its acknowledgment, carries only what was
-# asked for, and marks each notification with the id of its request.
-LISTEN = "subscriptions/listen"
-LISTEN_FILTER = "notifications"
-ACKNOWLEDGED = "notifications/subscriptions/acknowledged"
-SUBSCRIPTION_KEY = "io.modelcontextprotocol/subscriptionId"
-FILTER_KEYS = {
-    "notifications/tools/list_changed": "toolsListChanged",
-    "notifications/prompts/list_changed": "promptsListChanged",
-    "notifications/resources/list_changed": "resourcesListChanged",
-    "notifications/resources/updated": "resourceSubscriptions",
-}
 
 # server/tools: a tool with an output schema returns structured content that fits it.
 LIST_TOOLS = "tools/list"

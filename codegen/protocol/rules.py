@@ -1,54 +1,12 @@
-"""Applies the rules of MCP's prose to one schema, as the data that its parsers need."""
+"""Finds the `_meta` that all params have on the wire, even where their own type leaves it out."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import replace
 
 from codegen.model.schema import Field, Object, Schema
 from codegen.model.types import Ref, Type
 from codegen.protocol import conventions, envelope
-from codegen.protocol.methods import Method, params_arms, tags_results
-
-
-@dataclass(frozen=True, slots=True)
-class Rules:
-    """What `runtime.methods.Rules` says, with classes given by their names in the schema."""
-
-    responders: tuple[str, ...]
-    never_batched: tuple[str, ...]
-    is_tagged: bool
-    tags_by_class: Mapping[str, tuple[str, ...]]
-    negative_is_zero: Mapping[str, str]
-
-
-def rules(schema: Schema, methods: Collection[Method]) -> Rules:
-    """Return the rules that have something to apply to in a revision."""
-    requests = [each for each in methods if each.kind == "request" and not each.embedded]
-    askers = {sender for request in requests for sender in request.senders}
-    is_tagged = tags_results(schema)
-    negative_is_zero = {}
-    for key, name in conventions.NEGATIVE_IS_ZERO.items():
-        if (shape := schema.object(name)) and shape.get(key):
-            negative_is_zero[key] = name
-    return Rules(
-        responders=tuple(side for side in conventions.SENDERS if askers - {side}),
-        never_batched=tuple(m.name for m in methods if m.name in conventions.NEVER_BATCHED),
-        is_tagged=is_tagged,
-        tags_by_class=_tags_by_class(schema, methods) if is_tagged else {},
-        negative_is_zero=negative_is_zero,
-    )
-
-
-def _tags_by_class(schema: Schema, methods: Collection[Method]) -> dict[str, tuple[str, ...]]:
-    """Find the tags under which each class is a result. The base of all results may have any."""
-    empty = (name for name in conventions.EMPTY_RESULTS if name in schema.declarations)
-    bases = [schema.follow(Ref(name)) for name in empty]
-    found: dict[str, set[str]] = {}
-    for method in methods:
-        for tag, result in method.results.items():
-            for arm in schema.arms(result):
-                if isinstance(arm, Ref) and arm not in bases:
-                    found.setdefault(arm.name, set()).add(tag)
-    return {name: tuple(sorted(tags)) for name, tags in sorted(found.items())}
+from codegen.protocol.methods import Method, params_arms
 
 
 def _meta(schema: Schema, params: Type) -> Field | None:

@@ -43,7 +43,7 @@ def judge_request(
     )
     if (identifier := identifier_at(message, "id")) is not None:
         remarks += _open(identifier, request, session, has_handshake=negotiation.agreed is not None)
-        if request.method == requirements.LISTEN:
+        if request.method == conventions.LISTEN:
             session.subscriptions.opened(identifier, request, params)
     if (token := identifier_at(meta, requirements.PROGRESS_TOKEN)) is not None:
         session.progress.opened(token, request)
@@ -53,7 +53,7 @@ def judge_request(
 def _names_revision(method: str | None, meta: JsonObject) -> bool:
     if method == requirements.HANDSHAKE:
         return False
-    return method == requirements.PROBE or requirements.VERSION_KEY in meta
+    return method == requirements.PROBE or conventions.VERSION_KEY in meta
 
 
 def _open(
@@ -86,7 +86,7 @@ def judge_notification(
         identifier = identifier_at(params, requirements.CANCELLED_ID)
         for request in session.requests.with_id(identifier) if identifier is not None else ():
             request.is_cancelled = True
-    elif requirements.LISTEN in rulebook.methods:
+    elif conventions.LISTEN in rulebook.methods:
         remarks += under("params", session.subscriptions.check(method, params))
     if method == requirements.TOOLS_CHANGED:
         session.tools.changed()

@@ -37,8 +37,8 @@ class Capabilities:
         if method == requirements.HANDSHAKE:
             declared = object_at(params, requirements.CAPABILITIES)
             self._of_handshake = self._client_declares(declared, rulebook)
-        elif requirements.CAPABILITIES_KEY in meta:
-            return self._client_declares(object_at(meta, requirements.CAPABILITIES_KEY), rulebook)
+        elif conventions.CAPABILITIES_KEY in meta:
+            return self._client_declares(object_at(meta, conventions.CAPABILITIES_KEY), rulebook)
         return self._of_handshake
 
     def _client_declares(self, declared: JsonObject, rulebook: Rulebook) -> frozenset[str]:

@@ -11,9 +11,9 @@ from codegen.traffic.findings import Remark, Remarks, Step, note, show, violatio
 from codegen.traffic.members import JsonObject, text_at
 from codegen.traffic.pairing import Request
 
-_META_VERSION = ("params", conventions.META_KEY, requirements.VERSION_KEY)
+_META_VERSION = ("params", conventions.META_KEY, conventions.VERSION_KEY)
 _AGREED_VERSION = ("result", requirements.HANDSHAKE_VERSION)
-_STATELESS_KEYS = (requirements.VERSION_KEY, requirements.CAPABILITIES_KEY)
+_STATELESS_KEYS = (conventions.VERSION_KEY, conventions.CAPABILITIES_KEY)
 _MOST_NOTES = 100
 
 
@@ -48,7 +48,7 @@ class Negotiation:
 
     def for_request(self, method: str | None, meta: JsonObject) -> Rulebook:
         """Choose for a request, given the `_meta` of its params."""
-        named = text_at(meta, requirements.VERSION_KEY)
+        named = text_at(meta, conventions.VERSION_KEY)
         if method == requirements.PROBE and (probed := self._for_probe(named)):
             return probed
         if named is not None:

@@ -103,17 +103,17 @@ class Subscriptions:
 
     def opened(self, identifier: Identifier, request: Request, params: JsonObject) -> None:
         """Take a request for a stream."""
-        chosen = object_at(params, requirements.LISTEN_FILTER)
-        wanted = frozenset(key for key in requirements.FILTER_KEYS.values() if chosen.get(key))
+        chosen = object_at(params, conventions.LISTEN_FILTER)
+        wanted = frozenset(key for key in conventions.FILTER_KEYS.values() if chosen.get(key))
         self._newest = _Subscription(request, wanted)
         _remember(self._streams, identifier, self._newest)
 
     def check(self, method: str, params: JsonObject) -> Remarks:
         """Judge the params of a notification."""
-        filter_key = requirements.FILTER_KEYS.get(method)
-        if self._newest is None or not (filter_key or method == requirements.ACKNOWLEDGED):
+        filter_key = conventions.FILTER_KEYS.get(method)
+        if self._newest is None or not (filter_key or method == conventions.ACKNOWLEDGED):
             return ()
-        key = requirements.SUBSCRIPTION_KEY
+        key = conventions.SUBSCRIPTION_KEY
         place = (conventions.META_KEY, key)
         meta = object_at(params, conventions.META_KEY)
         if key not in meta and self._newest.is_open:
@@ -123,13 +123,13 @@ class Subscriptions:
             return ()
         stream = self._streams.get(identifier)
         if stream is None:
-            reason = f"no {requirements.LISTEN} request has this id"
+            reason = f"no {conventions.LISTEN} request has this id"
             return [violation(reason, *place, detail=f": {show(identifier)}")]
         was_acknowledged, stream.is_acknowledged = stream.is_acknowledged, True
         if filter_key is None:
             return ()
         if not was_acknowledged:
-            return [violation(f"a subscription starts with {requirements.ACKNOWLEDGED}", *place)]
+            return [violation(f"a subscription starts with {conventions.ACKNOWLEDGED}", *place)]
         if filter_key not in stream.wanted:
             return [violation(f"this subscription did not ask for {filter_key}", *place)]
         return ()

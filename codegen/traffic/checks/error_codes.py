@@ -2,7 +2,7 @@
 
 from codegen.model.schema import Schema
 from codegen.model.types import Json, Literal, Ref
-from codegen.protocol import requirements
+from codegen.protocol import conventions
 from codegen.traffic.checks import prose
 from codegen.traffic.checks.scalars import mismatch
 from codegen.traffic.checks.shapes import Shape, Shapes
@@ -15,7 +15,7 @@ class ErrorCodes:
 
     def __init__(self, revision: Schema, shapes: Shapes) -> None:
         self._revision = revision.name
-        self._reserves_codes = prose.applies(revision, requirements.RESERVED_CODES_SINCE)
+        self._reserves_codes = conventions.is_as_new_as(revision, conventions.RESERVED_CODES_SINCE)
         self._types: dict[float, Shape] = {}
         self.add_types(shapes)
 
@@ -45,10 +45,10 @@ class ErrorCodes:
         if any_code or not self._reserves_codes:
             return ()
         code = int(code)
-        if replacement := requirements.RETIRED_CODES.get(code):
+        if replacement := conventions.RETIRED_CODES.get(code):
             reason = f"{self._revision} has retired the code {code}; send {replacement}"
             return [violation(reason, "code")]
-        if code in requirements.RESERVED_CODES:
+        if code in conventions.RESERVED_CODES:
             reason = f"the code {code} is reserved, and {self._revision} does not define it"
             return [violation(reason, "code")]
         return ()

@@ -14,12 +14,6 @@ from codegen.traffic.findings import Remarks, note, show, violation
 _BASE64 = re.compile(r"[A-Za-z0-9+/\s]*+(=\s*){0,2}", re.ASCII)
 
 
-def applies(schema: Schema, since: str) -> bool:
-    """Tell whether a schema is a revision of MCP that is as new as a rule."""
-    version = schema.date or conventions.declared_version(schema) or ""
-    return conventions.is_mcp(schema) and version >= since
-
-
 def checks_of_field(
     schema: Schema, revision: Schema, owner: Declaration, field: Field
 ) -> Iterator[Check]:
@@ -34,7 +28,9 @@ def checks_of_field(
         yield _check_base64
     if field.name == requirements.PROGRESS_TOKEN:
         yield check_identifier
-    if field.name == conventions.META_KEY and applies(revision, requirements.META_KEY_SYNTAX_SINCE):
+    if field.name == conventions.META_KEY and conventions.is_as_new_as(
+        revision, requirements.META_KEY_SYNTAX_SINCE
+    ):
         yield _check_meta_keys
     if extensions.is_extensions_field(schema, owner, field):
         yield _check_extension_keys
