@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from codegen import text
-from codegen.errors import InputError, Problem, suggest
+from codegen.errors import InputError, Problem, Span, suggest
 
 _Value = TypeVar("_Value")
 _KINDS = {str: "a string", bool: "true or false", list: "a list", dict: "a table"}
@@ -40,10 +40,14 @@ class Table:
         """Parse a file's text."""
         return cls(text.parse_toml(source, file), _File(file, source))
 
-    def complain(self, key: str, message: str) -> None:
-        """Record a problem at a key."""
-        span = text.find(self._file.source, self._file.name, *self._landmarks, key)
-        self._file.problems.append(Problem(message, span))
+    def span(self, key: str, item: str | None = None) -> Span:
+        """Locate a key, or an item of its list."""
+        needles = [key] if item is None else [key, item]
+        return text.find(self._file.source, self._file.name, *self._landmarks, *needles)
+
+    def complain(self, key: str, message: str, item: str | None = None) -> None:
+        """Record a problem at a key, or at an item of its list."""
+        self._file.problems.append(Problem(message, self.span(key, item)))
 
     def allow(self, *known: str) -> "Table":
         """Refuse every other key."""

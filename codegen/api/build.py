@@ -53,12 +53,17 @@ def of_extension(
     return replace(api, methods=extension.methods, envelopes=envelopes, extension=extension)
 
 
-def of_types(schema: Schema, records: Records, provided: Sequence[Export] = ()) -> PythonApi:
+def of_types(
+    schema: Schema,
+    records: Records,
+    provided: Sequence[Export] = (),
+    core: PythonApi | None = None,
+) -> PythonApi:
     """Return the API of a schema's types and constants, with no envelope types and no methods.
 
     `provided` are the functions and tables that the package exports beside them.
     """
-    return _build(schema, records, provided, {})
+    return _build(schema, records, provided, {}, core)
 
 
 def of_imported_core(extension_schemas: Iterable[Schema]) -> PythonApi:

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, cast, get_args
 
-from codegen.config import extensions
+from codegen.config import extensions, style
+from codegen.config.style import Style
 from codegen.errors import InputError
 from codegen.protocol.extensions import Entry
 from codegen.toml_reader import Table
@@ -25,7 +26,9 @@ _KEYS = [
     "forward-deprecations",
     "warn-on-validation",
     "warning-category",
+    "no-warn-in",
     "base-class",
+    "models",
     "exclude",
     "overrides",
     "imports",
@@ -60,7 +63,9 @@ class Settings:
     forward_deprecations: bool = True
     warn_on_validation: bool = True
     user_warnings: bool = False
+    no_warn_in: tuple[str, ...] = ()
     base_class: str | None = None
+    style: Style = field(default_factory=Style)
     exclude: tuple[str, ...] = ()
     overrides: tuple[Override, ...] = ()
     imports: Mapping[str, Path] = field(default_factory=dict)
@@ -94,13 +99,6 @@ def _settings(table: Table, file: Path) -> Settings:
         return None if value is None else Path(os.path.normpath(folder / value))
 
     table.allow(*_KEYS)
-    base_class = table.get("base-class", str)
-    if base_class is not None and not re.fullmatch(
-        r"(\.*(?!\d)\w+(\.(?!\d)\w+)*[.:]|\.+:?)(?!\d)\w+", base_class
-    ):
-        table.complain(
-            "base-class", "'base-class' must look like 'package.module.Class' or '..module.Class'"
-        )
     overrides = (each.allow("path", "type", "revision") for each in table.tables("overrides"))
     settings = Settings(
         folder=folder,
@@ -115,7 +113,9 @@ def _settings(table: Table, file: Path) -> Settings:
         warn_on_validation=table.get("warn-on-validation", bool) is not False,
         user_warnings=table.choice("warning-category", ("DeprecationWarning", "UserWarning"))
         == "UserWarning",
-        base_class=base_class,
+        no_warn_in=style.packages(table, "no-warn-in"),
+        base_class=style.import_path(table, "base-class"),
+        style=style.read(table.table("models")),
         exclude=table.strings("exclude"),
         overrides=tuple(
             Override(o.need("path"), o.need("type"), o.get("revision", str)) for o in overrides

@@ -96,6 +96,10 @@ class ImportBlock:
         for hint in hints:
             self._needed |= hint.needs
 
+    def take(self, module: str, *names: str) -> None:
+        """Import names that the table of helpers lacks. A relative `module` starts with dots."""
+        self._needed |= {Import(name, module) for name in names}
+
     def write(self, hint: Hint) -> str:
         """Return a hint's source, and take in its imports."""
         self.add([hint])

@@ -30,6 +30,7 @@ def root(plan: RootPlan) -> Files:
         base=base,
         warning=warning,
         warn_on_validation=plan.warn_on_validation,
+        no_warn_in=plan.no_warn_in,
         meta_key=conventions.META_KEY,
     )
     files = {

@@ -34,3 +34,4 @@ class RootPlan:
     base_class: str | None = None
     user_warnings: bool = False
     warn_on_validation: bool = True
+    no_warn_in: tuple[str, ...] = ()

@@ -10,7 +10,7 @@ from codegen import text
 from codegen.api import names
 from codegen.config import Settings
 from codegen.emit.plan import Module, RevisionPlan, RootPlan
-from codegen.errors import InputError
+from codegen.errors import InputError, Problem
 from codegen.model.schema import Schema
 from codegen.pipeline.output import Job, Target
 from codegen.pipeline.selection import Extensions, Run, modules_of
@@ -40,7 +40,9 @@ def _recorded_options(settings: Settings) -> dict[str, object]:
         "forward-deprecations": settings.forward_deprecations,
         "warn-on-validation": settings.warn_on_validation,
         "warning-category": "UserWarning" if settings.user_warnings else "DeprecationWarning",
+        "no-warn-in": list(settings.no_warn_in),
         "base-class": settings.base_class,
+        "models": settings.style.as_json(),
         "exclude": list(settings.exclude),
         "overrides": [
             {"path": o.path, "type": o.type, "revision": o.revision} for o in settings.overrides
@@ -97,7 +99,8 @@ def _sub_package_jobs(
     def render_unified(merged: Sequence[Schema]) -> Mapping[str, str]:
         from codegen.emit.unified import package
 
-        return package.files([aligned_modules()[each.name] for each in merged], settings.docs)
+        modules = [aligned_modules()[each.name] for each in merged]
+        return package.files(modules, settings.docs, settings.style)
 
     jobs = []
     for plan in plans:
@@ -112,6 +115,9 @@ def _sub_package_jobs(
         hashes = {schema.name: schema.sha256 for schema in merged}
         all_inputs = merged, [history(each) for each in merged], _recorded_options(settings)
         jobs.append(Job(_UNIFIED, all_inputs, hashes, partial(render_unified, merged)))
+    elif settings.style.settings:
+        message = "these settings shape the unified models; set unified = true"
+        raise InputError(Problem(message, settings.style.settings[0].span))
     return jobs
 
 
@@ -145,6 +151,7 @@ def package_target(
         settings.base_class,
         settings.user_warnings,
         settings.warn_on_validation,
+        settings.no_warn_in,
     )
     jobs.append(Job(".", root, {}, partial(_render, root)))
     return Target(out, jobs, _recorded_options(settings), keep=listed)

@@ -7,4 +7,5 @@ import pydantic
 Base: TypeAlias = pydantic.BaseModel
 WarningBase: TypeAlias = DeprecationWarning
 WARN_ON_VALIDATION = True
+NO_WARN_IN: tuple[str, ...] = ()
 META_KEY = "_meta"

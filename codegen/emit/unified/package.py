@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from codegen.api import build, names
+from codegen.api import names
 from codegen.api.module import Export
 from codegen.config import Docs
-from codegen.emit import docstrings, exports, models, package
+from codegen.config.style import Style
+from codegen.emit import docstrings, exports, package
 from codegen.emit.plan import Module
 from codegen.emit.runtime_files import with_runtime
-from codegen.emit.unified import methods, tables
+from codegen.emit.unified import methods, models, tables
 from codegen.protocol import conventions
 from codegen.runtime.unified.mcp_rules import McpRules
 from codegen.runtime.unified.rules import ConversionRules
 from codegen.unify import merge, releases
 from codegen.unify.tables import table
 
-_ROOT_CLASS = models.RootClass("_runtime.unified.base", "UnifiedModel")
 _FOR_CONVERSION = (
     Export("DEPRECATIONS", "table"),
     Export("METHODS", "table"),
@@ -53,18 +53,18 @@ def _notes(
     return notes
 
 
-def files(modules: Sequence[Module], docs: Docs) -> package.Files:
+def files(modules: Sequence[Module], docs: Docs, style: Style) -> package.Files:
     """Return the sub-package's files, for releases that are given oldest first."""
     prepared = releases.releases([(module.schema, module.records) for module in modules])
     is_mcp = any(conventions.is_mcp(module.schema) for module in modules)
     rules = McpRules if is_mcp else ConversionRules
     merged = merge.merge(prepared, rules)
     provided = (*_FOR_CONVERSION, *_FOR_MESSAGES) if merged.methods else _FOR_CONVERSION
-    api = build.of_types(merged.schema, merged.records, provided)
-    options = models.Options(docs, _ROOT_CLASS, _notes(merged, prepared, docs))
+    api = models.api_of(merged.schema, merged.records, provided, style)
+    models.check_style(style, [api])
     made = {
         "__init__.py": exports.source(api),
-        "_models.py": models.source(api, options),
+        "_models.py": models.source(api, docs, _notes(merged, prepared, docs)),
         "_methods.py": methods.source(api, merged, prepared, rules),
         "_deprecations.py": package.deprecations_source(api),
     }

@@ -8,4 +8,5 @@ from pydantic import BaseModel as _Base
 Base: TypeAlias = _Base
 WarningBase: TypeAlias = DeprecationWarning
 WARN_ON_VALIDATION = True
+NO_WARN_IN: tuple[str, ...] = ()
 META_KEY = "_meta"

@@ -1,0 +1,135 @@
+"""The settings in `[tool.mcp-typegen.models]`, which shape the unified classes to an SDK."""
+
+import json
+import keyword
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from codegen.errors import Span
+from codegen.model.types import Json
+from codegen.toml_reader import Table
+
+_IMPORT_PATH = re.compile(r"(\.*(?!\d)\w+(\.(?!\d)\w+)*[.:]|\.+:?)(?!\d)\w+")
+
+
+@dataclass(frozen=True, slots=True)
+class ClassSetting:
+    """A new name for a type, or the import path of a mixin for a class."""
+
+    name: str
+    value: str
+    span: Span = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class FieldSetting:
+    """A setting for the wire key `key` of the class `owner`, which is `*` for every class."""
+
+    owner: str
+    key: str
+    span: Span = field(compare=False, repr=False)
+    value: Json = None
+
+    @property
+    def path(self) -> str:
+        """The field as the configuration spells it."""
+        return f"{self.owner}.{self.key}"
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    """How an SDK wants its unified classes. None of it changes what is on the wire."""
+
+    names: tuple[ClassSetting, ...] = ()
+    mixins: tuple[ClassSetting, ...] = ()
+    as_dict: tuple[FieldSetting, ...] = ()
+    defaults: tuple[FieldSetting, ...] = ()
+
+    @property
+    def settings(self) -> tuple[ClassSetting | FieldSetting, ...]:
+        """Every setting, of whatever kind."""
+        return (*self.names, *self.mixins, *self.as_dict, *self.defaults)
+
+    def as_json(self) -> dict[str, object]:
+        """Return the settings in the form in which they were written."""
+        return {
+            "names": {each.name: each.value for each in self.names},
+            "mixins": {each.name: each.value for each in self.mixins},
+            "as-dict": [each.path for each in self.as_dict],
+            "defaults": {each.path: each.value for each in self.defaults},
+        }
+
+
+def import_path(table: Table, key: str) -> str | None:
+    """Read where to import something from. Leading dots start at the generated package."""
+    path = table.get(key, str)
+    if path is not None and not _IMPORT_PATH.fullmatch(path):
+        table.complain(key, f"{key!r} must look like 'package.module.Name' or '..module.Name'")
+        return None
+    return path
+
+
+def packages(table: Table, key: str) -> tuple[str, ...]:
+    """Read a list of the names of Python packages."""
+    names = table.strings(key)
+    for name in names:
+        if not all(part.isidentifier() for part in name.split(".")):
+            table.complain(key, f"{name!r} is not a name that Python can import", item=name)
+    return names
+
+
+def read(table: Table) -> Style:
+    """Read the table. Problems are left with it."""
+    table.allow("names", "mixins", "as-dict", "defaults")
+    return Style(
+        tuple(_names(table.table("names"))),
+        tuple(_mixins(table.table("mixins"))),
+        tuple(_as_dict(table)),
+        tuple(_defaults(table.table("defaults"))),
+    )
+
+
+def _names(table: Table) -> Iterator[ClassSetting]:
+    for name in table.data:
+        new = table.get(name, str)
+        if new is None:
+            continue
+        if new.isidentifier() and new.isascii() and new[0] != "_" and not keyword.iskeyword(new):
+            yield ClassSetting(name, new, table.span(name))
+        else:
+            table.complain(name, f"{new!r} cannot be the public name of a Python class")
+
+
+def _mixins(table: Table) -> Iterator[ClassSetting]:
+    for name in table.data:
+        if path := import_path(table, name):
+            yield ClassSetting(name, path, table.span(name))
+
+
+def _as_dict(table: Table) -> Iterator[FieldSetting]:
+    for path in table.strings("as-dict"):
+        owner, _, key = path.partition(".")
+        if owner and key:
+            yield FieldSetting(owner, key, table.span("as-dict", item=path))
+        else:
+            table.complain("as-dict", f"{path!r} must look like 'Class.key' or '*.key'", item=path)
+
+
+def _defaults(table: Table) -> Iterator[FieldSetting]:
+    for path, value in table.data.items():
+        owner, _, key = path.partition(".")
+        if not (owner and key):
+            table.complain(path, f'{path!r} must look like "Class.key" or "*.key", in quotes')
+        elif not _is_json(value):
+            table.complain(path, f"the default of {path!r} must be a value that JSON can hold")
+        else:
+            yield FieldSetting(owner, key, table.span(path), value)
+
+
+def _is_json(value: object) -> bool:
+    try:
+        json.dumps(value, allow_nan=False)
+    except (TypeError, ValueError):
+        return False
+    return True

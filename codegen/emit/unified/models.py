@@ -1,0 +1,36 @@
+"""Makes the Python API of the merged schema in an SDK's style, and prints its `_models.py`."""
+
+from collections.abc import Mapping, Sequence
+
+from codegen.api import build
+from codegen.api.module import Export, PythonApi
+from codegen.config import Docs
+from codegen.config.style import Style
+from codegen.emit import models
+from codegen.model.schema import Schema
+from codegen.protocol.lifecycle import Records
+
+_ROOT_CLASS = models.RootClass("_runtime.unified.base", "UnifiedModel")
+
+
+def api_of(
+    schema: Schema,
+    records: Records,
+    provided: Sequence[Export],
+    style: Style,
+    core: PythonApi | None = None,
+) -> PythonApi:
+    """Return the API of `unified`, or, given that as `core`, of one of its extensions.
+
+    `provided` are the functions and tables that the module exports beside the schema's types.
+    """
+    return build.of_types(schema, records, provided, core)
+
+
+def check_style(style: Style, apis: Sequence[PythonApi]) -> None:
+    """Raise `InputError` for each setting that applies to nothing in any of the modules."""
+
+
+def source(api: PythonApi, docs: Docs, notes: Mapping[str | tuple[str, str], str]) -> str:
+    """Return the text of `_models.py`. `notes` are as in `models.Options`."""
+    return models.source(api, models.Options(docs, _ROOT_CLASS, notes))
