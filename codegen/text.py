@@ -1,6 +1,7 @@
 """Turns bytes into text, the same way for every file that the tool reads."""
 
 import hashlib
+import os
 import re
 import tomllib
 from pathlib import Path
@@ -36,6 +37,15 @@ def check_size(size: int, limit: int, what: str) -> None:
     """Refuse input that is larger than the limit."""
     if size > limit:
         raise InputError(f"{what} is larger than the limit of {limit >> 20} MiB")
+
+
+def path_from(start: str | Path, path: str | Path) -> str:
+    """Spell the way from a folder to a path, with `/`. Between two drives, it is the whole path."""
+    try:
+        way = os.path.relpath(path, start)
+    except ValueError:
+        way = os.path.abspath(path)
+    return way.replace(os.sep, "/")
 
 
 def sha256(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from codegen import config
+from codegen import config, text
 from codegen.api.names import module_name
 from codegen.errors import InputError
 from codegen.pipeline.loading import Loader
@@ -55,8 +55,8 @@ def _configuration_beside(loader: Loader, located: Located) -> Node | None:
     if isinstance(file, InGit):
         if own is None:
             return None
-        path = os.path.relpath(os.path.realpath(own), os.path.realpath(file.root))
-        at_commit = InGit(file.root, file.ref, Path(path).as_posix())
+        path = text.path_from(os.path.realpath(file.root), os.path.realpath(own))
+        at_commit = InGit(file.root, file.ref, path)
         return at_commit if at_commit.is_file() else None
     nearest = (OnDisk(folder / "pyproject.toml") for folder in working_path(file).parents)
     return next((each for each in nearest if each.is_file()), None)

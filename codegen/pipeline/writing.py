@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from codegen import text
 from codegen.errors import InputError
 from codegen.pipeline import folder_lock, swap
 from codegen.pipeline.output import Planner, Target, Update
@@ -81,8 +82,10 @@ class Writer:
             if self.reports is not None:
                 note = self.package / _REPORTS_NOTE
                 stack.callback(note.unlink, missing_ok=True)
+                # A relative path still leads there after the project has moved.
+                way = text.path_from(self.package.resolve(), self.reports.resolve())
                 with swap.writing(note):
-                    note.write_bytes(os.fsencode(_path_from(self.package, self.reports)))
+                    note.write_bytes(os.fsencode(way))
                 stack.enter_context(swap.exclusive(self.reports, self.say))
             yield
 
@@ -98,12 +101,6 @@ class Writer:
             with contextlib.suppress(OSError):
                 folder.rmdir()
         note.unlink()
-
-
-def _path_from(start: Path, folder: Path) -> str:
-    """Return a path to a folder that still leads there after the project has moved."""
-    start, folder = start.resolve(), folder.resolve()
-    return os.path.relpath(folder, start) if start.drive == folder.drive else str(folder)
 
 
 def _leftovers(folder: Path) -> list[Path]:
