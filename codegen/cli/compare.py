@@ -48,17 +48,19 @@ def _accepted(file: Path | None, written: Path | None) -> list["Acceptance"]:
     return entries
 
 
-def _print(report: "Report", format: str, new: "Located") -> None:
+def _print(report: "Report", format: str, new: "Located", configuration: Path | None) -> None:
     if format == "text":
         from codegen.reports import text
 
         console.styled(text.render(report))
         return
     from codegen.pipeline import inspection
-    from codegen.reports import as_json, github, html, markdown, phrases, wording
+    from codegen.reports import as_diagnostics, as_json, html, markdown, phrases, wording
 
     if format == "github":
-        print(github.render(report, inspection.own_file(new)), end="")
+        print(as_diagnostics.as_github(report, inspection.own_file(new)), end="")
+    elif format == "sarif":
+        print(as_diagnostics.as_sarif(report, inspection.own_file(new), configuration), end="")
     else:
         render = {"markdown": markdown.render, "json": as_json.render, "html": html.render}
         print(render[format](report), end="")
@@ -71,7 +73,7 @@ def _print(report: "Report", format: str, new: "Located") -> None:
 )
 @click.argument("old")
 @click.argument("new")
-@options.report_format("text", "markdown", "json", "html", "github")
+@options.report_format("text", "markdown", "json", "html", "github", "sarif")
 @click.option(
     "--role", type=click.Choice(SENDERS), help="Keep only what this side's author has to act on."
 )
@@ -150,7 +152,7 @@ def diff(
         accepting.add(write_accept, added)
         console.say(f"{write_accept}: {count(len(added), 'more break')} accepted")
         report = roles.select(accept.apply(whole, [*entries, *added]), role)
-    _print(report, format, located)
+    _print(report, format, located, loader.settings.file)
     if report.failures(loader.settings.fail_on):
         sys.exit(1)
 

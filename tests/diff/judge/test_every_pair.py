@@ -4,7 +4,7 @@ import pytest
 
 from codegen.diff.judge import accept, baseline
 from codegen.diff.run import diff
-from codegen.reports import github, html, markdown, text
+from codegen.reports import as_diagnostics, html, markdown, text
 from tests import support
 
 SCOPES = ("wire", "python", "policy")
@@ -32,6 +32,11 @@ def test_the_gate_and_the_reports(case):
     assert all(change.roles for change in report.failures(SCOPES))
 
     plain = "".join(piece for line in text.render(report) for piece, _ in line)
-    pages = [plain, markdown.render(report), html.render(report), github.render(report, None)]
+    pages = [
+        plain,
+        markdown.render(report),
+        html.render(report),
+        as_diagnostics.as_github(report, None),
+    ]
     for change in report.failures(SCOPES):
         assert all((change.cause or change).rule in page for page in pages)

@@ -1,21 +1,23 @@
-"""The diff as GitHub Actions annotations. Few are shown, so the most useful come first."""
+"""The diff as diagnostics, for GitHub's annotations and for SARIF."""
 
-import posixpath
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from codegen.diff.changes import Change, Report
 from codegen.diff.edits.methods import MethodRemoved
+from codegen.diff.judge.rules import rules
 from codegen.model.schema import Doc
 from codegen.protocol import conventions
 from codegen.reports import obligations, outline, wording
-from codegen.reports.annotations import SHOWN_PER_LEVEL, Level, annotation, repository_path
+from codegen.reports.diagnostics import Diagnostic, Level, Place, Rule, Run, github, sarif
 from codegen.reports.outline import Item, MethodTable, NameLists
 from codegen.reports.phrases import Phrase, joined, names, plain
 
-_LEVELS: dict[str, Level] = {"breaking": "error", "review": "warning", "compatible": "notice"}
+_LEVELS = {"breaking": Level.ERROR, "review": Level.WARNING, "compatible": Level.NOTE}
+_UNMATCHED = Rule(
+    "unmatched-acceptance", "An entry of the accept file matches no change.", "Remove the entry."
+)
 _FOLDED_SHOWN = 2
 
 
@@ -27,7 +29,7 @@ class _Note(NamedTuple):
 
     @property
     def level(self) -> Level:
-        return "notice" if self.change.accepted else _LEVELS[self.change.severity]
+        return Level.NOTE if self.change.accepted else _LEVELS[self.change.severity]
 
 
 def _single(item: Item) -> _Note:
@@ -71,7 +73,7 @@ def _rank(note: _Note) -> tuple[object, ...]:
     """Put advice on the whole first, then whole methods, then what must now be sent."""
     change = note.change
     return (
-        list(_LEVELS.values()).index(note.level),
+        note.level.value,
         not (change.scope == "policy" and change.edit is None),
         change.scope == "python",
         outline.fate(change) is None,
@@ -93,30 +95,59 @@ def _anchor(report: Report, change: Change) -> Doc | None:
     return None
 
 
-def _annotation(report: Report, note: _Note, file: str | None) -> str:
-    line = None
-    anchor = _anchor(report, note.change)
-    if file is not None and anchor is not None:
-        line = anchor.line
-        if anchor.file:
-            file = posixpath.normpath(posixpath.join(file, "..", anchor.file))
-    title = f"{note.change.rule} ({note.change.scope})"
-    return annotation(note.level, note.message, file=file, line=line, title=title)
+def _place(report: Report, change: Change, file: Path | None) -> Place | None:
+    if file is None:
+        return None
+    anchor = _anchor(report, change)
+    if anchor is None:
+        return Place(file)
+    return Place(file.parent / anchor.file if anchor.file else file, anchor.line)
 
 
-def render(report: Report, new_file: Path | None) -> str:
-    """Return the verdict, and a line for each thing that needs attention."""
-    notes = [
+def _diagnostic(note: _Note, place: Place | None) -> Diagnostic:
+    change = note.change
+    advice = (
+        f"`mcp-typegen explain {change.rule}` shows an example. "
+        "If the change is intended, record it with `mcp-typegen diff --write-accept`."
+    )
+    rule = Rule(change.rule, rules()[change.rule].summary, advice)
+    title = f"{change.rule} ({change.scope})"
+    identity = f"{change.path} {change.fingerprint}"
+    return Diagnostic(rule, note.level, place, note.message, title, identity)
+
+
+def _worth_showing(notes: Iterable[_Note]) -> list[_Note]:
+    shown = (
         note
-        for note in _notes(report)
+        for note in notes
         if note.change.severity != "compatible" or outline.is_deprecation(note.change)
+    )
+    return sorted(shown, key=_rank)
+
+
+def _summary(report: Report) -> str:
+    return " ".join([wording.verdict(report), *map(plain, wording.conditions(report))])
+
+
+def as_github(report: Report, new_file: Path | None) -> str:
+    """Return annotations. GitHub shows few of them, so like changes share one."""
+    notes = _worth_showing(_notes(report))
+    found = [_diagnostic(note, _place(report, note.change, new_file)) for note in notes]
+    for entry in report.unmatched:
+        message = plain(wording.unmatched(report, entry))
+        found.append(Diagnostic(_UNMATCHED, Level.WARNING, None, message))
+    return github.render(Run(_summary(report), found))
+
+
+def as_sarif(report: Report, new_file: Path | None, configuration: Path | None) -> str:
+    """Return a log with a result for each change, so that each can be followed by itself.
+
+    Code scanning refuses a result that has no file. If the new schema is not among the user's
+    files, the results point at the configuration.
+    """
+    fallback = Place(configuration) if configuration else None
+    found = [
+        _diagnostic(note, _place(report, note.change, new_file) or fallback)
+        for note in _worth_showing(map(_single, outline.items(report)))
     ]
-    verdict = [wording.verdict(report), *map(plain, wording.conditions(report))]
-    for level, number in Counter(note.level for note in notes).items():
-        if number > SHOWN_PER_LEVEL:
-            verdict.append(f"All {number} {level}s are in the step's log.")
-    file = repository_path(new_file) if new_file else None
-    lines = [annotation("notice", " ".join(verdict), title="mcp-typegen")]
-    lines += [_annotation(report, note, file) for note in sorted(notes, key=_rank)]
-    lines += [annotation("warning", plain(wording.unmatched(report, e))) for e in report.unmatched]
-    return "\n".join(lines) + "\n"
+    return sarif.render(Run(_summary(report), found))
