@@ -30,6 +30,7 @@ def judge_request(
     if requirements.LOG_LEVEL_KEY in meta:
         session.has_asked_for_logs = True
 
+    deferred, subscriptions = rulebook.contract.deferred_result, rulebook.contract.subscriptions
     subject_key = _SUBJECT_KEYS.get(method or "")
     request = Request(
         line,
@@ -37,14 +38,16 @@ def judge_request(
         rulebook,
         rules if rules and not rules.method.embedded else None,
         names_revision=_names_revision(method, meta),
-        defers=conventions.DEFERRED_RESULT[0] in params,
+        defers=deferred is not None and deferred.key in params,
         subject=text_at(params, subject_key) if subject_key else None,
         client_capabilities=declared,
     )
     if (identifier := identifier_at(message, "id")) is not None:
         remarks += _open(identifier, request, session, has_handshake=negotiation.agreed is not None)
-        if request.method == conventions.LISTEN:
-            session.subscriptions.opened(identifier, request, params)
+        if subscriptions and method == subscriptions.listen:
+            session.subscriptions.opened(
+                identifier, request, object_at(params, subscriptions.filter)
+            )
     if (token := identifier_at(meta, requirements.PROGRESS_TOKEN)) is not None:
         session.progress.opened(token, request)
     return rulebook, remarks
@@ -86,8 +89,8 @@ def judge_notification(
         identifier = identifier_at(params, requirements.CANCELLED_ID)
         for request in session.requests.with_id(identifier) if identifier is not None else ():
             request.is_cancelled = True
-    elif conventions.LISTEN in rulebook.methods:
-        remarks += under("params", session.subscriptions.check(method, params))
+    elif subscriptions := rulebook.contract.subscriptions:
+        remarks += under("params", session.subscriptions.check(method, params, subscriptions))
     if method == requirements.TOOLS_CHANGED:
         session.tools.changed()
     return rulebook, remarks

@@ -1,7 +1,7 @@
 """Judges the messages of a log in order."""
 
 from codegen.model.types import Json
-from codegen.protocol import conventions, requirements
+from codegen.protocol import requirements
 from codegen.traffic import calls, responses, results
 from codegen.traffic.checks import prose
 from codegen.traffic.checks.catalogue import Catalogue
@@ -50,13 +50,14 @@ class Conversation:
             return self._negotiation.in_force, [violation("a batch cannot be empty")]
         about_items: list[Remark] = []
         for index, item in enumerate(items):
-            _, remarks = self._judge_message(item, entry)
-            if isinstance(item, dict) and item.get("method") in conventions.NEVER_BATCHED:
-                remarks.append(violation(f"{item['method']} cannot be in a batch", "method"))
+            rulebook, remarks = self._judge_message(item, entry)
+            method = item.get("method") if isinstance(item, dict) else None
+            if rulebook and method in rulebook.contract.never_batched:
+                remarks.append(violation(f"{method} cannot be in a batch", "method"))
             about_items += under(index, remarks)
         rulebook = self._negotiation.for_batch()
         remarks = list(self._negotiation.take_remarks())
-        if not rulebook.has_batches:
+        if not rulebook.contract.batches:
             remarks.append(violation(f"{rulebook.name} has no batches"))
         elif len({"method" in item for item in items if isinstance(item, dict)}) > 1:
             remarks.append(violation("a batch holds either calls or responses, not both"))

@@ -1,20 +1,18 @@
 """What is wrong with a message, or worth knowing about it, and where."""
 
 import json
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from codegen.model.types import Json
 from codegen.protocol.lifecycle import Deprecation
+from codegen.runtime.errors import clip, json_path
 
 Severity: TypeAlias = Literal["violation", "note"]
 Step: TypeAlias = str | int
 
 _LONGEST_TEXT = 80
-_LONGEST_PATH = 300
-_PLAIN_KEY = re.compile(r"[A-Za-z_$][\w$]*")
 
 
 class Remark(NamedTuple):
@@ -49,7 +47,7 @@ class Finding:
     @property
     def path(self) -> str:
         """The place in the line's value, as a JSON path."""
-        return shorten("$" + "".join(map(_spell_step, self.remark.steps)), _LONGEST_PATH)
+        return json_path(self.remark.steps)
 
 
 def violation(reason: str, *steps: Step, detail: str = "") -> Remark:
@@ -72,13 +70,6 @@ def count_violations(remarks: Remarks) -> int:
     return sum(1 for remark in remarks if remark.severity == "violation")
 
 
-def shorten(text: str, longest: int = _LONGEST_TEXT) -> str:
-    """Cut the middle out of a long text, since a peer's text can have any length."""
-    if len(text) <= longest:
-        return text
-    return f"{text[: longest // 2]}...{text[-longest // 2 :]}"
-
-
 def show(value: Json) -> str:
     """Name a value briefly: a scalar by its JSON, and anything else by its kind."""
     if isinstance(value, dict):
@@ -86,17 +77,11 @@ def show(value: Json) -> str:
     if isinstance(value, list):
         return "an array"
     if isinstance(value, str):
-        return json.dumps(shorten(value), ensure_ascii=False)
-    return shorten(json.dumps(value))
+        return json.dumps(clip(value, _LONGEST_TEXT), ensure_ascii=False)
+    return clip(json.dumps(value), _LONGEST_TEXT)
 
 
 def either(choices: Iterable[str]) -> str:
     """Join alternatives as a sentence does: `a, b or c`."""
     *others, last = dict.fromkeys(choices)
     return f"{', '.join(others)} or {last}" if others else last
-
-
-def _spell_step(step: Step) -> str:
-    if isinstance(step, str) and len(step) <= _LONGEST_TEXT and _PLAIN_KEY.fullmatch(step):
-        return f".{step}"
-    return f"[{show(step)}]"

@@ -71,13 +71,13 @@ class Negotiation:
 
     def for_batch(self) -> Rulebook:
         """Choose for a batch as a whole."""
-        return self.in_force or self._assume(lambda each: each.has_batches)
+        return self.in_force or self._assume(lambda each: each.contract.batches)
 
     def for_lone_result(self, result: Json) -> Rulebook:
         """Choose for a result whose request is not in the log."""
         is_tagged = isinstance(result, dict) and conventions.RESULT_TAG in result
         return self.in_force or self._assume(
-            lambda each: is_tagged == (conventions.RESULT_TAG in each.any_result.keys)
+            lambda each: is_tagged == bool(each.contract.result_tags)
         )
 
     def for_error(self, code: Json, request: Request | None) -> Rulebook:

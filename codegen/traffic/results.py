@@ -24,7 +24,8 @@ def check(result: Json, request: Request, rulebook: Rulebook, session: Session) 
     remarks = rulebook.check_result(shape, result)
     if shape is rules.results.get(conventions.COMPLETE):
         return [*remarks, *_check_complete(result, request, rulebook, session, remarks)]
-    task = object_at(result, conventions.DEFERRED_RESULT[0])
+    deferred = rulebook.contract.deferred_result
+    task = object_at(result, deferred.key) if deferred else {}
     if identifier := text_at(task, requirements.TASK_ID):
         session.began_task(identifier, request)
     return [*remarks, *capabilities.check_input_requests(result, request.client_capabilities)]

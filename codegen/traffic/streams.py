@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeVar
 
-from codegen.protocol import conventions, requirements
+from codegen.protocol import contract, conventions, requirements
 from codegen.traffic.findings import Remarks, note, show, violation
 from codegen.traffic.members import (
     Identifier,
@@ -101,19 +101,17 @@ class Subscriptions:
         self._streams: dict[Identifier, _Subscription] = {}
         self._newest: _Subscription | None = None
 
-    def opened(self, identifier: Identifier, request: Request, params: JsonObject) -> None:
-        """Take a request for a stream."""
-        chosen = object_at(params, conventions.LISTEN_FILTER)
-        wanted = frozenset(key for key in conventions.FILTER_KEYS.values() if chosen.get(key))
-        self._newest = _Subscription(request, wanted)
+    def opened(self, identifier: Identifier, request: Request, chosen: JsonObject) -> None:
+        """Take a request for a stream, and its filter."""
+        self._newest = _Subscription(request, frozenset(key for key in chosen if chosen[key]))
         _remember(self._streams, identifier, self._newest)
 
-    def check(self, method: str, params: JsonObject) -> Remarks:
+    def check(self, method: str, params: JsonObject, rules: contract.Subscriptions) -> Remarks:
         """Judge the params of a notification."""
-        filter_key = conventions.FILTER_KEYS.get(method)
-        if self._newest is None or not (filter_key or method == conventions.ACKNOWLEDGED):
+        filter_key = rules.filter_keys.get(method)
+        if self._newest is None or not rules.needs_id(method):
             return ()
-        key = conventions.SUBSCRIPTION_KEY
+        key = rules.id_key
         place = (conventions.META_KEY, key)
         meta = object_at(params, conventions.META_KEY)
         if key not in meta and self._newest.is_open:
@@ -123,13 +121,13 @@ class Subscriptions:
             return ()
         stream = self._streams.get(identifier)
         if stream is None:
-            reason = f"no {conventions.LISTEN} request has this id"
+            reason = f"no {rules.listen} request has this id"
             return [violation(reason, *place, detail=f": {show(identifier)}")]
         was_acknowledged, stream.is_acknowledged = stream.is_acknowledged, True
         if filter_key is None:
             return ()
         if not was_acknowledged:
-            return [violation(f"a subscription starts with {conventions.ACKNOWLEDGED}", *place)]
+            return [violation(f"a subscription starts with {rules.acknowledged}", *place)]
         if filter_key not in stream.wanted:
             return [violation(f"this subscription did not ask for {filter_key}", *place)]
         return ()

@@ -1,8 +1,9 @@
 """Judges an error by its code, which may have a type of its own, or be one that is reserved."""
 
-from codegen.model.schema import Schema
-from codegen.model.types import Json, Literal, Ref
-from codegen.protocol import conventions
+from collections.abc import Mapping
+
+from codegen.model.types import Json, Ref
+from codegen.protocol import contract
 from codegen.traffic.checks import prose
 from codegen.traffic.checks.scalars import mismatch
 from codegen.traffic.checks.shapes import Shape, Shapes
@@ -13,21 +14,15 @@ from codegen.traffic.members import JsonObject
 class ErrorCodes:
     """The error codes of one revision."""
 
-    def __init__(self, revision: Schema, shapes: Shapes) -> None:
-        self._revision = revision.name
-        self._reserves_codes = conventions.is_as_new_as(revision, conventions.RESERVED_CODES_SINCE)
+    def __init__(self, shapes: Shapes, codes: contract.ErrorCodes) -> None:
+        self._revision, self._codes = shapes.schema.name, codes
         self._types: dict[float, Shape] = {}
-        self.add_types(shapes)
+        self.add_types(shapes, codes.types)
 
-    def add_types(self, shapes: Shapes) -> None:
-        """Take the objects of a schema that have a message and one fixed code."""
-        for name in shapes.schema.declarations:
-            shape = shapes.schema.members(name)
-            code = shape.get("code")
-            if code and shape.get("message"):
-                match shapes.schema.arms(code.type):
-                    case [Literal(int() as value)]:
-                        self._types.setdefault(value, Shape(shapes, Ref(name)))
+    def add_types(self, shapes: Shapes, types: Mapping[int, str]) -> None:
+        """Take the declarations that errors with some codes must fit."""
+        for code, name in types.items():
+            self._types.setdefault(code, Shape(shapes, Ref(name)))
 
     def has_type(self, code: Json) -> bool:
         """Tell whether a code has a type of its own."""
@@ -42,13 +37,13 @@ class ErrorCodes:
             return under("code", mismatch("an integer", code))
         if shape := self._types.get(code):
             return shape.check(error)
-        if any_code or not self._reserves_codes:
+        if any_code:
             return ()
         code = int(code)
-        if replacement := conventions.RETIRED_CODES.get(code):
+        if replacement := self._codes.retired.get(code):
             reason = f"{self._revision} has retired the code {code}; send {replacement}"
             return [violation(reason, "code")]
-        if code in conventions.RESERVED_CODES:
+        if self._codes.is_undefined(code):
             reason = f"the code {code} is reserved, and {self._revision} does not define it"
             return [violation(reason, "code")]
         return ()

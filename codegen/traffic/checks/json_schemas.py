@@ -20,9 +20,10 @@ from jsonschema.protocols import Validator
 from referencing.exceptions import Unresolvable
 
 from codegen.model.types import Json
+from codegen.runtime.errors import clip
 from codegen.traffic.checks.plain_fit import PlainFit
 from codegen.traffic.checks.strings import has_format, matches
-from codegen.traffic.findings import Remark, Remarks, note, shorten, show, violation
+from codegen.traffic.findings import Remark, Remarks, note, show, violation
 from codegen.traffic.members import JsonObject
 
 SECONDS_FOR_A_VALUE = 5.0
@@ -112,7 +113,7 @@ class PeerSchema:
         except RecursionError:
             cause = "its references go round in a circle"
         except _BAD_SCHEMA as error:
-            cause = shorten(str(error))
+            cause = clip(str(error))
         self._is_usable = False
         return [note(f"the outputSchema of {show(tool)} cannot be applied", detail=f": {cause}")]
 
@@ -161,7 +162,7 @@ def _broken_reference(dialect: type[Validator], schema: JsonObject) -> Remark | 
                 pending.append((inner, resolver.in_subresource(inner)))
     except _BAD_SCHEMA as error:
         if not isinstance(reference, str):
-            return note("this is not valid JSON Schema", detail=f": {shorten(str(error))}")
+            return note("this is not valid JSON Schema", detail=f": {clip(str(error))}")
         is_local = reference.startswith("#")
         target = "nothing" if is_local else "another document, which is never fetched"
         return note(f"a $ref in this schema leads to {target}", detail=f": {show(reference)}")
@@ -197,7 +198,7 @@ def _in_json_terms(error: jsonschema.ValidationError) -> str:
     """Reword a message that starts with its value as Python spells it, such as `None`."""
     value: Any = error.instance
     rest = error.message.removeprefix(f"{value!r} ")
-    return shorten(rest if rest == error.message else f"{show(value)} {rest}", _LONGEST_ERROR)
+    return clip(rest if rest == error.message else f"{show(value)} {rest}", _LONGEST_ERROR)
 
 
 def _misfit(error: jsonschema.ValidationError, tool: str) -> Remark:

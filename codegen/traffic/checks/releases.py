@@ -7,8 +7,8 @@ from codegen.align.lineage import lineage
 from codegen.model.schema import Schema
 from codegen.model.types import Literal, Ref, Scalar
 from codegen.model.values import tags
+from codegen.protocol.contract import Contract, contract
 from codegen.protocol.lifecycle import Subject, by_name
-from codegen.protocol.methods import Method, methods
 
 
 class Releases:
@@ -23,9 +23,9 @@ class Releases:
         self._lineage = lineage(schemas)
 
     @cached_property
-    def methods(self) -> Mapping[str, Mapping[str, Method]]:
-        """The methods of each revision."""
-        return {name: methods(schema) for name, schema in self.schemas.items()}
+    def contracts(self) -> Mapping[str, Contract]:
+        """The contract of each revision."""
+        return {name: contract(schema) for name, schema in self.schemas.items()}
 
     def follow(self, subject: Subject, source: Schema, target: Schema) -> Subject | None:
         """Return what `target` calls a subject of `source`. This is a `lifecycle.Follow`."""
@@ -40,9 +40,8 @@ class Releases:
 
     def method_elsewhere(self, revision: str, method: str) -> str | None:
         """Say where a method is, if only other releases have it."""
-        return self._phrase(
-            revision, [name for name in self.schemas if method in self.methods[name]]
-        )
+        having = [name for name, each in self.contracts.items() if method in each.methods]
+        return self._phrase(revision, having)
 
     def tag_elsewhere(self, revision: str, key: str, tag: Scalar) -> str | None:
         """Say where an object with this tag is, if only other releases have one."""

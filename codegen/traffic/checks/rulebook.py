@@ -6,8 +6,9 @@ from functools import cached_property
 
 from codegen.model.schema import Object
 from codegen.model.types import UNKNOWN, Json, Ref
-from codegen.protocol import conventions, envelope, extensions
-from codegen.protocol.methods import Method, methods, tags_results
+from codegen.protocol import conventions, extensions
+from codegen.protocol.contract import error_types
+from codegen.protocol.methods import Method, methods
 from codegen.traffic.checks.catalogue import Addition, Revision
 from codegen.traffic.checks.error_codes import ErrorCodes
 from codegen.traffic.checks.refinements import ProtocolRefinements
@@ -16,7 +17,7 @@ from codegen.traffic.checks.scalars import Check, mismatch
 from codegen.traffic.checks.shapes import Shape, Shapes
 from codegen.traffic.checks.whole_messages import with_whole_messages
 from codegen.traffic.findings import Remarks, either, show, under, violation
-from codegen.traffic.members import JsonObject
+from codegen.traffic.members import JsonObject, text_at
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,16 +41,13 @@ class Rulebook:
     def __init__(self, revision: Revision, releases: Releases) -> None:
         self.schema, self.name = revision.schema, revision.schema.name
         self._revision, self._releases = revision, releases
-        own_methods = releases.methods[self.name]
-        envelopes = envelope.envelopes(self.schema, ())
-        self.has_batches = envelopes.batches
-        self._roles = envelopes.roles
-        whole = with_whole_messages(envelopes.schema, own_methods.values())
+        self.contract = releases.contracts[self.name]
+        own_methods = self.contract.methods
+        whole = with_whole_messages(self.schema, own_methods.values())
         self._shapes = Shapes(
             whole, ProtocolRefinements(whole, self.schema, releases, revision.deprecations)
         )
-        self._tags_results = tags_results(self.schema)
-        self.error_codes = ErrorCodes(self.schema, self._shapes)
+        self.error_codes = ErrorCodes(self._shapes, self.contract.error_codes)
         self._envelopes: dict[str, Check] = {}
         self.methods = {name: _rules(self._shapes, each) for name, each in own_methods.items()}
         self.extensions: set[str] = set()
@@ -73,7 +71,7 @@ class Rulebook:
         )
         shapes = Shapes(whole, refinements)
         self.extensions.add(extension.identifier)
-        self.error_codes.add_types(shapes)
+        self.error_codes.add_types(shapes, error_types(whole))
         self.methods |= {name: _rules(shapes, each) for name, each in extension.methods.items()}
         for name, results in extension.results.items():
             added = {tag: Shape(shapes, type_) for tag, type_ in results.items()}
@@ -129,25 +127,28 @@ class Rulebook:
             return self.any_result
         if not isinstance(result, dict):
             return next(iter(rules.results.values()))
-        if defers and self._deferred and conventions.DEFERRED_RESULT[0] in result:
-            return self._deferred
-        tag = result.get(conventions.RESULT_TAG)
-        if not self._tags_results or not isinstance(tag, str):
-            return rules.results.get(conventions.COMPLETE) or next(iter(rules.results.values()))
-        return rules.results.get(tag)
+        deferred = self.contract.deferred_result
+        if defers and deferred and deferred.key in result:
+            return Shape(self._shapes, Ref(deferred.result))
+        if (tag := self.tag_of(result)) is not None:
+            return rules.results.get(tag)
+        return rules.results.get(conventions.COMPLETE) or next(iter(rules.results.values()))
+
+    def tag_of(self, result: JsonObject) -> str | None:
+        """Return the tag of a result, if it has one and the revision tags its results."""
+        tags = self.contract.result_tags
+        return text_at(result, tags.key) if tags else None
 
     def unknown_result_tag(self, rules: MethodRules, result: JsonObject) -> Remarks:
         """Report a result whose tag is none of its method's."""
         expected = either(show(tag) for tag in rules.results)
         return under(conventions.RESULT_TAG, mismatch(expected, result[conventions.RESULT_TAG]))
 
-    def check_result(self, shape: Shape, result: Json) -> Remarks:
+    def check_result(self, shape: Shape, result: JsonObject) -> Remarks:
         """Judge a result by the type that was chosen for it."""
-        remarks = shape.check(result)
-        if self._tags_results and isinstance(result, dict):
-            tag = result.get(conventions.RESULT_TAG)
-            needed = conventions.RESULT_NEEDS_ONE_OF.get(tag) if isinstance(tag, str) else None
-            if needed and not result.keys() & needed:
+        remarks, tags = shape.check(result), self.contract.result_tags
+        if tags and (tag := self.tag_of(result)) and (needed := tags.needs_one_of.get(tag)):
+            if result.keys().isdisjoint(needed):
                 return [*remarks, violation(f"a result of type {show(tag)} needs {either(needed)}")]
         return remarks
 
@@ -161,13 +162,8 @@ class Rulebook:
         field = self._envelope_object("result").get("result")
         return Shape(self._shapes, field.type if field else UNKNOWN)
 
-    @cached_property
-    def _deferred(self) -> Shape | None:
-        name = conventions.find(self.schema, conventions.DEFERRED_RESULT[1])
-        return Shape(self._shapes, Ref(name)) if name else None
-
     def _envelope_object(self, role: str) -> Object:
-        return self._shapes.schema.members(self._roles[role])
+        return self._shapes.schema.members(self.contract.roles[role])
 
     def _envelope(self, role: str, leave_out: str | None = None) -> Check:
         if role not in self._envelopes:
