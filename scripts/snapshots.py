@@ -1,4 +1,7 @@
-"""Rewrites the built-in snapshots from the pinned files, in MCP_SPEC, MCP_TASKS or the cache."""
+"""Rewrites the built-in snapshots from the pinned files.
+
+Those are looked for in MCP_SPEC, MCP_TASKS and node_modules, and then in the cache.
+"""
 
 import os
 import sys
@@ -17,6 +20,9 @@ from codegen.typescript.resolve import Options
 
 def upstream(pin: pins.Pin) -> Path:
     """Return where this machine has a pinned file."""
+    if pin.is_package:
+        installed = Path(__file__).parents[1] / "node_modules" / pin.repository / pin.path
+        return installed if installed.is_file() else pins.cached(pin.name)
     checkout = os.environ.get("MCP_TASKS" if pin.entry else "MCP_SPEC")
     return Path(checkout, pin.path).absolute() if checkout else pins.cached(pin.name)
 

@@ -138,25 +138,24 @@ def test_every_fault_of_a_file_is_reported(generate):
     assert generate("docs = 1\nfoo = 2\nspec = true").err.count(": error: ") == 3
 
 
-def test_a_configured_extension_stays_with_the_newest_configured_release(generate, cli):
+def test_a_configured_extension_stays_with_the_configured_revisions(generate, cli):
     support.write("lids.ts", 'import { Pot } from "core"; export interface Lid { of: Pot }')
     generate('extensions."com.example/lids".source = "lids.ts"')
     support.write("other.ts", "export type Other = 1")
-    for source in ("other.ts", "s/2030-01-01"):
-        assert cli("generate", source, "--out", "b").code == 0
-        assert not list(Path("b").glob("*/extensions"))
-    assert (
-        cli("generate", "s/2030-01-01", "--out", "b", "--extension", "com.example/lids").code == 0
-    )
-    assert [
-        path.parent.name for folder in ("out", "b") for path in Path(folder).glob("*/extensions")
-    ] == [
-        "v2031_01_01",
-        "v2030_01_01",
+    assert cli("generate", "other.ts", "--out", "b").code == 0
+    assert not list(Path("b").glob("*/extensions"))
+    assert cli("generate", "s/2030-01-01", "--out", "b").code == 0
+    found = [
+        sorted(path.parent.name for path in Path(f).glob("*/extensions")) for f in ("out", "b")
     ]
+    assert found == [["v2030_01_01", "v2031_01_01"], ["v2030_01_01"]]
 
 
 def test_an_extension_names_what_its_core_lacks(cli):
     done = cli("generate", "2025-11-25", "--extension", support.TASKS, "--out", "out")
     assert done.code == 2
+    assert "is for the revisions >=2026-07-28, and not for 2025-11-25" in done.err
+    entry = f'[tool.mcp-typegen.extensions."{support.TASKS}"]\nrevisions = ["2025-11-25"]'
+    support.write("pyproject.toml", entry)
+    done = cli("generate", "2025-11-25", "--out", "out")
     assert "tasks needs InputRequests, which its core revision lacks\n" in done.err

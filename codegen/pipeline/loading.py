@@ -4,17 +4,18 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from codegen import errors
+from codegen import config, errors
 from codegen.config import Settings
 from codegen.errors import InputError, suggest
 from codegen.model.schema import Object, Schema
-from codegen.protocol import conventions, lifecycle
-from codegen.protocol.extensions import Entry
-from codegen.protocol.methods import methods
+from codegen.protocol import conventions, extensions, lifecycle
+from codegen.protocol.extensions import AND_LATER, Entry
 from codegen.sources import locate, pins
 from codegen.sources.load import load, name_of, package
 from codegen.sources.locate import Located
 from codegen.typescript.resolve import Options
+
+_CONFIGURATION_BYTES = 16 << 20
 
 
 @dataclass
@@ -27,6 +28,13 @@ class Loader:
     """The extensions that the command line names."""
     _loaded: list[Schema] = field(default_factory=list)
     _matched: set[tuple[str, str]] = field(default_factory=set)
+    _said: set[str] = field(default_factory=set)
+
+    def _say_once(self, note: str) -> None:
+        """An extension is loaded for each of its revisions, with the same notes."""
+        if note not in self._said:
+            self._said.add(note)
+            self.say(note)
 
     def find(self, sources: Iterable[str], folder: Path = Path()) -> dict[str, Located]:
         """Locate several SOURCEs, by name."""
@@ -61,9 +69,9 @@ class Loader:
         self._matched |= {(name, path) for path in resolved.adjusted}
         if not quiet:
             if located.origin:
-                self.say(f"{name}: using {located.origin}")
+                self._say_once(f"{name}: using {located.origin}")
             for notice in resolved.notices:
-                self.say(f"notice: {notice}")
+                self._say_once(f"notice: {notice}")
             if schema.date and stated not in (None, schema.date) and not located.is_snapshot:
                 self.say(
                     f"warning: {located.file} is named {name}, "
@@ -71,41 +79,93 @@ class Loader:
                 )
         return schema
 
-    def extension(self, entry: Entry, core: Schema, *, quiet: bool = False) -> tuple[Entry, Schema]:
-        """Load an extension. A pinned one needs no source, and its entry has defaults."""
-        pin = pins.pins().get(entry.identifier)
+    def _source_of(self, entry: Entry) -> Located:
         if entry.source is not None:
             located = self.one(entry.source, self.settings.folder)
-        elif pin is not None:
+        elif entry.identifier in pins.pins():
             located = self.one(entry.identifier)
         else:
-            raise InputError(f"{entry.identifier} is not a pinned extension, so it needs a source")
-        located = replace(located, name=entry.identifier.rpartition("/")[2])
-        schema = self.load(located, core, quiet=quiet)
-        if pin is None or pin.entry is None:
-            return entry, schema
-        known, own = pin.entry, methods(schema, extension=True)
-        results = {
-            m: r
-            for m, r in known.results.items()
-            if r in schema.declarations and m in methods(core)
-        }
-        settings = known.settings if known.settings in schema.declarations else None
-        senders = {method: sides for method, sides in known.senders.items() if method in own}
-        defaults = replace(known, settings=settings, senders=senders, results=results)
-        return entry.with_defaults(defaults), schema
+            hint = suggest(entry.identifier, filter(pins.is_extension, pins.pins()))
+            raise InputError(
+                f"{entry.identifier} is not a pinned extension, so it needs a source{hint}"
+            )
+        return replace(located, name=entry.identifier.rpartition("/")[2])
+
+    def _with_published(self, entry: Entry, located: Located) -> Entry:
+        """Complete an entry from its author's, in the `pyproject.toml` beside the schema."""
+        file = located.file.join("../pyproject.toml")
+        if located.origin or not file.is_file():
+            return entry
+        published = config.extension_entries(file.read(_CONFIGURATION_BYTES), str(file))
+        for each in published:
+            if each.identifier == entry.identifier:
+                return entry.with_defaults(each)
+        for each in published:
+            if each.source and file.join(f"../{each.source}") in (located.file, file.join("..")):
+                self._say_once(
+                    f"warning: {file} calls this extension {each.identifier}, "
+                    f"so {entry.identifier} gets nothing from its entry"
+                )
+        return entry
+
+    def extension(self, entry: Entry, core: Schema, *, quiet: bool = False) -> tuple[Entry, Schema]:
+        """Load an extension. Its author's entry and its pin supply what `entry` leaves unsaid."""
+        located = self._source_of(entry)
+        entry, schema = self._with_published(entry, located), self.load(located, core, quiet=quiet)
+        if pinned := pins.entry_of(entry.identifier):
+            # The source may be another version than the pinned one.
+            entry = entry.with_defaults(extensions.fitted(pinned, schema, core))
+        return entry, schema
 
     def revisions_of(
         self, entry: Entry, among: Sequence[Schema], known: Collection[str]
     ) -> Sequence[str]:
-        """Return the revisions that an extension is for. One that names none is for the newest."""
-        names = entry.revisions or (lifecycle.newest(among).name,)
-        for name in names:
-            if name not in known and self.settings.sources:
+        """Return the revisions that an extension is for. `known` are all that may be named."""
+        for name in entry.revisions:
+            if name not in known and not name.startswith(AND_LATER) and self.settings.sources:
                 raise InputError(
                     f"{entry.identifier} is for {name!r}, which is no source{suggest(name, known)}"
                 )
+        if entry.revisions:
+            return [name for name in dict.fromkeys(known) if entry.is_for(name)]
+        stated = self._with_published(entry, self._source_of(entry))
+        stated = stated.with_defaults(pins.entry_of(entry.identifier) or stated)
+        if not stated.revisions:
+            return self._fitting_revisions(entry, among)
+        names = [schema.name for schema in among if stated.is_for(schema.name)]
+        if not names:
+            raise InputError(
+                f"{entry.identifier} is for the revisions {', '.join(stated.revisions)}, "
+                f"and not for {' or '.join(schema.name for schema in among)}"
+            )
         return names
+
+    def _fitting_revisions(self, entry: Entry, among: Sequence[Schema]) -> list[str]:
+        """Return the revisions that have all which an extension imports and its entry names."""
+        loaded: dict[str, Schema] = {}
+        refused: dict[str, InputError] = {}
+        for core in lifecycle.in_order(among):
+            try:
+                whole, schema = self.extension(entry, core, quiet=True)
+                extensions.bind(whole, extensions.with_core(schema, core), core)
+                loaded[core.name] = schema
+            except InputError as error:
+                refused[core.name] = error
+                if loaded:
+                    cause = error.problems[0].message
+                    self._say_once(
+                        f"warning: {core.name} is left without {entry.identifier}: {cause}"
+                    )
+        if not loaded:
+            raise refused[lifecycle.newest(among).name]
+        # Where a core lacks a name, the extension's own copy of some core may have stood in.
+        imported = {d.core_name for each in loaded.values() for d in each.declarations.values()}
+        without_copies = [
+            name
+            for name, schema in loaded.items()
+            if not any(each.doc.file and each.name in imported for each in schema.own())
+        ]
+        return without_copies or list(loaded)
 
     def check_adjustments(self) -> None:
         """Refuse overrides and exclusions that matched nothing in what was loaded."""

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from codegen import errors
 from codegen.api import names
@@ -81,7 +81,7 @@ def load_extensions(loader: Loader, run: Run) -> Extensions:
     loaded = errors.each(lambda pair: loader.extension(*pair), pairs)
     for (_, core), (entry, schema) in zip(pairs, loaded, strict=True):
         schema = _prepared(schema, loader.settings)
-        facts = Entry(entry.identifier, None, (), entry.settings, entry.senders, entry.results)
+        facts = replace(entry, source=None, revisions=())
         module = Module(schema, lifecycle.history([schema])[schema.name])
         found.setdefault(core.name, []).append((facts, module))
     for each in found.values():

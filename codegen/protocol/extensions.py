@@ -1,15 +1,18 @@
 """Extensions (SEP-2133): their entries, their methods, and the fields that negotiate them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from codegen.errors import InputError, suggest
-from codegen.model.schema import Declaration, Field, Object, Schema, core_key, rename_body
+from codegen.errors import InputError, Problem, Span, suggest
+from codegen.model.schema import Declaration, Field, Object, Schema, core_key, is_date, rename_body
 from codegen.model.types import Map, Ref, Type
 from codegen.protocol import conventions
 from codegen.protocol.methods import Method, by_tag, methods
 from codegen.runtime.identifiers import ExtensionId
+
+AND_LATER = ">="
+"""Before a date in `revisions`, this adds all later releases and every revision without a date."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,15 +25,28 @@ class Entry:
     settings: str | None = None
     senders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     results: Mapping[str, str] = field(default_factory=dict)
+    meta: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    """The name of the type for each core type and key inside its `_meta`."""
+    places: Mapping[str, Span] = field(default_factory=dict, compare=False, repr=False)
+    """Where each key, each method and each path of `meta` was written."""
 
     def with_defaults(self, defaults: "Entry") -> "Entry":
         """Take from another entry what this one leaves unsaid."""
         return replace(
             self,
+            revisions=self.revisions or defaults.revisions,
             settings=self.settings or defaults.settings,
             senders={**defaults.senders, **self.senders},
             results={**defaults.results, **self.results},
+            meta={**defaults.meta, **self.meta},
+            places={**defaults.places, **self.places},
         )
+
+    def is_for(self, revision: str) -> bool:
+        """Tell whether `revisions` covers a revision. If it is empty, it covers all."""
+        firsts = [e.removeprefix(AND_LATER) for e in self.revisions if e.startswith(AND_LATER)]
+        is_later = any(revision >= first or not is_date(revision) for first in firsts)
+        return is_later or revision in self.revisions or not self.revisions
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +58,17 @@ class Extension:
     results: Mapping[str, Mapping[str, Type]]
     """Further results of the core's methods."""
     settings: Type | None
+    meta: Mapping[tuple[str, str], Type]
+    """The type of each key in `_meta`, by the core's name for the declaration that holds it.
+
+    The heirs of that declaration hold the key too.
+    """
+
+    @property
+    def parties(self) -> tuple[str, ...]:
+        """Those who send its methods, other than the client and the server."""
+        senders = {sender for method in self.methods.values() for sender in method.senders}
+        return tuple(sorted(senders - set(conventions.SENDERS)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,35 +135,62 @@ def with_core(schema: Schema, core: Schema) -> Schema:
 
 def bind(entry: Entry, schema: Schema, core: Schema) -> Extension:
     """Apply an entry to the result of `with_core`. Raises `InputError` for what it misnames."""
-    own, of_core, problems = methods(schema, extension=True), methods(core), []
+    own, of_core, problems = _with_senders(entry, schema), methods(core), []
 
-    def unknown(kind: str, name: str, known: Mapping[str, object]) -> None:
-        problems.append(f"{entry.identifier} has no {kind} {name!r}{suggest(name, known)}")
+    def complain(place: str, message: str) -> None:
+        problems.append(Problem(message, entry.places.get(place)))
 
-    def declared(name: str) -> Type:
+    def unknown(place: str, kind: str, name: str, known: Iterable[str]) -> None:
+        complain(place, f"{entry.identifier} has no {kind} {name!r}{suggest(name, known)}")
+
+    def declared(place: str, name: str) -> Type:
         found = conventions.find(schema, name)
         if found is None:
-            unknown("type", name, schema.declarations)
+            unknown(place, "type", name, (each.name for each in schema.own()))
         return Ref(found) if found else Map()
 
-    for name, senders in entry.senders.items():
-        if name in own:
-            own[name] = replace(own[name], senders=tuple(sorted(set(senders))))
-        else:
-            unknown("method", name, own)
+    for name in entry.senders:
+        if name not in own:
+            unknown(name, "method", name, own)
     added = {}
     requests = {name: m for name, m in (of_core | own).items() if m.kind == "request"}
     for name, result in entry.results.items():
         if name not in requests:
-            unknown("request", name, requests)
+            unknown(name, "request", name, requests)
         elif name in own:
-            own[name] = replace(own[name], results=by_tag(schema, declared(result)))
+            own[name] = replace(own[name], results=by_tag(schema, declared(name, result)))
         else:
-            added[name] = by_tag(schema, declared(result))
-    settings = declared(entry.settings) if entry.settings else None
+            added[name] = by_tag(schema, declared(name, result))
+    meta = {}
+    for (holder, key), name in entry.meta.items():
+        path = f"{holder}.{conventions.META_KEY}.{key}"
+        meta[holder, key] = declared(path, name)
+        if fault := _holder_fault(core, holder):
+            complain(path, f"{entry.identifier} cannot type {path}: {fault}")
+    settings = declared("settings", entry.settings) if entry.settings else None
     if problems:
         raise InputError(*problems)
-    return Extension(entry.identifier, own, added, settings)
+    return Extension(entry.identifier, own, added, settings, meta)
+
+
+def _with_senders(entry: Entry, schema: Schema) -> dict[str, Method]:
+    """Where an entry names only other parties, a method that it leaves out is theirs too."""
+    named = {sender for senders in entry.senders.values() for sender in senders}
+    others = named if named.isdisjoint(conventions.SENDERS) else set()
+    found = {}
+    for name, method in methods(schema, extension=True).items():
+        senders = entry.senders.get(name) or others or method.senders
+        found[name] = replace(method, senders=tuple(sorted(set(senders))))
+    return found
+
+
+def _holder_fault(core: Schema, name: str) -> str | None:
+    """Return why a name is not that of a core type with `_meta`."""
+    if name not in core.declarations:
+        return f"{core.name} has no type {name!r}{suggest(name, core.declarations)}"
+    if core.members(name).get(conventions.META_KEY) is None:
+        return f"in {core.name}, {name} has no {conventions.META_KEY}"
+    return None
 
 
 def fitted(entry: Entry, schema: Schema, core: Schema) -> Entry:
@@ -155,6 +209,11 @@ def fitted(entry: Entry, schema: Schema, core: Schema) -> Entry:
             name: result
             for name, result in entry.results.items()
             if name in requests and is_declared(result)
+        },
+        meta={
+            (holder, key): name
+            for (holder, key), name in entry.meta.items()
+            if is_declared(name) and not _holder_fault(core, holder)
         },
     )
 

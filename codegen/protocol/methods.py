@@ -24,6 +24,11 @@ class Method:
     embedded: bool = False
 
     @property
+    def is_between_others(self) -> bool:
+        """Whether neither a client nor a server sends it, so that the core's rules do not apply."""
+        return set(self.senders).isdisjoint(conventions.SENDERS)
+
+    @property
     def message(self) -> Type:
         """The type of the message."""
         return union(map(Ref, self.messages))

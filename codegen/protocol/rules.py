@@ -26,7 +26,7 @@ def _base(schema: Schema, method: Method) -> tuple[Ref, Field] | None:
 
 
 def _is_a_clients_request(schema: Schema, method: Method) -> bool:
-    """An extension may have messages for other parties, such as an app and its host."""
+    """A request that either side may send is taken for a client's if it builds on the core's."""
     outer = envelope.roles(schema).get(method.kind)
     builds_on_core = all(outer in schema.ancestors(name) for name in method.messages)
     return method.senders == ("client",) or ("client" in method.senders and builds_on_core)
@@ -37,7 +37,7 @@ def base_params(schema: Schema, method: Method) -> Ref | None:
 
     In TypeScript, a message that redeclares `params` loses `_meta`. On the wire it does not.
     """
-    found = None if method.embedded else _base(schema, method)
+    found = None if method.embedded or method.is_between_others else _base(schema, method)
     if found is None:
         return None
     base, wanted = found

@@ -1,13 +1,15 @@
 """The upstream files that this release is pinned to, and where copies of them are kept."""
 
-import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from codegen.config.extensions import entry
 from codegen.protocol.extensions import Entry
+from codegen.toml_reader import Table
 
 BASE_URL = "https://raw.githubusercontent.com"
+_PACKAGE_FILES_URL = "https://cdn.jsdelivr.net/npm"
 _HERE = Path(__file__).parent
 
 
@@ -21,6 +23,14 @@ class Pin:
     path: str
     sha256: str | None
     entry: Entry | None = None
+    is_package: bool = False
+    """Whether `repository` and `commit` are the name and the version of an npm package."""
+
+    def url(self, base_url: str) -> str:
+        """Return the file's address. A mirror keeps a package's files as it does a commit's."""
+        if self.is_package and base_url == BASE_URL:
+            return f"{_PACKAGE_FILES_URL}/{self.repository}@{self.commit}/{self.path}"
+        return f"{base_url.rstrip('/')}/{self.repository}/{self.commit}/{self.path}"
 
     @property
     def snapshot(self) -> Path:
@@ -41,19 +51,30 @@ def revision_path(name: str) -> str:
 @cache
 def pins() -> dict[str, Pin]:
     """Return the pins: revisions by name, oldest first, then extensions by identifier."""
-    data = tomllib.loads((_HERE / "pins.toml").read_text(encoding="utf-8"))
-    core = data["specification"]
+    file = Table.read(_HERE / "pins.toml")
+    core, extensions = file.data["specification"], file.table("extensions")
     found = {
         name: Pin(name, core["repository"], core["commit"], revision_path(name), digest)
         for name, digest in core["sha256"].items()
     }
-    for name, item in data["extensions"].items():
-        senders = {method: tuple(sides) for method, sides in item["senders"].items()}
-        entry = Entry(name, None, (), item["settings"], senders, item["results"])
+    for name, item in extensions.data.items():
+        is_package = "package" in item
         found[name] = Pin(
-            name, item["repository"], item["commit"], item["path"], item["sha256"], entry
+            name,
+            item["package" if is_package else "repository"],
+            item["version" if is_package else "commit"],
+            item["path"],
+            item["sha256"],
+            entry(name, extensions.table(name).table("entry")),
+            is_package,
         )
+    file.finish()
     return found
+
+
+def entry_of(identifier: str) -> Entry | None:
+    """Return the entry of a pinned extension."""
+    return pins()[identifier].entry if identifier in pins() else None
 
 
 def revision_names() -> list[str]:

@@ -3,5 +3,8 @@
 
 from typing import Final
 
-MODULES: Final = {"io.modelcontextprotocol/tasks": "tasks"}
+MODULES: Final = {
+    "io.modelcontextprotocol/tasks": "tasks",
+    "io.modelcontextprotocol/ui": "ui",
+}
 """The sub-package of each extension, by identifier."""
