@@ -36,7 +36,8 @@ def impact(
     `# mcp-typegen: ignore` is not reported.
     """
     from codegen.pipeline.impact import checker
-    from codegen.reports.impact import as_json, github, sarif, summary, text
+    from codegen.reports.diagnostics import github, sarif
+    from codegen.reports.impact import as_diagnostics, as_json, summary, text
 
     ready = checker(options.loader(**flags), old, new)
     with console.progress() as show:
@@ -47,7 +48,10 @@ def impact(
         console.say("warning: found no Python file to read")
     if format == "text":
         console.styled(text.render(found))
+    elif format == "json":
+        print(as_json.render(found), end="")
     else:
-        print({"json": as_json, "github": github, "sarif": sarif}[format].render(found), end="")
+        renderer = github if format == "github" else sarif
+        print(renderer.render(as_diagnostics.as_run(found)), end="")
     if any(finding.cause.severity in _FAILING[fail_on] for finding in found.findings):
         sys.exit(1)

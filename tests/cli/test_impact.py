@@ -72,7 +72,7 @@ def test_annotations_and_sarif_give_paths_from_the_repositorys_root(cli):
     assert [each["level"] for each in run["results"]] == ["error", "warning"]
     place = run["results"][0]["locations"][0]["physicalLocation"]
     assert place["artifactLocation"] == {"uri": "src/a%20b.py"}
-    assert place["region"] == {"startLine": 1, "startColumn": 23}
+    assert place["region"] == {"startLine": 1, "startColumn": 23, "endLine": 1, "endColumn": 34}
     assert len(run["invocations"][0]["toolExecutionNotifications"]) == 1
 
 
