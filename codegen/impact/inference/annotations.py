@@ -2,9 +2,9 @@
 
 import ast
 import warnings
-from typing import TYPE_CHECKING
 
 from codegen.impact.inference import containers
+from codegen.impact.inference.evaluation import Evaluation
 from codegen.impact.inference.values import (
     UNRELATED,
     Alias,
@@ -20,9 +20,6 @@ from codegen.impact.inference.values import (
     joined,
 )
 from codegen.impact.source.scopes import Scope, last_name
-
-if TYPE_CHECKING:
-    from codegen.impact.inference.evaluate import Evaluator
 
 _SAY_NOTHING = frozenset(["Any", "Final", "TypeAlias", "Callable"])
 _BUILT_IN = frozenset(["bool", "bytes", "dict", "float", "int", "list", "set", "str", "tuple"])
@@ -45,7 +42,7 @@ def is_type(values: Values) -> bool:
     return any(isinstance(each, Definition | External | SdkType | Alias) for each in values)
 
 
-def instances(evaluator: "Evaluator", node: ast.expr, scope: Scope) -> Values:
+def instances(evaluator: Evaluation, node: ast.expr, scope: Scope) -> Values:
     """Return the instances of an annotation, or of the classes that `isinstance` takes."""
     match node:
         case ast.Constant(value=str()):
@@ -78,12 +75,12 @@ def instances(evaluator: "Evaluator", node: ast.expr, scope: Scope) -> Values:
     return instances_of(evaluator, evaluator.value(node, scope))
 
 
-def instances_of(evaluator: "Evaluator", classes: Values, argument: Values = ()) -> Values:
+def instances_of(evaluator: Evaluation, classes: Values, argument: Values = ()) -> Values:
     """Return the instances of classes, which may have been given a type argument."""
     return joined(_instances_of(evaluator, each, argument) for each in classes)
 
 
-def _instances_of(evaluator: "Evaluator", value: Value, argument: Values) -> Values:
+def _instances_of(evaluator: Evaluation, value: Value, argument: Values) -> Values:
     match value:
         case ProtocolName():
             return evaluator.libraries.instances(value)

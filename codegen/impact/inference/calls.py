@@ -1,9 +1,9 @@
 """What a call returns."""
 
 import ast
-from typing import TYPE_CHECKING
 
 from codegen.impact.inference import annotations, containers
+from codegen.impact.inference.evaluation import Evaluation
 from codegen.impact.inference.values import (
     UNRELATED,
     Container,
@@ -25,15 +25,12 @@ from codegen.impact.source.scopes import Scope, Step, last_name, string_in
 from codegen.model.types import Ref
 from codegen.protocol import conventions
 
-if TYPE_CHECKING:
-    from codegen.impact.inference.evaluate import Evaluator
-
 _ENTER_THEIR_ARGUMENT = frozenset(["enter_async_context", "enter_context"])
 _RETURN_THEIR_ARGUMENT = frozenset(["aclosing", "closing", "deepcopy", "shield", "wait_for"])
 _KEEP_THE_ITEMS = frozenset(["iter", "list", "reversed", "set", "sorted", "tuple"])
 
 
-def result(evaluator: "Evaluator", node: ast.Call, scope: Scope) -> Values:
+def result(evaluator: Evaluation, node: ast.Call, scope: Scope) -> Values:
     """Return what a call can give."""
     standard = _standard(evaluator, node, scope)
     if standard is not None:
@@ -42,11 +39,15 @@ def result(evaluator: "Evaluator", node: ast.Call, scope: Scope) -> Values:
     return joined(_result(evaluator, function, node, scope) for function in functions)
 
 
-def returned_by(evaluator: "Evaluator", body: Scope) -> Values:
+def returned_by(evaluator: Evaluation, body: Scope) -> Values:
     """Return what a function of the user's gives: what it says it does, or else what it does."""
 
     def work() -> Values:
-        declared = evaluator.annotation(body.returns, body.parent or body) if body.returns else ()
+        declared = (
+            annotations.instances(evaluator, body.returns, body.parent or body)
+            if body.returns
+            else ()
+        )
         if declared:
             return declared
         if not body.yielded:
@@ -57,7 +58,7 @@ def returned_by(evaluator: "Evaluator", body: Scope) -> Values:
     return evaluator.once(("returned", body), work)
 
 
-def _standard(evaluator: "Evaluator", node: ast.Call, scope: Scope) -> Values | None:
+def _standard(evaluator: Evaluation, node: ast.Call, scope: Scope) -> Values | None:
     """Return the result of a standard function that passes a value on."""
     name = last_name(node.func)
     if name == "super" and (owner := scope.enclosing_class()):
@@ -71,7 +72,7 @@ def _standard(evaluator: "Evaluator", node: ast.Call, scope: Scope) -> Values | 
         return None
     first = node.args[0]
     if name == "cast":
-        return evaluator.annotation(first, scope)
+        return annotations.instances(evaluator, first, scope)
     if name in _ENTER_THEIR_ARGUMENT:
         return containers.after(Step.ENTER, evaluator.value(first, scope))
     if name in _RETURN_THEIR_ARGUMENT or (
@@ -86,7 +87,7 @@ def _standard(evaluator: "Evaluator", node: ast.Call, scope: Scope) -> Values | 
     return None
 
 
-def _result(evaluator: "Evaluator", function: Value, node: ast.Call, scope: Scope) -> Values:
+def _result(evaluator: Evaluation, function: Value, node: ast.Call, scope: Scope) -> Values:
     libraries = evaluator.libraries
     match function:
         case Returning(values):
@@ -108,7 +109,7 @@ def _result(evaluator: "Evaluator", function: Value, node: ast.Call, scope: Scop
     return annotations.instances_of(evaluator, (function,))
 
 
-def first_strings(evaluator: "Evaluator", node: ast.Call, scope: Scope) -> list[str]:
+def first_strings(evaluator: Evaluation, node: ast.Call, scope: Scope) -> list[str]:
     """Return the strings that a call's first argument can be."""
     values = evaluator.any_of(node.args[:1], scope)
     return [each.value for each in values if isinstance(each, Text)]

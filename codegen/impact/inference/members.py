@@ -1,9 +1,9 @@
 """What an attribute of a value is, and so what an import gives."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from codegen.impact.inference import calls, containers
+from codegen.impact.inference import annotations, calls, containers
+from codegen.impact.inference.evaluation import Evaluation
 from codegen.impact.inference.values import (
     UNRELATED,
     Container,
@@ -26,13 +26,10 @@ from codegen.impact.inference.values import (
 )
 from codegen.impact.source.scopes import Imported, Scope
 
-if TYPE_CHECKING:
-    from codegen.impact.inference.evaluate import Evaluator
-
 MAKE_A_MODEL = frozenset(["model_construct", "model_validate", "model_validate_json"])
 
 
-def member(evaluator: "Evaluator", owner: Value, name: str) -> Values:
+def member(evaluator: Evaluation, owner: Value, name: str) -> Values:
     """Return an attribute of a value."""
     libraries = evaluator.libraries
     match owner:
@@ -63,7 +60,7 @@ def member(evaluator: "Evaluator", owner: Value, name: str) -> Values:
     return ()
 
 
-def imported(evaluator: "Evaluator", origin: Imported, importer: Path) -> Values:
+def imported(evaluator: Evaluation, origin: Imported, importer: Path) -> Values:
     """Return what an import statement in a file binds."""
     parts = origin.module.split(".") if origin.module else []
     if origin.level > len(importer.parents):
@@ -77,7 +74,7 @@ def imported(evaluator: "Evaluator", origin: Imported, importer: Path) -> Values
     return evaluator.member(values, origin.name) if origin.name else values
 
 
-def _submodule(evaluator: "Evaluator", package: Value, name: str) -> Values:
+def _submodule(evaluator: Evaluation, package: Value, name: str) -> Values:
     """In `from a.b import c`, `b` is the module, even if `a` binds that name to something else."""
     if isinstance(package, ProjectModule):
         if location := evaluator.project.child(package.location, name):
@@ -85,7 +82,7 @@ def _submodule(evaluator: "Evaluator", package: Value, name: str) -> Values:
     return member(evaluator, package, name)
 
 
-def from_star_imports(evaluator: "Evaluator", module: Scope, name: str) -> Values:
+def from_star_imports(evaluator: Evaluation, module: Scope, name: str) -> Values:
     """Return a name that a module may have from `import *`."""
     for origin in reversed(module.star_imports):
         values = evaluator.member(imported(evaluator, origin, module.file), name)
@@ -95,7 +92,7 @@ def from_star_imports(evaluator: "Evaluator", module: Scope, name: str) -> Value
     return ()
 
 
-def _in_module(evaluator: "Evaluator", location: Path, name: str) -> Values:
+def _in_module(evaluator: Evaluation, location: Path, name: str) -> Values:
     # In an SDK's own source, the table knows more of a type alias than its definition shows.
     package = evaluator.project.package_name(location)
     if f"{package}.{name}" in evaluator.libraries.sdk.stand_ins:
@@ -112,28 +109,28 @@ def _in_module(evaluator: "Evaluator", location: Path, name: str) -> Values:
     return evaluator.libraries.in_external(External(location.name), name)
 
 
-def as_sdk_types(evaluator: "Evaluator", body: Scope) -> Values:
+def as_sdk_types(evaluator: Evaluation, body: Scope) -> Values:
     """Return what the table knows of a definition, when the source being read is an SDK's own."""
     if body.parent is None or body.parent.kind != "module":
         return ()
     return evaluator.libraries.sdk_name(evaluator.project.package_name(body.file), body.name)
 
 
-def ancestry(evaluator: "Evaluator", body: Scope) -> Values:
+def ancestry(evaluator: Evaluation, body: Scope) -> Values:
     """Return an instance of a class, and one of each class that it derives from, nearest first."""
 
     def work() -> Values:
         own = [each for each in as_sdk_types(evaluator, body) if isinstance(each, SdkType)]
         found: list[Value] = [Instance(body), *(SdkObject(each.entry) for each in own)]
         for base in body.bases:
-            for each in evaluator.annotation(base, body.parent or body):
+            for each in annotations.instances(evaluator, base, body.parent or body):
                 found += ancestry(evaluator, each.body) if isinstance(each, Instance) else [each]
         return joined([found])
 
     return evaluator.once(("ancestry", body), work)
 
 
-def with_ancestors(evaluator: "Evaluator", values: Values) -> Values:
+def with_ancestors(evaluator: Evaluation, values: Values) -> Values:
     """Put in place of each instance of a user's class the library classes that it derives from."""
     found: list[Value] = []
     for value in values:
@@ -145,7 +142,7 @@ def with_ancestors(evaluator: "Evaluator", values: Values) -> Values:
     return joined([found])
 
 
-def _in_instance(evaluator: "Evaluator", instance: Instance, name: str) -> Values:
+def _in_instance(evaluator: Evaluation, instance: Instance, name: str) -> Values:
     """Return the user's own member, and the library's which it may override."""
     own: Values = ()
     inherited: list[Value] = []
@@ -161,7 +158,7 @@ def _in_instance(evaluator: "Evaluator", instance: Instance, name: str) -> Value
     return joined([own, inherited])
 
 
-def _in_class(evaluator: "Evaluator", body: Scope, name: str) -> Values:
+def _in_class(evaluator: Evaluation, body: Scope, name: str) -> Values:
     bindings = [*body.bindings.get(name, ()), *body.instance_attributes.get(name, ())]
     found: list[Value] = []
     for value in evaluator.bound(bindings):
