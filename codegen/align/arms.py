@@ -42,7 +42,7 @@ class _Arms:
     def __init__(self, view: WireView, arms: Sequence[Type]) -> None:
         self.view, self.all = view, arms
         self.unpaired = dict.fromkeys(arms)
-        self.shapes = {arm: view.shape(arm) or Object() for arm in arms}
+        self.shapes = {arm: view.members(arm) for arm in arms}
         self.tags = {arm: view.tags(arm) for arm in arms}
         self.required_tags = {arm: view.required_tags(arm) for arm in arms}
 
@@ -140,7 +140,7 @@ def _untagged_bodies(view: WireView, arms: Sequence[Type], other: WireView) -> d
     for arm in arms:
         if not isinstance(arm, Ref) or arm.name in other.declarations:
             continue
-        shape = view.shape(arm) or Object()
+        shape = view.members(arm)
         tagged = view.required_tags(arm)
         tag_keys = frozenset(key for key, values in tagged.items() if len(values) == 1)
         rest = frozenset(

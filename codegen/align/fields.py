@@ -27,7 +27,7 @@ def match_fields(
         inner = Position(at.pair, at.path, steps, before, after)
         return paths.at_field(old, new, inner, lambda each: each.type)
 
-    old_shape, new_shape = old.shape(old_arm) or Object(), new.shape(new_arm) or Object()
+    old_shape, new_shape = old.members(old_arm), new.members(new_arm)
     gone = _only_in(old, old_arm, old_shape, new_shape)
     fresh = _only_in(new, new_arm, new_shape, old_shape)
     new_fields = {field.name: field for field in new_shape.fields}
@@ -86,7 +86,7 @@ def _found_nested(
             held = nested_object(deep, container)
             if held is None:
                 continue
-            inner = deep.shape(held) or Object()
+            inner = deep.members(held)
             inner_counterpart = _held_under(flat, counterpart, container.name)
             if len(route) + 1 < _DEEPEST_MOVE:
                 pending.append(((*route, container), inner, inner_counterpart))
@@ -111,4 +111,4 @@ def _held_under(view: WireView, shape: Object, key: str) -> Object:
     """Return the object under a key; an empty one if there is none."""
     field = shape.get(key)
     held = nested_object(view, field) if field else None
-    return (view.shape(held) if held else None) or Object()
+    return view.members(held) if held else Object()

@@ -67,8 +67,8 @@ def at_index(old: WireView, new: WireView, at: Position, step: Step) -> Position
     """Step under an index signature, and place that at the topmost base which has it."""
     if not isinstance(step.new, Ref):
         return at.into(step)
-    before = (old.shape(step.old) or Object()).indexes
-    after = (new.shape(step.new) or Object()).indexes
+    before = old.members(step.old).indexes
+    after = new.members(step.new).indexes
     path = at.path
     for name in new.schema.ancestors(step.new.name):
         old_base, new_base = (view.schema.members(name) for view in (old, new))

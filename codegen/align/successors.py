@@ -27,8 +27,7 @@ def successors(
     """
 
     def score(pair: tuple[str, str]) -> tuple[float, int]:
-        before, after = old.schema.object(pair[0]), new.schema.object(pair[1])
-        return likeness(before or Object(), after or Object())
+        return likeness(old.schema.members(pair[0]), new.schema.members(pair[1]))
 
     def is_on_both_sides(name: str) -> bool:
         is_declared = name in old.declarations and name in new.declarations

@@ -144,16 +144,20 @@ class WireView:
         outer = self._envelope_params.get(arm)
         return envelope.enclose(shape, outer) if shape and outer else shape
 
+    def members(self, arm: Type) -> Object:
+        """View an arm as an object, which is empty if the arm is none."""
+        return self.shape(arm) or Object()
+
     def tags(self, arm: Type) -> Tags:
         """Return the fields of an object that hold only literals, with those literals."""
         if arm not in self._tags:
-            self._tags[arm] = tags(self.schema, self.shape(arm) or Object())
+            self._tags[arm] = tags(self.schema, self.members(arm))
         return self._tags[arm]
 
     def required_tags(self, arm: Type) -> Tags:
         """Return the tags that every value of an object carries."""
         found = self.tags(arm)
-        fields = (self.shape(arm) or Object()).fields
+        fields = self.members(arm).fields
         return {
             each.name: found[each.name] for each in fields if each.required and each.name in found
         }

@@ -84,7 +84,7 @@ class Walk:
     def _objects(self, old: Type, new: Type, at: Position) -> None:
         match = match_fields(self.old, self.new, old, new, at)
         self.matches.append(match)
-        before, after = self.old.shape(old) or Object(), self.new.shape(new) or Object()
+        before, after = self.old.members(old), self.new.members(new)
         for inner in match.fields:
             if types := self._field_types(match, inner, before, after):
                 self._types(*types, inner)

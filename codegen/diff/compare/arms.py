@@ -10,7 +10,6 @@ from codegen.diff.compare.occurrences import Occurrence, Proof
 from codegen.diff.edits import types as edits
 from codegen.diff.edits.types import Container, RenamedArm, TypeEdit
 from codegen.diff.side import Side
-from codegen.model.schema import Object
 from codegen.model.types import UNKNOWN, Array, Json, Literal, Number, Ref, String, Type
 from codegen.model.values import scalar_accepts, within_bounds
 from codegen.samples.probes import LONGEST
@@ -116,7 +115,7 @@ def _unmatched(own: _Half, other: _Half) -> _Unmatched:
     listed = set(other.arms)
     own_open = [arm for arm in own.arms if not isinstance(arm, Literal | Ref)]
     other_open = [arm for arm in other.arms if not isinstance(arm, Literal)]
-    other_shapes = (other.side.shape(arm) or Object() for arm in other_open)
+    other_shapes = (other.side.members(arm) for arm in other_open)
     other_keys = {member.name for shape in other_shapes for member in shape.fields}
     for arm in own.unpaired:
         if isinstance(arm, Literal):

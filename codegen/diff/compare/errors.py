@@ -6,7 +6,6 @@ from codegen.align.alignment import Alignment
 from codegen.align.fields import nested_object
 from codegen.diff.edits.methods import ErrorAdded, ErrorEdit, ErrorRemoved
 from codegen.diff.side import Side
-from codegen.model.schema import Field, Object
 from codegen.model.types import Ref
 
 
@@ -35,24 +34,20 @@ def _codes(side: Side) -> dict[str, int]:
     any_error = _error_in(side, Ref(any_response)) if any_response else None
     if any_error is None:
         return {}
-    needed = {field.name for field in _fields(side, any_error) if field.required}
+    needed = {field.name for field in side.members(any_error).fields if field.required}
     found = {}
     for declaration in side.schema.own():
         if declaration.exported:
             error = _error_in(side, Ref(declaration.name)) or Ref(declaration.name)
-            if needed <= {field.name for field in _fields(side, error)}:
+            if needed <= {field.name for field in side.members(error).fields}:
                 codes = [each.value for each in side.required_tags(error).get("code", ())]
                 if len(codes) == 1 and isinstance(codes[0], int):
                     found[declaration.name] = codes[0]
     return found
 
 
-def _fields(side: Side, type_: Ref) -> tuple[Field, ...]:
-    return (side.shape(type_) or Object()).fields
-
-
 def _error_in(side: Side, response: Ref) -> Ref | None:
-    field = (side.shape(response) or Object()).get("error")
+    field = side.members(response).get("error")
     return nested_object(side, field) if field else None
 
 

@@ -16,7 +16,7 @@ from codegen.diff.edits.fields import (
     FieldRenamed,
 )
 from codegen.diff.side import Label, Side
-from codegen.model.schema import Field, Object
+from codegen.model.schema import Field
 from codegen.protocol.extensions import is_extensions_field
 
 
@@ -28,7 +28,7 @@ def compare(old: Side, new: Side, match: FieldMatch, comments: Comments) -> Iter
             yield from _kept(old, new, before, after, at)
             yield from comments.compare(before.doc, after.doc, at)
         elif before:
-            shapes = old.shape(match.old) or Object(), new.shape(match.new) or Object()
+            shapes = old.members(match.old), new.members(match.new)
             if not is_left_to_index(before, *shapes):
                 yield Occurrence(FieldRemoved(before), at, _missing_key(before, "new"))
             elif before.required:

@@ -188,7 +188,7 @@ class DeclaredTypes:
                 return replace(body, description=f"{item.name}, an interface with methods")
             if isinstance(body, Ref):
                 return body
-            own.append(body if isinstance(body, Object) else store.shape(body) or Object())
+            own.append(body if isinstance(body, Object) else store.members(body))
         inherited, bases = [], []
         for node in (base for item in declarations for base in item.bases):
             arms = store.flatten(self.evaluator.type(node, context.part("Base")))

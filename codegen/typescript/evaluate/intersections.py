@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from codegen.model.constraints import combine
-from codegen.model.schema import Field, Object
+from codegen.model.schema import Field
 from codegen.model.types import (
     NEVER,
     NULL,
@@ -191,7 +191,7 @@ class Intersections:
                 return NEVER
 
     def _merge(self, parts: tuple[Type, ...], origin: Origin, at: At) -> Result:
-        shapes = [self._store.shape(part) or Object() for part in parts]
+        shapes = [self._store.members(part) for part in parts]
         versions: dict[str, list[Field]] = {}
         values: dict[str | None, list[Type]] = {}
         for shape in shapes:

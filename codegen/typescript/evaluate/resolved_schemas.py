@@ -56,8 +56,8 @@ class _Linker(NamedTuple):
         fields = {field.name: field for field in linked.fields}
         # Inherited fields are read from the bases again, so that an override reaches heirs.
         for base in reversed(linked.bases):
-            adjusted_base = self.store.shape(self._link(base)) or Object()
-            for field in (self.schema.object(base) or Object()).fields:
+            adjusted_base = self.store.members(self._link(base))
+            for field in self.schema.members(base).fields:
                 if not _is_inherited(stored.get(field.name), field):
                     continue
                 if adjusted := adjusted_base.get(field.name):

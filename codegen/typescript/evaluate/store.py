@@ -165,6 +165,10 @@ class Store:
         result = self.evaluate(arm.name) if isinstance(arm, Ref) else None
         return result if isinstance(result, Object) else None
 
+    def members(self, arm: Type) -> Object:
+        """View a flattened arm as an object, which is empty if the arm is none."""
+        return self.shape(arm) or Object()
+
     def first_not_data(self, arms: Iterable[Type]) -> Ref | None:
         """Return the first flattened arm that is no data, other than `undefined`."""
         for arm in arms:

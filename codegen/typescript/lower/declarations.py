@@ -154,7 +154,7 @@ class Lowering:
         """Tell whether an arm is an intersection of objects whose tags contradict each other."""
         if not isinstance(arm, Ref) or not self._store.entries[arm.name].merged_from:
             return False
-        fields = (self._store.shape(arm) or Object()).fields
+        fields = self._store.members(arm).fields
         return any(field.required and not self._store.flatten(field.type) for field in fields)
 
     def _type(self, type_: Type, entry: Entry) -> Type:
