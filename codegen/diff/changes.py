@@ -1,7 +1,8 @@
 """What a diff reports."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 from codegen.diff.edits import Edit
@@ -9,6 +10,27 @@ from codegen.model.schema import Doc, Schema
 from codegen.model.types import Json
 from codegen.protocol.extensions import ExtensionVersions
 from codegen.protocol.methods import Method
+
+
+class Severity(StrEnum):
+    """How much attention a change needs, worst first."""
+
+    BREAKING = "breaking"
+    REVIEW = "review"
+    COMPATIBLE = "compatible"
+
+    @property
+    def rank(self) -> int:
+        """The worse the severity, the lower this is."""
+        return list(Severity).index(self)
+
+
+class Scope(StrEnum):
+    """What a change can break, in the order in which reports tell of it."""
+
+    WIRE = "wire"
+    POLICY = "policy"
+    PYTHON = "python"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,45 +68,72 @@ class Cause(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
-    """One edit, with its verdict."""
+class Place:
+    """Where a change is in the two schemas."""
 
-    rule: str
-    path: str
-    scope: str
-    severity: str
-    message: str
-    breaks: tuple[str, ...] = ()
-    peers: tuple[str, ...] = ()
-    """The old peers that it breaks: clients or servers if known, or else senders or readers."""
-    methods: tuple[str, ...] = ()
-    types: tuple[str, ...] = ()
-    reach: int = 0
-    """How many methods it reaches. A change to the envelope reaches all."""
     old: Site | None = None
     new: Site | None = None
-    witness: Witness | None = None
-    cause: Cause | None = None
-    """The change that this one merely follows from. Reports fold it under that one."""
-    details: tuple[str, ...] = ()
-    accepted: str | None = None
-    """The reason in the accept file."""
-    edit: Edit | None = None
-    """What happened. Only a change that sums up other changes has none."""
     holders: tuple[Holder, ...] = ()
     """Each declaration in which the edit shows, heirs included."""
     key: str | None = None
     """The field of the holders that the edit is at or inside, by its old wire name if it has one."""
     heirs: tuple[str, ...] = ()
     """For an edit to a base, the exported types on the wire that inherit it."""
-    parts: "tuple[Change, ...]" = ()
-    """The smaller changes that this one stands for. An accept file may name them instead."""
-    roles: tuple[str, ...] = ()
-    """The sides whose authors have to act on it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    """The methods and the types in which a change shows on the wire."""
+
+    methods: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+    width: int = 0
+    """How many methods it reaches. A change to the envelope reaches all."""
+
+
+@dataclass(frozen=True, slots=True)
+class Harm:
+    """Whom a change breaks, and the proof of it."""
+
+    breaks: tuple[str, ...] = ()
+    peers: tuple[str, ...] = ()
+    """The old peers that it breaks: clients or servers if known, or else senders or readers."""
+    witness: Witness | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Excuses:
+    """What softens a change, or lets it ship."""
+
     notes: tuple[str, ...] = ()
-    """What else bears on it, such as a deprecation's window having closed."""
+    """Such as a deprecation's window having closed."""
     unreleased: bool = False
     """Whether it would be a break, but spares the baseline."""
+    accepted: str | None = None
+    """The reason in the accept file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One edit, with its verdict."""
+
+    rule: str
+    path: str
+    scope: Scope
+    severity: Severity
+    message: str
+    edit: Edit | None
+    """What happened. Only a change that sums up other changes has none."""
+    place: Place
+    harm: Harm
+    reach: Reach = Reach()
+    excuses: Excuses = Excuses()
+    roles: tuple[str, ...] = ()
+    """The sides whose authors have to act on it."""
+    cause: Cause | None = None
+    """The change that this one merely follows from. Reports fold it under that one."""
+    parts: "tuple[Change, ...]" = ()
+    """The smaller changes that this one stands for."""
     fingerprint: str = ""
     """Tells it from other edits of its rule at its path."""
 
@@ -94,14 +143,24 @@ class Change:
         return Cause(self.rule, self.path)
 
     @property
-    def who(self) -> tuple[str, ...]:
-        """`peers` in words, such as `old clients`."""
-        return tuple(f"old {each}" for each in self.peers)
+    def is_breaking(self) -> bool:
+        """Whether it is a break, accepted or not."""
+        return self.severity is Severity.BREAKING
 
     @property
-    def under(self) -> str | None:
-        """The path of the change that this one merely follows from."""
-        return self.cause.path if self.cause else None
+    def holders(self) -> tuple[Holder, ...]:
+        """Short for `place.holders`."""
+        return self.place.holders
+
+    @property
+    def key(self) -> str | None:
+        """Short for `place.key`."""
+        return self.place.key
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        """Short for `reach.methods`."""
+        return self.reach.methods
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,7 +192,7 @@ class Report:
     labels: tuple[str, str] | None = None
     """What to call the sides, where their schemas have one name."""
 
-    def failures(self, scopes: tuple[str, ...]) -> list[Change]:
+    def failures(self, scopes: Collection[str] = tuple(Scope)) -> list[Change]:
         """Return the breaking changes in these scopes that nobody accepted."""
-        breaking = (c for c in self.changes if c.severity == "breaking" and not c.accepted)
+        breaking = (c for c in self.changes if c.is_breaking and not c.excuses.accepted)
         return [change for change in breaking if change.scope in scopes]

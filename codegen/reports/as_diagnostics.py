@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from codegen.diff.changes import Change, Report
+from codegen.diff.changes import Change, Report, Scope, Severity
 from codegen.diff.edits.methods import MethodRemoved
 from codegen.diff.judge.rules import rules
 from codegen.model.schema import Doc
@@ -14,7 +14,11 @@ from codegen.reports.diagnostics import Diagnostic, Level, Place, Rule, Run, git
 from codegen.reports.outline import Item, MethodTable, NameLists
 from codegen.reports.phrases import Phrase, joined, names, plain
 
-_LEVELS = {"breaking": Level.ERROR, "review": Level.WARNING, "compatible": Level.NOTE}
+_LEVELS = {
+    Severity.BREAKING: Level.ERROR,
+    Severity.REVIEW: Level.WARNING,
+    Severity.COMPATIBLE: Level.NOTE,
+}
 _UNMATCHED = Rule(
     "unmatched-acceptance", "An entry of the accept file matches no change.", "Remove the entry."
 )
@@ -29,7 +33,7 @@ class _Note(NamedTuple):
 
     @property
     def level(self) -> Level:
-        return Level.NOTE if self.change.accepted else _LEVELS[self.change.severity]
+        return Level.NOTE if self.change.excuses.accepted else _LEVELS[self.change.severity]
 
 
 def _single(item: Item) -> _Note:
@@ -43,8 +47,8 @@ def _single(item: Item) -> _Note:
 
 def _together(items: Sequence[Item]) -> Iterator[_Note]:
     """Make one annotation of a group's changes. An accepted one has another level."""
-    unaccepted = [item for item in items if not item.change.accepted]
-    yield from (_single(item) for item in items if item.change.accepted)
+    unaccepted = [item for item in items if not item.change.excuses.accepted]
+    yield from (_single(item) for item in items if item.change.excuses.accepted)
     if len(unaccepted) == 1:
         yield _single(unaccepted[0])
     elif unaccepted:
@@ -74,18 +78,18 @@ def _rank(note: _Note) -> tuple[object, ...]:
     change = note.change
     return (
         note.level.value,
-        not (change.scope == "policy" and change.edit is None),
-        change.scope == "python",
+        not (change.scope is Scope.POLICY and change.edit is None),
+        change.scope is Scope.PYTHON,
         outline.fate(change) is None,
         obligations.demanded_field(change) is None,
-        -change.reach,
+        -change.reach.width,
     )
 
 
 def _anchor(report: Report, change: Change) -> Doc | None:
     """Find the place on the new side to point at. A removed method's is the union that had it."""
-    if change.new:
-        return change.new.doc
+    if change.place.new:
+        return change.place.new.doc
     if isinstance(change.edit, MethodRemoved):
         method = change.edit.method
         for name, role in conventions.MESSAGE_UNIONS.items():
@@ -120,7 +124,7 @@ def _worth_showing(notes: Iterable[_Note]) -> list[_Note]:
     shown = (
         note
         for note in notes
-        if note.change.severity != "compatible" or outline.is_deprecation(note.change)
+        if note.change.severity is not Severity.COMPATIBLE or outline.is_deprecation(note.change)
     )
     return sorted(shown, key=_rank)
 

@@ -4,35 +4,35 @@ import dataclasses
 import json
 
 from codegen.diff.changes import Change, Report
-from codegen.reports import outline
+from codegen.reports import details, outline
 
 FORMAT = 1
 
 
 def _change(report: Report, change: Change) -> dict[str, object]:
-    sites = {"old": change.old, "new": change.new}
+    sites = {"old": change.place.old, "new": change.place.new}
     return {
         "rule": change.rule,
         "path": change.path,
         "scope": change.scope,
         "severity": change.severity,
-        "breaks": change.breaks,
-        "who": change.who,
-        "methods": change.methods,
-        "types": change.types,
+        "breaks": change.harm.breaks,
+        "who": [f"old {each}" for each in change.harm.peers],
+        "methods": change.reach.methods,
+        "types": change.reach.types,
         "message": change.message,
-        "details": change.details,
-        "accepted": change.accepted is not None,
-        "reason": change.accepted,
-        "under": change.under,
+        "details": details.of(change),
+        "accepted": change.excuses.accepted is not None,
+        "reason": change.excuses.accepted,
+        "under": change.cause and change.cause.path,
         "lines": {side: site.doc.line if site else None for side, site in sites.items()},
         "files": {side: site.doc.file or None if site else None for side, site in sites.items()},
-        "witness": change.witness and dataclasses.asdict(change.witness),
+        "witness": change.harm.witness and dataclasses.asdict(change.harm.witness),
         "fingerprint": change.fingerprint,
         "roles": change.roles,
-        "heirs": change.heirs,
-        "unreleased": change.unreleased,
-        "notes": change.notes,
+        "heirs": change.place.heirs,
+        "unreleased": change.excuses.unreleased,
+        "notes": change.excuses.notes,
         "provided_by": outline.provider(report, change),
     }
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from codegen import templating
-from codegen.diff.changes import Report
+from codegen.diff.changes import Report, Scope
 from codegen.model.schema import Schema
 from codegen.protocol.lifecycle import Records
 from codegen.protocol.methods import Method, methods
@@ -23,7 +23,9 @@ def _cell(
     found = {}
     if report and not was_there:
         found["added"] = ""
-    elif report and (breaks := [c for c in report.failures(("wire",)) if name in c.methods]):
+    elif report and (
+        breaks := [c for c in report.failures([Scope.WIRE]) if name in c.reach.methods]
+    ):
         found["broken"] = "\n".join(f"{change.path}: {change.message}" for change in breaks)
     if record := records.get(schema.declarations[method.messages[0]].path):
         found["deprecated"] = record.message

@@ -8,7 +8,7 @@ from codegen import templating
 from codegen.diff.changes import Change, Report, Site
 from codegen.model import spelling
 from codegen.model.schema import Schema
-from codegen.reports import outline, summary, wording
+from codegen.reports import details, outline, summary, wording
 from codegen.reports.outline import Entries, Group, Item, MethodTable, NameLists
 from codegen.reports.phrases import Phrase, capitalised, joined, names
 
@@ -63,14 +63,17 @@ def _row(report: Report, item: Item, message: str, *, with_reach: bool = True) -
         brief += wording.reach(change)
     brief += wording.remarks(item)
     facts: list[Phrase] = []
-    if change.methods:
-        facts.append(("Methods: ", *names(change.methods)))
-    if change.heirs:
-        facts.append(("Inherited by ", *names(change.heirs)))
+    if change.reach.methods:
+        facts.append(("Methods: ", *names(change.reach.methods)))
+    if change.place.heirs:
+        facts.append(("Inherited by ", *names(change.place.heirs)))
     for each in item.folded:
         facts.append((*names([each.path]), f": {each.message}"))
-    facts += [(detail,) for detail in change.details]
-    old, new = _declaration(report.old, change.old), _declaration(report.new, change.new)
+    facts += [(detail,) for detail in details.of(change)]
+    old, new = (
+        _declaration(report.old, change.place.old),
+        _declaration(report.new, change.place.new),
+    )
     old_name, new_name = report.labels or (report.old.name, report.new.name)
     return _Row(
         change,
@@ -78,8 +81,8 @@ def _row(report: Report, item: Item, message: str, *, with_reach: bool = True) -
         joined(brief, " · "),
         facts,
         wording.witness(change),
-        _shape(old_name, change.old, old, new),
-        _shape(new_name, change.new, new, old),
+        _shape(old_name, change.place.old, old, new),
+        _shape(new_name, change.place.new, new, old),
     )
 
 

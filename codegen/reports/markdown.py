@@ -5,7 +5,7 @@ from typing import TypeAlias, assert_never
 
 from codegen.diff.changes import Change, Report
 from codegen.protocol.extensions import extensions_fields
-from codegen.reports import markup, outline, summary, wording
+from codegen.reports import details, markup, outline, summary, wording
 from codegen.reports.markup import code, codes, text
 from codegen.reports.outline import Entries, Group, Item, MethodTable, NameLists
 from codegen.reports.phrases import Code, Phrase, capitalised
@@ -64,7 +64,7 @@ def _entry(item: Item, group: Entries, heading: str) -> Iterator[str]:
         yield f"  - In Python: {_phrase(in_python)}"
     if proof := wording.witness(change):
         yield f"  - Witness: {text(proof.claim)} {code(proof.value)}"
-    yield from (f"  - {text(detail)}" for detail in change.details)
+    yield from (f"  - {text(detail)}" for detail in details.of(change))
 
 
 def _name_lists(lists: NameLists, heading: str) -> Iterator[_Block]:

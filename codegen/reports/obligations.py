@@ -45,8 +45,8 @@ def _demands(report: Report, changes: Sequence[Change], side: str) -> dict[_Mess
         field = demanded_field(change)
         if field is None or side not in change.roles:
             continue
-        holders = {holder.new for holder in change.holders if holder.new}
-        for method in filter(None, map(report.new_methods.get, change.methods)):
+        holders = {holder.new for holder in change.place.holders if holder.new}
+        for method in filter(None, map(report.new_methods.get, change.reach.methods)):
             for message in _written_by(side, method):
                 start = method.result if message.part == "result" else method.message
                 route = keys.shortest(report.new, start, holders)

@@ -4,10 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from codegen.diff.changes import Cause, Change, Report
+from codegen.diff.changes import Cause, Change, Excuses, Report, Scope, Severity
 from codegen.diff.edits.lifecycle import Deprecated
 from codegen.diff.edits.methods import MethodAdded, MethodNowEmbedded, MethodRemoved
-from codegen.diff.judge.findings import SEVERITIES
 from codegen.diff.judge.rules import HEADINGS, rules
 from codegen.protocol import conventions
 from codegen.reports.phrases import Phrase, count, names
@@ -86,7 +85,7 @@ def items(report: Report) -> list[Item]:
         if change.cause is None:
             continue
         cause = causes.get(change.cause)
-        if cause and SEVERITIES.index(change.severity) >= SEVERITIES.index(cause.change.severity):
+        if cause and change.severity.rank >= cause.change.severity.rank:
             cause.folded.append(change)
         else:
             found.append(Item(change))
@@ -95,7 +94,7 @@ def items(report: Report) -> list[Item]:
 
 def is_deprecation(change: Change) -> bool:
     """Tell whether a change announces a deprecation, and does not find fault with its tag."""
-    return isinstance(change.edit, Deprecated) and change.severity == "compatible"
+    return isinstance(change.edit, Deprecated) and change.severity is Severity.COMPATIBLE
 
 
 def deprecated_methods(report: Report) -> set[str]:
@@ -109,7 +108,7 @@ def announced_method(report: Report, change: Change) -> str | None:
     if not isinstance(change.edit, Deprecated) or change.edit.record.subject.field:
         return None
     name = change.edit.record.subject.name
-    return next((m for m in change.methods if name in report.new_methods[m].messages), None)
+    return next((m for m in change.reach.methods if name in report.new_methods[m].messages), None)
 
 
 def serves(change: Change, deprecated: Collection[str]) -> list[str]:
@@ -117,23 +116,23 @@ def serves(change: Change, deprecated: Collection[str]) -> list[str]:
 
     A type is part of any such method that uses it. A field is not, while other methods have it.
     """
-    own = [method for method in change.methods if method in deprecated]
+    own = [method for method in change.reach.methods if method in deprecated]
     is_field = isinstance(change.edit, Deprecated) and change.edit.record.subject.field
-    return [] if is_field and len(own) < len(change.methods) else own
+    return [] if is_field and len(own) < len(change.reach.methods) else own
 
 
 def _heading(change: Change) -> str:
     heading = rules()[change.rule].heading
-    if heading == "Extensions" or (change.scope == "python" and heading != "Breaking"):
+    if heading == "Extensions" or (change.scope is Scope.PYTHON and heading != "Breaking"):
         return heading
-    if change.severity == "breaking":
+    if change.is_breaking:
         return "Breaking"
     return "Changed" if heading == "Breaking" else heading
 
 
 def implies_severity(heading: str, change: Change) -> bool:
     """Tell whether a reader can tell a change's severity from the heading that it is under."""
-    return change.severity == ("breaking" if heading == "Breaking" else "compatible")
+    return change.severity is (Severity.BREAKING if heading == "Breaking" else Severity.COMPATIBLE)
 
 
 def has_breaking_removals(report: Report) -> bool:
@@ -144,7 +143,7 @@ def has_breaking_removals(report: Report) -> bool:
 
 def fate(change: Change) -> str | None:
     """Say what became of a whole method, if a change is one that reports put in a table."""
-    return _FATES.get(type(change.edit)) if change.scope == "wire" else None
+    return _FATES.get(type(change.edit)) if change.scope is Scope.WIRE else None
 
 
 def _method_tables(found: Sequence[Item]) -> Iterator[MethodTable]:
@@ -160,7 +159,7 @@ def _deprecation_lists(report: Report, found: Sequence[Item]) -> Iterator[NameLi
     deprecated = deprecated_methods(report)
     groups: dict[str, dict[Phrase, list[Item]]] = {}
     for item in found:
-        methods = serves(item.change, deprecated) or item.change.methods
+        methods = serves(item.change, deprecated) or item.change.reach.methods
         label = names(methods) if len(methods) <= FEW_METHODS else ("in many methods",)
         groups.setdefault(item.change.message, {}).setdefault(label, []).append(item)
     for status, rows in sorted(groups.items(), key=lambda group: -len(group[1])):
@@ -174,10 +173,10 @@ def _by_place(found: Sequence[Item]) -> Iterator[Entries]:
     widest = []
     for item in found:
         change = item.change
-        if change.reach > FEW_METHODS:
+        if change.reach.width > FEW_METHODS:
             widest.append(item)
         else:
-            by_methods.setdefault(change.methods, []).append(item)
+            by_methods.setdefault(change.reach.methods, []).append(item)
     if widest:
         yield Entries(("In many methods",), widest)
     others = []
@@ -197,7 +196,7 @@ def _in_python(found: Sequence[Item]) -> Iterator[Entries | NameLists]:
     singles = []
     for item in found:
         change = item.change
-        if change.accepted or change.unreleased or change.notes or item.folded:
+        if change.excuses != Excuses() or item.folded:
             singles.append(item)
         else:
             alike.setdefault((change.message, change.severity), []).append(item)
@@ -214,19 +213,19 @@ def _in_python(found: Sequence[Item]) -> Iterator[Entries | NameLists]:
 
 def _groups(report: Report, found: Sequence[Item]) -> list[Group]:
     tabled, deprecations = [], []
-    by_scope: dict[str, list[Item]] = {"wire": [], "policy": [], "python": []}
+    by_scope: dict[Scope, list[Item]] = {scope: [] for scope in Scope}
     for item in found:
         if fate(item.change):
             tabled.append(item)
-        elif is_deprecation(item.change) and not item.change.accepted:
+        elif is_deprecation(item.change) and not item.change.excuses.accepted:
             deprecations.append(item)
         else:
             by_scope[item.change.scope].append(item)
     groups: list[Group] = [*_method_tables(tabled), *_deprecation_lists(report, deprecations)]
-    groups += _by_place(by_scope["wire"])
-    if by_scope["policy"]:
-        groups.append(Entries(("Policy",), by_scope["policy"]))
-    groups += _in_python(by_scope["python"])
+    groups += _by_place(by_scope[Scope.WIRE])
+    if by_scope[Scope.POLICY]:
+        groups.append(Entries(("Policy",), by_scope[Scope.POLICY]))
+    groups += _in_python(by_scope[Scope.PYTHON])
     match groups:
         case [Entries(_, only)]:
             # The section's heading is title enough.

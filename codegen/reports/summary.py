@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from codegen.diff.changes import Change, Report
+from codegen.diff.changes import Change, Report, Scope
 from codegen.diff.edits import fields, methods, types
 from codegen.diff.edits.lifecycle import Deprecated
 from codegen.diff.judge.wording import as_written
@@ -161,7 +161,7 @@ def _in_messages(side: Side, changes: Sequence[Change]) -> Iterator[Statement]:
 def _other_breaks(found: Sequence[Item]) -> Iterator[Statement]:
     """Name the breaks that no other topic has."""
     told = (*_OF_METHODS, *_REMOVALS, *_ADDITIONS, fields.FieldNowRequired)
-    breaks = (item.change for item in found if item.change.severity == "breaking")
+    breaks = (item.change for item in found if item.change.is_breaking)
     if changes := [change for change in breaks if not isinstance(change.edit, told)]:
         yield _statement(_paths(changes, _MOST_NAMES), changes)
 
@@ -179,7 +179,7 @@ def topics(report: Report) -> list[Topic]:
     """Return the summary. A schema that has no methods gets none."""
     if not (report.old_methods or report.new_methods):
         return []
-    found = [item for item in outline.items(report) if item.change.scope == "wire"]
+    found = [item for item in outline.items(report) if item.change.scope is Scope.WIRE]
     old = Side("old", report.old, methods=report.old_methods)
     new = Side("new", report.new, methods=report.new_methods)
     additions = [c for c in _with_edit(found, *_ADDITIONS) if not obligations.demanded_field(c)]

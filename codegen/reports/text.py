@@ -4,22 +4,22 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias, assert_never
 
-from codegen.diff.changes import Change, Report
+from codegen.diff.changes import Change, Report, Severity
 from codegen.errors import printable
-from codegen.reports import outline, summary, wording
+from codegen.reports import details, outline, summary, wording
 from codegen.reports.outline import Entries, Group, Item, MethodTable, NameLists
 from codegen.reports.phrases import capitalised, joined, names, plain
 
 Line: TypeAlias = list[tuple[str, str]]
 """Pieces of text, each with the name of its style."""
 
-_COLOURS = {"breaking": "red", "review": "yellow", "compatible": "green"}
+_COLOURS = {Severity.BREAKING: "red", Severity.REVIEW: "yellow", Severity.COMPATIBLE: "green"}
 _WIDTH = 100
 _FOLDED_SHOWN = 1
 
 
 def _style(change: Change) -> str:
-    return "dim" if change.accepted else _COLOURS[change.severity]
+    return "dim" if change.excuses.accepted else _COLOURS[change.severity]
 
 
 def _wrap(text: str, indent: int) -> list[str]:
@@ -81,7 +81,7 @@ def _entry(item: Item, group: Entries, heading: str) -> Iterator[Line]:
         yield from _indented(plain(remark), inner)
     if proof := wording.witness(change):
         yield [(f"{' ' * inner}{proof.claim} ", "dim"), (proof.value, "cyan")]
-    for detail in change.details:
+    for detail in details.of(change):
         yield from _indented(detail, inner, "dim")
 
 
@@ -111,7 +111,7 @@ def _group(group: Group, heading: str) -> Iterator[Line]:
 
 
 def _lines(report: Report) -> Iterator[Line]:
-    colour = "red" if report.failures(("wire", "python", "policy")) else "green"
+    colour = "red" if report.failures() else "green"
     yield [(wording.verdict(report), f"bold {colour}"), (f" ({wording.title(report)})", "")]
     for sentence in wording.conditions(report):
         yield from _indented(plain(sentence), 0)

@@ -5,7 +5,7 @@ import json
 from collections import Counter
 from typing import NamedTuple
 
-from codegen.diff.changes import Acceptance, Change, Report
+from codegen.diff.changes import Acceptance, Change, Report, Scope, Severity
 from codegen.diff.edits.methods import MethodAdded, MethodNowEmbedded, MethodRemoved
 from codegen.diff.edits.python import BasesRemoved
 from codegen.model.types import Json
@@ -16,7 +16,7 @@ BLIND_SPOTS = (
     "A schema diff cannot see transports, authorization, or rules that only the "
     "specification's prose gives. Read its changelog too."
 )
-_SCOPES = {"wire": "on the wire", "policy": "against policy", "python": "in Python"}
+_SCOPES = {Scope.WIRE: "on the wire", Scope.POLICY: "against policy", Scope.PYTHON: "in Python"}
 _HEIRS_SHOWN = 4
 _ITEMS_SHOWN = 4
 _LONGEST_STRING = 60
@@ -34,15 +34,15 @@ def verdict(report: Report) -> str:
     if not report.changes:
         return f"Nothing to do for the author of a {report.role}." if report.role else "No changes."
     # A wire change that is folded under another is the same edit again. A Python one is a name.
-    counted = [c for c in report.changes if c.cause is None or c.scope == "python"]
-    breaking = [change for change in counted if change.severity == "breaking"]
-    scopes = Counter(change.scope for change in breaking if not change.accepted)
+    counted = [c for c in report.changes if c.cause is None or c.scope is Scope.PYTHON]
+    breaking = [change for change in counted if change.is_breaking]
+    scopes = Counter(change.scope for change in breaking if not change.excuses.accepted)
     breaks = [f"{scopes[scope]} {where}" for scope, where in _SCOPES.items() if scopes[scope]]
     severities = Counter(change.severity for change in counted)
     numbers = {
         "accepted": len(breaking) - scopes.total(),
-        "to review": severities["review"],
-        "compatible": severities["compatible"],
+        "to review": severities[Severity.REVIEW],
+        "compatible": severities[Severity.COMPATIBLE],
     }
     others = ", ".join(f"{number} {what}" for what, number in numbers.items() if number)
     if not breaks:
@@ -73,11 +73,6 @@ def unmatched(report: Report, entry: Acceptance) -> Phrase:
     return (*lead, ".")
 
 
-def who(change: Change) -> str:
-    """Say who breaks: `old clients and servers`."""
-    return f"old {' and '.join(change.peers)}" if change.peers else ""
-
-
 def method_kind(change: Change) -> str:
     """Say what the method of a change to a whole method is: `client request`."""
     if not isinstance(change.edit, MethodAdded | MethodRemoved | MethodNowEmbedded):
@@ -87,25 +82,25 @@ def method_kind(change: Change) -> str:
 
 def reach(change: Change) -> list[Phrase]:
     """Say where on the wire a change shows, unless its path says so already."""
-    if not change.methods:
-        return [("in every message",)] if change.reach else []
-    if change.methods == (change.path.removesuffix(".result"),):
+    if not change.reach.methods:
+        return [("in every message",)] if change.reach.width else []
+    if change.reach.methods == (change.path.removesuffix(".result"),):
         return []
-    if len(change.methods) > FEW_METHODS:
-        return [(f"in {count(len(change.methods), 'method')}",)]
-    return [("in ", *names(change.methods))]
+    if len(change.reach.methods) > FEW_METHODS:
+        return [(f"in {count(len(change.reach.methods), 'method')}",)]
+    return [("in ", *names(change.reach.methods))]
 
 
 def remarks(item: Item) -> list[Phrase]:
     """Say what excuses a change, or softens it."""
     change = item.change
-    said: list[Phrase] = [(note,) for note in change.notes]
+    said: list[Phrase] = [(note,) for note in change.excuses.notes]
     if item.provider:
         said.append(("now in the extension ", Code(item.provider)))
-    if change.unreleased:
+    if change.excuses.unreleased:
         said.append(("unreleased, so it spares the baseline",))
-    if change.accepted:
-        said.append((f"accepted: {change.accepted}",))
+    if change.excuses.accepted:
+        said.append((f"accepted: {change.excuses.accepted}",))
     return said
 
 
@@ -118,12 +113,12 @@ def _subject(change: Change) -> Phrase:
 
 def folded_on_wire(item: Item, most: int | None = None) -> Phrase:
     """Name the other places on the wire where a change shows."""
-    return listed((_subject(each) for each in item.folded if each.scope != "python"), most)
+    return listed((_subject(each) for each in item.folded if each.scope is not Scope.PYTHON), most)
 
 
 def folded_in_python(item: Item, most: int | None = None) -> Phrase:
     """Name the classes and attributes that come, go or change because of a change."""
-    return listed((_subject(each) for each in item.folded if each.scope == "python"), most)
+    return listed((_subject(each) for each in item.folded if each.scope is Scope.PYTHON), most)
 
 
 def folded(item: Item, most: int) -> list[Phrase]:
@@ -134,9 +129,10 @@ def folded(item: Item, most: int) -> list[Phrase]:
 
 def breaks(change: Change) -> list[Phrase]:
     """Say who breaks, if anybody does. A break that was lowered only concerns them."""
-    if not change.peers:
+    if not change.harm.peers:
         return []
-    return [(f"{'breaks' if change.severity == 'breaking' else 'concerns'} {who(change)}",)]
+    verb = "breaks" if change.is_breaking else "concerns"
+    return [(f"{verb} old {' and '.join(change.harm.peers)}",)]
 
 
 def effects(change: Change, *, with_reach: bool = True) -> list[Phrase]:
@@ -144,8 +140,8 @@ def effects(change: Change, *, with_reach: bool = True) -> list[Phrase]:
     said = breaks(change)
     if with_reach:
         said += reach(change)
-    if change.heirs:
-        said.append(("inherited by ", *names(change.heirs, _HEIRS_SHOWN)))
+    if change.place.heirs:
+        said.append(("inherited by ", *names(change.place.heirs, _HEIRS_SHOWN)))
     return said
 
 
@@ -174,9 +170,11 @@ def _abridged(value: Json) -> str:
 
 def witness(change: Change) -> Proof | None:
     """Return what a change's witness shows. Only the JSON report has a long one in full."""
-    if change.witness is None:
+    if change.harm.witness is None:
         return None
-    value = _abridged(change.witness.value)
+    value = _abridged(change.harm.witness.value)
     if len(value) > _LONGEST_WITNESS:
         value = f"{value[:_LONGEST_WITNESS]} ..."
-    return Proof(f"only the {change.witness.valid_in} {change.witness.type} accepts", value)
+    return Proof(
+        f"only the {change.harm.witness.valid_in} {change.harm.witness.type} accepts", value
+    )

@@ -30,15 +30,15 @@ def test_an_edit_to_a_base_knows_each_declaration_that_holds_it():
     (change,) = wire(text.format("colour"), text.format("color"))
     assert isinstance(change.edit, FieldRenamed)
     assert (change.edit.old.name, change.edit.new.name) == ("colour", "color")
-    assert change.holders == (Holder("Dish", "Dish"), Holder("Pie", "Pie"))
-    assert change.heirs == ("Pie",)
+    assert change.place.holders == (Holder("Dish", "Dish"), Holder("Pie", "Pie"))
+    assert change.place.heirs == ("Pie",)
 
 
 def test_an_edit_to_a_type_knows_its_key_and_its_values():
     text = "export interface Pie {{ tops: ({})[] }}"
     (change,) = wire(text.format("'jam' | 'nut'"), text.format("'jam'"))
     assert isinstance(change.edit, ValueRemoved)
-    assert (change.key, change.edit.inside) == ("tops", ("array",))
+    assert (change.place.key, change.edit.inside) == ("tops", ("array",))
     assert change.edit.lost == (Literal("nut"),)
 
 
@@ -46,4 +46,4 @@ def test_an_edit_to_a_type_knows_its_key_and_its_values():
 def test_witnesses_can_be_left_out(witnesses):
     sides = "export interface Pie { size?: 1 }", "export interface Pie { size: 1 }"
     (change,) = wire(*sides, witnesses=witnesses)
-    assert (change.severity, change.witness is not None) == ("breaking", witnesses)
+    assert (change.severity, change.harm.witness is not None) == ("breaking", witnesses)

@@ -9,6 +9,7 @@ from codegen.diff.edits.types import RenamedArm
 from codegen.diff.judge import accept
 from codegen.diff.run import diff
 from codegen.model.schema import without_prose
+from codegen.reports import details
 from tests import support
 
 
@@ -32,7 +33,9 @@ def lines(report, scope="wire"):
 
 
 def folded(report, scope="wire"):
-    return {c.path: c.under for c in report.changes if c.scope == scope and c.cause}
+    return {
+        c.path: (c.cause and c.cause.path) for c in report.changes if c.scope == scope and c.cause
+    }
 
 
 def test_fields_that_moved_into_an_object():
@@ -40,8 +43,8 @@ def test_fields_that_moved_into_an_object():
     (change,) = (c for c in report.changes if c.scope == "wire")
     assert lines(report) == ["OrderResult: id, state and note moved under OrderResult.ticket"]
     assert isinstance(change.edit, FieldsMoved)
-    assert change.breaks == ("old-readers", "old-senders")
-    assert change.witness.type == "OrderResult"
+    assert change.harm.breaks == ("old-readers", "old-senders")
+    assert change.harm.witness.type == "OrderResult"
     assert lines(labelled("fields-moved-into-object", swapped=True)) == [
         "OrderResult.ticket: id, state and note moved up into OrderResult"
     ]
@@ -96,7 +99,7 @@ def test_a_move_in_a_base_is_one_finding():
         f"export interface Dish {{ oven?: {{ bake?: 1 }} }} {heirs}",
     )
     assert lines(report) == ["Dish.bake: moved to Dish.oven.bake"]
-    assert shown(report)[0].heirs == ("Pie", "Tart")
+    assert shown(report)[0].place.heirs == ("Pie", "Tart")
 
 
 def test_a_key_that_an_unrelated_type_also_has_did_not_move():
@@ -229,7 +232,7 @@ def test_a_rename_inside_a_link_changes_no_requirement():
 def test_a_must_on_a_new_field_is_for_review():
     (change,) = shown(labelled("must-on-new-field-unseen"))
     assert (change.rule, change.severity) == ("field-added", "review")
-    assert change.details == ("+ Servers MUST NOT bake unless this is present.",)
+    assert details.of(change) == ["+ Servers MUST NOT bake unless this is present."]
     case = support.finding("must-on-new-field-unseen")
     (permission,) = shown(compared(case["old"], case["new"].replace("MUST NOT", "MAY")))
     assert permission.severity == "compatible"
@@ -241,8 +244,8 @@ def test_the_first_result_type_of_a_method():
     assert folded(report, "python") == {"OrderMeta": "order.result", "OrderResult": "order.result"}
     assert change.message == "order now has its own result, OrderResult"
     assert isinstance(change.edit, ResultTypeAdded)
-    assert change.who == ("old servers",)
-    assert (change.witness.type, change.witness.value) == ('parse_result("order")', {})
+    assert change.harm.peers == ("servers",)
+    assert (change.harm.witness.type, change.harm.witness.value) == ('parse_result("order")', {})
 
 
 def test_a_first_result_type_that_requires_nothing_is_compatible():
@@ -250,13 +253,13 @@ def test_a_first_result_type_that_requires_nothing_is_compatible():
     new = case["new"].replace("_meta: OrderMeta", "slot?: OrderMeta")
     (change,) = shown(compared(case["old"], new))
     assert (change.rule, change.severity) == ("result-type-added", "compatible")
-    assert change.details == ("OrderResult.slot: new optional field (OrderMeta)",)
+    assert details.of(change) == ["OrderResult.slot: new optional field (OrderMeta)"]
 
 
 def test_an_error_that_is_gone_is_a_wire_break():
     report = labelled("error-code-removed-is-python-only")
     (change,) = shown(report)
-    assert (change.edit, change.breaks) == (ErrorRemoved("SoldOutError", -9), ("old-senders",))
+    assert (change.edit, change.harm.breaks) == (ErrorRemoved("SoldOutError", -9), ("old-senders",))
     assert folded(report, "python")["SoldOutError"] == "SoldOutError"
 
 
@@ -288,7 +291,7 @@ def test_each_new_arm_is_folded_under_its_own_finding():
 def test_a_removed_field_is_placed_in_the_methods_that_had_it():
     report = labelled("removed-field-placed-in-a-new-method")
     (change,) = (c for c in report.changes if c.path == "Menu.specials" and c.scope == "wire")
-    assert (change.methods, change.who) == (("hello",), ("old servers",))
+    assert (change.reach.methods, change.harm.peers) == (("hello",), ("servers",))
 
 
 @pytest.mark.parametrize("before", ["lid?", "export"])

@@ -31,8 +31,8 @@ def parsing_sides(report, method, result):
 
 def assert_confirmed(report):
     """Check each witness with the generated models of both sides."""
-    for change in (c for c in report.changes if c.witness):
-        proof = change.witness
+    for change in (c for c in report.changes if c.harm.witness):
+        proof = change.harm.witness
         if isinstance(change.edit, ResultEdit):
             assert parsing_sides(report, change.edit.method.name, proof.value) == [proof.valid_in]
             continue
@@ -47,10 +47,10 @@ def assert_confirmed(report):
 def test_judged_as_labelled(case):
     report = diff(support.schema(case["old"], "old"), support.schema(case["new"], "new"))
     found = breaking(report)
-    assert sorted({who for change in found for who in change.breaks}) == case["breaks"]
+    assert sorted({who for change in found for who in change.harm.breaks}) == case["breaks"]
     assert len(found) == case.get("count", len(found))
     assert sorted(c.path for c in found) == case.get("paths", sorted(c.path for c in found))
-    assert [c.rule for c in found if c.witness is None and c.rule != "field-removed"] == []
+    assert [c.rule for c in found if c.harm.witness is None and c.rule != "field-removed"] == []
     assert_confirmed(report)
 
 
@@ -58,7 +58,7 @@ def test_judged_as_labelled(case):
 def test_each_rule_has_an_example_and_a_mirror(rule):
     report = example(rule)
     (change,) = (c for c in report.changes if c.rule == rule.id)
-    assert (change.scope, change.severity, change.breaks) == (
+    assert (change.scope, change.severity, change.harm.breaks) == (
         rule.scope,
         rule.severity,
         rule.breaks,

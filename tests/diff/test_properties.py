@@ -73,7 +73,7 @@ def test_swapping_the_sides_mirrors_widening_and_narrowing(seed):
 
     def breaks(old, new):
         found = (c for c in wire(old, new) if c.rule != "field-renamed")
-        return {who for c in found for who in one_way.get(c.rule, c.breaks)}
+        return {who for c in found for who in one_way.get(c.rule, c.harm.breaks)}
 
     seen = set()
     for _, texts, old, new in pairs(seed):

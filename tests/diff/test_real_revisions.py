@@ -34,14 +34,14 @@ def test_audio_and_batches_break_old_readers():
         "PromptMessage.content",
         "SamplingMessage.content",
     }
-    assert {c.breaks for c in found.values()} == {("old-readers",)}
+    assert {c.harm.breaks for c in found.values()} == {("old-readers",)}
     batches = found["arm-added", "JSONRPCMessage"]
     assert batches.message == "now also allows JSONRPCBatchRequest | JSONRPCBatchResponse"
-    assert found["arm-added", "CallToolResult.content"].who == ("old clients",)
+    assert found["arm-added", "CallToolResult.content"].harm.peers == ("clients",)
 
 
 def test_batches_go_and_a_reference_is_renamed():
-    assert breaks("2025-06-18")["arm-removed", "JSONRPCMessage"].breaks == ("old-senders",)
+    assert breaks("2025-06-18")["arm-removed", "JSONRPCMessage"].harm.breaks == ("old-senders",)
     about = [
         c
         for c in changes("2025-06-18")
@@ -84,13 +84,15 @@ def test_2026_07_28():
         new, "field-now-required"
     )
     assert paths(new, "constraint-tightened") == {"CompleteResult.completion.values"}
-    assert breaks(new)["sender-removed", "notifications/progress"].who == ("old clients",)
+    assert breaks(new)["sender-removed", "notifications/progress"].harm.peers == ("clients",)
     assert (
-        breaks(new)["field-now-required", "CancelledNotificationParams.requestId"].witness.value
+        breaks(new)[
+            "field-now-required", "CancelledNotificationParams.requestId"
+        ].harm.witness.value
         == {}
     )
     assert "URLElicitationRequiredError" in paths(new, "type-removed")
-    assert {c.path for c in changes(new) if c.under == "initialize"} == {
+    assert {c.path for c in changes(new) if (c.cause and c.cause.path) == "initialize"} == {
         "InitializeRequest",
         "InitializeRequestParams",
         "InitializeResult",
@@ -102,7 +104,7 @@ def test_2026_07_28():
 
 def test_a_change_to_a_base_names_the_heirs_that_travel():
     task = breaks("2026-07-28")["field-removed", "TaskAugmentedRequestParams.task"]
-    assert task.heirs == (
+    assert task.place.heirs == (
         "CallToolRequestParams",
         "CreateMessageRequestParams",
         "ElicitRequestFormParams",
@@ -123,12 +125,12 @@ def test_the_draft_changes_nothing():
 @pytest.mark.parametrize(("old", "new"), PAIRS[:-1])
 def test_the_generated_models_confirm_every_witness(old, new):
     for change in breaks(new).values():
-        if change.witness is None:
+        if change.harm.witness is None:
             # An ignored key or error is no fault, and no type that both export spans a method's results.
             is_ignored = change.rule in ("field-removed", "error-removed")
             assert is_ignored or change.path.endswith(".result"), change
             continue
-        proof = change.witness
+        proof = change.harm.witness
         dumps = {
             side: support.verdict(support.models(name), proof.type, proof.value)
             for side, name in (("old", old), ("new", new))

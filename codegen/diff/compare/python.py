@@ -62,7 +62,7 @@ def _compare_type(
     is_continued = successor in new.python_names and successor in new.schema.declarations
     # An old name that stays as an alias of the new one breaks nobody.
     if is_continued and new.schema.follow(Ref(successor)) != now:
-        yield edits.TypeRenamed(name, successor)
+        yield edits.TypeRenamed(name, successor, old.python_names[name] in new.exports)
     elif now is None:
         yield edits.TypeRemoved(name)
     elif isinstance(was, Ref) and isinstance(now, Ref):

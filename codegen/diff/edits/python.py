@@ -29,6 +29,8 @@ class TypeRenamed:
 
     old: str
     new: str
+    is_taken: bool
+    """Whether the old name now stands for something else."""
 
 
 @dataclass(frozen=True, slots=True)

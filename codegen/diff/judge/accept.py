@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from codegen.diff.changes import Acceptance, Cause, Change, Report
+from codegen.diff.judge import older_entries
 from codegen.diff.judge.rules import rules
 from codegen.errors import suggest
 from codegen.toml_reader import Table
@@ -42,17 +43,17 @@ def _first_if_all(reasons: Iterable[str | None]) -> str | None:
 
 
 def _own_reason(change: Change, reasons: dict[_Key, str]) -> str | None:
-    """Find the entry that names a change, or else entries for all its breaking parts."""
+    """Find the entry that names a change, or else older entries for all its pieces."""
     for key in _keys(change):
         if key in reasons:
             return reasons[key]
-    parts = (part for part in change.parts if part.severity == "breaking")
-    return _first_if_all(_own_reason(part, reasons) for part in parts)
+    breaks = (name for name, is_break in older_entries.pieces(change) if is_break)
+    return _first_if_all(reasons.get((*name, None)) for name in breaks)
 
 
 def _mark(changes: Sequence[Change], entries: Sequence[Acceptance]) -> tuple[Change, ...]:
     reasons = {(entry.rule, entry.path, entry.fingerprint): entry.reason for entry in entries}
-    own = [change.accepted or _own_reason(change, reasons) for change in changes]
+    own = [change.excuses.accepted or _own_reason(change, reasons) for change in changes]
     by_cause: dict[Cause, list[str | None]] = {}
     for change, reason in zip(changes, own, strict=True):
         by_cause.setdefault(change.as_cause, []).append(reason)
@@ -60,7 +61,7 @@ def _mark(changes: Sequence[Change], entries: Sequence[Acceptance]) -> tuple[Cha
     for change, reason in zip(changes, own, strict=True):
         if reason is None and change.cause:
             reason = _first_if_all(by_cause.get(change.cause, ()))
-        marked.append(replace(change, accepted=reason) if reason else change)
+        marked.append(replace(change, excuses=replace(change.excuses, accepted=reason)))
     return tuple(marked)
 
 
@@ -68,8 +69,8 @@ def apply(report: Report, entries: Sequence[Acceptance]) -> Report:
     """Mark the accepted changes. Accepting a change accepts those folded under it."""
     if not entries:
         return report
-    named = (each for change in report.changes for each in (change, *change.parts))
-    present = {key for change in named for key in _keys(change)}
+    present = {key for change in report.changes for key in _keys(change)}
+    present |= {(*name, None) for c in report.changes for name, _ in older_entries.pieces(c)}
     unmatched = (e for e in entries if (e.rule, e.path, e.fingerprint) not in present)
     return replace(report, changes=_mark(report.changes, entries), unmatched=tuple(unmatched))
 
@@ -78,7 +79,7 @@ def entries_for(report: Report, reason: str) -> list[Acceptance]:
     """Return the fewest entries that accept all of a report's remaining breaks."""
 
     def entries(changes: Iterable[Change]) -> list[Acceptance]:
-        breaks = (c for c in changes if c.severity == "breaking" and not c.accepted)
+        breaks = (c for c in changes if c.is_breaking and not c.excuses.accepted)
         return [Acceptance(c.rule, c.path, reason, c.fingerprint) for c in breaks]
 
     causes = entries(change for change in report.changes if change.cause is None)

@@ -10,13 +10,13 @@ from dataclasses import replace
 from codegen.align.alignment import Alignment
 from codegen.align.positions import Position
 from codegen.align.walk import names_of_arms
-from codegen.diff.changes import Cause
+from codegen.diff.changes import Cause, Scope
 from codegen.diff.edits import Edit
 from codegen.diff.edits.fields import FieldAdded, FieldRemoved, FieldRenamed
 from codegen.diff.edits.python import ConstantChanged
 from codegen.diff.edits.types import TypeEdit
 from codegen.diff.judge.combining import with_verdict_of
-from codegen.diff.judge.findings import Finding
+from codegen.diff.judge.findings import Finding, proved
 from codegen.diff.side import Side
 from codegen.model.schema import Doc
 from codegen.model.types import NULL, Json, Literal, Ref, Type
@@ -68,8 +68,9 @@ def _written_as(finding: Finding) -> set[str]:
     made = finding.change
     if isinstance(made.edit, ConstantChanged):
         return {made.edit.new.name}
-    holders = {holder.new for holder in made.holders if holder.new and finding.occurrences}
-    return holders | {f"{holder}.{made.key}" for holder in holders if made.key}
+    key = made.place.key
+    holders = {holder.new for holder in made.place.holders if holder.new and finding.occurrences}
+    return holders | {f"{holder}.{key}" for holder in holders if key}
 
 
 def _sources(old: Side, new: Side, alignment: Alignment, finding: Finding) -> Sequence[str]:
@@ -170,8 +171,9 @@ def _with_followers(origin: Finding, followers: Sequence[Finding]) -> Finding:
         named += f" and {len(paths) - _MOST_NAMED} more"
     made = with_verdict_of(own, [own, *parts])
     message = f"{own.message}; this also changes {named}"
-    made = replace(made, scope="wire", message=message, witness=own.witness or made.witness)
-    if own.severity != "breaking":
+    made = proved(made, own.harm.witness or made.harm.witness)
+    made = replace(made, scope=Scope.WIRE, message=message)
+    if not own.is_breaking:
         # It breaks only through what follows from it, so accepting all of that accepts it.
         made = replace(made, parts=parts)
     # The policy judges only the origin. A constant that has a new value has removed nothing.

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from codegen.align import subjects
 from codegen.align.alignment import Alignment
-from codegen.diff.changes import Change, Site
+from codegen.diff.changes import Change, Reach, Site
 from codegen.diff.edits.lifecycle import Deprecated, Restored
 from codegen.diff.judge.findings import change
 from codegen.diff.judge.timeline import Timeline
@@ -100,7 +100,7 @@ def judge(
             said["deprecation-backdated"] = shortening
         for rule, message in said.items():
             made = change(rule, feature, message, before, after, edit=Deprecated(record))
-            yield replace(made, methods=methods)
+            yield replace(made, reach=Reach(methods))
 
     still_tagged = {record.feature for record in earlier.values()}
     for feature, record in old.records.items():

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from codegen.diff.changes import Reach
 from codegen.diff.edits.methods import ErrorAdded, ErrorEdit
-from codegen.diff.edits.python import TypeRemoved
 from codegen.diff.judge.findings import Finding, Removal, change, sent_by
 from codegen.diff.side import Side, answerers
 from codegen.model.types import Ref
@@ -16,12 +16,10 @@ def judge(old: Side, new: Side, edit: ErrorEdit) -> Finding:
         made = change(
             "error-added", name, f"new error {edit.code}", None, new.site(name), edit=edit
         )
-        return Finding(replace(made, types=(name,)), brought=Ref(name))
+        return Finding(replace(made, reach=Reach(types=(name,))), brought=Ref(name))
     message = f"error {edit.code} is no longer defined"
     made = change("error-removed", name, message, old.site(name), edit=edit)
-    # An accept file may have signed this off as the removal of the error's class.
-    of_class = change("type-removed", name, "type removed", old.site(name), edit=TypeRemoved(name))
     requests = (method for method in old.methods.values() if method.kind == "request")
     made = sent_by(made, (side for method in requests for side in answerers(method)))
     removal = Removal((old.declarations[name].path,))
-    return Finding(replace(made, types=(name,), parts=(of_class,)), (removal,), took=Ref(name))
+    return Finding(replace(made, reach=Reach(types=(name,))), (removal,), took=Ref(name))

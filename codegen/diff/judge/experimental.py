@@ -3,32 +3,32 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from codegen.diff.changes import Change
+from codegen.diff.changes import Change, Severity
 from codegen.diff.side import Side
 from codegen.model.schema import Doc
 
 
 def lower(old: Side, changes: Sequence[Change]) -> list[Change]:
     """Lower the breaks to what was experimental, and the breaks that follow from those."""
-    breaking = [made for made in changes if made.severity == "breaking"]
+    breaking = [made for made in changes if made.is_breaking]
     excused = {made.as_cause for made in breaking if _is_experimental(old, made)}
     judged = []
     for made in changes:
         is_excused = made.as_cause in excused or made.cause in excused
-        if made.severity == "breaking" and is_excused:
+        if made.is_breaking and is_excused:
             message = f"{made.message} (it was experimental)"
-            made = replace(made, severity="review", message=message)
+            made = replace(made, severity=Severity.REVIEW, message=message)
         judged.append(made)
     return judged
 
 
 def _is_experimental(old: Side, made: Change) -> bool:
     docs = list(_enclosing_docs(old, made.path))
-    if made.old:
-        docs.append(made.old.doc)
-        if holder := old.declarations.get(made.old.declaration or ""):
+    if made.place.old:
+        docs.append(made.place.old.doc)
+        if holder := old.declarations.get(made.place.old.declaration or ""):
             docs += _enclosing_docs(old, holder.path)
-    messages = [old.methods[name].messages[0] for name in made.methods if name in old.methods]
+    messages = [old.methods[name].messages[0] for name in made.reach.methods if name in old.methods]
     is_only_in_experimental_methods = bool(messages) and all(
         old.declarations[name].doc.experimental for name in messages
     )

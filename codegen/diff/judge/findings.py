@@ -3,15 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from codegen.diff.changes import Cause, Change, Site
+from codegen.diff.changes import Cause, Change, Harm, Place, Site, Witness
 from codegen.diff.compare.occurrences import Occurrence
 from codegen.diff.edits import Edit
 from codegen.diff.judge.rules import READERS, SENDERS, rules
 from codegen.model.types import NEVER, Scalar, Type
 from codegen.protocol import conventions
 
-SEVERITIES = ("breaking", "review", "compatible")
-"""Worst first."""
 _PEERS = {SENDERS: "senders", READERS: "readers"}
 
 
@@ -52,17 +50,23 @@ def change(
 ) -> Change:
     """Make a change with its rule's verdict."""
     record = rules()[rule]
-    verdict = record.scope, record.severity
-    return Change(rule, path, *verdict, message, record.breaks, old=old, new=new, edit=edit)
+    place, harm = Place(old, new), Harm(record.breaks)
+    return Change(rule, path, record.scope, record.severity, message, edit, place, harm)
 
 
 def sent_by(made: Change, writers: Iterable[str]) -> Change:
     """Say who breaks, given the sides that write the changed value."""
     writing = set(writers)
     broken = set()
-    if SENDERS in made.breaks:
+    if SENDERS in made.harm.breaks:
         broken |= writing
-    if READERS in made.breaks:
+    if READERS in made.harm.breaks:
         broken |= {side for side in conventions.SENDERS if writing - {side}}
-    peers = [f"{side}s" for side in broken] or [_PEERS[each] for each in made.breaks]
-    return replace(made, peers=tuple(sorted(peers)), roles=tuple(sorted(broken)))
+    peers = [f"{side}s" for side in broken] or [_PEERS[each] for each in made.harm.breaks]
+    harm = replace(made.harm, peers=tuple(sorted(peers)))
+    return replace(made, harm=harm, roles=tuple(sorted(broken)))
+
+
+def proved(made: Change, witness: Witness | None) -> Change:
+    """Give a change its witness."""
+    return replace(made, harm=replace(made.harm, witness=witness))

@@ -66,6 +66,8 @@ def _facts(edit: Edit, old: Schema, new: Schema) -> object:
             return sorted(gone), sorted(fresh)
         case methods.MethodKindChanged():
             return edit.new.kind
+        case python.TypeRenamed():
+            return edit.old, edit.new
         case python.ConstantChanged():
             return edit.old.value, edit.new.value
         case lifecycle.Deprecated(record):

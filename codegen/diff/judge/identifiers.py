@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from codegen.diff.changes import Change
+from codegen.diff.changes import Change, Scope, Severity
 from codegen.diff.judge import fingerprints
 from codegen.diff.judge.findings import change
 from codegen.protocol.extensions import ExtensionVersions, next_identifier
@@ -31,10 +31,9 @@ def judge(changes: Sequence[Change], extension: ExtensionVersions) -> list[Chang
     judged = [each for each in changes if each.rule != _RULE]
     if extension.has_new_identifier:
         return [
-            replace(each, severity="review") if each.severity == "breaking" else each
-            for each in judged
+            replace(each, severity=Severity.REVIEW) if each.is_breaking else each for each in judged
         ]
-    on_wire = (each for each in judged if each.scope == "wire" and each.cause is None)
-    if breaks := [each for each in on_wire if each.severity == "breaking"]:
+    on_wire = (each for each in judged if each.scope is Scope.WIRE and each.cause is None)
+    if breaks := [each for each in on_wire if each.is_breaking]:
         judged.append(_demand(breaks, extension.new.identifier))
     return judged

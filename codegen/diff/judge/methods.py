@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import assert_never
 
-from codegen.diff.changes import Site
+from codegen.diff.changes import Reach, Site
 from codegen.diff.edits import methods as edits
 from codegen.diff.edits.methods import MethodEdit
-from codegen.diff.judge.findings import Finding, Removal, change, sent_by
+from codegen.diff.judge.findings import Finding, Removal, change, proved, sent_by
 from codegen.diff.side import Side
 from codegen.diff.witness import messages
 from codegen.model.types import Type, union
@@ -24,9 +24,9 @@ def judge(old: Side, new: Side, edit: MethodEdit, *, witnesses: bool) -> Finding
     rule, message = _describe(edit, method)
     sites = _site(old, method.name), _site(new, method.name)
     made = sent_by(change(rule, method.name, message, *sites, edit=edit), senders)
-    made = replace(made, methods=(method.name,), types=method.messages, reach=1)
-    if made.breaks and witnesses:
-        made = replace(made, witness=messages.of_method(old, new, method.name, senders))
+    made = replace(made, reach=Reach((method.name,), method.messages, 1))
+    if made.harm.breaks and witnesses:
+        made = proved(made, messages.of_method(old, new, method.name, senders))
 
     if isinstance(edit, edits.MethodAdded):
         return Finding(made, brought=_types(new, method))

@@ -10,7 +10,7 @@ from codegen.diff.edits.fields import FieldAdded, FieldRemoved, FieldsMoved
 from codegen.diff.judge.combining import combine, replacing_parts
 from codegen.diff.judge.findings import Finding, change
 from codegen.diff.side import Side
-from codegen.model.schema import Field, Object
+from codegen.model.schema import Field
 from codegen.model.types import Type
 
 _Key = tuple[Type, str]
@@ -87,25 +87,25 @@ def _finding(old: Side, new: Side, move: Move, parts: _Parts) -> Finding:
         note = "also required there"
     if others:
         message += f"; {note}: {_listed([each.name for each in others])}"
-    sites = went[0].change.old, came[0].change.new
+    sites = went[0].change.place.old, came[0].change.place.new
     made = change("field-moved", path, message, *sites, edit=FieldsMoved(move, tuple(others)))
     return combine(made, [*went, *came])
 
 
 def _holder_path(finding: Finding) -> str:
     """Return the path of the object in which a field was added or removed."""
-    return finding.change.path.removesuffix(f".{finding.change.key}")
+    return finding.change.path.removesuffix(f".{finding.change.place.key}")
 
 
 def _others(
     side: Side, route: Sequence[Field], moved: Sequence[str], parts: Sequence[Finding]
 ) -> list[Field]:
     """Return what else a nested object holds, if the object itself came or went with the move."""
-    if not any(part.change.key == container.name for part in parts for container in route):
+    if not any(part.change.place.key == container.name for part in parts for container in route):
         return []
     inner = nested_object(side, route[-1])
-    shape = side.shape(inner) if inner else None
-    return [member for member in (shape or Object()).fields if member.name not in moved]
+    members = side.members(inner).fields if inner else ()
+    return [member for member in members if member.name not in moved]
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -2,19 +2,18 @@
 
 from collections.abc import Iterable
 
-from codegen.diff.changes import Change
+from codegen.diff.changes import Change, Scope
 from codegen.diff.edits.methods import MethodAdded, MethodNowEmbedded, MethodRemoved, SenderRemoved
-from codegen.diff.judge.findings import SEVERITIES
 
-_SCOPES = ("wire", "policy", "python")
 _LEADING = (MethodRemoved, MethodAdded, MethodNowEmbedded, SenderRemoved)
 
 
 def _rank(change: Change) -> tuple[object, ...]:
-    severity, scope = SEVERITIES.index(change.severity), _SCOPES.index(change.scope)
-    leads = change.scope == "wire" and isinstance(change.edit, _LEADING)
+    severity, scope = change.severity.rank, list(Scope).index(change.scope)
+    leads = change.scope is Scope.WIRE and isinstance(change.edit, _LEADING)
     lead = _LEADING.index(type(change.edit)) if leads else len(_LEADING)
-    return severity, lead, scope, -change.reach, change.witness is None, change.path, change.rule
+    is_unproved = change.harm.witness is None
+    return severity, lead, scope, -change.reach.width, is_unproved, change.path, change.rule
 
 
 def by_importance(changes: Iterable[Change]) -> tuple[Change, ...]:

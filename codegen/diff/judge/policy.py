@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from codegen.diff.changes import Change
-from codegen.diff.edits.fields import FieldRemoved, FieldRenamed
-from codegen.diff.edits.methods import ErrorRemoved, SenderRemoved
+from codegen.diff.changes import Change, Excuses, Reach, Severity
+from codegen.diff.edits.fields import FieldRenamed
+from codegen.diff.edits.methods import SenderRemoved
 from codegen.diff.edits.types import TypeEdit
 from codegen.diff.judge.findings import Finding, Removal, change
 from codegen.diff.judge.timeline import Timeline
@@ -44,7 +44,7 @@ def _what_went(made: Change, removals: Sequence[Removal]) -> str:
             else f"the value {json.dumps(each.value, ensure_ascii=False)}"
             for each in removals
         ]
-    elif made.parts and not isinstance(made.edit, ErrorRemoved):
+    elif made.parts:
         *others, last = (each.paths[0].rpartition(".")[2] for each in removals)
         if others:
             return f"the keys {', '.join(others)} and {last} were removed"
@@ -54,12 +54,12 @@ def _what_went(made: Change, removals: Sequence[Removal]) -> str:
     return f"{' and '.join(things)} {'was' if len(things) == 1 else 'were'} removed"
 
 
-def _verdict(made: Change, rule: str, message: str, severity: str = "breaking") -> Change:
-    verdict = change(rule, made.path, message, made.old, made.new, edit=made.edit)
-    verdict = replace(verdict, severity=severity, methods=made.methods, roles=made.roles)
-    # An accept file may name each part of a compound change, and so the verdict on each part.
-    removing = (p for p in made.parts if isinstance(p.edit, FieldRemoved | FieldRenamed | TypeEdit))
-    return replace(verdict, parts=tuple(replace(verdict, path=part.path) for part in removing))
+def _verdict(
+    made: Change, rule: str, message: str, severity: Severity = Severity.BREAKING
+) -> Change:
+    verdict = change(rule, made.path, message, made.place.old, made.place.new, edit=made.edit)
+    reach = Reach(made.reach.methods)
+    return replace(verdict, severity=severity, reach=reach, roles=made.roles, parts=made.parts)
 
 
 def _judge(finding: Finding, timeline: Timeline, *, needs_notice: bool) -> Iterator[Change]:
@@ -74,7 +74,7 @@ def _judge(finding: Finding, timeline: Timeline, *, needs_notice: bool) -> Itera
 
     if not (unannounced or undated or waiting):
         note = f"it was deprecated, and its window closed on {last_end}"
-        yield replace(made, notes=(*made.notes, note))
+        yield replace(made, excuses=Excuses(notes=(note,)))
         return
     yield made
     if unannounced and needs_notice:
@@ -82,10 +82,10 @@ def _judge(finding: Finding, timeline: Timeline, *, needs_notice: bool) -> Itera
         yield _verdict(made, _UNANNOUNCED, message)
     elif undated:
         message = f"{_what_went(made, undated)}, but its deprecation has no date to count from"
-        yield _verdict(made, _TOO_EARLY, message, "review")
+        yield _verdict(made, _TOO_EARLY, message, Severity.REVIEW)
     elif waiting and date is None:
         message = f"{_what_went(made, waiting)}; this must not ship before {last_end}"
-        yield _verdict(made, _TOO_EARLY, message, "review")
+        yield _verdict(made, _TOO_EARLY, message, Severity.REVIEW)
     elif waiting:
         message = f"{_what_went(made, waiting)} on {date}, but must stay until {last_end}"
         yield _verdict(made, _TOO_EARLY, message)

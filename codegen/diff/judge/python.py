@@ -71,7 +71,11 @@ def _judge(old: PythonApi, new: PythonApi, edit: PythonEdit) -> Change:
         case edits.TypeRemoved(name):
             return change("type-removed", name, "type removed", _site(old, name), edit=edit)
         case edits.TypeRenamed():
-            return _type_renamed(old, new, edit)
+            message = f"renamed to {new.python_names[edit.new]}"
+            if edit.is_taken:
+                message += f"; {old.python_names[edit.old]} now names another type"
+            sites = _site(old, edit.old), _site(new, edit.new)
+            return change("type-renamed", edit.old, message, *sites, edit=edit)
         case edits.TypeKindChanged(name, is_now_class):
             message = "was a dict, now a class" if is_now_class else "no longer a class"
             sites = _site(old, name), _site(new, name)
@@ -112,18 +116,6 @@ def _judge(old: PythonApi, new: PythonApi, edit: PythonEdit) -> Change:
             assert_never(edit)
 
 
-def _type_renamed(old: PythonApi, new: PythonApi, edit: edits.TypeRenamed) -> Change:
-    message, python_name = f"renamed to {new.python_names[edit.new]}", old.python_names[edit.old]
-    sites = _site(old, edit.old), _site(new, edit.new)
-    # Whoever has accepted that the name is gone, or is no class, has accepted the rename too.
-    if python_name in new.exports:
-        message += f"; {python_name} now names another type"
-        part = change("type-kind-changed", edit.old, message, *sites)
-    else:
-        part = change("type-removed", edit.old, message, *sites)
-    return replace(change("type-renamed", edit.old, message, *sites, edit=edit), parts=(part,))
-
-
 def _of_attribute(
     old: PythonApi, new: PythonApi, edit: edits.AttributeEdit, rule: str, message: str
 ) -> Change:
@@ -140,8 +132,7 @@ def _site(api: PythonApi, name: str, key: str | None = None) -> Site | None:
     name = api.message_in(name) or name
     if name not in api.schema.declarations or api.is_added(name):
         return None
-    shape = api.schema.object(name)
-    field = shape.get(key) if shape and key is not None else None
+    field = None if key is None else api.schema.members(name).get(key)
     # An inherited field's comment stands in a base, which may not have changed.
     is_own = field is not None and field.owner == api.schema.declarations[name].path
     return Site(name, field.doc if field and is_own else api.schema.declarations[name].doc)

@@ -42,7 +42,7 @@ class Causes:
         self._type_edits = dict(_edits_to_whole_types(changes))
         self._base_edits = {e.owner: e for e in changes if isinstance(e, python.BasesRemoved)}
         # A break must not be hidden under a change that needs no attention.
-        breaks = [each for each in wire if each.change.severity == "breaking"]
+        breaks = [each for each in wire if each.change.is_breaking]
         self._at_place: dict[Subject, list[Finding]] = {}
         self._at_path: dict[str, list[Finding]] = {}
         self._of_arm: dict[str, Cause] = {}
@@ -55,10 +55,10 @@ class Causes:
         edit = finding.change.edit
         for made in (finding.change, *finding.change.parts):
             self._at_path.setdefault(made.path, []).append(finding)
-            keys = [made.key]
+            keys = [made.place.key]
             if isinstance(made.edit, fields.FieldRenamed):
                 keys = [made.edit.old.name, made.edit.new.name]
-            names = {name for holder in made.holders for name in holder if name}
+            names = {name for holder in made.place.holders for name in holder if name}
             for name, key in itertools.product(names, keys):
                 self._at_place.setdefault(Subject(name, key), []).append(finding)
         if isinstance(edit, types.TypeEdit):

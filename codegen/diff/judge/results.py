@@ -6,7 +6,7 @@ from dataclasses import replace
 from codegen.align.alignment import Alignment
 from codegen.diff.edits.methods import ResultEdit, ResultTypeAdded, ResultTypeRemoved
 from codegen.diff.judge.combining import combine, replacing_parts
-from codegen.diff.judge.findings import Finding, change
+from codegen.diff.judge.findings import Finding, change, proved
 from codegen.diff.side import Side
 from codegen.diff.witness import messages
 from codegen.model.types import Map, Ref, union
@@ -33,9 +33,10 @@ def join(
     combined = []
     for method, own_parts in parts.items():
         found = _finding(old, new, edits[method], own_parts)
-        if found.change.breaks and witnesses:
-            proved = replace(found.change, witness=messages.of_result(old, new, method))
-            found = replace(found, change=proved)
+        if found.change.harm.breaks and witnesses:
+            found = replace(
+                found, change=proved(found.change, messages.of_result(old, new, method))
+            )
         combined.append(found)
     return replacing_parts(findings, combined)
 
@@ -72,7 +73,7 @@ def _only_result(alignment: Alignment, finding: Finding) -> str | None:
 
 def _finding(old: Side, new: Side, edit: ResultEdit, parts: Sequence[Finding]) -> Finding:
     name = edit.method.name
-    path, first = f"{name}.result", parts[0].change
+    path, first = f"{name}.result", parts[0].change.place
     if isinstance(edit, ResultTypeAdded):
         message = f"{name} now has its own result, {edit.name}"
         made = change("result-type-added", path, message, first.old, new.site(edit.name), edit=edit)
@@ -81,8 +82,6 @@ def _finding(old: Side, new: Side, edit: ResultEdit, parts: Sequence[Finding]) -
         sites = old.site(edit.name), first.new
         made = change("result-type-removed", path, message, *sites, edit=edit)
     found = combine(made, parts)
-    summary = tuple(f"{part.path}: {part.message}" for part in found.change.parts)
-    made = replace(found.change, details=summary)
     if isinstance(edit, ResultTypeAdded):
-        return replace(found, change=made, brought=union([Ref(edit.name), found.brought]))
-    return replace(found, change=made, took=union([Ref(edit.name), found.took]))
+        return replace(found, brought=union([Ref(edit.name), found.brought]))
+    return replace(found, took=union([Ref(edit.name), found.took]))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from codegen.diff.changes import Cause, Change, Report
+from codegen.diff.changes import Cause, Change, Report, Severity
 from codegen.diff.edits.lifecycle import Deprecated
 from codegen.diff.edits.methods import (
     MethodAdded,
@@ -35,7 +35,7 @@ def _own_roles(change: Change) -> tuple[str, ...]:
             return tuple(side for side in SENDERS if side != sender)
         case Deprecated():
             return SENDERS
-    return () if change.severity == "compatible" else SENDERS
+    return () if change.severity is Severity.COMPATIBLE else SENDERS
 
 
 def assign(changes: Sequence[Change]) -> list[Change]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from codegen.diff.changes import Scope, Severity
+
 SENDERS, READERS = "old-senders", "old-readers"
 HEADINGS = ("Breaking", "Removed", "Deprecated", "Added", "Changed", "Extensions")
 
@@ -14,8 +16,8 @@ class Rule:
     """One kind of change, with an example that triggers it. Ids are permanent."""
 
     id: str
-    scope: str
-    severity: str
+    scope: Scope
+    severity: Severity
     heading: str
     summary: str
     before: str
@@ -36,5 +38,6 @@ def rules() -> dict[str, Rule]:
     for name, item in data.items():
         item |= {key: tuple(item[key]) for key in ("breaks", "names") if key in item}
         item |= {key: item[key].strip() for key in ("summary", "before", "after")}
+        item |= {"scope": Scope(item["scope"]), "severity": Severity(item["severity"])}
         found[name] = Rule(name, **item)
     return found

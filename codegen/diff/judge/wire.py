@@ -5,16 +5,15 @@ from dataclasses import replace
 
 from codegen.align.alignment import Alignment
 from codegen.align.positions import Pair, Position
-from codegen.diff.changes import Change, Holder, Site
+from codegen.diff.changes import Change, Harm, Holder, Place, Reach, Severity, Site
 from codegen.diff.compare.occurrences import Occurrence
 from codegen.diff.edits import fields, types
 from codegen.diff.edits.types import TypeEdit
 from codegen.diff.judge import wording
-from codegen.diff.judge.findings import Finding, Removal, change, sent_by
+from codegen.diff.judge.findings import Finding, Removal, change, proved, sent_by
 from codegen.diff.judge.rules import READERS, SENDERS
 from codegen.diff.side import Side, Use, answerers
 from codegen.diff.witness import prover
-from codegen.model.schema import Doc
 from codegen.model.types import NEVER, Literal, Ref, Type
 from codegen.protocol import conventions
 
@@ -60,28 +59,28 @@ class WireJudge:
         group = sorted(group, key=lambda each: (each.at.path != path, each.is_inherited))
         first, edit = group[0], group[0].edit
         rule, message = wording.describe(self._old, self._new, edit)
-        sites = self._site(self._old, first.at), self._site(self._new, first.at)
-        made = _adjusted(change(rule, path, message, *sites, edit=edit))
-        field = first.at.old_field or first.at.new_field
+        made = _adjusted(change(rule, path, message, edit=edit))
         removals = self._removals(first)
-        uses = self._uses(group, breaks=bool(made.breaks), removes=bool(removals))
-        holders = tuple(dict.fromkeys(_holder(each.at.pair) for each in group))
-        methods = tuple(sorted({use.method for use in uses}))
-        containing = self._new.containing(holder.new for holder in holders if holder.new)
-        is_in_envelope = not methods and conventions.ANY_MESSAGE in containing
-        made = replace(
-            sent_by(made, (use.writer for use in uses)),
-            methods=methods,
-            types=containing,
-            reach=len(self._new.methods if is_in_envelope else methods),
-            details=_sentences(made),
-            holders=holders,
-            key=field.name if field else None,
-            heirs=self._heirs(group),
-        )
-        if made.breaks and self._witnesses:
-            made = replace(made, witness=prover.find(self._old, self._new, self._alignment, group))
+        uses = self._uses(group, breaks=bool(made.harm.breaks), removes=bool(removals))
+        place = self._place(group)
+        made = sent_by(made, (use.writer for use in uses))
+        made = replace(made, place=place, reach=self._reach(place, uses))
+        if made.harm.breaks and self._witnesses:
+            made = proved(made, prover.find(self._old, self._new, self._alignment, group))
         return Finding(made, removals, *self._took_and_brought(first), tuple(group))
+
+    def _place(self, group: Sequence[Occurrence]) -> Place:
+        at = group[0].at
+        field = at.old_field or at.new_field
+        holders = tuple(dict.fromkeys(_holder(each.at.pair) for each in group))
+        sites = self._site(self._old, at), self._site(self._new, at)
+        return Place(*sites, holders, field.name if field else None, self._heirs(group))
+
+    def _reach(self, place: Place, uses: Iterable[Use]) -> Reach:
+        methods = tuple(sorted({use.method for use in uses}))
+        containing = self._new.containing(holder.new for holder in place.holders if holder.new)
+        is_in_envelope = not methods and conventions.ANY_MESSAGE in containing
+        return Reach(methods, containing, len(self._new.methods if is_in_envelope else methods))
 
     def _site(self, side: Side, at: Position) -> Site | None:
         declaration = side.declaration(side.half(at.pair))
@@ -181,22 +180,7 @@ def _only_arm(found: Occurrence) -> Ref | None:
 def _adjusted(made: Change) -> Change:
     """Apply the exceptions that a rule's summary states to its usual verdict."""
     if isinstance(made.edit, fields.FieldRenamed) and made.edit.old.required:
-        return replace(made, breaks=(READERS, SENDERS))
-    if isinstance(made.edit, fields.FieldAdded) and made.edit.musts and not made.breaks:
-        return replace(made, severity="review")
+        return replace(made, harm=Harm((READERS, SENDERS)))
+    if isinstance(made.edit, fields.FieldAdded) and made.edit.musts and not made.harm.breaks:
+        return replace(made, severity=Severity.REVIEW)
     return made
-
-
-def _sentences(made: Change) -> tuple[str, ...]:
-    """Quote the requirements that an edit is about. A snapshot holds only their hashes."""
-
-    def quoted(site: Site | None, digests: Sequence[str], sign: str) -> list[str]:
-        doc = site.doc if site else Doc()
-        sentences = dict(zip(doc.requirements, doc.prose.requirements, strict=False))
-        return [f"{sign} {sentences[digest]}" for digest in digests if digest in sentences]
-
-    if isinstance(made.edit, fields.RequirementsChanged):
-        return (*quoted(made.old, made.edit.gone, "-"), *quoted(made.new, made.edit.fresh, "+"))
-    if isinstance(made.edit, fields.FieldAdded):
-        return tuple(quoted(made.new, made.edit.musts, "+"))
-    return ()

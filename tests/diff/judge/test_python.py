@@ -196,7 +196,9 @@ def test_an_extension_is_compared_with_its_core_in_view(knows_core):
     versions = ExtensionVersions(entry, entry, core if knows_core else None)
     sides = [support.schema(text, core=core) for text in (old, new)]
     breaks = python_breaks(diff(*sides, extension=versions))
-    assert {(change.rule, change.path, change.under) for change in breaks} == {
+    assert {
+        (change.rule, change.path, (change.cause and change.cause.path)) for change in breaks
+    } == {
         ("type-removed", "PourRequest", "pour"),
         ("type-removed", "PourRequestMessage", "pour"),
         ("attribute-removed", "BrewResult.meta", "BrewResult._meta"),
