@@ -156,7 +156,11 @@ def _result_tags(schema: Schema, table: Collection[Method]) -> ResultTags | None
     return ResultTags(
         key=conventions.RESULT_TAG,
         default=conventions.COMPLETE,
-        needs_one_of=conventions.RESULT_NEEDS_ONE_OF,
+        needs_one_of={
+            tag: keys
+            for name, keys in conventions.RESULT_NEEDS_ONE_OF.items()
+            if (tag := conventions.result_tag(schema, name))
+        },
         by_class={name: tuple(sorted(tags)) for name, tags in sorted(found.items())},
     )
 

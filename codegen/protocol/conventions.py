@@ -1,8 +1,10 @@
 """The names and rules that only MCP's prose gives. No other module special-cases a type."""
 
+import re
 from typing import Literal, NamedTuple, TypeAlias
 
 from codegen.model.schema import Schema, core_key
+from codegen.model.types import Literal as Value
 
 Kind: TypeAlias = Literal["request", "notification"]
 
@@ -40,7 +42,7 @@ EMPTY_RESULTS = ("EmptyResult", "Result")
 RESULT_TAG = "resultType"
 COMPLETE = "complete"
 TAGGED_RESULTS = {"InputRequiredResult": "input_required"}
-RESULT_NEEDS_ONE_OF = {"input_required": ("inputRequests", "requestState")}
+RESULT_NEEDS_ONE_OF = {"InputRequiredResult": ("inputRequests", "requestState")}
 NEGATIVE_IS_ZERO = {"ttlMs": "CacheableResult"}
 """Keys whose negative values a receiver reads as 0, by class (`server/utilities/caching.mdx`)."""
 NEVER_BATCHED = ("initialize",)
@@ -94,6 +96,21 @@ _MARK_OF_MCP = "CallToolRequest"
 def find(schema: Schema, name: str) -> str | None:
     """Return the declaration with a conventional name: the schema's own, or its core's."""
     return next((each for each in (name, core_key(name)) if each in schema.declarations), None)
+
+
+def result_tag(schema: Schema, name: str) -> str | None:
+    """Return the tag that a result has by its name, as `incomplete` is `IncompleteResult`'s."""
+    field = schema.members(name).get(RESULT_TAG)
+    if field is None:
+        return None
+    listed = [arm.value for arm in schema.arms(field.type) if isinstance(arm, Value)]
+    others = [value for value in listed if isinstance(value, str) and value != COMPLETE]
+    written = schema.declarations[name].written_name
+    by_name = re.sub(r"(?<=.)([A-Z])", r"_\1", written.removesuffix(RESULT_SUFFIX)).lower()
+    if by_name in others:
+        return by_name
+    # A release may rename the tag and leave the class its name.
+    return others[0] if written in TAGGED_RESULTS and others else TAGGED_RESULTS.get(written)
 
 
 def is_mcp(schema: Schema) -> bool:
