@@ -12,6 +12,6 @@
   description: Shows the lines that a revision breaks or deprecates. Give OLD and NEW as args.
   entry: mcp-typegen impact
   language: python
-  types: [python]
+  types_or: [python, pyi]
   # One process compares the revisions once, and groups all the lines under their cause.
   require_serial: true

@@ -59,7 +59,7 @@ def test_the_impact_hook_fails_on_a_line_that_the_revision_breaks(hook):
     support.write("server.py", "from mcp.types import Root\n")
     done = hook("mcp-typegen-impact")
     assert (done.code, "Passed" in done.out) == (0, True), done.out
-    support.write("client.py", "from mcp.types import PingRequest\n")
+    support.write("client.pyi", "from mcp.types import PingRequest\n")
     done = hook("mcp-typegen-impact")
-    assert (done.code, "client.py:1:23" in done.out) == (1, True), done.out
+    assert (done.code, "client.pyi:1:23" in done.out) == (1, True), done.out
     assert "1 breaking, 1 deprecated, 0 review in 2 files" in done.out

@@ -23,7 +23,7 @@ from codegen.impact.judge.wording import Wording
 from codegen.impact.protocol import Protocol
 from codegen.impact.source.files import python_files
 from codegen.impact.source.modules import TOO_DEEP, Project, UnreadableError
-from codegen.impact.source.relevance import Relevance
+from codegen.impact.source.relevance import Relevance, Signs
 from codegen.impact.uses.messages import telling_keys
 from codegen.impact.uses.scan import scan
 from codegen.impact.uses.use import Use
@@ -51,16 +51,21 @@ class Checker:
         self._extensions = Extensions(self.protocol, extensions)
         self._judge = Judge(self.protocol, index, Wording(self.protocol, extensions))
 
-    def check(self, paths: Sequence[Path], progress: Callable[[str], None] | None = None) -> Impact:
-        """Read the Python files under the paths. Raises `InputError` if a path does not exist."""
+    def check(
+        self,
+        paths: Sequence[Path],
+        skipped: Sequence[str] = (),
+        progress: Callable[[str], None] | None = None,
+    ) -> Impact:
+        """Read the Python files under the paths, but for those that match a pattern."""
         unread: list[Unread] = []
 
         def note(error: OSError) -> None:
             unread.append(Unread(Path(error.filename), str(error.strerror)))
 
-        files = python_files(paths, note)
+        files = python_files(paths, skipped, note)
         project = Project()
-        relevance = Relevance(project, _words_of(self.protocol))
+        relevance = Relevance(project, _signs_of(self.protocol))
         evaluator = Evaluator(project, Libraries(self.protocol, project))
         findings: list[Finding] = []
         files_read = 0
@@ -105,14 +110,21 @@ class Checker:
                 yield replace(cause, severity="review", message=f"{_UNPROVED} {cause.message}")
 
 
-def _words_of(protocol: Protocol) -> Iterator[str]:
-    """Yield words of which any use of the protocol has one, in its own file or in an import."""
-    # Every file of a generated package names this tool, and so has the first word.
-    yield from ("mcp", "jsonrpc", ".revision(", *telling_keys(protocol))
-    yield from (method for method in protocol.methods if "/" in method)
-    for schema in (protocol.old.schema, protocol.new.schema):
-        if schema.date:
-            yield module_name(schema.name)
+def _signs_of(protocol: Protocol) -> Signs:
+    """Return what any use of the protocol shows, in its own file or in one that it imports."""
+    schemas = (protocol.old.schema, protocol.new.schema)
+    packages = [module_name(each.name) for each in schemas if each.date]
+    methods = [method for method in protocol.methods if "/" in method]
+    exports = [
+        r"\b(?:from|import)\s.*\b(?:fast)?mcp(?:_types|_models)?\b",
+        r"""\(["'](?:fast)?mcp["'.]""",  # An import by a function.
+        "mcp-typegen",  # Every file of a generated package names this tool.
+        r"""\.revision\(["']\d""",
+        *packages,
+        *(rf"""=\s*["']{re.escape(method)}["']""" for method in methods),
+    ]
+    words = ["jsonrpc", ".revision(", *packages, *methods, *telling_keys(protocol)]
+    return Signs(words, re.compile("|".join(exports)))
 
 
 def _silenced_lines(text: str) -> set[int]:

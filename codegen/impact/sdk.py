@@ -30,6 +30,7 @@ class Sdk:
     """The whole table."""
 
     type_modules: Sequence[str] = ()
+    marks: Mapping[str, str] = field(default_factory=dict)
     filled_in: Sequence[str] = ()
     telling_callbacks: Sequence[str] = ()
     globals: Mapping[str, str] = field(default_factory=dict)
@@ -60,6 +61,7 @@ def table() -> Sdk:
     names = [*data["type_modules"], *(name for each in classes for name in each.names)]
     return Sdk(
         type_modules=data["type_modules"],
+        marks=data["marks"],
         filled_in=data["filled_in"],
         telling_callbacks=data["telling_callbacks"],
         globals=data["globals"],

@@ -22,7 +22,10 @@ HOSTILE = "[bold]a,b%0A\n::error::\x1b[2J.py"
         (DEPRECATED, [], 0),
         (DEPRECATED, ["--fail-on", "deprecated"], 1),
         ("import mcp\nasync def f(session): await session.initialize()", [], 0),
-        ("def (:", [], 0),
+        ("def (:", [], 2),
+        (f"{BREAKING}later syntax X = 1", ["--fail-on", "none"], 2),
+        ("def (:", ["--skip", "app.*"], 0),
+        ("", ["--skip", ""], 2),
     ],
 )
 def test_exit_codes(cli, code, flags, expected):
@@ -46,7 +49,7 @@ def test_text_groups_lines_under_their_cause(cli):
     assert lines[2:4] == [f"    {place}:23  {BREAKING.strip()}" for place in ("a.py:2", "b.py:1")]
     assert "(SEP-2577) and may be removed from 2027-07-28" in lines[6]
     assert lines[-1].endswith("0 review in 2 files. 1 file could not be read.")
-    assert "warning: cannot read bad.py: line 1: invalid syntax" in done.err
+    assert "error: cannot read bad.py: line 1: invalid syntax" in done.err
 
 
 def test_json(cli):
@@ -55,7 +58,23 @@ def test_json(cli):
     assert "io.modelcontextprotocol/tasks" in report["findings"][0].pop("message")
     place = {"file": "src/a.py", "line": 1, "column": 23}
     cause = {"rule": "method-removed", "path": "tasks/get", "severity": "breaking"}
-    assert report == {"format": 1, "findings": [place | cause]}
+    assert report == {"format": 1, "findings": [place | cause], "unread": []}
+
+
+def test_what_was_not_read_is_in_the_json(cli):
+    support.write("a.py", BREAKING)
+    support.write("b.ipynb", json.dumps({"cells": [{"source": [BREAKING]}]}))
+    done = cli("impact", *PAIR, "a.py", "b.ipynb", "--format", "json")
+    report = json.loads(done.out)
+    assert (done.code, len(report["findings"])) == (2, 1)
+    assert report["unread"] == [{"file": "b.ipynb", "reason": "it is not a Python file"}]
+
+
+def test_a_folder_without_python_is_bad_input(cli):
+    support.write("src/server.ts", "")
+    done = cli("impact", *PAIR, "src")
+    assert (done.code, done.out) == (2, "")
+    assert "there is no Python file to read in 'src'" in done.err
 
 
 def test_annotations_and_sarif_give_paths_from_the_repositorys_root(cli):

@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from codegen.errors import InputError
+from codegen.impact import run
 from tests import support
-from tests.impact.marked import mcp
+from tests.impact.marked import check, mcp
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -87,6 +88,71 @@ def test_links_and_pipes_do_not_stop_the_run():
     os.symlink(".", "loop")
     os.mkfifo("pipe.py")
     assert [each.file.name for each in mcp().check([Path()]).unread] == ["broken.py", "pipe.py"]
+
+
+def test_a_linked_folder_is_read_once_and_by_its_own_path_if_it_has_one():
+    support.write("app/real/a.py", USE)
+    support.write("common/b.py", USE)
+    os.symlink("real", "app/alias")
+    os.symlink("../common", "app/shared")
+    os.symlink("../app", "common/back")
+    assert [file for file, *_ in places("app")] == ["app/real/a.py", "app/shared/b.py"]
+
+
+@pytest.mark.parametrize("name", ["serve", "serve.cgi", "serve.pyi"])
+def test_a_script_is_read_whatever_its_name(name):
+    support.write(name, f"#!/usr/bin/env python\n{USE}")
+    assert places(name) == [(name, 2, 23)]
+
+
+@pytest.mark.parametrize("paths", [["."], ["app/a.py", "app/templates/new/b.py", "app/old_c.py"]])
+def test_skipped_files_and_folders(paths):
+    for name in ("app/a.py", "app/templates/new/b.py", "app/old_c.py"):
+        support.write(name, USE)
+    impact = mcp().check(list(map(Path, paths)), ["app/templates/", "old_*.py"])
+    assert [each.file.name for each in impact.findings] == ["a.py"]
+
+
+@pytest.mark.parametrize("extra", ["shop/__init__.py", "shop/tools/mcp/types.py", "shop/mcp.py"])
+def test_a_folder_that_is_named_like_the_sdk_does_not_hide_it(extra):
+    client = """
+        import mcp.types
+        from mcp import ClientSession
+        from mcp.client.session import ClientSession as Again
+
+        class Context:
+            async def info(self): ...
+
+        async def start(one: ClientSession, two: Again, own: Context):
+            await one.send_ping()  # breaking ping
+            await two.send_ping()  # breaking ping
+            await own.info()
+            return mcp.types.PingRequest  # breaking ping
+    """
+    package = {"shop/tools/mcp/__init__.py": "from .client import *"}
+    check("", files=package | {"shop/tools/mcp/client.py": client, extra: ""})
+
+
+def test_a_projects_own_package_named_mcp_is_still_followed():
+    files = {"mcp/__init__.py": "", "mcp/link.py": "from fastmcp import Client\nlink = Client()"}
+    check("from mcp.link import link\nlink.ping()  # breaking ping", files=files)
+
+
+@pytest.mark.parametrize(
+    ("core", "scanned"),
+    [
+        ("memcpy(a, b)", []),
+        ("# Not MCP, and not jsonrpc.", ["core.py"]),
+        ('URLS = ["tasks/list"]', ["core.py"]),
+        ("import mcp", ["core.py", "user.py"]),
+    ],
+)
+def test_only_files_that_could_use_the_protocol_are_kept_in_memory(monkeypatch, core, scanned):
+    support.write("core.py", core)
+    support.write("user.py", "import core")
+    seen = []
+    monkeypatch.setattr(run, "scan", lambda module, *_: seen.append(module.scope.file.name) or [])
+    assert (mcp().check([Path()]).files_read, seen) == (2, scanned)
 
 
 def test_code_is_never_run():

@@ -48,26 +48,35 @@ class Libraries:
         self.sdk = sdk.table() if is_mcp else sdk.Sdk()
         self._is_mcp = is_mcp
         self._same_protocol: dict[Path, bool] = {}
+        self._sdks: dict[Path, str] = {}
 
     def top_level(self, name: str, importer: Path) -> Value:
         """Return what `import name` gives in a file."""
         if name in self.sdk.type_modules:
             return TypeModule(Library.SDK)
         location = self._project.top_level(name, importer)
-        if location is None:
+        # An installed SDK wins over a folder or a file that merely has its name.
+        if location is None or (name in self.sdk.packages and not self.sdk_holding(location)):
             return External(name)
-        # An installed package wins over a folder that merely has its name.
-        is_bare_folder = location.is_dir() and not self._project.is_package(location)
-        return External(name) if is_bare_folder and name in self.sdk.packages else self.at(location)
+        return self.at(location)
+
+    def sdk_holding(self, location: Path) -> str:
+        """Return the name of the SDK whose own source a place is in, or an empty string."""
+        if location not in self._sdks:
+            folders = (
+                each for each in (location, *location.parents) if each.name in self.sdk.marks
+            )
+            names = (each.name for each in folders if (each / self.sdk.marks[each.name]).exists())
+            self._sdks[location] = next(names, "")
+        return self._sdks[location]
 
     def at(self, location: Path) -> Value:
         """Return the module at a place on disk."""
         if is_generated(location):
             return GeneratedRoot(location)
-        if f"{location.parent.name}.{location.stem}" in self.sdk.type_modules:
-            # An SDK's own source may be read too. A user's `app/mcp/types.py` is not that.
-            if not self._project.is_package(location.parent.parent):
-                return TypeModule(Library.SDK)
+        is_named_so = f"{location.parent.name}.{location.stem}" in self.sdk.type_modules
+        if is_named_so and self.sdk_holding(location):
+            return TypeModule(Library.SDK)
         return ProjectModule(location)
 
     def in_generated(self, root: GeneratedRoot, name: str) -> Values:

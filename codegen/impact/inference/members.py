@@ -65,13 +65,21 @@ def imported(evaluator: Evaluation, origin: Imported, importer: Path) -> Values:
     parts = origin.module.split(".") if origin.module else []
     if origin.level > len(importer.parents):
         return ()
+
+    def under(package: Value, path: list[str]) -> Values:
+        values: Values = (package,)
+        for part in path:
+            values = joined(_submodule(evaluator, each, part) for each in values)
+        return evaluator.member(values, origin.name) if origin.name else values
+
     if origin.level:
-        values: Values = (evaluator.libraries.at(importer.parents[origin.level - 1]),)
-    else:
-        values = (evaluator.libraries.top_level(parts.pop(0), importer),)
-    for part in parts:
-        values = joined(_submodule(evaluator, each, part) for each in values)
-    return evaluator.member(values, origin.name) if origin.name else values
+        return under(evaluator.libraries.at(importer.parents[origin.level - 1]), parts)
+    found = under(evaluator.libraries.top_level(parts[0], importer), parts[1:])
+    # What the SDK is not known to have may come from the project's own package of that name.
+    if origin.name and all(isinstance(each, External) for each in found):
+        if namesake := evaluator.project.top_level(parts[0], importer):
+            return under(evaluator.libraries.at(namesake), parts[1:]) or found
+    return found
 
 
 def _submodule(evaluator: Evaluation, package: Value, name: str) -> Values:
@@ -94,7 +102,7 @@ def from_star_imports(evaluator: Evaluation, module: Scope, name: str) -> Values
 
 def _in_module(evaluator: Evaluation, location: Path, name: str) -> Values:
     # In an SDK's own source, the table knows more of a type alias than its definition shows.
-    package = evaluator.project.package_name(location)
+    package = evaluator.libraries.sdk_holding(location)
     if f"{package}.{name}" in evaluator.libraries.sdk.stand_ins:
         return evaluator.libraries.sdk_name(package, name)
     scope = evaluator.project.scope(location)
@@ -113,7 +121,7 @@ def as_sdk_types(evaluator: Evaluation, body: Scope) -> Values:
     """Return what the table knows of a definition, when the source being read is an SDK's own."""
     if body.parent is None or body.parent.kind != "module":
         return ()
-    return evaluator.libraries.sdk_name(evaluator.project.package_name(body.file), body.name)
+    return evaluator.libraries.sdk_name(evaluator.libraries.sdk_holding(body.file), body.name)
 
 
 def ancestry(evaluator: Evaluation, body: Scope) -> Values:

@@ -18,7 +18,9 @@ def is_generated(folder: Path) -> bool:
     return os.path.isfile(folder / _MANIFEST) and os.path.isfile(folder / "__init__.py")
 
 
-def python_files(paths: Sequence[Path], on_error: Callable[[OSError], None]) -> list[Path]:
+def python_files(
+    paths: Sequence[Path], skipped: Sequence[str], on_error: Callable[[OSError], None]
+) -> list[Path]:
     """Return each file once, in a fixed order. `on_error` hears of a folder that cannot be listed.
 
     A path that is given by name is read even if git ignores it or an environment holds it.
@@ -26,28 +28,48 @@ def python_files(paths: Sequence[Path], on_error: Callable[[OSError], None]) -> 
     missing = [path for path in paths if not os.path.lexists(path)]
     if missing:
         raise InputError(*(f"there is no file or folder {str(path)!r}" for path in missing))
+    own = [path for path in paths if not _is_left_out(path, skipped)]
     found: dict[str, Path] = {}
-    for path in paths:
-        absolute = Path(os.path.abspath(path))
-        if any(is_generated(folder) for folder in (absolute, *absolute.parents)):
-            continue
-        for file in _walk(path, on_error) if path.is_dir() else [path]:
+    for path in own:
+        for file in _walk(path, skipped, on_error) if path.is_dir() else [path]:
             found.setdefault(os.path.realpath(file), file)
+    # A hook may be given only files that are left out, and that is no mistake.
+    if own and not found and all(os.access(path, os.R_OK) for path in own):
+        raise InputError(*(f"there is no Python file to read in {str(path)!r}" for path in own))
     return sorted(found.values())
 
 
-def _walk(top: Path, on_error: Callable[[OSError], None]) -> Iterator[Path]:
+def _is_left_out(path: Path, skipped: Sequence[str]) -> bool:
+    absolute = Path(os.path.abspath(path))
+    if any(map(is_generated, (absolute, *absolute.parents))):
+        return True
+    return any(each.match(pattern) for each in (path, *path.parents) for pattern in skipped)
+
+
+def _walk(top: Path, skipped: Sequence[str], on_error: Callable[[OSError], None]) -> Iterator[Path]:
+    """Yield a folder's files. Links come last, so that a file is known by its plainest path."""
     ignored: set[Path] = set()
-    for name, folders, files in os.walk(top, onerror=on_error):
-        folder = Path(name)
-        if folder == top or ".git" in folders or ".git" in files:
-            ignored |= _ignored_by_git(folder)
-        folders[:] = sorted(
-            each for each in folders if folder / each not in ignored and _is_own(folder / each)
-        )
-        for file in sorted(files):
-            if file.endswith(SUFFIXES) and folder / file not in ignored:
-                yield folder / file
+    visited: set[str] = set()
+
+    def is_wanted(path: Path) -> bool:
+        return path not in ignored and not any(map(path.match, skipped))
+
+    starts = [top]
+    for start in starts:
+        for name, folders, files in os.walk(start, onerror=on_error):
+            folder, real = Path(name), os.path.realpath(name)
+            if real in visited:
+                folders.clear()
+                continue
+            visited.add(real)
+            if folder == start or ".git" in folders or ".git" in files:
+                ignored |= _ignored_by_git(folder)
+            inner = [folder / each for each in sorted(folders)]
+            inner = [each for each in inner if is_wanted(each) and _is_own(each)]
+            folders[:] = [each.name for each in inner]
+            starts += filter(Path.is_symlink, inner)
+            sources = [folder / each for each in sorted(files) if each.endswith(SUFFIXES)]
+            yield from filter(is_wanted, sources)
 
 
 def _is_own(folder: Path) -> bool:

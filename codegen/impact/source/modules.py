@@ -37,7 +37,11 @@ def read_text(file: Path) -> str:
             raise UnreadableError("it is not a regular file")
         if file.stat().st_size > _MOST_MEGABYTES << 20:
             raise UnreadableError(f"it is larger than the limit of {_MOST_MEGABYTES} MiB")
-        return importlib.util.decode_source(file.read_bytes())
+        data = file.read_bytes()
+        # A notebook is JSON, which would pass for Python that uses nothing.
+        if file.suffix not in ("", ".pyw", *SUFFIXES) and not data.startswith(b"#!"):
+            raise UnreadableError("it is not a Python file")
+        return importlib.util.decode_source(data)
     except OSError as error:
         raise UnreadableError(error.strerror) from None
     except (SyntaxError, ValueError, LookupError) as error:
@@ -123,15 +127,6 @@ class Project:
             return None
         candidates = (self.child(root, name) for root in self._import_roots(importer.parent))
         return next((each for each in candidates if each not in (None, importer)), None)
-
-    def package_name(self, file: Path) -> str:
-        """Return the name of the outermost package that holds a file, or an empty string."""
-        name = ""
-        for folder in file.parents:
-            if not self.is_package(folder):
-                break
-            name = folder.name
-        return name
 
     def _import_roots(self, folder: Path) -> list[Path]:
         """Return the folders that could be on `sys.path`, from a file's own to its project's."""

@@ -11,6 +11,7 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from codegen.impact.source.relevance import mentions_mcp
 from codegen.impact.source.scopes import Place, last_name, string_in
 from codegen.impact.uses.use import MethodUse, Role, Use, use_at
 
@@ -19,7 +20,6 @@ _RPC_FUNCTION = re.compile(
     r"rpc|request|notif|method|handler|dispatch|^_?(send|call)$", re.IGNORECASE
 )
 _SENDING_FUNCTION = re.compile(r"send|call|^_?(request|notify)$", re.IGNORECASE)
-_MENTIONS_THE_PROTOCOL = re.compile(r"(?<![a-z])mcp", re.IGNORECASE)
 _MEDIA_TYPES = ("application/", "audio/", "image/", "text/", "video/")
 _WRAPPERS = (ast.Tuple, ast.List, ast.Set, ast.MatchValue, ast.MatchOr, ast.IfExp)
 
@@ -115,7 +115,7 @@ class MethodStrings:
         self, places: Sequence[Place], methods: Collection[str], text: str, *, has_imports: bool
     ) -> None:
         self._methods, self._has_imports = methods, has_imports
-        self._mentions_protocol = bool(_MENTIONS_THE_PROTOCOL.search(text))
+        self._mentions_protocol = mentions_mcp(text)
         self._slots: dict[ast.AST, tuple[str, _Slot]] = {}
         self._groups: dict[Hashable, set[str]] = {}
         self._beliefs: dict[tuple[str, _Slot], Belief] = {}

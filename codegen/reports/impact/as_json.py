@@ -21,4 +21,6 @@ def render(impact: Impact) -> str:
         }
         for finding in impact.findings
     ]
-    return json.dumps({"format": FORMAT, "findings": findings}, indent=2) + "\n"
+    unread = [{"file": each.file.as_posix(), "reason": each.reason} for each in impact.unread]
+    document = {"format": FORMAT, "findings": findings, "unread": unread}
+    return json.dumps(document, indent=2) + "\n"
