@@ -13,6 +13,7 @@ from codegen.protocol.methods import methods
 
 _TABLES = (Export("DEPRECATIONS", "table"), Export("METHODS", "table"))
 _EXTENSION_TABLE = Export("EXTENSION", "table")
+_META_FUNCTIONS = (Export("meta_of", "function"), Export("with_meta", "function"))
 _MESSAGE_FUNCTIONS = (
     Export("build_message", "function"),
     Export("build_response", "function"),
@@ -48,7 +49,7 @@ def of_extension(
     extension = extensions.bind(entry, schema, core.schema)
     schema = rules.with_request_meta(schema, extension.methods.values())
     envelopes = envelope.envelopes(schema, extension.methods.values())
-    provided = (*_TABLES, _EXTENSION_TABLE)
+    provided = (*_TABLES, _EXTENSION_TABLE, *(_META_FUNCTIONS if extension.meta else ()))
     api = _build(envelopes.schema, records, provided, _added_types(schema, envelopes), core)
     return replace(api, methods=extension.methods, envelopes=envelopes, extension=extension)
 

@@ -1,6 +1,6 @@
 """Prints `_methods.py`: the method table, and the typed functions that parse and build messages."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from codegen.api import build
@@ -8,6 +8,7 @@ from codegen.api.module import PythonApi
 from codegen.emit import formatting, hints, namespace
 from codegen.emit.annotations import annotation
 from codegen.emit.imports import ImportBlock
+from codegen.model.schema import Schema, core_key
 from codegen.model.types import Ref, Type, union
 from codegen.protocol import rules
 from codegen.protocol.contract import contract
@@ -26,6 +27,17 @@ class _Row:
     results: Mapping[str, str]
     deprecation: str | None
     base_params: str | None
+    untagged: Sequence[tuple[str, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class _MetaSignature:
+    """The classes that have one type under one key of their `_meta`."""
+
+    holders: list[str]
+    type: str
+    key: str | None
+    """The key, if a caller has to name it because the classes have others too."""
 
 
 class MethodPrinter:
@@ -74,6 +86,7 @@ class _Printer(MethodPrinter):
                 results=self._results(method.results),
                 deprecation=self._deprecation(method),
                 base_params=self._write(base) if base else None,
+                untagged=tuple(rules.untagged(self._api.schema, method)),
             )
             rows.append(row)
         return rows
@@ -86,7 +99,31 @@ class _Printer(MethodPrinter):
             "core": core.schema.name,
             "settings": self._write(extension.settings) if extension.settings else None,
             "results": {name: self._results(each) for name, each in extension.results.items()},
+            "declared_at": rules.declared_at(core.schema),
+            "meta": [
+                (self._write(Ref(core_key(holder))), key, self._write(type_))
+                for (holder, key), type_ in extension.meta.items()
+            ],
+            "signatures": self._meta_signatures(extension, core.schema),
         }
+
+    def _meta_signatures(self, extension: Extension, core: Schema) -> list[_MetaSignature]:
+        """Return the overloads of `meta_of` and `with_meta`, with heirs before their bases."""
+        found: dict[tuple[str, str | None], _MetaSignature] = {}
+        for holder, key in sorted(extension.meta, key=lambda each: -len(core.ancestors(each[0]))):
+            family = (holder, *core.ancestors(holder))
+            is_alone = all(other == key for name, other in extension.meta if name in family)
+            kind = self._write(extension.meta[holder, key]), None if is_alone else key
+            signature = found.setdefault(kind, _MetaSignature([], *kind))
+            signature.holders.append(self._write(Ref(core_key(holder))))
+        if found:
+            self.imports.take(f"{namespace.path_to_root(self._api)}_runtime", "metadata")
+            self.imports.take("typing", "TypeVar")
+        if len(found) > 1:
+            self.need("Any", "overload")
+        if any(each.key for each in found.values()):
+            self.need("Literal")
+        return list(found.values())
 
     def messages(self, envelopes: Envelopes) -> dict[str, object]:
         """Return what a revision's module says beside its table."""

@@ -1,10 +1,10 @@
-"""Finds the `_meta` that all params have on the wire, even where their own type leaves it out."""
+"""Where the core's rules for `_meta` and result tags reach beyond a message's own type."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from codegen.model.schema import Field, Object, Schema
-from codegen.model.types import Ref, Type
+from codegen.model.types import Array, Ref, Type
 from codegen.protocol import conventions, envelope
 from codegen.protocol.methods import Method, params_arms
 
@@ -76,3 +76,33 @@ def with_request_meta(schema: Schema, methods: Collection[Method]) -> Schema:
                 body = replace(shape, fields=(*shape.fields, meta))
                 declarations[declaration.name] = replace(declaration, body=body)
     return replace(schema, declarations=declarations)
+
+
+def declared_at(core: Schema) -> tuple[str, ...]:
+    """Return the path in a request's params at which a client lists its extensions, if any."""
+    if not any(core.members(name).get(conventions.CAPABILITIES_KEY) for name in core.declarations):
+        return ()
+    return conventions.META_KEY, conventions.CAPABILITIES_KEY, conventions.EXTENSIONS_FIELD
+
+
+def untagged(schema: Schema, method: Method) -> list[tuple[str, ...]]:
+    """Return the paths at which a message between other parties holds a result of the core.
+
+    Its type demands a tag, which only a client and a server owe each other.
+    """
+
+    def demands_tag(name: str) -> bool:
+        tag = schema.members(name).get(conventions.RESULT_TAG)
+        return tag is not None and tag.required and tag.owner in conventions.EMPTY_RESULTS
+
+    def paths(type_: Type, path: tuple[str, ...], within: set[Type]) -> Iterator[tuple[str, ...]]:
+        for arm in set(schema.arms(type_)) - within:
+            if isinstance(arm, Array):
+                yield from paths(arm.item, path, within | {arm})
+            elif isinstance(arm, Ref) and demands_tag(arm.name):
+                yield path
+            elif isinstance(arm, Ref) and any(map(demands_tag, schema.reach([arm.name]))):
+                for member in schema.members(arm.name).fields:
+                    yield from paths(member.type, (*path, member.name), within | {arm})
+
+    return sorted(set(paths(method.message, (), set()))) if method.is_between_others else []

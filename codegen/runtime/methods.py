@@ -9,6 +9,7 @@ from typing import Any, Literal, Protocol, TypeAlias
 from .deprecation import Deprecation
 
 Sender: TypeAlias = Literal["client", "server"]
+SIDES = ("client", "server")
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,8 @@ class Method:
 
     name: str
     kind: Literal["request", "notification"]
-    senders: frozenset[Sender]
+    senders: frozenset[str]
+    """The client, the server, or an extension's other parties."""
     message: Any
     """The schema's type for the message."""
     results: Mapping[str, Any] = field(default_factory=dict[str, Any], hash=False)
@@ -29,6 +31,13 @@ class Method:
     """Whether the message travels only inside a result."""
     base_params: Any = None
     """The type that all params of its kind have, where `message` is less strict."""
+    untagged: tuple[tuple[str, ...], ...] = ()
+    """The paths in the message at which a result of the core may lack its tag."""
+
+    @property
+    def is_between_others(self) -> bool:
+        """Whether neither a client nor a server sends it, so that the core's rules do not apply."""
+        return self.senders.isdisjoint(SIDES)
 
     @property
     def result(self) -> Any:
@@ -65,6 +74,16 @@ class Extension:
     results: Mapping[str, Mapping[str, Any]]
     """Further results of the core's methods, by method and `resultType`."""
     settings: Any = None
+    meta: Mapping[tuple[type, str], Any] = field(default_factory=dict)
+    """The type of each of its keys in `_meta`, by the core's class and the key."""
+    declared_at: tuple[str, ...] = ()
+    """The path in a request's params at which a client lists its extensions, if it does."""
+
+    @property
+    def parties(self) -> frozenset[str]:
+        """Those who send its methods, other than the client and the server."""
+        senders = (sender for each in self.methods.values() for sender in each.senders)
+        return frozenset(senders).difference(SIDES)
 
 
 class ExtensionModule(Protocol):

@@ -10,7 +10,7 @@ from .decoding import validate
 from .errors import INVALID_PARAMS, METHOD_NOT_FOUND, MISSING_CAPABILITY, ProtocolError
 from .identifiers import ExtensionId
 from .internals import generated_class
-from .methods import ExtensionModule
+from .methods import Extension, ExtensionModule
 
 _KEY = "extensions"
 _Wanted = Iterable[str | ExtensionModule]
@@ -52,6 +52,35 @@ def _named(wanted: _Wanted) -> dict[str, ExtensionModule | None]:
         else:
             found[each.EXTENSION.identifier] = each
     return found
+
+
+def _with_empty_object(holder: Any, path: tuple[str, ...]) -> Any:
+    """Return a model or a dict with `{}` at a path. The same one, if nothing is to be added."""
+    held = entries(holder) if isinstance(holder, Model) else holder
+    # Only the last two keys may be missing. A builder reports the lack of any other.
+    if not path or not isinstance(held, dict) or (path[0] not in held and path[2:]):
+        return holder
+    inner = _with_empty_object(held.get(path[0], {}), path[1:])
+    if inner is held.get(path[0]):
+        return holder
+    if isinstance(holder, Model):
+        return holder.model_copy(update={path[0]: inner})
+    return {**held, path[0]: inner}
+
+
+def declaring(extension: Extension, name: str, params: object) -> object:
+    """Return the params of a method, which declare its extension if it is a client's request."""
+    method = extension.methods.get(name)
+    if not method or method.kind != "request" or "client" not in method.senders:
+        return params
+    if not extension.declared_at:
+        return params
+    path = (*extension.declared_at, extension.identifier)
+    declared = _with_empty_object(params, path)
+    if declared is not params and extension.settings is not None:
+        # Settings that have a required key cannot be made up.
+        validate(extension.settings, {}, INVALID_PARAMS, ("params", *path))
+    return declared
 
 
 def negotiate(

@@ -1,3 +1,4 @@
+import copy
 import importlib
 import pickle
 
@@ -13,6 +14,7 @@ from mcp_models.v2026_07_28.extensions import tasks
 from tests import support
 from tests.support import TASKS
 
+CAPABILITIES = "io.modelcontextprotocol/clientCapabilities"
 TASK = {"taskId": "t", "status": "working", "createdAt": "c", "lastUpdatedAt": "u", "ttlMs": None}
 
 
@@ -127,6 +129,32 @@ def test_an_extensions_methods_and_results_are_opt_in():
             refused()
     with pytest.raises(TypeError, match="generated against 2026-07-28"):
         older.parse_message(request, extensions=[tasks])
+
+
+@pytest.mark.parametrize(
+    ("given", "sent"),
+    [
+        ({}, {"extensions": {TASKS: {}}}),
+        ({"extensions": {"a.b/c": {"n": 1}}}, {"extensions": {"a.b/c": {"n": 1}, TASKS: {}}}),
+        ({"extensions": {TASKS: {}}, "elicitation": {}}, None),
+    ],
+)
+@pytest.mark.parametrize("as_model", [False, True])
+def test_a_clients_request_declares_its_extension(given, sent, as_model):
+    params = {"taskId": "t", "_meta": {**support.META, CAPABILITIES: given}}
+    if as_model:
+        params = tasks.GetTaskRequestParams.model_validate(params)
+    before = copy.deepcopy(params)
+    message = m.build_message("tasks/get", params, id=1, extensions=[tasks]).model_dump()
+    assert message["params"]["_meta"][CAPABILITIES] == (sent or given)
+    assert params == before
+
+
+def test_no_other_message_declares_an_extension():
+    listing = m.build_message("tools/list", {"_meta": support.META}, id=1, extensions=[tasks])
+    assert listing.model_dump()["params"] == {"_meta": support.META}
+    with pytest.raises(ProtocolError, match=r"\$\.params\._meta: Field required"):
+        m.build_message("tasks/get", {"taskId": "t"}, id=1, extensions=[tasks])
 
 
 def test_tasks_and_apps_generate_from_their_sources_with_no_copy_of_the_core(cli):

@@ -170,3 +170,42 @@ def test_a_union_blames_the_arm_that_was_meant():
     params = {"_meta": support.META, "name": "n", "inputResponses": {"x": {"action": "bogus"}}}
     with pytest.raises(ProtocolError, match=r"inputResponses\.x\.action"):
         m.build_message("tools/call", params, id=1)
+
+
+@pytest.mark.parametrize(
+    "held",
+    [rb'"cut \ud83d"', b'"caf\xe9"', b"NaN", b"[" * 5000 + b"]" * 5000, b"9" * 5000, b'"]}\n"'],
+    ids=["surrogate", "latin-1", "nan", "deep", "long", "line break"],
+)
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        (b'{"jsonrpc":"2.0","result":{"a":%s},"id":7}', (False, None, 7)),
+        (b'{"id":"x","error":{"message":%s}}', (False, None, "x")),
+        (b'{"id":7,"method":"tools/call","params":{"id":8,"a":%s}}', (True, 7, None)),
+        (b'{"method":"notifications/message","params":{"id":8,"a":%s}}', (False, None, None)),
+        (b' [{"id":7,"result":{"a":%s}}]', (False, None, None)),
+        (b'{"id":"\\ud83d","method":"a","params":{"a":%s}}', (True, None, None)),
+        (b'{"id":7,"result":{"a":%s', (True, None, None)),
+    ],
+    ids=["result", "error", "request", "notification", "batch", "bad id", "cut short"],
+)
+def test_a_message_that_cannot_be_decoded_is_still_addressed(message, held, expected):
+    for data in (message % held, (message % held).decode(errors="surrogateescape")):
+        with pytest.raises(ProtocolError) as caught:
+            m.parse_message(data)
+        error = caught.value
+        assert error.code == -32700
+        assert (error.needs_response, error.request_id, error.response_id) == expected
+
+
+def test_an_error_with_half_a_surrogate_pair_can_be_sent():
+    name = b"caf\xe9".decode(errors="surrogateescape")
+    error = ProtocolError(-32603, f"No {name}", {name: [name, "é"]})
+    assert json.loads(m.build_response(1, error).model_dump_json())["error"] == {
+        "code": -32603,
+        "message": r"No caf\udce9",
+        "data": {r"caf\udce9": [r"caf\udce9", "é"]},
+    }
+    with pytest.raises(ProtocolError, match="Unable to serialize"):
+        m.build_response(1, ProtocolError(-32603, "No.", object()))

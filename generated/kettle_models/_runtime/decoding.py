@@ -1,6 +1,8 @@
 """Decodes, checks and validates a parser's input. Every fault is a `ProtocolError`."""
 
+import json
 import math
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import is_dataclass
@@ -29,6 +31,7 @@ _ALWAYS_JSON = frozenset([type(None), bool, int, str, type(ABSENT)])
 _ENCODED = (bytes, str, bytearray)
 _ANYTHING = TypeAdapter[Any](Any)
 _ITERATOR = "an iterator can be read only once; give a list"
+_STRING_OR_BRACKET = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[\[\]{}]', re.DOTALL)
 
 
 def _parse_error(error: Exception) -> ProtocolError:
@@ -44,6 +47,31 @@ def decode(data: object) -> Any:
         return from_json(data, allow_inf_nan=False, cache_strings="keys")
     except (ValueError, TypeError) as error:
         raise _parse_error(error) from None
+
+
+def outline(data: object) -> Any:
+    """Read the outer keys of a message, or of a batch's members, that `decode` has refused.
+
+    What lies deeper is left out, and with it most faults. Returns None if that does not help.
+    """
+    if not isinstance(data, _ENCODED):
+        return None
+    text = data if isinstance(data, str) else data.decode(errors="surrogateescape")
+    outer_levels = 2 if text.lstrip().startswith("[") else 1
+    pieces, start, depth = [], 0, 0
+    for token in _STRING_OR_BRACKET.finditer(text):
+        if token[0] in ("[", "{"):
+            depth += 1
+            if depth == outer_levels + 1:
+                pieces.append(text[start : token.start()])
+        elif token[0] in ("]", "}"):
+            depth -= 1
+            if depth == outer_levels:
+                start = token.end()
+    try:
+        return json.loads("{}".join([*pieces, text[start:]]), strict=False)
+    except (ValueError, RecursionError):
+        return None
 
 
 def check_json(value: object, *, encode: bool = True) -> None:

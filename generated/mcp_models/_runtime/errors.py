@@ -22,6 +22,7 @@ _TITLES = {
 }
 _ERRORS_READ = 60
 _VIOLATIONS_KEPT = 10
+_LEVELS_MENDED = 16
 _PLAIN_KEY = re.compile(r"[A-Za-z_$][\w$]{0,59}")
 _PYTHON_WORDING = re.compile(r"valid dictionary( or instance of \w+| or object to .*)?")
 
@@ -55,6 +56,28 @@ class ProtocolError(ValueError):
 
     def __str__(self) -> str:
         return self.message
+
+
+def _encodable(value: Any, levels: int) -> Any:
+    """Write each half of a surrogate pair as its escape, since UTF-8 has no bytes for it."""
+    if isinstance(value, str):
+        return value.encode(errors="backslashreplace").decode()
+    if isinstance(value, dict) and levels:
+        return {
+            _encodable(key, 0): _encodable(held, levels - 1)
+            for key, held in value.items()
+        }
+    if isinstance(value, (list, tuple)) and levels:
+        return [_encodable(held, levels - 1) for held in value]
+    return value
+
+
+def error_object(error: ProtocolError) -> dict[str, Any]:
+    """Return the `error` of a response. Text that cannot be encoded never keeps it from going."""
+    made = {"code": error.code, "message": _encodable(error.message, 0)}
+    if error.data is not None:
+        made["data"] = _encodable(error.data, _LEVELS_MENDED)
+    return made
 
 
 def clip(text: str, longest: int = 160) -> str:

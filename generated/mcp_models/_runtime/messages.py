@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from . import results
 from .base import Model, entries
-from .decoding import check_json, decode, validate
+from .decoding import check_json, decode, outline, validate
 from .deprecation import aloud
 from .errors import (
     INVALID_PARAMS,
@@ -14,10 +15,11 @@ from .errors import (
     ProtocolError,
     Steps,
     clip,
+    error_object,
     fault,
 )
-from .methods import ExtensionModule, Method, Rules, Sender
-from .results import check_built, read_result
+from .methods import SIDES, ExtensionModule, Method, Rules
+from .negotiation import declaring
 
 Extensions: TypeAlias = Sequence[ExtensionModule]
 Parsed: TypeAlias = tuple[Any, dict[str, Any]]
@@ -45,6 +47,24 @@ def _needs_response(value: object) -> bool:
     return not _is_response(value)
 
 
+def _can_be_sent_back(id: Any) -> bool:
+    if type(id) is str:
+        return id.encode(errors="replace").decode() == id
+    return type(id) in (int, float) and not _is_fraction(id)
+
+
+def _is_other_party(sender: str | None) -> bool:
+    return sender is not None and sender not in SIDES
+
+
+def _check_sender(sender: str | None, extensions: Extensions) -> None:
+    if _is_other_party(sender):
+        parties = {party for each in extensions for party in each.EXTENSION.parties}
+        if sender not in parties:
+            known = " or ".join(map(repr, [*SIDES, *sorted(parties)]))
+            raise TypeError(f"sender must be {known}, not {sender!r}")
+
+
 def call_of(name: str, params: object, id: object) -> dict[str, Any]:
     """Return a request's or a notification's keys, without those that are not given."""
     parts = {"jsonrpc": "2.0", "id": id, "method": name, "params": params}
@@ -56,11 +76,20 @@ def address(error: ProtocolError, value: object) -> None:
     members = value if isinstance(value, list) and value else [value]
     error.needs_response = any(map(_needs_response, members))
     known = value.get("id") if isinstance(value, dict) else None
-    if type(known) in (str, int, float) and not _is_fraction(known):
+    if _can_be_sent_back(known):
         if _is_response(value):
             error.response_id = known
         else:
             error.request_id = known
+
+
+def decode_message(data: object) -> Any:
+    """Decode a whole message. If that fails, the error still says what to do about it."""
+    try:
+        return decode(data)
+    except ProtocolError as error:
+        address(error, outline(data))
+        raise
 
 
 @dataclass(frozen=True)
@@ -75,18 +104,17 @@ class Messages:
     error_response: type[Model]
     rules: Rules
 
-    def parse(self, data: object, sender: Sender | None, extensions: Extensions) -> Any:
+    def parse(self, data: object, sender: str | None, extensions: Extensions) -> Any:
         """Return the typed message, or a list of them for a batch."""
         parsed = self.read(data, sender, extensions)
         return [model for model, _ in parsed] if isinstance(parsed, list) else parsed[0]
 
     def read(
-        self, data: object, sender: Sender | None, extensions: Extensions
+        self, data: object, sender: str | None, extensions: Extensions
     ) -> Parsed | list[Parsed]:
         """Do what `parse` does, and keep each message's JSON object too."""
-        if sender not in ("client", "server", None):
-            raise TypeError(f"sender must be 'client' or 'server', not {sender!r}")
-        value = decode(data)
+        _check_sender(sender, extensions)
+        value = decode_message(data)
         try:
             if value is data:
                 check_json(value)
@@ -106,10 +134,12 @@ class Messages:
             if not method.results:
                 reason = f"{name!r} is a notification, which has no result"
                 raise fault(METHOD_NOT_FOUND, reason)
+            if method.is_between_others:
+                return results.read_others_result(self.rules, method, data)
             types = method.results
             for module in extensions:
                 types = {**types, **module.EXTENSION.results.get(name, {})}
-            return read_result(self.rules, types, data)
+            return results.read_result(self.rules, types, data)
         except ProtocolError as error:
             error.needs_response = False
             raise
@@ -118,23 +148,47 @@ class Messages:
         self, name: str, params: object, id: object, extensions: Extensions
     ) -> Any:
         """Return a whole request or notification."""
+        self._method(name, extensions)
+        for module in extensions:
+            params = declaring(module.EXTENSION, name, params)
         return self._built(call_of(name, params, id), extensions)
 
     def respond(self, id: object, outcome: object, null_id: bool = False) -> Any:
         """Return the whole response that carries a result or an error."""
         message: dict[str, Any] = {"jsonrpc": "2.0", "id": id}
         if isinstance(outcome, ProtocolError):
-            message["error"] = {"code": outcome.code, "message": outcome.message}
-            if outcome.data is not None:
-                message["error"]["data"] = outcome.data
+            message["error"] = error_object(outcome)
+            check_json(message)
         else:
             message["result"] = outcome
-            check_built(self.rules, type(outcome), _as_dict(outcome))
+            if isinstance(outcome, Model) and (
+                made := self._for_extension(id, outcome)
+            ):
+                return made
+            results.check_built(self.rules, type(outcome), _as_dict(outcome))
         response = self._built(message, ())
         if null_id and not response.has_field("id"):
             # The schema has no null here, so it can be written only as an unknown key.
             response.model_extra["id"] = None
         return response
+
+    def _for_extension(self, id: object, result: Model) -> Any:
+        """Return the response for an extension's result that does not extend the core's."""
+        model = type(result)
+        extension = results.extension_of(model)
+        if extension is None or extension.revision != self.revision:
+            return None
+        base = self.result_response.model_fields["result"].annotation
+        if isinstance(base, type(Model)) and isinstance(result, base):
+            return None
+        if not results.is_result_of(extension, model):
+            return None
+        check_json(result, encode=False)
+        held = results.as_object(result)
+        if results.is_tagged(extension, model):
+            return self.respond(id, held)
+        message = {"jsonrpc": "2.0", "id": id, "result": held}
+        return aloud(self._others_response, message, ())
 
     def _built(self, message: dict[str, Any], extensions: Extensions) -> Any:
         check_json(message, encode=False)
@@ -159,7 +213,7 @@ class Messages:
         return fault(METHOD_NOT_FOUND, reason, *steps)
 
     def _batch(
-        self, members: list[Any], sender: Sender | None, extensions: Extensions
+        self, members: list[Any], sender: str | None, extensions: Extensions
     ) -> list[Parsed]:
         if not self.rules.batches:
             raise fault(INVALID_REQUEST, f"{self.revision} has no batches")
@@ -179,7 +233,7 @@ class Messages:
         return parsed
 
     def _message(
-        self, value: object, sender: Sender | None, extensions: Extensions, at: Steps
+        self, value: object, sender: str | None, extensions: Extensions, at: Steps
     ) -> Parsed:
         if not isinstance(value, dict):
             raise fault(INVALID_REQUEST, "a message is a JSON object", *at)
@@ -190,24 +244,38 @@ class Messages:
         if ("result" in value) == ("error" in value):
             reason = "a message has exactly one of 'method', 'result' and 'error'"
             raise fault(INVALID_REQUEST, reason, *at)
-        tag, result = self.rules.result_tag, value.get("result")
-        if tag is not None and isinstance(result, dict) and tag not in result:
-            value = {**value, "result": {tag: self.rules.default_tag, **result}}
         if "error" in value:
             response = self._error_response(value, at)
+        elif _is_other_party(sender):
+            response = self._others_response(value, at)
         else:
+            tag, result = self.rules.result_tag, value["result"]
+            if tag is not None and isinstance(result, dict) and tag not in result:
+                value = {**value, "result": results.with_tag(self.rules, result)}
             response = validate(self.result_response, value, INVALID_REQUEST, at)
-        if sender is not None and not self._responds(sender, extensions):
+        if sender in SIDES and not self._responds(sender, extensions):
             reason = f"a {sender} gets no requests in {self.revision}, so it sends no responses"
             raise fault(INVALID_REQUEST, reason, *at)
         return response, value
 
-    def _responds(self, side: Sender, extensions: Extensions) -> bool:
+    def _responds(self, side: str | None, extensions: Extensions) -> bool:
         return side in self.rules.responders or any(
-            method.kind == "request" and method.senders != {side}
+            method.kind == "request"
+            and method.senders != {side}
+            and not method.is_between_others
             for module in extensions
             for method in module.EXTENSION.methods.values()
         )
+
+    def _others_response(self, message: dict[str, Any], at: Steps) -> Any:
+        """Validate a response between other parties, whose result neither needs nor gets a tag."""
+        tagged = results.with_tag(self.rules, message, ("result",))
+        response = validate(self.result_response, tagged, INVALID_REQUEST, at)
+        given, made = message["result"], response.result
+        had_no_tag = isinstance(given, dict) and self.rules.result_tag not in given
+        if had_no_tag and isinstance(made, Model):
+            results.drop_tag(self.rules, made)
+        return response
 
     def _error_response(self, message: dict[str, Any], at: Steps) -> Any:
         error = _as_dict(message["error"])
@@ -219,10 +287,17 @@ class Messages:
         made = validate(self.error_response, {**message, "id": 0}, INVALID_REQUEST, at)
         return made.model_copy(update={"id": None})
 
+    def _may_send(self, sender: str, method: Method) -> bool:
+        """Other parties may borrow the core's methods, as an app calls a tool through its host."""
+        is_borrowed = (
+            _is_other_party(sender) and self.methods.get(method.name) is method
+        )
+        return is_borrowed or sender in method.senders
+
     def _call(
         self,
         message: dict[str, Any],
-        sender: Sender | None,
+        sender: str | None,
         extensions: Extensions,
         at: Steps,
     ) -> Any:
@@ -236,7 +311,7 @@ class Messages:
         elif method.embedded:
             reason = f"{name!r} travels only inside a result"
             error = fault(METHOD_NOT_FOUND, reason, *at, "method")
-        elif sender is not None and sender not in method.senders:
+        elif sender is not None and not self._may_send(sender, method):
             reason = f"{name!r} is not sent by a {sender}"
             error = fault(METHOD_NOT_FOUND, reason, *at, "method")
         elif has_id != (method.kind == "request"):
@@ -245,8 +320,10 @@ class Messages:
             raise fault(INVALID_REQUEST, reason, *at, "id")
         else:
             try:
-                if method.base_params is not None:
+                if method.base_params is not None and not _is_other_party(sender):
                     _check_base_params(method, message.get("params"), at)
+                for path in method.untagged:
+                    message = results.with_tag(self.rules, message, path)
                 type_ = method.whole or method.message
                 return validate(type_, message, INVALID_PARAMS, at)
             except ProtocolError as bad_params:

@@ -1,12 +1,14 @@
 """The protocol's rules for results: a tag picks the type, so no looser type can step in."""
 
-from collections.abc import Collection, Mapping
+import sys
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, get_args
 
 from .base import Model, entries, wire_names
 from .decoding import check_json, decode, validate
 from .errors import INVALID_PARAMS, Steps, fault
-from .methods import Rules
+from .internals import generated_class
+from .methods import Extension, Method, Rules
 
 
 def _classes(type_: Any) -> list[type[Model]]:
@@ -40,7 +42,7 @@ def _check_tag(
         raise fault(INVALID_PARAMS, reason, *at)
 
 
-def _as_object(result: Model) -> dict[str, Any]:
+def as_object(result: Model) -> dict[str, Any]:
     """A response holds a plain `Result`, whose parts may be of other classes."""
     return {
         key: held.model_dump() if isinstance(held, Model) else held
@@ -48,17 +50,21 @@ def _as_object(result: Model) -> dict[str, Any]:
     }
 
 
+def _decoded(data: object) -> dict[str, Any]:
+    decoded = decode(data)
+    if decoded is data:
+        check_json(data)
+        decoded = as_object(data) if isinstance(data, Model) else data
+    if not isinstance(decoded, dict):
+        raise fault(INVALID_PARAMS, "a result is a JSON object")
+    return decoded
+
+
 def read_result(
     rules: Rules, types: Mapping[str, Any], data: object
 ) -> tuple[Any, dict[str, Any]]:
     """Validate a result as one of a method's types. Also returns its amended JSON object."""
-    decoded = decode(data)
-    if decoded is data:
-        check_json(data)
-        decoded = _as_object(data) if isinstance(data, Model) else data
-    if not isinstance(decoded, dict):
-        raise fault(INVALID_PARAMS, "a result is a JSON object")
-    value: dict[str, Any] = decoded
+    value = _decoded(data)
     if (key := rules.result_tag) is None:
         type_ = next(iter(types.values()))
     else:
@@ -71,6 +77,62 @@ def read_result(
         if key in value and _is_negative(value[key]) and _extends(type_, base):
             value = {**value, key: 0}
     return validate(type_, value, INVALID_PARAMS), value
+
+
+def read_others_result(
+    rules: Rules, method: Method, data: object
+) -> tuple[Any, dict[str, Any]]:
+    """Validate the result of a method between other parties, for which its shape decides."""
+    value = _decoded(data)
+    if rules.result_tag is not None and _declares(method.result, rules.result_tag):
+        value = with_tag(rules, value)
+    return validate(method.result, value, INVALID_PARAMS), value
+
+
+def with_tag(rules: Rules, value: Any, path: tuple[str, ...] = ()) -> Any:
+    """Give the result at a path the default tag, if it has none. A list stands for its items."""
+    if isinstance(value, list):
+        return [with_tag(rules, item, path) for item in value]
+    if not isinstance(value, dict) or rules.result_tag is None:
+        return value
+    if not path:
+        return {rules.result_tag: rules.default_tag, **value}
+    if path[0] not in value:
+        return value
+    return {**value, path[0]: with_tag(rules, value[path[0]], path[1:])}
+
+
+def drop_tag(rules: Rules, result: Model) -> None:
+    """Take the tag out of a response's plain `Result`, which could not be made without one."""
+    for name, key in wire_names(type(result)).items():
+        if key == rules.result_tag:
+            del vars(result)[name]
+            result.model_fields_set.discard(name)
+
+
+def extension_of(model: type[Model]) -> Extension | None:
+    """Return the extension that a class was generated for."""
+    package = generated_class(model).__module__.rpartition(".")[0]
+    found = getattr(sys.modules.get(package), "EXTENSION", None)
+    return found if isinstance(found, Extension) else None
+
+
+def _is_among(model: type[Model], tables: Iterable[Mapping[str, Any]]) -> bool:
+    types = (type_ for table in tables for type_ in table.values())
+    return any(issubclass(model, tuple(_classes(type_))) for type_ in types)
+
+
+def is_result_of(extension: Extension, model: type[Model]) -> bool:
+    """Tell whether a class is one of an extension's results, which need not extend the core's."""
+    own = (method.results for method in extension.methods.values())
+    return _is_among(model, [*own, *extension.results.values()])
+
+
+def is_tagged(extension: Extension, model: type[Model]) -> bool:
+    """Tell whether an extension's result goes to a client or a server, which expect a tag."""
+    methods = extension.methods.values()
+    own = (method.results for method in methods if not method.is_between_others)
+    return _is_among(model, [*own, *extension.results.values()])
 
 
 def check_built(rules: Rules, model: type, result: object) -> None:

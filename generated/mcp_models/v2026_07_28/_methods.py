@@ -241,18 +241,18 @@ AnyMessage: TypeAlias = (
 def parse_message(data: object, *, sender: Sender | None = None) -> Message: ...
 @overload
 def parse_message(
-    data: object, *, sender: Sender | None = None, extensions: Sequence[ExtensionModule]
+    data: object, *, sender: str | None = None, extensions: Sequence[ExtensionModule]
 ) -> AnyMessage: ...
 def parse_message(
     data: object,
     *,
-    sender: Sender | None = None,
+    sender: str | None = None,
     extensions: Sequence[ExtensionModule] = (),
 ) -> Any:
     """Return the typed message in bytes, text or a decoded value.
 
-    With `sender`, a method that this side does not send is refused. Raises
-    `ProtocolError`.
+    With `sender`, a method that this side does not send is refused. It may also be
+    one of an extension's other parties. Raises `ProtocolError`.
     """
     return _MESSAGES.parse(data, sender, extensions)
 

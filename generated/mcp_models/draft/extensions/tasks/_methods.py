@@ -48,4 +48,5 @@ EXTENSION = Extension(
         "tools/call": {"task": models.CreateTaskResult},
     },
     settings=models.TasksExtensionCapability,
+    declared_at=("_meta", "io.modelcontextprotocol/clientCapabilities", "extensions"),
 )

@@ -5,7 +5,9 @@
 """The methods of ui, and what it adds to its core revision."""
 
 from collections.abc import Mapping
+from typing import Any, TypeVar, overload
 
+from ...._runtime import metadata
 from ...._runtime.methods import Extension, Method
 from ... import _models as core
 from . import _models as models
@@ -153,4 +155,39 @@ EXTENSION = Extension(
     methods=METHODS,
     results={},
     settings=models.McpUiClientCapabilities,
+    meta={
+        (core.Tool, "ui"): models.McpUiToolMeta,
+        (core.Resource, "ui"): models.McpUiResourceMeta,
+        (core.TextResourceContents, "ui"): models.McpUiResourceMeta,
+        (core.BlobResourceContents, "ui"): models.McpUiResourceMeta,
+    },
 )
+
+_Holder1 = TypeVar("_Holder1", bound=core.Tool)
+_Holder2 = TypeVar(
+    "_Holder2",
+    bound=core.Resource | core.TextResourceContents | core.BlobResourceContents,
+)
+
+
+@overload
+def meta_of(model: core.Tool) -> models.McpUiToolMeta | None: ...
+@overload
+def meta_of(
+    model: core.Resource | core.TextResourceContents | core.BlobResourceContents,
+) -> models.McpUiResourceMeta | None: ...
+def meta_of(model: Any, *, key: str | None = None) -> Any:
+    """Return what this extension has in a model's `_meta`, or None if it has nothing.
+
+    Raises `ProtocolError` if that is malformed.
+    """
+    return metadata.meta_of(EXTENSION, model, key)
+
+
+@overload
+def with_meta(model: _Holder1, value: models.McpUiToolMeta) -> _Holder1: ...
+@overload
+def with_meta(model: _Holder2, value: models.McpUiResourceMeta) -> _Holder2: ...
+def with_meta(model: Any, value: Any, *, key: str | None = None) -> Any:
+    """Return a copy of a model that has the value in its `_meta`, beside the other keys."""
+    return metadata.with_meta(EXTENSION, model, value, key)

@@ -5,7 +5,7 @@
 """The types, constants and methods of ui."""
 
 from ._deprecations import DEPRECATIONS
-from ._methods import EXTENSION, METHODS
+from ._methods import EXTENSION, METHODS, meta_of, with_meta
 from ._models import (
     DOWNLOAD_FILE_METHOD,
     HOST_CONTEXT_CHANGED_METHOD,
@@ -221,4 +221,6 @@ __all__ = [
     "McpUiUpdateModelContextRequest",
     "McpUiUpdateModelContextRequestMessage",
     "McpUiUpdateModelContextRequestParams",
+    "meta_of",
+    "with_meta",
 ]
