@@ -54,13 +54,9 @@ def by_tag(schema: Schema, result: Type) -> dict[str, Type]:
     for arm in result.arms if isinstance(result, Union) else [result]:
         found = []
         for inner in schema.arms(arm):
-            named = (
-                t
-                for n, t in conventions.TAGGED_RESULTS.items()
-                if inner == Ref(conventions.find(schema, n) or "")
-            )
+            named = conventions.result_tag(schema, inner.name) if isinstance(inner, Ref) else None
             literals = tags(schema, schema.members(inner)).get(conventions.RESULT_TAG, ())
-            values = [*named] or sorted(str(each.value) for each in literals)
+            values = [named] if named else sorted(str(each.value) for each in literals)
             found += [(value, inner) for value in values or [conventions.COMPLETE]]
         if len({value for value, _ in found}) == 1:
             found = [(found[0][0], arm)]
