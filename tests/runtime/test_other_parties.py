@@ -69,6 +69,16 @@ def test_a_result_that_extends_nothing_makes_a_round_trip_without_a_tag(both):
     assert core.parse_result("ui/open-link", response.result, extensions=[apps]) == result
 
 
+def test_a_dict_goes_without_a_tag_when_its_method_is_named():
+    def sent(method):
+        return m.build_response(1, {}, method=method, extensions=[ui]).model_dump()["result"]
+
+    assert sent("ui/update-model-context") == {}
+    assert sent("tools/call") == {"resultType": "complete"}
+    with pytest.raises(ProtocolError, match="has no method 'ui/nothing'"):
+        sent("ui/nothing")
+
+
 def test_a_tag_means_nothing_between_other_parties():
     parsed = m.parse_result("ui/open-link", {"resultType": "odd"}, extensions=[ui])
     assert parsed.model_dump() == {"resultType": "odd"}

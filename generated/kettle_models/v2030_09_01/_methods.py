@@ -145,14 +145,17 @@ def build_response(
     outcome: wire.Model | dict[str, Any] | ProtocolError,
     *,
     null_id: bool = False,
+    method: str | None = None,
+    extensions: Sequence[ExtensionModule] = (),
 ) -> models.JSONRPCResultResponse | models.JSONRPCErrorResponse:
     """Return the whole response that carries a result or an error.
 
     With `null_id`, an error that has no id is written with `"id": null`, also where the
-    schema leaves the key out. Raises `ProtocolError`.
+    schema leaves the key out. `method` says what a `dict` answers, which matters between
+    an extension's other parties. Raises `ProtocolError`.
     """
     response: models.JSONRPCResultResponse | models.JSONRPCErrorResponse = (
-        _MESSAGES.respond(id, outcome, null_id)
+        _MESSAGES.respond(id, outcome, null_id, method, extensions)
     )
     if isinstance(outcome, dict):
         wire.refuse_python_names({"result": outcome}, response)

@@ -18,7 +18,7 @@ from .errors import (
     error_object,
     fault,
 )
-from .methods import SIDES, ExtensionModule, Method, Rules
+from .methods import SIDES, Extension, ExtensionModule, Method, Rules
 from .negotiation import declaring
 
 Extensions: TypeAlias = Sequence[ExtensionModule]
@@ -128,12 +128,7 @@ class Messages:
     def read_result(self, name: str, data: object, extensions: Extensions) -> Parsed:
         """Return the typed result of a request, and its JSON object."""
         try:
-            method = self._method(name, extensions)
-            if method is None:
-                raise self._unknown(name)
-            if not method.results:
-                reason = f"{name!r} is a notification, which has no result"
-                raise fault(METHOD_NOT_FOUND, reason)
+            method = self._request(name, extensions)
             if method.is_between_others:
                 return results.read_others_result(self.rules, method, data)
             types = method.results
@@ -153,18 +148,31 @@ class Messages:
             params = declaring(module.EXTENSION, name, params)
         return self._built(call_of(name, params, id), extensions)
 
-    def respond(self, id: object, outcome: object, null_id: bool = False) -> Any:
+    def respond(
+        self,
+        id: object,
+        outcome: object,
+        null_id: bool = False,
+        method: str | None = None,
+        extensions: Extensions = (),
+    ) -> Any:
         """Return the whole response that carries a result or an error."""
         message: dict[str, Any] = {"jsonrpc": "2.0", "id": id}
         if isinstance(outcome, ProtocolError):
             message["error"] = error_object(outcome)
             check_json(message)
         else:
+            needs_tag = True
+            if isinstance(outcome, Model) and (home := self._extension_of(outcome)):
+                check_json(outcome, encode=False)
+                needs_tag = results.is_tagged(home, type(outcome))
+                outcome = results.as_object(outcome)
+            if method is not None:
+                needs_tag = not self._request(method, extensions).is_between_others
             message["result"] = outcome
-            if isinstance(outcome, Model) and (
-                made := self._for_extension(id, outcome)
-            ):
-                return made
+            if not needs_tag:
+                check_json(message, encode=False)
+                return aloud(self._others_response, message, ())
             results.check_built(self.rules, type(outcome), _as_dict(outcome))
         response = self._built(message, ())
         if null_id and not response.has_field("id"):
@@ -172,23 +180,24 @@ class Messages:
             response.model_extra["id"] = None
         return response
 
-    def _for_extension(self, id: object, result: Model) -> Any:
-        """Return the response for an extension's result that does not extend the core's."""
-        model = type(result)
-        extension = results.extension_of(model)
-        if extension is None or extension.revision != self.revision:
-            return None
+    def _extension_of(self, result: Model) -> Extension | None:
+        """Return the extension of a result that does not extend the core's."""
         base = self.result_response.model_fields["result"].annotation
         if isinstance(base, type(Model)) and isinstance(result, base):
             return None
-        if not results.is_result_of(extension, model):
+        extension = results.extension_of(type(result))
+        if extension is None or extension.revision != self.revision:
             return None
-        check_json(result, encode=False)
-        held = results.as_object(result)
-        if results.is_tagged(extension, model):
-            return self.respond(id, held)
-        message = {"jsonrpc": "2.0", "id": id, "result": held}
-        return aloud(self._others_response, message, ())
+        return extension if results.is_result_of(extension, type(result)) else None
+
+    def _request(self, name: str, extensions: Extensions) -> Method:
+        method = self._method(name, extensions)
+        if method is None:
+            raise self._unknown(name)
+        if not method.results:
+            reason = f"{name!r} is a notification, which has no result"
+            raise fault(METHOD_NOT_FOUND, reason)
+        return method
 
     def _built(self, message: dict[str, Any], extensions: Extensions) -> Any:
         check_json(message, encode=False)
