@@ -5,13 +5,16 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
 from codegen.cli import console, options
 from codegen.errors import InputError
 from codegen.sources import pins
+
+if TYPE_CHECKING:
+    from codegen.traffic.findings import Report
 
 _ENTRIES_BETWEEN_UPDATES = 10_000
 
@@ -46,9 +49,22 @@ def _open(file: str) -> contextlib.AbstractContextManager[BinaryIO]:
         raise InputError(f"cannot read {file}: {error.strerror}") from None
 
 
+def _report(format: str, file: str, stack: contextlib.ExitStack, *, is_live: bool) -> "Report":
+    from codegen.reports.diagnostics import github, sarif
+    from codegen.reports.traffic_diagnostics import DiagnosticsReport
+    from codegen.reports.traffic_json import JsonReport
+    from codegen.reports.traffic_text import TextReport
+
+    if format == "text":
+        return TextReport(file, is_live=is_live)
+    if format == "json":
+        return JsonReport(stack.enter_context(tempfile.TemporaryFile("w+", encoding="ascii")))
+    return DiagnosticsReport(file, github.render if format == "github" else sarif.render)
+
+
 @click.command(epilog=options.SOURCE_HELP)
 @click.argument("arguments", nargs=-1, required=True, metavar="[SOURCE] FILE")
-@options.report_format("text", "json")
+@options.report_format("text", "json", "github", "sarif")
 @options.extension
 @options.common
 def validate(arguments: tuple[str, ...], format: str, **flags: Any) -> None:
@@ -56,11 +72,11 @@ def validate(arguments: tuple[str, ...], format: str, **flags: Any) -> None:
 
     FILE holds JSON Lines, a captured event stream or one JSON array; - is standard input.
     Without a SOURCE, each message is judged by the revision that the log names for it.
+    The exit code is 0 only if all of the log was read and judged, and has no violation.
     """
     from codegen.pipeline import traffic
-    from codegen.reports.traffic_json import JsonReport
-    from codegen.reports.traffic_text import TextReport
     from codegen.traffic.conversation import Conversation
+    from codegen.traffic.findings import Finding, Rule, Totals
     from codegen.traffic.reading import log
 
     if len(arguments) > 2:
@@ -70,24 +86,32 @@ def validate(arguments: tuple[str, ...], format: str, **flags: Any) -> None:
     if source is not None and file in pins.revision_names() and not os.path.exists(file):
         raise click.UsageError(f"The revision goes first: validate {file} FILE.")
     name = "<stdin>" if file == "-" else file
-    has_violations = False
+    conversation = Conversation(traffic.catalogue(options.loader(**flags), source))
+    severities: set[str] = set()
+    refusal = None
     with contextlib.ExitStack() as stack:
-        stream = stack.enter_context(_open(file))
-        conversation = Conversation(traffic.catalogue(options.loader(**flags), source))
-        report: TextReport | JsonReport = TextReport(name, is_live=file == "-")
-        if format == "json":
-            report = JsonReport(stack.enter_context(tempfile.TemporaryFile("w+", encoding="ascii")))
-        progress = stack.enter_context(contextlib.closing(_Progress(stream)))
-        entries = stack.enter_context(contextlib.closing(log.read(stream, name)))
-        for count, entry in enumerate(entries, 1):
-            if count % _ENTRIES_BETWEEN_UPDATES == 0:
-                progress.update(entry.line)
-            for finding in conversation.judge(entry):
-                has_violations = has_violations or finding.remark.severity == "violation"
-                if text := report.add(finding):
-                    progress.close()
-                    print(text, end="", flush=True)
-        progress.close()
-        sys.stdout.writelines(report.finish(conversation.messages))
-    if has_violations:
+        report = _report(format, name, stack, is_live=file == "-")
+        try:
+            with _open(file) as stream, contextlib.closing(_Progress(stream)) as progress:
+                entries = stack.enter_context(contextlib.closing(log.read(stream, name)))
+                for count, entry in enumerate(entries, 1):
+                    if count % _ENTRIES_BETWEEN_UPDATES == 0:
+                        progress.update(entry.line)
+                    for finding in conversation.judge(entry):
+                        severities.add(finding.remark.severity)
+                        if text := report.add(finding):
+                            progress.close()
+                            print(text, end="", flush=True)
+        except InputError as error:
+            problem = error.problems[0]
+            line = problem.span.line if problem.span else None
+            report.add(Finding(line, None, Rule.TEXT.unchecked(problem.message)))
+            refusal = error
+        totals = Totals(conversation.messages, conversation.error_responses)
+        sys.stdout.writelines(report.finish(totals))
+    if refusal:
+        raise refusal
+    if "violation" in severities:
         sys.exit(1)
+    if "unchecked" in severities:
+        sys.exit(2)

@@ -15,6 +15,13 @@ META_KEY_SYNTAX = re.compile(
 )
 META_KEY_SYNTAX_SINCE = "2025-06-18"
 
+# basic/index: this key of `_meta` has the W3C's form. Only a later version may have more parts.
+TRACE_PARENT = "traceparent"
+TRACE_PARENT_SYNTAX = re.compile(
+    r"(?!ff|00.{54})[0-9a-f]{2}-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}(-.*)?"
+)
+TRACE_PARENT_SINCE = "2026-07-28"
+
 # JSON-RPC 2.0, section 5: these errors answer under `null`, since the id could not be read.
 CODES_WITHOUT_ID = (-32700, -32600)
 
@@ -29,17 +36,39 @@ PROBE = "server/discover"
 PROBE_VERSIONS = "supportedVersions"
 
 # basic/versioning, and basic/patterns/mrtr: a server asks only for what the client has declared.
-CLIENT_CAPABILITY = {
-    "roots/list": "roots",
-    "sampling/createMessage": "sampling",
-    "elicitation/create": "elicitation",
-}
-INPUT_REQUESTS = "inputRequests"
+SAMPLE = "sampling/createMessage"
+ELICIT = "elicitation/create"
+CLIENT_CAPABILITY = {"roots/list": "roots", SAMPLE: "sampling", ELICIT: "elicitation"}
 
-# basic/utilities/ping of 2025-11-25: the answer is empty.
+# client/elicitation and client/sampling: each mode, and the use of tools, is declared by itself.
+# A request or a capability that names no mode means the first.
+ELICITATION_MODES = ("form", "url")
+SAMPLING_TOOLS = "tools"
+SAMPLING_TOOL_KEYS = ("tools", "toolChoice")
+CAPABILITY_PARTS_SINCE = "2025-11-25"
+
+# client/sampling: a message that holds a tool result holds nothing else.
+SAMPLING_CONTENT = ("SamplingMessage", "content")
+TOOL_RESULT_TAG = "tool_result"
+
+# basic/patterns/mrtr: a retry has a new id, and the very state that the server gave, if any.
+INPUT_REQUIRED = conventions.TAGGED_RESULTS["InputRequiredResult"]
+INPUT_REQUESTS = "inputRequests"
+INPUT_RESPONSES = "inputResponses"
+REQUEST_STATE = "requestState"
+SUBJECT_KEYS = ("name", "uri", "arguments")
+"""The params that say what is asked for, which a retry repeats."""
+
+# server/utilities/caching: all pages of a list have one scope.
+CURSOR = "cursor"
+NEXT_CURSOR = "nextCursor"
+CACHE_SCOPE = "cacheScope"
+
+# basic/utilities/ping of 2025-11-25: each side answers it, and the answer is empty.
 PING = "ping"
 
 # basic/patterns/cancellation: a cancelled request may or may not get its answer.
+# The handshake is never cancelled (2025-11-25).
 CANCELLED = "notifications/cancelled"
 CANCELLED_ID = "requestId"
 
@@ -70,12 +99,28 @@ OUTPUT_SCHEMA = "outputSchema"
 STRUCTURED_CONTENT = "structuredContent"
 IS_ERROR = "isError"
 
+# basic/transports/streamable-http: this keyword copies an argument into a header. It names a header
+# that no other does, and stands on a simple property that only `properties` lead to.
+HEADER_KEYWORD = "x-mcp-header"
+HEADER_SYNTAX = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
+HEADER_TYPES = ("string", "integer", "boolean")
+HEADERS_SINCE = "2026-07-28"
+
 # basic/index: these fields hold a JSON Schema, which may use any keyword in any revision.
 JSON_SCHEMA_FIELDS = (INPUT_SCHEMA, OUTPUT_SCHEMA, "requestedSchema")
+DEFAULT_DIALECT = "2020-12"
+"""The one dialect that every peer must know."""
 
 # basic/utilities/tasks of 2025-11-25: this request gets the result of the one that began the task.
 TASK_RESULT = "tasks/result"
 TASK_ID = "taskId"
+
+# The Tasks extension: these messages show a task, and a completed one holds its tool's result.
+# The notification travels on a subscription with this key in its filter.
+GET_TASK = "tasks/get"
+TASK_CHANGED = "notifications/tasks"
+TASK_FILTER_KEY = "taskIds"
+TASK_COMPLETED = "completed"
 
 # client/roots: a root is a file.
 REQUIRED_PREFIXES = {("Root", "uri"): "file://"}

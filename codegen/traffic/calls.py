@@ -1,9 +1,9 @@
 """Judges a request or a notification, and records what later messages depend on."""
 
 from codegen.protocol import conventions, requirements
-from codegen.traffic import capabilities
+from codegen.traffic import capabilities, continuations, results
 from codegen.traffic.checks.rulebook import MethodRules, Rulebook
-from codegen.traffic.findings import Remark, Remarks, note, show, under, violation
+from codegen.traffic.findings import Remark, Remarks, Rule, show, under
 from codegen.traffic.members import Identifier, JsonObject, identifier_at, object_at, text_at
 from codegen.traffic.negotiation import Negotiation
 from codegen.traffic.pairing import Request, reused_id
@@ -24,25 +24,29 @@ def judge_request(
         rulebook = negotiation.for_request(method, meta)
     declared = session.capabilities.of_request(method, params, rulebook)
     rules, remarks = _judge_call(message, method, rulebook, session)
-    remarks += capabilities.check_asked(method, declared)
+    remarks += capabilities.check_asked(message, declared, rulebook)
     if rules is None or "server" not in rules.method.senders:
         session.sides = "both"
     if requirements.LOG_LEVEL_KEY in meta:
         session.has_asked_for_logs = True
 
     deferred, subscriptions = rulebook.contract.deferred_result, rulebook.contract.subscriptions
-    subject_key = _SUBJECT_KEYS.get(method or "")
+    identifier = identifier_at(message, "id")
     request = Request(
         line,
         method if rules or method == requirements.HANDSHAKE else None,
         rulebook,
         rules if rules and not rules.method.embedded else None,
+        identifier,
         names_revision=_names_revision(method, meta),
         defers=deferred is not None and deferred.key in params,
-        subject=text_at(params, subject_key) if subject_key else None,
+        subject=text_at(params, _SUBJECT_KEYS.get(method or "", requirements.CURSOR)),
         client_capabilities=declared,
     )
-    if (identifier := identifier_at(message, "id")) is not None:
+    if rules and requirements.INPUT_REQUIRED in rules.results:
+        request.fingerprint = continuations.fingerprint(method, params)
+        remarks += session.retries.check(request, params)
+    if identifier is not None:
         remarks += _open(identifier, request, session, has_handshake=negotiation.agreed is not None)
         if subscriptions and method == subscriptions.listen:
             session.subscriptions.opened(
@@ -86,21 +90,40 @@ def judge_notification(
     elif method == requirements.LOG_MESSAGE:
         remarks += _check_log_message(session, rulebook)
     elif method == requirements.CANCELLED:
-        identifier = identifier_at(params, requirements.CANCELLED_ID)
-        for request in session.requests.with_id(identifier) if identifier is not None else ():
-            request.is_cancelled = True
+        remarks += under("params", _cancel(params, session))
     elif subscriptions := rulebook.contract.subscriptions:
-        remarks += under("params", session.subscriptions.check(method, params, subscriptions))
+        may_be_older = negotiation.agreed not in (None, rulebook)
+        about_params = session.subscriptions.check(
+            method, params, subscriptions, may_be_older=may_be_older
+        )
+        remarks += under("params", about_params)
     if method == requirements.TOOLS_CHANGED:
         session.tools.changed()
+    elif method == requirements.TASK_CHANGED:
+        remarks += under("params", results.check_task(params, rulebook, session))
     return rulebook, remarks
+
+
+def _cancel(params: JsonObject, session: Session) -> Remarks:
+    key = requirements.CANCELLED_ID
+    identifier = identifier_at(params, key)
+    requests = session.requests.with_id(identifier) if identifier is not None else []
+    for request in requests:
+        request.is_cancelled = True
+    if {request.method for request in requests} == {requirements.HANDSHAKE}:
+        return [Rule.METHOD.violation(f"{requirements.HANDSHAKE} cannot be cancelled", key)]
+    return ()
 
 
 def _check_log_message(session: Session, rulebook: Rulebook) -> Remarks:
     may_log = session.has_asked_for_logs or requirements.SET_LOG_LEVEL in rulebook.methods
     if may_log or not session.is_waiting or not conventions.is_mcp(rulebook.schema):
         return ()
-    return [violation(f"no request gave {requirements.LOG_LEVEL_KEY}, so a server must not log")]
+    return [
+        Rule.METHOD.violation(
+            f"no request gave {requirements.LOG_LEVEL_KEY}, so a server must not log"
+        )
+    ]
 
 
 def _judge_call(
@@ -113,7 +136,7 @@ def _judge_call(
         source = session.capabilities.possible_source(method, rulebook)
         if source and not rulebook.is_of_another_release(method):
             reason = f"{show(method)} is not checked; it may belong to {show(source)}"
-            remarks.append(note(reason, "method"))
+            remarks.append(Rule.EXTENSION.note(reason, "method"))
         else:
-            remarks.append(violation(rulebook.unknown_method(method), "method"))
+            remarks.append(Rule.SCHEMA.violation(rulebook.unknown_method(method), "method"))
     return rules, remarks

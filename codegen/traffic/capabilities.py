@@ -4,10 +4,14 @@ from functools import lru_cache
 
 from codegen.protocol import conventions, requirements
 from codegen.traffic.checks.rulebook import Rulebook
-from codegen.traffic.findings import Remark, Remarks, note, under
+from codegen.traffic.findings import Remark, Remarks, Rule, show, under
 from codegen.traffic.members import JsonObject, object_at, text_at
+from codegen.traffic.pairing import Request
 
 _KNOWN = frozenset(requirements.CLIENT_CAPABILITY.values())
+_SAMPLING = requirements.CLIENT_CAPABILITY[requirements.SAMPLE]
+_ELICITATION = requirements.CLIENT_CAPABILITY[requirements.ELICIT]
+_SAMPLING_TOOLS = f"{_SAMPLING}.{requirements.SAMPLING_TOOLS}"
 _MOST_NAMES = 100
 
 
@@ -42,12 +46,15 @@ class Capabilities:
         return self._of_handshake
 
     def _client_declares(self, declared: JsonObject, rulebook: Rulebook) -> frozenset[str]:
+        names = _core_names(declared)
         for identifier in object_at(declared, conventions.EXTENSIONS_FIELD):
             rulebook.turn_on(identifier)
+            if identifier in rulebook.extensions:
+                names.add(identifier)
             if len(self._client_extensions) < _MOST_NAMES:
                 self._client_extensions.add(identifier)
         self._take_experiments(declared)
-        return _shared(_KNOWN.intersection(declared))
+        return _shared(frozenset(names))
 
     def server_declares(self, declared: JsonObject) -> None:
         """Take a server's capabilities."""
@@ -70,20 +77,56 @@ class Capabilities:
         return min(experiments or extensions, default=None)
 
 
-def check_asked(method: str | None, declared: frozenset[str] | None) -> Remarks:
+def _core_names(declared: JsonObject) -> set[str]:
+    """Return the capabilities that a request may need, and their parts, as in `sampling.tools`."""
+    names = declared.keys() & _KNOWN
+    if _SAMPLING in names and requirements.SAMPLING_TOOLS in object_at(declared, _SAMPLING):
+        names.add(_SAMPLING_TOOLS)
+    if _ELICITATION in names:
+        modes = requirements.ELICITATION_MODES
+        for mode in object_at(declared, _ELICITATION).keys() & modes or modes[:1]:
+            names.add(f"{_ELICITATION}.{mode}")
+    return names
+
+
+def _needed_part(call: JsonObject, declared: frozenset[str]) -> str | None:
+    method, params = call["method"], object_at(call, "params")
+    if method == requirements.SAMPLE and params.keys() & requirements.SAMPLING_TOOL_KEYS:
+        return _SAMPLING_TOOLS
+    form, url = requirements.ELICITATION_MODES
+    if method == requirements.ELICIT and params.get("mode") == url:
+        return f"{_ELICITATION}.{url}"
+    if method == requirements.ELICIT and _ELICITATION in declared:
+        return f"{_ELICITATION}.{form}"
+    return None
+
+
+def check_asked(call: JsonObject, declared: frozenset[str] | None, rulebook: Rulebook) -> Remarks:
     """Remark on a request for something that the client has not declared."""
-    needed = requirements.CLIENT_CAPABILITY.get(method or "")
-    if needed is None or declared is None or needed in declared:
+    method = text_at(call, "method") or ""
+    needed = requirements.CLIENT_CAPABILITY.get(method)
+    if needed is None or declared is None or method not in rulebook.methods:
         return ()
-    return [
-        note(f"the client has not declared the capability {needed}, so it may refuse", "method")
-    ]
+    part = None
+    if conventions.is_as_new_as(rulebook.schema, requirements.CAPABILITY_PARTS_SINCE):
+        part = _needed_part(call, declared)
+    if (part or needed) in declared:
+        return ()
+    reason = f"the client has not declared the capability {part or needed}"
+    if part or rulebook.methods[method].method.embedded:
+        return [Rule.CAPABILITY.violation(reason, "method")]
+    return [Rule.CAPABILITY.note(f"{reason}, so it may refuse", "method")]
 
 
-def check_input_requests(result: JsonObject, declared: frozenset[str] | None) -> Remarks:
-    """Do the same for the requests inside a result."""
+def check_result(result: JsonObject, request: Request, rulebook: Rulebook) -> Remarks:
+    """Do the same for a result that is not the plain one, and for the requests inside it."""
+    declared, tag = request.client_capabilities, rulebook.tag_of(result)
+    needed = rulebook.extension_of_result.get((request.method, tag))
+    if needed and declared is not None and needed not in declared:
+        reason = f"a result of type {show(tag)} needs a request that declares {needed}"
+        return [Rule.CAPABILITY.violation(reason, conventions.RESULT_TAG)]
     found: list[Remark] = []
-    for key, request in object_at(result, requirements.INPUT_REQUESTS).items():
-        if isinstance(request, dict):
-            found += under(key, check_asked(text_at(request, "method"), declared))
+    for key, call in object_at(result, requirements.INPUT_REQUESTS).items():
+        if isinstance(call, dict):
+            found += under(key, check_asked(call, declared, rulebook))
     return under(requirements.INPUT_REQUESTS, found)

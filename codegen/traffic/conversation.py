@@ -6,7 +6,7 @@ from codegen.traffic import calls, responses, results
 from codegen.traffic.checks import prose
 from codegen.traffic.checks.catalogue import Catalogue
 from codegen.traffic.checks.rulebook import Rulebook
-from codegen.traffic.findings import Finding, Remark, note, show, under, violation
+from codegen.traffic.findings import Finding, Remark, Rule, show, under
 from codegen.traffic.members import JsonObject
 from codegen.traffic.negotiation import Negotiation
 from codegen.traffic.reading.entries import Entry
@@ -23,6 +23,7 @@ class Conversation:
 
     def __init__(self, catalogue: Catalogue) -> None:
         self.messages = 0
+        self.error_responses = 0
         self._negotiation = Negotiation(catalogue)
         self._session = Session()
 
@@ -47,26 +48,30 @@ class Conversation:
     def _judge_batch(self, items: list[Json], entry: Entry) -> _Judged:
         if not items:
             self.messages += 1
-            return self._negotiation.in_force, [violation("a batch cannot be empty")]
+            return self._negotiation.in_force, [Rule.JSON_RPC.violation("a batch cannot be empty")]
         about_items: list[Remark] = []
         for index, item in enumerate(items):
             rulebook, remarks = self._judge_message(item, entry)
             method = item.get("method") if isinstance(item, dict) else None
             if rulebook and method in rulebook.contract.never_batched:
-                remarks.append(violation(f"{method} cannot be in a batch", "method"))
+                remarks.append(Rule.JSON_RPC.violation(f"{method} cannot be in a batch", "method"))
             about_items += under(index, remarks)
         rulebook = self._negotiation.for_batch()
         remarks = list(self._negotiation.take_remarks())
         if not rulebook.contract.batches:
-            remarks.append(violation(f"{rulebook.name} has no batches"))
+            remarks.append(Rule.JSON_RPC.violation(f"{rulebook.name} has no batches"))
         elif len({"method" in item for item in items if isinstance(item, dict)}) > 1:
-            remarks.append(violation("a batch holds either calls or responses, not both"))
+            remarks.append(
+                Rule.JSON_RPC.violation("a batch holds either calls or responses, not both")
+            )
         return rulebook, remarks + about_items
 
     def _judge_message(self, message: Json, entry: Entry) -> _Judged:
         self.messages += 1
         if not isinstance(message, dict):
-            remark = violation("a message is a JSON object", detail=f", not {show(message)}")
+            remark = Rule.JSON_RPC.violation(
+                "a message is a JSON object", detail=f", not {show(message)}"
+            )
             return self._negotiation.in_force, [remark]
         if "method" in message:
             rulebook, remarks = self._judge_call(message, entry.line)
@@ -74,13 +79,15 @@ class Conversation:
             rulebook, remarks = self._judge_response(message, entry)
         else:
             return self._negotiation.in_force, [
-                violation("a message needs method, result or error")
+                Rule.JSON_RPC.violation("a message needs method, result or error")
             ]
         if prose.is_fraction(message.get("id")):
             remarks += under("id", prose.check_identifier(message["id"]))
         if not message.keys() <= _ENVELOPE_KEYS:
             unknown = next(key for key in message if key not in _ENVELOPE_KEYS)
-            remarks.append(note("JSON-RPC has no such key, and some peers refuse it", unknown))
+            remarks.append(
+                Rule.JSON_RPC.note("JSON-RPC has no such key, and some peers refuse it", unknown)
+            )
         if self._negotiation.remarks:
             remarks = [*self._negotiation.take_remarks(), *remarks]
         return rulebook, remarks
@@ -94,19 +101,24 @@ class Conversation:
             rulebook, remarks = calls.judge_request(message, line, self._session, self._negotiation)
         for key in ("result", "error"):
             if key in message:
-                remarks.append(violation(f"a message with a method has no {key}", key))
+                remarks.append(
+                    Rule.JSON_RPC.violation(f"a message with a method has no {key}", key)
+                )
         return rulebook, remarks
 
     def _judge_response(self, message: JsonObject, entry: Entry) -> tuple[Rulebook, list[Remark]]:
         remarks = self._notice_one_side(message, entry)
         if "result" in message and "error" in message:
             unused = "result" if message["error"] is not None else "error"
-            remarks.append(violation("a response has a result or an error, not both", unused))
+            remarks.append(
+                Rule.JSON_RPC.violation("a response has a result or an error, not both", unused)
+            )
             message = {key: held for key, held in message.items() if key != unused}
         session, negotiation = self._session, self._negotiation
         if "result" in message:
             rulebook, more = responses.judge_result(message, entry.line, session, negotiation)
         else:
+            self.error_responses += 1
             rulebook, more = responses.judge_error(message, session, negotiation)
         return rulebook, remarks + more
 
@@ -119,5 +131,7 @@ class Conversation:
             self._session = self._session.following()
         if self._session.sides == "unknown" and (entry.is_event or opens_session):
             self._session.sides = "server"
-            return [note("the log has no requests, so each result is judged by its keys")]
+            return [
+                Rule.JSON_RPC.note("the log has no requests, so each result is judged by its keys")
+            ]
         return []

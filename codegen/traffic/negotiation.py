@@ -7,7 +7,7 @@ from codegen.model.types import Json
 from codegen.protocol import conventions, requirements
 from codegen.traffic.checks.catalogue import Catalogue
 from codegen.traffic.checks.rulebook import Rulebook
-from codegen.traffic.findings import Remark, Remarks, Step, note, show, violation
+from codegen.traffic.findings import Remark, Remarks, Rule, Step, show
 from codegen.traffic.members import JsonObject, text_at
 from codegen.traffic.pairing import Request
 
@@ -46,12 +46,21 @@ class Negotiation:
         """The revision of a message that does not name one."""
         return self._source or self._last_used
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether a handshake or the user has chosen the revision."""
+        return self.agreed is not None or self._source is not None
+
     def for_request(self, method: str | None, meta: JsonObject) -> Rulebook:
         """Choose for a request, given the `_meta` of its params."""
         named = text_at(meta, conventions.VERSION_KEY)
         if method == requirements.PROBE and (probed := self._for_probe(named)):
             return probed
-        if named is not None:
+        if named is not None and self.agreed and self._is_stray(named, meta):
+            reason = f"{show(named)} is no known revision, so the agreed {self.agreed.name} applies"
+            self._note_once(reason, *_META_VERSION)
+            self._last_used = self.agreed
+        elif named is not None:
             self._last_used = self._for_named(named)
         elif self.agreed:
             self._last_used = self.agreed
@@ -105,10 +114,12 @@ class Negotiation:
         if self._is_called(rulebook, version):
             return
         if not is_date(version) and not self._source:
-            self.remarks.append(violation(f"{show(version)} is no revision", *_AGREED_VERSION))
+            self.remarks.append(
+                Rule.REVISION.violation(f"{show(version)} is no revision", *_AGREED_VERSION)
+            )
         elif version in self._named and self._named[version] in self._without_handshake:
             reason = f"{version} has no handshake, so a handshake cannot agree on it"
-            self.remarks.append(violation(reason, *_AGREED_VERSION))
+            self.remarks.append(Rule.REVISION.violation(reason, *_AGREED_VERSION))
         else:
             self._note_substitute(version, rulebook, _AGREED_VERSION)
 
@@ -127,6 +138,11 @@ class Negotiation:
             return None
         having = [each for each in self._newest_first if requirements.PROBE in each.methods]
         return next((each for each in having if each.name == named), having[0] if having else None)
+
+    def _is_stray(self, version: str, meta: JsonObject) -> bool:
+        """Tell whether a version in `_meta` is no sign of a request from outside the session."""
+        is_stateless = is_date(version) and conventions.CAPABILITIES_KEY in meta
+        return version not in self._named and not is_stateless
 
     def _for_named(self, version: str) -> Rulebook:
         rulebook = self._source or self._named.get(version)
@@ -159,4 +175,4 @@ class Negotiation:
     def _note_once(self, reason: str, *place: Step) -> None:
         if reason not in self._noted and len(self._noted) < _MOST_NOTES:
             self._noted.add(reason)
-            self.remarks.append(note(reason, *place))
+            self.remarks.append(Rule.REVISION.note(reason, *place))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from codegen.traffic.checks.rulebook import MethodRules, Rulebook
-from codegen.traffic.findings import Remark, violation
+from codegen.traffic.findings import Remark, Rule
 from codegen.traffic.members import Identifier
 
 MOST_OPEN_IDS = 50_000
@@ -21,12 +21,15 @@ class Request:
     method: str | None
     rulebook: Rulebook
     rules: MethodRules | None
+    id: Identifier | None = None
     names_revision: bool = False
     """Whether it carries its own revision, and so does not depend on a handshake."""
     defers: bool = False
     """Whether it asks to be run as a task."""
     subject: str | None = None
-    """The tool that it calls, or the task whose result it asks for."""
+    """The tool that it calls, the task whose result it asks for, or the cursor of its page."""
+    fingerprint: int | None = None
+    """What it shares with its retries, if its method has those."""
     client_capabilities: frozenset[str] | None = None
     is_cancelled: bool = False
     is_answered: bool = False
@@ -111,7 +114,9 @@ class OpenRequests:
 def reused_id(other: Request) -> Remark:
     """Report that one side had two requests open under one id."""
     detail = f"; the other is on line {other.line}"
-    return violation("two requests of one side are open with this id", "id", detail=detail)
+    return Rule.JSON_RPC.violation(
+        "two requests of one side are open with this id", "id", detail=detail
+    )
 
 
 def _clash(earlier: Request, later: Request) -> bool:

@@ -1,10 +1,13 @@
 """Finds the request that a response answers, and judges the response as its answer."""
 
+from dataclasses import replace
+
 from codegen.model.types import Json
 from codegen.protocol import requirements
+from codegen.runtime.errors import METHOD_NOT_FOUND
 from codegen.traffic import pairing, results
 from codegen.traffic.checks.rulebook import Rulebook
-from codegen.traffic.findings import Remark, Remarks, note, show, under, violation
+from codegen.traffic.findings import Remark, Remarks, Rule, show, under
 from codegen.traffic.members import (
     Identifier,
     JsonObject,
@@ -29,8 +32,11 @@ def judge_result(
         negotiation.agree(text_at(object_at(message, "result"), requirements.HANDSHAKE_VERSION))
     elif request.method == requirements.PROBE:
         remarks += _probe_succeeded(request, session, negotiation)
-    elif request.method == requirements.TASK_RESULT and request.subject in session.tasks:
-        request = session.tasks.pop(request.subject)
+    elif request.method == requirements.TASK_RESULT:
+        if began := session.tasks.get(request.subject or ""):
+            request = replace(began, defers=False)
+        else:
+            remarks += session.tasks.doubt(Rule.SCHEMA, "tasks", "result")
     rulebook = negotiation.for_answer(request)
     remarks += rulebook.check_result_envelope(message)
     remarks += under("result", results.check(result, request, rulebook, session))
@@ -52,10 +58,22 @@ def judge_error(
             remarks += about_id
             # The id has been judged, so the schema gets one that it has nothing to say about.
             message = {**message, "id": 0}
+    if request and error.get("code") == METHOD_NOT_FOUND and negotiation.is_settled:
+        remarks += _check_unknown_method(request, session)
     remarks += rulebook.check_error_envelope(message)
     by_code = rulebook.error_codes.check(error, any_code=answered == requirements.PROBE)
     # The type of a code repeats what all errors share.
     return rulebook, list(dict.fromkeys([*remarks, *under("error", by_code)]))
+
+
+def _check_unknown_method(request: Request, session: Session) -> Remarks:
+    """No side may lack `ping`. If another request has the id too, the error may be for that."""
+    if request.method != requirements.PING or request.id is None:
+        return ()
+    if session.requests.with_id(request.id):
+        return ()
+    reason = f"every peer must answer {requirements.PING} with an empty result"
+    return [Rule.METHOD.violation(reason, "error", "code")]
 
 
 def _pair(
@@ -74,14 +92,16 @@ def _pair(
         return request, [pairing.reused_id(other)] if other and other.is_answered else []
     if request := session.requests.take(with_other_type(identifier), measure):
         detail = f": {show(identifier)} for {show(with_other_type(identifier))}"
-        return request, [violation("the id has changed its type", "id", detail=detail)]
+        return request, [
+            Rule.JSON_RPC.violation("the id has changed its type", "id", detail=detail)
+        ]
     return None, _check_unpaired(identifier, session)
 
 
 def _check_unpaired(identifier: Identifier, session: Session) -> list[Remark]:
     if session.requests.has_dropped:
-        limit = pairing.MOST_OPEN_IDS
-        return [note(f"more than {limit:,} requests were open, so the oldest are not paired", "id")]
+        reason = f"more than {pairing.MOST_OPEN_IDS:,} requests were open"
+        return [Rule.JSON_RPC.unchecked(reason, "id")]
     if session.sides == "server":
         return []
     if session.unread_requests:
@@ -90,7 +110,7 @@ def _check_unpaired(identifier: Identifier, session: Session) -> list[Remark]:
     detail = f": {show(identifier)}"
     if session.sides == "unknown":
         detail += "; does the log hold both directions?"
-    return [violation("no open request has this id", "id", detail=detail)]
+    return [Rule.JSON_RPC.violation("no open request has this id", "id", detail=detail)]
 
 
 def _imagine_request(
@@ -116,7 +136,11 @@ def _probe_succeeded(request: Request, session: Session, negotiation: Negotiatio
     negotiation.end_handshake(then=request.rulebook)
     source = negotiation.in_force
     if source and source is not request.rulebook:
-        return [violation(f"{source.unknown_method(requirements.PROBE)}, so it has no result")]
+        return [
+            Rule.REVISION.violation(
+                f"{source.unknown_method(requirements.PROBE)}, so it has no result"
+            )
+        ]
     return ()
 
 
@@ -124,9 +148,15 @@ def _check_missing_id(message: JsonObject, code: Json, session: Session) -> Rema
     """Judge an error whose id is absent or null. The schema judges what this leaves."""
     could_not_read_id = code in requirements.CODES_WITHOUT_ID
     if not could_not_read_id and not session.last_call_had_id:
-        return [violation("this answers a notification, which must get no response", "id")]
+        if "id" not in message:
+            return [Rule.JSON_RPC.note("only over HTTP may an error refuse a notification", "id")]
+        return [
+            Rule.JSON_RPC.violation("this answers a notification, which must get no response", "id")
+        ]
     if "id" not in message:
         return ()
     if could_not_read_id or session.last_call == requirements.PROBE:
-        return [note("JSON-RPC allows a null id here, but MCP's schema does not", "id")]
-    return [violation("expected the id of the request, found null", "id")]
+        return [
+            Rule.JSON_RPC.note("JSON-RPC allows a null id here, but MCP's schema does not", "id")
+        ]
+    return [Rule.JSON_RPC.violation("expected the id of the request, found null", "id")]

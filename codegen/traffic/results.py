@@ -5,7 +5,7 @@ from codegen.protocol import conventions, requirements
 from codegen.traffic import capabilities
 from codegen.traffic.checks.containers import wrong_length
 from codegen.traffic.checks.rulebook import MethodRules, Rulebook
-from codegen.traffic.findings import Remarks, count_violations, note, show, under, violation
+from codegen.traffic.findings import Remarks, Rule, count_violations, show, under
 from codegen.traffic.members import JsonObject, object_at, text_at
 from codegen.traffic.pairing import Request
 from codegen.traffic.session import Session
@@ -23,12 +23,38 @@ def check(result: Json, request: Request, rulebook: Rulebook, session: Session) 
         return _check_unknown_tag(result, rules, rulebook, session)
     remarks = rulebook.check_result(shape, result)
     if shape is rules.results.get(conventions.COMPLETE):
+        if requirements.CACHE_SCOPE in shape.keys:
+            remarks = [*remarks, *session.pages.check(request, result)]
         return [*remarks, *_check_complete(result, request, rulebook, session, remarks)]
     deferred = rulebook.contract.deferred_result
-    task = object_at(result, deferred.key) if deferred else {}
+    task = object_at(result, deferred.key) if deferred else result
     if identifier := text_at(task, requirements.TASK_ID):
-        session.began_task(identifier, request)
-    return [*remarks, *capabilities.check_input_requests(result, request.client_capabilities)]
+        session.tasks.remember(identifier, request)
+    if rulebook.tag_of(result) == requirements.INPUT_REQUIRED:
+        session.retries.invited(request, result)
+    return [*remarks, *capabilities.check_result(result, request, rulebook)]
+
+
+def check_task(task: JsonObject, rulebook: Rulebook, session: Session) -> Remarks:
+    """Judge the result inside a completed task of the Tasks extension, where tools run."""
+    result, tags = task.get("result"), rulebook.contract.result_tags
+    if task.get("status") != requirements.TASK_COMPLETED or not isinstance(result, dict):
+        return ()
+    rules = rulebook.methods.get(requirements.CALL_TOOL)
+    if rules is None or tags is None:
+        return ()
+    # Servers differ on whether this inner result has a tag.
+    result = {tags.key: tags.default, **result}
+    if result[tags.key] != tags.default:
+        reason = "a completed task holds the finished result of its tool"
+        detail = f", not one of type {show(result[tags.key])}"
+        return [Rule.METHOD.violation(reason, "result", tags.key, detail=detail)]
+    remarks = list(rules.results[tags.default].check(result))
+    if request := session.tasks.get(text_at(task, requirements.TASK_ID) or ""):
+        remarks += _check_complete(result, request, rulebook, session, remarks)
+    else:
+        remarks += session.tasks.doubt(Rule.TOOL_OUTPUT, "tasks")
+    return under("result", remarks)
 
 
 def misfit(result: Json, request: Request, rulebook: Rulebook) -> tuple[int, int]:
@@ -74,7 +100,7 @@ def _check_unknown_tag(
     if source is None or tag in conventions.TAGGED_RESULTS.values():
         return rulebook.unknown_result_tag(rules, result)
     reason = f"a result of type {show(tag)} is not checked; it may belong to {show(source)}"
-    return [note(reason, conventions.RESULT_TAG)]
+    return [Rule.EXTENSION.note(reason, conventions.RESULT_TAG)]
 
 
 def _check_complete(
@@ -87,6 +113,8 @@ def _check_complete(
         return session.tools.check_result(request.subject, result)
     if request.method == requirements.LIST_TOOLS:
         return session.tools.listed(result, rulebook.schema)
+    if request.method == requirements.GET_TASK:
+        return check_task(result, rulebook, session)
     if request.method in (requirements.HANDSHAKE, requirements.PROBE):
         session.capabilities.server_declares(object_at(result, requirements.CAPABILITIES))
     elif request.method == requirements.COMPLETE:
@@ -94,7 +122,9 @@ def _check_complete(
     elif request.method == requirements.PING:
         known = rulebook.any_result.keys | {remark.steps[0] for remark in said if remark.steps}
         if extra := next((key for key in result if key not in known), None):
-            return [violation(f"the result of {requirements.PING} must be empty", extra)]
+            return [
+                Rule.METHOD.violation(f"the result of {requirements.PING} must be empty", extra)
+            ]
     return ()
 
 

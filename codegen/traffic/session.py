@@ -5,11 +5,11 @@ from typing import Literal
 
 from codegen.protocol import requirements
 from codegen.traffic.capabilities import Capabilities
+from codegen.traffic.continuations import Pages, Retries
 from codegen.traffic.pairing import OpenRequests, Request
+from codegen.traffic.recent import Recent
 from codegen.traffic.streams import Progress, Subscriptions
 from codegen.traffic.tools import Flaws, Tools
-
-_MOST_TASKS = 10_000
 
 
 @dataclass(slots=True)
@@ -21,7 +21,9 @@ class Session:
     tools: Tools = field(default_factory=lambda: Tools(Flaws()))
     progress: Progress = field(default_factory=Progress)
     subscriptions: Subscriptions = field(default_factory=Subscriptions)
-    tasks: dict[str, Request] = field(default_factory=dict)
+    retries: Retries = field(default_factory=Retries)
+    pages: Pages = field(default_factory=Pages)
+    tasks: Recent[str, Request] = field(default_factory=Recent)
     """The request that began each task."""
     sides: Literal["unknown", "both", "server"] = "unknown"
     """Whose messages the log holds."""
@@ -46,9 +48,3 @@ class Session:
     def is_waiting(self) -> bool:
         """Whether the log holds the client's requests, and one is open."""
         return self.sides == "both" and len(self.requests) > 0
-
-    def began_task(self, task: str, request: Request) -> None:
-        """Remember which request a task will give the result of."""
-        if len(self.tasks) >= _MOST_TASKS:
-            self.tasks.clear()
-        self.tasks[task] = request

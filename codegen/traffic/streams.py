@@ -1,10 +1,9 @@
 """Follows the notifications that belong to an open request: progress and subscriptions."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 from codegen.protocol import contract, conventions, requirements
-from codegen.traffic.findings import Remarks, note, show, violation
+from codegen.traffic.findings import Remarks, Rule, show
 from codegen.traffic.members import (
     Identifier,
     JsonObject,
@@ -13,18 +12,7 @@ from codegen.traffic.members import (
     with_other_type,
 )
 from codegen.traffic.pairing import Request
-
-_MOST_STREAMS = 10_000
-_Stream = TypeVar("_Stream")
-
-
-def _remember(streams: dict[Identifier, _Stream], key: Identifier, stream: _Stream) -> None:
-    """Add a stream. The older half is forgotten when there are too many."""
-    streams.pop(key, None)
-    streams[key] = stream
-    if len(streams) > _MOST_STREAMS:
-        for old in list(streams)[: _MOST_STREAMS // 2]:
-            del streams[old]
+from codegen.traffic.recent import Recent
 
 
 @dataclass(slots=True)
@@ -39,15 +27,13 @@ class Progress:
     """The progress tokens of one session."""
 
     def __init__(self) -> None:
-        self._tokens: dict[Identifier, _Token] = {}
-        self._has_forgotten = False
+        self._tokens = Recent[Identifier, _Token]()
 
     def opened(self, token: Identifier, request: Request) -> None:
         """Take the token of a request."""
         earlier = self._tokens.get(token)
         is_shared = earlier is not None and not earlier.request.is_answered
-        self._has_forgotten = self._has_forgotten or len(self._tokens) == _MOST_STREAMS
-        _remember(self._tokens, token, _Token(request, is_shared))
+        self._tokens.remember(token, _Token(request, is_shared))
 
     def check(self, params: JsonObject, *, has_open_requests: bool) -> Remarks:
         """Judge the params of a progress notification."""
@@ -59,15 +45,21 @@ class Progress:
         if known is None:
             if with_other_type(token) in self._tokens:
                 detail = f": {show(token)} for {show(with_other_type(token))}"
-                return [violation("the token has changed its type", key, detail=detail)]
-            if has_open_requests and not self._has_forgotten:
-                return [violation("no request gave this token", key, detail=f": {show(token)}")]
-            return ()
+                return [
+                    Rule.PROGRESS.violation("the token has changed its type", key, detail=detail)
+                ]
+            if not has_open_requests:
+                return ()
+            return self._tokens.doubt(Rule.PROGRESS, "progress tokens", key) or [
+                Rule.PROGRESS.violation(
+                    "no request gave this token", key, detail=f": {show(token)}"
+                )
+            ]
         if known.is_shared:
             return ()
         if known.request.is_answered and not known.request.defers:
             # Over HTTP, a notification that was sent in time can still be recorded late.
-            return [note("the request with this token was already answered", key)]
+            return [Rule.PROGRESS.note("the request with this token was already answered", key)]
         return _check_growth(known, params)
 
 
@@ -79,7 +71,9 @@ def _check_growth(token: _Token, params: JsonObject) -> Remarks:
     token.progress = now
     if before is not None and now <= before:
         detail = f", but {show(now)} follows {show(before)}"
-        return [violation("progress must grow with each notification", key, detail=detail)]
+        return [
+            Rule.PROGRESS.violation("progress must grow with each notification", key, detail=detail)
+        ]
     return ()
 
 
@@ -89,45 +83,54 @@ class _Subscription:
     wanted: frozenset[str]
     is_acknowledged: bool = False
 
-    @property
-    def is_open(self) -> bool:
-        return not (self.request.is_answered or self.request.is_cancelled)
-
 
 class Subscriptions:
     """The streams of notifications that the client of one session has asked for."""
 
     def __init__(self) -> None:
-        self._streams: dict[Identifier, _Subscription] = {}
-        self._newest: _Subscription | None = None
+        self._streams = Recent[Identifier, _Subscription]()
+        self._wants_tasks = False
 
     def opened(self, identifier: Identifier, request: Request, chosen: JsonObject) -> None:
         """Take a request for a stream, and its filter."""
-        self._newest = _Subscription(request, frozenset(key for key in chosen if chosen[key]))
-        _remember(self._streams, identifier, self._newest)
+        wanted = frozenset(key for key in chosen if chosen[key])
+        self._streams.remember(identifier, _Subscription(request, wanted))
+        self._wants_tasks = self._wants_tasks or requirements.TASK_FILTER_KEY in wanted
 
-    def check(self, method: str, params: JsonObject, rules: contract.Subscriptions) -> Remarks:
-        """Judge the params of a notification."""
+    def check(
+        self, method: str, params: JsonObject, rules: contract.Subscriptions, *, may_be_older: bool
+    ) -> Remarks:
+        """Judge the params of a notification.
+
+        `may_be_older` says that the log also has a session of a revision without subscriptions.
+        """
         filter_key = rules.filter_keys.get(method)
-        if self._newest is None or not rules.needs_id(method):
+        if method == requirements.TASK_CHANGED and self._wants_tasks:
+            filter_key = requirements.TASK_FILTER_KEY
+        elif not rules.needs_id(method):
             return ()
-        key = rules.id_key
-        place = (conventions.META_KEY, key)
+        place = (conventions.META_KEY, rules.id_key)
         meta = object_at(params, conventions.META_KEY)
-        if key not in meta and self._newest.is_open:
-            return [violation(f"a notification on a subscription needs {key}", *place)]
-        identifier = identifier_at(meta, key)
-        if identifier is None:
+        if rules.id_key not in meta and not may_be_older:
+            reason = f"{method} travels only on a subscription, so it needs {rules.id_key}"
+            return [Rule.SUBSCRIPTION.violation(reason, *place)]
+        identifier = identifier_at(meta, rules.id_key)
+        if identifier is None or not self._streams:
+            # The recording may have begun after the subscription did.
             return ()
         stream = self._streams.get(identifier)
         if stream is None:
             reason = f"no {rules.listen} request has this id"
-            return [violation(reason, *place, detail=f": {show(identifier)}")]
+            return self._streams.doubt(Rule.SUBSCRIPTION, "subscriptions", *place) or [
+                Rule.SUBSCRIPTION.violation(reason, *place, detail=f": {show(identifier)}")
+            ]
         was_acknowledged, stream.is_acknowledged = stream.is_acknowledged, True
-        if filter_key is None:
+        if stream.request.is_answered:
+            reason = "the answer to its request has ended this subscription"
+        elif filter_key and not was_acknowledged:
+            reason = f"a subscription starts with {rules.acknowledged}"
+        elif filter_key and filter_key not in stream.wanted:
+            reason = f"this subscription did not ask for {filter_key}"
+        else:
             return ()
-        if not was_acknowledged:
-            return [violation(f"a subscription starts with {rules.acknowledged}", *place)]
-        if filter_key not in stream.wanted:
-            return [violation(f"this subscription did not ask for {filter_key}", *place)]
-        return ()
+        return [Rule.SUBSCRIPTION.violation(reason, *place)]

@@ -1,4 +1,4 @@
-"""The command `validate`: its arguments, its two formats and its configuration."""
+"""The command `validate`: its arguments, its formats and its configuration."""
 
 import io
 import json
@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from codegen.reports import traffic_text
+from codegen.reports import traffic_tally
 from tests import support
 from tests.traffic.logs import (
     LEGACY,
@@ -54,7 +54,7 @@ def test_each_violation_has_its_line_and_path(validate):
             "log:4: $.params.name: expected a string, found 7",
             'log:5: $.method: 2026-07-28 has no method "ping"; it was removed after 2025-11-25',
             "log:6: $: this is not JSON: key must be a string at column 2, in: {not json",
-            "Messages: 6. Violations: 4. Deprecated features: 0.",
+            "Messages: 6. Error responses: 1. Violations: 4. Deprecated features: 0.",
         ],
     )
 
@@ -72,7 +72,7 @@ def test_the_same_fault_on_a_thousand_lines_is_one_entry(validate):
 
 
 def test_the_text_has_a_limit_on_its_entries(validate, monkeypatch):
-    monkeypatch.setattr(traffic_text, "MOST_ENTRIES", 2)
+    monkeypatch.setattr(traffic_tally, "MOST_ENTRIES", 2)
     assert validate([ask(id, f"no/{id}") for id in range(5)], LEGACY)[1][2:] == [
         "3 more findings are left out; --format json has them all.",
         "Messages: 5. Violations: 5. Deprecated features: 0.",
@@ -85,7 +85,9 @@ def test_a_peers_text_cannot_steer_the_terminal(validate):
 
 
 def test_deprecated_features_are_counted_and_are_no_violation(validate):
-    code, lines = validate([notify("notifications/tools/list_changed"), LOG_LINE, LOG_LINE], MODERN)
+    code, lines = validate(
+        [notify("notifications/cancelled", requestId=1), LOG_LINE, LOG_LINE], MODERN
+    )
     assert (code, lines[-1]) == (0, "Messages: 3. Violations: 0. Deprecated features: 1.")
     assert lines[0].startswith("log:2: deprecated, on 2 lines: LoggingMessageNotification is")
     assert "2027-07-28" in lines[0]
@@ -100,12 +102,96 @@ def test_json(validate):
         "revision": MODERN,
         "message": "the required key resultType is missing",
     }
-    findings = [each | {"severity": "violation"} for each in (unread, untagged)]
-    assert (code, json.loads("".join(lines))) == (
+    findings = [unread | {"rule": "text"}, untagged | {"rule": "schema"}]
+    assert code == 1
+    assert json.loads("".join(lines)) == {
+        "format": 1,
+        "messages": 3,
+        "error_responses": 0,
+        "unchecked": 0,
+        "findings": [each | {"severity": "violation"} for each in findings],
+    }
+
+
+def listing(schema):
+    tools = [{"name": "brew", "inputSchema": {"type": "object"}, "outputSchema": schema}]
+    return [*handshake(LEGACY), ask(9, "tools/list"), answer(9, tools=tools)]
+
+
+BROKEN_SCHEMA = listing({"type": "object", "$ref": "#/$defs/missing"})
+NOT_JUDGED = {
+    "empty": ("", "is empty"),
+    "no log": ("name,tea\n", "holds no JSON-RPC messages"),
+    "missing": (None, "cannot read log"),
+    "cut short": (json.dumps(handshake(LEGACY), indent=1)[:-9], "is not one"),
+    "given up": (as_lines([*BROKEN_SCHEMA, *tool_call(structuredContent={})]), "cannot be applied"),
+}
+
+
+@pytest.mark.parametrize(("content", "cause"), NOT_JUDGED.values(), ids=NOT_JUDGED)
+def test_what_was_not_judged_is_exit_2_and_every_format_names_it(cli, content, cause):
+    if content is not None:
+        support.write("log", content)
+    text, data, github, sarif = runs = [
+        cli("validate", "log", "--format", each) for each in ("text", "json", "github", "sarif")
+    ]
+    assert [run.code for run in runs] == [2] * 4
+    assert cause in text.out + text.err
+    report = json.loads(data.out)
+    last = report["findings"][-1]
+    assert (report["unchecked"], last["severity"], cause in last["message"]) == (
         1,
-        {"format": 1, "messages": 3, "findings": findings},
+        "unchecked",
+        True,
     )
-    assert validate([], "--format=json") == (0, ['{"format": 1, "messages": 0, "findings": []}'])
+    assert cause in next(line for line in github.out.splitlines() if line.startswith("::error"))
+    assert json.loads(sarif.out)["runs"][0]["invocations"][0]["executionSuccessful"] is False
+
+
+def test_empty_standard_input_is_exit_2(here):
+    done = subprocess.run([*COMMAND, "-"], input="", capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (
+        2,
+        "error: <stdin> is empty, so nothing was checked\n",
+    )
+
+
+def test_a_violation_outweighs_a_check_that_was_given_up(validate):
+    assert validate(BROKEN_SCHEMA)[0] == 0
+    assert validate([*BROKEN_SCHEMA, *tool_call(structuredContent={}), "Bye"])[0] == 1
+
+
+def test_the_summary_counts_error_responses(validate):
+    log = [ask_modern(1, "tools/list"), refuse(1, -32603)] * 2
+    summary = "Messages: 4. Error responses: 2. Violations: 0. Deprecated features: 0."
+    assert validate(log) == (0, [summary])
+
+
+TWICE_WRONG = [*handshake(LEGACY), LOG_LINE, *tool_call(1, content=1), *tool_call(2, content=2)]
+
+
+def test_github(validate):
+    code, (summary, error, warning) = validate(TWICE_WRONG, "--format", "github")
+    assert (code, summary.endswith("Violations: 2. Deprecated features: 1.")) == (1, True)
+    assert error == (
+        "::error file=log,line=6,title=schema::"
+        "$.result.content: expected an array, found 1 (on 2 lines, the last is 8)"
+    )
+    assert warning.startswith("::warning file=log,line=4,title=deprecated::")
+
+
+def test_sarif_follows_a_fault_when_its_line_moves(validate):
+    def results(log):
+        report = json.loads("".join(validate(log, "--format", "sarif")[1]))
+        return report["runs"][0]["results"]
+
+    before, after = results(TWICE_WRONG), results([*handshake(LEGACY), *tool_call(7, content=3)])
+    assert [(each["ruleId"], each["level"]) for each in before] == [
+        ("schema", "error"),
+        ("deprecated", "warning"),
+    ]
+    assert before[0]["locations"] != after[0]["locations"]
+    assert before[0]["partialFingerprints"] == after[0]["partialFingerprints"]
 
 
 def test_an_extension_on_the_command_line(validate):

@@ -172,11 +172,17 @@ def test_an_error_without_an_id():
     assert (places(found), places(found, "note")) == ([], ["4 $.id"])
 
 
-@pytest.mark.parametrize("id", [{"id": None}, {}])
-def test_a_notification_gets_no_answer(id):
-    error = {"jsonrpc": "2.0", "error": {"code": -32601, "message": "No."}, **id}
-    assert said(judge(*handshake(LEGACY), error)) == [
+def test_a_notification_gets_no_answer():
+    assert said(judge(*handshake(LEGACY), refuse(None, -32601))) == [
         "violation: this answers a notification, which must get no response"
+    ]
+
+
+@pytest.mark.parametrize("revision", ["2025-06-18", LEGACY])
+def test_http_may_refuse_a_notification(revision):
+    error = {"jsonrpc": "2.0", "error": {"code": -32000, "message": "No."}}
+    assert said(judge(*handshake(revision), error)) == [
+        "note: only over HTTP may an error refuse a notification"
     ]
 
 

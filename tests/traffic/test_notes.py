@@ -105,9 +105,7 @@ def test_a_capability_that_the_client_did_not_declare():
     inner = {"method": "elicitation/create", "params": form}
     asking = {"resultType": "input_required", "inputRequests": {"tea": inner}}
     assert judge(*modern_tool_call(1, {CAPABILITIES: {"elicitation": {}}}, **asking)) == []
-    assert places(judge(*modern_tool_call(**asking)), "note") == [
-        "2 $.result.inputRequests.tea.method"
-    ]
+    assert places(judge(*modern_tool_call(**asking))) == ["2 $.result.inputRequests.tea.method"]
 
 
 def test_a_method_of_something_that_was_declared():

@@ -84,7 +84,7 @@ def test_the_oldest_open_requests_are_forgotten(monkeypatch):
     monkeypatch.setattr(pairing, "MOST_OPEN_IDS", 2)
     calls = [tool_call(id, content=7) for id in (1, 2, 3)]
     found = judge(*(c[0] for c in calls), *(c[1] for c in calls), source=LEGACY)
-    assert places(found, "note") == ["4 $.id"]
+    assert places(found, "unchecked") == ["4 $.id"]
     assert places(found) == ["5 $.result.content", "6 $.result.content"]
 
 
@@ -157,5 +157,5 @@ def test_subscriptions():
         "violation: a subscription starts with notifications/subscriptions/acknowledged",
         "violation: this subscription did not ask for promptsListChanged",
         'violation: no subscriptions/listen request has this id: "1"',
-        f"violation: a notification on a subscription needs {SUBSCRIPTION}",
+        f"violation: {unmarked['method']} travels only on a subscription, so it needs {SUBSCRIPTION}",
     ]

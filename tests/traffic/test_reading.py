@@ -1,5 +1,6 @@
 """The forms that a log comes in, and the files that are no log."""
 
+import base64
 import gzip
 import io
 import json
@@ -45,6 +46,15 @@ FORMS = {
     "events of several lines": "".join(map(split_event, MESSAGES)),
     "other events": "event: endpoint\ndata: /post\n\n" + "".join(map(split_event, MESSAGES)),
     "events among JSON": as_lines([LINES[0], "event: message", f"data: {LINES[1]}", *LINES[2:]]),
+    "events with no blank lines": "".join(f"event: message\ndata: {line}\n" for line in LINES),
+    "a type after its data": "".join(
+        f"data: tick\nevent: beat\n\ndata: {line}\nevent: message\n\n" for line in LINES
+    ),
+    "bodies that are no messages": "".join(
+        f"{JSON_HEADERS}{line}HTTP/1.1 202 Accepted\ndate: now\n\nAccepted" for line in LINES
+    )
+    + "HTTP/1.1 404 Not Found\ncontent-type: text/html\n\n<html>\n</html>\n",
+    "headers with no body": f"{JSON_HEADERS}{CLEAN}HTTP/1.1 202 Accepted\ndate: now\n\n",
     "array": json.dumps(MESSAGES) + "\n",
     "indented array": json.dumps(MESSAGES, indent=2) + "\n",
     "array of lines": "[" + ",\n".join(LINES) + "]\n",
@@ -110,6 +120,34 @@ def test_a_bad_line_spoils_only_itself(line, cause, at):
     assert [entry.value for entry in found] == MESSAGES
 
 
+@pytest.mark.parametrize(
+    "stray",
+    [
+        "event: started",
+        "HTTP/1.1 200 OK",
+        "id: 7",
+        "data: loaded",
+        "[ { name: 'a' } ]",
+        "[\n  { name: 'a' },\n  { name: 'b' }\n]",
+    ],
+)
+@pytest.mark.parametrize("after", [[], ["Traceback (most recent call last):", "KeyError: 7"]])
+@pytest.mark.parametrize("at", [0, 2, 5])
+def test_a_stray_line_does_not_change_the_form_of_the_log(stray, after, at):
+    printed = [*stray.split("\n"), *after]
+    found = read(as_lines([*LINES[:at], *printed, *LINES[at:]]))
+    assert [entry.line for entry in found if entry.fault] == [
+        at + n for n, _ in enumerate(printed, 1)
+    ]
+    assert [entry.value for entry in found if not entry.fault] == MESSAGES
+
+
+def test_a_client_may_answer_between_the_events_of_a_stream():
+    asked, answered = json.dumps(ask(1, "ping")), json.dumps(answer(1))
+    assert [entry.fault for entry in read(f"{HEADERS}data: {asked}\n\n{answered}\n")] == [None] * 2
+    assert "follows data:" in read(f"{asked}\n{HEADERS}{answered}\n")[1].fault.message
+
+
 def test_a_server_that_indents_its_answers():
     found = read(as_lines([LINES[0], json.dumps(MESSAGES[1], indent=2)]))
     assert "must be written on one line" in found[1].fault.message
@@ -123,8 +161,21 @@ def test_a_log_may_hold_nothing_but_a_broken_message(line):
 def har():
     bodies = [{"request": {"postData": {"text": line}}, "response": {}} for line in LINES[:-1]]
     last = {"request": {}, "response": {"content": {"text": f"data: {LINES[-1]}\n\n"}}}
-    return {"log": {"version": "1.2", "entries": [*bodies, last]}}
+    bodies[0]["response"] = encoded(bodies.pop(1)["request"]["postData"]["text"])
+    bodies[1]["response"] = encoded("Accepted")
+    page = {"request": {}, "response": {"content": {"text": '<p>"jsonrpc"</p>'}}}
+    return {"log": {"version": "1.2", "entries": [page, *bodies, last]}}
 
+
+def encoded(body):
+    return {"content": {"text": base64.b64encode(body.encode()).decode(), "encoding": "base64"}}
+
+
+PAIRS = [
+    {"response": MESSAGES[1], "request": MESSAGES[0]},
+    {"response": None, "request": MESSAGES[2]},
+    {"response": MESSAGES[4], "request": MESSAGES[3]},
+]
 
 WRAPPED = [{"dir": "in", "msg": message} for message in MESSAGES]
 NO_LOGS = {
@@ -141,6 +192,10 @@ NO_LOGS = {
         as_lines({"in" if "method" in each else "out": each} for each in MESSAGES),
         "wrapped",
     ),
+    "pairs": (as_lines(PAIRS), "wrapped"),
+    "indented pairs": (as_lines(json.dumps(each, indent=2) for each in PAIRS), "wrapped"),
+    "pairs in an array": (json.dumps(PAIRS, indent=2), "wrapped"),
+    "pairs under a key": (json.dumps({"history": PAIRS}, indent=2), "wrapped"),
     "wrapped": (as_lines(WRAPPED), "wrapped"),
     "wrapped in an array": (json.dumps(WRAPPED, indent=1), "wrapped"),
     "wrapped as text": (as_lines({"method": "POST", "it's": line} for line in LINES), "wrapped"),
@@ -167,6 +222,7 @@ def test_the_advice_for_another_form_works(here, text, cause):
         ('{"level": "info"}\n', "holds no JSON-RPC messages"),
         ("HTTP/1.1 404 Not Found\n\n<html></html>\n", "holds no JSON-RPC messages"),
         ("event: endpoint\ndata: /post\n\n", "holds no JSON-RPC messages"),
+        (json.dumps({"request": {"method": "ping"}}, indent=1), "holds no JSON-RPC messages"),
         ("[1, 2]", "holds no JSON-RPC messages"),
         (f"sent {{tea}} {LINES[0]}\n", "remove that text"),
         (json.dumps(MESSAGES, indent=1)[:-30], "starts as a JSON array, but is not one"),
@@ -181,7 +237,7 @@ def test_a_file_that_is_no_log(content, cause):
 
 @pytest.mark.parametrize("content", ["", "\ufeff\n\n", "[\n]\n"])
 def test_an_empty_log(content):
-    assert read(content) == []
+    assert refusal(content).message == "log is empty, so nothing was checked"
 
 
 @pytest.mark.parametrize("form", ["JSON Lines", "events of several lines", "indented array"])

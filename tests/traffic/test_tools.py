@@ -1,11 +1,12 @@
 """Results against the output schema that a server listed, which is a peer's input."""
 
-import urllib.request
+import json
+import socket
 import uuid
 
 import pytest
 
-from codegen.traffic.checks import json_schemas
+from tests import support
 from tests.traffic.logs import (
     CACHED,
     COMPLETE,
@@ -62,7 +63,7 @@ def test_a_misfit_names_the_tool_and_spells_the_value_as_json():
     (found,) = said(structured(CUPS, {"cups": None}))
     assert found == (
         'violation: this does not fit the outputSchema of "brew" (type): '
-        "null is not of type 'integer'"
+        'null is not of type "integer"'
     )
 
 
@@ -103,12 +104,18 @@ def test_a_revision_without_output_schemas_needs_none():
         ({"$schema": "https://json-schema.org/draft-07/schema", "const": 1}, 1, True),
         ({"pattern": r"^(?<word>\w+)$"}, "tea", "tea\n"),
         ({"pattern": r"^\p{L}+$", "type": "string"}, "thé", 1),
+        ({"pattern": r"^[\w-.]+[+-\d]$"}, "a-b.c-", "a,b1"),
+        ({"pattern": r"^\<a\_b\>\\d\.$"}, r"<a_b>\d.", "a_b1."),
+        ({"patternProperties": {r"^[\w-.]$": False}}, {"é": 1}, {"-": 1}),
+        ({"$defs": {"Pot<é 1>": {"const": 1}}, "$ref": "#/$defs/Pot<é 1>"}, 1, 2),
+        ({"$schema": DRAFT_7, "contentEncoding": "base64", "type": "string"}, "!", 1),
+        ({"pattern": "^(a+)+$"}, "aa", "a" * 60 + "!"),
         ({"properties": {"$ref": {"const": {"$ref": "a.json"}}}}, {}, {"$ref": 1}),
     ],
 )
 def test_schemas_that_can_be_used(schema, good, bad):
-    assert structured(schema, good) == []
-    assert [each.line for each in structured(schema, bad)] == [4]
+    assert [each for each in structured(schema, good) if each.line == 4] == []
+    assert [each.line for each in structured(schema, bad) if each.line > 2] == [4]
     assert len(places(structured(schema, bad))) == 1
 
 
@@ -140,27 +147,88 @@ def test_what_only_some_peers_refuse_gets_a_note(schema, good, refused):
         ({"type": "int"}, "not valid JSON Schema"),
         ({"properties": {"cups": {"required": True}}}, "not valid JSON Schema"),
         ({"$schema": "https://example.com/mine"}, "dialect of JSON Schema is unknown"),
-        ({"$ref": "https://example.com/cups.json"}, "another document"),
         ({"properties": {"unused": {"$ref": "cups.json"}}}, "another document"),
         ({"$ref": "#/$defs/missing"}, "leads to nothing"),
-        ({"$ref": "#"}, "in a circle"),
-        ({"$ref": "#/title", "title": "Cups"}, "cannot be applied"),
-        ({"$dynamicRef": "https://example.com/cups.json#a"}, "cannot be applied"),
-        ({"patternProperties": {"(": {}}}, "cannot be applied"),
+        ({"$ref": "#/title", "title": "Cups"}, "not valid JSON Schema"),
+        ({"patternProperties": {"(": {}}}, "not valid JSON Schema"),
     ],
 )
-def test_a_schema_that_cannot_be_used_gets_a_note(monkeypatch, schema, cause):
-    fetched = []
-    monkeypatch.setattr(urllib.request, "urlopen", fetched.append)
-    (found,) = said(structured(schema, {"cups": "2"}))
-    assert (found.startswith("note: "), cause in found, fetched) == (True, True, [])
+def test_a_schema_that_cannot_be_used_leaves_its_results_unchecked(schema, cause):
+    listed, called = said(structured(schema, {"cups": "2"}))
+    assert listed.startswith("note: ") and cause in listed
+    assert called.startswith('unchecked: the outputSchema of "brew" cannot be applied')
 
 
-def test_a_pattern_that_never_finishes(monkeypatch):
-    monkeypatch.setattr(json_schemas, "SECONDS_FOR_A_VALUE", 0.05)
-    assert said(structured({"pattern": "^(a+)+$"}, "a" * 60 + "!")) == [
-        'note: the outputSchema of "brew" cannot be applied: it takes more than 0.05 seconds'
+@pytest.mark.parametrize("keyword", ["$ref", "$dynamicRef", "$schema"])
+def test_no_other_document_is_read(here, keyword):
+    file = support.write(here / "cups.json", json.dumps(CUPS))
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        for address in (file.as_uri(), f"http://127.0.0.1:{server.getsockname()[1]}/cups.json"):
+            found = structured({keyword: address}, {"cups": "2"})
+            assert [each.remark.severity for each in found] == ["note", "unchecked"]
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def test_a_pattern_that_never_finishes_is_given_up():
+    assert said(structured({"pattern": r"^(?=a)(a+)+\1$"}, "a" * 60 + "!")) == [
+        'unchecked: the outputSchema of "brew" cannot be applied: a pattern takes too many steps'
     ]
+
+
+def test_a_large_result_does_not_stop_the_checks_after_it():
+    rows = [{"cups": number} for number in range(5000)]
+    schema = {"type": "object", "properties": {"rows": {"items": CUPS, "uniqueItems": True}}}
+    good = tool_call(1, structuredContent={"rows": rows})
+    bad = tool_call(2, structuredContent={"rows": [*rows, {"cups": "2"}]})
+    assert places(judge(*handshake(LEGACY), *listing(schema), *good, *bad)) == [
+        "9 $.result.structuredContent.rows[5000].cups"
+    ]
+
+
+def test_choices_that_nest_deeply_still_get_their_verdict():
+    def branch(tag):
+        return {"type": "object", "properties": {"op": {"const": tag}, "of": {"$ref": "#"}}}
+
+    def nested(depth, leaf):
+        return {"op": "-", "of": nested(depth - 1, leaf)} if depth else leaf
+
+    schema = {"anyOf": [branch("+"), branch("-"), {"type": "integer", "minimum": 0}]}
+    assert structured(schema, nested(100, 1)) == []
+    assert places(structured(schema, nested(2, -1))) == ["4 $.result.structuredContent.of.of"]
+    (found,) = said(structured(schema, nested(100, -1)))
+    assert found.startswith("violation: ") and found.endswith("too long to find out where")
+
+
+def test_what_some_clients_refuse_of_a_failed_call_and_of_a_dialect():
+    start = [*handshake(LEGACY), *listing(CUPS)]
+    assert judge(*start, *tool_call(isError=True, structuredContent={"cups": 2})) == []
+    found = judge(*start, *tool_call(isError=True, structuredContent={"why": "Cold"}))
+    assert (places(found), places(found, "note")) == ([], ["7 $.result.structuredContent"])
+    assert structured({"$schema": "https://json-schema.org/draft/2020-12/schema"}, 1) == []
+    assert places(structured({"$schema": DRAFT_7}, 1), "note") == [
+        "2 $.result.tools[0].outputSchema.$schema"
+    ]
+
+
+@pytest.mark.parametrize(
+    "properties",
+    [
+        {"x-mcp-header": {"type": "number"}},
+        {"a": {"type": "object", "default": {"x-mcp-header": ""}}},
+        {"a": {"type": ["string", "null"], "x-mcp-header": "A"}},
+    ],
+)
+def test_what_only_looks_like_a_wrong_header(properties):
+    listed = [{"name": "brew", "inputSchema": {"type": "object", "properties": properties}}]
+    assert judge(ask_modern(1, "tools/list"), answer(1, tools=listed, **CACHED)) == []
+
+
+def test_an_older_revision_has_no_headers():
+    schema = {"type": "object", "properties": {"a": {"x-mcp-header": ""}}}
+    listed = [{"name": "brew", "inputSchema": schema}]
+    assert judge(ask(1, "tools/list"), answer(1, tools=listed), source=LEGACY) == []
 
 
 def test_an_invalid_input_schema_gets_a_note():

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from codegen.model import patterns
 from codegen.model.types import Array, Json, Tuple, Type
 from codegen.traffic.checks.scalars import Check, anything, mismatch
-from codegen.traffic.findings import Remark, Remarks, under, violation
+from codegen.traffic.findings import Remark, Remarks, Rule, under
 
 MOST_REMARKS = 100
 """How many violations, and how many notes, are kept for one array or object."""
@@ -67,7 +67,7 @@ def compile_tuple(type_: Tuple, spelling: str, checks: Mapping[Type, Check]) -> 
 
 def wrong_length(expected: str, value: list[Json]) -> Remark:
     """Report an array that has too few or too many items."""
-    return violation(f"expected {expected}", detail=f", found {len(value)}")
+    return Rule.SCHEMA.violation(f"expected {expected}", detail=f", found {len(value)}")
 
 
 def compile_object(
@@ -104,7 +104,9 @@ def compile_object(
                 _add(found, key, remarks)
         if not value.keys() >= required_keys:
             missing = [key for key in required if key not in value]
-            found += [violation(f"the required key {key} is missing", key) for key in missing]
+            found += [
+                Rule.SCHEMA.violation(f"the required key {key} is missing", key) for key in missing
+            ]
         return _finished(found) if found else ()
 
     def check_only_kind(value: Json) -> Remarks:
@@ -117,5 +119,7 @@ def _advise_against_null(remarks: Remarks) -> Remarks:
     """Replace the mismatch of an optional field that holds `null` with what to do about it."""
     for remark in remarks:
         if remark.severity == "violation":
-            return [violation(f"{remark.reason}, found null; leave the key out instead")]
+            return [
+                remark.rule.violation(f"{remark.reason}, found null; leave the key out instead")
+            ]
     return remarks

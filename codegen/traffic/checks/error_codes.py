@@ -7,7 +7,7 @@ from codegen.protocol import contract
 from codegen.traffic.checks import prose
 from codegen.traffic.checks.scalars import mismatch
 from codegen.traffic.checks.shapes import Shape, Shapes
-from codegen.traffic.findings import Remarks, under, violation
+from codegen.traffic.findings import Remarks, Rule, under
 from codegen.traffic.members import JsonObject
 
 
@@ -34,7 +34,7 @@ class ErrorCodes:
         if not isinstance(code, (int, float)):
             return ()
         if prose.is_fraction(code):
-            return under("code", mismatch("an integer", code))
+            return under("code", mismatch("an integer", code, Rule.ERROR_CODE))
         if shape := self._types.get(code):
             return shape.check(error)
         if any_code:
@@ -42,8 +42,8 @@ class ErrorCodes:
         code = int(code)
         if replacement := self._codes.retired.get(code):
             reason = f"{self._revision} has retired the code {code}; send {replacement}"
-            return [violation(reason, "code")]
+            return [Rule.ERROR_CODE.violation(reason, "code")]
         if self._codes.is_undefined(code):
             reason = f"the code {code} is reserved, and {self._revision} does not define it"
-            return [violation(reason, "code")]
+            return [Rule.ERROR_CODE.violation(reason, "code")]
         return ()

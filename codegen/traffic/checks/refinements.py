@@ -11,7 +11,7 @@ from codegen.traffic.checks import containers, prose
 from codegen.traffic.checks.releases import Releases
 from codegen.traffic.checks.scalars import Check
 from codegen.traffic.checks.shapes import Refinements
-from codegen.traffic.findings import Remark, Remarks, note
+from codegen.traffic.findings import Remark, Remarks, Rule
 
 
 class ProtocolRefinements(Refinements):
@@ -68,7 +68,8 @@ class ProtocolRefinements(Refinements):
     def _of_other_releases(self, keys: Mapping[str, str]) -> dict[str, Remark]:
         revision = self._revision.name
         return {
-            key: note(f"{revision} has no key {key}; it {where}") for key, where in keys.items()
+            key: Rule.IGNORED_KEY.note(f"{revision} has no key {key}; it {where}")
+            for key, where in keys.items()
         }
 
     def _name_in_revision(self, declaration: Declaration) -> str | None:
@@ -110,7 +111,9 @@ def _python_spellings(owner: Declaration) -> dict[str, Remark]:
     for field in owner.body.fields if isinstance(owner.body, Object) else ():
         spelling = re.sub("(?<=[a-z])(?=[A-Z])", "_", field.name).lower().strip("_")
         if spelling != field.name:
-            found[spelling] = note(f"peers ignore {spelling}; the key is spelt {field.name}")
+            found[spelling] = Rule.IGNORED_KEY.note(
+                f"peers ignore {spelling}; the key is spelt {field.name}"
+            )
     return found
 
 
@@ -132,7 +135,7 @@ def _only_keys(undeclared: Mapping[str, Remark]) -> Check:
 
 def _deprecated(record: Deprecation, check: Check) -> Check:
     """Add a note to each use. It stands for the parts of the value that the same SEP deprecates."""
-    remark = Remark("note", record.message, deprecation=record)
+    remark = Remark(Rule.DEPRECATED, "note", record.message, deprecation=record)
 
     def is_covered(inner: Deprecation | None) -> bool:
         return inner is not None and inner.sep == record.sep and not inner.values

@@ -16,7 +16,7 @@ from codegen.traffic.checks.releases import Releases
 from codegen.traffic.checks.scalars import Check, mismatch
 from codegen.traffic.checks.shapes import Shape, Shapes
 from codegen.traffic.checks.whole_messages import with_whole_messages
-from codegen.traffic.findings import Remarks, either, show, under, violation
+from codegen.traffic.findings import Remarks, Rule, either, show, under
 from codegen.traffic.members import JsonObject, text_at
 
 
@@ -52,6 +52,8 @@ class Rulebook:
         self.methods = {name: _rules(self._shapes, each) for name, each in own_methods.items()}
         self.extensions: set[str] = set()
         """The identifiers of the extensions that apply."""
+        self.extension_of_result: dict[tuple[str | None, str | None], str] = {}
+        """By method and tag, the extension that adds such a result to a method of the core."""
         for addition in revision.additions:
             if addition.is_on:
                 self._add(addition)
@@ -76,6 +78,8 @@ class Rulebook:
         for name, results in extension.results.items():
             added = {tag: Shape(shapes, type_) for tag, type_ in results.items()}
             rules = self.methods[name]
+            for tag in added.keys() - rules.results.keys():
+                self.extension_of_result[name, tag] = extension.identifier
             self.methods[name] = replace(rules, results={**rules.results, **added})
 
     def check_call(self, message: JsonObject, rules: MethodRules | None) -> Remarks:
@@ -85,11 +89,15 @@ class Rulebook:
             return self._envelope(kind)(message)
         name = rules.method.name
         if rules.method.embedded:
-            return [violation(f"in {self.name}, {name} travels only inside a result", "method")]
+            return [
+                Rule.SCHEMA.violation(
+                    f"in {self.name}, {name} travels only inside a result", "method"
+                )
+            ]
         if rules.method.kind == kind:
             return rules.message.check(message)
         demand = "has no id" if kind == "request" else "needs an id"
-        return [violation(f"{name} is a {rules.method.kind}, so it {demand}", "id")]
+        return [Rule.JSON_RPC.violation(f"{name} is a {rules.method.kind}, so it {demand}", "id")]
 
     def unknown_method(self, name: str) -> str:
         """Say that a method is not of this revision, and where it is."""
@@ -149,7 +157,10 @@ class Rulebook:
         remarks, tags = shape.check(result), self.contract.result_tags
         if tags and (tag := self.tag_of(result)) and (needed := tags.needs_one_of.get(tag)):
             if result.keys().isdisjoint(needed):
-                return [*remarks, violation(f"a result of type {show(tag)} needs {either(needed)}")]
+                return [
+                    *remarks,
+                    Rule.SCHEMA.violation(f"a result of type {show(tag)} needs {either(needed)}"),
+                ]
         return remarks
 
     def check_error_envelope(self, message: JsonObject) -> Remarks:

@@ -6,7 +6,7 @@ from typing import TypeAlias, assert_never
 
 from codegen.model import patterns
 from codegen.model.types import Boolean, Json, Literal, Null, Number, String
-from codegen.traffic.findings import Remarks, show, violation
+from codegen.traffic.findings import Remarks, Rule, show
 
 Check: TypeAlias = Callable[[Json], Remarks]
 """Returns what there is to say about a value, which is nothing when all is well."""
@@ -19,9 +19,9 @@ def anything(value: Json) -> Remarks:
     return ()
 
 
-def mismatch(expected: str, value: Json) -> Remarks:
+def mismatch(expected: str, value: Json, rule: Rule = Rule.SCHEMA) -> Remarks:
     """Report a value that is not what was expected."""
-    return [violation(f"expected {expected}", detail=f", found {show(value)}")]
+    return [rule.violation(f"expected {expected}", detail=f", found {show(value)}")]
 
 
 def kinds(type_: ScalarType) -> Sequence[type]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from codegen.model.types import Json, Scalar
 from codegen.traffic.checks.scalars import Check, mismatch
-from codegen.traffic.findings import Remarks, count_violations, either, show, under, violation
+from codegen.traffic.findings import Remarks, Rule, count_violations, either, show, under
 
 _MOST_CHOICES = 12
 
@@ -98,12 +98,18 @@ def _by_tag(arms: Sequence[Arm], hint: Callable[[str, Scalar], str]) -> Check:
 
     def check(value: Json) -> Remarks:
         if not isinstance(value, dict) or key not in value:
-            return [violation(f"the required key {key} is missing; expected {expected}", key)]
+            return [
+                Rule.SCHEMA.violation(
+                    f"the required key {key} is missing; expected {expected}", key
+                )
+            ]
         tag = value[key]
         if isinstance(tag, (dict, list)) or tag is None:
             return under(key, mismatch(expected, tag))
         if check_arm := checks.get(tag):
             return check_arm(value)
-        return [violation(f"expected {expected}, found {show(tag)}{hint(key, tag)}", key)]
+        return [
+            Rule.SCHEMA.violation(f"expected {expected}, found {show(tag)}{hint(key, tag)}", key)
+        ]
 
     return check

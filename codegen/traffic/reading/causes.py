@@ -1,20 +1,33 @@
 """Says why a file holds no traffic that can be read, and how to get the messages out of it."""
 
+import contextlib
 import json
+import os
 import re
 import shlex
 from collections.abc import Sequence
 
 from codegen.errors import InputError, Problem, Span
+from codegen.model.types import Json
 from codegen.traffic.reading import entries
 from codegen.traffic.reading.entries import Entry
 
 _HAR = re.compile(r'\{\s*"log"\s*:\s*\{')
-_HAR_BODIES = ".log.entries[] | .request.postData.text, .response.content.text | values"
+# A browser also records pages and scripts, and may encode a body.
+_HAR_BODIES = (
+    ".log.entries[] | .request.postData, .response.content"
+    ' | if .encoding == "base64" then .text // "" | @base64d else .text end | strings'
+    r' | select(test("^\\s*([{[:]|event:|data:|id:|retry:)") and contains("\"jsonrpc\""))'
+    r' | . + "\n"'
+)
 _MESSAGE_PATTERN = '{.*"jsonrpc".*}'
 # Node.js loggers add such as ` { metadata: undefined }`. None of these characters is special to sed.
 _BRACED_SUFFIX = re.compile(r" \{[\w :,=-]*\}$", re.ASCII)
 _MOST_SELECTORS = 10
+_NO_MESSAGES = (
+    "this holds no JSON-RPC messages; "
+    "a log is JSON Lines, a captured event stream or one JSON array"
+)
 
 
 def not_traffic(start: Sequence[Entry], file: str, *, is_array: bool) -> InputError:
@@ -29,32 +42,54 @@ def _cause(start: Sequence[Entry], *, is_array: bool) -> tuple[Entry, str]:
     if "\0" in first.text or not entries.is_utf8(first.text):
         return first, "not UTF-8 text; save the file as UTF-8, and uncompressed"
     if _HAR.match("".join(entry.text[:100] for entry in start[:3])):
-        return first, _advise("this is a HAR file", ["jq", "-r", f'{_HAR_BODIES} | . + "\\n"'])
+        return first, _advise("this is a HAR file", ["jq", "-r", _HAR_BODIES])
     if first.text == "{":
-        return first, _advise("this is indented JSON", ["jq", "-c", "."])
+        return first, _indented_cause(start)
     for entry in start:
         if any(entries.wrapped_messages(entry.value)):
             return entry, _wrapper_cause(start, is_array=is_array)
         if entry.fault and not entry.text.startswith("{") and '"jsonrpc"' in _braced(entry.text):
             return entry, _prefix_cause(entry)
-    return first, (
-        "this holds no JSON-RPC messages; "
-        "a log is JSON Lines, a captured event stream or one JSON array"
-    )
+    return first, _NO_MESSAGES
+
+
+def _indented_cause(lines: Sequence[Entry]) -> str:
+    """Look at the first records, since they may be messages or only hold some."""
+    text = "".join(entry.text for entry in lines)
+    records: list[Entry] = []
+    with contextlib.suppress(ValueError, RecursionError):
+        while len(records) < _MOST_SELECTORS:
+            value, end = json.JSONDecoder().raw_decode(text)
+            records.append(Entry(0, text[:end], value))
+            text = text[end:]
+    if not records:
+        # The first record is longer than what was read, so only its start can tell.
+        records.append(entries.parse(text, 0))
+    if records[0].is_traffic:
+        return _advise("this is indented JSON", ["jq", "-c", "."])
+    if any(entries.wrapped_messages(records[0].value)):
+        return _wrapper_cause(records, is_array=False)
+    return _NO_MESSAGES
 
 
 def _wrapper_cause(records: Sequence[Entry], *, is_array: bool) -> str:
-    """Select every place that holds a message, since requests and answers may each have one."""
-    places = [keys for record in records for keys in entries.wrapped_messages(record.value)]
-    selectors = [_jq_selector(keys) for keys in dict.fromkeys(places)]
+    """Select every place that holds a message. Those of requests come before their answers'."""
+    places = [place for record in records for place in entries.wrapped_messages(record.value)]
+    places.sort(key=lambda place: not _is_call(place[1]))
+    paths = [(None, *keys) if is_array else keys for keys, _ in places]
+    outer = os.path.commonprefix([path[:-1] for path in paths])
+    selectors = list(dict.fromkeys(_jq_selector(path[len(outer) :]) for path in paths))
     program = f"{', '.join(selectors[:_MOST_SELECTORS])} | values"
-    command = ["jq", "-rc", f".[] | {program}" if is_array else program]
+    command = ["jq", "-rc", f"{_jq_selector(outer)} | {program}" if outer else program]
     return _advise("each message is wrapped in another object", command)
 
 
-def _jq_selector(keys: Sequence[str]) -> str:
-    names = [key if key.isascii() and key.isidentifier() else json.dumps(key) for key in keys]
-    return "." + " | objects | .".join(names)
+def _is_call(message: Json) -> bool:
+    return "method" in message if isinstance(message, dict) else '"method"' in str(message)
+
+
+def _jq_selector(keys: Sequence[str | None]) -> str:
+    return "." + "".join("[]?" if key is None else f"[{json.dumps(key)}]?" for key in keys)
 
 
 def _braced(text: str) -> str:

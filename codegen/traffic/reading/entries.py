@@ -1,14 +1,14 @@
 """One piece of a log: a JSON value, or text that should have been one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pydantic_core import from_json
 
 from codegen.errors import InputError
 from codegen.model.types import Json
-from codegen.traffic.findings import Remark, show, violation
+from codegen.traffic.findings import Remark, Rule, show
 
 LONGEST_MESSAGE = 64 << 20
 """In characters."""
@@ -71,18 +71,23 @@ def _looks_like_traffic(value: Json) -> bool:
     return (is_response or "method" in value) and not any(map(_is_held_message, value.values()))
 
 
-def wrapped_messages(value: Json) -> Iterator[tuple[str, ...]]:
-    """Yield the keys that lead to each message in a logger's record."""
-    for key, held in value.items() if isinstance(value, dict) else ():
+def wrapped_messages(value: Json) -> Iterator[tuple[tuple[str | None, ...], Json]]:
+    """Yield each message in a logger's record, with the keys that lead to it. None is any item."""
+    members: Iterable[tuple[str | None, Json]] = ()
+    if isinstance(value, dict):
+        members = value.items()
+    elif isinstance(value, list):
+        members = ((None, item) for item in value)
+    for key, held in members:
         if _is_held_message(held):
-            yield (key,)
+            yield (key,), held
         else:
-            yield from ((key, *keys) for keys in wrapped_messages(held))
+            yield from (((key, *keys), message) for keys, message in wrapped_messages(held))
 
 
 def _is_held_message(value: Json) -> bool:
     if isinstance(value, str):
-        return value.startswith("{") and '"jsonrpc"' in value
+        return value.startswith(("{", "event:", "data:", "id:")) and '"jsonrpc"' in value
     return isinstance(value, dict) and "jsonrpc" in value
 
 
@@ -95,17 +100,21 @@ def too_long(file: str, line: int) -> InputError:
 
 def _fault(text: str, error: str) -> Remark:
     if not is_utf8(text):
-        return violation("this is not UTF-8, as every message must be")
+        return Rule.TEXT.violation("this is not UTF-8, as every message must be")
     if error.startswith("recursion limit"):
-        return violation("this is nested too deeply for peers to read")
+        return Rule.TEXT.violation("this is nested too deeply for peers to read")
     if not text.startswith("{"):
-        return violation("this is not JSON", detail=f": {show(text)}")
+        return Rule.TEXT.violation("this is not JSON", detail=f": {show(text)}")
     if text == "{":
-        return violation("this is not JSON", detail=": a message must be written on one line")
+        return Rule.TEXT.violation(
+            "this is not JSON", detail=": a message must be written on one line"
+        )
     if "surrogate" in error or "end of hex escape" in error:
-        return violation("a string has half of a surrogate pair", detail=_place(text, error))
+        return Rule.TEXT.violation(
+            "a string has half of a surrogate pair", detail=_place(text, error)
+        )
     cause = error.partition(" at line ")[0]
-    return violation("this is not JSON", detail=f": {cause}{_place(text, error)}")
+    return Rule.TEXT.violation("this is not JSON", detail=f": {cause}{_place(text, error)}")
 
 
 def _place(text: str, error: str) -> str:

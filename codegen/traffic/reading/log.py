@@ -6,6 +6,7 @@ import re
 from collections.abc import Generator, Iterator
 from typing import IO, BinaryIO
 
+from codegen.errors import InputError
 from codegen.traffic.reading import arrays, causes, entries, lines
 from codegen.traffic.reading.entries import Entry
 
@@ -13,6 +14,7 @@ from codegen.traffic.reading.entries import Entry
 _LONGEST_START = 1 << 20
 _OPENS_ARRAY = re.compile(r"\[[\s\[]*(\{|$)")
 _MOST_ENTRIES_BEFORE_TRAFFIC = 1000
+_MARK_OF_MESSAGE = "jsonrpc"
 
 
 def read(stream: BinaryIO, file: str) -> Generator[Entry, None, None]:
@@ -38,17 +40,22 @@ def _read_text(text: IO[str], file: str) -> Iterator[Entry]:
         if first.fault is None and not _could_be_batch(first):
             following = _up_to_next_text(text)
             is_array = not "".join(following).strip(lines.PADDING)
-        else:
-            is_array = first.fault is not None
+        elif first.fault is not None:
+            start = _up_to_first_message(start, text)
+            # A server may have printed an array before its first message.
+            before, mark, _ = start.partition(_MARK_OF_MESSAGE)
+            is_array = not mark or before.count("[") > before.count("]")
     if is_array:
         found = arrays.read(start, text, first_line, file)
     else:
-        if len(start) == _LONGEST_START and not start.endswith("\n"):
+        if not start.endswith("\n"):
             start += text.readline(entries.LONGEST_MESSAGE)
         rest = iter(lambda: text.readline(entries.LONGEST_MESSAGE + 1), "")
-        found = lines.read(itertools.chain([start], following, rest), first_line, file)
+        found = lines.read(itertools.chain(io.StringIO(start), following, rest), first_line, file)
     opening = _opening(found, file, is_array=is_array)
-    if start and not is_array and not opening:
+    if not opening and (is_array or not start):
+        raise InputError(f"{file} is empty, so nothing was checked")
+    if not opening:
         # There was text, so it was all headers, or events that are no messages.
         raise causes.not_traffic([Entry(first_line, start)], file, is_array=False)
     yield from opening
@@ -60,6 +67,15 @@ def _could_be_batch(entry: Entry) -> bool:
     items = entry.value if isinstance(entry.value, list) else []
     kinds = {isinstance(item, dict) and "method" in item for item in items}
     return len(kinds) <= 1 and entry.is_traffic
+
+
+def _up_to_first_message(start: str, text: IO[str]) -> str:
+    """Read on to a line that seems to be part of a message, if there is one near."""
+    found, size = [start], 0
+    while found[-1] and _MARK_OF_MESSAGE not in found[-1] and size < _LONGEST_START:
+        found.append(text.readline(_LONGEST_START))
+        size += len(found[-1])
+    return "".join(found)
 
 
 def _up_to_next_text(text: IO[str]) -> list[str]:
