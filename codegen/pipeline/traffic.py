@@ -7,7 +7,7 @@ from codegen import errors
 from codegen.errors import InputError
 from codegen.model.schema import Schema
 from codegen.pipeline.loading import Loader
-from codegen.protocol import conventions, extensions, lifecycle
+from codegen.protocol import conventions, lifecycle
 from codegen.protocol.extensions import Entry
 from codegen.protocol.methods import methods
 from codegen.sources import pins
@@ -61,7 +61,7 @@ def _with_pinned_releases(
 def _configured_extensions(
     loader: Loader, schemas: Sequence[Schema], own: Sequence[Schema], chosen: Schema | None
 ) -> dict[str, list[Entry]]:
-    """Sort the user's extensions by revision. One that names none is for the newest."""
+    """Sort the user's extensions by revision."""
     known = [schema.name for schema in (*schemas, *own)]
     found: dict[str, list[Entry]] = {}
     for entry in loader.settings.extensions:
@@ -77,10 +77,10 @@ def _configured_extensions(
 def _additions(loader: Loader, core: Schema, entries: Sequence[Entry]) -> tuple[Addition, ...]:
     """Load the user's extensions, and the pinned ones that a client of this revision may declare."""
     found = [_addition(loader, entry, core, is_on=True) for entry in entries]
-    if conventions.is_mcp(core) and extensions.extensions_fields(core):
+    if conventions.is_mcp(core):
         taken = {entry.identifier for entry in entries}
         for identifier, pin in pins.pins().items():
-            if pin.entry and identifier not in taken:
+            if pin.entry and pin.entry.is_for(core.name) and identifier not in taken:
                 # A user's own copy of the schema may lack a type that the extension imports.
                 with contextlib.suppress(InputError):
                     found.append(_addition(loader, Entry(identifier), core, is_on=False))

@@ -3,7 +3,7 @@
 from codegen.protocol import conventions, requirements
 from codegen.traffic import capabilities, continuations, results
 from codegen.traffic.checks.rulebook import MethodRules, Rulebook
-from codegen.traffic.findings import Remark, Remarks, Rule, show, under
+from codegen.traffic.findings import Remark, Remarks, Rule, either, show, under
 from codegen.traffic.members import Identifier, JsonObject, identifier_at, object_at, text_at
 from codegen.traffic.negotiation import Negotiation
 from codegen.traffic.pairing import Request, reused_id
@@ -43,6 +43,8 @@ def judge_request(
         subject=text_at(params, _SUBJECT_KEYS.get(method or "", requirements.CURSOR)),
         client_capabilities=declared,
     )
+    if session.parties == "unknown" and request.names_revision:
+        session.parties = "core"
     if rules and requirements.INPUT_REQUIRED in rules.results:
         request.fingerprint = continuations.fingerprint(method, params)
         remarks += session.retries.check(request, params)
@@ -126,12 +128,25 @@ def _check_log_message(session: Session, rulebook: Rulebook) -> Remarks:
     ]
 
 
+def _check_parties(message: JsonObject, rules: MethodRules, session: Session) -> Remarks:
+    """Judge a call that neither a client nor a server sends. A handshake shows other parties."""
+    if requirements.HANDSHAKE_VERSION in object_at(message, "params"):
+        session.parties = "others"
+    if session.parties != "core":
+        return ()
+    senders = either(rules.method.senders)
+    reason = f"only the {senders} sends {rules.method.name}, and never a client or a server"
+    return [Rule.EXTENSION.violation(reason, "method")]
+
+
 def _judge_call(
     message: JsonObject, method: str | None, rulebook: Rulebook, session: Session
 ) -> tuple[MethodRules | None, list[Remark]]:
     session.last_call, session.last_call_had_id = method, "id" in message
     rules = rulebook.methods.get(method) if method is not None else None
     remarks = list(rulebook.check_call(message, rules))
+    if rules and rules.method.is_between_others:
+        remarks += _check_parties(message, rules, session)
     if rules is None and method is not None:
         source = session.capabilities.possible_source(method, rulebook)
         if source and not rulebook.is_of_another_release(method):

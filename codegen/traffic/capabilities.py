@@ -56,8 +56,10 @@ class Capabilities:
         self._take_experiments(declared)
         return _shared(frozenset(names))
 
-    def server_declares(self, declared: JsonObject) -> None:
-        """Take a server's capabilities."""
+    def server_declares(self, declared: JsonObject, rulebook: Rulebook) -> None:
+        """Take a server's capabilities. The revision may not be the one that the client offered."""
+        for identifier in self._client_extensions:
+            rulebook.turn_on(identifier)
         self._server_extensions = set(object_at(declared, conventions.EXTENSIONS_FIELD))
         self._take_experiments(declared)
 

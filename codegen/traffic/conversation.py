@@ -7,7 +7,7 @@ from codegen.traffic.checks import prose
 from codegen.traffic.checks.catalogue import Catalogue
 from codegen.traffic.checks.rulebook import Rulebook
 from codegen.traffic.findings import Finding, Remark, Rule, show, under
-from codegen.traffic.members import JsonObject
+from codegen.traffic.members import JsonObject, identifier_at
 from codegen.traffic.negotiation import Negotiation
 from codegen.traffic.reading.entries import Entry
 from codegen.traffic.session import Session
@@ -73,6 +73,8 @@ class Conversation:
                 "a message is a JSON object", detail=f", not {show(message)}"
             )
             return self._negotiation.in_force, [remark]
+        if entry.is_event and self._session.parties == "unknown":
+            self._session.parties = "core"
         if "method" in message:
             rulebook, remarks = self._judge_call(message, entry.line)
         elif "result" in message or "error" in message:
@@ -126,6 +128,11 @@ class Conversation:
         """Recognise a recording of the server alone, whose responses have no requests."""
         if self._session.sides == "both":
             return []
+        identifier = identifier_at(response, "id")
+        for request in self._session.requests.with_id(identifier) if identifier is not None else ():
+            if request.rules and request.method not in request.rulebook.contract.methods:
+                # The result of an extension's request may have the keys of a handshake's.
+                return []
         opens_session = results.opening_method(response.get("result")) is not None
         if opens_session:
             self._session = self._session.following()

@@ -116,7 +116,7 @@ def _check_complete(
     if request.method == requirements.GET_TASK:
         return check_task(result, rulebook, session)
     if request.method in (requirements.HANDSHAKE, requirements.PROBE):
-        session.capabilities.server_declares(object_at(result, requirements.CAPABILITIES))
+        session.capabilities.server_declares(object_at(result, requirements.CAPABILITIES), rulebook)
     elif request.method == requirements.COMPLETE:
         return _check_completion(result, said)
     elif request.method == requirements.PING:

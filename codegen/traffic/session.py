@@ -27,6 +27,8 @@ class Session:
     """The request that began each task."""
     sides: Literal["unknown", "both", "server"] = "unknown"
     """Whose messages the log holds."""
+    parties: Literal["unknown", "core", "others"] = "unknown"
+    """Whether the log is between a client and a server, or has other parties too, such as a view."""
     last_call: str | None = None
     """The method of the latest request or notification."""
     last_call_had_id: bool = True
@@ -37,7 +39,7 @@ class Session:
 
     def following(self) -> "Session":
         """Start the next session. A probe that timed out may still get its answer there."""
-        session = Session(tools=Tools(self.tools.flaws), sides=self.sides)
+        session = Session(tools=Tools(self.tools.flaws), sides=self.sides, parties="core")
         for identifier, request in self.requests:
             if request.method == requirements.PROBE:
                 request.is_cancelled = True

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import TypeAlias
 
 from codegen.model.schema import Declaration, Field, Object, Schema
 from codegen.model.types import Json, Map, Ref, Scalar
@@ -10,8 +11,11 @@ from codegen.protocol.lifecycle import Deprecation, Records, Subject
 from codegen.traffic.checks import containers, prose
 from codegen.traffic.checks.releases import Releases
 from codegen.traffic.checks.scalars import Check
-from codegen.traffic.checks.shapes import Refinements
-from codegen.traffic.findings import Remark, Remarks, Rule
+from codegen.traffic.checks.shapes import Refinements, Shape
+from codegen.traffic.findings import Remark, Remarks, Rule, under
+
+TypedMeta: TypeAlias = Mapping[tuple[str, str], Sequence[Shape]]
+"""By core type and key of its `_meta`, the types that extensions give it once they apply."""
 
 
 class ProtocolRefinements(Refinements):
@@ -23,9 +27,11 @@ class ProtocolRefinements(Refinements):
         revision: Schema,
         releases: Releases,
         deprecations: Records,
+        typed_meta: TypedMeta,
         extension_deprecations: Records | None = None,
     ) -> None:
         self._schema, self._revision, self._releases = schema, revision, releases
+        self._typed_meta = typed_meta
         self._is_extension = extension_deprecations is not None
         self._core_records = _by_subject(deprecations)
         self._extension_records = _by_subject(extension_deprecations or {})
@@ -43,6 +49,11 @@ class ProtocolRefinements(Refinements):
                 keys = self._releases.nested_keys_elsewhere(self._revision.name, name, field.name)
                 if keys:
                     more.append(_only_keys(self._of_other_releases(keys)))
+        if name and field.name == conventions.META_KEY:
+            holders = {name, *self._revision.ancestors(name)}
+            for (holder, key), shapes in self._typed_meta.items():
+                if holder in holders:
+                    more.append(_typed_key(key, shapes))
         if more:
             check = _all_of([check, *more])
         record = self._field_record(owner, field)
@@ -123,6 +134,15 @@ def _all_of(checks: Sequence[Check]) -> Check:
         for each in checks:
             found += each(value)
         return found
+
+    return check
+
+
+def _typed_key(key: str, shapes: Sequence[Shape]) -> Check:
+    def check(meta: Json) -> Remarks:
+        if not isinstance(meta, dict) or key not in meta:
+            return ()
+        return under(key, (remark for shape in shapes for remark in shape.check(meta[key])))
 
     return check
 

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from codegen.model.schema import Object
+from codegen.model.schema import Object, Schema
 from codegen.model.types import UNKNOWN, Json, Ref
 from codegen.protocol import conventions, extensions
 from codegen.protocol.contract import error_types
+from codegen.protocol.lifecycle import Records
 from codegen.protocol.methods import Method, methods
 from codegen.traffic.checks.catalogue import Addition, Revision
 from codegen.traffic.checks.error_codes import ErrorCodes
@@ -15,7 +16,7 @@ from codegen.traffic.checks.refinements import ProtocolRefinements
 from codegen.traffic.checks.releases import Releases
 from codegen.traffic.checks.scalars import Check, mismatch
 from codegen.traffic.checks.shapes import Shape, Shapes
-from codegen.traffic.checks.whole_messages import with_whole_messages
+from codegen.traffic.checks.whole_messages import with_optional_tag, with_whole_messages
 from codegen.traffic.findings import Remarks, Rule, either, show, under
 from codegen.traffic.members import JsonObject, text_at
 
@@ -43,10 +44,10 @@ class Rulebook:
         self._revision, self._releases = revision, releases
         self.contract = releases.contracts[self.name]
         own_methods = self.contract.methods
-        whole = with_whole_messages(self.schema, own_methods.values())
-        self._shapes = Shapes(
-            whole, ProtocolRefinements(whole, self.schema, releases, revision.deprecations)
-        )
+        self._typed_meta: dict[tuple[str, str], list[Shape]] = {
+            place: [] for addition in revision.additions for place in addition.entry.meta
+        }
+        self._shapes = self._compile(with_whole_messages(self.schema, own_methods.values()))
         self.error_codes = ErrorCodes(self._shapes, self.contract.error_codes)
         self._envelopes: dict[str, Check] = {}
         self.methods = {name: _rules(self._shapes, each) for name, each in own_methods.items()}
@@ -64,17 +65,33 @@ class Rulebook:
             if addition.entry.identifier == identifier and identifier not in self.extensions:
                 self._add(addition)
 
+    def _compile(self, schema: Schema, of_extension: Records | None = None) -> Shapes:
+        refinements = ProtocolRefinements(
+            schema,
+            self.schema,
+            self._releases,
+            self._revision.deprecations,
+            self._typed_meta,
+            of_extension,
+        )
+        return Shapes(schema, refinements)
+
     def _add(self, addition: Addition) -> None:
         schema = extensions.with_core(addition.schema, self.schema)
         extension = extensions.bind(addition.entry, schema, self.schema)
         whole = with_whole_messages(schema, extension.methods.values())
-        refinements = ProtocolRefinements(
-            whole, self.schema, self._releases, self._revision.deprecations, addition.deprecations
-        )
-        shapes = Shapes(whole, refinements)
+        shapes = for_others = self._compile(whole, addition.deprecations)
+        if extension.parties and (tags := self.contract.result_tags):
+            for_others = self._compile(with_optional_tag(whole, tags.key), addition.deprecations)
         self.extensions.add(extension.identifier)
         self.error_codes.add_types(shapes, error_types(whole))
-        self.methods |= {name: _rules(shapes, each) for name, each in extension.methods.items()}
+        for name, method in extension.methods.items():
+            if name not in self.contract.methods:
+                self.methods[name] = _rules(
+                    for_others if method.is_between_others else shapes, method
+                )
+        for place, type_ in extension.meta.items():
+            self._typed_meta[place].append(Shape(shapes, type_))
         for name, results in extension.results.items():
             added = {tag: Shape(shapes, type_) for tag, type_ in results.items()}
             rules = self.methods[name]
@@ -133,7 +150,9 @@ class Rulebook:
         """
         if rules is None or not rules.results:
             return self.any_result
-        if not isinstance(result, dict):
+        if not isinstance(result, dict) or (
+            rules.method.is_between_others and len(rules.results) == 1
+        ):
             return next(iter(rules.results.values()))
         deferred = self.contract.deferred_result
         if defers and deferred and deferred.key in result:

@@ -26,6 +26,16 @@ def with_whole_messages(schema: Schema, methods: Iterable[Method]) -> Schema:
     return replace(envelopes.schema, declarations=declarations)
 
 
+def with_optional_tag(schema: Schema, key: str) -> Schema:
+    """Let every result go without its tag, as it may between other parties than MCP's two."""
+    declarations = dict(schema.declarations)
+    for name, declaration in schema.declarations.items():
+        if isinstance(body := declaration.body, Object) and (tag := body.get(key)):
+            optional = _with_field(body, replace(tag, required=False))
+            declarations[name] = replace(declaration, body=optional)
+    return replace(schema, declarations=declarations)
+
+
 def _with_meta(
     schema: Schema, name: str, message: Object, base: Ref
 ) -> Iterator[tuple[str, Object]]:

@@ -76,11 +76,11 @@ def _wrapper_cause(records: Sequence[Entry], *, is_array: bool) -> str:
     """Select every place that holds a message. Those of requests come before their answers'."""
     places = [place for record in records for place in entries.wrapped_messages(record.value)]
     places.sort(key=lambda place: not _is_call(place[1]))
-    paths = [(None, *keys) if is_array else keys for keys, _ in places]
-    outer = os.path.commonprefix([path[:-1] for path in paths])
-    selectors = list(dict.fromkeys(_jq_selector(path[len(outer) :]) for path in paths))
+    paths = [_jq_steps((None, *keys) if is_array else keys) for keys, _ in places]
+    outer = [str(step) for step in os.path.commonprefix([path[:-1] for path in paths])]
+    selectors = list(dict.fromkeys("." + "".join(path[len(outer) :]) for path in paths))
     program = f"{', '.join(selectors[:_MOST_SELECTORS])} | values"
-    command = ["jq", "-rc", f"{_jq_selector(outer)} | {program}" if outer else program]
+    command = ["jq", "-rc", f".{''.join(outer)} | {program}" if outer else program]
     return _advise("each message is wrapped in another object", command)
 
 
@@ -88,8 +88,8 @@ def _is_call(message: Json) -> bool:
     return "method" in message if isinstance(message, dict) else '"method"' in str(message)
 
 
-def _jq_selector(keys: Sequence[str | None]) -> str:
-    return "." + "".join("[]?" if key is None else f"[{json.dumps(key)}]?" for key in keys)
+def _jq_steps(keys: Sequence[str | None]) -> tuple[str, ...]:
+    return tuple("[]?" if key is None else f"[{json.dumps(key)}]?" for key in keys)
 
 
 def _braced(text: str) -> str:
