@@ -116,6 +116,16 @@ def test_the_recorder_ends_when_the_server_does(here):
     assert Path("log").read_bytes() == line * 2
 
 
+@pytest.mark.parametrize("exists", [False, True])
+def test_the_recorder_keeps_the_log_private_and_the_servers_status(here, exists):
+    if exists:
+        support.write("log", "").chmod(0o644)
+    command = ["sh", support.write("record.sh", SCRIPT), "log", "sh", "-c", "umask; exit 3"]
+    done = subprocess.run(command, input=b"", capture_output=True, umask=0o022, check=False)
+    assert (done.returncode, done.stdout, done.stderr) == (3, b"0022\n", b"")
+    assert Path("log").stat().st_mode & 0o777 == 0o600
+
+
 def report(cli, *arguments):
     return json.loads(cli("validate", *arguments, "--format", "json").out)
 
