@@ -1,13 +1,15 @@
-"""`validate` on a long log, against the released commit."""
+"""`validate` on a long log, against a script on the official SDK."""
 
 import itertools
 import json
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import released
-from benchmarks.measure import Row, memory, processes, within
+from benchmarks.measure import Row, faster, memory, processes
 
+_TOOL = Path(sys.executable).with_name("mcp-typegen")
+_PEER = Path(__file__).with_name("traffic_peer.py")
 _LINES = 1_000_000
 _MOST_MEGABYTES = 150
 _REVISION = "2026-07-28"
@@ -48,21 +50,23 @@ def _exchange(number: int) -> Iterator[dict[str, object]]:
     yield {"jsonrpc": "2.0", "id": number, "result": {"resultType": "complete", **result}}
 
 
-def rows(rounds: int, folder: Path, lines: int = _LINES) -> Iterator[Row]:
-    """Measure one turn of each side, whatever `rounds` says, because a turn takes a minute."""
-    log, warm_up = folder / "traffic.jsonl", folder / "empty.jsonl"
-    warm_up.touch()
+def _write(log: Path, lines: int) -> Path:
     messages = itertools.chain.from_iterable(map(_exchange, range(lines // 2)))
     with log.open("w", encoding="utf-8") as file:
         file.writelines(json.dumps(message) + "\n" for message in messages)
+    return log
+
+
+def rows(rounds: int, folder: Path, lines: int = _LINES) -> Iterator[Row]:
+    """Measure one turn of each side, whatever `rounds` says, because a turn takes a minute."""
+    log, warm_up = _write(folder / "traffic.jsonl", lines), _write(folder / "short.jsonl", 10)
     costs = []
-    for tree in (released.ROOT, released.checkout(folder)):
-        command = [*released.tool_of(tree), "validate", _REVISION]
-        processes([*command, warm_up])
-        costs.append(processes([*command, log]))
+    for command in ([_TOOL, "validate"], [sys.executable, _PEER]):
+        processes([*command, _REVISION, warm_up])
+        costs.append(processes([*command, _REVISION, log]))
     log.unlink()
     ours, other = costs
-    work = f"`validate` of {lines:,} lines against commit {released.COMMIT}"
-    yield within(f"{work}, time", ours, other, 1.5)
+    work = f"`validate` of {lines:,} lines against the SDK's parsers with `jsonschema`"
+    yield faster(f"{work}, time", ours, other, 1)
     fits = ours.megabytes < _MOST_MEGABYTES
     yield memory(f"{work}, memory", ours, other, f"under {_MOST_MEGABYTES} MB", reached=fits)
