@@ -1,7 +1,7 @@
 """Loads what `validate` judges by: the revisions, their deprecations and their extensions."""
 
-import contextlib
 from collections.abc import Sequence
+from functools import cache, partial
 
 from codegen import errors
 from codegen.errors import InputError
@@ -76,17 +76,13 @@ def _configured_extensions(
 
 def _additions(loader: Loader, core: Schema, entries: Sequence[Entry]) -> tuple[Addition, ...]:
     """Load the user's extensions, and the pinned ones that a client of this revision may declare."""
-    found = [_addition(loader, entry, core, is_on=True) for entry in entries]
-    if conventions.is_mcp(core):
-        taken = {entry.identifier for entry in entries}
-        for identifier, pin in pins.pins().items():
-            if pin.entry and pin.entry.is_for(core.name) and identifier not in taken:
-                # A user's own copy of the schema may lack a type that the extension imports.
-                with contextlib.suppress(InputError):
-                    found.append(_addition(loader, Entry(identifier), core, is_on=False))
+    found = []
+    for entry in entries:
+        load = cache(partial(loader.extension, entry, core))
+        found.append(Addition(load()[0], load, is_on=True))
+    taken = {entry.identifier for entry in entries}
+    for identifier, pin in pins.pins().items() if conventions.is_mcp(core) else ():
+        if pin.entry and pin.entry.is_for(core.name) and identifier not in taken:
+            load = cache(partial(loader.extension, Entry(identifier), core, quiet=True))
+            found.append(Addition(pin.entry, load, is_on=False))
     return tuple(found)
-
-
-def _addition(loader: Loader, entry: Entry, core: Schema, *, is_on: bool) -> Addition:
-    entry, schema = loader.extension(entry, core, quiet=not is_on)
-    return Addition(entry, schema, lifecycle.history([schema])[schema.name], is_on)

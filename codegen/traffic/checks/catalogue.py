@@ -1,5 +1,6 @@
 """The revisions and the extensions that a log can be judged by."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from codegen.model.schema import Schema
@@ -10,11 +11,11 @@ from codegen.traffic.checks.releases import Releases
 
 @dataclass(frozen=True, slots=True)
 class Addition:
-    """An extension, loaded against one revision."""
+    """An extension of one revision."""
 
     entry: Entry
-    schema: Schema
-    deprecations: Records
+    load: Callable[[], tuple[Entry, Schema]]
+    """Returns the whole entry and the schema. Most logs use no extension, so it waits till then."""
     is_on: bool
     """Whether the user asked for it. Otherwise it applies once a client declares it."""
 

@@ -1,15 +1,17 @@
 """Judges a call, a result or an error by one revision and its extensions."""
 
+import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from codegen.errors import InputError
 from codegen.model.schema import Object, Schema
 from codegen.model.types import UNKNOWN, Json, Ref
 from codegen.protocol import conventions, extensions
 from codegen.protocol.contract import error_types
-from codegen.protocol.lifecycle import Records
-from codegen.protocol.methods import Method, methods
+from codegen.protocol.lifecycle import Records, history
+from codegen.protocol.methods import Method
 from codegen.traffic.checks.catalogue import Addition, Revision
 from codegen.traffic.checks.error_codes import ErrorCodes
 from codegen.traffic.checks.refinements import ProtocolRefinements
@@ -55,14 +57,16 @@ class Rulebook:
         """The identifiers of the extensions that apply."""
         self.extension_of_result: dict[tuple[str | None, str | None], str] = {}
         """By method and tag, the extension that adds such a result to a method of the core."""
+        self._declarable = {a.entry.identifier: a for a in revision.additions if not a.is_on}
         for addition in revision.additions:
             if addition.is_on:
                 self._add(addition)
 
     def turn_on(self, identifier: str) -> None:
         """Apply an extension from now on, if its schema is at hand."""
-        for addition in self._revision.additions:
-            if addition.entry.identifier == identifier and identifier not in self.extensions:
+        if addition := self._declarable.pop(identifier, None):
+            # A user's own copy of the schema may lack a type that the extension imports.
+            with contextlib.suppress(InputError):
                 self._add(addition)
 
     def _compile(self, schema: Schema, of_extension: Records | None = None) -> Shapes:
@@ -77,12 +81,14 @@ class Rulebook:
         return Shapes(schema, refinements)
 
     def _add(self, addition: Addition) -> None:
-        schema = extensions.with_core(addition.schema, self.schema)
-        extension = extensions.bind(addition.entry, schema, self.schema)
+        entry, own = addition.load()
+        deprecations = history([own])[own.name]
+        schema = extensions.with_core(own, self.schema)
+        extension = extensions.bind(entry, schema, self.schema)
         whole = with_whole_messages(schema, extension.methods.values())
-        shapes = for_others = self._compile(whole, addition.deprecations)
+        shapes = for_others = self._compile(whole, deprecations)
         if extension.parties and (tags := self.contract.result_tags):
-            for_others = self._compile(with_optional_tag(whole, tags.key), addition.deprecations)
+            for_others = self._compile(with_optional_tag(whole, tags.key), deprecations)
         self.extensions.add(extension.identifier)
         self.error_codes.add_types(shapes, error_types(whole))
         for name, method in extension.methods.items():
@@ -119,19 +125,11 @@ class Rulebook:
     def unknown_method(self, name: str) -> str:
         """Say that a method is not of this revision, and where it is."""
         reason = f"{self.name} has no method {show(name)}"
-        if identifier := self._extension_of.get(name):
-            return f"{reason}, and no client has declared {identifier}"
+        for identifier, addition in self._declarable.items():
+            if name in addition.entry.senders:
+                return f"{reason}, and no client has declared {identifier}"
         where = self._releases.method_elsewhere(self.name, name)
         return f"{reason}; it {where}" if where else reason
-
-    @cached_property
-    def _extension_of(self) -> Mapping[str, str]:
-        """For each method of an extension, the identifier of the first that has it."""
-        found: dict[str, str] = {}
-        for addition in self._revision.additions:
-            for name in methods(addition.schema, extension=True):
-                found.setdefault(name, addition.entry.identifier)
-        return found
 
     def is_of_another_release(self, method: str) -> bool:
         """Tell whether only other releases have a method."""
