@@ -85,9 +85,10 @@ class Loader:
         elif entry.identifier in pins.pins():
             located = self.one(entry.identifier)
         else:
-            hint = suggest(entry.identifier, filter(pins.is_extension, pins.pins()))
+            pinned = " and ".join(filter(pins.is_extension, pins.pins()))
             raise InputError(
-                f"{entry.identifier} is not a pinned extension, so it needs a source{hint}"
+                f"{entry.identifier} is not a pinned extension, so it needs a source; "
+                f"the pinned ones are {pinned}"
             )
         return replace(located, name=entry.identifier.rpartition("/")[2])
 

@@ -298,10 +298,9 @@ class Messages:
 
     def _may_send(self, sender: str, method: Method) -> bool:
         """Other parties may borrow the core's methods, as an app calls a tool through its host."""
-        is_borrowed = (
+        return sender in method.senders or (
             _is_other_party(sender) and self.methods.get(method.name) is method
         )
-        return is_borrowed or sender in method.senders
 
     def _call(
         self,
