@@ -5,7 +5,7 @@ import dataclasses
 from codegen.api import build, names
 from codegen.api.module import PythonApi
 from codegen.config import Docs
-from codegen.emit import exports, json_schema, method_table, models, namespace
+from codegen.emit import exports, imports, json_schema, method_table, models, namespace
 from codegen.emit.formatting import render_module
 from codegen.emit.plan import Module, RevisionPlan, RootPlan
 from codegen.emit.runtime_files import with_runtime
@@ -18,20 +18,18 @@ Files = dict[str, str]
 
 def root(plan: RootPlan) -> Files:
     """Return the files that all revisions share."""
-    module, _, base = (plan.base_class or "pydantic.BaseModel").replace(":", ".").rpartition(".")
-    # A relative module is given from the package's root, one level above `_runtime`.
-    module = f"{module}." if not module.strip(".") else module
-    module = f".{module}" if module.startswith(".") else module
+    base = imports.of_user(plan.base_class or "pydantic.BaseModel", up="..")
     warning = "UserWarning" if plan.user_warnings else "DeprecationWarning"
     modules = {name: names.module_name(name) for name in plan.revisions}
     settings = render_module(
         "settings",
-        module=module,
-        base=base,
+        module=base.from_,
+        base=base.import_,
         warning=warning,
         warn_on_validation=plan.warn_on_validation,
         no_warn_in=plan.no_warn_in,
         meta_key=conventions.META_KEY,
+        implied={"jsonrpc": "2.0", conventions.RESULT_TAG: conventions.COMPLETE},
     )
     files = {
         "_runtime/settings.py": settings,
@@ -44,7 +42,9 @@ def root(plan: RootPlan) -> Files:
 
 def _arguments(record: Deprecation) -> dict[str, object]:
     given = {"feature": record.feature, "message": record.message} | dataclasses.asdict(record)
-    return {key: value for key, value in given.items() if value and key != "subject"}
+    return {
+        key: value for key, value in given.items() if value and key not in ("subject", "opened")
+    }
 
 
 def deprecations_source(api: PythonApi) -> str:

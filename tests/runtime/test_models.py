@@ -1,13 +1,14 @@
 """Validation is the wire; the constructor is Python."""
 
 import copy
+import inspect
 import json
 import pickle
 
 import pytest
 from mcp_models import v2025_11_25 as older
 from mcp_models import v2026_07_28 as m
-from pydantic import ValidationError
+from pydantic import AnyUrl, BaseModel, Field, ValidationError
 
 from tests import support
 
@@ -24,12 +25,85 @@ def test_the_constructor_takes_python_names_and_fills_in_tags():
     assert m.EmptyResult is m.Result
 
 
-@pytest.mark.parametrize("keyword", ["mimeType", "mime_typ"])
-def test_a_misspelt_keyword_or_attribute_is_refused(keyword):
+def test_a_misspelt_keyword_or_attribute_is_refused():
     with pytest.raises(TypeError, match="did you mean 'mime_type'"):
-        m.Icon(src="x", **{keyword: "y"})
-    with pytest.raises(AttributeError, match="did you mean 'mime_type'"):
-        setattr(m.Icon(src="x"), keyword, "y")
+        m.Icon(src="x", mime_typ="y")
+    for name in ("mimeType", "mime_typ"):
+        with pytest.raises(AttributeError, match="did you mean 'mime_type'"):
+            setattr(m.Icon(src="x"), name, "y")
+
+
+def test_the_constructor_takes_a_wire_name_but_not_both_names():
+    assert m.Icon(src="x", mimeType="y") == m.Icon(src="x", mime_type="y")
+    assert m.TextContent(text="x", _meta={"k": 1}).meta == {"k": 1}
+    with pytest.raises(ValueError, match="mime_type is given under both"):
+        m.Icon(src="x", mimeType="y", mime_type="z")
+    with pytest.raises(ValueError, match="write 'mimeType'"):
+        m.Tool(name="n", inputSchema={"type": "object"}, icons=[{"src": "s", "mime_type": "a"}])
+
+
+def test_a_url_stands_for_its_text_in_python_but_not_on_the_wire():
+    url = AnyUrl("file:///tea")
+    made = m.Resource(name="n", uri=url)
+    made.icons = [m.Icon(src=url)]
+    made.icons[0].src = AnyUrl("file:///pot")
+    assert (made.uri, made.icons[0].src) == ("file:///tea", "file:///pot")
+    wanted = m.SubscriptionFilter(resource_subscriptions=["a:b", url])
+    assert wanted.resource_subscriptions == ["a:b", "file:///tea"]
+    with pytest.raises(ValidationError, match="name"):
+        m.Resource(name=1, uri=url)
+    with pytest.raises(ValidationError):
+        m.Icon.model_validate({"src": url})
+
+
+def test_the_signature_has_the_keywords_also_before_first_use():
+    model = support.build("export interface T { kind: 'a'; mimeType: string; $n?: unknown }").T
+    before = inspect.signature(model)
+    assert {name: each.default for name, each in before.parameters.items()} == {
+        "kind": "a",
+        "mime_type": inspect.Parameter.empty,
+        "n": None,
+    }
+    model(mime_type="x")
+    model.model_rebuild(force=True)
+    assert inspect.signature(model) == before
+
+    class Named(model):
+        def __init__(self, name):
+            super().__init__(mime_type=name)
+
+    assert list(inspect.signature(Named).parameters) == ["name"]
+
+
+def test_a_model_is_made_again_from_its_dict():
+    for more in ({}, {"structured_content": None}, {"structured_content": [1]}):
+        result = m.CallToolResult(result_type="complete", content=[], **more)
+        assert m.CallToolResult(**dict(result)) == result
+
+
+def test_a_users_model_is_dumped_under_its_aliases():
+    class Reading(BaseModel):
+        temp_c: int = Field(alias="tempC")
+
+    params = older.CallToolRequestParams(name="n", arguments={"now": Reading(tempC=9)})
+    for dump in (params.model_dump(), json.loads(params.model_dump_json())):
+        assert dump["arguments"] == {"now": {"tempC": 9}}
+    assert params.model_dump(by_alias=False)["arguments"] == {"now": {"temp_c": 9}}
+
+
+def test_isinstance_works_for_a_union_of_classes():
+    text = m.TextContent(text="a")
+    assert isinstance(text, m.ContentBlock)
+    assert isinstance(text, m.ContentBlock | None)
+    assert not isinstance(m.Icon(src="s"), m.ContentBlock)
+    assert isinstance(m.UntitledSingleSelectEnumSchema(enum=[]), m.PrimitiveSchemaDefinition)
+    assert issubclass(m.CallToolRequest, m.ClientRequest)
+
+
+def test_a_field_named_get_is_not_hidden_by_the_method():
+    module = support.build("export interface T { _meta: { get: string }; aSchema: { a?: 1 } }")
+    made = module.T(meta={"get": "x"}, a_schema={"a": 1})
+    assert (made.meta.get, made.a_schema.get("a")) == ("x", 1)
 
 
 @pytest.mark.parametrize(

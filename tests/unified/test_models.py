@@ -1,8 +1,10 @@
 """The unified classes: which there are, their fields, and when they warn."""
 
+import gc
 import inspect
 import pickle
 import warnings
+import weakref
 
 import mcp_types
 import pydantic
@@ -112,7 +114,81 @@ def test_none_is_a_value_where_a_field_is_required():
         params = mcp.LoggingMessageNotificationParams(level="info", data=None)
     assert params.model_dump() == {"level": "info", "data": None}
     with pytest.raises(TypeError, match="did you mean 'is_error'"):
-        mcp.CallToolResult(content=[], isError=None)
+        mcp.CallToolResult(content=[], is_eror=None)
+
+
+def test_a_copy_takes_none_as_the_constructor_does():
+    result = mcp.CallToolResult(content=[], structured_content=[1])
+    for copy in (
+        result.model_copy(update={"structured_content": None}),
+        mcp.CallToolResult.model_construct(content=[], structured_content=None),
+    ):
+        assert (copy.model_dump(), copy.model_fields_set) == ({"content": []}, {"content"})
+    result.structured_content = None
+    assert result.model_fields_set == {"content"}
+
+
+def test_meta_and_schemas_are_read_by_wire_key():
+    meta = mcp.CallToolRequestParams(name="n", meta={"a": None, "progressToken": 1}).meta
+    assert [key in meta for key in ("a", "progressToken", "progress_token")] == [True, True, False]
+    assert (meta["progressToken"], meta.get("a", 2), meta.get("b", 2)) == (1, None, 2)
+    with pytest.raises(KeyError):
+        meta["io.modelcontextprotocol/clientInfo"]
+    form = {"type": "object", "properties": {"tea": {"type": "string", "minLength": 2}}}
+    asked = mcp.ElicitRequestFormParams(message="?", requested_schema=form)
+    assert asked.requested_schema["properties"]["tea"]["minLength"] == 2
+    assert mcp.Tool(name="n", input_schema=form).input_schema["type"] == "object"
+
+
+@pytest.mark.parametrize("given", [dict, mcp.RequestMetaObject, mcp.ResultMetaObject])
+@pytest.mark.parametrize(
+    "holder", [mcp.Result(), mcp.RequestParams(), mcp.TextContent(text="a")], ids=type
+)
+def test_meta_takes_the_same_values_on_every_class(holder, given):
+    meta = {"a": 1} if given is dict else given().with_extra({"a": 1})
+    assigned = holder.model_copy()
+    assigned.meta = meta
+    assert assigned == type(holder)(**dict(holder) | {"meta": meta})
+    assert assigned.model_dump()["_meta"] == {"a": 1}
+    with pytest.raises(pydantic.ValidationError):
+        assigned.meta = mcp.Icon(src="s")
+
+
+def test_a_request_is_a_whole_message_while_it_has_an_id():
+    bare, whole = {"method": "tools/list"}, {"jsonrpc": "2.0", "id": 0, "method": "tools/list"}
+    request = mcp.ListToolsRequest()
+    assert request.model_dump() == mcp.ListToolsRequest(id=None).model_dump() == bare
+    assert mcp.ListToolsRequest(id=0).model_dump() == whole
+    assert request.model_copy(update={"id": 0}).model_dump() == whole
+    request.id = 0
+    assert request.model_dump() == whole
+    request.id = None
+    assert request.model_dump() == bare
+
+
+def test_equality_ignores_what_says_no_more_than_its_absence():
+    line = '{"jsonrpc": "2.0", "method": "notifications/tools/list_changed"}'
+    assert mcp.parse_message(line, revision="2025-11-25") == mcp.ToolListChangedNotification()
+    assert mcp.Result(result_type="complete") == mcp.Result() != mcp.Result(result_type="task")
+    assert mcp.ListToolsRequest(id=1) != mcp.ListToolsRequest(id=2)
+
+    class Frozen(mcp.Result, frozen=True):
+        pass
+
+    assert len({Frozen(), Frozen(result_type="complete"), Frozen(result_type="task")}) == 2
+
+
+def test_a_subclass_that_is_no_longer_used_is_freed():
+    class Mine(mcp.CallToolResult):
+        note: str
+
+    made = Mine(content=[], note="a")
+    assert made == made.model_copy()
+    assert mcp.JSONRPCResultResponse(id=1, result=made).model_dump()["result"]["note"] == "a"
+    reference = weakref.ref(Mine)
+    del Mine, made
+    gc.collect()
+    assert reference() is None
 
 
 def test_a_deprecated_feature_warns_when_constructed_and_at_no_other_time():
