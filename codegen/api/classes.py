@@ -6,7 +6,8 @@ from typing import NamedTuple
 from codegen.api import names
 from codegen.api.module import Attribute, Class, PythonApi
 from codegen.model.schema import Declaration, Field, Object, Schema
-from codegen.model.types import NULL, Array, Literal, Ref, Type, Union
+from codegen.model.types import NULL, Array, Literal, Ref, Type, Union, references
+from codegen.protocol.conventions import META_KEY
 from codegen.protocol.extensions import is_extensions_field
 from codegen.protocol.lifecycle import Deprecation, Subject
 
@@ -112,6 +113,21 @@ def _is_inherited(api: PythonApi, attribute: Attribute, bases: Sequence[str]) ->
         ):
             return False
     return bool(providers)
+
+
+def keyed_classes(api: PythonApi) -> set[str]:
+    """Return the classes that are also read as dicts: those of `_meta`, and of JSON Schemas."""
+    found: set[str] = set()
+    for owner in api.classes.values():
+        for key, attribute in owner.attributes.items():
+            if key == META_KEY:
+                arms = api.schema.arms(attribute.field.type)
+                found |= {arm.name for arm in arms if isinstance(arm, Ref)}
+            elif key.endswith("Schema"):
+                found |= api.schema.reach(references(attribute.field.type))
+    # A field of this name would hide the method.
+    having_get = [name for name, owner in api.classes.items() if owner.attribute("get")]
+    return (found & api.classes.keys()).difference(*map(api.lineage, having_get))
 
 
 def class_for(

@@ -2,10 +2,10 @@
 
 import typing
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from codegen.model.schema import Field, Schema, core_key
-from codegen.model.types import Index, Literal, Ref, Type
+from codegen.model.types import Index, Literal, Ref, Scalar, Type
 from codegen.protocol.envelope import Envelopes
 from codegen.protocol.extensions import Extension
 from codegen.protocol.lifecycle import Deprecation, Records, Subject
@@ -36,6 +36,10 @@ class Attribute:
     deprecation: Deprecation | None
     holds_extensions: bool
     """Whether the value's keys are extension identifiers."""
+    as_dict: bool = False
+    """Whether it holds a plain dict, which is checked as its type says."""
+    default: Scalar | None = None
+    """What it reads as while its key is absent."""
 
     @property
     def required(self) -> bool:
@@ -58,6 +62,8 @@ class Class:
     """The attributes that the class's body has to declare, because no base has them so."""
     indexes: tuple[Index, ...]
     own_indexes: tuple[Index, ...]
+    mixins: tuple[str, ...] = ()
+    """The import paths of the user's classes that stand before its bases."""
 
     def attribute(self, python_name: str) -> Attribute | None:
         """Return the attribute, and so the constructor keyword, with this Python name."""
@@ -89,6 +95,8 @@ class PythonApi:
     extension: Extension | None = None
     core: "PythonApi | None" = None
     """The revision that an extension builds on."""
+    former_names: Mapping[str, str] = field(default_factory=dict)
+    """The generated name of each type that a setting renames, with its name in the schema."""
 
     def home(self, name: str) -> tuple["PythonApi", str]:
         """Return the API that defines a declaration, this or its core, and the name it has there."""

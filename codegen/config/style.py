@@ -1,13 +1,13 @@
 """The settings in `[tool.mcp-typegen.models]`, which shape the unified classes to an SDK."""
 
-import json
 import keyword
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from codegen.errors import Span
-from codegen.model.types import Json
+from codegen.model.types import Scalar
 from codegen.toml_reader import Table
 
 _IMPORT_PATH = re.compile(r"(\.*(?!\d)\w+(\.(?!\d)\w+)*[.:]|\.+:?)(?!\d)\w+")
@@ -29,7 +29,7 @@ class FieldSetting:
     owner: str
     key: str
     span: Span = field(compare=False, repr=False)
-    value: Json = None
+    value: Scalar | None = None
 
     @property
     def path(self) -> str:
@@ -121,15 +121,8 @@ def _defaults(table: Table) -> Iterator[FieldSetting]:
         owner, _, key = path.partition(".")
         if not (owner and key):
             table.complain(path, f'{path!r} must look like "Class.key" or "*.key", in quotes')
-        elif not _is_json(value):
-            table.complain(path, f"the default of {path!r} must be a value that JSON can hold")
-        else:
+        elif isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
             yield FieldSetting(owner, key, table.span(path), value)
-
-
-def _is_json(value: object) -> bool:
-    try:
-        json.dumps(value, allow_nan=False)
-    except (TypeError, ValueError):
-        return False
-    return True
+        else:
+            # A default is never stored, so a change to a list or a dict would be lost.
+            table.complain(path, f"the default of {path!r} must be a string, a number or a boolean")

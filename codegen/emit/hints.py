@@ -91,6 +91,13 @@ def subscript(generic: Hint, *arguments: Hint) -> Hint:
     return _form(layout, generic, *arguments)
 
 
+def arguments_of(generic: Hint, hint: Hint) -> list[Hint]:
+    """Return what stands in the brackets, if a hint is `generic[...]`."""
+    parts = [part for part in hint.data_types if isinstance(part, Hint)]
+    is_subscript = hint.layout is not None and hint.layout.startswith("{}[")
+    return parts[1:] if is_subscript and parts[0] == generic else []
+
+
 def call(function: Hint, *arguments: Hint, **keywords: object) -> Hint:
     """Return a call. The keywords are constants, and those that are None are left out."""
     given = {key: value(each) for key, each in keywords.items() if each is not None}

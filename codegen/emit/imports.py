@@ -10,7 +10,7 @@ from datamodel_code_generator.imports import Import, Imports
 from codegen.emit.hints import Hint
 
 _LIBRARIES = {
-    None: ["builtins"],
+    None: ["builtins", "pydantic", "typing"],
     "collections.abc": ["Mapping", "Sequence"],
     "typing": ["TYPE_CHECKING", "Annotated", "Any", "Final", "Literal", "TypeAlias", "overload"],
     "pydantic": ["Field", "StrictBool"],
@@ -45,6 +45,14 @@ def helpers(up: str) -> dict[str, Import]:
     for module, names in _RUNTIME.items():
         found |= {name: Import(name, up + module) for name in names}
     return found
+
+
+def of_user(path: str, up: str) -> Import:
+    """Return the import for a path in the configuration. `up` leads to the package's root."""
+    module, separator, name = path.rpartition(":" if ":" in path else ".")
+    if separator == "." and not module.strip("."):
+        module += "."
+    return Import(name, up[1:] + module if module.startswith(".") else module)
 
 
 def name_order(name: str, *, ignore_case: bool = False) -> tuple[int, list[str]]:

@@ -12,16 +12,18 @@ from datamodel_code_generator.model.pydantic_v2 import BaseModel, DataModelField
 from datamodel_code_generator.model.type_alias import TypeAlias, TypeAliasTypeBackport
 from datamodel_code_generator.reference import Reference
 
+from codegen.api.classes import keyed_classes
+from codegen.api.dispatch import Plain, dispatch
 from codegen.api.module import Attribute, Class, PythonApi
 from codegen.config import Docs
-from codegen.emit import docstrings, formatting, hints, namespace
+from codegen.emit import docstrings, formatting, hints, imports, namespace
 from codegen.emit.annotations import annotation, dict_of, key_rules
 from codegen.emit.docstrings import docstring
 from codegen.emit.hints import Hint
 from codegen.emit.imports import ImportBlock
 from codegen.emit.namespace import Namespace
 from codegen.model.schema import Constant, Declaration, Object
-from codegen.model.types import NULL, UNKNOWN, Type, references
+from codegen.model.types import NULL, UNKNOWN, Map, Ref, Type, Union, references
 from codegen.templating import TEMPLATES, literal, render
 
 
@@ -101,13 +103,13 @@ class _Printer:
         self.imports = ImportBlock()
         self._api, self._schema, self._options = api, api.schema, options
         self._positions = {name: position for position, name in enumerate(api.order)}
-        if root := options.root_class:
-            needed = Import(root.name, namespace.path_to_root(api) + root.module)
-            self._names = namespace.of_models(api, {root.name: needed})
-            self._root_class = self._names.helper(root.name)
-        else:
-            self._names = namespace.of_models(api, {})
-            self._root_class = self._names.wire("Model")
+        self._keyed = keyed_classes(api)
+        up, root = namespace.path_to_root(api), options.root_class
+        further = {root.name: Import(root.name, up + root.module)} if root else {}
+        for owner in api.classes.values():
+            further |= {path: imports.of_user(path, up) for path in owner.mixins}
+        self._names = namespace.of_models(api, further)
+        self._root_class = self._names.helper(root.name) if root else self._names.wire("Model")
 
     def constant(self, constant: Constant) -> str:
         """Return the source of a constant."""
@@ -134,13 +136,33 @@ class _Printer:
             return self._class(self._api.classes[name], doc)
         if name in self._api.recursive_aliases:
             return self._recursive_alias(name, declaration.body, doc)
+        if _is_union_of_classes(self._api, declaration.body):
+            return self._union_of_classes(name, declaration.body, doc)
         hint = annotation(self._names, declaration.body)
         return self._assignment(name, self._names.helper("TypeAlias"), hint, doc)
+
+    def former_name(self, old: str, name: str) -> str:
+        """Return the alias under which a renamed type keeps its generated name."""
+        members = (self._member(old, self._names.declaration(name)),)
+        maker = self.imports.write(self._names.helper("TypeAlias"))
+        return _render(TypeAlias, old, members, None, maker=maker)
 
     def _assignment(self, name: str, maker: Hint, value: Hint, doc: str | None) -> str:
         name = self._api.python_names[name]
         members = (self._member(name, value),)
         return _render(TypeAlias, name, members, doc, maker=self.imports.write(maker))
+
+    def _union_of_classes(self, name: str, type_: Type, doc: str | None) -> str:
+        """Write a union twice, so that both type checkers and Python take it in `isinstance`."""
+        names, write = self._names, self.imports.write
+        name = self._api.python_names[name]
+        plain = self._member(name, annotation(names.only_for_checkers(), type_))
+        data = {
+            "is_checking": write(names.helper("TYPE_CHECKING")),
+            "maker": write(names.helper("TypeAlias")),
+            "exact": write(hints.call(names.wire("union_of_classes"), annotation(names, type_))),
+        }
+        return _render(TypeAlias, name, (plain,), doc, (), **data)
 
     def _recursive_alias(self, name: str, type_: Type, doc: str | None) -> str:
         """Write an alias twice: plainly for type checkers, and exactly for validation."""
@@ -164,6 +186,9 @@ class _Printer:
     def _class(self, owner: Class, doc: str | None) -> str:
         names, write = self._names, self.imports.write
         bases = [names.declaration(base) for base in owner.bases] or [self._root_class]
+        bases = [*map(names.helper, owner.mixins), *bases]
+        if owner.declaration in self._keyed and self._keyed.isdisjoint(owner.ancestors):
+            bases.append(names.wire("Keyed"))
         arguments, decorators = [write(base) for base in bases], []
         if record := self._api.deprecation_of(owner.declaration):
             arguments.append(f"deprecation={write(names.record(record))}")
@@ -220,6 +245,23 @@ class _Printer:
         return member
 
 
+def _is_union_of_classes(api: PythonApi, type_: Type) -> bool:
+    """Tell whether a type is a union of classes that has metadata to choose among them."""
+    if not isinstance(type_, Union) or isinstance(dispatch(api, type_.arms), Plain):
+        return False
+    return all(isinstance(arm, Ref) or arm == NULL for arm in api.schema.arms(type_))
+
+
+def _as_dict(names: Namespace, type_: Type, exact: Hint, *, takes_none: bool) -> Hint:
+    """Return the hint of a field that holds a plain dict, and is checked by the hint `exact`."""
+    schema = names.api.schema
+    if not any(map(schema.object, schema.reach(references(type_)))):
+        return exact
+    plain = annotation(names, Map())
+    plain = hints.optional(plain) if takes_none else plain
+    return names.annotated(plain, hints.call(names.wire("AsDict"), exact))
+
+
 def _hint_and_default(names: Namespace, attribute: Attribute) -> tuple[Hint, Hint | None]:
     """Return what stands on either side of the `=` in a field's declaration."""
     wire = attribute.field
@@ -229,13 +271,18 @@ def _hint_and_default(names: Namespace, attribute: Attribute) -> tuple[Hint, Hin
     alias = [hints.value(wire.name)] if is_renamed else []
     hint, default, metadata = annotation(names, wire.type), None, []
     if not wire.required:
-        if not nullable:
+        if not nullable and attribute.default is not None:
+            hint = hints.subscript(names.wire("Defaulted"), hint)
+        elif not nullable:
             hint = hints.optional(hint) if arms else annotation(names, NULL)
-        default = hints.call(names.wire("optional_or_null" if nullable else "optional"), *alias)
+        maker = names.wire("optional_or_null" if nullable else "optional")
+        default = hints.call(maker, *alias, reads_as=attribute.default)
     elif attribute.tag is not None:
         default = hints.call(names.wire("tag"), hints.value(attribute.tag.value), *alias)
     elif is_renamed:
         metadata.append(hints.call(names.helper("Field"), alias=wire.name))
+    if attribute.as_dict:
+        hint = _as_dict(names, wire.type, hint, takes_none=nullable or not wire.required)
     if attribute.holds_extensions:
         metadata.append(hints.call(names.wire("ExtensionKeys")))
     if attribute.deprecation:
@@ -250,6 +297,8 @@ def source(api: PythonApi, options: Options) -> str:
     constants = [printer.constant(constant).strip() for constant in api.schema.constants]
     pieces = ["\n".join(constants)] if constants else []
     pieces += [printer.declaration(api.schema.declarations[name]) for name in api.order]
+    if former := [printer.former_name(*each).strip() for each in api.former_names.items()]:
+        pieces.append("\n".join(former))
     head = render(
         "package/models.py",
         name=api.schema.name,

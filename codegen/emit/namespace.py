@@ -39,6 +39,8 @@ class Namespace:
     def helper(self, name: str) -> Hint:
         """Return one of the module's imports."""
         needed = self.helpers[name]
+        if needed.alias and needed.from_ in ("pydantic", "typing"):
+            return self.member(needed.from_, needed.import_)
         return hints.name(needed.binding_name, needed)
 
     def member(self, module: str, name: str) -> Hint:
@@ -72,7 +74,9 @@ class Namespace:
         """Attach metadata to a hint, if there is any."""
         if self.for_checkers or not metadata:
             return hint
-        return hints.subscript(self.helper("Annotated"), hint, *metadata)
+        annotated = self.helper("Annotated")
+        inner = hints.arguments_of(annotated, hint) or [hint]
+        return hints.subscript(annotated, *inner, *metadata)
 
 
 def path_to_root(api: PythonApi) -> str:
@@ -87,12 +91,17 @@ def of_methods(api: PythonApi) -> Namespace:
 
 def of_models(api: PythonApi, further_helpers: Mapping[str, Import]) -> Namespace:
     """Return the namespace at the top level of `_models.py`."""
-    types = set(api.python_names.values())
+    types = {*api.python_names.values(), *api.former_names}
     attributes = {each.name for owner in api.classes.values() for each in owner.own_attributes}
     helpers = {**imports.helpers(path_to_root(api)), **further_helpers}
+    bound = set(_BUILTINS)
     for usual, needed in helpers.items():
         # A decorator stands outside the class's body, where no attribute can hide it.
-        name = names.unused(usual, usual, types, () if usual == "deprecated" else attributes)
-        if name != usual:
+        hiding = () if usual == "deprecated" else attributes
+        # A user's import goes by its whole path here, and steps aside for those before it.
+        wanted = usual if usual.isidentifier() else needed.import_
+        name = names.unused(wanted, usual, types, hiding, bound)
+        bound.add(name)
+        if name != wanted:
             helpers[usual] = replace(needed, alias=name)
     return Namespace(api, helpers, defines_types=True, hidden_builtins=_BUILTINS & types)

@@ -7,6 +7,7 @@ from codegen.api.module import Export, PythonApi
 from codegen.config import Docs
 from codegen.config.style import Style
 from codegen.emit import models
+from codegen.emit.unified import style as styling
 from codegen.model.schema import Schema
 from codegen.protocol.lifecycle import Records
 
@@ -24,11 +25,12 @@ def api_of(
 
     `provided` are the functions and tables that the module exports beside the schema's types.
     """
-    return build.of_types(schema, records, provided, core)
+    return styling.styled(build.of_types(schema, records, provided, core), style)
 
 
 def check_style(style: Style, apis: Sequence[PythonApi]) -> None:
     """Raise `InputError` for each setting that applies to nothing in any of the modules."""
+    styling.check(style, apis)
 
 
 def source(api: PythonApi, docs: Docs, notes: Mapping[str | tuple[str, str], str]) -> str:
