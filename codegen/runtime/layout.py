@@ -117,8 +117,8 @@ class Layout:
 
 def layout_of(model: Any) -> Layout:
     """Return a class's layout. The first call builds the class."""
-    layout: Layout | None = model.__layout__
-    if layout is None:
+    layout: Layout = model.__layout__
+    if not layout:
         model.model_rebuild()
         layout = model.__layout__ = model.__layout_class__(model)
     return layout

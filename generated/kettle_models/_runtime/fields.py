@@ -4,7 +4,7 @@ import enum
 import operator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Annotated, Any, Optional, TypeAlias, TypeVar
 
 from pydantic import Field
 
@@ -29,14 +29,35 @@ class Tag:
     value: object
 
 
-def optional(alias: str | None = None) -> Any:
+@dataclass(frozen=True)
+class ReadsAs:
+    """What an attribute reads as while its key is absent. It is never stored or sent."""
+
+    value: object
+
+
+_T = TypeVar("_T")
+if TYPE_CHECKING:
+    Defaulted: TypeAlias = Annotated[_T, "never reads as None"]
+else:
+    Defaulted = Optional
+
+
+def _reading_as(default: object, info: Any) -> Any:
+    if default is not None:
+        info.metadata.append(ReadsAs(default))
+    return info
+
+
+def optional(alias: str | None = None, *, reads_as: object = None) -> Any:
     """Declare a key that may be absent and is never `null`."""
-    return Field(default=None, alias=alias, exclude_if=_is_none)
+    return _reading_as(reads_as, Field(default=None, alias=alias, exclude_if=_is_none))
 
 
-def optional_or_null(alias: str | None = None) -> Any:
+def optional_or_null(alias: str | None = None, *, reads_as: object = None) -> Any:
     """Declare a key that may be absent or `null`, and remembers which it is."""
-    return Field(default=ABSENT, alias=alias, exclude_if=_is_absent)
+    info = Field(default=ABSENT, alias=alias, exclude_if=_is_absent)
+    return _reading_as(reads_as, info)
 
 
 def tag(value: object, alias: str | None = None) -> Any:

@@ -3,16 +3,21 @@
 from .base import Model, refuse_python_names
 from .containers import FailFast, ShortError
 from .deprecation import Deprecated
-from .fields import optional, optional_or_null, tag
+from .dicts import AsDict, Keyed
+from .fields import Defaulted, optional, optional_or_null, tag
 from .identifiers import ExtensionKeys
+from .internals import union_of_classes
 from .scalars import Exactly, Integer, Never, Number, Numeric
 
 __all__ = [
+    "AsDict",
+    "Defaulted",
     "Deprecated",
     "Exactly",
     "ExtensionKeys",
     "FailFast",
     "Integer",
+    "Keyed",
     "Model",
     "Never",
     "Number",
@@ -22,4 +27,5 @@ __all__ = [
     "optional_or_null",
     "refuse_python_names",
     "tag",
+    "union_of_classes",
 ]

@@ -7,7 +7,7 @@
 # pyright: reportDeprecated=false
 """The types and constants of unified."""
 
-from typing import Annotated, Any, Final, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
 
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
@@ -98,18 +98,37 @@ class JSONRPCErrorResponse(UnifiedModel):
     """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
-JSONRPCMessage: TypeAlias = Annotated[
-    JSONRPCRequest | JSONRPCNotification | JSONRPCResultResponse | JSONRPCErrorResponse,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(JSONRPCRequest, required=["id", "method"], optional=["params"]),
-            unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
-            unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-            unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
+if TYPE_CHECKING:
+    JSONRPCMessage: TypeAlias = (
+        JSONRPCRequest
+        | JSONRPCNotification
+        | JSONRPCResultResponse
+        | JSONRPCErrorResponse
+    )
+    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
+else:
+    JSONRPCMessage = wire.union_of_classes(
+        Annotated[
+            JSONRPCRequest
+            | JSONRPCNotification
+            | JSONRPCResultResponse
+            | JSONRPCErrorResponse,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(
+                        JSONRPCRequest, required=["id", "method"], optional=["params"]
+                    ),
+                    unions.Arm(
+                        JSONRPCNotification, required=["method"], optional=["params"]
+                    ),
+                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
+                    unions.Arm(
+                        JSONRPCErrorResponse, required=["error"], optional=["id"]
+                    ),
+                ]
+            ),
         ]
-    ),
-]
-"""Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
+    )
 
 
 class ClientCapabilitiesDisplay(UnifiedModel):
@@ -212,10 +231,13 @@ class Preset(UnifiedModel):
     """Releases: 2030-09-01, 2031-10-01."""
 
 
-Target: TypeAlias = Annotated[
-    Temperature | Preset, Field(discriminator="kind"), wire.ShortError()
-]
-"""Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
+if TYPE_CHECKING:
+    Target: TypeAlias = Temperature | Preset
+    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
+else:
+    Target = wire.union_of_classes(
+        Annotated[Temperature | Preset, Field(discriminator="kind"), wire.ShortError()]
+    )
 
 
 class BoilRequestParams(UnifiedModel):
@@ -301,12 +323,17 @@ class WhistleRequest(JSONRPCRequest, deprecation=DEPRECATIONS["WhistleRequest"])
     """Releases: 2030-01-15, 2030-09-01."""
 
 
-ClientRequest: TypeAlias = Annotated[
-    HelloRequest | BoilRequest | WhistleRequest,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
+if TYPE_CHECKING:
+    ClientRequest: TypeAlias = HelloRequest | BoilRequest | WhistleRequest
+    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
+else:
+    ClientRequest = wire.union_of_classes(
+        Annotated[
+            HelloRequest | BoilRequest | WhistleRequest,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
 ServerNotification: TypeAlias = BoiledNotification

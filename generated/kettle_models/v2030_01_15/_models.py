@@ -7,7 +7,7 @@
 # pyright: reportDeprecated=false
 """The types and constants of 2030-01-15."""
 
-from typing import Annotated, Any, Final, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
 
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
@@ -62,17 +62,36 @@ class JSONRPCErrorResponse(wire.Model):
     error: JSONRPCErrorResponseError
 
 
-JSONRPCMessage: TypeAlias = Annotated[
-    JSONRPCRequest | JSONRPCNotification | JSONRPCResultResponse | JSONRPCErrorResponse,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(JSONRPCRequest, required=["id", "method"], optional=["params"]),
-            unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
-            unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-            unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
+if TYPE_CHECKING:
+    JSONRPCMessage: TypeAlias = (
+        JSONRPCRequest
+        | JSONRPCNotification
+        | JSONRPCResultResponse
+        | JSONRPCErrorResponse
+    )
+else:
+    JSONRPCMessage = wire.union_of_classes(
+        Annotated[
+            JSONRPCRequest
+            | JSONRPCNotification
+            | JSONRPCResultResponse
+            | JSONRPCErrorResponse,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(
+                        JSONRPCRequest, required=["id", "method"], optional=["params"]
+                    ),
+                    unions.Arm(
+                        JSONRPCNotification, required=["method"], optional=["params"]
+                    ),
+                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
+                    unions.Arm(
+                        JSONRPCErrorResponse, required=["error"], optional=["id"]
+                    ),
+                ]
+            ),
         ]
-    ),
-]
+    )
 
 
 class ClientCapabilitiesDisplay(wire.Model):
@@ -162,11 +181,16 @@ class BoiledNotification(JSONRPCNotification):
     params: BoiledNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
-ClientRequest: TypeAlias = Annotated[
-    HelloRequest | BoilRequest | WhistleRequest,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
+if TYPE_CHECKING:
+    ClientRequest: TypeAlias = HelloRequest | BoilRequest | WhistleRequest
+else:
+    ClientRequest = wire.union_of_classes(
+        Annotated[
+            HelloRequest | BoilRequest | WhistleRequest,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
 ServerNotification: TypeAlias = BoiledNotification

@@ -7,7 +7,7 @@
 # pyright: reportDeprecated=false
 """The types and constants of 2030-09-01."""
 
-from typing import Annotated, Any, Final, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
 
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
@@ -62,17 +62,36 @@ class JSONRPCErrorResponse(wire.Model):
     error: JSONRPCErrorResponseError
 
 
-JSONRPCMessage: TypeAlias = Annotated[
-    JSONRPCRequest | JSONRPCNotification | JSONRPCResultResponse | JSONRPCErrorResponse,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(JSONRPCRequest, required=["id", "method"], optional=["params"]),
-            unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
-            unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-            unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
+if TYPE_CHECKING:
+    JSONRPCMessage: TypeAlias = (
+        JSONRPCRequest
+        | JSONRPCNotification
+        | JSONRPCResultResponse
+        | JSONRPCErrorResponse
+    )
+else:
+    JSONRPCMessage = wire.union_of_classes(
+        Annotated[
+            JSONRPCRequest
+            | JSONRPCNotification
+            | JSONRPCResultResponse
+            | JSONRPCErrorResponse,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(
+                        JSONRPCRequest, required=["id", "method"], optional=["params"]
+                    ),
+                    unions.Arm(
+                        JSONRPCNotification, required=["method"], optional=["params"]
+                    ),
+                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
+                    unions.Arm(
+                        JSONRPCErrorResponse, required=["error"], optional=["id"]
+                    ),
+                ]
+            ),
         ]
-    ),
-]
+    )
 
 
 class ClientCapabilitiesDisplay(wire.Model):
@@ -120,9 +139,12 @@ class Preset(wire.Model):
     tea: Literal["black", "green"] | str
 
 
-Target: TypeAlias = Annotated[
-    Temperature | Preset, Field(discriminator="kind"), wire.ShortError()
-]
+if TYPE_CHECKING:
+    Target: TypeAlias = Temperature | Preset
+else:
+    Target = wire.union_of_classes(
+        Annotated[Temperature | Preset, Field(discriminator="kind"), wire.ShortError()]
+    )
 
 
 class BoilRequestParams(wire.Model):
@@ -171,11 +193,16 @@ class BoiledNotification(JSONRPCNotification):
     params: BoiledNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
-ClientRequest: TypeAlias = Annotated[
-    HelloRequest | BoilRequest | WhistleRequest,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
+if TYPE_CHECKING:
+    ClientRequest: TypeAlias = HelloRequest | BoilRequest | WhistleRequest
+else:
+    ClientRequest = wire.union_of_classes(
+        Annotated[
+            HelloRequest | BoilRequest | WhistleRequest,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
 ServerNotification: TypeAlias = BoiledNotification

@@ -4,7 +4,7 @@
 # pyright: reportIncompatibleVariableOverride=false
 """The types and constants of 2031-10-01."""
 
-from typing import Annotated, Any, Final, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
 
 from pydantic import Field, StrictBool
 
@@ -57,17 +57,36 @@ class JSONRPCErrorResponse(wire.Model):
     error: JSONRPCErrorResponseError
 
 
-JSONRPCMessage: TypeAlias = Annotated[
-    JSONRPCRequest | JSONRPCNotification | JSONRPCResultResponse | JSONRPCErrorResponse,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(JSONRPCRequest, required=["id", "method"], optional=["params"]),
-            unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
-            unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-            unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
+if TYPE_CHECKING:
+    JSONRPCMessage: TypeAlias = (
+        JSONRPCRequest
+        | JSONRPCNotification
+        | JSONRPCResultResponse
+        | JSONRPCErrorResponse
+    )
+else:
+    JSONRPCMessage = wire.union_of_classes(
+        Annotated[
+            JSONRPCRequest
+            | JSONRPCNotification
+            | JSONRPCResultResponse
+            | JSONRPCErrorResponse,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(
+                        JSONRPCRequest, required=["id", "method"], optional=["params"]
+                    ),
+                    unions.Arm(
+                        JSONRPCNotification, required=["method"], optional=["params"]
+                    ),
+                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
+                    unions.Arm(
+                        JSONRPCErrorResponse, required=["error"], optional=["id"]
+                    ),
+                ]
+            ),
         ]
-    ),
-]
+    )
 
 
 class ClientCapabilitiesDisplay(wire.Model):
@@ -125,9 +144,12 @@ class Preset(wire.Model):
     tea: Literal["black", "green"] | str
 
 
-Target: TypeAlias = Annotated[
-    Temperature | Preset, Field(discriminator="kind"), wire.ShortError()
-]
+if TYPE_CHECKING:
+    Target: TypeAlias = Temperature | Preset
+else:
+    Target = wire.union_of_classes(
+        Annotated[Temperature | Preset, Field(discriminator="kind"), wire.ShortError()]
+    )
 
 
 class BoilRequestParams(wire.Model):
@@ -159,9 +181,14 @@ class BoiledNotification(JSONRPCNotification):
     params: BoiledNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
-ClientRequest: TypeAlias = Annotated[
-    HelloRequest | BoilRequest, Field(discriminator="method"), wire.ShortError()
-]
+if TYPE_CHECKING:
+    ClientRequest: TypeAlias = HelloRequest | BoilRequest
+else:
+    ClientRequest = wire.union_of_classes(
+        Annotated[
+            HelloRequest | BoilRequest, Field(discriminator="method"), wire.ShortError()
+        ]
+    )
 
 
 ServerNotification: TypeAlias = BoiledNotification

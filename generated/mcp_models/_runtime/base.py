@@ -1,18 +1,22 @@
 """The base of every model: validation is the wire, and the constructor is Python."""
 
-import difflib
 from collections.abc import Callable, Generator, Iterable, Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
+from inspect import Signature
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 import typing_extensions
 from pydantic import ConfigDict, ValidationError
 
 from . import internals
 from .deprecation import Deprecated, Deprecation, aloud, notice, silently, warn
-from .fields import ABSENT, Tag
-from .identifiers import ExtensionId, ExtensionKeys
+from .dicts import AsDict, Keyed, as_json
+from .fields import ABSENT
+from .identifiers import ExtensionId
+from .layout import Layout, entries, layout_of, wire_names
 from .settings import META_KEY
+
+__all__ = ["Model", "deprecations_in", "entries", "refuse_python_names", "wire_names"]
 
 # A plain mapping, because Pydantic 2.12 has no `polymorphic_serialization` to type-check.
 _CONFIG: dict[str, object] = {
@@ -42,25 +46,58 @@ _CONFIG: dict[str, object] = {
 }
 
 
+class _SignatureOnDemand:
+    """Gives `inspect` the keywords of a class. A constructor of the user's speaks for itself."""
+
+    def __get__(self, instance: object, owner: "type[Model]") -> Signature | None:
+        if instance is not None:
+            raise AttributeError("__signature__")
+        is_ours = owner.__init__ is Model.__init__
+        return layout_of(owner).signature() if is_ours else None
+
+
 class Model(internals.PatchedModel):
     """A JSON object of the protocol."""
 
     model_config = cast(ConfigDict, _CONFIG)
     __deprecation__: ClassVar[Deprecation | None] = None
+    __layout__: ClassVar[Layout | None] = None
+    __layout_class__: ClassVar[type[Layout]] = Layout
 
     def __init__(self, /, **fields: Any) -> None:
-        table = _fields_of(type(self))
-        data = {}
-        for name, value in (table.tags | fields).items():
-            if name not in table.wire_names:
-                raise TypeError(_no_such_field(type(self), name))
-            data[table.wire_names[name]] = value
-        aloud(self.__pydantic_validator__.validate_python, data, self_instance=self)
-        _check_given(self, fields)
+        layout = self.__layout__ or layout_of(type(self))
+        if not layout.plain_keywords.issuperset(fields):
+            fields = _keywords(layout, fields)
+        data = layout.tags_by_key.copy()
+        to_check: tuple[str, ...] = ()
+        for name in fields:
+            value = fields[name]
+            if value is None and name in layout.none_is_absent:
+                continue
+            data[layout.keys[name]] = value
+            if name in layout.to_check:
+                to_check += (name,)
+        try:
+            layout.validate(data, strict=layout.strict, self_instance=self)
+        except ValidationError:
+            if not any(map(_stands_for_json, data.values())):
+                raise
+            data = {key: _json_for(value) for key, value in data.items()}
+            layout.validate(data, self_instance=self)
+        for name in to_check:
+            given, made = fields[name], self.__dict__[name]
+            # If a value is stored as it was given, no dict in it has become a model.
+            if given is not made and (name in layout.always_checked or given != made):
+                _check_given(self, name, given)
+
+    @classmethod
+    def __after_build__(cls) -> None:
+        cls.__layout__ = None
+        cls.__signature__ = cast(Any, _SignatureOnDemand())
 
     def with_extra(self, extra: Mapping[str, object]) -> typing_extensions.Self:
         """Return a copy that also holds keys which the schema does not declare."""
-        declared = _fields_of(type(self)).python_names
+        declared = layout_of(type(self)).python_names
         for key in extra:
             # Only some revisions declare this key, and one call should work on them all.
             if key in declared and key != META_KEY:
@@ -79,17 +116,22 @@ class Model(internals.PatchedModel):
 
     def has_field(self, name: str) -> bool:
         """Tell a `null`, which is present, from an absent key. Both read as `None`."""
-        absent = _fields_of(type(self)).absent
-        if name not in absent:
-            raise AttributeError(_no_such_field(type(self), name))
-        return vars(self).get(name, absent[name]) is not absent[name]
+        layout = layout_of(type(self))
+        if name not in layout.absent:
+            raise AttributeError(layout.no_such_field(name))
+        return vars(self).get(name, layout.absent[name]) is not layout.absent[name]
 
     def model_copy(
         self, *, update: Mapping[str, Any] | None = None, deep: bool = False
     ) -> typing_extensions.Self:
         """Return a copy. In `update`, a field goes by its Python name or its wire name."""
-        update = _by_python_name(type(self), update or {})
-        return super().model_copy(update=update, deep=deep)
+        layout = layout_of(type(self))
+        update = layout.by_python_name(update or {})
+        copy = super().model_copy(update=update, deep=deep)
+        for name in layout.none_is_absent.intersection(update):
+            if update[name] is None:
+                internals.unset(copy, name)
+        return copy
 
     def __init_subclass__(
         cls,
@@ -102,7 +144,7 @@ class Model(internals.PatchedModel):
             for base in cls.__bases__:
                 if issubclass(base, Model) and base.__deprecation__ is not None:
                     warn(base.__deprecation__)
-        cls.__deprecation__ = deprecation
+        cls.__deprecation__, cls.__layout__ = deprecation, None
         key_rules = cache(keys or list[Any])
 
         def check(model: Model, context: Any) -> None:
@@ -117,7 +159,10 @@ class Model(internals.PatchedModel):
 
     def __iter__(self) -> Generator[tuple[str, Any], None, None]:
         names = wire_names(type(self))
-        yield from ((name, getattr(self, name)) for name in names if name in vars(self))
+        for name in names:
+            # Where `None` would be taken for a `null`, an absent field is left out.
+            if vars(self).get(name, ABSENT) is not ABSENT:
+                yield name, getattr(self, name)
         unknown = self.model_extra or {}
         yield from ((key, held) for key, held in unknown.items() if key not in names)
 
@@ -129,16 +174,23 @@ class Model(internals.PatchedModel):
     # Hidden from type checkers, which would take these to allow any attribute or argument.
     if not TYPE_CHECKING:
 
+        # Without `by_alias`, a user's own model inside this one would lose its aliases.
+        def model_dump(self, *, by_alias=None, **options):
+            return super().model_dump(by_alias=by_alias is not False, **options)
+
+        def model_dump_json(self, *, by_alias=None, **options):
+            return super().model_dump_json(by_alias=by_alias is not False, **options)
+
         def __setattr__(self, name, value):
-            table = _fields_of(type(self))
-            if name in table.wire_names:
+            layout = layout_of(type(self))
+            if name in layout.wire_names:
                 with internals.draft_of(self) as draft:
-                    aloud(super(Model, draft).__setattr__, name, value)
-                    _check_given(draft, {name: value})
+                    for field, held in layout.by_python_name({name: value}).items():
+                        _assign(draft, field, held)
                 return
-            is_key = name in (META_KEY, *table.python_names, *(self.model_extra or ()))
+            is_key = name in (META_KEY, *layout.python_names, *(self.model_extra or ()))
             if not hasattr(type(self), name) and (is_key or not name.startswith("_")):
-                raise AttributeError(_no_such_field(type(self), name))
+                raise AttributeError(layout.no_such_field(name))
             super().__setattr__(name, value)
 
         def __delattr__(self, name):
@@ -152,56 +204,56 @@ class Model(internals.PatchedModel):
 
         @classmethod
         def model_construct(cls, _fields_set=None, **values):
-            values = _fields_of(cls).tags | _by_python_name(cls, values)
-            return aloud(super().model_construct, _fields_set, **values)
+            layout = layout_of(cls)
+            given = {
+                name: value
+                for name, value in layout.by_python_name(values).items()
+                if value is not None or name not in layout.none_is_absent
+            }
+            return aloud(super().model_construct, _fields_set, **layout.tags | given)
 
 
-class _Fields(NamedTuple):
-    """What a class declares. All but `python_names` go by the fields' Python names."""
-
-    wire_names: dict[str, str]
-    python_names: dict[str, str]
-    absent: dict[str, object]
-    """What a field holds while its key is absent."""
-    tags: dict[str, object]
-    deprecated: list[tuple[str, Deprecated]]
-    holding_extensions: set[str]
+def _keywords(layout: Layout, given: Mapping[str, Any]) -> dict[str, Any]:
+    fields = layout.by_python_name(given)
+    for name in fields:
+        if name not in layout.wire_names:
+            raise TypeError(layout.no_such_field(name))
+    return fields
 
 
-def _fields_of(model: type[Model]) -> _Fields:
-    table: _Fields | None = vars(model).get("__field_table__")
-    if table is None:
-        model.model_rebuild()
-        table = _Fields({}, {}, {}, {}, [], set())
-        for name, info in model.model_fields.items():
-            table.wire_names[name] = name if info.alias is None else info.alias
-            table.python_names[table.wire_names[name]] = name
-            table.absent[name] = None if info.default is None else ABSENT
-            for each in info.metadata:
-                if isinstance(each, Tag):
-                    table.tags[name] = each.value
-                elif isinstance(each, Deprecated):
-                    table.deprecated.append((name, each))
-                elif isinstance(each, ExtensionKeys):
-                    table.holding_extensions.add(name)
-        type.__setattr__(model, "__field_table__", table)
-    return table
+def _assign(model: Model, name: str, value: object) -> None:
+    if value is None and name in layout_of(type(model)).none_is_absent:
+        delattr(model, name)
+        return
+    assign = super(Model, model).__setattr__
+    try:
+        aloud(assign, name, value)
+    except ValidationError:
+        if not _stands_for_json(value):
+            raise
+        aloud(assign, name, _json_for(value))
+    _check_given(model, name, value)
 
 
-def wire_names(model: type[Model]) -> Mapping[str, str]:
-    """Return the wire name of each of a class's fields, by Python name."""
-    return _fields_of(model).wire_names
+def _stands_for_json(value: object) -> bool:
+    """Tell whether a value that a field refused may be tried as the JSON that it stands for.
+
+    A URL stands for its text, and a `_meta` of any class for its dict.
+    """
+    # This takes long to import, and most programs never come here.
+    from pydantic import AnyUrl
+
+    if isinstance(value, list):
+        return any(isinstance(item, AnyUrl) for item in value)
+    return isinstance(value, (AnyUrl, Keyed))
 
 
-def entries(model: Model) -> dict[str, Any]:
-    """Return the keys that a model holds, by wire name, with their values untouched."""
-    table, stored = _fields_of(type(model)), vars(model)
-    held = {
-        table.wire_names[name]: stored[name]
-        for name, absent in table.absent.items()
-        if stored.get(name, absent) is not absent
-    }
-    return held | (model.model_extra or {})
+def _json_for(value: object) -> object:
+    if not _stands_for_json(value):
+        return value
+    if isinstance(value, list):
+        return [_json_for(item) for item in value]
+    return as_json(value) if isinstance(value, Keyed) else str(value)
 
 
 def deprecations_in(value: object) -> list[Deprecation]:
@@ -214,44 +266,25 @@ def deprecations_in(value: object) -> list[Deprecation]:
         model = internals.generated_class(type(value))
         if model.__deprecation__ is not None:
             found.append(model.__deprecation__)
-        for name, field in _fields_of(model).deprecated:
+        for name, field in layout_of(model).marked(Deprecated).items():
             if value.has_field(name) and field.applies_to(getattr(value, name)):
                 found.append(field.record)
-        value = entries(value)
+        layout, value = layout_of(model), entries(value)
+        for name, field in layout.marked(AsDict).items():
+            if (key := layout.wire_names[name]) in value:
+                value[key] = silently(field.adapter.validate_python, value[key])
     if isinstance(value, dict | list | tuple):
         for held in value.values() if isinstance(value, dict) else value:
             found += deprecations_in(held)
     return list(dict.fromkeys(found))
 
 
-def _no_such_field(model: type[Model], name: str) -> str:
-    table = _fields_of(model)
-    meant = table.python_names.get(name, name)
-    near = difflib.get_close_matches(meant, table.wire_names, 1)
-    hint = f"did you mean {near[0]!r}?" if near else "use with_extra() for other keys"
-    return f"{model.__name__} has no field {name!r}; {hint}"
-
-
-def _by_python_name(model: type[Model], values: Mapping[str, Any]) -> dict[str, Any]:
-    table, found = _fields_of(model), dict[str, Any]()
-    for key, value in values.items():
-        name = key if key in table.wire_names else table.python_names.get(key, key)
-        if name in found:
-            raise ValueError(
-                f"{model.__name__}.{name} is given under both of its names"
-            )
-        found[name] = value
-    return found
-
-
-def _check_given(model: Model, given: Mapping[str, Any]) -> None:
+def _check_given(model: Model, name: str, given: object) -> None:
     """Apply the checks that are for the user's own values, and not for a peer's."""
-    for name, value in given.items():
-        if isinstance(value, (dict, list)):
-            refuse_python_names(value, vars(model)[name])
-            if name in _fields_of(type(model)).holding_extensions:
-                for key in value:
-                    ExtensionId(key)
+    refuse_python_names(given, vars(model)[name])
+    if isinstance(given, dict) and name in layout_of(type(model)).holding_extensions:
+        for key in given:
+            ExtensionId(key)
 
 
 def refuse_python_names(given: object, made: object) -> None:
@@ -259,7 +292,7 @@ def refuse_python_names(given: object, made: object) -> None:
     if given is made:
         return
     if isinstance(given, dict) and isinstance(made, Model):
-        for name, key in wire_names(type(made)).items():
+        for name, key in layout_of(type(made)).renamed.items():
             if name in given and key not in given and _fits(made, key, given[name]):
                 raise ValueError(
                     f"a dict holds wire names: write {key!r}, "
@@ -268,7 +301,8 @@ def refuse_python_names(given: object, made: object) -> None:
         made = entries(made)
     if isinstance(given, dict) and isinstance(made, dict):
         for key, held in given.items():
-            refuse_python_names(held, made.get(key))
+            if isinstance(held, (dict, list)):
+                refuse_python_names(held, made.get(key))
     elif isinstance(given, list) and isinstance(made, list):
         for held, item in zip(given, made):
             refuse_python_names(held, item)

@@ -12,10 +12,11 @@ from pydantic_core import CoreSchema
 from pydantic_core import core_schema as cs
 
 from .internals import is_generated
-from .settings import WARN_ON_VALIDATION, WarningBase
+from .settings import NO_WARN_IN, WARN_ON_VALIDATION, WarningBase
 
 _T = TypeVar("_T")
 _LIBRARIES = ("pydantic.", "abc.")
+_SILENT_PACKAGES = tuple(f"{name}." for name in NO_WARN_IN)
 
 
 @dataclass(frozen=True)
@@ -52,14 +53,15 @@ _validation_warns = ContextVar("validation_warns", default=WARN_ON_VALIDATION)
 
 
 def warn(record: Deprecation) -> None:
-    """Warn at the nearest caller outside this package and Pydantic."""
+    """Warn at the nearest caller outside this package and Pydantic, unless it is exempt."""
     frame, level = sys._getframe(), 1
     while frame.f_back is not None:
         module = frame.f_globals.get("__name__", "")
         if not is_generated(module) and not f"{module}.".startswith(_LIBRARIES):
             break
         frame, level = frame.f_back, level + 1
-    warnings.warn(MCPDeprecationWarning(record), stacklevel=level)
+    if not f"{frame.f_globals.get('__name__')}.".startswith(_SILENT_PACKAGES):
+        warnings.warn(MCPDeprecationWarning(record), stacklevel=level)
 
 
 def notice(record: Deprecation) -> None:

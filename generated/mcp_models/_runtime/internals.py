@@ -5,12 +5,12 @@ import threading
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, cast, get_args
+from typing import TYPE_CHECKING, Annotated, Any, cast, get_args
 
 from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler
 from pydantic_core import CoreSchema
 
-from .fields import ABSENT, optional
+from .fields import ABSENT, ReadsAs, optional
 from .settings import Base
 
 _PACKAGE = __name__.rsplit(".", 2)[0] + "."
@@ -47,21 +47,33 @@ class _SerializerOnDemand:
         return owner.__pydantic_serializer__
 
 
-class _AbsentAsNone:
-    """Shows `ABSENT` as `None`. The serializer reads `__dict__`, and so tells them apart."""
+class _WhileAbsent:
+    """Shows a default for an absent key. The serializer reads `__dict__`, and never sees it."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, absent: object, default: object) -> None:
+        self._name, self._absent, self._default = name, absent, default
 
     def __get__(self, instance: object, owner: type) -> Any:
         if instance is None:
             # Pydantic would take a class attribute for a subclass's default.
             raise AttributeError(self._name)
         value = vars(instance)[self._name]
-        return None if value is ABSENT else value
+        return self._default if value is self._absent else value
 
     def __set__(self, instance: object, value: object) -> None:
         vars(instance)[self._name] = value
+
+
+def _show_defaults(model: type[BaseModel]) -> None:
+    """Set what each attribute reads as. A redeclared field does not keep its base's default."""
+    above = (each for base in model.__bases__ for each in vars(base).items())
+    inherited = {name for name, held in above if isinstance(held, _WhileAbsent)}
+    for name, info in model.__pydantic_fields__.items():
+        marks = (each.value for each in info.metadata if isinstance(each, ReadsAs))
+        default = next(marks, None)
+        if info.default is ABSENT or default is not None or name in inherited:
+            absent = None if info.default is None else ABSENT
+            setattr(model, name, _WhileAbsent(name, absent, default))
 
 
 def _unbuilt_in(hint: Any) -> list[Any]:
@@ -87,7 +99,8 @@ def _inherit_wire_rules(model: type[BaseModel]) -> None:
     """Pydantic drops a field's alias and its `exclude_if` where a user redeclares it."""
     for name, theirs in generated_class(model).model_fields.items():
         own = model.model_fields[name]
-        if own.alias is None:
+        # A priority of 1 marks an alias that an `alias_generator` has made.
+        if own.alias is None or own.alias_priority == 1:
             own.alias = own.validation_alias = own.serialization_alias = theirs.alias
         omits_none = own.default is None or theirs.default is None
         if own.exclude_if is None and theirs.exclude_if and omits_none:
@@ -102,13 +115,20 @@ class PatchedModel(Base):
         if not is_generated(cls.__module__):
             # Pydantic would look up the base's quoted hints among the user's names.
             generated_class(cls).model_rebuild()
+            # Pydantic reads the settings after this, as it collects the fields.
+            if cls.model_config.get("alias_generator") is None:
+                generator = Base.model_config.get("alias_generator")
+                cls.model_config["alias_generator"] = generator
+
+    @classmethod
+    def __after_build__(cls) -> None:
+        """Run when Pydantic has made or built the class, and has set its attributes anew."""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
         super().__pydantic_init_subclass__(**options)
-        for name, info in cls.__pydantic_fields__.items():
-            if info.default is ABSENT:
-                setattr(cls, name, _AbsentAsNone(name))
+        _show_defaults(cls)
+        cls.__after_build__()
         if not cls.__pydantic_complete__:
             on_demand = _SerializerOnDemand(cls.__pydantic_serializer__)
             cls.__pydantic_serializer__ = cast(Any, on_demand)
@@ -149,11 +169,14 @@ class PatchedModel(Base):
                     _build_far_end_first(cls)
                 token = _being_built.set(cls)
                 try:
-                    return super().model_rebuild(
+                    is_built = super().model_rebuild(
                         _parent_namespace_depth=depth, **options
                     )
                 finally:
                     _being_built.reset(token)
+                if is_built:
+                    cls.__after_build__()
+                return is_built
 
 
 def run_after_validation(model: Any, check: Callable[[Any, Any], None]) -> None:
@@ -174,13 +197,14 @@ def draft_of(model: BaseModel) -> Generator[BaseModel, None, None]:
     """
     draft = copy.copy(model)
     object.__setattr__(draft, "__pydantic_private__", model.__pydantic_private__)
-    before = dict(vars(draft))
+    before, was_set = dict(vars(draft)), set(draft.model_fields_set)
     for name in before.keys() & (draft.model_extra or {}).keys():
         del cast(Any, draft.model_extra)[name]
     yield draft
     for name, value in vars(draft).items():
         if name not in before or before[name] is not value:
             vars(model)[name] = value
+    model.model_fields_set.difference_update(was_set - draft.model_fields_set)
     model.model_fields_set.update(draft.model_fields_set)
 
 
@@ -189,6 +213,21 @@ def unset(model: BaseModel, name: str) -> None:
     info = type(model).model_fields[name]
     vars(model)[name] = info.get_default(call_default_factory=True)
     model.model_fields_set.discard(name)
+
+
+_AnnotatedAlias: Any = type(Annotated[object, None])
+
+
+class _UnionOfClasses(_AnnotatedAlias, _root=True):  # type: ignore[misc, call-arg]
+    """Python refuses `isinstance` for `Annotated`, and has no public class to extend."""
+
+    def __subclasscheck__(self, subclass: type) -> bool:
+        return issubclass(subclass, self.__origin__)
+
+
+def union_of_classes(hint: Any) -> Any:
+    """Return an annotated union for which `isinstance` and `issubclass` work."""
+    return _UnionOfClasses(hint.__origin__, hint.__metadata__)
 
 
 def described_as(json_schema: dict[str, Any], schema: CoreSchema) -> CoreSchema:

@@ -7,8 +7,8 @@
 # pyright: reportDeprecated=false
 """The types and constants of unified."""
 
+import typing
 from typing import TYPE_CHECKING, Any, Final, Literal, TypeAlias
-from typing import Annotated as Annotated_
 
 from pydantic import Field, StrictBool
 from typing_extensions import TypeAliasType, deprecated
@@ -53,7 +53,7 @@ if TYPE_CHECKING:
 else:
     JSONValue = recursion.alias(
         "JSONValue",
-        lambda: Annotated_[
+        lambda: typing.Annotated[
             str | wire.Number | StrictBool | JSONObject | JSONArray | None,
             unions.ByShape(
                 lambda: [
@@ -69,7 +69,7 @@ else:
     )
 
 
-JSONObject: TypeAlias = Annotated_[dict[str, JSONValue], wire.FailFast()]
+JSONObject: TypeAlias = typing.Annotated[dict[str, JSONValue], wire.FailFast()]
 """
 Releases: 2026-07-28.
 
@@ -77,7 +77,7 @@ https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonobject
 """
 
 
-JSONArray: TypeAlias = Annotated_[list[JSONValue], wire.FailFast()]
+JSONArray: TypeAlias = typing.Annotated[list[JSONValue], wire.FailFast()]
 """
 Releases: 2026-07-28.
 
@@ -117,7 +117,7 @@ class Icon(UnifiedModel):
     """Releases: 2025-11-25, 2026-07-28."""
     mime_type: str | None = wire.optional("mimeType")
     """Releases: 2025-11-25, 2026-07-28."""
-    sizes: Annotated_[list[str], wire.FailFast()] | None = wire.optional()
+    sizes: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional()
     """Releases: 2025-11-25, 2026-07-28."""
     theme: Literal["light", "dark"] | None = wire.optional()
     """Releases: 2025-11-25, 2026-07-28."""
@@ -130,7 +130,7 @@ class Icons(UnifiedModel):
     https://modelcontextprotocol.io/specification/2026-07-28
     """
 
-    icons: Annotated_[list[Icon], wire.FailFast()] | None = wire.optional()
+    icons: typing.Annotated[list[Icon], wire.FailFast()] | None = wire.optional()
     """Releases: 2025-11-25, 2026-07-28."""
 
 
@@ -245,11 +245,11 @@ class ClientCapabilities(UnifiedModel):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#clientcapabilities
     """
 
-    experimental: Annotated_[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    experimental: (
+        typing.Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None
+    ) = wire.optional()
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    roots: Annotated_[
+    roots: typing.Annotated[
         ClientCapabilitiesRoots | None,
         wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"]),
     ] = wire.optional()
@@ -260,7 +260,7 @@ class ClientCapabilities(UnifiedModel):
     may be removed from 2027-07-28. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
-    sampling: Annotated_[
+    sampling: typing.Annotated[
         ClientCapabilitiesSampling | None,
         wire.Deprecated(DEPRECATIONS["ClientCapabilities.sampling"]),
     ] = wire.optional()
@@ -273,8 +273,9 @@ class ClientCapabilities(UnifiedModel):
     """
     elicitation: ClientCapabilitiesElicitation | None = wire.optional()
     """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
-    extensions: Annotated_[
-        Annotated_[dict[str, JSONObject], wire.FailFast()] | None, wire.ExtensionKeys()
+    extensions: typing.Annotated[
+        typing.Annotated[dict[str, JSONObject], wire.FailFast()] | None,
+        wire.ExtensionKeys(),
     ] = wire.optional()
     """Releases: 2026-07-28."""
     tasks: ClientCapabilitiesTasks | None = wire.optional()
@@ -295,7 +296,7 @@ https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
 
 
-class RequestMetaObject(UnifiedModel):
+class RequestMetaObject(UnifiedModel, wire.Keyed):
     """
     Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
 
@@ -316,7 +317,7 @@ class RequestMetaObject(UnifiedModel):
         "io.modelcontextprotocol/clientCapabilities"
     )
     """Releases: 2026-07-28."""
-    log_level: Annotated_[
+    log_level: typing.Annotated[
         LoggingLevel | None,
         wire.Deprecated(
             DEPRECATIONS["RequestMetaObject.io.modelcontextprotocol/logLevel"]
@@ -376,7 +377,7 @@ class JSONRPCRequest(Request):
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
-class NotificationMetaObject(UnifiedModel):
+class NotificationMetaObject(UnifiedModel, wire.Keyed):
     """
     Releases: 2026-07-28.
 
@@ -424,7 +425,7 @@ class JSONRPCNotification(Notification):
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
-class ResultMetaObject(UnifiedModel):
+class ResultMetaObject(UnifiedModel, wire.Keyed):
     """
     Releases: 2026-07-28.
 
@@ -503,7 +504,7 @@ class JSONRPCErrorResponse(UnifiedModel):
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
-JSONRPCMessage: TypeAlias = Annotated_[
+JSONRPCMessage: TypeAlias = typing.Annotated[
     JSONRPCRequest
     | JSONRPCNotification
     | JSONRPCResultResponse
@@ -521,9 +522,9 @@ JSONRPCMessage: TypeAlias = Annotated_[
             unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
             unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
             unions.Arm(
-                Annotated_[
+                typing.Annotated[
                     list[
-                        Annotated_[
+                        typing.Annotated[
                             JSONRPCRequest
                             | JSONRPCNotification
                             | JSONRPCResultResponse
@@ -582,20 +583,27 @@ https://modelcontextprotocol.io/specification/2026-07-28/schema#cursor
 """
 
 
-JSONRPCResponse: TypeAlias = Annotated_[
-    JSONRPCResultResponse | JSONRPCErrorResponse,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-            unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
-        ]
-    ),
-]
-"""
-Releases: 2025-11-25, 2026-07-28.
+if TYPE_CHECKING:
+    JSONRPCResponse: TypeAlias = JSONRPCResultResponse | JSONRPCErrorResponse
+    """
+    Releases: 2025-11-25, 2026-07-28.
 
-https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonrpcresponse
-"""
+    https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonrpcresponse
+    """
+else:
+    JSONRPCResponse = wire.union_of_classes(
+        typing.Annotated[
+            JSONRPCResultResponse | JSONRPCErrorResponse,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
+                    unions.Arm(
+                        JSONRPCErrorResponse, required=["error"], optional=["id"]
+                    ),
+                ]
+            ),
+        ]
+    )
 
 
 class ParseError(Error):
@@ -605,7 +613,7 @@ class ParseError(Error):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#parseerror
     """
 
-    code: Annotated_[Literal[-32700], wire.Exactly()] = wire.tag(-32700)
+    code: typing.Annotated[Literal[-32700], wire.Exactly()] = wire.tag(-32700)
     """Releases: 2026-07-28."""
     message: str
     """Releases: 2026-07-28."""
@@ -620,7 +628,7 @@ class InvalidRequestError(Error):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#invalidrequesterror
     """
 
-    code: Annotated_[Literal[-32600], wire.Exactly()] = wire.tag(-32600)
+    code: typing.Annotated[Literal[-32600], wire.Exactly()] = wire.tag(-32600)
     """Releases: 2026-07-28."""
     message: str
     """Releases: 2026-07-28."""
@@ -635,7 +643,7 @@ class MethodNotFoundError(Error):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#methodnotfounderror
     """
 
-    code: Annotated_[Literal[-32601], wire.Exactly()] = wire.tag(-32601)
+    code: typing.Annotated[Literal[-32601], wire.Exactly()] = wire.tag(-32601)
     """Releases: 2026-07-28."""
     message: str
     """Releases: 2026-07-28."""
@@ -650,7 +658,7 @@ class InvalidParamsError(Error):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#invalidparamserror
     """
 
-    code: Annotated_[Literal[-32602], wire.Exactly()] = wire.tag(-32602)
+    code: typing.Annotated[Literal[-32602], wire.Exactly()] = wire.tag(-32602)
     """Releases: 2026-07-28."""
     message: str
     """Releases: 2026-07-28."""
@@ -665,7 +673,7 @@ class InternalError(Error):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#internalerror
     """
 
-    code: Annotated_[Literal[-32603], wire.Exactly()] = wire.tag(-32603)
+    code: typing.Annotated[Literal[-32603], wire.Exactly()] = wire.tag(-32603)
     """Releases: 2026-07-28."""
     message: str
     """Releases: 2026-07-28."""
@@ -680,7 +688,7 @@ class HeaderMismatchErrorError(Error):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#headermismatcherror
     """
 
-    code: Annotated_[Literal[-32020], wire.Exactly()] = wire.tag(-32020)
+    code: typing.Annotated[Literal[-32020], wire.Exactly()] = wire.tag(-32020)
     """Releases: 2026-07-28."""
     message: str
     """Releases: 2026-07-28."""
@@ -710,7 +718,7 @@ class UnsupportedProtocolVersionErrorErrorData(UnifiedModel):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#unsupportedprotocolversionerror
     """
 
-    supported: Annotated_[list[str], wire.FailFast()]
+    supported: typing.Annotated[list[str], wire.FailFast()]
     """Releases: 2026-07-28."""
     requested: str
     """Releases: 2026-07-28."""
@@ -723,7 +731,7 @@ class UnsupportedProtocolVersionErrorError(Error):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#unsupportedprotocolversionerror
     """
 
-    code: Annotated_[Literal[-32022], wire.Exactly()] = wire.tag(-32022)
+    code: typing.Annotated[Literal[-32022], wire.Exactly()] = wire.tag(-32022)
     """Releases: 2026-07-28."""
     message: str
     """Releases: 2026-07-28."""
@@ -753,7 +761,7 @@ class MissingRequiredClientCapabilityErrorErrorData(UnifiedModel):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#missingrequiredclientcapabilityerror
     """
 
-    required_capabilities: Annotated_[
+    required_capabilities: typing.Annotated[
         ClientCapabilities, Field(alias="requiredCapabilities")
     ]
     """Releases: 2026-07-28."""
@@ -766,7 +774,7 @@ class MissingRequiredClientCapabilityErrorError(Error):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#missingrequiredclientcapabilityerror
     """
 
-    code: Annotated_[Literal[-32021], wire.Exactly()] = wire.tag(-32021)
+    code: typing.Annotated[Literal[-32021], wire.Exactly()] = wire.tag(-32021)
     """Releases: 2026-07-28."""
     message: str
     """Releases: 2026-07-28."""
@@ -836,9 +844,11 @@ class Annotations(UnifiedModel):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#annotations
     """
 
-    audience: Annotated_[list[Role], wire.FailFast()] | None = wire.optional()
+    audience: typing.Annotated[list[Role], wire.FailFast()] | None = wire.optional()
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    priority: Annotated_[int | float, wire.Numeric(ge=0, le=1)] | None = wire.optional()
+    priority: typing.Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
+        wire.optional()
+    )
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     last_modified: str | None = wire.optional("lastModified")
     """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
@@ -883,7 +893,7 @@ class ImageContent(Annotated):
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     data: str
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    mime_type: Annotated_[str, Field(alias="mimeType")]
+    mime_type: typing.Annotated[str, Field(alias="mimeType")]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     annotations: Annotations | None = wire.optional()
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
@@ -902,7 +912,7 @@ class AudioContent(UnifiedModel):
     """Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     data: str
     """Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    mime_type: Annotated_[str, Field(alias="mimeType")]
+    mime_type: typing.Annotated[str, Field(alias="mimeType")]
     """Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     annotations: Annotations | None = wire.optional()
     """Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
@@ -1029,7 +1039,7 @@ class EmbeddedResource(Annotated):
 
     type: Literal["resource"] = wire.tag("resource")
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    resource: Annotated_[
+    resource: typing.Annotated[
         TextResourceContents | BlobResourceContents,
         unions.ByShape(
             lambda: [
@@ -1046,16 +1056,23 @@ class EmbeddedResource(Annotated):
     """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
-ContentBlock: TypeAlias = Annotated_[
-    TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource,
-    Field(discriminator="type"),
-    wire.ShortError(),
-]
-"""
-Releases: 2025-06-18, 2025-11-25, 2026-07-28.
+if TYPE_CHECKING:
+    ContentBlock: TypeAlias = (
+        TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource
+    )
+    """
+    Releases: 2025-06-18, 2025-11-25, 2026-07-28.
 
-https://modelcontextprotocol.io/specification/2026-07-28/schema#contentblock
-"""
+    https://modelcontextprotocol.io/specification/2026-07-28/schema#contentblock
+    """
+else:
+    ContentBlock = wire.union_of_classes(
+        typing.Annotated[
+            TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource,
+            Field(discriminator="type"),
+            wire.ShortError(),
+        ]
+    )
 
 
 @deprecated(
@@ -1075,9 +1092,9 @@ class ToolResultContent(UnifiedModel, deprecation=DEPRECATIONS["ToolResultConten
 
     type: Literal["tool_result"] = wire.tag("tool_result")
     """Releases: 2025-11-25, 2026-07-28."""
-    tool_use_id: Annotated_[str, Field(alias="toolUseId")]
+    tool_use_id: typing.Annotated[str, Field(alias="toolUseId")]
     """Releases: 2025-11-25, 2026-07-28."""
-    content: Annotated_[list[ContentBlock], wire.FailFast()]
+    content: typing.Annotated[list[ContentBlock], wire.FailFast()]
     """Releases: 2025-11-25, 2026-07-28."""
     structured_content: Any = wire.optional_or_null("structuredContent")
     """Releases: 2025-11-25, 2026-07-28."""
@@ -1087,20 +1104,31 @@ class ToolResultContent(UnifiedModel, deprecation=DEPRECATIONS["ToolResultConten
     """Releases: 2025-11-25, 2026-07-28."""
 
 
-SamplingMessageContentBlock: TypeAlias = Annotated_[
-    TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent,
-    Field(discriminator="type"),
-    wire.ShortError(),
-]
-"""
-Releases: 2025-11-25, 2026-07-28.
+if TYPE_CHECKING:
+    SamplingMessageContentBlock: TypeAlias = (
+        TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent
+    )
+    """
+    Releases: 2025-11-25, 2026-07-28.
 
-https://modelcontextprotocol.io/specification/2026-07-28/schema#samplingmessagecontentblock
+    https://modelcontextprotocol.io/specification/2026-07-28/schema#samplingmessagecontentblock
 
-Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
-and may be removed from 2027-07-28. See
-https://modelcontextprotocol.io/specification/2026-07-28/deprecated
-"""
+    Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
+    and may be removed from 2027-07-28. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
+else:
+    SamplingMessageContentBlock = wire.union_of_classes(
+        typing.Annotated[
+            TextContent
+            | ImageContent
+            | AudioContent
+            | ToolUseContent
+            | ToolResultContent,
+            Field(discriminator="type"),
+            wire.ShortError(),
+        ]
+    )
 
 
 @deprecated(
@@ -1120,13 +1148,15 @@ class SamplingMessage(UnifiedModel, deprecation=DEPRECATIONS["SamplingMessage"])
 
     role: Role
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    content: Annotated_[
+    content: typing.Annotated[
         SamplingMessageContentBlock | list[SamplingMessageContentBlock],
         unions.ByShape(
             lambda: [
                 unions.Arm(SamplingMessageContentBlock),
                 unions.Arm(
-                    Annotated_[list[SamplingMessageContentBlock], wire.FailFast()],
+                    typing.Annotated[
+                        list[SamplingMessageContentBlock], wire.FailFast()
+                    ],
                     kind="array",
                 ),
             ]
@@ -1171,23 +1201,23 @@ class ModelPreferences(UnifiedModel, deprecation=DEPRECATIONS["ModelPreferences"
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    hints: Annotated_[list[ModelHint], wire.FailFast()] | None = wire.optional()
+    hints: typing.Annotated[list[ModelHint], wire.FailFast()] | None = wire.optional()
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    cost_priority: Annotated_[int | float, wire.Numeric(ge=0, le=1)] | None = (
+    cost_priority: typing.Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional("costPriority")
     )
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    speed_priority: Annotated_[int | float, wire.Numeric(ge=0, le=1)] | None = (
+    speed_priority: typing.Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional("speedPriority")
     )
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    intelligence_priority: Annotated_[int | float, wire.Numeric(ge=0, le=1)] | None = (
-        wire.optional("intelligencePriority")
-    )
+    intelligence_priority: (
+        typing.Annotated[int | float, wire.Numeric(ge=0, le=1)] | None
+    ) = wire.optional("intelligencePriority")
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
-class ToolInputSchema(UnifiedModel):
+class ToolInputSchema(UnifiedModel, wire.Keyed):
     """
     Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
 
@@ -1204,7 +1234,7 @@ class ToolInputSchema(UnifiedModel):
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
 
 
-class ToolOutputSchema(UnifiedModel):
+class ToolOutputSchema(UnifiedModel, wire.Keyed):
     """
     Releases: 2025-06-18, 2025-11-25, 2026-07-28.
 
@@ -1264,7 +1294,7 @@ class Tool(BaseMetadata, Icons):
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    input_schema: Annotated_[ToolInputSchema, Field(alias="inputSchema")]
+    input_schema: typing.Annotated[ToolInputSchema, Field(alias="inputSchema")]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     output_schema: ToolOutputSchema | None = wire.optional("outputSchema")
     """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
@@ -1312,13 +1342,13 @@ class CreateMessageRequestParams(
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    messages: Annotated_[list[SamplingMessage], wire.FailFast()]
+    messages: typing.Annotated[list[SamplingMessage], wire.FailFast()]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     model_preferences: ModelPreferences | None = wire.optional("modelPreferences")
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     system_prompt: str | None = wire.optional("systemPrompt")
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    include_context: Annotated_[
+    include_context: typing.Annotated[
         Literal["none", "thisServer", "allServers"] | None,
         wire.Deprecated(DEPRECATIONS["CreateMessageRequestParams.includeContext"]),
     ] = wire.optional("includeContext")
@@ -1331,15 +1361,15 @@ class CreateMessageRequestParams(
     """
     temperature: wire.Number | None = wire.optional()
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    max_tokens: Annotated_[wire.Number, Field(alias="maxTokens")]
+    max_tokens: typing.Annotated[wire.Number, Field(alias="maxTokens")]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    stop_sequences: Annotated_[list[str], wire.FailFast()] | None = wire.optional(
+    stop_sequences: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional(
         "stopSequences"
     )
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     metadata: dict[str, Any] | None = wire.optional()
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    tools: Annotated_[list[Tool], wire.FailFast()] | None = wire.optional()
+    tools: typing.Annotated[list[Tool], wire.FailFast()] | None = wire.optional()
     """Releases: 2025-11-25, 2026-07-28."""
     tool_choice: ToolChoice | None = wire.optional("toolChoice")
     """Releases: 2025-11-25, 2026-07-28."""
@@ -1403,7 +1433,7 @@ class ListRootsRequest(JSONRPCRequest, deprecation=DEPRECATIONS["ListRootsReques
     method: Literal["roots/list"] = wire.tag("roots/list")
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     params: (
-        Annotated_[
+        typing.Annotated[
             RequestParams | ListRootsRequestParams,
             unions.ByShape(
                 lambda: [unions.Arm(RequestParams), unions.Arm(ListRootsRequestParams)]
@@ -1418,7 +1448,7 @@ class ListRootsRequest(JSONRPCRequest, deprecation=DEPRECATIONS["ListRootsReques
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
 
 
-class StringSchema(UnifiedModel):
+class StringSchema(UnifiedModel, wire.Keyed):
     """
     Releases: 2025-06-18, 2025-11-25, 2026-07-28.
 
@@ -1441,7 +1471,7 @@ class StringSchema(UnifiedModel):
     """Releases: 2025-11-25, 2026-07-28."""
 
 
-class NumberSchema(UnifiedModel):
+class NumberSchema(UnifiedModel, wire.Keyed):
     """
     Releases: 2025-06-18, 2025-11-25, 2026-07-28.
 
@@ -1462,7 +1492,7 @@ class NumberSchema(UnifiedModel):
     """Releases: 2025-11-25, 2026-07-28."""
 
 
-class BooleanSchema(UnifiedModel):
+class BooleanSchema(UnifiedModel, wire.Keyed):
     """
     Releases: 2025-06-18, 2025-11-25, 2026-07-28.
 
@@ -1479,7 +1509,7 @@ class BooleanSchema(UnifiedModel):
     """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
-class UntitledSingleSelectEnumSchema(UnifiedModel):
+class UntitledSingleSelectEnumSchema(UnifiedModel, wire.Keyed):
     """
     Releases: 2025-11-25, 2026-07-28.
 
@@ -1492,13 +1522,13 @@ class UntitledSingleSelectEnumSchema(UnifiedModel):
     """Releases: 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
     """Releases: 2025-11-25, 2026-07-28."""
-    enum: Annotated_[list[str], wire.FailFast()]
+    enum: typing.Annotated[list[str], wire.FailFast()]
     """Releases: 2025-11-25, 2026-07-28."""
     default: str | None = wire.optional()
     """Releases: 2025-11-25, 2026-07-28."""
 
 
-class TitledSingleSelectEnumSchemaOneOfItem(UnifiedModel):
+class TitledSingleSelectEnumSchemaOneOfItem(UnifiedModel, wire.Keyed):
     """
     Releases: 2025-11-25, 2026-07-28.
 
@@ -1511,7 +1541,7 @@ class TitledSingleSelectEnumSchemaOneOfItem(UnifiedModel):
     """Releases: 2025-11-25, 2026-07-28."""
 
 
-class TitledSingleSelectEnumSchema(UnifiedModel):
+class TitledSingleSelectEnumSchema(UnifiedModel, wire.Keyed):
     """
     Releases: 2025-11-25, 2026-07-28.
 
@@ -1524,8 +1554,9 @@ class TitledSingleSelectEnumSchema(UnifiedModel):
     """Releases: 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
     """Releases: 2025-11-25, 2026-07-28."""
-    one_of: Annotated_[
-        Annotated_[list[TitledSingleSelectEnumSchemaOneOfItem], wire.FailFast()],
+    one_of: typing.Annotated[
+        list[TitledSingleSelectEnumSchemaOneOfItem],
+        wire.FailFast(),
         Field(alias="oneOf"),
     ]
     """Releases: 2025-11-25, 2026-07-28."""
@@ -1533,25 +1564,32 @@ class TitledSingleSelectEnumSchema(UnifiedModel):
     """Releases: 2025-11-25, 2026-07-28."""
 
 
-SingleSelectEnumSchema: TypeAlias = Annotated_[
-    UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(UntitledSingleSelectEnumSchema, required=["enum"]),
-            unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
-        ],
-        simple=True,
-        by_name=(("one_of", "oneOf"),),
-    ),
-]
-"""
-Releases: 2025-11-25, 2026-07-28.
+if TYPE_CHECKING:
+    SingleSelectEnumSchema: TypeAlias = (
+        UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema
+    )
+    """
+    Releases: 2025-11-25, 2026-07-28.
 
-https://modelcontextprotocol.io/specification/2026-07-28/schema#singleselectenumschema
-"""
+    https://modelcontextprotocol.io/specification/2026-07-28/schema#singleselectenumschema
+    """
+else:
+    SingleSelectEnumSchema = wire.union_of_classes(
+        typing.Annotated[
+            UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(UntitledSingleSelectEnumSchema, required=["enum"]),
+                    unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
+                ],
+                simple=True,
+                by_name=(("one_of", "oneOf"),),
+            ),
+        ]
+    )
 
 
-class UntitledMultiSelectEnumSchemaItems(UnifiedModel):
+class UntitledMultiSelectEnumSchemaItems(UnifiedModel, wire.Keyed):
     """
     Releases: 2025-11-25, 2026-07-28.
 
@@ -1560,11 +1598,11 @@ class UntitledMultiSelectEnumSchemaItems(UnifiedModel):
 
     type: Literal["string"] = wire.tag("string")
     """Releases: 2025-11-25, 2026-07-28."""
-    enum: Annotated_[list[str], wire.FailFast()]
+    enum: typing.Annotated[list[str], wire.FailFast()]
     """Releases: 2025-11-25, 2026-07-28."""
 
 
-class UntitledMultiSelectEnumSchema(UnifiedModel):
+class UntitledMultiSelectEnumSchema(UnifiedModel, wire.Keyed):
     """
     Releases: 2025-11-25, 2026-07-28.
 
@@ -1583,11 +1621,11 @@ class UntitledMultiSelectEnumSchema(UnifiedModel):
     """Releases: 2025-11-25, 2026-07-28."""
     items: UntitledMultiSelectEnumSchemaItems
     """Releases: 2025-11-25, 2026-07-28."""
-    default: Annotated_[list[str], wire.FailFast()] | None = wire.optional()
+    default: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional()
     """Releases: 2025-11-25, 2026-07-28."""
 
 
-class TitledMultiSelectEnumSchemaItemsAnyOfItem(UnifiedModel):
+class TitledMultiSelectEnumSchemaItemsAnyOfItem(UnifiedModel, wire.Keyed):
     """
     Releases: 2025-11-25, 2026-07-28.
 
@@ -1600,21 +1638,22 @@ class TitledMultiSelectEnumSchemaItemsAnyOfItem(UnifiedModel):
     """Releases: 2025-11-25, 2026-07-28."""
 
 
-class TitledMultiSelectEnumSchemaItems(UnifiedModel):
+class TitledMultiSelectEnumSchemaItems(UnifiedModel, wire.Keyed):
     """
     Releases: 2025-11-25, 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#titledmultiselectenumschema
     """
 
-    any_of: Annotated_[
-        Annotated_[list[TitledMultiSelectEnumSchemaItemsAnyOfItem], wire.FailFast()],
+    any_of: typing.Annotated[
+        list[TitledMultiSelectEnumSchemaItemsAnyOfItem],
+        wire.FailFast(),
         Field(alias="anyOf"),
     ]
     """Releases: 2025-11-25, 2026-07-28."""
 
 
-class TitledMultiSelectEnumSchema(UnifiedModel):
+class TitledMultiSelectEnumSchema(UnifiedModel, wire.Keyed):
     """
     Releases: 2025-11-25, 2026-07-28.
 
@@ -1633,28 +1672,35 @@ class TitledMultiSelectEnumSchema(UnifiedModel):
     """Releases: 2025-11-25, 2026-07-28."""
     items: TitledMultiSelectEnumSchemaItems
     """Releases: 2025-11-25, 2026-07-28."""
-    default: Annotated_[list[str], wire.FailFast()] | None = wire.optional()
+    default: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional()
     """Releases: 2025-11-25, 2026-07-28."""
 
 
-MultiSelectEnumSchema: TypeAlias = Annotated_[
-    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(UntitledMultiSelectEnumSchema),
-            unions.Arm(TitledMultiSelectEnumSchema),
-        ],
-        simple=True,
-    ),
-]
-"""
-Releases: 2025-11-25, 2026-07-28.
+if TYPE_CHECKING:
+    MultiSelectEnumSchema: TypeAlias = (
+        UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema
+    )
+    """
+    Releases: 2025-11-25, 2026-07-28.
 
-https://modelcontextprotocol.io/specification/2026-07-28/schema#multiselectenumschema
-"""
+    https://modelcontextprotocol.io/specification/2026-07-28/schema#multiselectenumschema
+    """
+else:
+    MultiSelectEnumSchema = wire.union_of_classes(
+        typing.Annotated[
+            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(UntitledMultiSelectEnumSchema),
+                    unions.Arm(TitledMultiSelectEnumSchema),
+                ],
+                simple=True,
+            ),
+        ]
+    )
 
 
-class LegacyTitledEnumSchema(UnifiedModel):
+class LegacyTitledEnumSchema(UnifiedModel, wire.Keyed):
     """
     Releases: 2025-06-18, 2025-11-25, 2026-07-28.
 
@@ -1667,9 +1713,9 @@ class LegacyTitledEnumSchema(UnifiedModel):
     """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
     """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
-    enum: Annotated_[list[str], wire.FailFast()]
+    enum: typing.Annotated[list[str], wire.FailFast()]
     """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
-    enum_names: Annotated_[list[str], wire.FailFast()] | None = wire.optional(
+    enum_names: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional(
         "enumNames"
     )
     """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
@@ -1677,125 +1723,144 @@ class LegacyTitledEnumSchema(UnifiedModel):
     """Releases: 2025-11-25, 2026-07-28."""
 
 
-EnumSchema: TypeAlias = Annotated_[
-    SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema,
-    unions.ByTag(
-        "type",
-        lambda: [
-            unions.Arm(
-                Annotated_[
-                    UntitledSingleSelectEnumSchema
-                    | TitledSingleSelectEnumSchema
-                    | LegacyTitledEnumSchema,
-                    unions.ByShape(
-                        lambda: [
-                            unions.Arm(
-                                UntitledSingleSelectEnumSchema, required=["enum"]
-                            ),
-                            unions.Arm(
-                                TitledSingleSelectEnumSchema, required=["oneOf"]
-                            ),
-                            unions.Arm(
-                                LegacyTitledEnumSchema,
-                                required=["enum"],
-                                optional=["enumNames"],
+if TYPE_CHECKING:
+    EnumSchema: TypeAlias = (
+        SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema
+    )
+    """
+    Releases: 2025-11-25, 2026-07-28.
+
+    https://modelcontextprotocol.io/specification/2026-07-28/schema#enumschema
+    """
+else:
+    EnumSchema = wire.union_of_classes(
+        typing.Annotated[
+            SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema,
+            unions.ByTag(
+                "type",
+                lambda: [
+                    unions.Arm(
+                        typing.Annotated[
+                            UntitledSingleSelectEnumSchema
+                            | TitledSingleSelectEnumSchema
+                            | LegacyTitledEnumSchema,
+                            unions.ByShape(
+                                lambda: [
+                                    unions.Arm(
+                                        UntitledSingleSelectEnumSchema,
+                                        required=["enum"],
+                                    ),
+                                    unions.Arm(
+                                        TitledSingleSelectEnumSchema, required=["oneOf"]
+                                    ),
+                                    unions.Arm(
+                                        LegacyTitledEnumSchema,
+                                        required=["enum"],
+                                        optional=["enumNames"],
+                                    ),
+                                ],
+                                simple=True,
+                                by_name=(
+                                    ("one_of", "oneOf"),
+                                    ("enum_names", "enumNames"),
+                                ),
                             ),
                         ],
-                        simple=True,
-                        by_name=(("one_of", "oneOf"), ("enum_names", "enumNames")),
+                        tags=["string"],
                     ),
-                ],
-                tags=["string"],
-            ),
-            unions.Arm(
-                Annotated_[
-                    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-                    unions.ByShape(
-                        lambda: [
-                            unions.Arm(UntitledMultiSelectEnumSchema),
-                            unions.Arm(TitledMultiSelectEnumSchema),
-                        ],
-                        simple=True,
-                    ),
-                ],
-                tags=["array"],
-            ),
-        ],
-    ),
-]
-"""
-Releases: 2025-11-25, 2026-07-28.
-
-https://modelcontextprotocol.io/specification/2026-07-28/schema#enumschema
-"""
-
-
-PrimitiveSchemaDefinition: TypeAlias = Annotated_[
-    StringSchema | NumberSchema | BooleanSchema | EnumSchema,
-    unions.ByTag(
-        "type",
-        lambda: [
-            unions.Arm(
-                Annotated_[
-                    StringSchema
-                    | UntitledSingleSelectEnumSchema
-                    | TitledSingleSelectEnumSchema
-                    | LegacyTitledEnumSchema,
-                    unions.ByShape(
-                        lambda: [
-                            unions.Arm(
-                                StringSchema,
-                                optional=["minLength", "maxLength", "format"],
-                            ),
-                            unions.Arm(
-                                UntitledSingleSelectEnumSchema, required=["enum"]
-                            ),
-                            unions.Arm(
-                                TitledSingleSelectEnumSchema, required=["oneOf"]
-                            ),
-                            unions.Arm(
-                                LegacyTitledEnumSchema,
-                                required=["enum"],
-                                optional=["enumNames"],
+                    unions.Arm(
+                        typing.Annotated[
+                            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
+                            unions.ByShape(
+                                lambda: [
+                                    unions.Arm(UntitledMultiSelectEnumSchema),
+                                    unions.Arm(TitledMultiSelectEnumSchema),
+                                ],
+                                simple=True,
                             ),
                         ],
-                        simple=True,
-                        by_name=(
-                            ("min_length", "minLength"),
-                            ("max_length", "maxLength"),
-                            ("one_of", "oneOf"),
-                            ("enum_names", "enumNames"),
-                        ),
+                        tags=["array"],
                     ),
                 ],
-                tags=["string"],
             ),
-            unions.Arm(NumberSchema, tags=["number", "integer"]),
-            unions.Arm(BooleanSchema, tags=["boolean"]),
-            unions.Arm(
-                Annotated_[
-                    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-                    unions.ByShape(
-                        lambda: [
-                            unions.Arm(UntitledMultiSelectEnumSchema),
-                            unions.Arm(TitledMultiSelectEnumSchema),
+        ]
+    )
+
+
+if TYPE_CHECKING:
+    PrimitiveSchemaDefinition: TypeAlias = (
+        StringSchema | NumberSchema | BooleanSchema | EnumSchema
+    )
+    """
+    Releases: 2025-06-18, 2025-11-25, 2026-07-28.
+
+    https://modelcontextprotocol.io/specification/2026-07-28/schema#primitiveschemadefinition
+    """
+else:
+    PrimitiveSchemaDefinition = wire.union_of_classes(
+        typing.Annotated[
+            StringSchema | NumberSchema | BooleanSchema | EnumSchema,
+            unions.ByTag(
+                "type",
+                lambda: [
+                    unions.Arm(
+                        typing.Annotated[
+                            StringSchema
+                            | UntitledSingleSelectEnumSchema
+                            | TitledSingleSelectEnumSchema
+                            | LegacyTitledEnumSchema,
+                            unions.ByShape(
+                                lambda: [
+                                    unions.Arm(
+                                        StringSchema,
+                                        optional=["minLength", "maxLength", "format"],
+                                    ),
+                                    unions.Arm(
+                                        UntitledSingleSelectEnumSchema,
+                                        required=["enum"],
+                                    ),
+                                    unions.Arm(
+                                        TitledSingleSelectEnumSchema, required=["oneOf"]
+                                    ),
+                                    unions.Arm(
+                                        LegacyTitledEnumSchema,
+                                        required=["enum"],
+                                        optional=["enumNames"],
+                                    ),
+                                ],
+                                simple=True,
+                                by_name=(
+                                    ("min_length", "minLength"),
+                                    ("max_length", "maxLength"),
+                                    ("one_of", "oneOf"),
+                                    ("enum_names", "enumNames"),
+                                ),
+                            ),
                         ],
-                        simple=True,
+                        tags=["string"],
+                    ),
+                    unions.Arm(NumberSchema, tags=["number", "integer"]),
+                    unions.Arm(BooleanSchema, tags=["boolean"]),
+                    unions.Arm(
+                        typing.Annotated[
+                            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
+                            unions.ByShape(
+                                lambda: [
+                                    unions.Arm(UntitledMultiSelectEnumSchema),
+                                    unions.Arm(TitledMultiSelectEnumSchema),
+                                ],
+                                simple=True,
+                            ),
+                        ],
+                        tags=["array"],
                     ),
                 ],
-                tags=["array"],
             ),
-        ],
-    ),
-]
-"""
-Releases: 2025-06-18, 2025-11-25, 2026-07-28.
-
-https://modelcontextprotocol.io/specification/2026-07-28/schema#primitiveschemadefinition
-"""
+        ]
+    )
 
 
-class ElicitRequestFormParamsRequestedSchema(UnifiedModel):
+class ElicitRequestFormParamsRequestedSchema(UnifiedModel, wire.Keyed):
     """
     Releases: 2025-06-18, 2025-11-25, 2026-07-28.
 
@@ -1806,9 +1871,9 @@ class ElicitRequestFormParamsRequestedSchema(UnifiedModel):
     """Releases: 2025-11-25, 2026-07-28."""
     type: Literal["object"] = wire.tag("object")
     """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
-    properties: Annotated_[dict[str, PrimitiveSchemaDefinition], wire.FailFast()]
+    properties: typing.Annotated[dict[str, PrimitiveSchemaDefinition], wire.FailFast()]
     """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
-    required: Annotated_[list[str], wire.FailFast()] | None = wire.optional()
+    required: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional()
     """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
@@ -1823,7 +1888,7 @@ class ElicitRequestFormParams(TaskAugmentedRequestParams):
     """Releases: 2025-11-25, 2026-07-28."""
     message: str
     """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
-    requested_schema: Annotated_[
+    requested_schema: typing.Annotated[
         ElicitRequestFormParamsRequestedSchema, Field(alias="requestedSchema")
     ]
     """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
@@ -1848,30 +1913,37 @@ class ElicitRequestURLParams(TaskAugmentedRequestParams):
     """Releases: 2025-11-25."""
 
 
-ElicitRequestParams: TypeAlias = Annotated_[
-    ElicitRequestFormParams | ElicitRequestURLParams,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(
-                ElicitRequestFormParams, required=["requestedSchema"], optional=["mode"]
-            ),
-            unions.Arm(
-                ElicitRequestURLParams,
-                required=["mode", "url"],
-                optional=["elicitationId"],
-            ),
-        ],
-        by_name=(
-            ("requested_schema", "requestedSchema"),
-            ("elicitation_id", "elicitationId"),
-        ),
-    ),
-]
-"""
-Releases: 2025-11-25, 2026-07-28.
+if TYPE_CHECKING:
+    ElicitRequestParams: TypeAlias = ElicitRequestFormParams | ElicitRequestURLParams
+    """
+    Releases: 2025-11-25, 2026-07-28.
 
-https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitrequestparams
-"""
+    https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitrequestparams
+    """
+else:
+    ElicitRequestParams = wire.union_of_classes(
+        typing.Annotated[
+            ElicitRequestFormParams | ElicitRequestURLParams,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(
+                        ElicitRequestFormParams,
+                        required=["requestedSchema"],
+                        optional=["mode"],
+                    ),
+                    unions.Arm(
+                        ElicitRequestURLParams,
+                        required=["mode", "url"],
+                        optional=["elicitationId"],
+                    ),
+                ],
+                by_name=(
+                    ("requested_schema", "requestedSchema"),
+                    ("elicitation_id", "elicitationId"),
+                ),
+            ),
+        ]
+    )
 
 
 class ElicitRequest(JSONRPCRequest):
@@ -1891,16 +1963,21 @@ class ElicitRequest(JSONRPCRequest):
     """Releases: 2025-06-18, 2025-11-25."""
 
 
-InputRequest: TypeAlias = Annotated_[
-    CreateMessageRequest | ListRootsRequest | ElicitRequest,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""
-Releases: 2026-07-28.
+if TYPE_CHECKING:
+    InputRequest: TypeAlias = CreateMessageRequest | ListRootsRequest | ElicitRequest
+    """
+    Releases: 2026-07-28.
 
-https://modelcontextprotocol.io/specification/2026-07-28
-"""
+    https://modelcontextprotocol.io/specification/2026-07-28
+    """
+else:
+    InputRequest = wire.union_of_classes(
+        typing.Annotated[
+            CreateMessageRequest | ListRootsRequest | ElicitRequest,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
 @deprecated(
@@ -1967,7 +2044,7 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    roots: Annotated_[list[Root], wire.FailFast()]
+    roots: typing.Annotated[list[Root], wire.FailFast()]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     meta: ResultMetaObject | None = wire.optional("_meta")
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
@@ -1983,10 +2060,10 @@ class ElicitResult(Result):
     action: Literal["accept", "decline", "cancel"]
     """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     content: (
-        Annotated_[
+        typing.Annotated[
             dict[
                 str,
-                Annotated_[
+                typing.Annotated[
                     str | wire.Number | StrictBool | list[str],
                     unions.ByShape(
                         lambda: [
@@ -1994,7 +2071,8 @@ class ElicitResult(Result):
                             unions.Arm(wire.Number, kind="number"),
                             unions.Arm(StrictBool, kind="boolean"),
                             unions.Arm(
-                                Annotated_[list[str], wire.FailFast()], kind="array"
+                                typing.Annotated[list[str], wire.FailFast()],
+                                kind="array",
                             ),
                         ]
                     ),
@@ -2009,29 +2087,34 @@ class ElicitResult(Result):
     """Releases: 2025-06-18, 2025-11-25."""
 
 
-InputResponse: TypeAlias = Annotated_[
-    CreateMessageResult | ListRootsResult | ElicitResult,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(
-                CreateMessageResult,
-                required=["role", "content", "model"],
-                optional=["stopReason"],
+if TYPE_CHECKING:
+    InputResponse: TypeAlias = CreateMessageResult | ListRootsResult | ElicitResult
+    """
+    Releases: 2026-07-28.
+
+    https://modelcontextprotocol.io/specification/2026-07-28
+    """
+else:
+    InputResponse = wire.union_of_classes(
+        typing.Annotated[
+            CreateMessageResult | ListRootsResult | ElicitResult,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(
+                        CreateMessageResult,
+                        required=["role", "content", "model"],
+                        optional=["stopReason"],
+                    ),
+                    unions.Arm(ListRootsResult, required=["roots"]),
+                    unions.Arm(ElicitResult, required=["action"], optional=["content"]),
+                ],
+                by_name=(("stop_reason", "stopReason"),),
             ),
-            unions.Arm(ListRootsResult, required=["roots"]),
-            unions.Arm(ElicitResult, required=["action"], optional=["content"]),
-        ],
-        by_name=(("stop_reason", "stopReason"),),
-    ),
-]
-"""
-Releases: 2026-07-28.
-
-https://modelcontextprotocol.io/specification/2026-07-28
-"""
+        ]
+    )
 
 
-InputRequests: TypeAlias = Annotated_[dict[str, InputRequest], wire.FailFast()]
+InputRequests: TypeAlias = typing.Annotated[dict[str, InputRequest], wire.FailFast()]
 """
 Releases: 2026-07-28.
 
@@ -2039,7 +2122,7 @@ https://modelcontextprotocol.io/specification/2026-07-28/schema#inputrequests
 """
 
 
-InputResponses: TypeAlias = Annotated_[dict[str, InputResponse], wire.FailFast()]
+InputResponses: TypeAlias = typing.Annotated[dict[str, InputResponse], wire.FailFast()]
 """
 Releases: 2026-07-28.
 
@@ -2131,7 +2214,9 @@ class CacheableResult(Result):
 
     meta: ResultMetaObject | None = wire.optional("_meta")
     """Releases: 2026-07-28."""
-    ttl_ms: Annotated_[int | float, wire.Numeric(ge=0)] | None = wire.optional("ttlMs")
+    ttl_ms: typing.Annotated[int | float, wire.Numeric(ge=0)] | None = wire.optional(
+        "ttlMs"
+    )
     """Releases: 2026-07-28."""
     cache_scope: Literal["public", "private"] | None = wire.optional("cacheScope")
     """Releases: 2026-07-28."""
@@ -2216,11 +2301,11 @@ class ServerCapabilities(UnifiedModel):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#servercapabilities
     """
 
-    experimental: Annotated_[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    experimental: (
+        typing.Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None
+    ) = wire.optional()
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    logging: Annotated_[
+    logging: typing.Annotated[
         dict[str, Any] | None,
         wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
     ] = wire.optional()
@@ -2239,8 +2324,9 @@ class ServerCapabilities(UnifiedModel):
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     tools: ServerCapabilitiesTools | None = wire.optional()
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    extensions: Annotated_[
-        Annotated_[dict[str, JSONObject], wire.FailFast()] | None, wire.ExtensionKeys()
+    extensions: typing.Annotated[
+        typing.Annotated[dict[str, JSONObject], wire.FailFast()] | None,
+        wire.ExtensionKeys(),
     ] = wire.optional()
     """Releases: 2026-07-28."""
     tasks: ServerCapabilitiesTasks | None = wire.optional()
@@ -2254,8 +2340,8 @@ class DiscoverResult(CacheableResult):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#discoverresult
     """
 
-    supported_versions: Annotated_[
-        Annotated_[list[str], wire.FailFast()], Field(alias="supportedVersions")
+    supported_versions: typing.Annotated[
+        list[str], wire.FailFast(), Field(alias="supportedVersions")
     ]
     """Releases: 2026-07-28."""
     capabilities: ServerCapabilities
@@ -2286,7 +2372,7 @@ class ProgressNotificationParams(NotificationParams):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#progressnotificationparams
     """
 
-    progress_token: Annotated_[ProgressToken, Field(alias="progressToken")]
+    progress_token: typing.Annotated[ProgressToken, Field(alias="progressToken")]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     progress: wire.Number
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
@@ -2370,7 +2456,7 @@ class ListResourcesResult(PaginatedResult, CacheableResult):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcesresult
     """
 
-    resources: Annotated_[list[Resource], wire.FailFast()]
+    resources: typing.Annotated[list[Resource], wire.FailFast()]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
@@ -2413,7 +2499,7 @@ class ResourceTemplate(BaseMetadata, Icons, Annotated):
 
     name: str
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    uri_template: Annotated_[str, Field(alias="uriTemplate")]
+    uri_template: typing.Annotated[str, Field(alias="uriTemplate")]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
@@ -2432,9 +2518,8 @@ class ListResourceTemplatesResult(PaginatedResult, CacheableResult):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcetemplatesresult
     """
 
-    resource_templates: Annotated_[
-        Annotated_[list[ResourceTemplate], wire.FailFast()],
-        Field(alias="resourceTemplates"),
+    resource_templates: typing.Annotated[
+        list[ResourceTemplate], wire.FailFast(), Field(alias="resourceTemplates")
     ]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
@@ -2506,9 +2591,9 @@ class ReadResourceResult(CacheableResult):
 
     meta: ResultMetaObject | None = wire.optional("_meta")
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    contents: Annotated_[
+    contents: typing.Annotated[
         list[
-            Annotated_[
+            typing.Annotated[
                 TextResourceContents | BlobResourceContents,
                 unions.ByShape(
                     lambda: [
@@ -2535,7 +2620,7 @@ class ReadResourceResultResponse(JSONRPCResultResponse):
     """Releases: 2026-07-28."""
     id: RequestId
     """Releases: 2026-07-28."""
-    result: Annotated_[
+    result: typing.Annotated[
         ReadResourceResult | InputRequiredResult,
         unions.ByShape(
             lambda: [
@@ -2589,7 +2674,7 @@ class SubscriptionFilter(UnifiedModel):
     """Releases: 2026-07-28."""
     resources_list_changed: StrictBool | None = wire.optional("resourcesListChanged")
     """Releases: 2026-07-28."""
-    resource_subscriptions: Annotated_[list[str], wire.FailFast()] | None = (
+    resource_subscriptions: typing.Annotated[list[str], wire.FailFast()] | None = (
         wire.optional("resourceSubscriptions")
     )
     """Releases: 2026-07-28."""
@@ -2632,7 +2717,7 @@ class SubscriptionsListenResultMetaObject(ResultMetaObject):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#subscriptionslistenresultmetaobject
     """
 
-    subscription_id: Annotated_[
+    subscription_id: typing.Annotated[
         RequestId, Field(alias="io.modelcontextprotocol/subscriptionId")
     ]
     """Releases: 2026-07-28."""
@@ -2763,7 +2848,7 @@ class Prompt(BaseMetadata, Icons):
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    arguments: Annotated_[list[PromptArgument], wire.FailFast()] | None = (
+    arguments: typing.Annotated[list[PromptArgument], wire.FailFast()] | None = (
         wire.optional()
     )
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
@@ -2778,7 +2863,7 @@ class ListPromptsResult(PaginatedResult, CacheableResult):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#listpromptsresult
     """
 
-    prompts: Annotated_[list[Prompt], wire.FailFast()]
+    prompts: typing.Annotated[list[Prompt], wire.FailFast()]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
@@ -2808,7 +2893,9 @@ class GetPromptRequestParams(InputResponseRequestParams):
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     name: str
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    arguments: Annotated_[dict[str, str], wire.FailFast()] | None = wire.optional()
+    arguments: typing.Annotated[dict[str, str], wire.FailFast()] | None = (
+        wire.optional()
+    )
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
@@ -2851,7 +2938,7 @@ class GetPromptResult(Result):
 
     description: str | None = wire.optional()
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    messages: Annotated_[list[PromptMessage], wire.FailFast()]
+    messages: typing.Annotated[list[PromptMessage], wire.FailFast()]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
@@ -2866,7 +2953,7 @@ class GetPromptResultResponse(JSONRPCResultResponse):
     """Releases: 2026-07-28."""
     id: RequestId
     """Releases: 2026-07-28."""
-    result: Annotated_[
+    result: typing.Annotated[
         GetPromptResult | InputRequiredResult,
         unions.ByShape(
             lambda: [
@@ -2925,7 +3012,7 @@ class ListToolsResult(PaginatedResult, CacheableResult):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#listtoolsresult
     """
 
-    tools: Annotated_[list[Tool], wire.FailFast()]
+    tools: typing.Annotated[list[Tool], wire.FailFast()]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
@@ -2951,7 +3038,7 @@ class CallToolResult(Result):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#calltoolresult
     """
 
-    content: Annotated_[list[ContentBlock], wire.FailFast()]
+    content: typing.Annotated[list[ContentBlock], wire.FailFast()]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     structured_content: Any = wire.optional_or_null("structuredContent")
     """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
@@ -2970,7 +3057,7 @@ class CallToolResultResponse(JSONRPCResultResponse):
     """Releases: 2026-07-28."""
     id: RequestId
     """Releases: 2026-07-28."""
-    result: Annotated_[
+    result: typing.Annotated[
         CallToolResult | InputRequiredResult,
         unions.ByShape(
             lambda: [
@@ -3139,7 +3226,9 @@ class CompleteRequestParamsContext(UnifiedModel):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#completerequestparams
     """
 
-    arguments: Annotated_[dict[str, str], wire.FailFast()] | None = wire.optional()
+    arguments: typing.Annotated[dict[str, str], wire.FailFast()] | None = (
+        wire.optional()
+    )
     """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
@@ -3150,7 +3239,7 @@ class CompleteRequestParams(RequestParams):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#completerequestparams
     """
 
-    ref: Annotated_[
+    ref: typing.Annotated[
         PromptReference | ResourceTemplateReference,
         Field(discriminator="type"),
         wire.ShortError(),
@@ -3186,7 +3275,7 @@ class CompleteResultCompletion(UnifiedModel):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#completeresult
     """
 
-    values: Annotated_[list[str], wire.FailFast()]
+    values: typing.Annotated[list[str], wire.FailFast()]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     total: wire.Number | None = wire.optional()
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
@@ -3246,11 +3335,11 @@ class InitializeRequestParams(RequestParams):
 
     meta: RequestMetaObject | None = wire.optional("_meta")
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
-    protocol_version: Annotated_[str, Field(alias="protocolVersion")]
+    protocol_version: typing.Annotated[str, Field(alias="protocolVersion")]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     capabilities: ClientCapabilities
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
-    client_info: Annotated_[Implementation, Field(alias="clientInfo")]
+    client_info: typing.Annotated[Implementation, Field(alias="clientInfo")]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
 
 
@@ -3280,7 +3369,7 @@ class SetLevelRequestParams(RequestParams):
 
     meta: RequestMetaObject | None = wire.optional("_meta")
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
-    level: Annotated_[LoggingLevel, wire.Deprecated(DEPRECATIONS["LoggingLevel"])]
+    level: typing.Annotated[LoggingLevel, wire.Deprecated(DEPRECATIONS["LoggingLevel"])]
     """
     Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
 
@@ -3374,7 +3463,7 @@ class GetTaskRequestParams(RequestParams):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskrequest
     """
 
-    task_id: Annotated_[str, Field(alias="taskId")]
+    task_id: typing.Annotated[str, Field(alias="taskId")]
     """Releases: 2025-11-25."""
     meta: RequestMetaObject | None = wire.optional("_meta")
     """Releases: 2025-11-25."""
@@ -3404,7 +3493,7 @@ class GetTaskPayloadRequestParams(RequestParams):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskpayloadrequest
     """
 
-    task_id: Annotated_[str, Field(alias="taskId")]
+    task_id: typing.Annotated[str, Field(alias="taskId")]
     """Releases: 2025-11-25."""
     meta: RequestMetaObject | None = wire.optional("_meta")
     """Releases: 2025-11-25."""
@@ -3451,7 +3540,7 @@ class CancelTaskRequestParams(RequestParams):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#canceltaskrequest
     """
 
-    task_id: Annotated_[str, Field(alias="taskId")]
+    task_id: typing.Annotated[str, Field(alias="taskId")]
     """Releases: 2025-11-25."""
     meta: RequestMetaObject | None = wire.optional("_meta")
     """Releases: 2025-11-25."""
@@ -3474,34 +3563,59 @@ class CancelTaskRequest(JSONRPCRequest):
     """Releases: 2025-11-25."""
 
 
-ClientRequest: TypeAlias = Annotated_[
-    CompleteRequest
-    | GetPromptRequest
-    | ListPromptsRequest
-    | ListResourcesRequest
-    | ListResourceTemplatesRequest
-    | ReadResourceRequest
-    | CallToolRequest
-    | ListToolsRequest
-    | PingRequest
-    | InitializeRequest
-    | SetLevelRequest
-    | SubscribeRequest
-    | UnsubscribeRequest
-    | DiscoverRequest
-    | SubscriptionsListenRequest
-    | GetTaskRequest
-    | GetTaskPayloadRequest
-    | ListTasksRequest
-    | CancelTaskRequest,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""
-Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
+if TYPE_CHECKING:
+    ClientRequest: TypeAlias = (
+        CompleteRequest
+        | GetPromptRequest
+        | ListPromptsRequest
+        | ListResourcesRequest
+        | ListResourceTemplatesRequest
+        | ReadResourceRequest
+        | CallToolRequest
+        | ListToolsRequest
+        | PingRequest
+        | InitializeRequest
+        | SetLevelRequest
+        | SubscribeRequest
+        | UnsubscribeRequest
+        | DiscoverRequest
+        | SubscriptionsListenRequest
+        | GetTaskRequest
+        | GetTaskPayloadRequest
+        | ListTasksRequest
+        | CancelTaskRequest
+    )
+    """
+    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
 
-https://modelcontextprotocol.io/specification/2026-07-28
-"""
+    https://modelcontextprotocol.io/specification/2026-07-28
+    """
+else:
+    ClientRequest = wire.union_of_classes(
+        typing.Annotated[
+            CompleteRequest
+            | GetPromptRequest
+            | ListPromptsRequest
+            | ListResourcesRequest
+            | ListResourceTemplatesRequest
+            | ReadResourceRequest
+            | CallToolRequest
+            | ListToolsRequest
+            | PingRequest
+            | InitializeRequest
+            | SetLevelRequest
+            | SubscribeRequest
+            | UnsubscribeRequest
+            | DiscoverRequest
+            | SubscriptionsListenRequest
+            | GetTaskRequest
+            | GetTaskPayloadRequest
+            | ListTasksRequest
+            | CancelTaskRequest,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
 class InitializedNotification(JSONRPCNotification):
@@ -3553,15 +3667,15 @@ class Task(UnifiedModel):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#task
     """
 
-    task_id: Annotated_[str, Field(alias="taskId")]
+    task_id: typing.Annotated[str, Field(alias="taskId")]
     """Releases: 2025-11-25."""
     status: TaskStatus
     """Releases: 2025-11-25."""
     status_message: str | None = wire.optional("statusMessage")
     """Releases: 2025-11-25."""
-    created_at: Annotated_[str, Field(alias="createdAt")]
+    created_at: typing.Annotated[str, Field(alias="createdAt")]
     """Releases: 2025-11-25."""
-    last_updated_at: Annotated_[str, Field(alias="lastUpdatedAt")]
+    last_updated_at: typing.Annotated[str, Field(alias="lastUpdatedAt")]
     """Releases: 2025-11-25."""
     ttl: wire.Number | None
     """Releases: 2025-11-25."""
@@ -3597,20 +3711,31 @@ class TaskStatusNotification(JSONRPCNotification):
     """Releases: 2025-11-25."""
 
 
-ClientNotification: TypeAlias = Annotated_[
-    CancelledNotification
-    | ProgressNotification
-    | InitializedNotification
-    | RootsListChangedNotification
-    | TaskStatusNotification,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""
-Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
+if TYPE_CHECKING:
+    ClientNotification: TypeAlias = (
+        CancelledNotification
+        | ProgressNotification
+        | InitializedNotification
+        | RootsListChangedNotification
+        | TaskStatusNotification
+    )
+    """
+    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
 
-https://modelcontextprotocol.io/specification/2026-07-28
-"""
+    https://modelcontextprotocol.io/specification/2026-07-28
+    """
+else:
+    ClientNotification = wire.union_of_classes(
+        typing.Annotated[
+            CancelledNotification
+            | ProgressNotification
+            | InitializedNotification
+            | RootsListChangedNotification
+            | TaskStatusNotification,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
 class GetTaskResult(Result, Task):
@@ -3646,7 +3771,7 @@ class ListTasksResult(PaginatedResult):
     """Releases: 2025-11-25."""
     next_cursor: Cursor | None = wire.optional("nextCursor")
     """Releases: 2025-11-25."""
-    tasks: Annotated_[list[Task], wire.FailFast()]
+    tasks: typing.Annotated[list[Task], wire.FailFast()]
     """Releases: 2025-11-25."""
 
 
@@ -3661,54 +3786,82 @@ class CancelTaskResult(Result, Task):
     """Releases: 2025-11-25."""
 
 
-ClientResult: TypeAlias = Annotated_[
-    Result
-    | CreateMessageResult
-    | ListRootsResult
-    | ElicitResult
-    | GetTaskResult
-    | GetTaskPayloadResult
-    | ListTasksResult
-    | CancelTaskResult,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(Result),
-            unions.Arm(
-                CreateMessageResult,
-                required=["role", "content", "model"],
-                optional=["stopReason"],
-            ),
-            unions.Arm(ListRootsResult, required=["roots"]),
-            unions.Arm(ElicitResult, required=["action"], optional=["content"]),
-            unions.Arm(
-                GetTaskResult,
-                required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
-                optional=["statusMessage", "pollInterval"],
-            ),
-            unions.Arm(GetTaskPayloadResult),
-            unions.Arm(ListTasksResult, required=["tasks"], optional=["nextCursor"]),
-            unions.Arm(
-                CancelTaskResult,
-                required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
-                optional=["statusMessage", "pollInterval"],
-            ),
-        ],
-        by_name=(
-            ("stop_reason", "stopReason"),
-            ("task_id", "taskId"),
-            ("created_at", "createdAt"),
-            ("last_updated_at", "lastUpdatedAt"),
-            ("status_message", "statusMessage"),
-            ("poll_interval", "pollInterval"),
-            ("next_cursor", "nextCursor"),
-        ),
-    ),
-]
-"""
-Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
+if TYPE_CHECKING:
+    ClientResult: TypeAlias = (
+        Result
+        | CreateMessageResult
+        | ListRootsResult
+        | ElicitResult
+        | GetTaskResult
+        | GetTaskPayloadResult
+        | ListTasksResult
+        | CancelTaskResult
+    )
+    """
+    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
 
-https://modelcontextprotocol.io/specification/2026-07-28
-"""
+    https://modelcontextprotocol.io/specification/2026-07-28
+    """
+else:
+    ClientResult = wire.union_of_classes(
+        typing.Annotated[
+            Result
+            | CreateMessageResult
+            | ListRootsResult
+            | ElicitResult
+            | GetTaskResult
+            | GetTaskPayloadResult
+            | ListTasksResult
+            | CancelTaskResult,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(Result),
+                    unions.Arm(
+                        CreateMessageResult,
+                        required=["role", "content", "model"],
+                        optional=["stopReason"],
+                    ),
+                    unions.Arm(ListRootsResult, required=["roots"]),
+                    unions.Arm(ElicitResult, required=["action"], optional=["content"]),
+                    unions.Arm(
+                        GetTaskResult,
+                        required=[
+                            "taskId",
+                            "status",
+                            "createdAt",
+                            "lastUpdatedAt",
+                            "ttl",
+                        ],
+                        optional=["statusMessage", "pollInterval"],
+                    ),
+                    unions.Arm(GetTaskPayloadResult),
+                    unions.Arm(
+                        ListTasksResult, required=["tasks"], optional=["nextCursor"]
+                    ),
+                    unions.Arm(
+                        CancelTaskResult,
+                        required=[
+                            "taskId",
+                            "status",
+                            "createdAt",
+                            "lastUpdatedAt",
+                            "ttl",
+                        ],
+                        optional=["statusMessage", "pollInterval"],
+                    ),
+                ],
+                by_name=(
+                    ("stop_reason", "stopReason"),
+                    ("task_id", "taskId"),
+                    ("created_at", "createdAt"),
+                    ("last_updated_at", "lastUpdatedAt"),
+                    ("status_message", "statusMessage"),
+                    ("poll_interval", "pollInterval"),
+                    ("next_cursor", "nextCursor"),
+                ),
+            ),
+        ]
+    )
 
 
 class ElicitationCompleteNotificationParams(NotificationParams):
@@ -3718,7 +3871,7 @@ class ElicitationCompleteNotificationParams(NotificationParams):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitationcompletenotification
     """
 
-    elicitation_id: Annotated_[str, Field(alias="elicitationId")]
+    elicitation_id: typing.Annotated[str, Field(alias="elicitationId")]
     """Releases: 2025-11-25."""
     meta: NotificationMetaObject | None = wire.optional("_meta")
     """Releases: 2025-11-25."""
@@ -3741,25 +3894,41 @@ class ElicitationCompleteNotification(JSONRPCNotification):
     """Releases: 2025-11-25."""
 
 
-ServerNotification: TypeAlias = Annotated_[
-    CancelledNotification
-    | ProgressNotification
-    | LoggingMessageNotification
-    | ResourceUpdatedNotification
-    | ResourceListChangedNotification
-    | ToolListChangedNotification
-    | PromptListChangedNotification
-    | SubscriptionsAcknowledgedNotification
-    | ElicitationCompleteNotification
-    | TaskStatusNotification,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""
-Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
+if TYPE_CHECKING:
+    ServerNotification: TypeAlias = (
+        CancelledNotification
+        | ProgressNotification
+        | LoggingMessageNotification
+        | ResourceUpdatedNotification
+        | ResourceListChangedNotification
+        | ToolListChangedNotification
+        | PromptListChangedNotification
+        | SubscriptionsAcknowledgedNotification
+        | ElicitationCompleteNotification
+        | TaskStatusNotification
+    )
+    """
+    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
 
-https://modelcontextprotocol.io/specification/2026-07-28
-"""
+    https://modelcontextprotocol.io/specification/2026-07-28
+    """
+else:
+    ServerNotification = wire.union_of_classes(
+        typing.Annotated[
+            CancelledNotification
+            | ProgressNotification
+            | LoggingMessageNotification
+            | ResourceUpdatedNotification
+            | ResourceListChangedNotification
+            | ToolListChangedNotification
+            | PromptListChangedNotification
+            | SubscriptionsAcknowledgedNotification
+            | ElicitationCompleteNotification
+            | TaskStatusNotification,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
 class InitializeResult(Result):
@@ -3771,121 +3940,160 @@ class InitializeResult(Result):
 
     meta: ResultMetaObject | None = wire.optional("_meta")
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
-    protocol_version: Annotated_[str, Field(alias="protocolVersion")]
+    protocol_version: typing.Annotated[str, Field(alias="protocolVersion")]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     capabilities: ServerCapabilities
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
-    server_info: Annotated_[Implementation, Field(alias="serverInfo")]
+    server_info: typing.Annotated[Implementation, Field(alias="serverInfo")]
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     instructions: str | None = wire.optional()
     """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
 
 
-ServerResult: TypeAlias = Annotated_[
-    Result
-    | CompleteResult
-    | GetPromptResult
-    | ListPromptsResult
-    | ListResourceTemplatesResult
-    | ListResourcesResult
-    | ReadResourceResult
-    | CallToolResult
-    | ListToolsResult
-    | InitializeResult
-    | DiscoverResult
-    | SubscriptionsListenResult
-    | InputRequiredResult
-    | GetTaskResult
-    | GetTaskPayloadResult
-    | ListTasksResult
-    | CancelTaskResult,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(Result),
-            unions.Arm(CompleteResult, required=["completion"]),
-            unions.Arm(
-                GetPromptResult, required=["messages"], optional=["description"]
-            ),
-            unions.Arm(
-                ListPromptsResult,
-                required=["prompts"],
-                optional=["nextCursor", "ttlMs", "cacheScope"],
-            ),
-            unions.Arm(
-                ListResourceTemplatesResult,
-                required=["resourceTemplates"],
-                optional=["nextCursor", "ttlMs", "cacheScope"],
-            ),
-            unions.Arm(
-                ListResourcesResult,
-                required=["resources"],
-                optional=["nextCursor", "ttlMs", "cacheScope"],
-            ),
-            unions.Arm(
-                ReadResourceResult,
-                required=["contents"],
-                optional=["ttlMs", "cacheScope"],
-            ),
-            unions.Arm(
-                CallToolResult,
-                required=["content"],
-                optional=["structuredContent", "isError"],
-            ),
-            unions.Arm(
-                ListToolsResult,
-                required=["tools"],
-                optional=["nextCursor", "ttlMs", "cacheScope"],
-            ),
-            unions.Arm(
-                InitializeResult,
-                required=["protocolVersion", "capabilities", "serverInfo"],
-                optional=["instructions"],
-            ),
-            unions.Arm(
-                DiscoverResult,
-                required=["supportedVersions", "capabilities"],
-                optional=["ttlMs", "cacheScope", "instructions"],
-            ),
-            unions.Arm(SubscriptionsListenResult),
-            unions.Arm(InputRequiredResult, optional=["inputRequests", "requestState"]),
-            unions.Arm(
-                GetTaskResult,
-                required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
-                optional=["statusMessage", "pollInterval"],
-            ),
-            unions.Arm(GetTaskPayloadResult),
-            unions.Arm(ListTasksResult, required=["tasks"], optional=["nextCursor"]),
-            unions.Arm(
-                CancelTaskResult,
-                required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
-                optional=["statusMessage", "pollInterval"],
-            ),
-        ],
-        by_name=(
-            ("next_cursor", "nextCursor"),
-            ("ttl_ms", "ttlMs"),
-            ("cache_scope", "cacheScope"),
-            ("resource_templates", "resourceTemplates"),
-            ("structured_content", "structuredContent"),
-            ("is_error", "isError"),
-            ("protocol_version", "protocolVersion"),
-            ("server_info", "serverInfo"),
-            ("supported_versions", "supportedVersions"),
-            ("input_requests", "inputRequests"),
-            ("request_state", "requestState"),
-            ("task_id", "taskId"),
-            ("created_at", "createdAt"),
-            ("last_updated_at", "lastUpdatedAt"),
-            ("status_message", "statusMessage"),
-            ("poll_interval", "pollInterval"),
-        ),
-    ),
-]
-"""
-Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
+if TYPE_CHECKING:
+    ServerResult: TypeAlias = (
+        Result
+        | CompleteResult
+        | GetPromptResult
+        | ListPromptsResult
+        | ListResourceTemplatesResult
+        | ListResourcesResult
+        | ReadResourceResult
+        | CallToolResult
+        | ListToolsResult
+        | InitializeResult
+        | DiscoverResult
+        | SubscriptionsListenResult
+        | InputRequiredResult
+        | GetTaskResult
+        | GetTaskPayloadResult
+        | ListTasksResult
+        | CancelTaskResult
+    )
+    """
+    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
 
-https://modelcontextprotocol.io/specification/2026-07-28
-"""
+    https://modelcontextprotocol.io/specification/2026-07-28
+    """
+else:
+    ServerResult = wire.union_of_classes(
+        typing.Annotated[
+            Result
+            | CompleteResult
+            | GetPromptResult
+            | ListPromptsResult
+            | ListResourceTemplatesResult
+            | ListResourcesResult
+            | ReadResourceResult
+            | CallToolResult
+            | ListToolsResult
+            | InitializeResult
+            | DiscoverResult
+            | SubscriptionsListenResult
+            | InputRequiredResult
+            | GetTaskResult
+            | GetTaskPayloadResult
+            | ListTasksResult
+            | CancelTaskResult,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(Result),
+                    unions.Arm(CompleteResult, required=["completion"]),
+                    unions.Arm(
+                        GetPromptResult, required=["messages"], optional=["description"]
+                    ),
+                    unions.Arm(
+                        ListPromptsResult,
+                        required=["prompts"],
+                        optional=["nextCursor", "ttlMs", "cacheScope"],
+                    ),
+                    unions.Arm(
+                        ListResourceTemplatesResult,
+                        required=["resourceTemplates"],
+                        optional=["nextCursor", "ttlMs", "cacheScope"],
+                    ),
+                    unions.Arm(
+                        ListResourcesResult,
+                        required=["resources"],
+                        optional=["nextCursor", "ttlMs", "cacheScope"],
+                    ),
+                    unions.Arm(
+                        ReadResourceResult,
+                        required=["contents"],
+                        optional=["ttlMs", "cacheScope"],
+                    ),
+                    unions.Arm(
+                        CallToolResult,
+                        required=["content"],
+                        optional=["structuredContent", "isError"],
+                    ),
+                    unions.Arm(
+                        ListToolsResult,
+                        required=["tools"],
+                        optional=["nextCursor", "ttlMs", "cacheScope"],
+                    ),
+                    unions.Arm(
+                        InitializeResult,
+                        required=["protocolVersion", "capabilities", "serverInfo"],
+                        optional=["instructions"],
+                    ),
+                    unions.Arm(
+                        DiscoverResult,
+                        required=["supportedVersions", "capabilities"],
+                        optional=["ttlMs", "cacheScope", "instructions"],
+                    ),
+                    unions.Arm(SubscriptionsListenResult),
+                    unions.Arm(
+                        InputRequiredResult, optional=["inputRequests", "requestState"]
+                    ),
+                    unions.Arm(
+                        GetTaskResult,
+                        required=[
+                            "taskId",
+                            "status",
+                            "createdAt",
+                            "lastUpdatedAt",
+                            "ttl",
+                        ],
+                        optional=["statusMessage", "pollInterval"],
+                    ),
+                    unions.Arm(GetTaskPayloadResult),
+                    unions.Arm(
+                        ListTasksResult, required=["tasks"], optional=["nextCursor"]
+                    ),
+                    unions.Arm(
+                        CancelTaskResult,
+                        required=[
+                            "taskId",
+                            "status",
+                            "createdAt",
+                            "lastUpdatedAt",
+                            "ttl",
+                        ],
+                        optional=["statusMessage", "pollInterval"],
+                    ),
+                ],
+                by_name=(
+                    ("next_cursor", "nextCursor"),
+                    ("ttl_ms", "ttlMs"),
+                    ("cache_scope", "cacheScope"),
+                    ("resource_templates", "resourceTemplates"),
+                    ("structured_content", "structuredContent"),
+                    ("is_error", "isError"),
+                    ("protocol_version", "protocolVersion"),
+                    ("server_info", "serverInfo"),
+                    ("supported_versions", "supportedVersions"),
+                    ("input_requests", "inputRequests"),
+                    ("request_state", "requestState"),
+                    ("task_id", "taskId"),
+                    ("created_at", "createdAt"),
+                    ("last_updated_at", "lastUpdatedAt"),
+                    ("status_message", "statusMessage"),
+                    ("poll_interval", "pollInterval"),
+                ),
+            ),
+        ]
+    )
 
 
 class URLElicitationRequiredErrorErrorData(UnifiedModel):
@@ -3895,7 +4103,7 @@ class URLElicitationRequiredErrorErrorData(UnifiedModel):
     https://modelcontextprotocol.io/specification/2025-11-25
     """
 
-    elicitations: Annotated_[list[ElicitRequestURLParams], wire.FailFast()]
+    elicitations: typing.Annotated[list[ElicitRequestURLParams], wire.FailFast()]
     """Releases: 2025-11-25."""
 
 
@@ -3906,7 +4114,7 @@ class URLElicitationRequiredErrorError(Error):
     https://modelcontextprotocol.io/specification/2025-11-25
     """
 
-    code: Annotated_[Literal[-32042], wire.Exactly()] = wire.tag(-32042)
+    code: typing.Annotated[Literal[-32042], wire.Exactly()] = wire.tag(-32042)
     """Releases: 2025-11-25."""
     message: str
     """Releases: 2025-11-25."""
@@ -3936,7 +4144,7 @@ class RelatedTaskMetadata(UnifiedModel):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#relatedtaskmetadata
     """
 
-    task_id: Annotated_[str, Field(alias="taskId")]
+    task_id: typing.Annotated[str, Field(alias="taskId")]
     """Releases: 2025-11-25."""
 
 
@@ -3953,28 +4161,42 @@ class CreateTaskResult(Result):
     """Releases: 2025-11-25."""
 
 
-ServerRequest: TypeAlias = Annotated_[
-    PingRequest
-    | CreateMessageRequest
-    | ListRootsRequest
-    | ElicitRequest
-    | GetTaskRequest
-    | GetTaskPayloadRequest
-    | ListTasksRequest
-    | CancelTaskRequest,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""
-Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
+if TYPE_CHECKING:
+    ServerRequest: TypeAlias = (
+        PingRequest
+        | CreateMessageRequest
+        | ListRootsRequest
+        | ElicitRequest
+        | GetTaskRequest
+        | GetTaskPayloadRequest
+        | ListTasksRequest
+        | CancelTaskRequest
+    )
+    """
+    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
 
-https://modelcontextprotocol.io/specification/2025-11-25
-"""
+    https://modelcontextprotocol.io/specification/2025-11-25
+    """
+else:
+    ServerRequest = wire.union_of_classes(
+        typing.Annotated[
+            PingRequest
+            | CreateMessageRequest
+            | ListRootsRequest
+            | ElicitRequest
+            | GetTaskRequest
+            | GetTaskPayloadRequest
+            | ListTasksRequest
+            | CancelTaskRequest,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-JSONRPCBatchRequest: TypeAlias = Annotated_[
+JSONRPCBatchRequest: TypeAlias = typing.Annotated[
     list[
-        Annotated_[
+        typing.Annotated[
             JSONRPCRequest | JSONRPCNotification,
             unions.ByShape(
                 lambda: [
@@ -3993,9 +4215,9 @@ https://modelcontextprotocol.io/specification/2025-03-26
 """
 
 
-JSONRPCBatchResponse: TypeAlias = Annotated_[
+JSONRPCBatchResponse: TypeAlias = typing.Annotated[
     list[
-        Annotated_[
+        typing.Annotated[
             JSONRPCResultResponse | JSONRPCErrorResponse,
             unions.ByShape(
                 lambda: [

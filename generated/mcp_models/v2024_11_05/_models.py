@@ -7,8 +7,8 @@
 # pyright: reportDeprecated=false
 """The types and constants of 2024-11-05."""
 
-from typing import Annotated as Annotated_
-from typing import Any, Final, Literal, TypeAlias
+import typing
+from typing import TYPE_CHECKING, Any, Final, Literal, TypeAlias
 
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
@@ -29,7 +29,7 @@ ProgressToken: TypeAlias = str | wire.Number
 """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
 
-class RequestParamsMeta(wire.Model):
+class RequestParamsMeta(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     progress_token: ProgressToken | None = wire.optional("progressToken")
@@ -108,18 +108,29 @@ class JSONRPCError(wire.Model):
     error: JSONRPCErrorError
 
 
-JSONRPCMessage: TypeAlias = Annotated_[
-    JSONRPCRequest | JSONRPCNotification | JSONRPCResponse | JSONRPCError,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(JSONRPCRequest, required=["method", "id"], optional=["params"]),
-            unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
-            unions.Arm(JSONRPCResponse, required=["id", "result"]),
-            unions.Arm(JSONRPCError, required=["id", "error"]),
+if TYPE_CHECKING:
+    JSONRPCMessage: TypeAlias = (
+        JSONRPCRequest | JSONRPCNotification | JSONRPCResponse | JSONRPCError
+    )
+    """See https://modelcontextprotocol.io/specification/2024-11-05"""
+else:
+    JSONRPCMessage = wire.union_of_classes(
+        typing.Annotated[
+            JSONRPCRequest | JSONRPCNotification | JSONRPCResponse | JSONRPCError,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(
+                        JSONRPCRequest, required=["method", "id"], optional=["params"]
+                    ),
+                    unions.Arm(
+                        JSONRPCNotification, required=["method"], optional=["params"]
+                    ),
+                    unions.Arm(JSONRPCResponse, required=["id", "result"]),
+                    unions.Arm(JSONRPCError, required=["id", "error"]),
+                ]
+            ),
         ]
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2024-11-05"""
+    )
 
 
 Cursor: TypeAlias = str
@@ -133,7 +144,7 @@ EmptyResult: TypeAlias = Result
 class CancelledNotificationParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    request_id: Annotated_[RequestId, Field(alias="requestId")]
+    request_id: typing.Annotated[RequestId, Field(alias="requestId")]
     reason: str | None = wire.optional()
 
 
@@ -153,10 +164,10 @@ class ClientCapabilitiesRoots(wire.Model):
 class ClientCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    experimental: Annotated_[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
-    roots: Annotated_[
+    experimental: (
+        typing.Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None
+    ) = wire.optional()
+    roots: typing.Annotated[
         ClientCapabilitiesRoots | None,
         wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"]),
     ] = wire.optional()
@@ -165,7 +176,7 @@ class ClientCapabilities(wire.Model):
     may be removed from 2027-07-28. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
-    sampling: Annotated_[
+    sampling: typing.Annotated[
         dict[str, Any] | None,
         wire.Deprecated(DEPRECATIONS["ClientCapabilities.sampling"]),
     ] = wire.optional()
@@ -186,9 +197,9 @@ class Implementation(wire.Model):
 class InitializeRequestParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    protocol_version: Annotated_[str, Field(alias="protocolVersion")]
+    protocol_version: typing.Annotated[str, Field(alias="protocolVersion")]
     capabilities: ClientCapabilities
-    client_info: Annotated_[Implementation, Field(alias="clientInfo")]
+    client_info: typing.Annotated[Implementation, Field(alias="clientInfo")]
 
 
 class InitializeRequest(Request):
@@ -220,10 +231,10 @@ class ServerCapabilitiesTools(wire.Model):
 class ServerCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    experimental: Annotated_[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
-    logging: Annotated_[
+    experimental: (
+        typing.Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None
+    ) = wire.optional()
+    logging: typing.Annotated[
         dict[str, Any] | None,
         wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
     ] = wire.optional()
@@ -240,9 +251,9 @@ class ServerCapabilities(wire.Model):
 class InitializeResult(Result):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    protocol_version: Annotated_[str, Field(alias="protocolVersion")]
+    protocol_version: typing.Annotated[str, Field(alias="protocolVersion")]
     capabilities: ServerCapabilities
-    server_info: Annotated_[Implementation, Field(alias="serverInfo")]
+    server_info: typing.Annotated[Implementation, Field(alias="serverInfo")]
     instructions: str | None = wire.optional()
 
 
@@ -261,7 +272,7 @@ class PingRequest(Request):
 class ProgressNotificationParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    progress_token: Annotated_[ProgressToken, Field(alias="progressToken")]
+    progress_token: typing.Annotated[ProgressToken, Field(alias="progressToken")]
     progress: wire.Number
     total: wire.Number | None = wire.optional()
 
@@ -304,8 +315,10 @@ Role: TypeAlias = Literal["user", "assistant"]
 class AnnotatedAnnotations(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    audience: Annotated_[list[Role], wire.FailFast()] | None = wire.optional()
-    priority: Annotated_[int | float, wire.Numeric(ge=0, le=1)] | None = wire.optional()
+    audience: typing.Annotated[list[Role], wire.FailFast()] | None = wire.optional()
+    priority: typing.Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
+        wire.optional()
+    )
 
 
 class Annotated(wire.Model):
@@ -327,7 +340,7 @@ class Resource(Annotated):
 class ListResourcesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    resources: Annotated_[list[Resource], wire.FailFast()]
+    resources: typing.Annotated[list[Resource], wire.FailFast()]
 
 
 class ListResourceTemplatesRequest(PaginatedRequest):
@@ -339,7 +352,7 @@ class ListResourceTemplatesRequest(PaginatedRequest):
 class ResourceTemplate(Annotated):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    uri_template: Annotated_[str, Field(alias="uriTemplate")]
+    uri_template: typing.Annotated[str, Field(alias="uriTemplate")]
     name: str
     description: str | None = wire.optional()
     mime_type: str | None = wire.optional("mimeType")
@@ -348,9 +361,8 @@ class ResourceTemplate(Annotated):
 class ListResourceTemplatesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    resource_templates: Annotated_[
-        Annotated_[list[ResourceTemplate], wire.FailFast()],
-        Field(alias="resourceTemplates"),
+    resource_templates: typing.Annotated[
+        list[ResourceTemplate], wire.FailFast(), Field(alias="resourceTemplates")
     ]
 
 
@@ -389,9 +401,9 @@ class BlobResourceContents(ResourceContents):
 class ReadResourceResult(Result):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    contents: Annotated_[
+    contents: typing.Annotated[
         list[
-            Annotated_[
+            typing.Annotated[
                 TextResourceContents | BlobResourceContents,
                 unions.ByShape(
                     lambda: [
@@ -474,7 +486,7 @@ class Prompt(wire.Model):
 
     name: str
     description: str | None = wire.optional()
-    arguments: Annotated_[list[PromptArgument], wire.FailFast()] | None = (
+    arguments: typing.Annotated[list[PromptArgument], wire.FailFast()] | None = (
         wire.optional()
     )
 
@@ -482,14 +494,16 @@ class Prompt(wire.Model):
 class ListPromptsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    prompts: Annotated_[list[Prompt], wire.FailFast()]
+    prompts: typing.Annotated[list[Prompt], wire.FailFast()]
 
 
 class GetPromptRequestParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     name: str
-    arguments: Annotated_[dict[str, str], wire.FailFast()] | None = wire.optional()
+    arguments: typing.Annotated[dict[str, str], wire.FailFast()] | None = (
+        wire.optional()
+    )
 
 
 class GetPromptRequest(Request):
@@ -511,14 +525,14 @@ class ImageContent(Annotated):
 
     type: Literal["image"] = wire.tag("image")
     data: str
-    mime_type: Annotated_[str, Field(alias="mimeType")]
+    mime_type: typing.Annotated[str, Field(alias="mimeType")]
 
 
 class EmbeddedResource(Annotated):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     type: Literal["resource"] = wire.tag("resource")
-    resource: Annotated_[
+    resource: typing.Annotated[
         TextResourceContents | BlobResourceContents,
         unions.ByShape(
             lambda: [
@@ -534,7 +548,7 @@ class PromptMessage(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     role: Role
-    content: Annotated_[
+    content: typing.Annotated[
         TextContent | ImageContent | EmbeddedResource,
         Field(discriminator="type"),
         wire.ShortError(),
@@ -545,7 +559,7 @@ class GetPromptResult(Result):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     description: str | None = wire.optional()
-    messages: Annotated_[list[PromptMessage], wire.FailFast()]
+    messages: typing.Annotated[list[PromptMessage], wire.FailFast()]
 
 
 class PromptListChangedNotification(Notification):
@@ -562,14 +576,14 @@ class ListToolsRequest(PaginatedRequest):
     method: Literal["tools/list"] = wire.tag("tools/list")
 
 
-class ToolInputSchema(wire.Model):
+class ToolInputSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     type: Literal["object"] = wire.tag("object")
-    properties: Annotated_[dict[str, dict[str, Any]], wire.FailFast()] | None = (
+    properties: typing.Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
         wire.optional()
     )
-    required: Annotated_[list[str], wire.FailFast()] | None = wire.optional()
+    required: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
 class Tool(wire.Model):
@@ -577,21 +591,21 @@ class Tool(wire.Model):
 
     name: str
     description: str | None = wire.optional()
-    input_schema: Annotated_[ToolInputSchema, Field(alias="inputSchema")]
+    input_schema: typing.Annotated[ToolInputSchema, Field(alias="inputSchema")]
 
 
 class ListToolsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    tools: Annotated_[list[Tool], wire.FailFast()]
+    tools: typing.Annotated[list[Tool], wire.FailFast()]
 
 
 class CallToolResult(Result):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    content: Annotated_[
+    content: typing.Annotated[
         list[
-            Annotated_[
+            typing.Annotated[
                 TextContent | ImageContent | EmbeddedResource,
                 Field(discriminator="type"),
                 wire.ShortError(),
@@ -639,7 +653,7 @@ https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 class SetLevelRequestParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    level: Annotated_[LoggingLevel, wire.Deprecated(DEPRECATIONS["LoggingLevel"])]
+    level: typing.Annotated[LoggingLevel, wire.Deprecated(DEPRECATIONS["LoggingLevel"])]
     """
     Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
     removed from 2027-07-28. See
@@ -707,7 +721,7 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     """
 
     role: Role
-    content: Annotated_[
+    content: typing.Annotated[
         TextContent | ImageContent, Field(discriminator="type"), wire.ShortError()
     ]
 
@@ -741,16 +755,16 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    hints: Annotated_[list[ModelHint], wire.FailFast()] | None = wire.optional()
-    cost_priority: Annotated_[int | float, wire.Numeric(ge=0, le=1)] | None = (
+    hints: typing.Annotated[list[ModelHint], wire.FailFast()] | None = wire.optional()
+    cost_priority: typing.Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional("costPriority")
     )
-    speed_priority: Annotated_[int | float, wire.Numeric(ge=0, le=1)] | None = (
+    speed_priority: typing.Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional("speedPriority")
     )
-    intelligence_priority: Annotated_[int | float, wire.Numeric(ge=0, le=1)] | None = (
-        wire.optional("intelligencePriority")
-    )
+    intelligence_priority: (
+        typing.Annotated[int | float, wire.Numeric(ge=0, le=1)] | None
+    ) = wire.optional("intelligencePriority")
 
 
 @deprecated(
@@ -768,10 +782,10 @@ class CreateMessageRequestParams(
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    messages: Annotated_[list[SamplingMessage], wire.FailFast()]
+    messages: typing.Annotated[list[SamplingMessage], wire.FailFast()]
     model_preferences: ModelPreferences | None = wire.optional("modelPreferences")
     system_prompt: str | None = wire.optional("systemPrompt")
-    include_context: Annotated_[
+    include_context: typing.Annotated[
         Literal["none", "thisServer", "allServers"] | None,
         wire.Deprecated(DEPRECATIONS["CreateMessageRequestParams.includeContext"]),
     ] = wire.optional("includeContext")
@@ -781,8 +795,8 @@ class CreateMessageRequestParams(
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     temperature: wire.Number | None = wire.optional()
-    max_tokens: Annotated_[wire.Number, Field(alias="maxTokens")]
-    stop_sequences: Annotated_[list[str], wire.FailFast()] | None = wire.optional(
+    max_tokens: typing.Annotated[wire.Number, Field(alias="maxTokens")]
+    stop_sequences: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional(
         "stopSequences"
     )
     metadata: dict[str, Any] | None = wire.optional()
@@ -850,7 +864,7 @@ class CompleteRequestParamsArgument(wire.Model):
 class CompleteRequestParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    ref: Annotated_[
+    ref: typing.Annotated[
         PromptReference | ResourceReference,
         Field(discriminator="type"),
         wire.ShortError(),
@@ -868,7 +882,7 @@ class CompleteRequest(Request):
 class CompleteResultCompletion(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    values: Annotated_[list[str], wire.FailFast()]
+    values: typing.Annotated[list[str], wire.FailFast()]
     total: wire.Number | None = wire.optional()
     has_more: StrictBool | None = wire.optional("hasMore")
 
@@ -924,7 +938,7 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    roots: Annotated_[list[Root], wire.FailFast()]
+    roots: typing.Annotated[list[Root], wire.FailFast()]
 
 
 class RootsListChangedNotification(Notification):
@@ -935,125 +949,199 @@ class RootsListChangedNotification(Notification):
     )
 
 
-ClientRequest: TypeAlias = Annotated_[
-    PingRequest
-    | InitializeRequest
-    | CompleteRequest
-    | SetLevelRequest
-    | GetPromptRequest
-    | ListPromptsRequest
-    | ListResourcesRequest
-    | ListResourceTemplatesRequest
-    | ReadResourceRequest
-    | SubscribeRequest
-    | UnsubscribeRequest
-    | CallToolRequest
-    | ListToolsRequest,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2024-11-05"""
+if TYPE_CHECKING:
+    ClientRequest: TypeAlias = (
+        PingRequest
+        | InitializeRequest
+        | CompleteRequest
+        | SetLevelRequest
+        | GetPromptRequest
+        | ListPromptsRequest
+        | ListResourcesRequest
+        | ListResourceTemplatesRequest
+        | ReadResourceRequest
+        | SubscribeRequest
+        | UnsubscribeRequest
+        | CallToolRequest
+        | ListToolsRequest
+    )
+    """See https://modelcontextprotocol.io/specification/2024-11-05"""
+else:
+    ClientRequest = wire.union_of_classes(
+        typing.Annotated[
+            PingRequest
+            | InitializeRequest
+            | CompleteRequest
+            | SetLevelRequest
+            | GetPromptRequest
+            | ListPromptsRequest
+            | ListResourcesRequest
+            | ListResourceTemplatesRequest
+            | ReadResourceRequest
+            | SubscribeRequest
+            | UnsubscribeRequest
+            | CallToolRequest
+            | ListToolsRequest,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-ClientNotification: TypeAlias = Annotated_[
-    CancelledNotification
-    | ProgressNotification
-    | InitializedNotification
-    | RootsListChangedNotification,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2024-11-05"""
+if TYPE_CHECKING:
+    ClientNotification: TypeAlias = (
+        CancelledNotification
+        | ProgressNotification
+        | InitializedNotification
+        | RootsListChangedNotification
+    )
+    """See https://modelcontextprotocol.io/specification/2024-11-05"""
+else:
+    ClientNotification = wire.union_of_classes(
+        typing.Annotated[
+            CancelledNotification
+            | ProgressNotification
+            | InitializedNotification
+            | RootsListChangedNotification,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-ClientResult: TypeAlias = Annotated_[
-    EmptyResult | CreateMessageResult | ListRootsResult,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(Result),
-            unions.Arm(
-                CreateMessageResult,
-                required=["role", "content", "model"],
-                optional=["stopReason"],
+if TYPE_CHECKING:
+    ClientResult: TypeAlias = EmptyResult | CreateMessageResult | ListRootsResult
+    """See https://modelcontextprotocol.io/specification/2024-11-05"""
+else:
+    ClientResult = wire.union_of_classes(
+        typing.Annotated[
+            EmptyResult | CreateMessageResult | ListRootsResult,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(Result),
+                    unions.Arm(
+                        CreateMessageResult,
+                        required=["role", "content", "model"],
+                        optional=["stopReason"],
+                    ),
+                    unions.Arm(ListRootsResult, required=["roots"]),
+                ],
+                by_name=(("stop_reason", "stopReason"),),
             ),
-            unions.Arm(ListRootsResult, required=["roots"]),
-        ],
-        by_name=(("stop_reason", "stopReason"),),
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2024-11-05"""
+        ]
+    )
 
 
-ServerRequest: TypeAlias = Annotated_[
-    PingRequest | CreateMessageRequest | ListRootsRequest,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2024-11-05"""
+if TYPE_CHECKING:
+    ServerRequest: TypeAlias = PingRequest | CreateMessageRequest | ListRootsRequest
+    """See https://modelcontextprotocol.io/specification/2024-11-05"""
+else:
+    ServerRequest = wire.union_of_classes(
+        typing.Annotated[
+            PingRequest | CreateMessageRequest | ListRootsRequest,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-ServerNotification: TypeAlias = Annotated_[
-    CancelledNotification
-    | ProgressNotification
-    | LoggingMessageNotification
-    | ResourceUpdatedNotification
-    | ResourceListChangedNotification
-    | ToolListChangedNotification
-    | PromptListChangedNotification,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2024-11-05"""
+if TYPE_CHECKING:
+    ServerNotification: TypeAlias = (
+        CancelledNotification
+        | ProgressNotification
+        | LoggingMessageNotification
+        | ResourceUpdatedNotification
+        | ResourceListChangedNotification
+        | ToolListChangedNotification
+        | PromptListChangedNotification
+    )
+    """See https://modelcontextprotocol.io/specification/2024-11-05"""
+else:
+    ServerNotification = wire.union_of_classes(
+        typing.Annotated[
+            CancelledNotification
+            | ProgressNotification
+            | LoggingMessageNotification
+            | ResourceUpdatedNotification
+            | ResourceListChangedNotification
+            | ToolListChangedNotification
+            | PromptListChangedNotification,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-ServerResult: TypeAlias = Annotated_[
-    EmptyResult
-    | InitializeResult
-    | CompleteResult
-    | GetPromptResult
-    | ListPromptsResult
-    | ListResourcesResult
-    | ListResourceTemplatesResult
-    | ReadResourceResult
-    | CallToolResult
-    | ListToolsResult,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(Result),
-            unions.Arm(
-                InitializeResult,
-                required=["protocolVersion", "capabilities", "serverInfo"],
-                optional=["instructions"],
+if TYPE_CHECKING:
+    ServerResult: TypeAlias = (
+        EmptyResult
+        | InitializeResult
+        | CompleteResult
+        | GetPromptResult
+        | ListPromptsResult
+        | ListResourcesResult
+        | ListResourceTemplatesResult
+        | ReadResourceResult
+        | CallToolResult
+        | ListToolsResult
+    )
+    """See https://modelcontextprotocol.io/specification/2024-11-05"""
+else:
+    ServerResult = wire.union_of_classes(
+        typing.Annotated[
+            EmptyResult
+            | InitializeResult
+            | CompleteResult
+            | GetPromptResult
+            | ListPromptsResult
+            | ListResourcesResult
+            | ListResourceTemplatesResult
+            | ReadResourceResult
+            | CallToolResult
+            | ListToolsResult,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(Result),
+                    unions.Arm(
+                        InitializeResult,
+                        required=["protocolVersion", "capabilities", "serverInfo"],
+                        optional=["instructions"],
+                    ),
+                    unions.Arm(CompleteResult, required=["completion"]),
+                    unions.Arm(
+                        GetPromptResult, required=["messages"], optional=["description"]
+                    ),
+                    unions.Arm(
+                        ListPromptsResult, required=["prompts"], optional=["nextCursor"]
+                    ),
+                    unions.Arm(
+                        ListResourcesResult,
+                        required=["resources"],
+                        optional=["nextCursor"],
+                    ),
+                    unions.Arm(
+                        ListResourceTemplatesResult,
+                        required=["resourceTemplates"],
+                        optional=["nextCursor"],
+                    ),
+                    unions.Arm(ReadResourceResult, required=["contents"]),
+                    unions.Arm(
+                        CallToolResult, required=["content"], optional=["isError"]
+                    ),
+                    unions.Arm(
+                        ListToolsResult, required=["tools"], optional=["nextCursor"]
+                    ),
+                ],
+                by_name=(
+                    ("protocol_version", "protocolVersion"),
+                    ("server_info", "serverInfo"),
+                    ("next_cursor", "nextCursor"),
+                    ("resource_templates", "resourceTemplates"),
+                    ("is_error", "isError"),
+                ),
             ),
-            unions.Arm(CompleteResult, required=["completion"]),
-            unions.Arm(
-                GetPromptResult, required=["messages"], optional=["description"]
-            ),
-            unions.Arm(
-                ListPromptsResult, required=["prompts"], optional=["nextCursor"]
-            ),
-            unions.Arm(
-                ListResourcesResult, required=["resources"], optional=["nextCursor"]
-            ),
-            unions.Arm(
-                ListResourceTemplatesResult,
-                required=["resourceTemplates"],
-                optional=["nextCursor"],
-            ),
-            unions.Arm(ReadResourceResult, required=["contents"]),
-            unions.Arm(CallToolResult, required=["content"], optional=["isError"]),
-            unions.Arm(ListToolsResult, required=["tools"], optional=["nextCursor"]),
-        ],
-        by_name=(
-            ("protocol_version", "protocolVersion"),
-            ("server_info", "serverInfo"),
-            ("next_cursor", "nextCursor"),
-            ("resource_templates", "resourceTemplates"),
-            ("is_error", "isError"),
-        ),
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2024-11-05"""
+        ]
+    )
 
 
 class CompleteRequestMessage(CompleteRequest, JSONRPCRequest):

@@ -7,7 +7,7 @@
 # pyright: reportDeprecated=false
 """The types and constants of 2025-03-26."""
 
-from typing import Annotated, Any, Final, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
 
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
@@ -28,7 +28,7 @@ ProgressToken: TypeAlias = str | wire.Number
 """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
 
-class RequestParamsMeta(wire.Model):
+class RequestParamsMeta(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     progress_token: ProgressToken | None = wire.optional("progressToken")
@@ -419,8 +419,7 @@ class ListResourceTemplatesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     resource_templates: Annotated[
-        Annotated[list[ResourceTemplate], wire.FailFast()],
-        Field(alias="resourceTemplates"),
+        list[ResourceTemplate], wire.FailFast(), Field(alias="resourceTemplates")
     ]
 
 
@@ -642,7 +641,7 @@ class ListToolsRequest(PaginatedRequest):
     method: Literal["tools/list"] = wire.tag("tools/list")
 
 
-class ToolInputSchema(wire.Model):
+class ToolInputSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     type: Literal["object"] = wire.tag("object")
@@ -1028,125 +1027,199 @@ class RootsListChangedNotification(Notification):
     )
 
 
-ClientRequest: TypeAlias = Annotated[
-    PingRequest
-    | InitializeRequest
-    | CompleteRequest
-    | SetLevelRequest
-    | GetPromptRequest
-    | ListPromptsRequest
-    | ListResourcesRequest
-    | ListResourceTemplatesRequest
-    | ReadResourceRequest
-    | SubscribeRequest
-    | UnsubscribeRequest
-    | CallToolRequest
-    | ListToolsRequest,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2025-03-26"""
+if TYPE_CHECKING:
+    ClientRequest: TypeAlias = (
+        PingRequest
+        | InitializeRequest
+        | CompleteRequest
+        | SetLevelRequest
+        | GetPromptRequest
+        | ListPromptsRequest
+        | ListResourcesRequest
+        | ListResourceTemplatesRequest
+        | ReadResourceRequest
+        | SubscribeRequest
+        | UnsubscribeRequest
+        | CallToolRequest
+        | ListToolsRequest
+    )
+    """See https://modelcontextprotocol.io/specification/2025-03-26"""
+else:
+    ClientRequest = wire.union_of_classes(
+        Annotated[
+            PingRequest
+            | InitializeRequest
+            | CompleteRequest
+            | SetLevelRequest
+            | GetPromptRequest
+            | ListPromptsRequest
+            | ListResourcesRequest
+            | ListResourceTemplatesRequest
+            | ReadResourceRequest
+            | SubscribeRequest
+            | UnsubscribeRequest
+            | CallToolRequest
+            | ListToolsRequest,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-ClientNotification: TypeAlias = Annotated[
-    CancelledNotification
-    | ProgressNotification
-    | InitializedNotification
-    | RootsListChangedNotification,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2025-03-26"""
+if TYPE_CHECKING:
+    ClientNotification: TypeAlias = (
+        CancelledNotification
+        | ProgressNotification
+        | InitializedNotification
+        | RootsListChangedNotification
+    )
+    """See https://modelcontextprotocol.io/specification/2025-03-26"""
+else:
+    ClientNotification = wire.union_of_classes(
+        Annotated[
+            CancelledNotification
+            | ProgressNotification
+            | InitializedNotification
+            | RootsListChangedNotification,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-ClientResult: TypeAlias = Annotated[
-    EmptyResult | CreateMessageResult | ListRootsResult,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(Result),
-            unions.Arm(
-                CreateMessageResult,
-                required=["role", "content", "model"],
-                optional=["stopReason"],
+if TYPE_CHECKING:
+    ClientResult: TypeAlias = EmptyResult | CreateMessageResult | ListRootsResult
+    """See https://modelcontextprotocol.io/specification/2025-03-26"""
+else:
+    ClientResult = wire.union_of_classes(
+        Annotated[
+            EmptyResult | CreateMessageResult | ListRootsResult,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(Result),
+                    unions.Arm(
+                        CreateMessageResult,
+                        required=["role", "content", "model"],
+                        optional=["stopReason"],
+                    ),
+                    unions.Arm(ListRootsResult, required=["roots"]),
+                ],
+                by_name=(("stop_reason", "stopReason"),),
             ),
-            unions.Arm(ListRootsResult, required=["roots"]),
-        ],
-        by_name=(("stop_reason", "stopReason"),),
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2025-03-26"""
+        ]
+    )
 
 
-ServerRequest: TypeAlias = Annotated[
-    PingRequest | CreateMessageRequest | ListRootsRequest,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2025-03-26"""
+if TYPE_CHECKING:
+    ServerRequest: TypeAlias = PingRequest | CreateMessageRequest | ListRootsRequest
+    """See https://modelcontextprotocol.io/specification/2025-03-26"""
+else:
+    ServerRequest = wire.union_of_classes(
+        Annotated[
+            PingRequest | CreateMessageRequest | ListRootsRequest,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-ServerNotification: TypeAlias = Annotated[
-    CancelledNotification
-    | ProgressNotification
-    | LoggingMessageNotification
-    | ResourceUpdatedNotification
-    | ResourceListChangedNotification
-    | ToolListChangedNotification
-    | PromptListChangedNotification,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2025-03-26"""
+if TYPE_CHECKING:
+    ServerNotification: TypeAlias = (
+        CancelledNotification
+        | ProgressNotification
+        | LoggingMessageNotification
+        | ResourceUpdatedNotification
+        | ResourceListChangedNotification
+        | ToolListChangedNotification
+        | PromptListChangedNotification
+    )
+    """See https://modelcontextprotocol.io/specification/2025-03-26"""
+else:
+    ServerNotification = wire.union_of_classes(
+        Annotated[
+            CancelledNotification
+            | ProgressNotification
+            | LoggingMessageNotification
+            | ResourceUpdatedNotification
+            | ResourceListChangedNotification
+            | ToolListChangedNotification
+            | PromptListChangedNotification,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-ServerResult: TypeAlias = Annotated[
-    EmptyResult
-    | InitializeResult
-    | CompleteResult
-    | GetPromptResult
-    | ListPromptsResult
-    | ListResourceTemplatesResult
-    | ListResourcesResult
-    | ReadResourceResult
-    | CallToolResult
-    | ListToolsResult,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(Result),
-            unions.Arm(
-                InitializeResult,
-                required=["protocolVersion", "capabilities", "serverInfo"],
-                optional=["instructions"],
+if TYPE_CHECKING:
+    ServerResult: TypeAlias = (
+        EmptyResult
+        | InitializeResult
+        | CompleteResult
+        | GetPromptResult
+        | ListPromptsResult
+        | ListResourceTemplatesResult
+        | ListResourcesResult
+        | ReadResourceResult
+        | CallToolResult
+        | ListToolsResult
+    )
+    """See https://modelcontextprotocol.io/specification/2025-03-26"""
+else:
+    ServerResult = wire.union_of_classes(
+        Annotated[
+            EmptyResult
+            | InitializeResult
+            | CompleteResult
+            | GetPromptResult
+            | ListPromptsResult
+            | ListResourceTemplatesResult
+            | ListResourcesResult
+            | ReadResourceResult
+            | CallToolResult
+            | ListToolsResult,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(Result),
+                    unions.Arm(
+                        InitializeResult,
+                        required=["protocolVersion", "capabilities", "serverInfo"],
+                        optional=["instructions"],
+                    ),
+                    unions.Arm(CompleteResult, required=["completion"]),
+                    unions.Arm(
+                        GetPromptResult, required=["messages"], optional=["description"]
+                    ),
+                    unions.Arm(
+                        ListPromptsResult, required=["prompts"], optional=["nextCursor"]
+                    ),
+                    unions.Arm(
+                        ListResourceTemplatesResult,
+                        required=["resourceTemplates"],
+                        optional=["nextCursor"],
+                    ),
+                    unions.Arm(
+                        ListResourcesResult,
+                        required=["resources"],
+                        optional=["nextCursor"],
+                    ),
+                    unions.Arm(ReadResourceResult, required=["contents"]),
+                    unions.Arm(
+                        CallToolResult, required=["content"], optional=["isError"]
+                    ),
+                    unions.Arm(
+                        ListToolsResult, required=["tools"], optional=["nextCursor"]
+                    ),
+                ],
+                by_name=(
+                    ("protocol_version", "protocolVersion"),
+                    ("server_info", "serverInfo"),
+                    ("next_cursor", "nextCursor"),
+                    ("resource_templates", "resourceTemplates"),
+                    ("is_error", "isError"),
+                ),
             ),
-            unions.Arm(CompleteResult, required=["completion"]),
-            unions.Arm(
-                GetPromptResult, required=["messages"], optional=["description"]
-            ),
-            unions.Arm(
-                ListPromptsResult, required=["prompts"], optional=["nextCursor"]
-            ),
-            unions.Arm(
-                ListResourceTemplatesResult,
-                required=["resourceTemplates"],
-                optional=["nextCursor"],
-            ),
-            unions.Arm(
-                ListResourcesResult, required=["resources"], optional=["nextCursor"]
-            ),
-            unions.Arm(ReadResourceResult, required=["contents"]),
-            unions.Arm(CallToolResult, required=["content"], optional=["isError"]),
-            unions.Arm(ListToolsResult, required=["tools"], optional=["nextCursor"]),
-        ],
-        by_name=(
-            ("protocol_version", "protocolVersion"),
-            ("server_info", "serverInfo"),
-            ("next_cursor", "nextCursor"),
-            ("resource_templates", "resourceTemplates"),
-            ("is_error", "isError"),
-        ),
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2025-03-26"""
+        ]
+    )
 
 
 class CompleteRequestMessage(CompleteRequest, JSONRPCRequest):

@@ -7,7 +7,7 @@
 # pyright: reportDeprecated=false
 """The types and constants of 2025-06-18."""
 
-from typing import Annotated, Any, Final, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
 
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
@@ -28,7 +28,7 @@ ProgressToken: TypeAlias = str | wire.Number
 """See https://modelcontextprotocol.io/specification/2025-06-18/schema#progresstoken"""
 
 
-class RequestParamsMeta(wire.Model):
+class RequestParamsMeta(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-06-18"""
 
     progress_token: ProgressToken | None = wire.optional("progressToken")
@@ -107,18 +107,29 @@ class JSONRPCError(wire.Model):
     error: JSONRPCErrorError
 
 
-JSONRPCMessage: TypeAlias = Annotated[
-    JSONRPCRequest | JSONRPCNotification | JSONRPCResponse | JSONRPCError,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(JSONRPCRequest, required=["method", "id"], optional=["params"]),
-            unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
-            unions.Arm(JSONRPCResponse, required=["id", "result"]),
-            unions.Arm(JSONRPCError, required=["id", "error"]),
+if TYPE_CHECKING:
+    JSONRPCMessage: TypeAlias = (
+        JSONRPCRequest | JSONRPCNotification | JSONRPCResponse | JSONRPCError
+    )
+    """See https://modelcontextprotocol.io/specification/2025-06-18/schema#jsonrpcmessage"""
+else:
+    JSONRPCMessage = wire.union_of_classes(
+        Annotated[
+            JSONRPCRequest | JSONRPCNotification | JSONRPCResponse | JSONRPCError,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(
+                        JSONRPCRequest, required=["method", "id"], optional=["params"]
+                    ),
+                    unions.Arm(
+                        JSONRPCNotification, required=["method"], optional=["params"]
+                    ),
+                    unions.Arm(JSONRPCResponse, required=["id", "result"]),
+                    unions.Arm(JSONRPCError, required=["id", "error"]),
+                ]
+            ),
         ]
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2025-06-18/schema#jsonrpcmessage"""
+    )
 
 
 Cursor: TypeAlias = str
@@ -354,8 +365,7 @@ class ListResourceTemplatesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#listresourcetemplatesresult"""
 
     resource_templates: Annotated[
-        Annotated[list[ResourceTemplate], wire.FailFast()],
-        Field(alias="resourceTemplates"),
+        list[ResourceTemplate], wire.FailFast(), Field(alias="resourceTemplates")
     ]
 
 
@@ -555,12 +565,19 @@ class EmbeddedResource(wire.Model):
     meta: dict[str, Any] | None = wire.optional("_meta")
 
 
-ContentBlock: TypeAlias = Annotated[
-    TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource,
-    Field(discriminator="type"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2025-06-18/schema#contentblock"""
+if TYPE_CHECKING:
+    ContentBlock: TypeAlias = (
+        TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource
+    )
+    """See https://modelcontextprotocol.io/specification/2025-06-18/schema#contentblock"""
+else:
+    ContentBlock = wire.union_of_classes(
+        Annotated[
+            TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource,
+            Field(discriminator="type"),
+            wire.ShortError(),
+        ]
+    )
 
 
 class PromptMessage(wire.Model):
@@ -591,7 +608,7 @@ class ListToolsRequest(PaginatedRequest):
     method: Literal["tools/list"] = wire.tag("tools/list")
 
 
-class ToolInputSchema(wire.Model):
+class ToolInputSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#tool"""
 
     type: Literal["object"] = wire.tag("object")
@@ -601,7 +618,7 @@ class ToolInputSchema(wire.Model):
     required: Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
-class ToolOutputSchema(wire.Model):
+class ToolOutputSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#tool"""
 
     type: Literal["object"] = wire.tag("object")
@@ -987,7 +1004,7 @@ class RootsListChangedNotification(Notification):
     )
 
 
-class StringSchema(wire.Model):
+class StringSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#stringschema"""
 
     type: Literal["string"] = wire.tag("string")
@@ -998,7 +1015,7 @@ class StringSchema(wire.Model):
     format: Literal["email", "uri", "date", "date-time"] | None = wire.optional()
 
 
-class NumberSchema(wire.Model):
+class NumberSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#numberschema"""
 
     type: Literal["number", "integer"]
@@ -1008,7 +1025,7 @@ class NumberSchema(wire.Model):
     maximum: wire.Number | None = wire.optional()
 
 
-class BooleanSchema(wire.Model):
+class BooleanSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#booleanschema"""
 
     type: Literal["boolean"] = wire.tag("boolean")
@@ -1017,7 +1034,7 @@ class BooleanSchema(wire.Model):
     default: StrictBool | None = wire.optional()
 
 
-class EnumSchema(wire.Model):
+class EnumSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#enumschema"""
 
     type: Literal["string"] = wire.tag("string")
@@ -1029,43 +1046,52 @@ class EnumSchema(wire.Model):
     )
 
 
-PrimitiveSchemaDefinition: TypeAlias = Annotated[
-    StringSchema | NumberSchema | BooleanSchema | EnumSchema,
-    unions.ByTag(
-        "type",
-        lambda: [
-            unions.Arm(
-                Annotated[
-                    StringSchema | EnumSchema,
-                    unions.ByShape(
-                        lambda: [
-                            unions.Arm(
-                                StringSchema,
-                                optional=["minLength", "maxLength", "format"],
-                            ),
-                            unions.Arm(
-                                EnumSchema, required=["enum"], optional=["enumNames"]
+if TYPE_CHECKING:
+    PrimitiveSchemaDefinition: TypeAlias = (
+        StringSchema | NumberSchema | BooleanSchema | EnumSchema
+    )
+    """See https://modelcontextprotocol.io/specification/2025-06-18/schema#primitiveschemadefinition"""
+else:
+    PrimitiveSchemaDefinition = wire.union_of_classes(
+        Annotated[
+            StringSchema | NumberSchema | BooleanSchema | EnumSchema,
+            unions.ByTag(
+                "type",
+                lambda: [
+                    unions.Arm(
+                        Annotated[
+                            StringSchema | EnumSchema,
+                            unions.ByShape(
+                                lambda: [
+                                    unions.Arm(
+                                        StringSchema,
+                                        optional=["minLength", "maxLength", "format"],
+                                    ),
+                                    unions.Arm(
+                                        EnumSchema,
+                                        required=["enum"],
+                                        optional=["enumNames"],
+                                    ),
+                                ],
+                                simple=True,
+                                by_name=(
+                                    ("min_length", "minLength"),
+                                    ("max_length", "maxLength"),
+                                    ("enum_names", "enumNames"),
+                                ),
                             ),
                         ],
-                        simple=True,
-                        by_name=(
-                            ("min_length", "minLength"),
-                            ("max_length", "maxLength"),
-                            ("enum_names", "enumNames"),
-                        ),
+                        tags=["string"],
                     ),
+                    unions.Arm(NumberSchema, tags=["number", "integer"]),
+                    unions.Arm(BooleanSchema, tags=["boolean"]),
                 ],
-                tags=["string"],
             ),
-            unions.Arm(NumberSchema, tags=["number", "integer"]),
-            unions.Arm(BooleanSchema, tags=["boolean"]),
-        ],
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2025-06-18/schema#primitiveschemadefinition"""
+        ]
+    )
 
 
-class ElicitRequestParamsRequestedSchema(wire.Model):
+class ElicitRequestParamsRequestedSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#elicitrequest"""
 
     type: Literal["object"] = wire.tag("object")
@@ -1098,131 +1124,207 @@ class ElicitResult(Result):
     ) = wire.optional()
 
 
-ClientRequest: TypeAlias = Annotated[
-    PingRequest
-    | InitializeRequest
-    | CompleteRequest
-    | SetLevelRequest
-    | GetPromptRequest
-    | ListPromptsRequest
-    | ListResourcesRequest
-    | ListResourceTemplatesRequest
-    | ReadResourceRequest
-    | SubscribeRequest
-    | UnsubscribeRequest
-    | CallToolRequest
-    | ListToolsRequest,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2025-06-18"""
+if TYPE_CHECKING:
+    ClientRequest: TypeAlias = (
+        PingRequest
+        | InitializeRequest
+        | CompleteRequest
+        | SetLevelRequest
+        | GetPromptRequest
+        | ListPromptsRequest
+        | ListResourcesRequest
+        | ListResourceTemplatesRequest
+        | ReadResourceRequest
+        | SubscribeRequest
+        | UnsubscribeRequest
+        | CallToolRequest
+        | ListToolsRequest
+    )
+    """See https://modelcontextprotocol.io/specification/2025-06-18"""
+else:
+    ClientRequest = wire.union_of_classes(
+        Annotated[
+            PingRequest
+            | InitializeRequest
+            | CompleteRequest
+            | SetLevelRequest
+            | GetPromptRequest
+            | ListPromptsRequest
+            | ListResourcesRequest
+            | ListResourceTemplatesRequest
+            | ReadResourceRequest
+            | SubscribeRequest
+            | UnsubscribeRequest
+            | CallToolRequest
+            | ListToolsRequest,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-ClientNotification: TypeAlias = Annotated[
-    CancelledNotification
-    | ProgressNotification
-    | InitializedNotification
-    | RootsListChangedNotification,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2025-06-18"""
+if TYPE_CHECKING:
+    ClientNotification: TypeAlias = (
+        CancelledNotification
+        | ProgressNotification
+        | InitializedNotification
+        | RootsListChangedNotification
+    )
+    """See https://modelcontextprotocol.io/specification/2025-06-18"""
+else:
+    ClientNotification = wire.union_of_classes(
+        Annotated[
+            CancelledNotification
+            | ProgressNotification
+            | InitializedNotification
+            | RootsListChangedNotification,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-ClientResult: TypeAlias = Annotated[
-    EmptyResult | CreateMessageResult | ListRootsResult | ElicitResult,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(Result),
-            unions.Arm(
-                CreateMessageResult,
-                required=["role", "content", "model"],
-                optional=["stopReason"],
+if TYPE_CHECKING:
+    ClientResult: TypeAlias = (
+        EmptyResult | CreateMessageResult | ListRootsResult | ElicitResult
+    )
+    """See https://modelcontextprotocol.io/specification/2025-06-18"""
+else:
+    ClientResult = wire.union_of_classes(
+        Annotated[
+            EmptyResult | CreateMessageResult | ListRootsResult | ElicitResult,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(Result),
+                    unions.Arm(
+                        CreateMessageResult,
+                        required=["role", "content", "model"],
+                        optional=["stopReason"],
+                    ),
+                    unions.Arm(ListRootsResult, required=["roots"]),
+                    unions.Arm(ElicitResult, required=["action"], optional=["content"]),
+                ],
+                by_name=(("stop_reason", "stopReason"),),
             ),
-            unions.Arm(ListRootsResult, required=["roots"]),
-            unions.Arm(ElicitResult, required=["action"], optional=["content"]),
-        ],
-        by_name=(("stop_reason", "stopReason"),),
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2025-06-18"""
+        ]
+    )
 
 
-ServerRequest: TypeAlias = Annotated[
-    PingRequest | CreateMessageRequest | ListRootsRequest | ElicitRequest,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2025-06-18"""
+if TYPE_CHECKING:
+    ServerRequest: TypeAlias = (
+        PingRequest | CreateMessageRequest | ListRootsRequest | ElicitRequest
+    )
+    """See https://modelcontextprotocol.io/specification/2025-06-18"""
+else:
+    ServerRequest = wire.union_of_classes(
+        Annotated[
+            PingRequest | CreateMessageRequest | ListRootsRequest | ElicitRequest,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-ServerNotification: TypeAlias = Annotated[
-    CancelledNotification
-    | ProgressNotification
-    | LoggingMessageNotification
-    | ResourceUpdatedNotification
-    | ResourceListChangedNotification
-    | ToolListChangedNotification
-    | PromptListChangedNotification,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2025-06-18"""
+if TYPE_CHECKING:
+    ServerNotification: TypeAlias = (
+        CancelledNotification
+        | ProgressNotification
+        | LoggingMessageNotification
+        | ResourceUpdatedNotification
+        | ResourceListChangedNotification
+        | ToolListChangedNotification
+        | PromptListChangedNotification
+    )
+    """See https://modelcontextprotocol.io/specification/2025-06-18"""
+else:
+    ServerNotification = wire.union_of_classes(
+        Annotated[
+            CancelledNotification
+            | ProgressNotification
+            | LoggingMessageNotification
+            | ResourceUpdatedNotification
+            | ResourceListChangedNotification
+            | ToolListChangedNotification
+            | PromptListChangedNotification,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-ServerResult: TypeAlias = Annotated[
-    EmptyResult
-    | InitializeResult
-    | CompleteResult
-    | GetPromptResult
-    | ListPromptsResult
-    | ListResourceTemplatesResult
-    | ListResourcesResult
-    | ReadResourceResult
-    | CallToolResult
-    | ListToolsResult,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(Result),
-            unions.Arm(
-                InitializeResult,
-                required=["protocolVersion", "capabilities", "serverInfo"],
-                optional=["instructions"],
+if TYPE_CHECKING:
+    ServerResult: TypeAlias = (
+        EmptyResult
+        | InitializeResult
+        | CompleteResult
+        | GetPromptResult
+        | ListPromptsResult
+        | ListResourceTemplatesResult
+        | ListResourcesResult
+        | ReadResourceResult
+        | CallToolResult
+        | ListToolsResult
+    )
+    """See https://modelcontextprotocol.io/specification/2025-06-18"""
+else:
+    ServerResult = wire.union_of_classes(
+        Annotated[
+            EmptyResult
+            | InitializeResult
+            | CompleteResult
+            | GetPromptResult
+            | ListPromptsResult
+            | ListResourceTemplatesResult
+            | ListResourcesResult
+            | ReadResourceResult
+            | CallToolResult
+            | ListToolsResult,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(Result),
+                    unions.Arm(
+                        InitializeResult,
+                        required=["protocolVersion", "capabilities", "serverInfo"],
+                        optional=["instructions"],
+                    ),
+                    unions.Arm(CompleteResult, required=["completion"]),
+                    unions.Arm(
+                        GetPromptResult, required=["messages"], optional=["description"]
+                    ),
+                    unions.Arm(
+                        ListPromptsResult, required=["prompts"], optional=["nextCursor"]
+                    ),
+                    unions.Arm(
+                        ListResourceTemplatesResult,
+                        required=["resourceTemplates"],
+                        optional=["nextCursor"],
+                    ),
+                    unions.Arm(
+                        ListResourcesResult,
+                        required=["resources"],
+                        optional=["nextCursor"],
+                    ),
+                    unions.Arm(ReadResourceResult, required=["contents"]),
+                    unions.Arm(
+                        CallToolResult,
+                        required=["content"],
+                        optional=["structuredContent", "isError"],
+                    ),
+                    unions.Arm(
+                        ListToolsResult, required=["tools"], optional=["nextCursor"]
+                    ),
+                ],
+                by_name=(
+                    ("protocol_version", "protocolVersion"),
+                    ("server_info", "serverInfo"),
+                    ("next_cursor", "nextCursor"),
+                    ("resource_templates", "resourceTemplates"),
+                    ("structured_content", "structuredContent"),
+                    ("is_error", "isError"),
+                ),
             ),
-            unions.Arm(CompleteResult, required=["completion"]),
-            unions.Arm(
-                GetPromptResult, required=["messages"], optional=["description"]
-            ),
-            unions.Arm(
-                ListPromptsResult, required=["prompts"], optional=["nextCursor"]
-            ),
-            unions.Arm(
-                ListResourceTemplatesResult,
-                required=["resourceTemplates"],
-                optional=["nextCursor"],
-            ),
-            unions.Arm(
-                ListResourcesResult, required=["resources"], optional=["nextCursor"]
-            ),
-            unions.Arm(ReadResourceResult, required=["contents"]),
-            unions.Arm(
-                CallToolResult,
-                required=["content"],
-                optional=["structuredContent", "isError"],
-            ),
-            unions.Arm(ListToolsResult, required=["tools"], optional=["nextCursor"]),
-        ],
-        by_name=(
-            ("protocol_version", "protocolVersion"),
-            ("server_info", "serverInfo"),
-            ("next_cursor", "nextCursor"),
-            ("resource_templates", "resourceTemplates"),
-            ("structured_content", "structuredContent"),
-            ("is_error", "isError"),
-        ),
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2025-06-18"""
+        ]
+    )
 
 
 class CompleteRequestMessage(CompleteRequest, JSONRPCRequest):

@@ -7,7 +7,7 @@
 # pyright: reportDeprecated=false
 """The types and constants of 2025-11-25."""
 
-from typing import Annotated, Any, Final, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
 
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
@@ -86,30 +86,48 @@ class JSONRPCErrorResponse(wire.Model):
     error: Error
 
 
-JSONRPCResponse: TypeAlias = Annotated[
-    JSONRPCResultResponse | JSONRPCErrorResponse,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-            unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
+if TYPE_CHECKING:
+    JSONRPCResponse: TypeAlias = JSONRPCResultResponse | JSONRPCErrorResponse
+    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcresponse"""
+else:
+    JSONRPCResponse = wire.union_of_classes(
+        Annotated[
+            JSONRPCResultResponse | JSONRPCErrorResponse,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
+                    unions.Arm(
+                        JSONRPCErrorResponse, required=["error"], optional=["id"]
+                    ),
+                ]
+            ),
         ]
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcresponse"""
+    )
 
 
-JSONRPCMessage: TypeAlias = Annotated[
-    JSONRPCRequest | JSONRPCNotification | JSONRPCResponse,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(JSONRPCRequest, required=["method", "id"], optional=["params"]),
-            unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
-            unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-            unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
+if TYPE_CHECKING:
+    JSONRPCMessage: TypeAlias = JSONRPCRequest | JSONRPCNotification | JSONRPCResponse
+    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcmessage"""
+else:
+    JSONRPCMessage = wire.union_of_classes(
+        Annotated[
+            JSONRPCRequest | JSONRPCNotification | JSONRPCResponse,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(
+                        JSONRPCRequest, required=["method", "id"], optional=["params"]
+                    ),
+                    unions.Arm(
+                        JSONRPCNotification, required=["method"], optional=["params"]
+                    ),
+                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
+                    unions.Arm(
+                        JSONRPCErrorResponse, required=["error"], optional=["id"]
+                    ),
+                ]
+            ),
         ]
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcmessage"""
+    )
 
 
 ProgressToken: TypeAlias = str | wire.Number
@@ -120,7 +138,7 @@ Cursor: TypeAlias = str
 """See https://modelcontextprotocol.io/specification/2025-11-25/schema#cursor"""
 
 
-class RequestParamsMeta(wire.Model):
+class RequestParamsMeta(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25"""
 
     progress_token: ProgressToken | None = wire.optional("progressToken")
@@ -491,8 +509,7 @@ class ListResourceTemplatesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#listresourcetemplatesresult"""
 
     resource_templates: Annotated[
-        Annotated[list[ResourceTemplate], wire.FailFast()],
-        Field(alias="resourceTemplates"),
+        list[ResourceTemplate], wire.FailFast(), Field(alias="resourceTemplates")
     ]
 
 
@@ -693,12 +710,19 @@ class EmbeddedResource(wire.Model):
     meta: dict[str, Any] | None = wire.optional("_meta")
 
 
-ContentBlock: TypeAlias = Annotated[
-    TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource,
-    Field(discriminator="type"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2025-11-25/schema#contentblock"""
+if TYPE_CHECKING:
+    ContentBlock: TypeAlias = (
+        TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource
+    )
+    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#contentblock"""
+else:
+    ContentBlock = wire.union_of_classes(
+        Annotated[
+            TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource,
+            Field(discriminator="type"),
+            wire.ShortError(),
+        ]
+    )
 
 
 class PromptMessage(wire.Model):
@@ -730,7 +754,7 @@ class ListToolsRequest(PaginatedRequest):
     method: Literal["tools/list"] = wire.tag("tools/list")
 
 
-class ToolInputSchema(wire.Model):
+class ToolInputSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#tool"""
 
     schema_: str | None = wire.optional("$schema")
@@ -749,7 +773,7 @@ class ToolExecution(wire.Model):
     )
 
 
-class ToolOutputSchema(wire.Model):
+class ToolOutputSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#tool"""
 
     schema_: str | None = wire.optional("$schema")
@@ -1034,18 +1058,29 @@ class ToolResultContent(wire.Model, deprecation=DEPRECATIONS["ToolResultContent"
     meta: dict[str, Any] | None = wire.optional("_meta")
 
 
-SamplingMessageContentBlock: TypeAlias = Annotated[
-    TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent,
-    Field(discriminator="type"),
-    wire.ShortError(),
-]
-"""
-See https://modelcontextprotocol.io/specification/2025-11-25/schema#samplingmessagecontentblock
+if TYPE_CHECKING:
+    SamplingMessageContentBlock: TypeAlias = (
+        TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent
+    )
+    """
+    See https://modelcontextprotocol.io/specification/2025-11-25/schema#samplingmessagecontentblock
 
-Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
-and may be removed from 2027-07-28. See
-https://modelcontextprotocol.io/specification/2026-07-28/deprecated
-"""
+    Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
+    and may be removed from 2027-07-28. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
+else:
+    SamplingMessageContentBlock = wire.union_of_classes(
+        Annotated[
+            TextContent
+            | ImageContent
+            | AudioContent
+            | ToolUseContent
+            | ToolResultContent,
+            Field(discriminator="type"),
+            wire.ShortError(),
+        ]
+    )
 
 
 @deprecated(
@@ -1330,7 +1365,7 @@ class RootsListChangedNotification(JSONRPCNotification):
     params: NotificationParams | None = wire.optional()
 
 
-class StringSchema(wire.Model):
+class StringSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#stringschema"""
 
     type: Literal["string"] = wire.tag("string")
@@ -1342,7 +1377,7 @@ class StringSchema(wire.Model):
     default: str | None = wire.optional()
 
 
-class NumberSchema(wire.Model):
+class NumberSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#numberschema"""
 
     type: Literal["number", "integer"]
@@ -1353,7 +1388,7 @@ class NumberSchema(wire.Model):
     default: wire.Number | None = wire.optional()
 
 
-class BooleanSchema(wire.Model):
+class BooleanSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#booleanschema"""
 
     type: Literal["boolean"] = wire.tag("boolean")
@@ -1362,7 +1397,7 @@ class BooleanSchema(wire.Model):
     default: StrictBool | None = wire.optional()
 
 
-class UntitledSingleSelectEnumSchema(wire.Model):
+class UntitledSingleSelectEnumSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#untitledsingleselectenumschema"""
 
     type: Literal["string"] = wire.tag("string")
@@ -1372,48 +1407,56 @@ class UntitledSingleSelectEnumSchema(wire.Model):
     default: str | None = wire.optional()
 
 
-class TitledSingleSelectEnumSchemaOneOfItem(wire.Model):
+class TitledSingleSelectEnumSchemaOneOfItem(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#titledsingleselectenumschema"""
 
     const: str
     title: str
 
 
-class TitledSingleSelectEnumSchema(wire.Model):
+class TitledSingleSelectEnumSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#titledsingleselectenumschema"""
 
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
     one_of: Annotated[
-        Annotated[list[TitledSingleSelectEnumSchemaOneOfItem], wire.FailFast()],
+        list[TitledSingleSelectEnumSchemaOneOfItem],
+        wire.FailFast(),
         Field(alias="oneOf"),
     ]
     default: str | None = wire.optional()
 
 
-SingleSelectEnumSchema: TypeAlias = Annotated[
-    UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(UntitledSingleSelectEnumSchema, required=["enum"]),
-            unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
-        ],
-        simple=True,
-        by_name=(("one_of", "oneOf"),),
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2025-11-25/schema#singleselectenumschema"""
+if TYPE_CHECKING:
+    SingleSelectEnumSchema: TypeAlias = (
+        UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema
+    )
+    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#singleselectenumschema"""
+else:
+    SingleSelectEnumSchema = wire.union_of_classes(
+        Annotated[
+            UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(UntitledSingleSelectEnumSchema, required=["enum"]),
+                    unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
+                ],
+                simple=True,
+                by_name=(("one_of", "oneOf"),),
+            ),
+        ]
+    )
 
 
-class UntitledMultiSelectEnumSchemaItems(wire.Model):
+class UntitledMultiSelectEnumSchemaItems(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#untitledmultiselectenumschema"""
 
     type: Literal["string"] = wire.tag("string")
     enum: Annotated[list[str], wire.FailFast()]
 
 
-class UntitledMultiSelectEnumSchema(wire.Model):
+class UntitledMultiSelectEnumSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#untitledmultiselectenumschema"""
 
     type: Literal["array"] = wire.tag("array")
@@ -1425,23 +1468,24 @@ class UntitledMultiSelectEnumSchema(wire.Model):
     default: Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
-class TitledMultiSelectEnumSchemaItemsAnyOfItem(wire.Model):
+class TitledMultiSelectEnumSchemaItemsAnyOfItem(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#titledmultiselectenumschema"""
 
     const: str
     title: str
 
 
-class TitledMultiSelectEnumSchemaItems(wire.Model):
+class TitledMultiSelectEnumSchemaItems(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#titledmultiselectenumschema"""
 
     any_of: Annotated[
-        Annotated[list[TitledMultiSelectEnumSchemaItemsAnyOfItem], wire.FailFast()],
+        list[TitledMultiSelectEnumSchemaItemsAnyOfItem],
+        wire.FailFast(),
         Field(alias="anyOf"),
     ]
 
 
-class TitledMultiSelectEnumSchema(wire.Model):
+class TitledMultiSelectEnumSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#titledmultiselectenumschema"""
 
     type: Literal["array"] = wire.tag("array")
@@ -1453,20 +1497,27 @@ class TitledMultiSelectEnumSchema(wire.Model):
     default: Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
-MultiSelectEnumSchema: TypeAlias = Annotated[
-    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(UntitledMultiSelectEnumSchema),
-            unions.Arm(TitledMultiSelectEnumSchema),
-        ],
-        simple=True,
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2025-11-25/schema#multiselectenumschema"""
+if TYPE_CHECKING:
+    MultiSelectEnumSchema: TypeAlias = (
+        UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema
+    )
+    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#multiselectenumschema"""
+else:
+    MultiSelectEnumSchema = wire.union_of_classes(
+        Annotated[
+            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(UntitledMultiSelectEnumSchema),
+                    unions.Arm(TitledMultiSelectEnumSchema),
+                ],
+                simple=True,
+            ),
+        ]
+    )
 
 
-class LegacyTitledEnumSchema(wire.Model):
+class LegacyTitledEnumSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#legacytitledenumschema"""
 
     type: Literal["string"] = wire.tag("string")
@@ -1479,117 +1530,136 @@ class LegacyTitledEnumSchema(wire.Model):
     default: str | None = wire.optional()
 
 
-EnumSchema: TypeAlias = Annotated[
-    SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema,
-    unions.ByTag(
-        "type",
-        lambda: [
-            unions.Arm(
-                Annotated[
-                    UntitledSingleSelectEnumSchema
-                    | TitledSingleSelectEnumSchema
-                    | LegacyTitledEnumSchema,
-                    unions.ByShape(
-                        lambda: [
-                            unions.Arm(
-                                UntitledSingleSelectEnumSchema, required=["enum"]
-                            ),
-                            unions.Arm(
-                                TitledSingleSelectEnumSchema, required=["oneOf"]
-                            ),
-                            unions.Arm(
-                                LegacyTitledEnumSchema,
-                                required=["enum"],
-                                optional=["enumNames"],
-                            ),
-                        ],
-                        simple=True,
-                        by_name=(("one_of", "oneOf"), ("enum_names", "enumNames")),
-                    ),
-                ],
-                tags=["string"],
-            ),
-            unions.Arm(
-                Annotated[
-                    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-                    unions.ByShape(
-                        lambda: [
-                            unions.Arm(UntitledMultiSelectEnumSchema),
-                            unions.Arm(TitledMultiSelectEnumSchema),
-                        ],
-                        simple=True,
-                    ),
-                ],
-                tags=["array"],
-            ),
-        ],
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2025-11-25/schema#enumschema"""
-
-
-PrimitiveSchemaDefinition: TypeAlias = Annotated[
-    StringSchema | NumberSchema | BooleanSchema | EnumSchema,
-    unions.ByTag(
-        "type",
-        lambda: [
-            unions.Arm(
-                Annotated[
-                    StringSchema
-                    | UntitledSingleSelectEnumSchema
-                    | TitledSingleSelectEnumSchema
-                    | LegacyTitledEnumSchema,
-                    unions.ByShape(
-                        lambda: [
-                            unions.Arm(
-                                StringSchema,
-                                optional=["minLength", "maxLength", "format"],
-                            ),
-                            unions.Arm(
-                                UntitledSingleSelectEnumSchema, required=["enum"]
-                            ),
-                            unions.Arm(
-                                TitledSingleSelectEnumSchema, required=["oneOf"]
-                            ),
-                            unions.Arm(
-                                LegacyTitledEnumSchema,
-                                required=["enum"],
-                                optional=["enumNames"],
+if TYPE_CHECKING:
+    EnumSchema: TypeAlias = (
+        SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema
+    )
+    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#enumschema"""
+else:
+    EnumSchema = wire.union_of_classes(
+        Annotated[
+            SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema,
+            unions.ByTag(
+                "type",
+                lambda: [
+                    unions.Arm(
+                        Annotated[
+                            UntitledSingleSelectEnumSchema
+                            | TitledSingleSelectEnumSchema
+                            | LegacyTitledEnumSchema,
+                            unions.ByShape(
+                                lambda: [
+                                    unions.Arm(
+                                        UntitledSingleSelectEnumSchema,
+                                        required=["enum"],
+                                    ),
+                                    unions.Arm(
+                                        TitledSingleSelectEnumSchema, required=["oneOf"]
+                                    ),
+                                    unions.Arm(
+                                        LegacyTitledEnumSchema,
+                                        required=["enum"],
+                                        optional=["enumNames"],
+                                    ),
+                                ],
+                                simple=True,
+                                by_name=(
+                                    ("one_of", "oneOf"),
+                                    ("enum_names", "enumNames"),
+                                ),
                             ),
                         ],
-                        simple=True,
-                        by_name=(
-                            ("min_length", "minLength"),
-                            ("max_length", "maxLength"),
-                            ("one_of", "oneOf"),
-                            ("enum_names", "enumNames"),
-                        ),
+                        tags=["string"],
                     ),
-                ],
-                tags=["string"],
-            ),
-            unions.Arm(NumberSchema, tags=["number", "integer"]),
-            unions.Arm(BooleanSchema, tags=["boolean"]),
-            unions.Arm(
-                Annotated[
-                    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-                    unions.ByShape(
-                        lambda: [
-                            unions.Arm(UntitledMultiSelectEnumSchema),
-                            unions.Arm(TitledMultiSelectEnumSchema),
+                    unions.Arm(
+                        Annotated[
+                            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
+                            unions.ByShape(
+                                lambda: [
+                                    unions.Arm(UntitledMultiSelectEnumSchema),
+                                    unions.Arm(TitledMultiSelectEnumSchema),
+                                ],
+                                simple=True,
+                            ),
                         ],
-                        simple=True,
+                        tags=["array"],
                     ),
                 ],
-                tags=["array"],
             ),
-        ],
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2025-11-25/schema#primitiveschemadefinition"""
+        ]
+    )
 
 
-class ElicitRequestFormParamsRequestedSchema(wire.Model):
+if TYPE_CHECKING:
+    PrimitiveSchemaDefinition: TypeAlias = (
+        StringSchema | NumberSchema | BooleanSchema | EnumSchema
+    )
+    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#primitiveschemadefinition"""
+else:
+    PrimitiveSchemaDefinition = wire.union_of_classes(
+        Annotated[
+            StringSchema | NumberSchema | BooleanSchema | EnumSchema,
+            unions.ByTag(
+                "type",
+                lambda: [
+                    unions.Arm(
+                        Annotated[
+                            StringSchema
+                            | UntitledSingleSelectEnumSchema
+                            | TitledSingleSelectEnumSchema
+                            | LegacyTitledEnumSchema,
+                            unions.ByShape(
+                                lambda: [
+                                    unions.Arm(
+                                        StringSchema,
+                                        optional=["minLength", "maxLength", "format"],
+                                    ),
+                                    unions.Arm(
+                                        UntitledSingleSelectEnumSchema,
+                                        required=["enum"],
+                                    ),
+                                    unions.Arm(
+                                        TitledSingleSelectEnumSchema, required=["oneOf"]
+                                    ),
+                                    unions.Arm(
+                                        LegacyTitledEnumSchema,
+                                        required=["enum"],
+                                        optional=["enumNames"],
+                                    ),
+                                ],
+                                simple=True,
+                                by_name=(
+                                    ("min_length", "minLength"),
+                                    ("max_length", "maxLength"),
+                                    ("one_of", "oneOf"),
+                                    ("enum_names", "enumNames"),
+                                ),
+                            ),
+                        ],
+                        tags=["string"],
+                    ),
+                    unions.Arm(NumberSchema, tags=["number", "integer"]),
+                    unions.Arm(BooleanSchema, tags=["boolean"]),
+                    unions.Arm(
+                        Annotated[
+                            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
+                            unions.ByShape(
+                                lambda: [
+                                    unions.Arm(UntitledMultiSelectEnumSchema),
+                                    unions.Arm(TitledMultiSelectEnumSchema),
+                                ],
+                                simple=True,
+                            ),
+                        ],
+                        tags=["array"],
+                    ),
+                ],
+            ),
+        ]
+    )
+
+
+class ElicitRequestFormParamsRequestedSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitrequestformparams"""
 
     schema_: str | None = wire.optional("$schema")
@@ -1608,24 +1678,32 @@ class ElicitRequestFormParams(TaskAugmentedRequestParams):
     ]
 
 
-ElicitRequestParams: TypeAlias = Annotated[
-    ElicitRequestFormParams | ElicitRequestURLParams,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(
-                ElicitRequestFormParams, required=["requestedSchema"], optional=["mode"]
+if TYPE_CHECKING:
+    ElicitRequestParams: TypeAlias = ElicitRequestFormParams | ElicitRequestURLParams
+    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitrequestparams"""
+else:
+    ElicitRequestParams = wire.union_of_classes(
+        Annotated[
+            ElicitRequestFormParams | ElicitRequestURLParams,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(
+                        ElicitRequestFormParams,
+                        required=["requestedSchema"],
+                        optional=["mode"],
+                    ),
+                    unions.Arm(
+                        ElicitRequestURLParams,
+                        required=["mode", "elicitationId", "url"],
+                    ),
+                ],
+                by_name=(
+                    ("requested_schema", "requestedSchema"),
+                    ("elicitation_id", "elicitationId"),
+                ),
             ),
-            unions.Arm(
-                ElicitRequestURLParams, required=["mode", "elicitationId", "url"]
-            ),
-        ],
-        by_name=(
-            ("requested_schema", "requestedSchema"),
-            ("elicitation_id", "elicitationId"),
-        ),
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitrequestparams"""
+        ]
+    )
 
 
 class ElicitRequest(JSONRPCRequest):
@@ -1678,190 +1756,319 @@ class ElicitationCompleteNotification(JSONRPCNotification):
     params: ElicitationCompleteNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
-ClientRequest: TypeAlias = Annotated[
-    PingRequest
-    | InitializeRequest
-    | CompleteRequest
-    | SetLevelRequest
-    | GetPromptRequest
-    | ListPromptsRequest
-    | ListResourcesRequest
-    | ListResourceTemplatesRequest
-    | ReadResourceRequest
-    | SubscribeRequest
-    | UnsubscribeRequest
-    | CallToolRequest
-    | ListToolsRequest
-    | GetTaskRequest
-    | GetTaskPayloadRequest
-    | ListTasksRequest
-    | CancelTaskRequest,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2025-11-25"""
+if TYPE_CHECKING:
+    ClientRequest: TypeAlias = (
+        PingRequest
+        | InitializeRequest
+        | CompleteRequest
+        | SetLevelRequest
+        | GetPromptRequest
+        | ListPromptsRequest
+        | ListResourcesRequest
+        | ListResourceTemplatesRequest
+        | ReadResourceRequest
+        | SubscribeRequest
+        | UnsubscribeRequest
+        | CallToolRequest
+        | ListToolsRequest
+        | GetTaskRequest
+        | GetTaskPayloadRequest
+        | ListTasksRequest
+        | CancelTaskRequest
+    )
+    """See https://modelcontextprotocol.io/specification/2025-11-25"""
+else:
+    ClientRequest = wire.union_of_classes(
+        Annotated[
+            PingRequest
+            | InitializeRequest
+            | CompleteRequest
+            | SetLevelRequest
+            | GetPromptRequest
+            | ListPromptsRequest
+            | ListResourcesRequest
+            | ListResourceTemplatesRequest
+            | ReadResourceRequest
+            | SubscribeRequest
+            | UnsubscribeRequest
+            | CallToolRequest
+            | ListToolsRequest
+            | GetTaskRequest
+            | GetTaskPayloadRequest
+            | ListTasksRequest
+            | CancelTaskRequest,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-ClientNotification: TypeAlias = Annotated[
-    CancelledNotification
-    | ProgressNotification
-    | InitializedNotification
-    | RootsListChangedNotification
-    | TaskStatusNotification,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2025-11-25"""
+if TYPE_CHECKING:
+    ClientNotification: TypeAlias = (
+        CancelledNotification
+        | ProgressNotification
+        | InitializedNotification
+        | RootsListChangedNotification
+        | TaskStatusNotification
+    )
+    """See https://modelcontextprotocol.io/specification/2025-11-25"""
+else:
+    ClientNotification = wire.union_of_classes(
+        Annotated[
+            CancelledNotification
+            | ProgressNotification
+            | InitializedNotification
+            | RootsListChangedNotification
+            | TaskStatusNotification,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-ClientResult: TypeAlias = Annotated[
-    EmptyResult
-    | CreateMessageResult
-    | ListRootsResult
-    | ElicitResult
-    | GetTaskResult
-    | GetTaskPayloadResult
-    | ListTasksResult
-    | CancelTaskResult,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(Result),
-            unions.Arm(
-                CreateMessageResult,
-                required=["role", "content", "model"],
-                optional=["stopReason"],
+if TYPE_CHECKING:
+    ClientResult: TypeAlias = (
+        EmptyResult
+        | CreateMessageResult
+        | ListRootsResult
+        | ElicitResult
+        | GetTaskResult
+        | GetTaskPayloadResult
+        | ListTasksResult
+        | CancelTaskResult
+    )
+    """See https://modelcontextprotocol.io/specification/2025-11-25"""
+else:
+    ClientResult = wire.union_of_classes(
+        Annotated[
+            EmptyResult
+            | CreateMessageResult
+            | ListRootsResult
+            | ElicitResult
+            | GetTaskResult
+            | GetTaskPayloadResult
+            | ListTasksResult
+            | CancelTaskResult,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(Result),
+                    unions.Arm(
+                        CreateMessageResult,
+                        required=["role", "content", "model"],
+                        optional=["stopReason"],
+                    ),
+                    unions.Arm(ListRootsResult, required=["roots"]),
+                    unions.Arm(ElicitResult, required=["action"], optional=["content"]),
+                    unions.Arm(
+                        GetTaskResult,
+                        required=[
+                            "taskId",
+                            "status",
+                            "createdAt",
+                            "lastUpdatedAt",
+                            "ttl",
+                        ],
+                        optional=["statusMessage", "pollInterval"],
+                    ),
+                    unions.Arm(GetTaskPayloadResult),
+                    unions.Arm(
+                        ListTasksResult, required=["tasks"], optional=["nextCursor"]
+                    ),
+                    unions.Arm(
+                        CancelTaskResult,
+                        required=[
+                            "taskId",
+                            "status",
+                            "createdAt",
+                            "lastUpdatedAt",
+                            "ttl",
+                        ],
+                        optional=["statusMessage", "pollInterval"],
+                    ),
+                ],
+                by_name=(
+                    ("stop_reason", "stopReason"),
+                    ("task_id", "taskId"),
+                    ("created_at", "createdAt"),
+                    ("last_updated_at", "lastUpdatedAt"),
+                    ("status_message", "statusMessage"),
+                    ("poll_interval", "pollInterval"),
+                    ("next_cursor", "nextCursor"),
+                ),
             ),
-            unions.Arm(ListRootsResult, required=["roots"]),
-            unions.Arm(ElicitResult, required=["action"], optional=["content"]),
-            unions.Arm(
-                GetTaskResult,
-                required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
-                optional=["statusMessage", "pollInterval"],
-            ),
-            unions.Arm(GetTaskPayloadResult),
-            unions.Arm(ListTasksResult, required=["tasks"], optional=["nextCursor"]),
-            unions.Arm(
-                CancelTaskResult,
-                required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
-                optional=["statusMessage", "pollInterval"],
-            ),
-        ],
-        by_name=(
-            ("stop_reason", "stopReason"),
-            ("task_id", "taskId"),
-            ("created_at", "createdAt"),
-            ("last_updated_at", "lastUpdatedAt"),
-            ("status_message", "statusMessage"),
-            ("poll_interval", "pollInterval"),
-            ("next_cursor", "nextCursor"),
-        ),
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2025-11-25"""
+        ]
+    )
 
 
-ServerRequest: TypeAlias = Annotated[
-    PingRequest
-    | CreateMessageRequest
-    | ListRootsRequest
-    | ElicitRequest
-    | GetTaskRequest
-    | GetTaskPayloadRequest
-    | ListTasksRequest
-    | CancelTaskRequest,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2025-11-25"""
+if TYPE_CHECKING:
+    ServerRequest: TypeAlias = (
+        PingRequest
+        | CreateMessageRequest
+        | ListRootsRequest
+        | ElicitRequest
+        | GetTaskRequest
+        | GetTaskPayloadRequest
+        | ListTasksRequest
+        | CancelTaskRequest
+    )
+    """See https://modelcontextprotocol.io/specification/2025-11-25"""
+else:
+    ServerRequest = wire.union_of_classes(
+        Annotated[
+            PingRequest
+            | CreateMessageRequest
+            | ListRootsRequest
+            | ElicitRequest
+            | GetTaskRequest
+            | GetTaskPayloadRequest
+            | ListTasksRequest
+            | CancelTaskRequest,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-ServerNotification: TypeAlias = Annotated[
-    CancelledNotification
-    | ProgressNotification
-    | LoggingMessageNotification
-    | ResourceUpdatedNotification
-    | ResourceListChangedNotification
-    | ToolListChangedNotification
-    | PromptListChangedNotification
-    | ElicitationCompleteNotification
-    | TaskStatusNotification,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2025-11-25"""
+if TYPE_CHECKING:
+    ServerNotification: TypeAlias = (
+        CancelledNotification
+        | ProgressNotification
+        | LoggingMessageNotification
+        | ResourceUpdatedNotification
+        | ResourceListChangedNotification
+        | ToolListChangedNotification
+        | PromptListChangedNotification
+        | ElicitationCompleteNotification
+        | TaskStatusNotification
+    )
+    """See https://modelcontextprotocol.io/specification/2025-11-25"""
+else:
+    ServerNotification = wire.union_of_classes(
+        Annotated[
+            CancelledNotification
+            | ProgressNotification
+            | LoggingMessageNotification
+            | ResourceUpdatedNotification
+            | ResourceListChangedNotification
+            | ToolListChangedNotification
+            | PromptListChangedNotification
+            | ElicitationCompleteNotification
+            | TaskStatusNotification,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-ServerResult: TypeAlias = Annotated[
-    EmptyResult
-    | InitializeResult
-    | CompleteResult
-    | GetPromptResult
-    | ListPromptsResult
-    | ListResourceTemplatesResult
-    | ListResourcesResult
-    | ReadResourceResult
-    | CallToolResult
-    | ListToolsResult
-    | GetTaskResult
-    | GetTaskPayloadResult
-    | ListTasksResult
-    | CancelTaskResult,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(Result),
-            unions.Arm(
-                InitializeResult,
-                required=["protocolVersion", "capabilities", "serverInfo"],
-                optional=["instructions"],
+if TYPE_CHECKING:
+    ServerResult: TypeAlias = (
+        EmptyResult
+        | InitializeResult
+        | CompleteResult
+        | GetPromptResult
+        | ListPromptsResult
+        | ListResourceTemplatesResult
+        | ListResourcesResult
+        | ReadResourceResult
+        | CallToolResult
+        | ListToolsResult
+        | GetTaskResult
+        | GetTaskPayloadResult
+        | ListTasksResult
+        | CancelTaskResult
+    )
+    """See https://modelcontextprotocol.io/specification/2025-11-25"""
+else:
+    ServerResult = wire.union_of_classes(
+        Annotated[
+            EmptyResult
+            | InitializeResult
+            | CompleteResult
+            | GetPromptResult
+            | ListPromptsResult
+            | ListResourceTemplatesResult
+            | ListResourcesResult
+            | ReadResourceResult
+            | CallToolResult
+            | ListToolsResult
+            | GetTaskResult
+            | GetTaskPayloadResult
+            | ListTasksResult
+            | CancelTaskResult,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(Result),
+                    unions.Arm(
+                        InitializeResult,
+                        required=["protocolVersion", "capabilities", "serverInfo"],
+                        optional=["instructions"],
+                    ),
+                    unions.Arm(CompleteResult, required=["completion"]),
+                    unions.Arm(
+                        GetPromptResult, required=["messages"], optional=["description"]
+                    ),
+                    unions.Arm(
+                        ListPromptsResult, required=["prompts"], optional=["nextCursor"]
+                    ),
+                    unions.Arm(
+                        ListResourceTemplatesResult,
+                        required=["resourceTemplates"],
+                        optional=["nextCursor"],
+                    ),
+                    unions.Arm(
+                        ListResourcesResult,
+                        required=["resources"],
+                        optional=["nextCursor"],
+                    ),
+                    unions.Arm(ReadResourceResult, required=["contents"]),
+                    unions.Arm(
+                        CallToolResult,
+                        required=["content"],
+                        optional=["structuredContent", "isError"],
+                    ),
+                    unions.Arm(
+                        ListToolsResult, required=["tools"], optional=["nextCursor"]
+                    ),
+                    unions.Arm(
+                        GetTaskResult,
+                        required=[
+                            "taskId",
+                            "status",
+                            "createdAt",
+                            "lastUpdatedAt",
+                            "ttl",
+                        ],
+                        optional=["statusMessage", "pollInterval"],
+                    ),
+                    unions.Arm(GetTaskPayloadResult),
+                    unions.Arm(
+                        ListTasksResult, required=["tasks"], optional=["nextCursor"]
+                    ),
+                    unions.Arm(
+                        CancelTaskResult,
+                        required=[
+                            "taskId",
+                            "status",
+                            "createdAt",
+                            "lastUpdatedAt",
+                            "ttl",
+                        ],
+                        optional=["statusMessage", "pollInterval"],
+                    ),
+                ],
+                by_name=(
+                    ("protocol_version", "protocolVersion"),
+                    ("server_info", "serverInfo"),
+                    ("next_cursor", "nextCursor"),
+                    ("resource_templates", "resourceTemplates"),
+                    ("structured_content", "structuredContent"),
+                    ("is_error", "isError"),
+                    ("task_id", "taskId"),
+                    ("created_at", "createdAt"),
+                    ("last_updated_at", "lastUpdatedAt"),
+                    ("status_message", "statusMessage"),
+                    ("poll_interval", "pollInterval"),
+                ),
             ),
-            unions.Arm(CompleteResult, required=["completion"]),
-            unions.Arm(
-                GetPromptResult, required=["messages"], optional=["description"]
-            ),
-            unions.Arm(
-                ListPromptsResult, required=["prompts"], optional=["nextCursor"]
-            ),
-            unions.Arm(
-                ListResourceTemplatesResult,
-                required=["resourceTemplates"],
-                optional=["nextCursor"],
-            ),
-            unions.Arm(
-                ListResourcesResult, required=["resources"], optional=["nextCursor"]
-            ),
-            unions.Arm(ReadResourceResult, required=["contents"]),
-            unions.Arm(
-                CallToolResult,
-                required=["content"],
-                optional=["structuredContent", "isError"],
-            ),
-            unions.Arm(ListToolsResult, required=["tools"], optional=["nextCursor"]),
-            unions.Arm(
-                GetTaskResult,
-                required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
-                optional=["statusMessage", "pollInterval"],
-            ),
-            unions.Arm(GetTaskPayloadResult),
-            unions.Arm(ListTasksResult, required=["tasks"], optional=["nextCursor"]),
-            unions.Arm(
-                CancelTaskResult,
-                required=["taskId", "status", "createdAt", "lastUpdatedAt", "ttl"],
-                optional=["statusMessage", "pollInterval"],
-            ),
-        ],
-        by_name=(
-            ("protocol_version", "protocolVersion"),
-            ("server_info", "serverInfo"),
-            ("next_cursor", "nextCursor"),
-            ("resource_templates", "resourceTemplates"),
-            ("structured_content", "structuredContent"),
-            ("is_error", "isError"),
-            ("task_id", "taskId"),
-            ("created_at", "createdAt"),
-            ("last_updated_at", "lastUpdatedAt"),
-            ("status_message", "statusMessage"),
-            ("poll_interval", "pollInterval"),
-        ),
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2025-11-25"""
+        ]
+    )

@@ -120,7 +120,7 @@ class Implementation(BaseMetadata, Icons):
     website_url: str | None = wire.optional("websiteUrl")
 
 
-class ResultMetaObject(wire.Model):
+class ResultMetaObject(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#resultmetaobject"""
 
     server_info: Implementation | None = wire.optional(
@@ -163,30 +163,48 @@ class JSONRPCErrorResponse(wire.Model):
     error: Error
 
 
-JSONRPCResponse: TypeAlias = Annotated[
-    JSONRPCResultResponse | JSONRPCErrorResponse,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-            unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
+if TYPE_CHECKING:
+    JSONRPCResponse: TypeAlias = JSONRPCResultResponse | JSONRPCErrorResponse
+    """See https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonrpcresponse"""
+else:
+    JSONRPCResponse = wire.union_of_classes(
+        Annotated[
+            JSONRPCResultResponse | JSONRPCErrorResponse,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
+                    unions.Arm(
+                        JSONRPCErrorResponse, required=["error"], optional=["id"]
+                    ),
+                ]
+            ),
         ]
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonrpcresponse"""
+    )
 
 
-JSONRPCMessage: TypeAlias = Annotated[
-    JSONRPCRequest | JSONRPCNotification | JSONRPCResponse,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(JSONRPCRequest, required=["method", "id"], optional=["params"]),
-            unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
-            unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-            unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
+if TYPE_CHECKING:
+    JSONRPCMessage: TypeAlias = JSONRPCRequest | JSONRPCNotification | JSONRPCResponse
+    """See https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonrpcmessage"""
+else:
+    JSONRPCMessage = wire.union_of_classes(
+        Annotated[
+            JSONRPCRequest | JSONRPCNotification | JSONRPCResponse,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(
+                        JSONRPCRequest, required=["method", "id"], optional=["params"]
+                    ),
+                    unions.Arm(
+                        JSONRPCNotification, required=["method"], optional=["params"]
+                    ),
+                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
+                    unions.Arm(
+                        JSONRPCErrorResponse, required=["error"], optional=["id"]
+                    ),
+                ]
+            ),
         ]
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonrpcmessage"""
+    )
 
 
 MetaObject: TypeAlias = dict[str, Any]
@@ -252,7 +270,7 @@ https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
 
 
-class RequestMetaObject(wire.Model):
+class RequestMetaObject(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#requestmetaobject"""
 
     progress_token: ProgressToken | None = wire.optional("progressToken")
@@ -278,7 +296,7 @@ class RequestMetaObject(wire.Model):
     """
 
 
-class NotificationMetaObject(wire.Model):
+class NotificationMetaObject(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#notificationmetaobject"""
 
     subscription_id: RequestId | None = wire.optional(
@@ -511,12 +529,19 @@ class EmbeddedResource(wire.Model):
     meta: MetaObject | None = wire.optional("_meta")
 
 
-ContentBlock: TypeAlias = Annotated[
-    TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource,
-    Field(discriminator="type"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2026-07-28/schema#contentblock"""
+if TYPE_CHECKING:
+    ContentBlock: TypeAlias = (
+        TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource
+    )
+    """See https://modelcontextprotocol.io/specification/2026-07-28/schema#contentblock"""
+else:
+    ContentBlock = wire.union_of_classes(
+        Annotated[
+            TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource,
+            Field(discriminator="type"),
+            wire.ShortError(),
+        ]
+    )
 
 
 @deprecated(
@@ -540,18 +565,29 @@ class ToolResultContent(wire.Model, deprecation=DEPRECATIONS["ToolResultContent"
     meta: MetaObject | None = wire.optional("_meta")
 
 
-SamplingMessageContentBlock: TypeAlias = Annotated[
-    TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent,
-    Field(discriminator="type"),
-    wire.ShortError(),
-]
-"""
-See https://modelcontextprotocol.io/specification/2026-07-28/schema#samplingmessagecontentblock
+if TYPE_CHECKING:
+    SamplingMessageContentBlock: TypeAlias = (
+        TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent
+    )
+    """
+    See https://modelcontextprotocol.io/specification/2026-07-28/schema#samplingmessagecontentblock
 
-Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
-and may be removed from 2027-07-28. See
-https://modelcontextprotocol.io/specification/2026-07-28/deprecated
-"""
+    Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
+    and may be removed from 2027-07-28. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
+else:
+    SamplingMessageContentBlock = wire.union_of_classes(
+        Annotated[
+            TextContent
+            | ImageContent
+            | AudioContent
+            | ToolUseContent
+            | ToolResultContent,
+            Field(discriminator="type"),
+            wire.ShortError(),
+        ]
+    )
 
 
 @deprecated(
@@ -624,14 +660,14 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     )
 
 
-class ToolInputSchema(wire.Model):
+class ToolInputSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#tool"""
 
     schema_: str | None = wire.optional("$schema")
     type: Literal["object"] = wire.tag("object")
 
 
-class ToolOutputSchema(wire.Model):
+class ToolOutputSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#tool"""
 
     schema_: str | None = wire.optional("$schema")
@@ -752,7 +788,7 @@ class ListRootsRequest(wire.Model, deprecation=DEPRECATIONS["ListRootsRequest"])
     params: ListRootsRequestParams | None = wire.optional()
 
 
-class StringSchema(wire.Model):
+class StringSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#stringschema"""
 
     type: Literal["string"] = wire.tag("string")
@@ -764,7 +800,7 @@ class StringSchema(wire.Model):
     default: str | None = wire.optional()
 
 
-class NumberSchema(wire.Model):
+class NumberSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#numberschema"""
 
     type: Literal["number", "integer"]
@@ -775,7 +811,7 @@ class NumberSchema(wire.Model):
     default: wire.Number | None = wire.optional()
 
 
-class BooleanSchema(wire.Model):
+class BooleanSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#booleanschema"""
 
     type: Literal["boolean"] = wire.tag("boolean")
@@ -784,7 +820,7 @@ class BooleanSchema(wire.Model):
     default: StrictBool | None = wire.optional()
 
 
-class UntitledSingleSelectEnumSchema(wire.Model):
+class UntitledSingleSelectEnumSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#untitledsingleselectenumschema"""
 
     type: Literal["string"] = wire.tag("string")
@@ -794,48 +830,56 @@ class UntitledSingleSelectEnumSchema(wire.Model):
     default: str | None = wire.optional()
 
 
-class TitledSingleSelectEnumSchemaOneOfItem(wire.Model):
+class TitledSingleSelectEnumSchemaOneOfItem(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#titledsingleselectenumschema"""
 
     const: str
     title: str
 
 
-class TitledSingleSelectEnumSchema(wire.Model):
+class TitledSingleSelectEnumSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#titledsingleselectenumschema"""
 
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
     one_of: Annotated[
-        Annotated[list[TitledSingleSelectEnumSchemaOneOfItem], wire.FailFast()],
+        list[TitledSingleSelectEnumSchemaOneOfItem],
+        wire.FailFast(),
         Field(alias="oneOf"),
     ]
     default: str | None = wire.optional()
 
 
-SingleSelectEnumSchema: TypeAlias = Annotated[
-    UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(UntitledSingleSelectEnumSchema, required=["enum"]),
-            unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
-        ],
-        simple=True,
-        by_name=(("one_of", "oneOf"),),
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2026-07-28/schema#singleselectenumschema"""
+if TYPE_CHECKING:
+    SingleSelectEnumSchema: TypeAlias = (
+        UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema
+    )
+    """See https://modelcontextprotocol.io/specification/2026-07-28/schema#singleselectenumschema"""
+else:
+    SingleSelectEnumSchema = wire.union_of_classes(
+        Annotated[
+            UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(UntitledSingleSelectEnumSchema, required=["enum"]),
+                    unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
+                ],
+                simple=True,
+                by_name=(("one_of", "oneOf"),),
+            ),
+        ]
+    )
 
 
-class UntitledMultiSelectEnumSchemaItems(wire.Model):
+class UntitledMultiSelectEnumSchemaItems(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#untitledmultiselectenumschema"""
 
     type: Literal["string"] = wire.tag("string")
     enum: Annotated[list[str], wire.FailFast()]
 
 
-class UntitledMultiSelectEnumSchema(wire.Model):
+class UntitledMultiSelectEnumSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#untitledmultiselectenumschema"""
 
     type: Literal["array"] = wire.tag("array")
@@ -847,23 +891,24 @@ class UntitledMultiSelectEnumSchema(wire.Model):
     default: Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
-class TitledMultiSelectEnumSchemaItemsAnyOfItem(wire.Model):
+class TitledMultiSelectEnumSchemaItemsAnyOfItem(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#titledmultiselectenumschema"""
 
     const: str
     title: str
 
 
-class TitledMultiSelectEnumSchemaItems(wire.Model):
+class TitledMultiSelectEnumSchemaItems(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#titledmultiselectenumschema"""
 
     any_of: Annotated[
-        Annotated[list[TitledMultiSelectEnumSchemaItemsAnyOfItem], wire.FailFast()],
+        list[TitledMultiSelectEnumSchemaItemsAnyOfItem],
+        wire.FailFast(),
         Field(alias="anyOf"),
     ]
 
 
-class TitledMultiSelectEnumSchema(wire.Model):
+class TitledMultiSelectEnumSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#titledmultiselectenumschema"""
 
     type: Literal["array"] = wire.tag("array")
@@ -875,20 +920,27 @@ class TitledMultiSelectEnumSchema(wire.Model):
     default: Annotated[list[str], wire.FailFast()] | None = wire.optional()
 
 
-MultiSelectEnumSchema: TypeAlias = Annotated[
-    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(UntitledMultiSelectEnumSchema),
-            unions.Arm(TitledMultiSelectEnumSchema),
-        ],
-        simple=True,
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2026-07-28/schema#multiselectenumschema"""
+if TYPE_CHECKING:
+    MultiSelectEnumSchema: TypeAlias = (
+        UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema
+    )
+    """See https://modelcontextprotocol.io/specification/2026-07-28/schema#multiselectenumschema"""
+else:
+    MultiSelectEnumSchema = wire.union_of_classes(
+        Annotated[
+            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(UntitledMultiSelectEnumSchema),
+                    unions.Arm(TitledMultiSelectEnumSchema),
+                ],
+                simple=True,
+            ),
+        ]
+    )
 
 
-class LegacyTitledEnumSchema(wire.Model):
+class LegacyTitledEnumSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#legacytitledenumschema"""
 
     type: Literal["string"] = wire.tag("string")
@@ -901,117 +953,136 @@ class LegacyTitledEnumSchema(wire.Model):
     default: str | None = wire.optional()
 
 
-EnumSchema: TypeAlias = Annotated[
-    SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema,
-    unions.ByTag(
-        "type",
-        lambda: [
-            unions.Arm(
-                Annotated[
-                    UntitledSingleSelectEnumSchema
-                    | TitledSingleSelectEnumSchema
-                    | LegacyTitledEnumSchema,
-                    unions.ByShape(
-                        lambda: [
-                            unions.Arm(
-                                UntitledSingleSelectEnumSchema, required=["enum"]
-                            ),
-                            unions.Arm(
-                                TitledSingleSelectEnumSchema, required=["oneOf"]
-                            ),
-                            unions.Arm(
-                                LegacyTitledEnumSchema,
-                                required=["enum"],
-                                optional=["enumNames"],
-                            ),
-                        ],
-                        simple=True,
-                        by_name=(("one_of", "oneOf"), ("enum_names", "enumNames")),
-                    ),
-                ],
-                tags=["string"],
-            ),
-            unions.Arm(
-                Annotated[
-                    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-                    unions.ByShape(
-                        lambda: [
-                            unions.Arm(UntitledMultiSelectEnumSchema),
-                            unions.Arm(TitledMultiSelectEnumSchema),
-                        ],
-                        simple=True,
-                    ),
-                ],
-                tags=["array"],
-            ),
-        ],
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2026-07-28/schema#enumschema"""
-
-
-PrimitiveSchemaDefinition: TypeAlias = Annotated[
-    StringSchema | NumberSchema | BooleanSchema | EnumSchema,
-    unions.ByTag(
-        "type",
-        lambda: [
-            unions.Arm(
-                Annotated[
-                    StringSchema
-                    | UntitledSingleSelectEnumSchema
-                    | TitledSingleSelectEnumSchema
-                    | LegacyTitledEnumSchema,
-                    unions.ByShape(
-                        lambda: [
-                            unions.Arm(
-                                StringSchema,
-                                optional=["minLength", "maxLength", "format"],
-                            ),
-                            unions.Arm(
-                                UntitledSingleSelectEnumSchema, required=["enum"]
-                            ),
-                            unions.Arm(
-                                TitledSingleSelectEnumSchema, required=["oneOf"]
-                            ),
-                            unions.Arm(
-                                LegacyTitledEnumSchema,
-                                required=["enum"],
-                                optional=["enumNames"],
+if TYPE_CHECKING:
+    EnumSchema: TypeAlias = (
+        SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema
+    )
+    """See https://modelcontextprotocol.io/specification/2026-07-28/schema#enumschema"""
+else:
+    EnumSchema = wire.union_of_classes(
+        Annotated[
+            SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema,
+            unions.ByTag(
+                "type",
+                lambda: [
+                    unions.Arm(
+                        Annotated[
+                            UntitledSingleSelectEnumSchema
+                            | TitledSingleSelectEnumSchema
+                            | LegacyTitledEnumSchema,
+                            unions.ByShape(
+                                lambda: [
+                                    unions.Arm(
+                                        UntitledSingleSelectEnumSchema,
+                                        required=["enum"],
+                                    ),
+                                    unions.Arm(
+                                        TitledSingleSelectEnumSchema, required=["oneOf"]
+                                    ),
+                                    unions.Arm(
+                                        LegacyTitledEnumSchema,
+                                        required=["enum"],
+                                        optional=["enumNames"],
+                                    ),
+                                ],
+                                simple=True,
+                                by_name=(
+                                    ("one_of", "oneOf"),
+                                    ("enum_names", "enumNames"),
+                                ),
                             ),
                         ],
-                        simple=True,
-                        by_name=(
-                            ("min_length", "minLength"),
-                            ("max_length", "maxLength"),
-                            ("one_of", "oneOf"),
-                            ("enum_names", "enumNames"),
-                        ),
+                        tags=["string"],
                     ),
-                ],
-                tags=["string"],
-            ),
-            unions.Arm(NumberSchema, tags=["number", "integer"]),
-            unions.Arm(BooleanSchema, tags=["boolean"]),
-            unions.Arm(
-                Annotated[
-                    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-                    unions.ByShape(
-                        lambda: [
-                            unions.Arm(UntitledMultiSelectEnumSchema),
-                            unions.Arm(TitledMultiSelectEnumSchema),
+                    unions.Arm(
+                        Annotated[
+                            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
+                            unions.ByShape(
+                                lambda: [
+                                    unions.Arm(UntitledMultiSelectEnumSchema),
+                                    unions.Arm(TitledMultiSelectEnumSchema),
+                                ],
+                                simple=True,
+                            ),
                         ],
-                        simple=True,
+                        tags=["array"],
                     ),
                 ],
-                tags=["array"],
             ),
-        ],
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2026-07-28/schema#primitiveschemadefinition"""
+        ]
+    )
 
 
-class ElicitRequestFormParamsRequestedSchema(wire.Model):
+if TYPE_CHECKING:
+    PrimitiveSchemaDefinition: TypeAlias = (
+        StringSchema | NumberSchema | BooleanSchema | EnumSchema
+    )
+    """See https://modelcontextprotocol.io/specification/2026-07-28/schema#primitiveschemadefinition"""
+else:
+    PrimitiveSchemaDefinition = wire.union_of_classes(
+        Annotated[
+            StringSchema | NumberSchema | BooleanSchema | EnumSchema,
+            unions.ByTag(
+                "type",
+                lambda: [
+                    unions.Arm(
+                        Annotated[
+                            StringSchema
+                            | UntitledSingleSelectEnumSchema
+                            | TitledSingleSelectEnumSchema
+                            | LegacyTitledEnumSchema,
+                            unions.ByShape(
+                                lambda: [
+                                    unions.Arm(
+                                        StringSchema,
+                                        optional=["minLength", "maxLength", "format"],
+                                    ),
+                                    unions.Arm(
+                                        UntitledSingleSelectEnumSchema,
+                                        required=["enum"],
+                                    ),
+                                    unions.Arm(
+                                        TitledSingleSelectEnumSchema, required=["oneOf"]
+                                    ),
+                                    unions.Arm(
+                                        LegacyTitledEnumSchema,
+                                        required=["enum"],
+                                        optional=["enumNames"],
+                                    ),
+                                ],
+                                simple=True,
+                                by_name=(
+                                    ("min_length", "minLength"),
+                                    ("max_length", "maxLength"),
+                                    ("one_of", "oneOf"),
+                                    ("enum_names", "enumNames"),
+                                ),
+                            ),
+                        ],
+                        tags=["string"],
+                    ),
+                    unions.Arm(NumberSchema, tags=["number", "integer"]),
+                    unions.Arm(BooleanSchema, tags=["boolean"]),
+                    unions.Arm(
+                        Annotated[
+                            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
+                            unions.ByShape(
+                                lambda: [
+                                    unions.Arm(UntitledMultiSelectEnumSchema),
+                                    unions.Arm(TitledMultiSelectEnumSchema),
+                                ],
+                                simple=True,
+                            ),
+                        ],
+                        tags=["array"],
+                    ),
+                ],
+            ),
+        ]
+    )
+
+
+class ElicitRequestFormParamsRequestedSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitrequestformparams"""
 
     schema_: str | None = wire.optional("$schema")
@@ -1038,19 +1109,26 @@ class ElicitRequestURLParams(wire.Model):
     url: str
 
 
-ElicitRequestParams: TypeAlias = Annotated[
-    ElicitRequestFormParams | ElicitRequestURLParams,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(
-                ElicitRequestFormParams, required=["requestedSchema"], optional=["mode"]
+if TYPE_CHECKING:
+    ElicitRequestParams: TypeAlias = ElicitRequestFormParams | ElicitRequestURLParams
+    """See https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitrequestparams"""
+else:
+    ElicitRequestParams = wire.union_of_classes(
+        Annotated[
+            ElicitRequestFormParams | ElicitRequestURLParams,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(
+                        ElicitRequestFormParams,
+                        required=["requestedSchema"],
+                        optional=["mode"],
+                    ),
+                    unions.Arm(ElicitRequestURLParams, required=["mode", "url"]),
+                ],
+                by_name=(("requested_schema", "requestedSchema"),),
             ),
-            unions.Arm(ElicitRequestURLParams, required=["mode", "url"]),
-        ],
-        by_name=(("requested_schema", "requestedSchema"),),
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitrequestparams"""
+        ]
+    )
 
 
 class ElicitRequest(wire.Model):
@@ -1060,12 +1138,17 @@ class ElicitRequest(wire.Model):
     params: ElicitRequestParams
 
 
-InputRequest: TypeAlias = Annotated[
-    CreateMessageRequest | ListRootsRequest | ElicitRequest,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2026-07-28"""
+if TYPE_CHECKING:
+    InputRequest: TypeAlias = CreateMessageRequest | ListRootsRequest | ElicitRequest
+    """See https://modelcontextprotocol.io/specification/2026-07-28"""
+else:
+    InputRequest = wire.union_of_classes(
+        Annotated[
+            CreateMessageRequest | ListRootsRequest | ElicitRequest,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
 @deprecated(
@@ -1150,22 +1233,27 @@ class ElicitResult(wire.Model):
     ) = wire.optional()
 
 
-InputResponse: TypeAlias = Annotated[
-    CreateMessageResult | ListRootsResult | ElicitResult,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(
-                CreateMessageResult,
-                required=["role", "content", "model"],
-                optional=["_meta", "stopReason"],
+if TYPE_CHECKING:
+    InputResponse: TypeAlias = CreateMessageResult | ListRootsResult | ElicitResult
+    """See https://modelcontextprotocol.io/specification/2026-07-28"""
+else:
+    InputResponse = wire.union_of_classes(
+        Annotated[
+            CreateMessageResult | ListRootsResult | ElicitResult,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(
+                        CreateMessageResult,
+                        required=["role", "content", "model"],
+                        optional=["_meta", "stopReason"],
+                    ),
+                    unions.Arm(ListRootsResult, required=["roots"]),
+                    unions.Arm(ElicitResult, required=["action"], optional=["content"]),
+                ],
+                by_name=(("meta", "_meta"), ("stop_reason", "stopReason")),
             ),
-            unions.Arm(ListRootsResult, required=["roots"]),
-            unions.Arm(ElicitResult, required=["action"], optional=["content"]),
-        ],
-        by_name=(("meta", "_meta"), ("stop_reason", "stopReason")),
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2026-07-28"""
+        ]
+    )
 
 
 InputRequests: TypeAlias = Annotated[dict[str, InputRequest], wire.FailFast()]
@@ -1214,7 +1302,7 @@ class DiscoverRequest(JSONRPCRequest):
 class CacheableResult(Result):
     """See https://modelcontextprotocol.io/specification/2026-07-28"""
 
-    ttl_ms: Annotated[Annotated[int | float, wire.Numeric(ge=0)], Field(alias="ttlMs")]
+    ttl_ms: Annotated[int | float, wire.Numeric(ge=0), Field(alias="ttlMs")]
     cache_scope: Annotated[Literal["public", "private"], Field(alias="cacheScope")]
 
 
@@ -1264,7 +1352,7 @@ class DiscoverResult(CacheableResult):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#discoverresult"""
 
     supported_versions: Annotated[
-        Annotated[list[str], wire.FailFast()], Field(alias="supportedVersions")
+        list[str], wire.FailFast(), Field(alias="supportedVersions")
     ]
     capabilities: ServerCapabilities
     instructions: str | None = wire.optional()
@@ -1348,8 +1436,7 @@ class ListResourceTemplatesResult(PaginatedResult, CacheableResult):
     """See https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcetemplatesresult"""
 
     resource_templates: Annotated[
-        Annotated[list[ResourceTemplate], wire.FailFast()],
-        Field(alias="resourceTemplates"),
+        list[ResourceTemplate], wire.FailFast(), Field(alias="resourceTemplates")
     ]
 
 
@@ -1774,21 +1861,37 @@ class CompleteResultResponse(JSONRPCResultResponse):
     result: CompleteResult
 
 
-ClientRequest: TypeAlias = Annotated[
-    DiscoverRequest
-    | CompleteRequest
-    | GetPromptRequest
-    | ListPromptsRequest
-    | ListResourcesRequest
-    | ListResourceTemplatesRequest
-    | ReadResourceRequest
-    | SubscriptionsListenRequest
-    | CallToolRequest
-    | ListToolsRequest,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2026-07-28"""
+if TYPE_CHECKING:
+    ClientRequest: TypeAlias = (
+        DiscoverRequest
+        | CompleteRequest
+        | GetPromptRequest
+        | ListPromptsRequest
+        | ListResourcesRequest
+        | ListResourceTemplatesRequest
+        | ReadResourceRequest
+        | SubscriptionsListenRequest
+        | CallToolRequest
+        | ListToolsRequest
+    )
+    """See https://modelcontextprotocol.io/specification/2026-07-28"""
+else:
+    ClientRequest = wire.union_of_classes(
+        Annotated[
+            DiscoverRequest
+            | CompleteRequest
+            | GetPromptRequest
+            | ListPromptsRequest
+            | ListResourcesRequest
+            | ListResourceTemplatesRequest
+            | ReadResourceRequest
+            | SubscriptionsListenRequest
+            | CallToolRequest
+            | ListToolsRequest,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
 ClientNotification: TypeAlias = CancelledNotification
@@ -1799,95 +1902,135 @@ ClientResult: TypeAlias = EmptyResult
 """See https://modelcontextprotocol.io/specification/2026-07-28"""
 
 
-ServerNotification: TypeAlias = Annotated[
-    CancelledNotification
-    | ProgressNotification
-    | LoggingMessageNotification
-    | ResourceUpdatedNotification
-    | ResourceListChangedNotification
-    | ToolListChangedNotification
-    | PromptListChangedNotification
-    | SubscriptionsAcknowledgedNotification,
-    Field(discriminator="method"),
-    wire.ShortError(),
-]
-"""See https://modelcontextprotocol.io/specification/2026-07-28"""
+if TYPE_CHECKING:
+    ServerNotification: TypeAlias = (
+        CancelledNotification
+        | ProgressNotification
+        | LoggingMessageNotification
+        | ResourceUpdatedNotification
+        | ResourceListChangedNotification
+        | ToolListChangedNotification
+        | PromptListChangedNotification
+        | SubscriptionsAcknowledgedNotification
+    )
+    """See https://modelcontextprotocol.io/specification/2026-07-28"""
+else:
+    ServerNotification = wire.union_of_classes(
+        Annotated[
+            CancelledNotification
+            | ProgressNotification
+            | LoggingMessageNotification
+            | ResourceUpdatedNotification
+            | ResourceListChangedNotification
+            | ToolListChangedNotification
+            | PromptListChangedNotification
+            | SubscriptionsAcknowledgedNotification,
+            Field(discriminator="method"),
+            wire.ShortError(),
+        ]
+    )
 
 
-ServerResult: TypeAlias = Annotated[
-    EmptyResult
-    | DiscoverResult
-    | CompleteResult
-    | GetPromptResult
-    | ListPromptsResult
-    | ListResourceTemplatesResult
-    | ListResourcesResult
-    | ReadResourceResult
-    | SubscriptionsListenResult
-    | CallToolResult
-    | ListToolsResult
-    | InputRequiredResult,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(Result, optional=["_meta"]),
-            unions.Arm(
-                DiscoverResult,
-                required=["ttlMs", "cacheScope", "supportedVersions", "capabilities"],
-                optional=["_meta", "instructions"],
+if TYPE_CHECKING:
+    ServerResult: TypeAlias = (
+        EmptyResult
+        | DiscoverResult
+        | CompleteResult
+        | GetPromptResult
+        | ListPromptsResult
+        | ListResourceTemplatesResult
+        | ListResourcesResult
+        | ReadResourceResult
+        | SubscriptionsListenResult
+        | CallToolResult
+        | ListToolsResult
+        | InputRequiredResult
+    )
+    """See https://modelcontextprotocol.io/specification/2026-07-28"""
+else:
+    ServerResult = wire.union_of_classes(
+        Annotated[
+            EmptyResult
+            | DiscoverResult
+            | CompleteResult
+            | GetPromptResult
+            | ListPromptsResult
+            | ListResourceTemplatesResult
+            | ListResourcesResult
+            | ReadResourceResult
+            | SubscriptionsListenResult
+            | CallToolResult
+            | ListToolsResult
+            | InputRequiredResult,
+            unions.ByShape(
+                lambda: [
+                    unions.Arm(Result, optional=["_meta"]),
+                    unions.Arm(
+                        DiscoverResult,
+                        required=[
+                            "ttlMs",
+                            "cacheScope",
+                            "supportedVersions",
+                            "capabilities",
+                        ],
+                        optional=["_meta", "instructions"],
+                    ),
+                    unions.Arm(
+                        CompleteResult, required=["completion"], optional=["_meta"]
+                    ),
+                    unions.Arm(
+                        GetPromptResult,
+                        required=["messages"],
+                        optional=["_meta", "description"],
+                    ),
+                    unions.Arm(
+                        ListPromptsResult,
+                        required=["ttlMs", "cacheScope", "prompts"],
+                        optional=["_meta", "nextCursor"],
+                    ),
+                    unions.Arm(
+                        ListResourceTemplatesResult,
+                        required=["ttlMs", "cacheScope", "resourceTemplates"],
+                        optional=["_meta", "nextCursor"],
+                    ),
+                    unions.Arm(
+                        ListResourcesResult,
+                        required=["ttlMs", "cacheScope", "resources"],
+                        optional=["_meta", "nextCursor"],
+                    ),
+                    unions.Arm(
+                        ReadResourceResult,
+                        required=["ttlMs", "cacheScope", "contents"],
+                        optional=["_meta"],
+                    ),
+                    unions.Arm(SubscriptionsListenResult, required=["_meta"]),
+                    unions.Arm(
+                        CallToolResult,
+                        required=["content"],
+                        optional=["_meta", "structuredContent", "isError"],
+                    ),
+                    unions.Arm(
+                        ListToolsResult,
+                        required=["ttlMs", "cacheScope", "tools"],
+                        optional=["_meta", "nextCursor"],
+                    ),
+                    unions.Arm(
+                        InputRequiredResult,
+                        optional=["_meta", "inputRequests", "requestState"],
+                    ),
+                ],
+                by_name=(
+                    ("meta", "_meta"),
+                    ("ttl_ms", "ttlMs"),
+                    ("cache_scope", "cacheScope"),
+                    ("supported_versions", "supportedVersions"),
+                    ("next_cursor", "nextCursor"),
+                    ("resource_templates", "resourceTemplates"),
+                    ("structured_content", "structuredContent"),
+                    ("is_error", "isError"),
+                    ("input_requests", "inputRequests"),
+                    ("request_state", "requestState"),
+                ),
             ),
-            unions.Arm(CompleteResult, required=["completion"], optional=["_meta"]),
-            unions.Arm(
-                GetPromptResult,
-                required=["messages"],
-                optional=["_meta", "description"],
-            ),
-            unions.Arm(
-                ListPromptsResult,
-                required=["ttlMs", "cacheScope", "prompts"],
-                optional=["_meta", "nextCursor"],
-            ),
-            unions.Arm(
-                ListResourceTemplatesResult,
-                required=["ttlMs", "cacheScope", "resourceTemplates"],
-                optional=["_meta", "nextCursor"],
-            ),
-            unions.Arm(
-                ListResourcesResult,
-                required=["ttlMs", "cacheScope", "resources"],
-                optional=["_meta", "nextCursor"],
-            ),
-            unions.Arm(
-                ReadResourceResult,
-                required=["ttlMs", "cacheScope", "contents"],
-                optional=["_meta"],
-            ),
-            unions.Arm(SubscriptionsListenResult, required=["_meta"]),
-            unions.Arm(
-                CallToolResult,
-                required=["content"],
-                optional=["_meta", "structuredContent", "isError"],
-            ),
-            unions.Arm(
-                ListToolsResult,
-                required=["ttlMs", "cacheScope", "tools"],
-                optional=["_meta", "nextCursor"],
-            ),
-            unions.Arm(
-                InputRequiredResult, optional=["_meta", "inputRequests", "requestState"]
-            ),
-        ],
-        by_name=(
-            ("meta", "_meta"),
-            ("ttl_ms", "ttlMs"),
-            ("cache_scope", "cacheScope"),
-            ("supported_versions", "supportedVersions"),
-            ("next_cursor", "nextCursor"),
-            ("resource_templates", "resourceTemplates"),
-            ("structured_content", "structuredContent"),
-            ("is_error", "isError"),
-            ("input_requests", "inputRequests"),
-            ("request_state", "requestState"),
-        ),
-    ),
-]
-"""See https://modelcontextprotocol.io/specification/2026-07-28"""
+        ]
+    )

@@ -1,35 +1,85 @@
 """What the unified classes and their method table add to those of one release."""
 
+from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..base import Model, wire_names
+from pydantic import BaseModel
+
+from ..base import Model
+from ..fields import ABSENT, ReadsAs
+from ..layout import Layout, layout_of
 from ..methods import Method
+from ..settings import IMPLIED
+
+_Model = TypeVar("_Model", bound=BaseModel)
 
 
-def _is_optional(model: type[Model], name: str) -> bool:
-    return name in wire_names(model) and not model.model_fields[name].is_required()
+class _UnifiedLayout(Layout):
+    """Adds the rules that spare a handler from knowing the release."""
+
+    def __init__(self, model: type[BaseModel]) -> None:
+        super().__init__(model)
+        self.none_is_absent = frozenset(
+            name
+            for name, info in model.model_fields.items()
+            if info.default is None or info.default is ABSENT
+        )
+        self.implied = {
+            self.python_names[key]: value
+            for key, value in IMPLIED.items()
+            if key in self.python_names
+        }
+        """For `==`, the value that an absent field counts as."""
+        for name, default in self.marked(ReadsAs).items():
+            self.implied[name] = default.value
+        self._has_optional_envelope = self.none_is_absent >= {"jsonrpc", "id"}
+        if self._has_optional_envelope:
+            self.plain_keywords -= {"id"}
+
+    def by_python_name(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        found = super().by_python_name(values)
+        # A request with an id is a whole message. Without one, it may travel inside a result.
+        if self._has_optional_envelope and "id" in found and not found.get("jsonrpc"):
+            found["jsonrpc"] = None if found["id"] is None else IMPLIED["jsonrpc"]
+        return found
+
+
+def _with_implied(model: _Model) -> _Model:
+    """Return the model, or else a copy in which absent fields hold the values they count as."""
+    layout: Any = layout_of(type(model))
+    lacking = {
+        name: value
+        for name, value in layout.implied.items()
+        if vars(model).get(name) is layout.absent[name]
+    }
+    if lacking:
+        model = copy(model)
+        vars(model).update(lacking)
+    return model
 
 
 class UnifiedModel(Model):
     """A JSON object of any release. Giving `None` for an optional field means absent."""
 
-    # Hidden from type checkers, which would take these to allow any attribute or argument.
+    __layout_class__ = _UnifiedLayout
+
+    # Hidden from type checkers, which would take the classes to be hashable.
     if not TYPE_CHECKING:
+        __hash__ = Model.__hash__
 
-        def __init__(self, /, **fields: Any) -> None:
-            given = {
-                name: value
-                for name, value in fields.items()
-                if value is not None or not _is_optional(type(self), name)
-            }
-            super().__init__(**given)
+        def __eq__(self, other):
+            if not isinstance(other, UnifiedModel):
+                return super().__eq__(other)
+            return Model.__eq__(_with_implied(self), _with_implied(other))
 
-        def __setattr__(self, name: str, value: Any) -> None:
-            if value is None and _is_optional(type(self), name):
-                delattr(self, name)
-            else:
-                super().__setattr__(name, value)
+        @classmethod
+        def __pydantic_init_subclass__(cls, **options):
+            super().__pydantic_init_subclass__(**options)
+            # Equal objects of a frozen class must have one hash.
+            if (hash_fields := cls.__hash__) and cls.model_config.get("frozen"):
+                cls.__hash__ = lambda self: hash_fields(_with_implied(self))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@
 # pyright: reportDeprecated=false
 """The types and constants of tasks."""
 
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field
 
@@ -52,11 +52,22 @@ class CancelledTask(Task):
     status: Literal["cancelled"] = wire.tag("cancelled")
 
 
-DetailedTask: TypeAlias = Annotated[
-    WorkingTask | InputRequiredTask | CompletedTask | FailedTask | CancelledTask,
-    Field(discriminator="status"),
-    wire.ShortError(),
-]
+if TYPE_CHECKING:
+    DetailedTask: TypeAlias = (
+        WorkingTask | InputRequiredTask | CompletedTask | FailedTask | CancelledTask
+    )
+else:
+    DetailedTask = wire.union_of_classes(
+        Annotated[
+            WorkingTask
+            | InputRequiredTask
+            | CompletedTask
+            | FailedTask
+            | CancelledTask,
+            Field(discriminator="status"),
+            wire.ShortError(),
+        ]
+    )
 
 
 class CreateTaskResult(core.Result, Task):
@@ -93,15 +104,26 @@ class GetTaskResultCancelledTask(core.Result, CancelledTask):
     result_type: Literal["complete"] = wire.tag("complete", "resultType")
 
 
-GetTaskResult: TypeAlias = Annotated[
-    GetTaskResultWorkingTask
-    | GetTaskResultInputRequiredTask
-    | GetTaskResultCompletedTask
-    | GetTaskResultFailedTask
-    | GetTaskResultCancelledTask,
-    Field(discriminator="status"),
-    wire.ShortError(),
-]
+if TYPE_CHECKING:
+    GetTaskResult: TypeAlias = (
+        GetTaskResultWorkingTask
+        | GetTaskResultInputRequiredTask
+        | GetTaskResultCompletedTask
+        | GetTaskResultFailedTask
+        | GetTaskResultCancelledTask
+    )
+else:
+    GetTaskResult = wire.union_of_classes(
+        Annotated[
+            GetTaskResultWorkingTask
+            | GetTaskResultInputRequiredTask
+            | GetTaskResultCompletedTask
+            | GetTaskResultFailedTask
+            | GetTaskResultCancelledTask,
+            Field(discriminator="status"),
+            wire.ShortError(),
+        ]
+    )
 
 
 class UpdateTaskRequestParams(wire.Model):
@@ -155,15 +177,26 @@ class TaskStatusNotificationParamsCancelledTask(core.NotificationParams, Cancell
     pass
 
 
-TaskStatusNotificationParams: TypeAlias = Annotated[
-    TaskStatusNotificationParamsWorkingTask
-    | TaskStatusNotificationParamsInputRequiredTask
-    | TaskStatusNotificationParamsCompletedTask
-    | TaskStatusNotificationParamsFailedTask
-    | TaskStatusNotificationParamsCancelledTask,
-    Field(discriminator="status"),
-    wire.ShortError(),
-]
+if TYPE_CHECKING:
+    TaskStatusNotificationParams: TypeAlias = (
+        TaskStatusNotificationParamsWorkingTask
+        | TaskStatusNotificationParamsInputRequiredTask
+        | TaskStatusNotificationParamsCompletedTask
+        | TaskStatusNotificationParamsFailedTask
+        | TaskStatusNotificationParamsCancelledTask
+    )
+else:
+    TaskStatusNotificationParams = wire.union_of_classes(
+        Annotated[
+            TaskStatusNotificationParamsWorkingTask
+            | TaskStatusNotificationParamsInputRequiredTask
+            | TaskStatusNotificationParamsCompletedTask
+            | TaskStatusNotificationParamsFailedTask
+            | TaskStatusNotificationParamsCancelledTask,
+            Field(discriminator="status"),
+            wire.ShortError(),
+        ]
+    )
 
 
 class TaskStatusNotification(core.JSONRPCNotification):
