@@ -12,6 +12,8 @@ from codegen.errors import InputError, suggest
 from codegen.model.schema import is_date
 from codegen.sources.pins import Pin, pins, revision_names, revision_path
 from codegen.typescript import limits
+from codegen.typescript.source import Source
+from codegen.typescript.syntax import parser
 
 _PIECE_BYTES = 65_536
 
@@ -41,8 +43,8 @@ def _pinned(name: str) -> Pin:
 
 
 def download(pin: Pin, base_url: str, timeout: float) -> str:
-    """Return a file's text, checked against its pinned hash."""
-    url = f"{base_url.rstrip('/')}/{pin.repository}/{pin.commit}/{pin.path}"
+    """Return a file's text, checked against its pinned hash, or else for being a schema."""
+    url = pin.url(base_url)
     try:
         data = _receive(url, timeout)
     except (OSError, ValueError, http.client.HTTPException) as error:
@@ -52,7 +54,20 @@ def download(pin: Pin, base_url: str, timeout: float) -> str:
         raise InputError(
             f"{url} has SHA-256 {digest}, but {pin.sha256} is pinned; nothing was saved"
         )
-    return text.decode(data, url)
+    content = text.decode(data, url)
+    if pin.sha256 is None and not _declares_types(content):
+        raise InputError(
+            f"{url} is no TypeScript schema (it begins {content.lstrip()[:30]!r}); nothing was saved"
+        )
+    return content
+
+
+def _declares_types(content: str) -> bool:
+    """Tell a schema from the page that a mirror or a proxy may serve in its place."""
+    try:
+        return bool(parser.parse(Source(content, "schema.ts")).declarations)
+    except InputError:
+        return False
 
 
 def _receive(url: str, timeout: float) -> bytes:

@@ -11,6 +11,13 @@ from codegen.sources import pins
 from tests import support
 
 BODY = b"/** A pot. */ export interface Pot { size: number }"
+NO_SCHEMAS = {
+    "html": b"<!DOCTYPE html><html><body>Sign in to go on.</body></html>",
+    "empty": b"",
+    "json": b'{"message": "Not Found"}',
+    "words": b"404: Not Found",
+    "comment": b"// Moved.",
+}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -21,6 +28,7 @@ class Handler(BaseHTTPRequestHandler):
             self.server.finished.wait()
             return
         body = BODY + b" " if manner == "edited" and "/draft/" in self.path else BODY
+        body = NO_SCHEMAS.get(manner, body)
         self.send_response(404 if manner == "missing" else 200)
         self.send_header("Content-Length", str(len(body) + (manner == "cut")))
         self.end_headers()
@@ -48,11 +56,11 @@ def server(monkeypatch):
 
 def test_the_cache_comes_before_the_snapshots(cli, server):
     done = cli("fetch", "--base-url", f"{server.url}/ok")
-    assert (done.code, len(done.out.splitlines())) == (0, 7)
+    assert (done.code, len(done.out.splitlines())) == (0, 8)
     assert server.paths == [f"/ok/{p.repository}/{p.commit}/{p.path}" for p in pins.pins().values()]
     assert "draft: using the cache" in cli("generate", "draft", "--out", "out").err
     assert support.load("out").revision("draft").Pot.__doc__ == "A pot."
-    assert len(server.paths) == 7
+    assert len(server.paths) == 8
 
 
 @pytest.mark.parametrize(
@@ -80,3 +88,12 @@ def test_an_edited_cache_is_refused(cli, server):
     done = cli("deprecations", "draft")
     assert done.code == 2
     assert "has changed since it was fetched" in done.err
+
+
+@pytest.mark.parametrize("manner", NO_SCHEMAS)
+def test_a_page_that_is_no_schema_leaves_the_cache_as_it_was(cli, here, server, manner):
+    assert cli("fetch", "draft", "--base-url", f"{server.url}/ok").code == 0
+    before = support.tree(here)
+    done = cli("fetch", "draft", "--ref", "main", "--base-url", f"{server.url}/{manner}")
+    assert (done.code, support.tree(here)) == (2, before)
+    assert "is no TypeScript schema" in done.err
