@@ -15,6 +15,8 @@ from codegen.protocol.methods import Method, response
 
 Label: TypeAlias = Literal["old", "new"]
 _MOST_TYPES = 50
+_OTHER_PARTY = "another party"
+"""An extension may name senders besides client and server, but never who answers them."""
 
 
 class Use(NamedTuple):
@@ -26,6 +28,8 @@ class Use(NamedTuple):
 
 def answerers(method: Method) -> list[str]:
     """Return the sides that may receive a method, and so answer it."""
+    if not set(method.senders) <= set(conventions.SENDERS):
+        return [_OTHER_PARTY]
     return [side for side in conventions.SENDERS if method.senders != (side,)]
 
 

@@ -110,7 +110,13 @@ def _baseline(
 def _named(entry: Entry) -> set[str]:
     """Return the methods and the types that an entry names."""
     settings = [entry.settings] if entry.settings else []
-    return {*settings, *entry.senders, *entry.results, *entry.results.values()}
+    return {
+        *settings,
+        *entry.senders,
+        *entry.results,
+        *entry.results.values(),
+        *entry.meta.values(),
+    }
 
 
 def _warn_of_unused_names(loader: Loader, versions: Sequence[_Version], core: Schema) -> None:

@@ -18,7 +18,7 @@ def core(loader: Loader, source: str | None, entry: Entry | None = None) -> Sche
     if source is not None:
         return loader.load(loader.one(source))
     known = loader.configured() or loader.find(pins.revision_names())
-    wanted = [name for name in known if entry and name in entry.revisions]
+    wanted = [name for name in known if entry and entry.is_for(name)]
     return loader.load(known[max(wanted or known, key=lambda name: (is_date(name), name))])
 
 
@@ -33,7 +33,7 @@ def _configured_extensions(loader: Loader, revisions: Sequence[Schema]) -> dict[
     """Load each configured extension against the newest of these revisions that it is for."""
     found = {}
     for entry in loader.settings.extensions:
-        cores = [schema for schema in revisions if schema.name in entry.revisions]
+        cores = [schema for schema in revisions if entry.is_for(schema.name)]
         _, found[entry.identifier] = loader.extension(entry, lifecycle.newest(cores or revisions))
     return found
 

@@ -88,10 +88,8 @@ def _only(entries: Sequence[Entry], located: Located, flag: str) -> Entry | None
 
 
 def _with_pinned_defaults(entry: Entry) -> Entry:
-    pin = pins.pins().get(entry.identifier)
-    if pin is None or pin.entry is None:
-        return entry
-    return entry.with_defaults(pin.entry)
+    pinned = pins.entry_of(entry.identifier)
+    return entry.with_defaults(pinned) if pinned else entry
 
 
 def entry_of(

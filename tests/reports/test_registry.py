@@ -16,7 +16,9 @@ def test_the_pinned_revisions(cli):
     assert {each["earliest_removal"] for each in data["deprecations"]} == {"2027-07-28"}
     assert json.loads(cli("deprecations", "2026-07-28", "--format", "json").out) == data
     assert cli("deprecations", "2025-11-25").out == "0 deprecated in 2025-11-25.\n"
-    markdown = cli("deprecations", "--format", "markdown").out
+    markdown = cli(
+        "deprecations", "--format", "markdown", "--config", support.ROOT / "config/mcp.toml"
+    ).out
     assert "| `Root` | 2026-07-28 | SEP-2577 | 2027-07-28 |" in markdown
     assert markdown == (support.ROOT / "generated/reports/deprecations.md").read_text()
 

@@ -57,6 +57,9 @@ def change(
 def sent_by(made: Change, writers: Iterable[str]) -> Change:
     """Say who breaks, given the sides that write the changed value."""
     writing = set(writers)
+    if not writing <= set(conventions.SENDERS):
+        # Among an extension's own parties, who reads what is unknown.
+        writing.clear()
     broken = set()
     if SENDERS in made.harm.breaks:
         broken |= writing

@@ -182,3 +182,29 @@ def test_an_authors_journey_with_the_manuals_recipe_alone(here):
     merge()
     code, annotations, _ = pull_request("schema.ts", "size: number", "size: string")
     assert (code, "publish as com.example/pie-v3" in annotations) == (1, True)
+
+
+def test_a_meta_key_that_loses_its_type_or_gets_another_is_a_break(cli):
+    support.write("schema.ts", PIE(""))
+
+    def meta_changes(before, after):
+        for name, line in (("old", before), ("new", after)):
+            support.write(f"{name}/pyproject.toml", ENTRY("com.example/pie", "schema.ts", line))
+            shutil.copy("schema.ts", name)
+        sides = "old/schema.ts", "new/schema.ts", "--extension-id", "com.example/pie"
+        found = changes(cli("diff", *sides, "--format=json"))
+        return [(c["rule"], c["path"]) for c in found if c["scope"] == "wire"]
+
+    small, large = (f'meta = {{ "Tool._meta.pie" = "{name}" }}' for name in ("Small", "Large"))
+    assert meta_changes("", small) == meta_changes(small, small) == []
+    assert meta_changes(small, large) == [("field-now-required", "Tool._meta.pie.tins")]
+    assert meta_changes(small, "") == [("type-widened", "Tool._meta.pie")]
+
+
+def test_a_break_between_other_parties_is_put_down_to_neither_client_nor_server(cli):
+    senders = 'senders = { "pie/order" = ["view"] }'
+    support.write("pyproject.toml", ENTRY("com.example/pie", "new.ts", senders))
+    sides = support.write("old.ts", PIE("tin: 1")), support.write("new.ts", PIE("tin: 2"))
+    change = changes(cli("diff", *sides, "--format=json"))[0]
+    assert (change["who"], change["methods"]) == (["old readers", "old senders"], ["pie/order"])
+    assert change["roles"] == ["client", "server"]
