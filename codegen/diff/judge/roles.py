@@ -4,34 +4,47 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from codegen.diff.changes import Cause, Change, Report, Severity
+from codegen.diff.edits.fields import FieldRemoved, FieldRenamed, FieldsMoved
 from codegen.diff.edits.lifecycle import Deprecated
 from codegen.diff.edits.methods import (
     MethodAdded,
+    MethodKindChanged,
     MethodNoLongerEmbedded,
     MethodNowEmbedded,
     MethodRemoved,
     SenderAdded,
+    SenderRemoved,
 )
+from codegen.diff.edits.types import ArmAdded
 from codegen.diff.side import answerers
-from codegen.protocol.conventions import HANDSHAKE_METHODS, SENDERS
+from codegen.protocol.conventions import SENDERS
+
+_FOR_BOTH_SIDES = (
+    MethodRemoved,
+    SenderRemoved,
+    MethodKindChanged,
+    MethodNowEmbedded,
+    MethodNoLongerEmbedded,
+    FieldRemoved,
+    FieldRenamed,
+    FieldsMoved,
+)
+"""One side has to stop sending something as it did, and the other to stop waiting for it."""
 
 
-def _changes_the_conversation(change: Change) -> bool:
-    """Tell whether the receiver of a method has to work in another way too, like its sender."""
-    if isinstance(change.edit, MethodRemoved):
-        return change.edit.method.name in HANDSHAKE_METHODS
-    return isinstance(change.edit, MethodNowEmbedded | MethodNoLongerEmbedded)
+def _is_new_way_to_answer(change: Change) -> bool:
+    return isinstance(change.edit, ArmAdded) and change.path.endswith(".result")
 
 
 def _own_roles(change: Change) -> tuple[str, ...]:
-    if _changes_the_conversation(change):
+    if isinstance(change.edit, _FOR_BOTH_SIDES) or _is_new_way_to_answer(change):
         return SENDERS
     if change.roles:
         return change.roles
     match change.edit:
         case MethodAdded(method):
-            return tuple(answerers(method))
-        case SenderAdded(_, sender):
+            return tuple(side for side in SENDERS if side in answerers(method))
+        case SenderAdded(_, sender) if sender in SENDERS:
             return tuple(side for side in SENDERS if side != sender)
         case Deprecated():
             return SENDERS

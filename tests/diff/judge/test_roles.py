@@ -18,7 +18,10 @@ def test_each_side_gets_its_own_work(cli):
         }
         for role in ("client", "server")
     )
-    assert {"RequestParams._meta", "logging/setLevel", "SetLevelRequest"} <= client - server
+    assert {"RequestParams._meta", "Tool.outputSchema.type"} <= client - server
+    gone = {"resources/subscribe", "resources/unsubscribe", "logging/setLevel", "SetLevelRequest"}
+    assert gone | {"notifications/progress", "Tool.execution"} <= client & server
+    assert {"tools/call.result", "InputRequiredResult"} <= client & server
     assert {"Result.resultType", "CacheableResult.ttlMs", "server/discover"} <= server - client
     assert {"ping", "ListRootsRequest", "CancelledNotification"} <= client & server
     assert {"initialize", "InitializeRequest", "roots/list"} <= client & server
