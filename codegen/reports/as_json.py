@@ -5,6 +5,7 @@ import json
 
 from codegen.diff.changes import Change, Report
 from codegen.reports import details, outline
+from codegen.reports.phrases import plain
 
 FORMAT = 1
 
@@ -21,7 +22,7 @@ def _change(report: Report, change: Change) -> dict[str, object]:
         "methods": change.reach.methods,
         "types": change.reach.types,
         "message": change.message,
-        "details": details.of(change),
+        "details": [plain(line) for line in details.of(report, change)],
         "accepted": change.excuses.accepted is not None,
         "reason": change.excuses.accepted,
         "under": change.cause and change.cause.path,

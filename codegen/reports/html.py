@@ -8,7 +8,7 @@ from codegen import templating
 from codegen.diff.changes import Change, Report, Site
 from codegen.model import spelling
 from codegen.model.schema import Schema
-from codegen.reports import details, outline, summary, wording
+from codegen.reports import outline, summary, wording
 from codegen.reports.outline import Entries, Group, Item, MethodTable, NameLists
 from codegen.reports.phrases import Phrase, capitalised, joined, names
 
@@ -69,7 +69,7 @@ def _row(report: Report, item: Item, message: str, *, with_reach: bool = True) -
         facts.append(("Inherited by ", *names(change.place.heirs)))
     for each in item.folded:
         facts.append((*names([each.path]), f": {each.message}"))
-    facts += [(detail,) for detail in details.of(change)]
+    facts += item.details
     old, new = (
         _declaration(report.old, change.place.old),
         _declaration(report.new, change.place.new),

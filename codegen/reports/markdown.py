@@ -5,7 +5,7 @@ from typing import TypeAlias, assert_never
 
 from codegen.diff.changes import Change, Report
 from codegen.protocol.extensions import extensions_fields
-from codegen.reports import details, markup, outline, summary, wording
+from codegen.reports import markup, outline, summary, wording
 from codegen.reports.markup import code, codes, text
 from codegen.reports.outline import Entries, Group, Item, MethodTable, NameLists
 from codegen.reports.phrases import Code, Phrase, capitalised
@@ -14,8 +14,12 @@ _Block: TypeAlias = list[str]
 """Lines with no empty one between them."""
 
 
+def _name(name: Code) -> str:
+    return markup.link(code(name.text), name.url) if name.url else code(name.text)
+
+
 def _phrase(phrase: Phrase) -> str:
-    return "".join(code(part.text) if isinstance(part, Code) else text(part) for part in phrase)
+    return "".join(_name(part) if isinstance(part, Code) else text(part) for part in phrase)
 
 
 def _sentences(phrases: Sequence[Phrase]) -> str:
@@ -64,7 +68,7 @@ def _entry(item: Item, group: Entries, heading: str) -> Iterator[str]:
         yield f"  - In Python: {_phrase(in_python)}"
     if proof := wording.witness(change):
         yield f"  - Witness: {text(proof.claim)} {code(proof.value)}"
-    yield from (f"  - {text(detail)}" for detail in details.of(change))
+    yield from (f"  - {_phrase(detail)}" for detail in item.details)
 
 
 def _name_lists(lists: NameLists, heading: str) -> Iterator[_Block]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from urllib.parse import quote
 
 from codegen.errors import printable
 
@@ -25,6 +26,11 @@ def code(value: str) -> str:
 def codes(values: Iterable[str]) -> str:
     """Write a list of names."""
     return ", ".join(map(code, values))
+
+
+def link(label: str, url: str) -> str:
+    """Link a label that is already escaped."""
+    return f"[{label}]({quote(url, safe=':/#')})"
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:

@@ -12,9 +12,6 @@ from codegen.reports import keys
 from codegen.reports.keys import Keys
 from codegen.reports.phrases import Code, Phrase, joined, names
 
-_MOST_METHODS = 5
-_MOST_KEYS = 4
-
 
 class _Message(NamedTuple):
     """A method's request or notification, or its result."""
@@ -67,7 +64,7 @@ def _where(report: Report, side: str, part: str, methods: Sequence[str]) -> Phra
     every = {message.method for message in written if message.part == part}
     if len(methods) > 1 and every <= set(methods):
         return (f"In every {part}",)
-    listed = names(sorted(methods), _MOST_METHODS)
+    listed = names(sorted(methods))
     if part != "result":
         return ("In ", *listed)
     return ("In the result of " if len(methods) == 1 else "In the results of ", *listed)
@@ -81,9 +78,9 @@ def _what(paths: Sequence[Keys]) -> Phrase:
     phrases = []
     for parent, last_keys in by_parent.items():
         if parent and not all(map(keys.is_plain, last_keys)):
-            phrases.append((Code(keys.written(parent)), " with ", *names(last_keys, _MOST_KEYS)))
+            phrases.append((Code(keys.written(parent)), " with ", *names(last_keys)))
         else:
-            phrases.append(names((keys.written((*parent, key)) for key in last_keys), _MOST_KEYS))
+            phrases.append(names(keys.written((*parent, key)) for key in last_keys))
     return joined(phrases, "; ")
 
 

@@ -9,6 +9,7 @@ from codegen.diff.edits.lifecycle import Deprecated
 from codegen.diff.edits.methods import MethodAdded, MethodNowEmbedded, MethodRemoved
 from codegen.diff.judge.rules import HEADINGS, rules
 from codegen.protocol import conventions
+from codegen.reports import details
 from codegen.reports.phrases import Phrase, count, names
 from codegen.sources import pins
 
@@ -28,9 +29,10 @@ class Item:
     """A change, with those that merely follow from it."""
 
     change: Change
-    folded: list[Change] = field(default_factory=list)
-    provider: str | None = None
+    details: Sequence[Phrase]
+    provider: str | None
     """The pinned extension that has a removed method now."""
+    folded: list[Change] = field(default_factory=list)
 
 
 class MethodTable(NamedTuple):
@@ -73,13 +75,17 @@ def provider(report: Report, change: Change) -> str | None:
     return next((e.identifier for e in entries if change.edit.method.name in e.senders), None)
 
 
+def _item(report: Report, change: Change) -> Item:
+    return Item(change, details.of(report, change), provider(report, change))
+
+
 def items(report: Report) -> list[Item]:
     """Fold each change under its cause. One that is worse than its cause stands by itself."""
     causes: dict[Cause, Item] = {}
     found = []
     for change in report.changes:
         if change.cause is None:
-            found.append(Item(change, provider=provider(report, change)))
+            found.append(_item(report, change))
             causes.setdefault(change.as_cause, found[-1])
     for change in report.changes:
         if change.cause is None:
@@ -88,7 +94,7 @@ def items(report: Report) -> list[Item]:
         if cause and change.severity.rank >= cause.change.severity.rank:
             cause.folded.append(change)
         else:
-            found.append(Item(change))
+            found.append(_item(report, change))
     return found
 
 

@@ -10,6 +10,8 @@ class Code:
     """A name or a value from a schema."""
 
     text: str
+    url: str | None = None
+    """Where the specification describes it. Only the formats that have links show this."""
 
 
 Phrase: TypeAlias = tuple[str | Code, ...]

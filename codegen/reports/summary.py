@@ -1,7 +1,7 @@
 """The first screen of a report: what went, what came, what to send, and what is deprecated."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from codegen.diff.changes import Change, Report, Scope
 from codegen.diff.edits import fields, methods, types
@@ -11,13 +11,10 @@ from codegen.diff.side import Side
 from codegen.model.spelling import spell
 from codegen.model.types import Ref, Union, references
 from codegen.protocol import conventions
-from codegen.reports import obligations, outline
+from codegen.reports import links, obligations, outline
 from codegen.reports.outline import Item
 from codegen.reports.phrases import Code, Phrase, names
 
-_MOST_METHODS = 12
-_MOST_NAMES = 3
-_MOST_STATEMENTS = 4
 _OF_METHODS = (
     methods.MethodRemoved,
     methods.SenderRemoved,
@@ -48,8 +45,8 @@ def _statement(text: Phrase, changes: Sequence[Change]) -> Statement:
     return Statement(text, tuple(sorted({role for change in changes for role in change.roles})))
 
 
-def _paths(changes: Sequence[Change], most: int = _MOST_METHODS) -> Phrase:
-    return names((change.path for change in changes), most)
+def _paths(changes: Sequence[Change]) -> Phrase:
+    return names(change.path for change in changes)
 
 
 def _with_edit(found: Sequence[Item], *kinds: type) -> list[Change]:
@@ -84,7 +81,7 @@ def _carriers(report: Report, embedded: Sequence[Change]) -> list[str]:
 def _moved(report: Report, found: Sequence[Item]) -> Iterator[Statement]:
     if embedded := _with_edit(found, methods.MethodNowEmbedded):
         carriers = _carriers(report, embedded)
-        where = (" (of ", *names(carriers, _MOST_NAMES), ")") if carriers else ()
+        where = (" (of ", *names(carriers), ")") if carriers else ()
         verb = "travels" if len(embedded) == 1 else "travel"
         yield _statement((*_paths(embedded), f" now {verb} only inside results", *where), embedded)
     if freed := _with_edit(found, methods.MethodNoLongerEmbedded):
@@ -135,7 +132,7 @@ def _deprecated(report: Report) -> Iterator[Statement]:
             by_terms.setdefault(_terms(change), []).append(method or _feature(change))
     for terms, features in by_terms.items():
         methods_first = sorted(features, key=lambda name: (name not in whole, name))
-        yield Statement((*names(methods_first, _MOST_METHODS), terms), conventions.SENDERS)
+        yield Statement((*names(methods_first), terms), conventions.SENDERS)
 
 
 def _things(side: Side, change: Change) -> list[str]:
@@ -155,7 +152,7 @@ def _things(side: Side, change: Change) -> list[str]:
 def _in_messages(side: Side, changes: Sequence[Change]) -> Iterator[Statement]:
     if changes:
         things = (thing for change in changes for thing in _things(side, change))
-        yield _statement(names(things, _MOST_NAMES), changes)
+        yield _statement(names(things), changes)
 
 
 def _other_breaks(found: Sequence[Item]) -> Iterator[Statement]:
@@ -163,20 +160,11 @@ def _other_breaks(found: Sequence[Item]) -> Iterator[Statement]:
     told = (*_OF_METHODS, *_REMOVALS, *_ADDITIONS, fields.FieldNowRequired)
     breaks = (item.change for item in found if item.change.is_breaking)
     if changes := [change for change in breaks if not isinstance(change.edit, told)]:
-        yield _statement(_paths(changes, _MOST_NAMES), changes)
-
-
-def _limited(statements: Iterator[Statement]) -> list[Statement]:
-    listed = list(statements)
-    if len(listed) <= _MOST_STATEMENTS + 1:
-        return listed
-    rest = listed[_MOST_STATEMENTS:]
-    roles = tuple(sorted({role for statement in rest for role in statement.roles}))
-    return [*listed[:_MOST_STATEMENTS], Statement((f"and {len(rest)} more, below",), roles)]
+        yield _statement(_paths(changes), changes)
 
 
 def topics(report: Report) -> list[Topic]:
-    """Return the summary. A schema that has no methods gets none."""
+    """Return the summary, which leaves nothing out. A schema that has no methods gets none."""
     if not (report.old_methods or report.new_methods):
         return []
     found = [item for item in outline.items(report) if item.change.scope is Scope.WIRE]
@@ -194,5 +182,9 @@ def topics(report: Report) -> list[Topic]:
         "New in messages": _in_messages(new, additions),
         "Other breaks": _other_breaks(found),
     }
-    every = (Topic(title, _limited(each)) for title, each in statements.items())
+    addresses = links.pages(report)
+    every = (
+        Topic(title, [replace(one, text=links.linked(one.text, addresses)) for one in each])
+        for title, each in statements.items()
+    )
     return [topic for topic in every if topic.statements]

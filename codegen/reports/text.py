@@ -6,7 +6,7 @@ from typing import TypeAlias, assert_never
 
 from codegen.diff.changes import Change, Report, Severity
 from codegen.errors import printable
-from codegen.reports import details, outline, summary, wording
+from codegen.reports import outline, summary, wording
 from codegen.reports.outline import Entries, Group, Item, MethodTable, NameLists
 from codegen.reports.phrases import capitalised, joined, names, plain
 
@@ -16,6 +16,7 @@ Line: TypeAlias = list[tuple[str, str]]
 _COLOURS = {Severity.BREAKING: "red", Severity.REVIEW: "yellow", Severity.COMPATIBLE: "green"}
 _WIDTH = 100
 _FOLDED_SHOWN = 1
+_HEIRS_SHOWN = 4
 
 
 def _style(change: Change) -> str:
@@ -69,7 +70,7 @@ def _entry(item: Item, group: Entries, heading: str) -> Iterator[Line]:
     change = item.change
     indent = 4 if group.title else 2
     inner = indent + 4
-    notes = wording.effects(change, with_reach=not group.names_methods)
+    notes = wording.effects(change, with_reach=not group.names_methods, most=_HEIRS_SHOWN)
     notes += wording.folded(item, _FOLDED_SHOWN)
     yield [
         (" " * indent + change.path, _style(change)),
@@ -81,8 +82,8 @@ def _entry(item: Item, group: Entries, heading: str) -> Iterator[Line]:
         yield from _indented(plain(remark), inner)
     if proof := wording.witness(change):
         yield [(f"{' ' * inner}{proof.claim} ", "dim"), (proof.value, "cyan")]
-    for detail in details.of(change):
-        yield from _indented(detail, inner, "dim")
+    for detail in item.details:
+        yield from _indented(plain(detail), inner, "dim")
 
 
 def _name_lists(lists: NameLists, heading: str) -> Iterator[Line]:

@@ -17,7 +17,6 @@ BLIND_SPOTS = (
     "specification's prose gives. Read its changelog too."
 )
 _SCOPES = {Scope.WIRE: "on the wire", Scope.POLICY: "against policy", Scope.PYTHON: "in Python"}
-_HEIRS_SHOWN = 4
 _ITEMS_SHOWN = 4
 _LONGEST_STRING = 60
 _LONGEST_WITNESS = 300
@@ -135,13 +134,13 @@ def breaks(change: Change) -> list[Phrase]:
     return [(f"{verb} old {' and '.join(change.harm.peers)}",)]
 
 
-def effects(change: Change, *, with_reach: bool = True) -> list[Phrase]:
-    """Return whom a change breaks, and where it shows."""
+def effects(change: Change, *, with_reach: bool = True, most: int | None = None) -> list[Phrase]:
+    """Return whom a change breaks, and where it shows. `most` limits the heirs that it names."""
     said = breaks(change)
     if with_reach:
         said += reach(change)
     if change.place.heirs:
-        said.append(("inherited by ", *names(change.place.heirs, _HEIRS_SHOWN)))
+        said.append(("inherited by ", *names(change.place.heirs, most)))
     return said
 
 

@@ -230,9 +230,10 @@ def test_a_rename_inside_a_link_changes_no_requirement():
 
 
 def test_a_must_on_a_new_field_is_for_review():
-    (change,) = shown(labelled("must-on-new-field-unseen"))
+    report = labelled("must-on-new-field-unseen")
+    (change,) = shown(report)
     assert (change.rule, change.severity) == ("field-added", "review")
-    assert details.of(change) == ["+ Servers MUST NOT bake unless this is present."]
+    assert details.of(report, change) == [("+ Servers MUST NOT bake unless this is present.",)]
     case = support.finding("must-on-new-field-unseen")
     (permission,) = shown(compared(case["old"], case["new"].replace("MUST NOT", "MAY")))
     assert permission.severity == "compatible"
@@ -251,9 +252,10 @@ def test_the_first_result_type_of_a_method():
 def test_a_first_result_type_that_requires_nothing_is_compatible():
     case = support.finding("first-result-type-for-a-method")
     new = case["new"].replace("_meta: OrderMeta", "slot?: OrderMeta")
-    (change,) = shown(compared(case["old"], new))
+    report = compared(case["old"], new)
+    (change,) = shown(report)
     assert (change.rule, change.severity) == ("result-type-added", "compatible")
-    assert details.of(change) == ["OrderResult.slot: new optional field (OrderMeta)"]
+    assert details.of(report, change) == [("OrderResult.slot: new optional field (OrderMeta)",)]
 
 
 def test_an_error_that_is_gone_is_a_wire_break():

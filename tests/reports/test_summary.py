@@ -1,5 +1,8 @@
 """The first screen of a report."""
 
+import json
+import re
+
 import pytest
 
 from codegen.diff.run import diff
@@ -41,6 +44,7 @@ def test_the_first_screen_tells_the_story_of_the_stateless_revision(cli, name):
     lines = cli("diff", "2025-11-25", "2026-07-28", "--format", name).out.splitlines()[:24]
     if name == "text":
         assert max(map(len, lines[1:])) <= 100
+    lines = [re.sub(r"\[(`[^`]*`)\]\(.*?\)", r"\1", line) for line in lines]
     words = " ".join(lines).replace(":**", "").replace("`", "").replace(" - ", " ").split()
     assert [fact for fact in FIRST_SCREEN if fact not in " ".join(words)] == []
 
@@ -74,3 +78,47 @@ def test_a_deprecated_method_stands_for_its_types():
     request = '{0} export interface EatRequest {{ method: "eat"; fork: Fork }} {0} export interface Fork {{ tines: 4 }}'
     old, new = (shop(union="| EatRequest", more=request.format(each)) for each in ("", tag))
     assert topics(old, new) == {"Deprecated": ["eat (SEP-1; may be removed from 2028-01-01)"]}
+
+
+SITE = "https://modelcontextprotocol.io/specification"
+
+
+def test_the_summary_is_complete_and_links_to_the_specification(cli):
+    markdown, html = (
+        cli("diff", "2025-11-25", "2026-07-28", "--format", name).out
+        for name in ("markdown", "html")
+    )
+    first_screen = markdown.partition("\n## ")[0]
+    assert not re.search(r"and \d+ more", markdown + html)
+    for name, page in {
+        "server/discover": "2026-07-28/schema#discoverrequest",
+        "ping": "2025-11-25/schema#pingrequest",
+        "Tool.execution": "2025-11-25/schema#tool",
+        "ServerCapabilities.tasks": "2025-11-25/schema#servercapabilities",
+        "ServerCapabilities.extensions": "2026-07-28/schema#servercapabilities",
+    }.items():
+        assert f"[`{name}`]({SITE}/{page})" in first_screen
+        assert f'<a href="{SITE}/{page}"><code>{name}</code></a>' in html
+
+
+def test_a_changed_requirement_of_a_snapshot_links_to_both_pages(cli):
+    def report(name):
+        return cli("diff", "2025-11-25", "2026-07-28", "--format", name).out
+
+    pages = [f"{SITE}/{name}/schema#icon" for name in ("2025-11-25", "2026-07-28")]
+    (change,) = (c for c in json.loads(report("json"))["changes"] if c["path"] == "Icon.src")
+    assert [line.split()[-1] for line in change["details"]] == pages
+    for name, form in {"text": "{}", "github": "{}", "markdown": "]({})", "html": '"{}"'}.items():
+        assert all(form.format(page) in report(name) for page in pages)
+
+
+def test_a_snapshot_of_another_protocol_gives_the_lines_to_read(cli):
+    for name, verb in (("old", "MAY"), ("new", "MUST")):
+        support.write(f"{name}.ts", f"\n/** Cooks {verb} rinse it. */\nexport type Pot = 1")
+    cli("generate", "old.ts", "new.ts", "--out", "wire")
+    (change,) = json.loads(cli("diff", "wire/old", "new.ts", "--format", "json").out)["changes"]
+    assert change["details"] == [
+        "+ Cooks MUST rinse it.",
+        "Read old in the comment above line 3 of its schema",
+        "Read new in the comment above line 3 of its schema",
+    ]
