@@ -1,6 +1,7 @@
 """The commands of the diff: `diff` and `explain`."""
 
 import sys
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -131,7 +132,7 @@ def diff(
     **flags: Any,
 ) -> None:
     """Say what changed between two revisions, who breaks, and prove it."""
-    from codegen.diff.judge import accept, roles
+    from codegen.diff.judge import accept, expedited, roles
     from codegen.pipeline import comparing
     from codegen.reports.phrases import count
 
@@ -141,6 +142,7 @@ def diff(
             options.checked_identifier(identifier)
     loader = options.loader(fail_on=_scopes(fail_on), **flags)
     entries = _accepted(loader.settings.accept, write_accept)
+    loader.settings = replace(loader.settings, accept=loader.settings.accept or write_accept)
     date = release_date.date().isoformat() if release_date else None
     request = comparing.Request(old, new, baseline, date, extension_id, old_extension_id, core)
     whole, located = comparing.compare(loader, request)
@@ -151,6 +153,9 @@ def diff(
         added = accept.entries_for(report, reason)
         accepting.add(write_accept, added)
         console.say(f"{write_accept}: {count(len(added), 'more break')} accepted")
+        if any(entry.rule == expedited.RULE for entry in added):
+            # An approved early removal changes the dates in the report.
+            whole, _ = comparing.compare(replace(loader, say=lambda _: None), request)
         report = roles.select(accept.apply(whole, [*entries, *added]), role)
     _print(report, format, located, loader.settings.file)
     if report.failures(loader.settings.fail_on):

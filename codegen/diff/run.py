@@ -19,7 +19,7 @@ from codegen.diff.judge.findings import Finding
 from codegen.diff.judge.timeline import Releases, Timeline
 from codegen.diff.side import Side
 from codegen.model.schema import Schema
-from codegen.protocol.extensions import ExtensionVersions, is_official
+from codegen.protocol.extensions import ExtensionVersions
 
 
 def _findings(
@@ -56,8 +56,8 @@ def diff(
         changes = [finding.change for finding in found]
     else:
         changes = policy.judge(found, timeline, is_extension=extension is not None)
-    needs_sep = extension is None or is_official(extension.new.identifier)
-    changes += deprecations.judge(old, new, alignment, timeline, needs_sep=needs_sep)
+    identifier = extension.new.identifier if extension else None
+    changes += deprecations.judge(old, new, alignment, timeline, identifier)
     changes = roles.assign(experimental.lower(old, changes))
     changes = [fingerprints.stamped(change, old.schema, new.schema) for change in changes]
     if extension:

@@ -28,6 +28,8 @@ class DeprecatedTag:
     removed_with: str | None = None
     """Another SEP, whose removal this one is tied to."""
     values: tuple[Scalar, ...] = ()
+    expedited: bool = False
+    """Whether an accept file approves the early removal that the tag gives."""
 
 
 @dataclass(frozen=True, slots=True)

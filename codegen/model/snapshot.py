@@ -19,8 +19,8 @@ FORMAT = 1
 _NAMES = {**vars(shapes), **vars(declarations)}
 # Readers of format 1 refuse a key inside a declaration that they do not know, but skip one at the
 # top of the file. So `computed_from` and `musts` are stored there. `core_name` is stored as a
-# part of the name.
-_NOT_STORED_IN_PLACE = ("prose", "core_name", "computed_from", "musts")
+# part of the name, and `expedited` is for the accept file to say.
+_NOT_STORED_IN_PLACE = ("prose", "core_name", "computed_from", "musts", "expedited")
 
 
 @cache

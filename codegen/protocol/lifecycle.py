@@ -1,6 +1,7 @@
 """The feature lifecycle of SEP-2596: since when a feature is deprecated, and until when it stays."""
 
 import calendar
+import datetime
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -8,6 +9,9 @@ from typing import NamedTuple
 from codegen.model.schema import DeprecatedTag, Doc, Object, Schema
 from codegen.model.types import Array, Literal, Ref, Scalar, Type
 from codegen.protocol import conventions
+
+SHORTEST_NOTICE_DAYS = 90
+"""Not even a removal that is expedited for security may come sooner after its deprecation."""
 
 
 class Subject(NamedTuple):
@@ -30,6 +34,8 @@ class Deprecation:
     advice: str | None = None
     scheduled: bool = False
     url: str | None = None
+    opened: str | None = None
+    """The day from which its window counts."""
 
     def covers(self, values: Sequence[Scalar]) -> bool:
         """Tell whether it deprecates all of these values. No values means the whole feature."""
@@ -74,12 +80,25 @@ def add_months(date: str, months: int) -> str:
     return f"{year:04}-{month:02}-{min(day, last_day):02}"
 
 
+def shortest_notice(opened: str) -> str:
+    """Return the first day on which an expedited removal is allowed."""
+    # `add_months` brings a day such as February 30, which a name may give, into the calendar.
+    day = datetime.date.fromisoformat(add_months(opened, 0))
+    return str(day + datetime.timedelta(days=SHORTEST_NOTICE_DAYS))
+
+
+def early_removal(tag: DeprecatedTag, opened: str) -> str | None:
+    """Return the day of removal that a tag gives, if that is within the twelve months."""
+    day = latest(tag.until, add_months(opened, tag.months) if tag.months else None)
+    return day if day and day < add_months(opened, conventions.DEPRECATION_MONTHS) else None
+
+
 def latest(*dates: str | None) -> str | None:
     """Return the latest of the dates that are known."""
     return max((date for date in dates if date), default=None)
 
 
-def _tagged(schema: Schema) -> Iterator[tuple[str, Subject, Doc]]:
+def tagged(schema: Schema) -> Iterator[tuple[str, Subject, Doc]]:
     """Yield each deprecated feature. An inherited field counts where it was written."""
     declared = {declaration.path for declaration in schema.declarations.values()}
     for declaration in schema.own():
@@ -96,7 +115,7 @@ def _tagged(schema: Schema) -> Iterator[tuple[str, Subject, Doc]]:
 
 def continued(old: Schema, known: Records, new: Schema, follow: Follow) -> dict[str, Deprecation]:
     """For each tagged feature of `new`, find the record that it had among those of `old`."""
-    features = {subject: feature for feature, subject, _ in _tagged(new)}
+    features = {subject: feature for feature, subject, _ in tagged(new)}
     found = {feature: known[feature] for feature in features.values() if feature in known}
     if len(found) < len(features):
         for record in known.values():
@@ -115,39 +134,49 @@ def _is_scheduled(schema: Schema, since: str | None, *, is_new: bool) -> bool:
     return is_new or since is None or (last_release is not None and since > last_release)
 
 
-def _window_end(start: str, tag: DeprecatedTag) -> str:
-    """Return the day on which a window closes: after twelve months, or the more that a tag asks."""
-    return add_months(start, max(tag.months or 0, conventions.DEPRECATION_MONTHS))
+def _window_end(opened: str, tag: DeprecatedTag, promised: str | None) -> str | None:
+    """Return the day on which a window closes.
+
+    That is after twelve months, or the more that the tag or an earlier one has promised, unless
+    the removal is expedited.
+    """
+    if tag.expedited and (early := early_removal(tag, opened)):
+        return latest(early, shortest_notice(opened))
+    months = max(tag.months or 0, conventions.DEPRECATION_MONTHS)
+    return latest(add_months(opened, months), promised, tag.until)
 
 
 def records(schema: Schema, earlier: Records | None = None) -> Records:
     """Read a schema's tags. `earlier` has their records in the release before, if it is known."""
     found: dict[str, Deprecation] = {}
     removed_with = {}
-    for feature, subject, doc in _tagged(schema):
+    for feature, subject, doc in tagged(schema):
         tag = doc.deprecated
         if tag is None or feature in found:
             continue
         last = earlier.get(feature) if earlier else None
         if last and last.covers(tag.values):
-            since = start = tag.since or last.since
+            since = tag.since or last.since
+            start = latest(since, last.opened)
             promised = last.earliest_removal
         else:
             since = tag.since or schema.date
             start = since if earlier is None else latest(since, schema.date)
             promised = None
         scheduled = _is_scheduled(schema, since, is_new=earlier is not None and last is None)
-        end = _window_end(start, tag) if start and not scheduled else None
+        opened = None if scheduled else start
+        end = _window_end(opened, tag, promised) if opened else latest(promised, tag.until)
         found[feature] = Deprecation(
             feature,
             subject,
             since=since,
             sep=tag.sep,
-            earliest_removal=latest(end, promised, tag.until),
+            earliest_removal=end,
             values=tag.values,
             advice=doc.prose.advice or None,
             scheduled=scheduled,
             url=conventions.specification_url(schema, "deprecated"),
+            opened=opened,
         )
         if tag.removed_with:
             removed_with[feature] = tag.removed_with

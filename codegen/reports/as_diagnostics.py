@@ -39,7 +39,12 @@ class _Note(NamedTuple):
 def _single(item: Item) -> _Note:
     change = item.change
     said: list[Phrase] = [(f"{change.path}: {change.message}",)]
-    said += [*wording.effects(change), *wording.remarks(item), *wording.folded(item, _FOLDED_SHOWN)]
+    said += [
+        *wording.effects(change, most=_FOLDED_SHOWN),
+        *wording.remarks(item),
+        *wording.folded(item, _FOLDED_SHOWN),
+    ]
+    said += item.details
     if proof := wording.witness(change):
         said.append((" ".join(proof),))
     return _Note(change, plain(joined(said, "; ")))
@@ -110,11 +115,11 @@ def _place(report: Report, change: Change, file: Path | None) -> Place | None:
 
 def _diagnostic(note: _Note, place: Place | None) -> Diagnostic:
     change = note.change
-    advice = (
-        f"`mcp-typegen explain {change.rule}` shows an example. "
-        "If the change is intended, record it with `mcp-typegen diff --write-accept`."
-    )
-    rule = Rule(change.rule, rules()[change.rule].summary, advice)
+    record = rules()[change.rule]
+    advice = f"`mcp-typegen explain {record.id}` shows an example."
+    if record.can_be_accepted:
+        advice += " If the change is intended, record it with `mcp-typegen diff --write-accept`."
+    rule = Rule(record.id, record.summary, advice)
     title = f"{change.rule} ({change.scope})"
     identity = f"{change.path} {change.fingerprint}"
     return Diagnostic(rule, note.level, place, note.message, title, identity)

@@ -155,7 +155,7 @@ def as_markdown(registry: Registry) -> str:
 
 def _record_as_json(record: Deprecation, extension: str | None) -> dict[str, object]:
     data = dataclasses.asdict(record)
-    del data["subject"]
+    del data["subject"], data["opened"]
     return data | {"extension": extension}
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from codegen.model.schema import DeprecatedTag
 from codegen.protocol.lifecycle import Deprecation
 
 
@@ -11,6 +12,8 @@ class Deprecated:
     """A feature is newly deprecated, or its deprecation covers more or starts anew."""
 
     record: Deprecation
+    early: DeprecatedTag | None = None
+    """The tag, where the edit is that it gives a removal within the twelve months."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from codegen.diff.changes import Acceptance, Cause, Change, Report
-from codegen.diff.judge import older_entries
+from codegen.diff.judge import expedited, older_entries
 from codegen.diff.judge.rules import rules
 from codegen.errors import suggest
 from codegen.toml_reader import Table
@@ -33,8 +33,9 @@ def read(path: Path) -> list[Acceptance]:
 
 
 def _keys(change: Change) -> list[_Key]:
-    """Return the keys of the entries that name a change, the more exact one first."""
-    return [(change.rule, change.path, change.fingerprint), (change.rule, change.path, None)]
+    """Return the keys of the entries that name a change, the more exact ones first."""
+    known = change.fingerprint, older_entries.fingerprint(change), None
+    return [(change.rule, change.path, fingerprint) for fingerprint in known]
 
 
 def _first_if_all(reasons: Iterable[str | None]) -> str | None:
@@ -44,6 +45,8 @@ def _first_if_all(reasons: Iterable[str | None]) -> str | None:
 
 def _own_reason(change: Change, reasons: dict[_Key, str]) -> str | None:
     """Find the entry that names a change, or else older entries for all its pieces."""
+    if not rules()[change.rule].can_be_accepted:
+        return None
     for key in _keys(change):
         if key in reasons:
             return reasons[key]
@@ -71,16 +74,22 @@ def apply(report: Report, entries: Sequence[Acceptance]) -> Report:
         return report
     present = {key for change in report.changes for key in _keys(change)}
     present |= {(*name, None) for c in report.changes for name, _ in older_entries.pieces(c)}
-    unmatched = (e for e in entries if (e.rule, e.path, e.fingerprint) not in present)
+    unmatched = (
+        entry
+        for entry in entries
+        if (entry.rule, entry.path, entry.fingerprint) not in present
+        and not any(expedited.is_approval(entry, side) for side in (report.old, report.new))
+    )
     return replace(report, changes=_mark(report.changes, entries), unmatched=tuple(unmatched))
 
 
 def entries_for(report: Report, reason: str) -> list[Acceptance]:
-    """Return the fewest entries that accept all of a report's remaining breaks."""
+    """Return the fewest entries that accept all the remaining breaks that can be accepted."""
 
     def entries(changes: Iterable[Change]) -> list[Acceptance]:
         breaks = (c for c in changes if c.is_breaking and not c.excuses.accepted)
-        return [Acceptance(c.rule, c.path, reason, c.fingerprint) for c in breaks]
+        allowed = (c for c in breaks if rules()[c.rule].can_be_accepted)
+        return [Acceptance(c.rule, c.path, reason, c.fingerprint) for c in allowed]
 
     causes = entries(change for change in report.changes if change.cause is None)
     return list(dict.fromkeys([*causes, *entries(_mark(report.changes, causes))]))

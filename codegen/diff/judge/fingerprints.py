@@ -12,7 +12,7 @@ from dataclasses import replace
 from codegen import text
 from codegen.diff.changes import Change
 from codegen.diff.edits import Edit, fields, lifecycle, methods, python, types
-from codegen.model.schema import Field, Schema
+from codegen.model.schema import DeprecatedTag, Field, Schema
 from codegen.model.spelling import spell
 from codegen.model.types import Type, union
 
@@ -46,6 +46,11 @@ def _names(members: Iterable[Field]) -> list[str]:
     return [member.name for member in members]
 
 
+def facts_of_early_removal(tag: DeprecatedTag) -> object:
+    """Return what an approval of an early removal is tied to. A later release can tell it too."""
+    return tag.until, tag.months, tag.values
+
+
 def _facts(edit: Edit, old: Schema, new: Schema) -> object:
     """Return what tells an edit from the others of its rule at its path."""
     if isinstance(edit, _ABOUT_SOME_ARMS):
@@ -70,6 +75,8 @@ def _facts(edit: Edit, old: Schema, new: Schema) -> object:
             return edit.old, edit.new
         case python.ConstantChanged():
             return edit.old.value, edit.new.value
+        case lifecycle.Deprecated(early=DeprecatedTag() as tag):
+            return facts_of_early_removal(tag)
         case lifecycle.Deprecated(record):
             return record.since, record.values
     # The other edits are told apart by the names and codes in them, if there are any.

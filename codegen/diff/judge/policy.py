@@ -10,10 +10,11 @@ from codegen.diff.edits.methods import SenderRemoved
 from codegen.diff.edits.types import TypeEdit
 from codegen.diff.judge.findings import Finding, Removal, change
 from codegen.diff.judge.timeline import Timeline
-from codegen.protocol import conventions
+from codegen.protocol import conventions, lifecycle
 from codegen.protocol.lifecycle import Deprecation, Records
 
 _UNANNOUNCED, _TOO_EARLY = "removed-without-deprecation", "removed-too-early"
+SHORT_NOTICE = "notice-under-ninety-days"
 
 
 def _enclosing_paths(path: str) -> Iterator[str]:
@@ -62,7 +63,7 @@ def _verdict(
     return replace(verdict, severity=severity, reach=reach, roles=made.roles, parts=made.parts)
 
 
-def _judge(finding: Finding, timeline: Timeline, *, needs_notice: bool) -> Iterator[Change]:
+def _judge(finding: Finding, timeline: Timeline, *, is_extension: bool) -> Iterator[Change]:
     """Yield a removing change, and after it the verdict against it, if there is one."""
     made, date = finding.change, timeline.date
     records = {each: _announcement(each, timeline.old_records) for each in finding.removals}
@@ -77,7 +78,19 @@ def _judge(finding: Finding, timeline: Timeline, *, needs_notice: bool) -> Itera
         yield replace(made, excuses=Excuses(notes=(note,)))
         return
     yield made
-    if unannounced and needs_notice:
+    floors = {
+        removal: lifecycle.shortest_notice(record.opened)
+        for removal, record in records.items()
+        if record and record.opened and not is_extension
+    }
+    if rushed := [removal for removal, floor in floors.items() if date and date < floor]:
+        message = (
+            f"{_what_went(made, rushed)} on {date}, but even an expedited removal must wait "
+            f"until {max(floors.values())}"
+        )
+        yield _verdict(made, SHORT_NOTICE, message)
+        waiting = [removal for removal in waiting if removal not in rushed]
+    if unannounced and not is_extension:
         message = f"{_what_went(made, unannounced)} without having been deprecated in a release"
         yield _verdict(made, _UNANNOUNCED, message)
     elif undated:
@@ -101,7 +114,7 @@ def _before_policy(count: int, date: str) -> Change:
 def judge(findings: Sequence[Finding], timeline: Timeline, *, is_extension: bool) -> list[Change]:
     """Return the findings' changes, with the policy's verdict on each removal among them.
 
-    An extension need not announce a removal, because any removal costs it its identifier.
+    An extension need give no notice of a removal, because any removal costs it its identifier.
     """
     changes = []
     exempt = 0
@@ -113,7 +126,7 @@ def judge(findings: Sequence[Finding], timeline: Timeline, *, is_extension: bool
             changes.append(finding.change)
             exempt += 1
         else:
-            changes += _judge(finding, timeline, needs_notice=not is_extension)
+            changes += _judge(finding, timeline, is_extension=is_extension)
     if date and exempt and not is_extension:
         changes.append(_before_policy(exempt, date))
     return changes

@@ -28,6 +28,7 @@ class Rule:
     names: tuple[str, ...] = ("old", "new")
     """What the example's sides are called, where their dates matter."""
     extension_id: str | None = None
+    can_be_accepted: bool = True
 
 
 @cache

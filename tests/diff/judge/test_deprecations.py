@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from codegen.diff.run import diff
+from codegen.protocol.extensions import ExtensionVersions
 from tests import support
 
 BACKDATED = "As of 2025-06-18 (SEP-1)."
@@ -114,3 +115,14 @@ def test_a_pull_request_to_the_draft_cannot_backdate_a_tag(cli):
     for date, code in (("2026-07-28", 1), ("2026-12-01", 0)):
         support.write("schema/draft/schema.ts", pot(f"As of {date} (SEP-1)."))
         assert cli("diff", "main:schema/draft", "schema/draft").code == code
+
+
+def test_taking_a_tag_away_needs_a_sep():
+    def restored(**options):
+        sides = support.schema(pot("Since 2026-07-28 (SEP-1).")), support.schema(pot())
+        (change,) = diff(*sides, **options).changes
+        return change.rule, change.severity, "SEP that supersedes SEP-1" in change.message
+
+    assert restored() == ("restored", "review", True)
+    of_third_party = ExtensionVersions.of("com.example/pots")
+    assert restored(extension=of_third_party) == ("restored", "compatible", False)
