@@ -26,9 +26,7 @@ _PLAIN_DOCSTRING = re.compile(r'^ *"""\w[ !#-\[\]-~]*[\w.]"""$', re.MULTILINE | 
 @lru_cache(maxsize=4096)
 def _formatted(before: str, statement: str, after: str) -> str:
     """Format a statement between the lines that it needs to be a module."""
-    # `format_str` formats its own output once more, which adds an eighth to a run. That only
-    # matters to layouts which these statements do not have, as the tests of this module check.
-    whole = black._format_str_once(f"{before}{statement}\n{after}", mode=_MODE)
+    whole = black.format_str(f"{before}{statement}\n{after}", mode=_MODE)
     return whole.removeprefix(before).removesuffix(f"\n{after}")
 
 
