@@ -7,7 +7,7 @@ import contextlib
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -43,25 +43,14 @@ class Manifest:
             files.update(part.files)
         return files
 
-    def agrees_with(self, other: "Manifest") -> bool:
-        """Tell whether both record the same output. One version may lack options of the other."""
-        shared = self.options.keys() & other.options.keys()
-        same_options = all(self.options[name] == other.options[name] for name in shared)
-        return same_options and self.parts == other.parts
-
     def dumps(self) -> str:
         """Return the manifest's text."""
-        # Version 0.1.0 needs a "key" in each part. An empty one makes it write the part again.
-        parts = {
-            name: {"key": "", "sources": part.sources, "files": part.files}
-            for name, part in self.parts.items()
-        }
         data = {
             "format": FORMAT,
             "tool": "mcp-typegen",
             "version": __version__,
             "options": self.options,
-            "parts": parts,
+            "parts": {name: asdict(part) for name, part in self.parts.items()},
         }
         return json.dumps(data, indent=2, sort_keys=True) + "\n"
 

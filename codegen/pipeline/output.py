@@ -109,8 +109,8 @@ class Planner:
         update = Update(folder)
         _plan_writes(update, wanted, before.files)
         _plan_removals(update, before, after)
-        # Another version of the tool words the same record differently, which is no drift.
-        passes_check = self.check and before.agrees_with(after)
+        # The tool's version is in the manifest too, but another version alone is no drift.
+        passes_check = self.check and before == after
         if not passes_check and read_output(folder / manifest.FILE) != after.dumps():
             update.changes[manifest.FILE] = after.dumps()
             if (folder / manifest.FILE).is_dir():

@@ -84,7 +84,6 @@ def test_a_cache_that_cannot_be_written_only_costs_time(generate):
 def test_the_manifest_of_another_version_passes_the_check(generate):
     current = MANIFEST.read_text()
     released = json.loads(current) | {"version": "0.1.0"}
-    del released["options"]["base-class"]
     for part in released["parts"].values():
         part["key"] = "5e" * 32
     MANIFEST.write_text(json.dumps(released))
