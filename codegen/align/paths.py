@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from codegen.align.positions import Position, Step
 from codegen.align.view import WireView
-from codegen.model.schema import Declaration, Field, Object
+from codegen.model.schema import Declaration, Field
 from codegen.model.types import Map, Ref
 
 
@@ -34,9 +34,6 @@ def _edited_object(
     def seen(*fields: Field | None) -> list[object]:
         return [aspect(field) if field else None for field in fields]
 
-    def field_of(declaration: Declaration) -> Field | None:
-        return declaration.body.get(name) if isinstance(declaration.body, Object) else None
-
     before, after = at.old_field, at.new_field
     old_holder, new_holder = old.declaration(at.pair.old), new.declaration(at.pair.new)
     if is_other_instance(old_holder, new_holder):
@@ -52,7 +49,8 @@ def _edited_object(
     for path in candidates:
         old_base, new_base = old.by_path.get(path), new.by_path.get(path)
         if old_base and new_base:
-            if seen(field_of(old_base), field_of(new_base)) == seen(before, after):
+            in_bases = old.schema.members(old_base.name), new.schema.members(new_base.name)
+            if seen(*(each.get(name) for each in in_bases)) == seen(before, after):
                 return path
         elif new_base:
             if after and path == after.owner:
@@ -79,3 +77,9 @@ def at_index(old: WireView, new: WireView, at: Position, step: Step) -> Position
     if len(maps) == 1 and before != after:
         (path,) = maps
     return at.into(step, path)
+
+
+def enclosing(path: str) -> list[str]:
+    """Return a wire path, after the paths of all that hold it."""
+    keys = path.split(".")
+    return [".".join(keys[:length]) for length in range(1, len(keys) + 1)]

@@ -77,25 +77,12 @@ class WireView:
     @cached_property
     def carried(self) -> set[str]:
         """The declarations that some method's message or answer can contain."""
-        types = []
-        for method in self.methods.values():
-            types += [method.message, method.result, response(self.schema, method)]
-        return self.reach(union(types))
+        types = (self.types_of(method) for method in self.methods.values())
+        return self.schema.reach(references(union(types)))
 
-    @cached_property
-    def referenced(self) -> dict[str, set[str]]:
-        """For each declaration, those that it names."""
-        return {name: set(each.references()) for name, each in self.declarations.items()}
-
-    def reach(self, type_: Type, avoid: frozenset[str] = frozenset()) -> set[str]:
-        """Return the declarations that a type's values can contain, never entering `avoid`."""
-        reached = set(references(type_))
-        pending = list(reached)
-        for name in pending:
-            fresh = self.referenced[name] - reached - avoid
-            reached |= fresh
-            pending += fresh
-        return reached
+    def types_of(self, method: Method) -> Type:
+        """Return all that travels for a method: its message, its result and its response."""
+        return union([method.message, method.result, response(self.schema, method)])
 
     def declaration(self, type_: Type) -> Declaration | None:
         """Return what a type refers to, if it is a reference."""

@@ -49,7 +49,7 @@ class Side(WireView):
     @cached_property
     def records(self) -> Records:
         """The schema's own deprecations."""
-        return lifecycle.history([self.schema])[self.schema.name]
+        return lifecycle.records(self.schema)
 
     def site(self, name: str) -> Site:
         """Return a declaration as the site of a change."""
@@ -65,14 +65,12 @@ class Side(WireView):
         found: dict[str, set[Use]] = {}
         # An embedded method's types count for it, not for each method that may carry it.
         embedded = (m for m in self.methods.values() if m.embedded)
-        apart = frozenset(
-            references(union(each for m in embedded for each in (m.message, m.result)))
-        )
+        apart = set(references(union(each for m in embedded for each in (m.message, m.result))))
         for method in self.methods.values():
             answer = union([method.result, response(self.schema, method)])
             for type_, writers in ((method.message, method.senders), (answer, answerers(method))):
                 uses = [Use(method.name, writer) for writer in writers]
-                for name in self.reach(type_, apart):
+                for name in self.schema.reach(references(type_), apart):
                     found.setdefault(name, set()).update(uses)
         return found
 
@@ -81,7 +79,7 @@ class Side(WireView):
         """For each declaration, those that refer to it."""
         found: dict[str, list[str]] = {}
         for declaration in self.schema.own():
-            for name in self.referenced[declaration.name]:
+            for name in set(declaration.references()):
                 found.setdefault(name, []).append(declaration.name)
         return found
 

@@ -76,7 +76,7 @@ def collect(schemas: Sequence[Schema], extensions: Mapping[str, Schema]) -> Regi
         removed += _removed(old, history[old.name], new, follow)
     of_extensions = {}
     for identifier, schema in extensions.items():
-        if own := lifecycle.history([schema])[schema.name]:
+        if own := lifecycle.records(schema):
             of_extensions[identifier] = sorted(own.values(), key=_feature)
     url = records[0].url if records else None
     return Registry(current.name, url, sorted(records, key=_feature), removed, of_extensions)

@@ -3,34 +3,14 @@
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import assert_never
 
-from codegen.model.constraints import Bound, Constrained, Constraint, bounds
+from codegen.model.constraints import bounds
 from codegen.model.types import Boolean, Json, Literal, Null, Number, String, Type
 from codegen.model.values import scalar_accepts
 from codegen.samples import strings
 
 LONGEST = 10_000
 """The longest string or array that is made up."""
-
-
-def _edges(type_: Constrained) -> Iterator[Bound]:
-    """Yield the numbers, or the lengths, around which a type's verdict changes."""
-    for constraint, bound in bounds(type_).items():
-        match constraint:
-            case (
-                Constraint.MINIMUM
-                | Constraint.MAXIMUM
-                | Constraint.EXCLUSIVE_MINIMUM
-                | Constraint.EXCLUSIVE_MAXIMUM
-                | Constraint.MIN_LENGTH
-                | Constraint.MAX_LENGTH
-                | Constraint.MIN_ITEMS
-                | Constraint.MAX_ITEMS
-            ):
-                yield bound
-            case _:
-                assert_never(constraint)
 
 
 def lengths_around(limits: Iterable[int]) -> list[int]:
@@ -43,7 +23,7 @@ def _numbers(types: Sequence[Type]) -> Iterator[int | float]:
     edges: set[int | float] = set()
     for type_ in types:
         if isinstance(type_, Number):
-            edges.update(_edges(type_))
+            edges.update(bounds(type_).values())
         elif isinstance(type_, Literal) and not isinstance(type_.value, str | bool):
             edges.add(type_.value)
     ordered = sorted(edges)
@@ -57,7 +37,7 @@ def _numbers(types: Sequence[Type]) -> Iterator[int | float]:
 
 def _strings(types: Sequence[Type]) -> Iterator[str]:
     own = [type_ for type_ in types if isinstance(type_, String)]
-    limits = {int(edge) for each in own for edge in _edges(each)}
+    limits = {int(edge) for each in own for edge in bounds(each).values()}
     lengths = tuple(lengths_around(limits))
     yield from ("x", "other", "")
     yield from (char * length for length in lengths for char in "x0~")

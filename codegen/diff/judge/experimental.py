@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from codegen.align.paths import enclosing
 from codegen.diff.changes import Change, Severity
 from codegen.diff.side import Side
 from codegen.model.schema import Doc
@@ -37,9 +38,8 @@ def _is_experimental(old: Side, made: Change) -> bool:
 
 def _enclosing_docs(old: Side, path: str) -> Iterator[Doc]:
     """Yield the comments of the declarations and fields along a wire path."""
-    keys = path.split(".")
-    for length in range(1, len(keys) + 1):
-        if outer := old.by_path.get(".".join(keys[:length])):
+    for outer in map(old.by_path.get, enclosing(path)):
+        if outer:
             yield outer.doc
             for field in old.schema.members(outer.name).fields:
                 if f"{path}.".startswith(f"{outer.path}.{field.name}."):

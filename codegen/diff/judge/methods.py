@@ -9,8 +9,7 @@ from codegen.diff.edits.methods import MethodEdit
 from codegen.diff.judge.findings import Finding, Removal, change, proved, sent_by
 from codegen.diff.side import Side
 from codegen.diff.witness import messages
-from codegen.model.types import Type, union
-from codegen.protocol.methods import Method, response
+from codegen.protocol.methods import Method
 
 
 def judge(old: Side, new: Side, edit: MethodEdit, *, witnesses: bool) -> Finding:
@@ -29,13 +28,13 @@ def judge(old: Side, new: Side, edit: MethodEdit, *, witnesses: bool) -> Finding
         made = proved(made, messages.of_method(old, new, method.name, senders))
 
     if isinstance(edit, edits.MethodAdded):
-        return Finding(made, brought=_types(new, method))
+        return Finding(made, brought=new.types_of(method))
     if not isinstance(edit, edits.MethodRemoved | edits.SenderRemoved):
         return Finding(made)
     removal = Removal(tuple(old.declarations[name].path for name in method.messages))
     if isinstance(edit, edits.SenderRemoved):
         return Finding(made, (removal,))
-    return Finding(made, (removal,), took=_types(old, method))
+    return Finding(made, (removal,), took=old.types_of(method))
 
 
 def _describe(edit: MethodEdit, method: Method) -> tuple[str, str]:
@@ -62,7 +61,3 @@ def _describe(edit: MethodEdit, method: Method) -> tuple[str, str]:
 
 def _site(side: Side, name: str) -> Site | None:
     return side.site(side.methods[name].messages[0]) if name in side.methods else None
-
-
-def _types(side: Side, method: Method) -> Type:
-    return union([method.message, method.result, response(side.schema, method)])

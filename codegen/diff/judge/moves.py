@@ -9,6 +9,7 @@ from codegen.align.positions import FieldMatch, Move
 from codegen.diff.edits.fields import FieldAdded, FieldRemoved, FieldsMoved
 from codegen.diff.judge.combining import combine, replacing_parts
 from codegen.diff.judge.findings import Finding, change
+from codegen.diff.judge.wording import listed
 from codegen.diff.side import Side
 from codegen.model.schema import Field
 from codegen.model.types import Type
@@ -74,11 +75,11 @@ def _finding(old: Side, new: Side, move: Move, parts: _Parts) -> Finding:
         path, message = f"{source}.{names[0]}", f"moved to {target}.{names[0]}"
     else:
         direction = "up into" if move.old_route else "under"
-        path, message = source, f"{_listed(names)} moved {direction} {target}"
+        path, message = source, f"{listed(names)} moved {direction} {target}"
 
     now_required = [now.name for was, now in move.fields if now.required and not was.required]
     if now_required:
-        message += f"; now required: {_listed(now_required)}"
+        message += f"; now required: {listed(now_required)}"
     if move.old_route:
         others = _others(old, move.old_route, names, went)
         note = "removed with it"
@@ -86,7 +87,7 @@ def _finding(old: Side, new: Side, move: Move, parts: _Parts) -> Finding:
         others = [each for each in _others(new, move.new_route, names, came) if each.required]
         note = "also required there"
     if others:
-        message += f"; {note}: {_listed([each.name for each in others])}"
+        message += f"; {note}: {listed([each.name for each in others])}"
     sites = went[0].change.place.old, came[0].change.place.new
     made = change("field-moved", path, message, *sites, edit=FieldsMoved(move, tuple(others)))
     return combine(made, [*went, *came])
@@ -106,8 +107,3 @@ def _others(
     inner = nested_object(side, route[-1])
     members = side.members(inner).fields if inner else ()
     return [member for member in members if member.name not in moved]
-
-
-def _listed(names: Sequence[str]) -> str:
-    *first, last = names
-    return f"{', '.join(first)} and {last}" if first else last

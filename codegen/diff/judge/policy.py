@@ -4,12 +4,14 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from codegen.align.paths import enclosing
 from codegen.diff.changes import Change, Excuses, Reach, Severity
 from codegen.diff.edits.fields import FieldRenamed
 from codegen.diff.edits.methods import SenderRemoved
 from codegen.diff.edits.types import TypeEdit
 from codegen.diff.judge.findings import Finding, Removal, change
 from codegen.diff.judge.timeline import Timeline
+from codegen.diff.judge.wording import listed
 from codegen.protocol import conventions, lifecycle
 from codegen.protocol.lifecycle import Deprecation, Records
 
@@ -17,15 +19,10 @@ _UNANNOUNCED, _TOO_EARLY = "removed-without-deprecation", "removed-too-early"
 SHORT_NOTICE = "notice-under-ninety-days"
 
 
-def _enclosing_paths(path: str) -> Iterator[str]:
-    keys = path.split(".")
-    return (".".join(keys[:length]) for length in range(1, len(keys) + 1))
-
-
 def _announcement(removal: Removal, records: Records) -> Deprecation | None:
     """Find the released deprecation of a thing, or of what holds it, that lets it go soonest."""
     values = () if removal.value is None else (removal.value,)
-    paths = (outer for path in removal.paths for outer in _enclosing_paths(path))
+    paths = (outer for path in removal.paths for outer in enclosing(path))
     found = (records[path] for path in paths if path in records)
     covering = [record for record in found if record.covers(values) and not record.scheduled]
     dated = [record for record in covering if record.earliest_removal]
@@ -46,10 +43,12 @@ def _what_went(made: Change, removals: Sequence[Removal]) -> str:
             for each in removals
         ]
     elif made.parts:
-        *others, last = (each.paths[0].rpartition(".")[2] for each in removals)
-        if others:
-            return f"the keys {', '.join(others)} and {last} were removed"
-        return f"the key {last} was removed"
+        keys = [each.paths[0].rpartition(".")[2] for each in removals]
+        return (
+            f"the keys {listed(keys)} were removed"
+            if keys[1:]
+            else f"the key {keys[0]} was removed"
+        )
     else:
         return "removed"
     return f"{' and '.join(things)} {'was' if len(things) == 1 else 'were'} removed"

@@ -15,6 +15,12 @@ from codegen.model.types import Array, Boolean, Literal, Map, Ref, Tuple, Type, 
 _LEADS: dict[tuple[Container, ...], str] = {(): "", ("array",): "items: ", ("map",): "values: "}
 
 
+def listed(names: Sequence[str]) -> str:
+    """Join names as a sentence does: `a, b and c`."""
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 def describe(old: Side, new: Side, edit: FieldEdit | TypeEdit) -> tuple[str, str]:
     """Return an edit's rule and message."""
     if isinstance(edit, TypeEdit):
