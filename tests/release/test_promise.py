@@ -33,7 +33,7 @@ def losses(released, current):
 
 @pytest.mark.parametrize("package", ["mcp_models", "kettle_models"])
 def test_the_released_names_fields_and_bases_are_still_there(package):
-    released = surface.read(HERE / f"{package}.txt")
+    released = surface.read(HERE / "names" / "0.1.0" / f"{package}.txt")
     current = surface.surface(support.load(support.ROOT / "generated" / package))
     assert len(released) > 100
     assert losses(released, current) == []
@@ -55,7 +55,7 @@ def test_a_loss_is_noticed():
 @pytest.fixture
 def project(here):
     """A project as the release left it: configuration, accept file and vendored package."""
-    shutil.copytree(HERE / "stored", here, dirs_exist_ok=True)
+    shutil.copytree(HERE / "stored" / "0.1.0", here, dirs_exist_ok=True)
     Path("pyproject.toml.stored").rename("pyproject.toml")
     return here
 
