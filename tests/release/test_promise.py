@@ -1,7 +1,13 @@
-"""What was released keeps working. Commit 6fe4378 wrote the files that these tests read."""
+"""What was released keeps working.
 
+Each folder in `stored` holds what that release wrote: 0.1.0 is commit 6fe4378, and 0.2.0 is 032eaa0.
+The lists of names are those of 0.2.0, which has all the names of 0.1.0.
+"""
+
+import importlib
 import json
 import shutil
+import warnings
 from pathlib import Path
 
 import pytest
@@ -33,9 +39,9 @@ def losses(released, current):
 
 @pytest.mark.parametrize("package", ["mcp_models", "kettle_models"])
 def test_the_released_names_fields_and_bases_are_still_there(package):
-    released = surface.read(HERE / "names" / "0.1.0" / f"{package}.txt")
+    released = surface.read(HERE / f"{package}.txt")
     current = surface.surface(support.load(support.ROOT / "generated" / package))
-    assert len(released) > 100
+    assert {"unified.convert", "unified.parse_message"} <= released.keys()
     assert losses(released, current) == []
 
 
@@ -52,10 +58,10 @@ def test_a_loss_is_noticed():
     ]
 
 
-@pytest.fixture
-def project(here):
+@pytest.fixture(params=["0.1.0", "0.2.0"])
+def project(here, request):
     """A project as the release left it: configuration, accept file and vendored package."""
-    shutil.copytree(HERE / "stored" / "0.1.0", here, dirs_exist_ok=True)
+    shutil.copytree(HERE / "stored" / request.param, here, dirs_exist_ok=True)
     Path("pyproject.toml.stored").rename("pyproject.toml")
     return here
 
@@ -92,3 +98,18 @@ def test_the_stored_package_is_regenerated_in_place_and_loses_nothing(cli, proje
     assert losses(released, surface.surface(support.load("wire"))) == []
     assert cli("generate", "--out", "fresh").code == 0
     assert support.tree("wire") == support.tree("fresh") | {"notes.txt": b"mine"}
+
+
+@pytest.mark.parametrize("project", ["0.2.0"], indirect=True)
+def test_a_handler_for_the_stored_unified_models_works_after_the_upgrade(cli, project):
+    def serve():
+        unified = importlib.import_module(f"{support.load('wire').__name__}.unified")
+        line = '{"jsonrpc":"2.0","id":1,"method":"pour","params":{"cupCount":2}}'
+        request = unified.parse_message(line, revision="2030-01-01")
+        result = unified.PourResult(spilled=request.params.cup_count)
+        return unified.build_response(request.id, result, revision="2030-01-01").model_dump()
+
+    with warnings.catch_warnings(action="ignore"):
+        before = serve()
+        assert cli("generate").code == 0
+        assert serve() == before == {"jsonrpc": "2.0", "id": 1, "result": {"spilled": 2}}
