@@ -1,11 +1,22 @@
-"""Draws schemas and values. Every choice comes from the `random.Random` that is passed in."""
+"""Draws schemas and values. Every choice comes from the `random.Random` that is passed in.
+
+With `CHOICES`, Hypothesis makes those choices, and so can shrink a failure.
+"""
 
 import copy
 import json
+import os
+
+from hypothesis import strategies as st
 
 from codegen.model.types import Array, Map, Ref, Tuple, Unknown
 from codegen.samples.probes import probes
 
+CHOICES = st.randoms(use_true_random=False)
+BATCHES = st.randoms(use_true_random=True)
+"""For a test that sends many cases to another program at once, where shrinking would take hours."""
+ROUNDS = int(os.environ.get("PROPERTY_ROUNDS", "4"))
+DIFFERENTIAL_ROUNDS = int(os.environ.get("DIFFERENTIAL_ROUNDS", "2"))
 KEYS = ["a", "b", "kind", "_meta", "mimeType", "mime_type", "list"]
 JUNK = [None, True, False, 0, 1, 2.5, "", "x", "y", "1", "id-7", [], [1], ["x"], {}]
 _LEAVES = [

@@ -1,10 +1,10 @@
 """Black sees only some statements, so check that it would change none of the others."""
 
 import json
-import random
 
 import black
 import pytest
+from hypothesis import given, settings
 
 from codegen.emit import package
 from codegen.emit.plan import Module, RevisionPlan
@@ -26,10 +26,9 @@ def assert_formatted(plan):
             assert text == black.format_str(text, mode=black.Mode()), name
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_awkward_text_and_drawn_types(seed):
-    rng = random.Random(seed)
-
+@settings(max_examples=3)
+@given(drawing.BATCHES)
+def test_awkward_text_and_drawn_types(rng):
     def words():
         return "".join(rng.choices(BITS, k=rng.randrange(4)))
 
@@ -46,9 +45,9 @@ def test_awkward_text_and_drawn_types(seed):
     assert_formatted(RevisionPlan(module(support.schema(text)), "full"))
 
 
-def test_one_pass_of_black_settles_lines_of_any_length():
-    rng = random.Random(0)
-
+@settings(max_examples=1)
+@given(drawing.BATCHES)
+def test_lines_of_any_length(rng):
     def name(start):
         return start + "x" * rng.randrange(1, 45)
 

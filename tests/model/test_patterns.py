@@ -1,16 +1,13 @@
 """A pattern gives JavaScript's answer, or is refused."""
 
 import json
-import os
-import random
 import subprocess
 
 import pytest
+from hypothesis import given, settings
 
 from codegen.model import patterns
-from tests import support
-
-ROUNDS = int(os.environ.get("DIFFERENTIAL_ROUNDS", "2"))
+from tests import drawing, support
 
 
 def matches(pattern, text):
@@ -116,9 +113,9 @@ def is_accepted(pattern):
     return True
 
 
-@pytest.mark.parametrize("seed", range(ROUNDS))
-def test_drawn_patterns_agree_with_node(seed):
-    rng = random.Random(seed)
+@settings(max_examples=drawing.DIFFERENTIAL_ROUNDS)
+@given(drawing.BATCHES)
+def test_drawn_patterns_agree_with_node(rng):
     candidates = [f"^(?:{draw(rng)})$" for _ in range(600)]
     candidates += [rf"^(?:{draw(rng, 1, 'a b .')})\1b?$" for _ in range(2000)]
     drawn = list(filter(is_accepted, candidates))

@@ -1,25 +1,22 @@
 """Drawn schemas and values, judged by the generated models and by the TypeScript compiler."""
 
 import json
-import os
-import random
 import subprocess
 from pathlib import Path
 
-import pytest
+from hypothesis import given, settings
 
 from codegen.model.types import Ref
 from codegen.model.values import accepts
 from tests import drawing, support
 
-SEEDS = range(int(os.environ.get("DIFFERENTIAL_ROUNDS", "2")))
 SCHEMAS = 60
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_models_agree_with_the_compiler(seed, tmp_path):
+@settings(max_examples=drawing.DIFFERENTIAL_ROUNDS)
+@given(rng=drawing.BATCHES)
+def test_models_agree_with_the_compiler(tmp_path, rng):
     support.npm("typescript")
-    rng = random.Random(seed)
     texts = [drawing.schema_text(rng).replace("\n", " ") for _ in range(SCHEMAS)]
     lines = [f"export namespace N{at}_ {{ {text} }}" for at, text in enumerate(texts)]
     schema = support.schema("\n".join(lines))

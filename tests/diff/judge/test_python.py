@@ -2,11 +2,11 @@
 
 import importlib
 import itertools
-import random
 import re
 from functools import cache
 
 import pytest
+from hypothesis import given, settings
 from pydantic import BaseModel, ValidationError
 
 from codegen.diff.changes import Acceptance
@@ -149,9 +149,9 @@ EDITS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_drawn_pairs(seed):
-    rng = random.Random(seed)
+@settings(max_examples=2 * drawing.ROUNDS)
+@given(drawing.CHOICES)
+def test_drawn_pairs(rng):
     text = drawing.schema_text(rng)
     edited = text
     for pattern, replacement in rng.sample(EDITS, 2):
