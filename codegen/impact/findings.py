@@ -39,6 +39,15 @@ class Unread:
 
 
 @dataclass(frozen=True, slots=True)
+class Note:
+    """Something to know about the whole project, with the line that shows it."""
+
+    file: Path
+    line: int
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
 class Impact:
     """What moving from one revision to another means for some code."""
 
@@ -48,6 +57,7 @@ class Impact:
     """In the order of their files and lines."""
     files_read: int
     unread: tuple[Unread, ...]
+    notes: tuple[Note, ...]
 
     def count(self, severity: Severity) -> int:
         """Return how many findings have a severity."""

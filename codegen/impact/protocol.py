@@ -7,6 +7,7 @@ from functools import cached_property
 from codegen.api.module import Attribute, Export, PythonApi
 from codegen.model.schema import Field, Schema
 from codegen.model.types import NEVER, Ref, Type
+from codegen.protocol import conventions
 from codegen.protocol.lifecycle import Subject
 from codegen.protocol.methods import Method
 
@@ -96,6 +97,16 @@ class Protocol:
         if method not in self.methods:
             return []
         return self.objects(self.methods[method].result, self.schema_of(method))
+
+    @cached_property
+    def handshake(self) -> frozenset[str]:
+        """The params and the results of the methods that open a session."""
+        methods = conventions.HANDSHAKE_METHODS
+        return frozenset(name for each in methods for name in self.parts_of(each))
+
+    def parts_of(self, method: str) -> list[str]:
+        """Return the objects that a method's params or its result can be."""
+        return [*self.params_of(method), *self.results_of(method)]
 
     def schema_of(self, method: str) -> Schema:
         """Return the schema that has a method."""

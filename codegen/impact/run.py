@@ -18,9 +18,11 @@ from codegen.impact.inference.evaluate import Evaluator
 from codegen.impact.inference.libraries import Libraries
 from codegen.impact.judge.extensions import Extensions
 from codegen.impact.judge.index import Index
+from codegen.impact.judge.prose import Prose
 from codegen.impact.judge.verdicts import Judge
 from codegen.impact.judge.wording import Wording
 from codegen.impact.protocol import Protocol
+from codegen.impact.sdk_version import note_on_1x
 from codegen.impact.source.files import python_files
 from codegen.impact.source.modules import TOO_DEEP, Project, UnreadableError
 from codegen.impact.source.relevance import Relevance, Signs
@@ -28,6 +30,7 @@ from codegen.impact.uses.messages import telling_keys
 from codegen.impact.uses.scan import scan
 from codegen.impact.uses.use import Use
 from codegen.model.schema import Schema
+from codegen.protocol.contract import contract
 
 _IGNORE = re.compile(r"#\s*mcp-typegen:\s*ignore\b")
 _UNPROVED = "This line is likely, but not proved, to use the protocol."
@@ -49,7 +52,10 @@ class Checker:
         index = Index(self.protocol, alignment, diff(old, new, witnesses=False).changes)
         self._watched = self.protocol.spellings(index.changed_keys())
         self._extensions = Extensions(self.protocol, extensions)
-        self._judge = Judge(self.protocol, index, Wording(self.protocol, extensions))
+        wording = Wording(self.protocol, extensions)
+        self._judge = Judge(
+            self.protocol, index, wording, Prose(contract(old), contract(new), wording)
+        )
 
     def check(
         self,
@@ -64,11 +70,12 @@ class Checker:
             unread.append(Unread(Path(error.filename), str(error.strerror)))
 
         files = python_files(paths, skipped, note)
-        project = Project()
+        project = Project(files)
         relevance = Relevance(project, _signs_of(self.protocol))
         evaluator = Evaluator(project, Libraries(self.protocol, project))
         findings: list[Finding] = []
         files_read = 0
+        sources: list[Path] = []
         for file in files:
             if progress:
                 progress(f"Reading file {files_read + 1} of {len(files)}")
@@ -76,6 +83,7 @@ class Checker:
                 absolute = Path(os.path.abspath(file))
                 if relevance.needs_reading(absolute):
                     module = project.read(absolute)
+                    sources.append(file)
                     uses = scan(module, evaluator, self._watched)
                     findings += self._findings(file, module.text, uses)
                 files_read += 1
@@ -83,8 +91,9 @@ class Checker:
                 unread.append(Unread(file, str(error)))
             except RecursionError:
                 unread.append(Unread(file, TOO_DEEP))
-        old, new = self.protocol.old.schema.name, self.protocol.new.schema.name
-        return Impact(old, new, tuple(findings), files_read, tuple(unread))
+        old, new = self.protocol.old.schema, self.protocol.new.schema
+        notes = tuple(note_on_1x(new, paths, sources))
+        return Impact(old.name, new.name, tuple(findings), files_read, tuple(unread), notes)
 
     def _findings(self, file: Path, text: str, uses: Iterable[Use]) -> list[Finding]:
         """Return one finding for each line and cause: the gravest, and of those the first."""

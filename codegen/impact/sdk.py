@@ -22,7 +22,18 @@ class SdkClass:
     fields: Mapping[str, str] = field(default_factory=dict)
     gives: Mapping[str, str] = field(default_factory=dict)
     returns_results: bool = False
+    extension: str = ""
     only_in_1x: Sequence[str] = ()
+    only_before_4x: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class FirstGeneration:
+    """What shows that a project is on `mcp` 1.x."""
+
+    cannot_speak: str = ""
+    requirements: Sequence[str] = ()
+    code: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +48,8 @@ class Sdk:
     stand_ins: Mapping[str, str] = field(default_factory=dict)
     types: Mapping[str, str] = field(default_factory=dict)
     types_only_in_1x: Sequence[str] = ()
+    instead: Mapping[str, str] = field(default_factory=dict)
+    first_generation: FirstGeneration = FirstGeneration()
     classes: Sequence[SdkClass] = ()
     packages: frozenset[str] = frozenset()
 
@@ -68,6 +81,8 @@ def table() -> Sdk:
         stand_ins=data["stand_ins"],
         types=data["types"] | data["types_only_in_1x"],
         types_only_in_1x=list(data["types_only_in_1x"]),
+        instead=data["instead"],
+        first_generation=FirstGeneration(**data["first_generation"]),
         classes=classes,
         packages=frozenset(name.partition(".")[0] for name in names),
     )

@@ -58,7 +58,7 @@ def test_json(cli):
     assert "io.modelcontextprotocol/tasks" in report["findings"][0].pop("message")
     place = {"file": "src/a.py", "line": 1, "column": 23}
     cause = {"rule": "method-removed", "path": "tasks/get", "severity": "breaking"}
-    assert report == {"format": 1, "findings": [place | cause], "unread": []}
+    assert report == {"format": 1, "findings": [place | cause], "unread": [], "notes": []}
 
 
 def test_what_was_not_read_is_in_the_json(cli):

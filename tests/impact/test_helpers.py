@@ -1,7 +1,10 @@
 """Code that touches the protocol through the helpers of an SDK."""
 
+from pathlib import Path
+
 import pytest
 
+from tests import support
 from tests.impact.marked import check, mcp
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -42,7 +45,7 @@ def test_a_client():
                 elicitation_callback=on_log,
             ) as session:
                 hello = await session.initialize()  # breaking initialize
-                print(hello.capabilities.logging)  # deprecated ServerCapabilities.logging
+                print(hello.capabilities.logging)  # review initialize, deprecated ServerCapabilities.logging
                 await session.subscribe_resource("a:b")  # breaking resources/subscribe
                 await session.send_progress_notification("t", 1)  # breaking notifications/progress
                 for tool in (await session.list_tools()).tools:
@@ -191,7 +194,7 @@ def test_a_likely_receiver_is_for_review():
 def test_the_same_names_mean_nothing_without_the_protocol():
     check("""
         from click import Context
-        from .mcp import ClientSession
+        from .links import ClientSession
 
         async def run(ctx, session, tool, other: Context, own: ClientSession):
             await ctx.info("a")
@@ -278,3 +281,69 @@ def test_a_module_that_imports_only_the_projects_server_may_be_guessed_at():
             await ctx.info("a")  # review LoggingMessageNotification
     """
     check(code, files={"state.py": "from fastmcp import FastMCP\nserver = FastMCP()"})
+
+
+def test_fields_of_a_result_that_is_gone():
+    check("""
+        from mcp import ClientSession
+
+        async def start(session: ClientSession, unknown, task):
+            hello = await session.initialize()  # breaking initialize
+            print(hello.serverInfo)  # review initialize
+            print(field_of(hello, "server_info"))  # review initialize
+            print(unknown.serverInfo)  # review initialize
+            print(unknown.instructions, task.status, task.task_id)
+    """)
+
+
+def test_a_type_of_both_a_request_and_a_notification_is_listed_under_the_request():
+    check("""
+        from mcp import types
+        types.TASK_STATUS_FAILED  # breaking tasks/get
+        types.TaskStatusNotification  # breaking notifications/tasks/status
+    """)
+
+
+@pytest.mark.parametrize("given", ["tools.py", "."])
+def test_tasks_that_fastmcp_serves_through_the_extension(given):
+    server = "from fastmcp import FastMCP\nmcp = FastMCP(tasks=True)\n"
+    support.write("server.py", server)
+    support.write("tools.py", "from server import mcp\n@mcp.tool(task=True)\ndef slow(): ...")
+    assert mcp().check([Path(given)]).findings
+    support.write("server.py", f"{server}mcp.add_extension(TasksExtension())")
+    assert not mcp().check([Path(given)]).findings
+
+
+def test_the_advice_keeps_older_peers_working_and_names_the_sdks_way():
+    call, handler = check("""
+        from mcp import ClientSession
+        from mcp.server import Server
+
+        ClientSession().initialize()  # breaking initialize
+        Server("a", on_subscribe_resource=watch)  # breaking resources/subscribe
+    """)
+    assert "Keep this for peers on 2025-11-25" in call.cause.message
+    assert "try `discover()` and fall back on `initialize()`" in call.cause.message
+    assert "Keep it while you serve the older ones" in handler.cause.message
+    assert "`notify_resource_updated()`" in handler.cause.message
+
+
+def test_a_session_that_another_library_hands_on():
+    check("""
+        import importlib
+        from typing import Protocol
+        from adapters import connect, redis
+
+        types = importlib.import_module("mcp.types")
+
+        class Upstream(Protocol): ...
+
+        async def run(upstream: Upstream, tool_session, client=redis()):
+            async with connect() as session:
+                await session.initialize()  # review initialize
+            await upstream.send_log_message("info", 1)  # review LoggingMessageNotification
+            await getattr(tool_session, "send_ping")()  # review ping
+            await redis().ping()
+            request = types.ElicitRequest()
+            await tool_session.send_request(request)  # breaking elicitation/create
+    """)

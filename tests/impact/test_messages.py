@@ -110,3 +110,64 @@ def test_a_method_of_an_extension_is_right_in_code_that_has_moved_to_it(sign, fo
             send({{"jsonrpc": "2.0", "id": 2, "method": "tasks/list"}})  # breaking tasks/list
             await session.experimental.get_task("a")  # breaking tasks/get
     """)
+
+
+def test_a_constant_is_found_where_it_is_used():
+    names = """
+        import enum
+        from typing import Final
+
+        SET_LEVEL: Final[str] = "logging/setLevel"  # breaking logging/setLevel
+
+        class Verb(enum.StrEnum):
+            CALL = "tools/call"
+            WATCH = "resources/subscribe"  # breaking resources/subscribe
+            probe = "ping"  # breaking ping
+    """
+    code = """
+        from names import SET_LEVEL, Verb
+
+        def handle(method, send):
+            if method == SET_LEVEL:  # breaking logging/setLevel
+                send(method=Verb.WATCH)  # breaking resources/subscribe
+                send(method=Verb.CALL)
+            match method:
+                case Verb.probe.value:  # breaking ping
+                    return {"jsonrpc": "2.0", "method": Verb.probe.value}  # breaking ping
+    """
+    check(code, files={"names.py": names})
+
+
+def test_a_constant_of_another_meaning_is_not():
+    check("""
+        import mcp
+        PING = "ping"
+        PONG = "pong"
+        if command in (PING, PONG): reply(PING)
+    """)
+
+
+def test_telling_keys_that_are_read_from_a_dict():
+    check("""
+        import mcp
+
+        def read(reply, params):
+            print(reply["serverInfo"], reply["name"])  # review initialize
+            print(reply.get("structuredContent"))  # review CallToolResult.structuredContent
+            print(params["capabilities"].get("sampling"))  # review ClientCapabilities.sampling
+            print(params["task"], reply["taskId"], reply["createdAt"])
+    """)
+
+
+def test_a_type_that_is_written_by_hand():
+    check("""
+        '''A small MCP client.'''
+
+        class InitializeResult:  # review initialize
+            protocolVersion: str
+
+        class PingRequest:
+            host: str
+
+        def start() -> InitializeResult: ...  # review initialize
+    """)

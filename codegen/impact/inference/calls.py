@@ -6,6 +6,7 @@ from codegen.impact.inference import annotations, containers
 from codegen.impact.inference.evaluation import Evaluation
 from codegen.impact.inference.values import (
     UNRELATED,
+    Constant,
     Container,
     Definition,
     External,
@@ -15,7 +16,6 @@ from codegen.impact.inference.values import (
     ProtocolFunction,
     Returning,
     Row,
-    Text,
     TypeVariable,
     Value,
     Values,
@@ -71,6 +71,12 @@ def _standard(evaluator: Evaluation, node: ast.Call, scope: Scope) -> Values | N
     if not node.args:
         return None
     first = node.args[0]
+    if name == "import_module" and (module := string_in(first)):
+        top, *parts = module.split(".")
+        values: Values = (evaluator.libraries.top_level(top, scope.file),) if top else ()
+        for part in parts:
+            values = evaluator.member(values, part)
+        return values
     if name == "cast":
         return annotations.instances(evaluator, first, scope)
     if name in _ENTER_THEIR_ARGUMENT:
@@ -112,4 +118,4 @@ def _result(evaluator: Evaluation, function: Value, node: ast.Call, scope: Scope
 def first_strings(evaluator: Evaluation, node: ast.Call, scope: Scope) -> list[str]:
     """Return the strings that a call's first argument can be."""
     values = evaluator.any_of(node.args[:1], scope)
-    return [each.value for each in values if isinstance(each, Text)]
+    return [str(each.value) for each in values if isinstance(each, Constant)]

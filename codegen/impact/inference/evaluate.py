@@ -9,12 +9,12 @@ from codegen.impact.inference.libraries import Libraries
 from codegen.impact.inference.values import (
     UNRELATED,
     Alias,
+    Constant,
     Container,
     Definition,
     Instance,
     Model,
     Row,
-    Text,
     Values,
     joined,
 )
@@ -58,8 +58,10 @@ class Evaluator:
                 return self._attribute(node, scope)
             case ast.Call():
                 return calls.result(self, node, scope)
-            case ast.Constant(value=constant):
-                return (Text(constant),) if isinstance(constant, str) else ()
+            case ast.Constant(value=str(text)):
+                return (Constant(text, scope),)
+            case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int(number))):
+                return (Constant(-number, scope),)
             case ast.Await(value=inner) | ast.NamedExpr(value=inner):
                 return self.value(inner, scope)
             case ast.IfExp(body=first, orelse=second):

@@ -6,6 +6,7 @@ from codegen.impact.inference import annotations, calls, containers
 from codegen.impact.inference.evaluation import Evaluation
 from codegen.impact.inference.values import (
     UNRELATED,
+    Constant,
     Container,
     Definition,
     External,
@@ -55,6 +56,9 @@ def member(evaluator: Evaluation, owner: Value, name: str) -> Values:
             return _in_instance(evaluator, Instance(body), name)
         case Instance():
             return _in_instance(evaluator, owner, name)
+        case Constant() if name == "value":
+            # A member of an enum.
+            return (owner,)
         case Unrelated():
             return UNRELATED
     return ()

@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
 
@@ -29,10 +29,11 @@ class Unrelated:
 
 
 @dataclass(frozen=True, slots=True)
-class Text:
-    """A string."""
+class Constant:
+    """A string or a negative whole number, with the scope that spells it."""
 
-    value: str
+    value: str | int
+    home: Scope = field(compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,7 +162,7 @@ class Row:
 
 Value: TypeAlias = (
     Unrelated
-    | Text
+    | Constant
     | ProjectModule
     | External
     | GeneratedRoot

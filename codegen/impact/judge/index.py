@@ -36,11 +36,27 @@ class Index:
 
     def changed_keys(self) -> set[Subject]:
         """Return the fields that a change or a deprecation concerns."""
-        return {each for each in (*self.of_field, *self.deprecations) if each.field}
+        gone = [name for name in self.of_name if name in self._protocol.old.classes]
+        inside = [Subject(name, each.name) for name in gone for each in _fields(self._old, name)]
+        return {each for each in (*self.of_field, *self.deprecations, *inside) if each.field}
 
     def cause_of(self, change: Change) -> Change | None:
         """Return the change that another merely follows from."""
-        return self._by_name.get(change.cause) if change.cause else None
+        cause = self._by_name.get(change.cause) if change.cause else None
+        match change.edit, cause and cause.edit:
+            case python.TypeRemoved(name=name), methods.MethodRemoved():
+                # Several methods may share a type, and a schema starts with their main request.
+                return self._request_with(self._declaration(name)) or cause
+        return cause
+
+    def _request_with(self, declaration: str) -> Change | None:
+        """Return the removal of the first request whose params or result hold a declaration."""
+        for name in filter(None, map(self._protocol.method_of, self._old.declarations)):
+            for change in self.of_method.get(name, ()):
+                if isinstance(change.edit, methods.MethodRemoved) and change.edit.method.results:
+                    if declaration in self._old.reach(self._protocol.parts_of(name)):
+                        return change
+        return None
 
     def _file(self, change: Change) -> None:
         match change.edit:
@@ -73,7 +89,7 @@ class Index:
             case python.KeywordNowRequired(owner=owner, key=key):
                 self.now_required[self._declaration(owner)].append((key, change))
             case _:
-                for holder in change.holders:
+                for holder in change.place.holders:
                     if self._is_whole(holder):
                         self._file_under(holder, change)
                 self._file_result(change)
@@ -97,7 +113,7 @@ class Index:
             for key in _keys_now_required(change):
                 self.now_required[name].append((key, change))
         if holder.old and isinstance(change.edit, types.TypeEdit):
-            for subject in self._retyped(holder.old, change.key):
+            for subject in self._retyped(holder.old, change.place.key):
                 self.of_field[subject].append(change)
 
     def _retyped(self, holder: str, key: str | None) -> Iterator[Subject]:
@@ -112,7 +128,7 @@ class Index:
 
     def _file_result(self, change: Change) -> None:
         if isinstance(change.edit, types.TypeEdit) and change.edit.gained:
-            for name in change.methods:
+            for name in change.reach.methods:
                 method = self._protocol.old.methods.get(name)
                 if method and method.results and method.result == change.edit.old:
                     self.of_result[name].append(change)

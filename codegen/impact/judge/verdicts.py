@@ -1,6 +1,5 @@
 """Decides whether a change or a deprecation concerns a use, and how badly."""
 
-import itertools
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import assert_never
@@ -11,6 +10,7 @@ from codegen.impact import sdk
 from codegen.impact.findings import Cause, Severity
 from codegen.impact.inference.values import Library
 from codegen.impact.judge.index import Index
+from codegen.impact.judge.prose import Prose
 from codegen.impact.judge.wording import Wording
 from codegen.impact.protocol import Protocol
 from codegen.impact.uses import use
@@ -25,7 +25,7 @@ _DEPRECATED_RULE = "deprecated"
 
 def _cause(change: Change, message: str, severity: Severity = "breaking") -> Cause:
     """Make a cause. It is never graver than the diff's own verdict."""
-    if change.severity != "breaking":
+    if not change.is_breaking:
         severity = "review"
     return Cause(severity, change.rule, change.path, message)
 
@@ -37,6 +37,7 @@ class Judge:
     protocol: Protocol
     index: Index
     wording: Wording
+    prose: Prose
 
     def causes(self, subject: use.Subject) -> Iterator[Cause]:
         """Yield each reason why a use needs attention."""
@@ -49,13 +50,16 @@ class Judge:
                 yield from self._field(subject)
             case use.Construction():
                 yield from self._construction(subject)
-            case use.ErrorCodeUse(code):
+            case use.ErrorCodeUse(code) if code in self.index.of_code:
                 # An error and the constant for its code go together, and one of them says it all.
-                yield from map(self._traced, self.index.of_code.get(code, [])[:1])
+                severity: Severity = "review" if subject.access is Access.NAMES else "breaking"
+                yield self._traced(self.index.of_code[code][0], severity)
+            case use.ErrorCodeUse():
+                yield from self.prose.of_code(subject)
             case use.OneOf(choices):
                 causes = [list(self.causes(choice)) for choice in choices]
-                if all(causes):
-                    yield from itertools.chain.from_iterable(causes)
+                if causes and all(causes):
+                    yield from causes[0]
             case _:
                 assert_never(subject)
 
@@ -76,9 +80,12 @@ class Judge:
     def _method(self, subject: use.MethodUse) -> Iterator[Cause]:
         for change in self.index.of_method.get(subject.method, ()):
             match change.edit:
-                case methods.SenderRemoved(sender=sender):
-                    if subject.sender == sender:
-                        yield self._traced(change)
+                case methods.SenderRemoved(sender=sender) if subject.sender != sender:
+                    pass
+                case methods.MethodRemoved() | methods.SenderRemoved() if (
+                    subject.role is Role.HANDLES
+                ):
+                    yield _cause(change, self.wording.handler(change))
                 case methods.MethodNowEmbedded() | methods.MethodNoLongerEmbedded():
                     if subject.role is Role.SENDS:
                         yield self._traced(change)
@@ -86,6 +93,7 @@ class Judge:
                         yield self._traced(change, "review")
                 case _:
                     yield self._traced(change)
+        yield from self.prose.of_method(subject.method)
         if subject.role is Role.PARSES_RESULT:
             for change in self.index.of_result.get(subject.method, ()):
                 if isinstance(change.edit, types.TypeEdit):
@@ -110,6 +118,8 @@ class Judge:
                     yield self._traced(change)
                 case _ if subject.library is Library.OLD_PACKAGE:
                     yield self._traced(change, "review")
+        if method := self.protocol.method_of(subject.name):
+            yield from self.prose.of_method(method)
         if record := self.index.deprecations.get(Subject(subject.name)):
             yield self._deprecated(record)
 
@@ -130,6 +140,11 @@ class Judge:
             elif subject.library in _GENERATED or not isinstance(edit, python.AttributeEdit):
                 if not self._is_covered(change, self.index.of_field[field]):
                     yield self._traced(change)
+        if subject.access in (Access.READS, Access.COMPARES) and field not in self.index.of_field:
+            # The break is where the object comes from, and an SDK may have a stand-in for it.
+            for change in self.index.of_name.get(subject.holder, ()):
+                if isinstance(self._root(change).edit, methods.MethodRemoved):
+                    yield self._traced(change, "review")
         record = self.index.deprecations.get(field)
         if record and (not record.values or any(v in record.values for v in _flat(subject.values))):
             yield self._deprecated(record)

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 from codegen.diff.changes import Change
 from codegen.diff.edits import fields, methods, python, types
+from codegen.impact import sdk
 from codegen.impact.protocol import Protocol
 from codegen.model.schema import Field
 from codegen.model.spelling import spell
 from codegen.model.types import UNKNOWN
 from codegen.protocol import conventions
+from codegen.protocol.contract import Subscriptions
 from codegen.protocol.lifecycle import Deprecation
 from codegen.protocol.methods import Method
 
@@ -31,36 +33,70 @@ class Wording:
     """The identifier of the extension that provides a method, by the method's name."""
 
     @property
+    def _old(self) -> str:
+        return self.protocol.old.schema.name
+
+    @property
     def _new(self) -> str:
         return self.protocol.new.schema.name
 
     @property
-    def _remove(self) -> str:
-        return f"Remove this, or keep it only for peers on {self.protocol.old.schema.name}."
+    def _keep(self) -> str:
+        return f"Keep this for peers on {self._old}, and do without it for newer ones."
+
+    def _in_the_sdk(self, method: str) -> str:
+        advice = sdk.table().instead.get(method)
+        is_mcp = conventions.is_mcp(self.protocol.new.schema)
+        return f" With `mcp` 2.x, {advice}" if advice and is_mcp else ""
+
+    def handler(self, change: Change) -> str:
+        """Describe an edit that leaves a handler to older peers."""
+        message = (
+            f"Only peers on {self._old} call this handler of `{change.path}`, and those on "
+            f"{self._new} never do. Keep it while you serve the older ones."
+        )
+        return message + self._successor(change.path)
+
+    def subscription(self, method: str, rules: Subscriptions) -> str:
+        """Describe a notification that now has to be asked for."""
+        return (
+            f"In {self._new}, `{method}` reaches only a client that asked for it, with "
+            f"`{rules.filter_keys[method]}` in `{rules.listen}`. Keep this for peers on "
+            f"{self._old}, and check that newer ones subscribe.{self._in_the_sdk(method)}"
+        )
+
+    def code(self, code: int, successor: int | None, *, is_sent: bool) -> str:
+        """Describe an error code that may no longer be sent."""
+        if successor is None:
+            return f"{self._new} reserves the error code {code} for itself. Use another one."
+        advice = f"Send {successor}." if is_sent else f"Newer peers send and expect {successor}."
+        return f"{self._new} retires the error code {code}. {advice}"
 
     def change(self, change: Change) -> str:
         """Describe an edit to something that the line uses."""
         new, path = self._new, change.path
         match change.edit:
             case methods.MethodRemoved(method=method):
-                return f"{new} removes the {method.kind} `{method.name}`. {self._instead(method)}"
+                removal = f"{new} removes the {method.kind} `{method.name}`. {self._keep}"
+                return removal + self._successor(method.name)
             case methods.SenderRemoved(method=method, sender=sender):
-                return f"In {new}, a {sender} no longer sends `{method.name}`. {self._remove}"
+                return f"In {new}, a {sender} no longer sends `{method.name}`. {self._keep}"
             case methods.MethodKindChanged(new=method):
                 return f"In {new}, `{method.name}` is a {method.kind}. Send and handle it as one."
             case methods.MethodNowEmbedded(method=method):
                 return (
                     f"In {new}, `{method.name}` is no message of its own, and travels only inside "
                     "a result. Return it as an input request, and read the answer from the retry."
+                    f"{self._in_the_sdk(method.name)}"
                 )
             case methods.MethodNoLongerEmbedded(method=method):
                 return (
                     f"In {new}, `{method.name}` no longer travels in a result. Send it by itself."
                 )
             case methods.ErrorRemoved(name=name, code=code):
-                return f"{new} removes the error {code}, `{name}`. {self._remove}"
+                return f"{new} removes the error {code}, `{name}`. {self._keep}"
             case fields.FieldRemoved():
-                return f"{new} removes the field `{path}`. {self._remove}"
+                return f"{new} removes the field `{path}`. {self._keep}"
             case fields.FieldRenamed(old=old, new=renamed):
                 return f"{new} renames the field `{old.path}`. Use `{renamed.name}`."
             case fields.FieldNowOptional():
@@ -82,7 +118,7 @@ class Wording:
                 kind = "a class" if is_now_class else "a plain type, and no longer a class"
                 return f"In {new}, `{name}` is {kind}. Check how this code builds and reads it."
             case python.AttributeRemoved(owner=owner, name=name):
-                return f"In {new}, `{owner}` has no attribute or keyword `{name}`. {self._remove}"
+                return f"In {new}, `{owner}` has no attribute or keyword `{name}`. {self._keep}"
             case python.AttributeRenamed(owner=owner, name=name, new_name=renamed):
                 return f"{new} renames the attribute `{owner}.{name}`. Use `{renamed}`."
             case python.ConstantChanged(old=old, new=changed):
@@ -90,24 +126,25 @@ class Wording:
                     f"In {new}, `{old.name}` is {changed.value!r}, and no longer {old.value!r}. "
                     "Check that this code uses the value of the revision in use."
                 )
-        return f"{new} removes `{change.path}`. {self._remove}"
+        return f"{new} removes `{change.path}`. {self._keep}"
 
-    def _instead(self, method: Method) -> str:
-        if method.name in self.extensions:
-            return f"Move to the extension {self.extensions[method.name]}, which now provides it."
+    def _successor(self, name: str) -> str:
+        """Return the sentences on what takes a method's place, each after a space."""
+        if name in self.extensions:
+            return f" The extension {self.extensions[name]} now provides it."
+        return self._new_way(self.protocol.methods[name]) + self._in_the_sdk(name)
+
+    def _new_way(self, method: Method) -> str:
         if method.name in conventions.HANDSHAKE_METHODS:
-            return (
-                "There is no handshake: each request says in its `_meta` what the handshake did. "
-                f"{self._remove}"
-            )
+            return " Each request now says in its `_meta` what the handshake did."
         last_word = method.name.rpartition("/")[2]
         for added in self.protocol.new.methods.values():
             is_new = added.name not in self.protocol.old.methods
             if is_new and (added.kind, added.senders) == (method.kind, method.senders):
                 words = [word for word in re.split(r"\W", added.name) if len(word) >= _STEM_LENGTH]
                 if any(word[:_STEM_LENGTH] in last_word for word in words):
-                    return f"See whether the new `{added.name}` takes its place."
-        return self._remove
+                    return f" See whether the new `{added.name}` takes its place."
+        return ""
 
     def missing(self, change: Change, key: str) -> str:
         """Describe a key that the line leaves out."""

@@ -29,7 +29,7 @@ _Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 _LISTED = frozenset(
     [
         *(ast.Name, ast.Attribute, ast.Call, ast.Constant, ast.Dict, ast.Compare, ast.Subscript),
-        ast.keyword,
+        *(ast.keyword, ast.UnaryOp, ast.ClassDef),
         *(ast.ImportFrom, ast.Import, ast.FunctionDef, ast.AsyncFunctionDef, ast.MatchClass),
     ]
 )
@@ -161,7 +161,9 @@ def _bind_names(node: ast.AST, scope: Scope, end: Position) -> None:
         case ast.NamedExpr(target=target, value=value):
             _assign(target, Assigned(value), scope, end_of(node), end)
         case ast.AnnAssign(target=target, annotation=annotation, value=given):
-            _add(scope, dotted_name(target) or "", Declared(annotation), end_of(node), end)
+            # A constant's value says more than its type.
+            if not (last_name(target).isupper() and isinstance(given, ast.Constant | ast.UnaryOp)):
+                _add(scope, dotted_name(target) or "", Declared(annotation), end_of(node), end)
             if given:
                 _assign(target, Assigned(given), scope, end_of(node), end)
         case ast.For(target=target, iter=items) | ast.AsyncFor(target=target, iter=items):

@@ -75,7 +75,9 @@ def _load(file: Path) -> Module:
 class Project:
     """The files of a run, and any others that they import. All paths are absolute."""
 
-    def __init__(self) -> None:
+    def __init__(self, files: Sequence[Path]) -> None:
+        self._files = files
+        self._has_word: dict[tuple[Path, str], bool] = {}
         self._scopes: dict[Path, Scope | None] = {}
         self._imported_early: dict[Path, Module] = {}
         self._roots: dict[Path, list[Path]] = {}
@@ -99,6 +101,18 @@ class Project:
             except UnreadableError:
                 self._scopes[file] = None
         return self._scopes[file]
+
+    def spells(self, word: str) -> bool:
+        """Tell whether a word is in a file of the run, or in one that was imported so far."""
+        return any(self._has(file, word) for file in (*self._scopes, *self._files))
+
+    def _has(self, file: Path, word: str) -> bool:
+        if (file, word) not in self._has_word:
+            try:
+                self._has_word[file, word] = word in read_text(file)
+            except UnreadableError:
+                self._has_word[file, word] = False
+        return self._has_word[file, word]
 
     def file_of(self, location: Path | None) -> Path | None:
         """Return a module's own file, or a package's `__init__.py`."""

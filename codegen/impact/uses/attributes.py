@@ -58,13 +58,26 @@ class AttributeReader:
                 yield use_at(node, MethodUse(method, Role.DESCRIBES))
 
     def by_name(self, call: ast.Call, scope: Scope) -> Iterator[Use]:
-        """Yield the use in `getattr(receiver, "name")` and the like."""
-        access = _NAME_AN_ATTRIBUTE.get(last_name(call.func))
-        name = string_in(call.args[1]) if access and len(call.args) > 1 else None
-        if access and name and name in self.watched:
-            receiver = self.receivers.of(call.args[0], scope, name, is_awaited=False)
-            subject = self._member(receiver.objects, name, access)
-            yield use_at(call.args[1], subject, is_proved=receiver.is_proved)
+        """Yield the use in `getattr(receiver, "name")`, or in a function that works like it."""
+        name = string_in(call.args[1]) if len(call.args) > 1 else None
+        if name and name in self.watched:
+            access = _NAME_AN_ATTRIBUTE.get(last_name(call.func))
+            receiver = self.receivers.of(call.args[0], scope, name, is_awaited=bool(access))
+            subject = self._member(receiver.objects, name, access or Access.READS)
+            yield use_at(call.args[1], subject, is_proved=bool(access) and receiver.is_proved)
+
+    def by_key(self, node: ast.Subscript | ast.Call, scope: Scope) -> Iterator[Use]:
+        """Yield the use in `data["name"]` or `data.get("name")`. Of a dict, nothing is proved."""
+        match node:
+            case (
+                ast.Subscript(value=owner, slice=key, ctx=ast.Load())
+                | ast.Call(func=ast.Attribute(value=owner, attr="get"), args=[key, *_])
+            ) if (name := string_in(key)) and name in self.watched:
+                # A tool's own arguments are often in a dict that is called `params`.
+                if not name.islower() or last_name(owner).endswith("capabilities"):
+                    receiver = self.receivers.of(owner, scope, name, is_awaited=False)
+                    subject = self._member(receiver.objects, name, Access.READS)
+                    yield use_at(key, subject, is_proved=False)
 
     def in_pattern(self, node: ast.MatchClass, scope: Scope) -> Iterator[Use]:
         """Yield the uses in `case Class(name=...)`."""

@@ -51,6 +51,11 @@ class CallReader:
             yield from self._function(function, call, keywords)
         if isinstance(call.func, ast.Attribute):
             yield from self._method_of_a_model(call.func, call, keywords)
+            if call.func.attr == "send_request" and not evaluator.value(call.func, scope):
+                # Whatever is handed a request under this name is a session of one side.
+                yield from self._carried(
+                    call.args[0] if call.args else keywords.get("request"), scope, None
+                )
 
     def _function(self, function: Value, call: ast.Call, keywords: Written) -> Iterator[Use]:
         evaluator = self.objects.evaluator
@@ -96,12 +101,13 @@ class CallReader:
     def _helper(
         self, entry: SdkClass, name: str, call: ast.Call, keywords: Written
     ) -> Iterator[Use]:
-        protocol = self.objects.protocol
+        protocol, project = self.objects.protocol, self.objects.evaluator.project
         given = [each for each in keywords.entries if not _is_switched_off(each.value)]
         for keyword in given:
             if name == _CONSTRUCTOR and (method := entry.callbacks.get(keyword.key)):
                 yield use_at(keyword.place, MethodUse(method, Role.HANDLES, other_side(entry.side)))
-            if path := entry.fields.get(f"{name}.{keyword.key}"):
+            path = entry.fields.get(f"{name}.{keyword.key}")
+            if path and not (entry.extension and project.spells(entry.extension)):
                 for holder, field in protocol.along(path):
                     subject = FieldUse(holder, field.name, Library.SDK, Access.NAMES)
                     yield use_at(keyword.place, subject)
@@ -111,11 +117,12 @@ class CallReader:
             yield from self.objects.read_some(params, protocol.params_of(method), Library.SDK)
         if name in entry.carries:
             message = call.args[0] if call.args else keywords.get(name.rpartition("_")[2])
-            if message:
-                yield from self._carried(message, keywords.scope, entry.side)
+            yield from self._carried(message, keywords.scope, entry.side)
 
-    def _carried(self, message: ast.expr, scope: Scope, side: str) -> Iterator[Use]:
+    def _carried(self, message: ast.expr | None, scope: Scope, side: str | None) -> Iterator[Use]:
         """Yield the method of a message that is handed to `send_request` or the like."""
+        if message is None:
+            return
         # `mcp` 1.x wants the message inside its union, as in `ServerRequest(PingRequest())`.
         if isinstance(message, ast.Call) and last_name(message.func) in conventions.MESSAGE_UNIONS:
             inner = [*message.args, *(each.value for each in message.keywords)]

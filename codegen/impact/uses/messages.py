@@ -12,7 +12,6 @@ from codegen.impact.uses.objects import ObjectReader, Written, constants, dict_i
 from codegen.impact.uses.strings import Belief, MethodStrings
 from codegen.impact.uses.use import (
     Construction,
-    ErrorCodeUse,
     MethodUse,
     NameUse,
     Role,
@@ -34,10 +33,7 @@ def telling_keys(protocol: Protocol) -> set[str]:
 
 
 def _parts_of_messages(protocol: Protocol) -> list[str]:
-    methods = protocol.old.methods
-    return [
-        name for each in methods for name in (*protocol.params_of(each), *protocol.results_of(each))
-    ]
+    return [name for method in protocol.old.methods for name in protocol.parts_of(method)]
 
 
 def _has_telling_keys(written: Written) -> bool:
@@ -72,20 +68,10 @@ class MessageReader:
             return
         elif written.get("jsonrpc") and (result := written.get("result")):
             yield from self._response(result, scope)
-        elif code := written.get("code"):
-            yield from self.error_code(code, scope)
         elif _has_telling_keys(written):
             if holder := self._identify(written, self._parts, _KEYS_THAT_IDENTIFY):
                 yield use_at(node, NameUse(holder, Library.NONE))
                 yield from self.objects.read_some(written, [holder], Library.NONE)
-
-    def error_code(self, node: ast.expr, scope: Scope) -> Iterator[Use]:
-        """Yield the use of a number that stands where an error's code does."""
-        for value in constants(self.objects.evaluator, node, scope):
-            if isinstance(value, int):
-                yield from believed(
-                    [use_at(node, ErrorCodeUse(value))], self.strings.module_belief()
-                )
 
     def _call(self, written: Written, name: ast.expr) -> Iterator[Use]:
         protocol = self.objects.protocol

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from codegen.impact.inference.evaluate import Evaluator
-from codegen.impact.inference.values import Library, Text
+from codegen.impact.inference.values import Constant, Library
 from codegen.impact.protocol import Protocol
 from codegen.impact.source.scopes import Assigned, Scope, last_name, start_of, string_in
 from codegen.impact.uses.use import Access, Construction, FieldUse, NameUse, Use, use_at
@@ -105,7 +105,7 @@ def constants(evaluator: Evaluator, node: ast.expr, scope: Scope) -> tuple[Json,
         case ast.List(elts=parts):
             items = [constants(evaluator, part, scope) for part in parts]
             return ([each[0] for each in items],) if all(items) else ()
-    return tuple(each.value for each in evaluator.value(node, scope) if isinstance(each, Text))
+    return tuple(each.value for each in evaluator.value(node, scope) if isinstance(each, Constant))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,16 +1,25 @@
 """Says what the receiver of an attribute is, and whether that is proved or only likely."""
 
 import ast
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from codegen.api.names import snake_case
 from codegen.impact.inference import members
 from codegen.impact.inference.evaluate import Evaluator
-from codegen.impact.inference.values import Library, Model, SdkObject, Unrelated
+from codegen.impact.inference.values import (
+    Instance,
+    Library,
+    Model,
+    SdkObject,
+    TypeVariable,
+    Unrelated,
+    Value,
+)
 from codegen.impact.source.scopes import Scope, last_name
 
-_ANY_RECEIVER_FROM_WORDS = 3
+_TELLING_WORDS = 3
 """A member with a name this long, such as `send_log_message`, speaks for itself."""
 _NAMES_FOR_ANYTHING = frozenset(["message", "request", "response", "result"])
 
@@ -32,32 +41,48 @@ class Receivers:
 
     def of(self, node: ast.expr, scope: Scope, member: str, *, is_awaited: bool) -> Receiver:
         """Return what a member is taken from."""
-        values = members.with_ancestors(self.evaluator, self.evaluator.value(node, scope))
+        own = self.evaluator.value(node, scope)
+        values = members.with_ancestors(self.evaluator, own)
         known = tuple(each for each in values if isinstance(each, Model | SdkObject))
-        if known or values or not self.may_guess:
+        if known or not self.may_guess:
             return Receiver(known, is_proved=Unrelated() not in values)
-        guessed = self._sdk_objects(node, member) if is_awaited else ()
-        return Receiver((*guessed, *self._models(node, member)), is_proved=False)
-
-    def _sdk_objects(self, node: ast.expr, member: str) -> tuple[SdkObject, ...]:
-        """Guess from the names. Every helper that sends is a coroutine, unlike `logger.info`."""
         # `db_session` and `redis_client` are not the SDK's, but `mcp_client` is.
         name = last_name(node).lower().strip("_").removeprefix("mcp_")
-        is_distinctive = len(member.split("_")) >= _ANY_RECEIVER_FROM_WORDS
-        found = []
+        guessed: list[Model | SdkObject] = [*self._models(name, member, is_unknown=not own)]
+        if is_awaited and all(map(_could_be_anything, own)):
+            guessed += self._sdk_objects(name, member, is_unknown=not own)
+        return Receiver(tuple(guessed), is_proved=False)
+
+    def _sdk_objects(self, name: str, member: str, *, is_unknown: bool) -> Iterator[SdkObject]:
+        """Guess from the names. Every helper that sends is a coroutine, unlike `logger.info`."""
+        words = len(member.split("_"))
         for entry in self.evaluator.libraries.sdk.classes:
             if member in entry.sends and entry.usual_names:
-                if is_distinctive or name in entry.usual_names:
-                    found.append(SdkObject(entry))
-        return tuple(found)
+                # Other libraries hand on the SDK's `session`, but their `client` is their own.
+                is_usual = name in entry.usual_names and (is_unknown or name == "session")
+                ends_so = words > 1 and name.rpartition("_")[2] in entry.usual_names
+                if is_usual or (ends_so and "client" not in name) or words >= _TELLING_WORDS:
+                    yield SdkObject(entry)
 
-    def _models(self, node: ast.expr, member: str) -> tuple[Model, ...]:
-        """Guess that `tool` is a `Tool`, and `capabilities` a `ClientCapabilities`."""
-        name = last_name(node).lower().strip("_")
-        # `result.structuredContent` is telling, but every chat API has a `message.content`.
-        if name in _NAMES_FOR_ANYTHING and "_" not in snake_case(member):
-            return ()
+    def _models(self, name: str, member: str, *, is_unknown: bool) -> list[Model]:
+        """Guess that `tool` is a `Tool`, and that only a result has `structuredContent`."""
         protocol = self.evaluator.libraries.protocol
+        # Many things have a `status` or a `taskId`, so a type that is gone is seldom guessed at.
         holders = protocol.holders_of(member)
-        named = [each for each in holders if name and f"_{snake_case(each)}".endswith(f"_{name}")]
-        return tuple(Model(each, Library.SDK) for each in named)
+        kept = [each for each in holders if each in protocol.new.schema.declarations]
+        if not member.islower():
+            found = [each for each in holders if each in kept or each in protocol.handshake]
+        elif "_" in member:
+            found = kept if is_unknown else []
+        elif is_unknown and name and name not in _NAMES_FOR_ANYTHING:
+            found = [each for each in kept if f"_{snake_case(each)}".endswith(f"_{name}")]
+        else:
+            found = []
+        return [Model(each, Library.SDK) for each in found]
+
+
+def _could_be_anything(value: Value) -> bool:
+    """Tell another library's object, or a `typing.Protocol`, from what the project itself made."""
+    if isinstance(value, Instance):
+        return any(last_name(base) == "Protocol" for base in value.body.bases)
+    return isinstance(value, Unrelated | TypeVariable)

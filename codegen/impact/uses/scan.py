@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from codegen.impact.inference import annotations, members
 from codegen.impact.inference.evaluate import Evaluator
 from codegen.impact.inference.values import (
+    Definition,
     External,
     GeneratedRoot,
     ProjectModule,
@@ -18,6 +19,7 @@ from codegen.impact.inference.values import (
     Values,
 )
 from codegen.impact.source.modules import Module
+from codegen.impact.source.relevance import mentions_mcp
 from codegen.impact.source.scopes import (
     Assigned,
     Defined,
@@ -32,8 +34,10 @@ from codegen.impact.source.scopes import (
 )
 from codegen.impact.uses.attributes import AttributeReader
 from codegen.impact.uses.calls import CallReader
+from codegen.impact.uses.constants import constants_at, error_code
 from codegen.impact.uses.handlers import HandlerReader
-from codegen.impact.uses.messages import MessageReader
+from codegen.impact.uses.messages import MessageReader, believed
+from codegen.impact.uses.namesakes import Namesakes
 from codegen.impact.uses.objects import ObjectReader, dict_in
 from codegen.impact.uses.receivers import Receivers
 from codegen.impact.uses.strings import MethodStrings
@@ -86,15 +90,23 @@ class _Scanner:
             self._is_of_the_protocol(v) for _, values in self._imports for v in values
         )
         self._objects = ObjectReader(evaluator, self._protocol, _stored_keys(module))
+        self._constants = [
+            (place, constant)
+            for place in module.places
+            if self._could_be_a_constant(place.node, place.scope)
+            for constant in constants_at(evaluator, place)
+        ]
         self._strings = MethodStrings(
-            module.places, self._protocol.methods, module.text, has_imports=has_imports
+            self._constants, self._protocol.methods, module.text, has_imports=has_imports
         )
         self._messages = MessageReader(self._objects, self._strings, module.text)
         self._calls = CallReader(self._objects, self._messages)
+        self._namesakes = Namesakes(self._protocol, module.scope.file)
         helpers = evaluator.libraries.sdk.members()
         self._callable_members = helpers | members.MAKE_A_MODEL | {"__init__", "model_copy"}
-        self._handlers = HandlerReader(evaluator) if has_imports else None
-        receivers = Receivers(evaluator, may_guess=has_imports)
+        self._may_guess = has_imports or mentions_mcp(module.text)
+        self._handlers = HandlerReader(evaluator) if self._may_guess else None
+        receivers = Receivers(evaluator, self._may_guess)
         self._attributes = AttributeReader(evaluator, receivers, helpers | watched)
 
     def _imported(self, place: Place) -> Iterator[tuple[ast.alias, Values]]:
@@ -124,6 +136,10 @@ class _Scanner:
             if self._handlers:
                 yield from self._handlers.read(place)
         yield from self._strings.uses(self._messages.settled)
+        for place, constant in self._constants:
+            if isinstance(constant.value, int):
+                uses = error_code(place, constant.value)
+                yield from believed(uses, self._strings.belief_in_codes())
 
     def _at(self, place: Place) -> Iterator[Use]:
         node, scope, _ = place
@@ -134,6 +150,8 @@ class _Scanner:
             case ast.Constant():
                 if isinstance(node.value, str) and _is_annotation(place):
                     yield from self._quoted(node, scope)
+                elif self._may_guess:
+                    yield from self._namesakes.in_string(place)
             case ast.Attribute():
                 if self._could_be_a_type(node, scope):
                     yield from self._names(node, self._evaluator.value(node, scope))
@@ -145,18 +163,26 @@ class _Scanner:
                     yield from self._calls.read(node, scope)
                 yield from self._messages.read(node, scope)
                 yield from self._attributes.by_name(node, scope)
-            case ast.keyword(arg="code", value=code):
-                yield from self._messages.error_code(code, scope)
-            case ast.Compare(left=left, comparators=[code]) if last_name(left) == "code":
-                yield from self._messages.error_code(code, scope)
+                yield from self._attributes.by_key(node, scope)
             case ast.Dict():
                 yield from self._messages.read(node, scope)
             case ast.Subscript():
                 yield from self._method_table(node, scope)
+                yield from self._attributes.by_key(node, scope)
+            case ast.ClassDef() if self._may_guess:
+                yield from self._names(
+                    node, self._evaluator.bound(scope.bindings.get(node.name, ()))
+                )
             case ast.MatchClass():
                 yield from self._attributes.in_pattern(node, scope)
             case ast.FunctionDef() | ast.AsyncFunctionDef() if scope.kind == "class":
                 yield from self._attributes.overridden(node, scope)
+
+    def _could_be_a_constant(self, node: ast.AST, scope: Scope) -> bool:
+        if isinstance(node, ast.Name | ast.Attribute):
+            name = last_name(node)
+            return name.isupper() or (name != "value" and self._could_be_a_type(node, scope))
+        return isinstance(node, ast.Constant | ast.UnaryOp)
 
     def _could_be_a_type(self, node: ast.expr, scope: Scope) -> bool:
         """Tell cheaply whether an expression could name a class, a constant or a function.
@@ -182,6 +208,8 @@ class _Scanner:
                 for holder, field in self._protocol.along(value.path):
                     yield use_at(node, FieldUse(holder, field.name, value.library, Access.NAMES))
                 yield use_at(node, NameUse(value.path.partition(".")[0], value.library))
+            elif isinstance(value, Definition) and self._may_guess:
+                yield from self._namesakes.of_class(node, value.body)
 
     def _quoted(self, node: ast.Constant, scope: Scope) -> Iterator[Use]:
         parsed = annotations.parse_quoted(node)

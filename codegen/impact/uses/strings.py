@@ -11,8 +11,10 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from codegen.impact.inference.values import Constant
 from codegen.impact.source.relevance import mentions_mcp
-from codegen.impact.source.scopes import Place, last_name, string_in
+from codegen.impact.source.scopes import Assigned, Place, Scope, last_name, string_in
+from codegen.impact.uses.constants import unwrapped
 from codegen.impact.uses.use import MethodUse, Role, Use, use_at
 
 _LIKE_A_METHOD = re.compile(r"[$\w.-]+(/[\w.-]+)*")
@@ -21,7 +23,6 @@ _RPC_FUNCTION = re.compile(
 )
 _SENDING_FUNCTION = re.compile(r"send|call|^_?(request|notify)$", re.IGNORECASE)
 _MEDIA_TYPES = ("application/", "audio/", "image/", "text/", "video/")
-_WRAPPERS = (ast.Tuple, ast.List, ast.Set, ast.MatchValue, ast.MatchOr, ast.IfExp)
 
 
 class Belief(enum.IntEnum):
@@ -52,12 +53,14 @@ def _could_be_a_path(value: str) -> bool:
     return value.islower() and not value.startswith("notifications/")
 
 
+def _families(methods: Collection[str]) -> set[str]:
+    """Another protocol may share one family of methods, as A2A shares `tasks/`."""
+    return {method.partition("/")[0] for method in methods}
+
+
 def _slot(place: Place) -> _Slot | None:
     """Say where a string stands. Prose, such as a docstring, stands nowhere."""
-    inner, outer = place, place.parent
-    while outer and (isinstance(outer.node, _WRAPPERS) or _is_literal_type(outer.node)):
-        inner, outer = outer, outer.parent
-    node = inner.node
+    node, _, outer = unwrapped(place)
     match outer.node if outer else None:
         case ast.Expr() | ast.JoinedStr() | ast.BinOp():
             return None
@@ -86,10 +89,6 @@ def _slot(place: Place) -> _Slot | None:
     return _Slot(node)
 
 
-def _is_literal_type(node: ast.AST) -> bool:
-    return isinstance(node, ast.Subscript) and last_name(node.value) == "Literal"
-
-
 @lru_cache(maxsize=16)
 def _keys_by_value(whole: ast.Dict | ast.MatchMapping) -> dict[ast.AST, str | None]:
     """Index a dict once for all its strings, since a table may have thousands."""
@@ -112,14 +111,26 @@ class MethodStrings:
     """The strings of one module that could be names of methods."""
 
     def __init__(
-        self, places: Sequence[Place], methods: Collection[str], text: str, *, has_imports: bool
+        self,
+        constants: Sequence[tuple[Place, Constant]],
+        methods: Collection[str],
+        text: str,
+        *,
+        has_imports: bool,
     ) -> None:
         self._methods, self._has_imports = methods, has_imports
         self._mentions_protocol = mentions_mcp(text)
         self._slots: dict[ast.AST, tuple[str, _Slot]] = {}
         self._groups: dict[Hashable, set[str]] = {}
         self._beliefs: dict[tuple[str, _Slot], Belief] = {}
-        strings = [(place, string_in(place.node) or "") for place in places]
+        strings = [(place, each.value) for place, each in constants if isinstance(each.value, str)]
+        self._from_a_table = {
+            place.node
+            for place, each in constants
+            if each.value in methods
+            and not isinstance(place.node, ast.Constant)
+            and self._is_a_table_of_methods(each.home)
+        }
         is_worth_a_look = "jsonrpc" in text or any(value in methods for _, value in strings)
         for place, value in strings if is_worth_a_look else ():
             if _LIKE_A_METHOD.fullmatch(value) and (slot := _slot(place)):
@@ -133,6 +144,14 @@ class MethodStrings:
             if value in paths and value not in methods and self._stands_like_a_method(value, slot)
         }
 
+    def _is_a_table_of_methods(self, scope: Scope) -> bool:
+        """Tell whether the constants of an enum or a module are mostly the protocol's methods."""
+        origins = [each.origin for bindings in scope.bindings.values() for each in bindings]
+        values = {string_in(each.value) or "" for each in origins if isinstance(each, Assigned)}
+        paths = {value for value in values if "/" in value and _LIKE_A_METHOD.fullmatch(value)}
+        known = {value for value in paths if value in self._methods}
+        return len(_families(known)) > 1 and len(known) > len(paths - known)
+
     def _stands_like_a_method(self, value: str, slot: _Slot) -> bool:
         has_known_peers = not self._known.isdisjoint(self._groups[slot.group])
         return slot.is_for_a_method or (has_known_peers and not value.startswith(_MEDIA_TYPES))
@@ -145,13 +164,16 @@ class MethodStrings:
 
     def module_belief(self) -> Belief:
         """Say how sure it is that the module speaks the protocol."""
-        # Another protocol may share one family of methods, as A2A shares `tasks/`.
-        families = {method.partition("/")[0] for method in self._known}
-        if self._has_imports or len(families) > 1:
+        if self._has_imports or self._from_a_table or len(_families(self._known)) > 1:
             return Belief.PROVED
         if len(self._foreign) > len(self._known) or not self._known:
             return Belief.NO
         return Belief.PROVED if self._mentions_protocol and not self._foreign else Belief.LIKELY
+
+    def belief_in_codes(self) -> Belief:
+        """Say how sure it is that the module's errors are the protocol's."""
+        is_likely = self._mentions_protocol and not self.is_another_protocol
+        return max(self.module_belief(), Belief.LIKELY if is_likely else Belief.NO)
 
     def belief(self, node: ast.AST) -> Belief:
         """Say how sure it is that a string is the method which it spells."""
@@ -160,6 +182,8 @@ class MethodStrings:
         value, slot = self._slots[node]
         if value not in self._methods:
             return Belief.NO
+        if node in self._from_a_table:
+            return Belief.PROVED
         if (value, slot) not in self._beliefs:
             peers = self._groups[slot.group] - {value}
             if "/" in value:

@@ -72,9 +72,10 @@ class Construction:
 
 @dataclass(frozen=True, slots=True)
 class ErrorCodeUse:
-    """An error code that is written as a number."""
+    """An error code that the code sends, compares with, or merely names."""
 
     code: int
+    access: Access
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from codegen.reports.diagnostics import Diagnostic, Gap, Level, Place, Rule, Run
 from codegen.reports.impact import summary
 
 _LEVELS = {"breaking": Level.ERROR, "deprecated": Level.WARNING, "review": Level.NOTE}
+_OLD_SDK = Rule("old-sdk", "The project's SDK cannot speak the new revision.", "Upgrade the SDK.")
 _HELP = (
     "Change the line as the message says. "
     "If it serves older peers on purpose, add the comment `# mcp-typegen: ignore`."
@@ -28,4 +29,8 @@ def as_run(impact: Impact) -> Run:
     """Return the findings, the gravest first, and the files that were not read."""
     findings = sorted(impact.findings, key=lambda each: SEVERITIES.index(each.cause.severity))
     gaps = [Gap(summary.not_read(each), Place(each.file)) for each in impact.unread]
-    return Run(summary.totals(impact), list(map(_diagnostic, findings)), gaps)
+    notes = [
+        Diagnostic(_OLD_SDK, Level.NOTE, Place(each.file, each.line), each.message)
+        for each in impact.notes
+    ]
+    return Run(summary.totals(impact), [*notes, *map(_diagnostic, findings)], gaps)

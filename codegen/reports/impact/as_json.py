@@ -22,5 +22,9 @@ def render(impact: Impact) -> str:
         for finding in impact.findings
     ]
     unread = [{"file": each.file.as_posix(), "reason": each.reason} for each in impact.unread]
-    document = {"format": FORMAT, "findings": findings, "unread": unread}
+    notes = [
+        {"file": each.file.as_posix(), "line": each.line, "message": each.message}
+        for each in impact.notes
+    ]
+    document = {"format": FORMAT, "findings": findings, "unread": unread, "notes": notes}
     return json.dumps(document, indent=2) + "\n"

@@ -39,4 +39,8 @@ def render(impact: Impact) -> Iterator[list[tuple[str, str]]]:
             place = printable(f"{finding.file.as_posix()}:{finding.line}:{finding.column}")
             yield [(f"    {place}", ""), (f"  {printable(_excerpt(finding))}", "dim")]
         yield []
+    for note in impact.notes:
+        place = f"{note.file.as_posix()}:{note.line}"
+        yield [("note", "bold"), (printable(f"  {place}: {note.message}"), "")]
+        yield []
     yield [(printable(summary.totals(impact)), "bold")]
