@@ -1,9 +1,12 @@
 """The diff as diagnostics, for GitHub's annotations and for SARIF."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from codegen import text
 from codegen.diff.changes import Change, Report, Scope, Severity
 from codegen.diff.edits.methods import MethodRemoved
 from codegen.diff.judge.rules import rules
@@ -148,6 +151,19 @@ def as_github(report: Report, new_file: Path | None) -> str:
     return github.render(Run(_summary(report), found))
 
 
+def _with_end(place: Place | None, lines: Callable[[Path], Sequence[str]]) -> Place | None:
+    """End a place where its line does. Code scanning asks for that column."""
+    if place is None:
+        return None
+    number = place.line or 1
+    line = "".join(lines(place.file)[number - 1 : number])
+    return replace(place, end_column=len(line) + 1)
+
+
+def _lines(file: Path) -> list[str]:
+    return text.read(file).split("\n") if file.is_file() else []
+
+
 def as_sarif(report: Report, new_file: Path | None, configuration: Path | None) -> str:
     """Return a log with a result for each change, so that each can be followed by itself.
 
@@ -155,8 +171,9 @@ def as_sarif(report: Report, new_file: Path | None, configuration: Path | None) 
     files, the results point at the configuration.
     """
     fallback = Place(configuration) if configuration else None
+    lines = cache(_lines)
     found = [
-        _diagnostic(note, _place(report, note.change, new_file) or fallback)
+        _diagnostic(note, _with_end(_place(report, note.change, new_file) or fallback, lines))
         for note in _worth_showing(map(_single, outline.items(report)))
     ]
     return sarif.render(Run(_summary(report), found))

@@ -76,9 +76,10 @@ def test_a_changes_fingerprint_stays_when_its_line_moves(cli):
     for new in (NEW, "\n\n" + NEW):
         support.write("new.ts", new)
         results = sarif_run(cli("diff", "old.ts", "new.ts", "--format", "sarif").out)["results"]
-        lines += [r["locations"][0]["physicalLocation"]["region"]["startLine"] for r in results]
+        regions = (r["locations"][0]["physicalLocation"]["region"] for r in results)
+        lines += [(each["startLine"], each["endLine"], each["endColumn"]) for each in regions]
         fingerprints += [r["partialFingerprints"]["primaryLocationLineHash"] for r in results]
-    assert lines == [2, 2, 4, 4]
+    assert lines == [(2, 2, 25)] * 2 + [(4, 4, 25)] * 2
     assert fingerprints[:2] == fingerprints[2:]
     assert fingerprints[0] != fingerprints[1]
 
