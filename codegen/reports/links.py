@@ -18,9 +18,9 @@ def _pages(schema: Schema, methods: Mapping[str, Method]) -> dict[str, str]:
         if url and "#" in url:
             found[declaration.path] = url
             for field in schema.members(declaration.name).fields:
+                found[f"{declaration.path}.{field.name}"] = url
                 # The field of a base that is not published shows on the pages of its heirs.
-                if field.owner == declaration.path or field.path not in found:
-                    found[field.path] = url
+                found.setdefault(field.path, url)
     for name, method in methods.items():
         if url := found.get(method.messages[0]):
             found[name] = url

@@ -35,7 +35,7 @@ def changes(cli, *flags):
 def test_filters_shapes_and_witnesses(cli, here):
     page = cli("diff", "2025-11-25", "2026-07-28", "--format", "html").out
     reviews = len([c for c in changes(cli) if c["severity"] == "review"])
-    assert not re.search(r"""(src|href)="(?!data:)|url\(|@import""", page)
+    assert not re.search(r"""(src|(?<!<a )href)="(?!data:)|url\(|@import""", page)
     script = """
         const shown = () => [...document.querySelectorAll("details")].filter(e => e.offsetHeight);
         const paths = () => shown().map(e => e.querySelector("code").textContent);

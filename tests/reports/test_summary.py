@@ -93,6 +93,7 @@ def test_the_summary_is_complete_and_links_to_the_specification(cli):
     for name, page in {
         "server/discover": "2026-07-28/schema#discoverrequest",
         "ping": "2025-11-25/schema#pingrequest",
+        "ElicitResult._meta": "2025-11-25/schema#elicitresult",
         "Tool.execution": "2025-11-25/schema#tool",
         "ServerCapabilities.tasks": "2025-11-25/schema#servercapabilities",
         "ServerCapabilities.extensions": "2026-07-28/schema#servercapabilities",
