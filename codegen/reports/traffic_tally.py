@@ -30,7 +30,9 @@ class Entry:
     @property
     def text(self) -> str:
         """The place and the message, and the count if there is more than one."""
-        text = f"{self.first.path}: {self.first.remark.message}"
+        remark = self.first.remark
+        is_about_the_file = remark.severity == "unchecked" and not remark.steps
+        text = remark.message if is_about_the_file else f"{self.first.path}: {remark.message}"
         return f"{text} ({self.repeats})" if self.times > 1 else text
 
 
