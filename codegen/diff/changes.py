@@ -147,21 +147,6 @@ class Change:
         """Whether it is a break, accepted or not."""
         return self.severity is Severity.BREAKING
 
-    @property
-    def holders(self) -> tuple[Holder, ...]:
-        """Short for `place.holders`."""
-        return self.place.holders
-
-    @property
-    def key(self) -> str | None:
-        """Short for `place.key`."""
-        return self.place.key
-
-    @property
-    def methods(self) -> tuple[str, ...]:
-        """Short for `reach.methods`."""
-        return self.reach.methods
-
 
 @dataclass(frozen=True, slots=True)
 class Acceptance:
