@@ -8,6 +8,7 @@ from codegen import config, errors
 from codegen.config import Settings
 from codegen.errors import InputError, suggest
 from codegen.model.schema import Object, Schema
+from codegen.pipeline import expediting
 from codegen.protocol import conventions, extensions, lifecycle
 from codegen.protocol.extensions import AND_LATER, Entry
 from codegen.sources import locate, pins
@@ -64,7 +65,8 @@ class Loader:
         overrides = {o.path: o.type for o in fitting if o.revision in (None, name)}
         packages = {each: package(each, file) for each, file in self.settings.imports.items()}
         resolved = load(located, Options(core, overrides, self.settings.exclude, packages))
-        schema, stated = resolved.schema, conventions.declared_version(resolved.schema)
+        schema = expediting.applied(resolved.schema, self.settings.accept)
+        stated = conventions.declared_version(schema)
         self._loaded.append(schema)
         self._matched |= {(name, path) for path in resolved.adjusted}
         if not quiet:

@@ -113,3 +113,12 @@ def test_a_handler_for_the_stored_unified_models_works_after_the_upgrade(cli, pr
         before = serve()
         assert cli("generate").code == 0
         assert serve() == before == {"jsonrpc": "2.0", "id": 1, "result": {"spilled": 2}}
+
+
+@pytest.mark.parametrize("project", ["0.2.0"], indirect=True)
+def test_a_stored_entry_approves_an_early_removal(cli, project):
+    records = json.loads(cli("deprecations", "--format", "json").out)["deprecations"]
+    assert {each["feature"]: each["earliest_removal"] for each in records} == {
+        "Cup.handle": "2030-12-01",
+        "PourResult.spilled": "2031-06-01",
+    }
