@@ -49,7 +49,8 @@ def test_a_client():
                 await session.subscribe_resource("a:b")  # breaking resources/subscribe
                 await session.send_progress_notification("t", 1)  # breaking notifications/progress
                 for tool in (await session.list_tools()).tools:
-                    print(tool.name, tool.meta)
+                    print(tool.name, tool.meta, tool.inputSchema["type"])
+                    print(tool.inputSchema.get("properties"))  # review Tool.inputSchema.properties
                     print(tool.execution)  # breaking Tool.execution
                 result = await session.call_tool("add", {})
                 print(result.structuredContent)  # review CallToolResult.structuredContent

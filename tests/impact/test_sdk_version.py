@@ -58,8 +58,15 @@ def test_code_that_only_runs_on_1x(code):
     assert notes(mcp("2025-06-18", "2025-11-25")) == []
 
 
-def test_code_for_both_generations_gets_no_note():
-    support.write("src/app.py", "try:\n    from mcp import McpError\nexcept ImportError:\n    ...")
+@pytest.mark.parametrize(
+    "code",
+    [
+        "try:\n    from mcp import McpError\nexcept ImportError:\n    ...",
+        "from mcp.server import MCPServer as FastMCP",
+    ],
+)
+def test_code_that_runs_on_2x_gets_no_note(code):
+    support.write("src/app.py", code)
     assert notes() == []
 
 

@@ -28,6 +28,8 @@ def test_imports_and_aliases():
         types.SamplingCapability()  # deprecated ClientCapabilities.sampling
         types.Tool, types.JSONRPCResponse, types.LATEST_PROTOCOL_VERSION
 
+        __all__ = ["Folder", "quoted"]  # deprecated Root
+
         def quoted(folders: "list[Folder]"): ...  # deprecated Root
         def shadowed(Folder, types):
             return Folder, types.PingRequest

@@ -67,17 +67,18 @@ class AttributeReader:
             yield use_at(call.args[1], subject, is_proved=bool(access) and receiver.is_proved)
 
     def by_key(self, node: ast.Subscript | ast.Call, scope: Scope) -> Iterator[Use]:
-        """Yield the use in `data["name"]` or `data.get("name")`. Of a dict, nothing is proved."""
+        """Yield the use in `data["name"]` or `data.get("name")`."""
         match node:
             case (
                 ast.Subscript(value=owner, slice=key, ctx=ast.Load())
                 | ast.Call(func=ast.Attribute(value=owner, attr="get"), args=[key, *_])
             ) if (name := string_in(key)) and name in self.watched:
+                receiver = self.receivers.of(owner, scope, name, is_awaited=False)
                 # A tool's own arguments are often in a dict that is called `params`.
-                if not name.islower() or last_name(owner).endswith("capabilities"):
-                    receiver = self.receivers.of(owner, scope, name, is_awaited=False)
+                is_telling = not name.islower() or last_name(owner).endswith("capabilities")
+                if receiver.is_proved or is_telling:
                     subject = self._member(receiver.objects, name, Access.READS)
-                    yield use_at(key, subject, is_proved=False)
+                    yield use_at(key, subject, is_proved=receiver.is_proved)
 
     def in_pattern(self, node: ast.MatchClass, scope: Scope) -> Iterator[Use]:
         """Yield the uses in `case Class(name=...)`."""

@@ -148,7 +148,7 @@ class _Scanner:
                 if self._could_be_a_type(node, scope) and isinstance(node.ctx, ast.Load):
                     yield from self._names(node, self._evaluator.value(node, scope))
             case ast.Constant():
-                if isinstance(node.value, str) and _is_annotation(place):
+                if isinstance(node.value, str) and _is_quoted_name(place):
                     yield from self._quoted(node, scope)
                 elif self._may_guess:
                     yield from self._namesakes.in_string(place)
@@ -238,8 +238,8 @@ def _gives_a_name(origin: Origin) -> bool:
     return False
 
 
-def _is_annotation(place: Place) -> bool:
-    """Tell whether a node is an annotation or a part of one, outside `Literal` and `Annotated`."""
+def _is_quoted_name(place: Place) -> bool:
+    """Tell whether a string is in `__all__`, or in an annotation outside `Literal` and `Annotated`."""
     inner, outer = place, place.parent
     while outer and isinstance(outer.node, ast.Subscript | ast.Tuple | ast.List | ast.BinOp):
         if isinstance(outer.node, ast.Subscript):
@@ -247,6 +247,8 @@ def _is_annotation(place: Place) -> bool:
                 return False
         inner, outer = outer, outer.parent
     match outer.node if outer else None:
+        case ast.Assign(targets=[ast.Name(id="__all__")]):
+            return True
         case ast.arg(annotation=annotation) | ast.AnnAssign(annotation=annotation):
             return inner.node is annotation
         case ast.FunctionDef(returns=returns) | ast.AsyncFunctionDef(returns=returns):
