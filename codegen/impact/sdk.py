@@ -1,7 +1,7 @@
 """Reads `sdk.toml`, the table of what the SDKs' classes do on the wire."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,7 @@ class SdkClass:
     side: str
     usual_names: Sequence[str] = ()
     sends: Mapping[str, str] = field(default_factory=dict)
+    holds: Mapping[str, str] = field(default_factory=dict)
     handles: Mapping[str, str] = field(default_factory=dict)
     callbacks: Mapping[str, str] = field(default_factory=dict)
     carries: Sequence[str] = ()
@@ -47,7 +48,7 @@ class Sdk:
     globals: Mapping[str, str] = field(default_factory=dict)
     stand_ins: Mapping[str, str] = field(default_factory=dict)
     types: Mapping[str, str] = field(default_factory=dict)
-    types_only_in_1x: Sequence[str] = ()
+    types_only_in_1x: Collection[str] = ()
     instead: Mapping[str, str] = field(default_factory=dict)
     first_generation: FirstGeneration = FirstGeneration()
     classes: Sequence[SdkClass] = ()
@@ -57,7 +58,7 @@ class Sdk:
         """Return the name of every member that uses the protocol, or has keywords that do."""
         found: set[str] = set()
         for each in self.classes:
-            found.update(each.sends, each.handles, each.carries)
+            found.update(each.sends, each.holds, each.handles, each.carries)
             found.update(key.partition(".")[0] for key in each.fields)
         return frozenset(found)
 
@@ -72,17 +73,7 @@ def table() -> Sdk:
     data = tomllib.loads(Path(__file__).with_name("sdk.toml").read_text(encoding="utf-8"))
     classes = [SdkClass(key, **entry) for key, entry in data["classes"].items()]
     names = [*data["type_modules"], *(name for each in classes for name in each.names)]
-    return Sdk(
-        type_modules=data["type_modules"],
-        marks=data["marks"],
-        filled_in=data["filled_in"],
-        telling_callbacks=data["telling_callbacks"],
-        globals=data["globals"],
-        stand_ins=data["stand_ins"],
-        types=data["types"] | data["types_only_in_1x"],
-        types_only_in_1x=list(data["types_only_in_1x"]),
-        instead=data["instead"],
-        first_generation=FirstGeneration(**data["first_generation"]),
-        classes=classes,
-        packages=frozenset(name.partition(".")[0] for name in names),
-    )
+    data["classes"] = classes
+    data["types"] |= data["types_only_in_1x"]
+    data["first_generation"] = FirstGeneration(**data["first_generation"])
+    return Sdk(**data, packages=frozenset(name.partition(".")[0] for name in names))

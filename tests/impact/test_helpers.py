@@ -348,3 +348,14 @@ def test_a_session_that_another_library_hands_on():
             request = types.ElicitRequest()
             await tool_session.send_request(request)  # breaking elicitation/create
     """)
+
+
+def test_asking_which_revision_is_in_use_and_naming_a_span_are_no_uses():
+    check("""
+        from mcp import Client
+
+        def trace(client: Client):
+            if client.session.initialize_result is not None:
+                print(client.session.initialize_result)  # review initialize
+            start_span("initialize"), start_span("tools/list")
+    """)

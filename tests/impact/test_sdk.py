@@ -102,10 +102,10 @@ def test_each_helper_sends_what_the_table_says(entry, name):
         if member in absent(entry, name):
             continue
         assert any(hasattr(owner, member) for owner in owners), member
-        if any(isinstance(getattr(owner, member, None), property) for owner in owners):
-            assert protocol.results_of(method) == [entry.gives[member]], member
-        else:
-            assert any(method in sent_by(owner, member) for owner in owners), member
+        assert any(method in sent_by(owner, member) for owner in owners), member
+    for member, method in entry.holds.items():
+        (result,) = protocol.results_of(method)
+        assert all(result in inspect.getsource(getattr(each, member).fget) for each in owners)
 
 
 @pytest.mark.parametrize(("entry", "name"), INSTALLED)

@@ -30,6 +30,8 @@ def test_imports_and_aliases():
 
         __all__ = ["Folder", "quoted"]  # deprecated Root
 
+        Choose = Callable[["Folder"], bool]  # deprecated Root
+
         def quoted(folders: "list[Folder]"): ...  # deprecated Root
         def shadowed(Folder, types):
             return Folder, types.PingRequest

@@ -12,7 +12,6 @@ from codegen.impact.inference.values import (
     External,
     Helper,
     Instance,
-    Model,
     ProtocolFunction,
     Returning,
     Row,
@@ -107,8 +106,7 @@ def _result(evaluator: Evaluation, function: Value, node: ast.Call, scope: Scope
             return joined(libraries.models(Ref(name), library) for name in unions)
         case ProtocolFunction("parse_result", library):
             methods = first_strings(evaluator, node, scope)
-            results = (libraries.protocol.results_of(method) for method in methods)
-            return tuple(Model(name, library) for names in results for name in names)
+            return joined(libraries.results(method, library) for method in methods)
         case External(name) if name.endswith(".revision"):
             revisions = first_strings(evaluator, node, scope)
             return joined(libraries.revision_named(function, each) for each in revisions)

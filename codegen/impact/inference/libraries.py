@@ -177,6 +177,8 @@ class Libraries:
         """Return a member of an SDK's object. The table does not tell attributes from methods."""
         description = owner.entry.gives.get(name)
         held = self.described(description, owner.argument) if description else ()
+        if name in owner.entry.holds:
+            held = self.results(owner.entry.holds[name], Library.SDK)
         return (Helper(owner.entry, name), *held)
 
     def result_of(self, helper: Helper) -> Values:
@@ -185,9 +187,12 @@ class Libraries:
         if helper.name in entry.gives:
             return self.described(entry.gives[helper.name])
         if entry.returns_results and helper.name in entry.sends:
-            results = self.protocol.results_of(entry.sends[helper.name])
-            return tuple(Model(each, Library.SDK) for each in results)
+            return self.results(entry.sends[helper.name], Library.SDK)
         return ()
+
+    def results(self, method: str, library: Library) -> Values:
+        """Return the models that a method's result can be."""
+        return tuple(Model(each, library) for each in self.protocol.results_of(method))
 
     def instances(self, name: ProtocolName) -> Values:
         """Return the instances of one of the protocol's types."""

@@ -92,7 +92,8 @@ class Judge:
                     elif subject.role is Role.NAMES:
                         yield self._traced(change, "review")
                 case _:
-                    yield self._traced(change)
+                    is_kept = subject.role is Role.KEEPS_RESULT
+                    yield self._traced(change, "review" if is_kept else "breaking")
         yield from self.prose.of_method(subject.method)
         if subject.role is Role.PARSES_RESULT:
             for change in self.index.of_result.get(subject.method, ()):

@@ -105,6 +105,9 @@ class AttributeReader:
             match owner:
                 case SdkObject(entry) if name in entry.sends:
                     choices.append(MethodUse(entry.sends[name], Role.SENDS, entry.side))
+                # A comparison with `None` is how code asks which revision it is on.
+                case SdkObject(entry) if name in entry.holds and access is Access.READS:
+                    choices.append(MethodUse(entry.holds[name], Role.KEEPS_RESULT))
                 case SdkObject(entry) if name in entry.handles:
                     sender = other_side(entry.side)
                     choices.append(MethodUse(entry.handles[name], Role.HANDLES, sender))

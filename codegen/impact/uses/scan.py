@@ -249,6 +249,8 @@ def _is_quoted_name(place: Place) -> bool:
     match outer.node if outer else None:
         case ast.Assign(targets=[ast.Name(id="__all__")]):
             return True
+        case ast.Assign() if isinstance(inner.node, ast.Subscript):
+            return last_name(inner.node.value) in ("Callable", "Optional", "Union")
         case ast.arg(annotation=annotation) | ast.AnnAssign(annotation=annotation):
             return inner.node is annotation
         case ast.FunctionDef(returns=returns) | ast.AsyncFunctionDef(returns=returns):

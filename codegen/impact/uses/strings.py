@@ -22,6 +22,7 @@ _RPC_FUNCTION = re.compile(
     r"rpc|request|notif|method|handler|dispatch|^_?(send|call)$", re.IGNORECASE
 )
 _SENDING_FUNCTION = re.compile(r"send|call|^_?(request|notify)$", re.IGNORECASE)
+_OBSERVING_FUNCTION = re.compile(r"span|trace|metric|attribute|^(log|debug|info|warning|print)$")
 _MEDIA_TYPES = ("application/", "audio/", "image/", "text/", "video/")
 
 
@@ -59,7 +60,7 @@ def _families(methods: Collection[str]) -> set[str]:
 
 
 def _slot(place: Place) -> _Slot | None:
-    """Say where a string stands. Prose, such as a docstring, stands nowhere."""
+    """Say where a string stands. Prose, such as a docstring or a log, stands nowhere."""
     node, _, outer = unwrapped(place)
     match outer.node if outer else None:
         case ast.Expr() | ast.JoinedStr() | ast.BinOp():
@@ -77,6 +78,8 @@ def _slot(place: Place) -> _Slot | None:
             return _Slot(("keyword", name), _is_method(name), Role.DESCRIBES)
         case ast.Call(func=function, args=arguments):
             name = last_name(function)
+            if _OBSERVING_FUNCTION.search(name):
+                return None
             is_first = node is place.node and node in arguments[:1]
             role = Role.SENDS if _SENDING_FUNCTION.search(name) else Role.NAMES
             is_for_a_method = is_first and bool(_RPC_FUNCTION.search(name))

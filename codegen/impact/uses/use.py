@@ -21,6 +21,8 @@ class Role(enum.Enum):
     NAMES = enum.auto()
     """It has the method's name, in a table or a comparison."""
     PARSES_RESULT = enum.auto()
+    KEEPS_RESULT = enum.auto()
+    """It reads the result that an SDK has kept, if the SDK sent the method."""
 
 
 @dataclass(frozen=True, slots=True)
