@@ -26,7 +26,7 @@ base-class = "..mixins.Base"
 
 [tool.mcp-typegen.models]
 names = {{ CompleteResultCompletion = "Completion", JSONRPCResultResponse = "Reply", Result = "EmptyResult" }}
-mixins = {{ SamplingMessage = "..mixins.Listed", CreateMessageResult = "..mixins.Listed" }}
+mixins = {{ "*" = "..mixins:Briefly", SamplingMessage = "..mixins.Listed", CreateMessageResult = "..mixins.Listed" }}
 as-dict = ["*._meta", "Tool.inputSchema", "Tool.outputSchema", "*.requestedSchema"]
 
 [tool.mcp-typegen.models.defaults]
@@ -44,6 +44,11 @@ from pydantic.alias_generators import to_camel
 
 class Base(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel)
+
+
+class Briefly:
+    def __str__(self) -> str:
+        return type(self).__name__
 
 
 class Listed:
@@ -133,6 +138,13 @@ def test_a_mixin_belongs_to_its_class_and_the_subclasses(mcp):
     text = mcp.TextContent(text="a")
     assert mcp.CreateMessageResult(role="user", content=text, model="m").content_as_list == [text]
     assert not hasattr(mcp.PromptMessage, "content_as_list")
+
+
+def test_a_mixin_for_every_class_wins_over_the_generated_methods(mcp):
+    assert [str(each) for each in (mcp.Icon(src="s"), mcp.ListToolsRequest())] == [
+        "Icon",
+        "ListToolsRequest",
+    ]
 
 
 def test_a_dict_field_holds_plain_json_in_the_given_order(mcp):

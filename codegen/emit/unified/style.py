@@ -70,11 +70,12 @@ def _styled_class(api: PythonApi, owner: Class, style: Style) -> Class:
             own.append(attribute)
     inherited = {mixin for each in owner.ancestors for mixin in api.class_of(each).mixins}
     mixins = [each.value for each in style.mixins if each.name in _spellings(api, name)]
+    mixins += [each.value for each in style.mixins if each.name == "*"]
     return replace(
         owner,
         attributes=attributes,
         own_attributes=tuple(own),
-        mixins=tuple(mixin for mixin in mixins if mixin not in inherited),
+        mixins=tuple(mixin for mixin in dict.fromkeys(mixins) if mixin not in inherited),
     )
 
 
@@ -136,6 +137,7 @@ def check(style: Style, apis: Sequence[PythonApi]) -> None:
     """Raise `InputError` for each setting that applies to nothing in any of the modules."""
     types = {name for api in apis for name in api.order}
     classes = {each for api in apis for name in api.classes for each in _spellings(api, name)}
+    classes.add("*")
     problems = []
     for kind, known, settings in (("type", types, style.names), ("class", classes, style.mixins)):
         for each in settings:
