@@ -62,7 +62,7 @@ class MethodPrinter:
         return self.imports.write(self._names.record(record)) if record else None
 
 
-class _Printer(MethodPrinter):
+class Printer(MethodPrinter):
     """Works out the values of the templates."""
 
     def __init__(self, api: PythonApi) -> None:
@@ -151,7 +151,7 @@ class _Printer(MethodPrinter):
 
 def source(api: PythonApi) -> str:
     """Return the text of `_methods.py`."""
-    printer = _Printer(api)
+    printer = Printer(api)
     rows = printer.rows()
     if api.extension and api.core:
         template, values = "extension_methods", printer.extension(api.extension, api.core)
