@@ -141,9 +141,9 @@ def test_a_mixin_belongs_to_its_class_and_the_subclasses(mcp):
 
 
 def test_a_mixin_for_every_class_wins_over_the_generated_methods(mcp):
-    assert [str(each) for each in (mcp.Icon(src="s"), mcp.ListToolsRequest())] == [
+    assert [str(each) for each in (mcp.Icon(src="s"), mcp.Annotations())] == [
         "Icon",
-        "ListToolsRequest",
+        "Annotations",
     ]
 
 
