@@ -35,6 +35,7 @@ def test_the_oldest_pydantic_gives_the_same_results(tmp_path):
     tests = [
         "tests/runtime/test_containers.py",
         "tests/runtime/test_internals.py",
+        "tests/runtime/test_models.py",
         "tests/runtime/test_unions.py",
         "tests/emit/test_real_schemas.py::test_labelled_wire_values",
     ]
