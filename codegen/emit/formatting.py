@@ -12,6 +12,7 @@ from functools import lru_cache
 import black
 from black.mode import TargetVersion
 
+from codegen.emit import long_hints
 from codegen.templating import render
 
 _MODE = black.Mode(target_versions={TargetVersion.PY310})
@@ -26,6 +27,8 @@ _PLAIN_DOCSTRING = re.compile(r'^ *"""\w[ !#-\[\]-~]*[\w.]"""$', re.MULTILINE | 
 @lru_cache(maxsize=4096)
 def _formatted(before: str, statement: str, after: str) -> str:
     """Format a statement between the lines that it needs to be a module."""
+    if quick := long_hints.laid_out(statement):
+        return quick
     whole = black.format_str(f"{before}{statement}\n{after}", mode=_MODE)
     return whole.removeprefix(before).removesuffix(f"\n{after}")
 
@@ -45,6 +48,11 @@ def _statements(body: list[ast.stmt], around: str) -> Iterator[tuple[int, int | 
         if isinstance(node, ast.ClassDef):
             yield _start(node), _start(node.body[0]), "", "    pass\n"
             yield from _statements(node.body, "class _:\n")
+        elif isinstance(node, ast.If) and all(
+            each.col_offset == 4 for each in node.body + node.orelse
+        ):
+            yield from _statements(node.body, "if _:\n")
+            yield from _statements(node.orelse, "if _:\n")
         # Black leaves a string alone unless it is the first statement.
         elif position == 0 or not isinstance(node, ast.Expr):
             yield _start(node), node.end_lineno, around, ""
