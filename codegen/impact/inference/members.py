@@ -66,6 +66,10 @@ def member(evaluator: Evaluation, owner: Value, name: str) -> Values:
 
 def imported(evaluator: Evaluation, origin: Imported, importer: Path) -> Values:
     """Return what an import statement in a file binds."""
+    return evaluator.once((origin, importer), lambda: _imported(evaluator, origin, importer))
+
+
+def _imported(evaluator: Evaluation, origin: Imported, importer: Path) -> Values:
     parts = origin.module.split(".") if origin.module else []
     if origin.level > len(importer.parents):
         return ()

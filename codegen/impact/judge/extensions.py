@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 
 from codegen.impact.protocol import Protocol
 from codegen.impact.uses.use import MethodUse, Use
@@ -21,12 +22,13 @@ class Extensions:
 
     def without_adopted(self, uses: Iterable[Use], text: str) -> Iterator[Use]:
         """Drop the names of methods that a module takes from an extension."""
-        adopted = {identifier for identifier, sign in self._signs.items() if sign.search(text)}
+        is_adopted = cache(lambda identifier: bool(self._signs[identifier].search(text)))
         for use in uses:
             match use.subject:
                 # An SDK's helper, which has a sender, is the core protocol's in any module.
-                case MethodUse(method, sender=None) if self._identifiers.get(method) in adopted:
-                    continue
+                case MethodUse(method, sender=None) if method in self._identifiers:
+                    if is_adopted(self._identifiers[method]):
+                        continue
             yield use
 
 

@@ -33,7 +33,11 @@ _LISTED = frozenset(
         *(ast.ImportFrom, ast.Import, ast.FunctionDef, ast.AsyncFunctionDef, ast.MatchClass),
     ]
 )
-_BIND_NOTHING = (ast.Attribute, ast.Call, ast.keyword, ast.Expr, ast.Subscript, ast.arg, ast.BinOp)
+_LEAVES = (ast.Name, ast.Constant, ast.alias, ast.operator, ast.cmpop)
+_BIND_NOTHING = (
+    *(ast.Attribute, ast.Call, ast.keyword, ast.Expr, ast.Subscript, ast.arg, ast.BinOp),
+    *(ast.Compare, ast.Tuple, ast.List, ast.Await, ast.arguments, ast.FormattedValue),
+)
 """The commonest nodes, which need not be matched against every kind of binding."""
 _LEAVES_THE_BLOCK = (ast.Return, ast.Raise, ast.Continue, ast.Break)
 _END_OF_FILE: Position = (sys.maxsize, 0)
@@ -56,22 +60,24 @@ class _Binder:
         place = Place(node, scope, parent)
         if type(node) in _LISTED:
             self.places.append(place)
-        if isinstance(node, ast.Name | ast.Constant):
+        if isinstance(node, _LEAVES):
             return
-        if isinstance(node, _Function | ast.Lambda):
+        if isinstance(node, _BIND_NOTHING):
+            self._children(place, scope, block_end)
+        elif isinstance(node, _Function | ast.Lambda):
             self._function(node, place, block_end)
         elif isinstance(node, ast.ClassDef):
             self._class(node, place, block_end)
         elif isinstance(node, _Comprehension):
             self._comprehension(node, place)
         else:
-            if not isinstance(node, _BIND_NOTHING):
-                _bind_names(node, scope, block_end)
-                _narrow(node, scope, parent.node, block_end)
+            _bind_names(node, scope, block_end)
+            _narrow(node, scope, parent.node, block_end)
             self._children(place, scope, block_end)
 
     def _children(self, place: Place, scope: Scope, block_end: Position) -> None:
-        for _, child in ast.iter_fields(place.node):
+        for name in place.node._fields:
+            child = getattr(place.node, name, None)
             if isinstance(child, list):
                 self._each(child, scope, place, block_end)
             elif isinstance(child, ast.AST) and not isinstance(child, ast.expr_context):

@@ -1,7 +1,7 @@
 """Finds the strings and the error codes that a module spells out, or takes from a constant."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from codegen.impact.inference.evaluate import Evaluator
 from codegen.impact.inference.values import Constant
@@ -13,11 +13,23 @@ _WRAPPERS = (ast.Tuple, ast.List, ast.Set, ast.MatchValue, ast.MatchOr, ast.IfEx
 _MAKES_AN_ERROR = ("err", "exception", "fail", "reply", "respon")
 
 
-def constants_at(evaluator: Evaluator, place: Place) -> list[Constant]:
-    """Return the constants that a literal, a name or a member of an enum stands for."""
-    if isinstance(getattr(place.node, "ctx", None), ast.Store):
-        return []
-    return [each for each in evaluator.value(place.node, place.scope) if isinstance(each, Constant)]
+def constants_in(places: Iterable[Place], evaluator: Evaluator) -> Iterator[tuple[Place, Constant]]:
+    """Yield what each literal, each name in capitals and each member of an enum stands for."""
+    for place in places:
+        if _could_be_a_constant(place.node):
+            values = evaluator.value(place.node, place.scope)
+            yield from ((place, each) for each in values if isinstance(each, Constant))
+
+
+def _could_be_a_constant(node: ast.AST) -> bool:
+    if isinstance(node, ast.Name):
+        return node.id.isupper() and isinstance(node.ctx, ast.Load)
+    if isinstance(node, ast.Attribute):
+        is_of_a_class = last_name(node.value)[:1].isupper()
+        return node.attr.isupper() or (is_of_a_class and node.attr != "value")
+    if isinstance(node, ast.Constant):
+        return isinstance(node.value, str) and " " not in node.value
+    return isinstance(node, ast.UnaryOp)
 
 
 def unwrapped(place: Place) -> Place:

@@ -28,6 +28,8 @@ def _entries(place: Place) -> Iterator[Entry]:
 class HandlerReader:
     """Reads the keywords and the dicts of a module that has to do with the protocol."""
 
+    NODES = (ast.keyword, ast.Dict, ast.Subscript)
+
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator, self._libraries = evaluator, evaluator.libraries
         self._by_keyword = {

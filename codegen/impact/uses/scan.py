@@ -34,7 +34,7 @@ from codegen.impact.source.scopes import (
 )
 from codegen.impact.uses.attributes import AttributeReader
 from codegen.impact.uses.calls import CallReader
-from codegen.impact.uses.constants import constants_at, error_code
+from codegen.impact.uses.constants import constants_in, error_code
 from codegen.impact.uses.handlers import HandlerReader
 from codegen.impact.uses.messages import MessageReader, believed
 from codegen.impact.uses.namesakes import Namesakes
@@ -90,12 +90,7 @@ class _Scanner:
             self._is_of_the_protocol(v) for _, values in self._imports for v in values
         )
         self._objects = ObjectReader(evaluator, self._protocol, _stored_keys(module))
-        self._constants = [
-            (place, constant)
-            for place in module.places
-            if self._could_be_a_constant(place.node, place.scope)
-            for constant in constants_at(evaluator, place)
-        ]
+        self._constants = list(constants_in(module.places, evaluator))
         self._strings = MethodStrings(
             self._constants, self._protocol.methods, module.text, has_imports=has_imports
         )
@@ -133,7 +128,7 @@ class _Scanner:
             yield from self._names(alias, values)
         for place in self._module.places:
             yield from self._at(place)
-            if self._handlers:
+            if self._handlers and type(place.node) in HandlerReader.NODES:
                 yield from self._handlers.read(place)
         yield from self._strings.uses(self._messages.settled)
         for place, constant in self._constants:
@@ -177,12 +172,6 @@ class _Scanner:
                 yield from self._attributes.in_pattern(node, scope)
             case ast.FunctionDef() | ast.AsyncFunctionDef() if scope.kind == "class":
                 yield from self._attributes.overridden(node, scope)
-
-    def _could_be_a_constant(self, node: ast.AST, scope: Scope) -> bool:
-        if isinstance(node, ast.Name | ast.Attribute):
-            name = last_name(node)
-            return name.isupper() or (name != "value" and self._could_be_a_type(node, scope))
-        return isinstance(node, ast.Constant | ast.UnaryOp)
 
     def _could_be_a_type(self, node: ast.expr, scope: Scope) -> bool:
         """Tell cheaply whether an expression could name a class, a constant or a function.
