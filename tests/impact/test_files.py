@@ -155,6 +155,11 @@ def test_only_files_that_could_use_the_protocol_are_kept_in_memory(monkeypatch, 
     assert (mcp().check([Path()]).files_read, seen) == (2, scanned)
 
 
+def test_the_case_of_a_suffix_does_not_matter():
+    support.write("app/SERVER.PY", USE)
+    assert places("app") == [("app/SERVER.PY", 1, 23)]
+
+
 def test_code_is_never_run():
     support.write("app.py", f"import trap\n{USE}")
     support.write("trap.py", "open('ran', 'w')")

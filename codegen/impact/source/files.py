@@ -68,7 +68,7 @@ def _walk(top: Path, skipped: Sequence[str], on_error: Callable[[OSError], None]
             inner = [each for each in inner if is_wanted(each) and _is_own(each)]
             folders[:] = [each.name for each in inner]
             starts += filter(Path.is_symlink, inner)
-            sources = [folder / each for each in sorted(files) if each.endswith(SUFFIXES)]
+            sources = [folder / each for each in sorted(files) if each.lower().endswith(SUFFIXES)]
             yield from filter(is_wanted, sources)
 
 

@@ -39,7 +39,7 @@ def read_text(file: Path) -> str:
             raise UnreadableError(f"it is larger than the limit of {_MOST_MEGABYTES} MiB")
         data = file.read_bytes()
         # A notebook is JSON, which would pass for Python that uses nothing.
-        if file.suffix not in ("", ".pyw", *SUFFIXES) and not data.startswith(b"#!"):
+        if file.suffix.lower() not in ("", ".pyw", *SUFFIXES) and not data.startswith(b"#!"):
             raise UnreadableError("it is not a Python file")
         return importlib.util.decode_source(data)
     except OSError as error:
