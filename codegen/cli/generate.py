@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -31,7 +32,9 @@ def _surprises(package: Update, *, may_drop_unified: bool) -> Iterator[str]:
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @click.option("--out", type=options.PATH, metavar="DIR", help="The package to write.")
 @click.option(
-    "--check", is_flag=True, help="Write nothing; show what differs, and exit 1 if anything does."
+    "--check",
+    is_flag=True,
+    help="Write nothing; show what differs, and exit 1 if anything does or a question is open.",
 )
 @click.option(
     "--docs", type=click.Choice(get_args(Docs)), help="What docstrings hold. [default: full]"
@@ -70,9 +73,9 @@ def generate(
         raise InputError("nowhere to write: give --out DIR, or set 'out' in [tool.mcp-typegen]")
     own_folder = configured is not None and configured.resolve() == folder.resolve()
     with console.progress() as progress:
-        run = selection.select(loader, sources, own_folder=own_folder)
+        select = partial(selection.select, sources=sources, own_folder=own_folder)
         report_to = loader.settings.reports if own_folder else reports
-        writer = pipeline.writer(loader, run, folder, report_to, progress)
+        writer = pipeline.writer(loader, select, folder, report_to, progress)
         updates = writer.check() if check else writer.write()
     if not updates[0].is_up_to_date:
         for warning in _surprises(updates[0], may_drop_unified=flags["unified"] is False):
@@ -85,7 +88,10 @@ def generate(
             console.say(f"warning: {warning}")
     for update in updates:
         print(printable(update.summary(done=not check)))
-    if check and not all(update.is_up_to_date for update in updates):
+    questions = pipeline.open_questions(updates[0])
+    for line in questions.splitlines() if questions else ():
+        console.say(line)
+    if check and (questions or not all(update.is_up_to_date for update in updates)):
         sys.exit(1)
 
 

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, cast, get_args
 
-from codegen.config import extensions, style
+from codegen.config import conversions, extensions, style
 from codegen.config.style import Style
 from codegen.errors import InputError
+from codegen.protocol.conversions import Answer
 from codegen.protocol.extensions import Entry
 from codegen.toml_reader import Table
 
@@ -33,6 +34,7 @@ _KEYS = [
     "overrides",
     "imports",
     "extensions",
+    "conversions",
     "accept",
     "baseline",
     "fail-on",
@@ -71,6 +73,7 @@ class Settings:
     imports: Mapping[str, Path] = field(default_factory=dict)
     """The file of declarations of each package that a schema may import."""
     extensions: tuple[Entry, ...] = ()
+    conversions: tuple[Answer, ...] = ()
     accept: Path | None = None
     baseline: str | None = None
     fail_on: tuple[str, ...] = SCOPES
@@ -122,6 +125,7 @@ def _settings(table: Table, file: Path) -> Settings:
         ),
         imports=_imports(table.table("imports"), folder),
         extensions=extensions.entries(table.table("extensions")),
+        conversions=conversions.answers(table),
         accept=path("accept"),
         baseline=table.get("baseline", str),
         fail_on=table.strings("fail-on", SCOPES) if "fail-on" in table.data else SCOPES,

@@ -9,13 +9,14 @@ from codegen.config import Settings
 from codegen.emit import runtime_files
 from codegen.pipeline import manifest
 from codegen.pipeline.loading import Loader
-from codegen.pipeline.output import Target
-from codegen.pipeline.selection import Run, check_distinct, load_extensions, plans_of
-from codegen.pipeline.targets import package_target, reports_target
+from codegen.pipeline.output import Target, Update
+from codegen.pipeline.selection import Extensions, Run, check_distinct, load_extensions, plans_of
+from codegen.pipeline.targets import Loaded, package_target, reports_target
 from codegen.pipeline.writing import Writer
+from codegen.protocol.conversions import QUESTIONS_FILE
 
 
-def _with_outdated(settings: Settings, run: Run, out: Path) -> Run:
+def _with_outdated(settings: Settings, run: Run, extensions: Extensions, out: Path) -> Run:
     """Also rebuild each revision that would not work with what this run writes for all of them.
 
     That is the runtime, and the unified models if there are any.
@@ -27,24 +28,38 @@ def _with_outdated(settings: Settings, run: Run, out: Path) -> Run:
         if schema.name in asked_for:
             built.append(schema)
         elif part is not None:
-            has_new_source = part.sources.get(schema.name) != schema.sha256
+            own = extensions.get(schema.name, ())
+            hashes = {entry.identifier: module.schema.sha256 for entry, module in own}
+            has_new_source = part.sources != {schema.name: schema.sha256, **hashes}
             if not runtime_files.is_current(part.files) or (settings.unified and has_new_source):
                 built.append(schema)
     return replace(run, built=built)
 
 
 def writer(
-    loader: Loader, run: Run, out: Path, reports: Path | None, progress: Callable[[str], None]
+    loader: Loader,
+    select: Callable[[Loader], Run],
+    out: Path,
+    reports: Path | None,
+    progress: Callable[[str], None],
 ) -> Writer:
     """Load all that a run needs, and return what writes or checks its folders."""
+
+    def without_overrides() -> tuple[Run, Extensions]:
+        plain = Loader(replace(loader.settings, overrides=()), lambda _: None, loader.asked_for)
+        again = select(plain)
+        return again, load_extensions(plain, again)
+
+    run = select(loader)
     check_distinct("revisions", [schema.name for schema in run.members])
-    run = _with_outdated(loader.settings, run, out)
     extensions = load_extensions(loader, run)
+    run = _with_outdated(loader.settings, run, extensions, out)
     plans = plans_of(loader.settings, run, extensions)
     loader.check_adjustments()
 
     # The writer asks again once it holds the lock, and describing the jobs' inputs takes time.
-    package_with = cache(partial(package_target, loader.settings, run, plans, out))
+    loaded = Loaded(run, extensions, without_overrides)
+    package_with = cache(partial(package_target, loader.settings, loaded, plans, out))
 
     def targets() -> list[Target]:
         built = (schema.name for schema in run.built)
@@ -54,3 +69,11 @@ def writer(
         return [package, reports_target(loader.settings, run, extensions, reports)]
 
     return Writer(out, reports, targets, progress, loader.say)
+
+
+def open_questions(package: Update) -> str | None:
+    """Return the questions that the unified models leave open, once a package is up to date."""
+    path = f"unified/{QUESTIONS_FILE}"
+    if path in package.changes:
+        return package.changes[path]
+    return manifest.read_output(package.folder / path)

@@ -1,8 +1,8 @@
 """Says which jobs fill the package and the reports, and what each job depends on."""
 
 import itertools
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -17,6 +17,20 @@ from codegen.pipeline.selection import Extensions, Run, modules_of
 from codegen.protocol import lifecycle
 
 _UNIFIED = "unified"
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    """The schemas of a run."""
+
+    run: Run
+    extensions: Extensions
+    without_overrides: Callable[[], tuple[Run, Extensions]]
+    """Loads the same as they were written, which only the unified models need."""
+
+
+def _plan(settings: Settings, module: Module, extensions: Extensions) -> RevisionPlan:
+    return RevisionPlan(module, settings.docs, tuple(extensions.get(module.schema.name, ())))
 
 
 def _render(plan: RevisionPlan | RootPlan) -> Mapping[str, str]:
@@ -70,7 +84,7 @@ def _releases_consulted(
 
 
 def _sub_package_jobs(
-    settings: Settings, run: Run, plans: Sequence[RevisionPlan], members: Sequence[Schema]
+    settings: Settings, loaded: Loaded, plans: Sequence[RevisionPlan], members: Sequence[Schema]
 ) -> list[Job]:
     """Make a job of each plan, and one for the unified models of the package's `members`.
 
@@ -78,6 +92,7 @@ def _sub_package_jobs(
     would double the time of a run with nothing to do. So a job's inputs name the releases that
     those come from, and not their outcome.
     """
+    run, extensions = loaded.run, loaded.extensions
     releases = [schema for schema in run.context if schema.date]
     records = lifecycle.history(run.context)
 
@@ -99,8 +114,14 @@ def _sub_package_jobs(
     def render_unified(merged: Sequence[Schema]) -> Mapping[str, str]:
         from codegen.emit.unified import package
 
-        modules = [aligned_modules()[each.name] for each in merged]
-        return package.files(modules, settings.docs, settings.style)
+        names = [schema.name for schema in merged]
+        adjusted = [_plan(settings, aligned_modules()[name], extensions) for name in names]
+        unadjusted = []
+        if settings.overrides:
+            plain, plain_extensions = loaded.without_overrides()
+            modules = {schema.name: Module(schema, {}) for schema in plain.members}
+            unadjusted = [_plan(settings, modules[name], plain_extensions) for name in names]
+        return package.files(adjusted, unadjusted, settings, is_whole=len(merged) == len(releases))
 
     jobs = []
     for plan in plans:
@@ -113,7 +134,8 @@ def _sub_package_jobs(
     if settings.unified:
         merged = _unified_releases(members)
         hashes = {schema.name: schema.sha256 for schema in merged}
-        all_inputs = merged, [history(each) for each in merged], _recorded_options(settings)
+        own = [(each, history(each), extensions.get(each.name)) for each in merged]
+        all_inputs = own, settings.conversions, len(releases), _recorded_options(settings)
         jobs.append(Job(_UNIFIED, all_inputs, hashes, partial(render_unified, merged)))
     elif settings.style.settings:
         message = "these settings shape the unified models; set unified = true"
@@ -136,14 +158,14 @@ def _unified_releases(members: Sequence[Schema]) -> list[Schema]:
 
 def package_target(
     settings: Settings,
-    run: Run,
+    loaded: Loaded,
     plans: Sequence[RevisionPlan],
     out: Path,
     available: frozenset[str],
 ) -> Target:
     """Say what the package should hold, given the parts that it holds now or is about to."""
-    members = [schema for schema in run.members if schema.name in available]
-    jobs = _sub_package_jobs(settings, run, plans, members)
+    members = [schema for schema in loaded.run.members if schema.name in available]
+    jobs = _sub_package_jobs(settings, loaded, plans, members)
     listed = tuple(schema.name for schema in members)
     root = RootPlan(
         listed,

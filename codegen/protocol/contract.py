@@ -157,9 +157,9 @@ def _result_tags(schema: Schema, table: Collection[Method]) -> ResultTags | None
         key=conventions.RESULT_TAG,
         default=conventions.COMPLETE,
         needs_one_of={
-            tag: keys
+            own_tag: keys
             for name, keys in conventions.RESULT_NEEDS_ONE_OF.items()
-            if (tag := conventions.result_tag(schema, name))
+            if (own_tag := conventions.result_tag(schema, name))
         },
         by_class={name: tuple(sorted(tags)) for name, tags in sorted(found.items())},
     )

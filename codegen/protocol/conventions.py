@@ -64,6 +64,8 @@ RESERVED_CODES = range(-32099, -32019)
 RETIRED_CODES = {-32002: -32602}
 """Each code that may no longer be sent, with the one that replaces it."""
 RESERVED_CODES_SINCE = "2026-07-28"
+UNSUPPORTED_VERSION = ("UNSUPPORTED_PROTOCOL_VERSION", -32022)
+"""The constant for the error of an unknown revision, and its value where a schema lacks it."""
 
 # basic/patterns/subscriptions: a stream starts with its acknowledgment, carries only what was
 # asked for, and marks each notification with the id of its request.

@@ -1,5 +1,7 @@
-"""Turns the releases of a protocol into one merged schema, and a conversion table for each.
+"""Turns the releases of a protocol into one merged schema, and each release's differences from it.
 
-`releases` renames every release's types after their features. `merge` joins those into one
-schema, with `widening` for the types of fields. `tables` says how each release writes it.
+`run` has the steps in order. `releases` renames every release's types after their features, and
+`respelling` gives their keys and values the newest spelling. `cases` finds what the schemas leave
+open, `answers` decides it, and `questions` asks the rest. `merge` joins the releases into one
+schema, with `widening` for the types of fields. `classes` and `tables` say how to convert.
 """

@@ -1,16 +1,22 @@
 """Joins the releases into one schema, with a class for each feature and the fields of all."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from codegen.model.schema import Constant, Declaration, Doc, Field, Object, Schema
-from codegen.model.types import UNKNOWN, Ref
+from codegen.model.types import NEVER, UNKNOWN, Literal, Ref, Type, union
+from codegen.protocol import conventions
 from codegen.protocol.lifecycle import Deprecation, Records, Subject, subject_type
 from codegen.protocol.methods import Method
-from codegen.runtime.unified.rules import ConversionRules
-from codegen.unify.releases import Release
-from codegen.unify.widening import Version, Widener
+from codegen.runtime.unified.history import Change
+from codegen.unify.answers import Decisions
+from codegen.unify.cases import ENVELOPE_KEYS, message_classes, only_value
+from codegen.unify.fitting import Version, takes_any_object
+from codegen.unify.releases import Release, module_of
+from codegen.unify.respelling import History, with_fields, with_value
+from codegen.unify.widening import Widener
 
 NAME = "unified"
 
@@ -22,17 +28,18 @@ class Merged:
     schema: Schema
     records: Records
     methods: Mapping[str, Method]
+    extension_methods: Mapping[str, Mapping[str, Method]]
+    """The methods of each extension, by its module."""
     releases_of: Mapping[Subject, tuple[str, ...]]
     """The releases that have each declaration, constant and field, oldest first."""
-    free_form: frozenset[str]
-    """The classes whose keys are the user's own, whichever of them a release declares."""
+    earlier_names: Mapping[Subject, Sequence[Change]]
+    """The changes to each key that was renamed, or that is a tag whose value was."""
 
 
 class _MergedField(NamedTuple):
     field: Field
     versions: Sequence[Version]
     """The types that it was merged from."""
-    releases: tuple[str, ...]
 
 
 def _undeprecated(doc: Doc) -> Doc:
@@ -44,9 +51,9 @@ class _Classes:
     """Merges objects, each after its bases. The releases are given newest first."""
 
     def __init__(
-        self, releases: Sequence[Release], rules: type[ConversionRules], free_form: set[str]
-    ):
-        self._releases, self._rules, self._free_form = releases, rules, free_form
+        self, releases: Sequence[Release], optional: Collection[Subject], free_form: Collection[str]
+    ) -> None:
+        self._releases, self._optional, self._free_form = releases, optional, free_form
         self._versions: dict[str, list[tuple[Schema, Object]]] = {}
         for release in releases:
             for name in release.schema.declarations:
@@ -71,15 +78,15 @@ class _Classes:
         return bases
 
     def _required(self, name: str) -> set[str]:
-        """Return the keys that every release requires, and for which there is no default."""
+        """Return the keys that every release requires, and that a handler has to give."""
         shapes = [shape for _, shape in self._versions[name]]
         in_each = [{field.name for field in shape.fields if field.required} for shape in shapes]
-        return {key for key in set.intersection(*in_each) if key not in self._rules.DEFAULTS}
+        return {key for key in set.intersection(*in_each) if (name, key) not in self._optional}
 
     def _is_required(self, name: str, field: Field) -> bool:
         if field.name == "params" and isinstance(field.type, Ref):
             # Conversion starts missing params from `{}`, which may be all that they need.
-            if field.type.name in self._versions and not self._required(field.type.name):
+            if self._is_class(field.type) and not self._required(field.type.name):
                 return False
         return field.name in self._required(name)
 
@@ -101,9 +108,14 @@ class _Classes:
 
     def _field(self, name: str, key: str) -> _MergedField:
         own = [(s, field) for s, shape in self._versions[name] if (field := shape.get(key))]
-        releases = tuple(schema.name for schema, _ in reversed(own))
         inherited = self._inherited(name, key, own)
         versions = [Version(schema, field.type) for schema, field in own]
+        if key == conventions.META_KEY and all(takes_any_object(*each) for each in versions):
+            # Where a class only says that its `_meta` is an object, a base may say more.
+            above = (self.fields(base).get(key) for base in self._bases[name])
+            typed = [each for each in above if each and self._is_class(each.field.type)]
+            if typed:
+                versions, inherited = [], typed
         versions += [version for each in inherited for version in each.versions]
         versions.sort(key=lambda version: version.schema.name, reverse=True)
         _, newest = self._versions[name][0]
@@ -112,13 +124,11 @@ class _Classes:
         doc = own[0][1].doc if own else inherited[0].field.doc
         field = Field(key, type_, False, name, _undeprecated(doc))
         field = replace(field, required=self._is_required(name, field))
-        class_releases = {schema.name for schema, _ in self._versions[name]}
-        for theirs in inherited:
-            # A field is declared again where its base's docstring would name other releases.
-            agrees = not own or set(releases) == class_releases.intersection(theirs.releases)
-            if theirs.field == field and agrees:
-                return _MergedField(theirs.field, versions, releases)
-        return _MergedField(field, versions, releases)
+        same = (theirs.field for theirs in inherited if theirs.field == field)
+        return _MergedField(next(same, field), versions)
+
+    def _is_class(self, type_: Type) -> bool:
+        return isinstance(type_, Ref) and type_.name in self._versions
 
     def _inherited(
         self, name: str, key: str, own: Sequence[tuple[Schema, Field]]
@@ -160,11 +170,13 @@ def _method(versions: Sequence[tuple[Schema, Method]], widener: Widener) -> Meth
     )
 
 
-def _methods(releases: Sequence[Release], widener: Widener) -> dict[str, Method]:
+def _methods(
+    tables: Sequence[tuple[Schema, Mapping[str, Method]]], widener: Widener
+) -> dict[str, Method]:
     versions: dict[str, list[tuple[Schema, Method]]] = {}
-    for release in releases:
-        for name, method in release.methods.items():
-            versions.setdefault(name, []).append((release.schema, method))
+    for schema, table in tables:
+        for name, method in table.items():
+            versions.setdefault(name, []).append((schema, method))
     return {name: _method(versions[name], widener) for name in sorted(versions)}
 
 
@@ -173,16 +185,72 @@ def _earlier_names(releases: Sequence[Release]) -> dict[str, str]:
     found: dict[str, str] = {}
     for release in releases:
         for merged_name, own_name in release.own_names.items():
-            found.setdefault(own_name, merged_name)
+            if not module_of(merged_name):
+                found.setdefault(own_name, merged_name)
     return found
 
 
-def merge(oldest_first: Sequence[Release], rules: type[ConversionRules]) -> Merged:
-    """Join releases whose types have their merged names already."""
-    releases = oldest_first[::-1]
-    earlier_names = _earlier_names(releases)
-    free_form = {earlier_names[name] for name in rules.FREE_FORM if name in earlier_names}
-    classes = _Classes(releases, rules, free_form)
+def _for_handlers(release: Release, history: History) -> Release:
+    """Give a result its own tag, and forget the types of values that functions convert."""
+    computed = [each for each in history.changes if history.is_computed(each, release)]
+    schema = with_fields(release.schema, computed, partial(replace, type=NEVER))
+    for method in release.methods.values():
+        for tag, result in method.results.items():
+            name = result.name if isinstance(result, Ref) else ""
+            if tag != conventions.COMPLETE and len(method.results) > 1 and name:
+                tags = [Subject(name, key) for key in _tag_keys(release, name)]
+                schema = with_fields(schema, tags, partial(replace, type=Literal(tag)))
+    return replace(release, schema=schema)
+
+
+def _tag_keys(release: Release, name: str) -> list[str]:
+    keys = (field.name for field in release.schema.members(name).fields)
+    has_own_tag = conventions.result_tag(release.api.schema, release.own_names[name]) is not None
+    return [k for k in keys if has_own_tag and release.own_key(name, k) == conventions.RESULT_TAG]
+
+
+def _optional(releases: Sequence[Release], decisions: Decisions) -> set[Subject]:
+    """Return the keys that a handler may leave out, although every release may require them."""
+    found = set(decisions.fills)
+    for release in releases:
+        generic = {
+            each
+            for name in release.roles.values()
+            for each in (name, *release.schema.ancestors(name))
+        }
+        for name in message_classes(release) - generic:
+            found.update(Subject(name, key) for key in ENVELOPE_KEYS)
+        for name, key in decisions.fills:
+            field = release.schema.members(name).get(str(key))
+            if field and only_value(release.schema, field):
+                found.discard(Subject(name, key))
+    return found
+
+
+def _with_earlier_values(schema: Schema, history: History) -> Schema:
+    """Let a handler go on giving a literal in its earlier spelling. A tag has only one value."""
+    for holder, old, new in reversed(history.earlier_values):
+        field = schema.members(holder.name).get(holder.field or "")
+        type_ = field.type if field else Ref(holder.name)
+        if holder.name in schema.declarations and schema.arms(type_) != [new]:
+            schema = with_value(schema, holder, new, union([new, old]))
+    return schema
+
+
+def _is_tag(schema: Schema, subject: Subject) -> bool:
+    field = schema.members(subject.name).get(subject.field or "")
+    return bool(field and only_value(schema, field))
+
+
+def merge(
+    oldest_first: Sequence[Release],
+    history: History,
+    decisions: Decisions,
+    free_form: Collection[str],
+) -> Merged:
+    """Join releases that have their merged names and the newest spelling already."""
+    releases = [_for_handlers(release, history) for release in oldest_first[::-1]]
+    classes = _Classes(releases, _optional(releases, decisions), free_form)
     declarations: dict[str, Declaration] = {}
     releases_of: dict[Subject, tuple[str, ...]] = {}
     for name in dict.fromkeys(name for each in releases for name in each.schema.declarations):
@@ -192,8 +260,9 @@ def merge(oldest_first: Sequence[Release], rules: type[ConversionRules]) -> Merg
         declarations[name] = replace(newest, doc=_undeprecated(newest.doc))
         if isinstance(newest.body, Object):
             declarations[name] = replace(declarations[name], body=classes.body(name))
-            for key, merged in classes.fields(name).items():
-                releases_of[Subject(name, key)] = merged.releases
+            for key in classes.fields(name):
+                declaring = (each.name for each in having[::-1] if each.members(name).get(key))
+                releases_of[Subject(name, key)] = tuple(declaring)
         else:
             bodies = [(schema, schema.declarations[name].body) for schema in having]
             versions = [Version(s, body) for s, body in bodies if not isinstance(body, Object)]
@@ -204,15 +273,28 @@ def merge(oldest_first: Sequence[Release], rules: type[ConversionRules]) -> Merg
             constants[constant.name] = replace(constant, doc=_undeprecated(constant.doc))
             subject = Subject(constant.name)
             releases_of[subject] = (*releases_of.get(subject, ()), release.name)
-    for name, merged_name in earlier_names.items():
+    for name, merged_name in _earlier_names(releases).items():
         if name not in declarations and name not in constants:
             declarations[name] = Declaration(name, Ref(merged_name), name, exported=True)
             users = [each for each in oldest_first if each.own_names.get(merged_name) == name]
             releases_of[Subject(name)] = tuple(each.name for each in users)
+    schema = _with_earlier_values(Schema(NAME, declarations, tuple(constants.values())), history)
+    modules = sorted({module for release in releases for module in release.extensions})
     return Merged(
-        Schema(NAME, declarations, tuple(constants.values())),
+        schema,
         _records(releases),
-        _methods(releases, classes.widener),
+        _methods([(each.schema, each.methods) for each in releases], classes.widener),
+        {
+            module: _methods(
+                [(each.schema, each.extension_methods.get(module, {})) for each in releases],
+                classes.widener,
+            )
+            for module in modules
+        },
         releases_of,
-        frozenset(free_form),
+        {
+            subject: changes
+            for subject, changes in history.changes.items()
+            if any(each.was for each in changes) or _is_tag(schema, subject)
+        },
     )

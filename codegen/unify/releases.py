@@ -1,31 +1,54 @@
 """Gives each release's types the names of their features, so that all releases share one set."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from codegen.align.lineage import Lineage, lineage
 from codegen.api import build, names
 from codegen.api.module import PythonApi
-from codegen.model.schema import Declaration, Object, Schema, rename_body
-from codegen.model.types import Ref, Type, rename
-from codegen.protocol import envelope
-from codegen.protocol.lifecycle import Records
-from codegen.protocol.methods import Method
+from codegen.model.schema import Declaration, Field, Object, Schema, map_body, rename_body
+from codegen.model.types import Literal, Ref, Type, rename
+from codegen.protocol import conventions, envelope, rules
+from codegen.protocol.extensions import Entry
+from codegen.protocol.lifecycle import Records, Subject
+from codegen.protocol.methods import Method, methods, params_arms
+from codegen.unify.fitting import with_literal
+
+MergedNames = Mapping[str, Mapping[str, str]]
+"""For each release, the merged name of each of its own declarations."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A dated schema, with its deprecations and its extensions."""
+
+    schema: Schema
+    records: Records
+    extensions: Sequence[tuple[Entry, Schema, Records]] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Release:
-    """A release, with its types, methods and deprecations under the merged names."""
+    """A release, with its types, methods and deprecations under the merged names.
+
+    The declaration `Task` of the extension whose module is `tasks` is called `tasks.Task`.
+    """
 
     api: PythonApi
     """The release's own sub-package, which knows only its own names."""
+    extensions: Mapping[str, PythonApi]
+    """The sub-packages of its extensions, by module."""
     schema: Schema
     records: Records
     methods: Mapping[str, Method]
+    extension_methods: Mapping[str, Mapping[str, Method]]
     roles: Mapping[str, str]
     """The declaration for any request, notification, result response and error response."""
     own_names: Mapping[str, str]
-    """What the release calls each declaration, by its merged name."""
+    """What the release or its extension calls each declaration, by its merged name."""
+    own_keys: Mapping[Subject, str] = field(default_factory=dict)
+    """What the release calls each key that a later one has renamed."""
 
     @property
     def name(self) -> str:
@@ -33,14 +56,14 @@ class Release:
         return self.schema.name
 
     def python_name(self, name: str) -> str:
-        """Return the name of the release's own class for a declaration."""
-        return self.api.python_names[self.own_names[name]]
+        """Return the name of the release's own class for a declaration, as the tables spell it."""
+        module = module_of(name)
+        api = self.extensions[module] if module else self.api
+        return qualified(module, api.python_names[self.own_names[name]])
 
-    def whole_name(self, name: str) -> str | None:
-        """Return the release's class for a message with its envelope, if that is another one."""
-        whole_messages = self.api.envelopes.whole_messages if self.api.envelopes else {}
-        whole = whole_messages.get(self.own_names[name])
-        return self.api.python_names[whole] if whole else None
+    def own_key(self, name: str, key: str) -> str:
+        """Return what the release calls a key."""
+        return self.own_keys.get(Subject(name, key), key)
 
     def carried(self, role: str, key: str) -> str | None:
         """Return the class that an envelope has under a key, such as a response's `result`."""
@@ -48,10 +71,63 @@ class Release:
         target = self.schema.follow(field.type) if field else None
         return target.name if isinstance(target, Ref) else None
 
+    def all_methods(self) -> Iterator[Method]:
+        """Yield the methods of the release and of its extensions."""
+        for table in (self.methods, *self.extension_methods.values()):
+            yield from table.values()
 
-def _merged_names(features: Lineage, constants: set[str]) -> dict[str, dict[str, str]]:
-    """Name each feature as its last release does. Of two that want one name, the later gets it."""
-    taken = set(constants)
+
+def module_of(name: str) -> str:
+    """Return the module of the extension that declares a merged name. The core's have none."""
+    return name.rpartition(".")[0]
+
+
+def qualified(module: str, name: str) -> str:
+    """Return the merged name of a declaration in an extension's module, or in the core."""
+    return f"{module}.{name}" if module else name
+
+
+def renamed_method(method: Method, new_name: Callable[[str], str]) -> Method:
+    """Rename each declaration that a method refers to."""
+
+    def retyped(type_: Type) -> Type:
+        return rename(type_, lambda name: Ref(new_name(name)))
+
+    return replace(
+        method,
+        messages=tuple(map(new_name, method.messages)),
+        results={tag: retyped(type_) for tag, type_ in method.results.items()},
+    )
+
+
+def _with_envelopes(schema: Schema) -> Schema:
+    """A schema with methods gets the envelope types that it lacks, but no twins of messages."""
+    return envelope.envelopes(schema, ()).schema if methods(schema) else schema
+
+
+def _with_later_methods(schema: Schema, renames: Sequence[Sequence[str]]) -> Schema:
+    """Give a schema's methods their newest names, so that their messages are seen to continue."""
+    for _ in renames:
+        table = methods(schema)
+        found = next(((a, b) for a, b in renames if a in table and b not in table), None)
+        if found is None:
+            break
+        declarations = dict(schema.declarations)
+        for name in table[found[0]].messages:
+            old, new = map(Literal, found)
+            body = map_body(declarations[name].body, partial(with_literal, old=old, new=new))
+            declarations[name] = replace(declarations[name], body=body)
+        schema = replace(schema, declarations=declarations)
+    return schema
+
+
+def merged_names(schemas: Sequence[Schema], renames: Sequence[Sequence[str]]) -> MergedNames:
+    """Name each feature as its last release does. Of two that want one name, the later gets it.
+
+    `renames` are pairs of an earlier and a later name, of which those of methods count here.
+    """
+    features: Lineage = lineage([_with_later_methods(_with_envelopes(s), renames) for s in schemas])
+    taken = {constant.name for schema in schemas for constant in schema.constants}
     chosen = {}
     for feature in sorted(features.features, key=lambda each: max(each.names), reverse=True):
         name = feature.newest_name
@@ -65,55 +141,81 @@ def _merged_names(features: Lineage, constants: set[str]) -> dict[str, dict[str,
     }
 
 
-def _renamed(schema: Schema, api: PythonApi, merged_names: Mapping[str, str]) -> Release:
-    def retyped(type_: Type) -> Type:
-        return rename(type_, lambda name: Ref(merged_names[name]))
+def _renamed(declaration: Declaration, new_name: Callable[[str], str]) -> Declaration:
+    body = rename_body(declaration.body, new_name)
+    return replace(declaration, name=new_name(declaration.name), body=body)
 
-    declarations = {}
-    for name, declaration in schema.declarations.items():
-        body = rename_body(declaration.body, lambda each: merged_names[each])
-        declarations[merged_names[name]] = replace(declaration, name=merged_names[name], body=body)
+
+def _release(source: Source, merged: Mapping[str, str]) -> Release:
+    api = build.of_revision(source.schema, source.records)
+    schema = _with_envelopes(source.schema)
+    declarations = [_renamed(each, merged.__getitem__) for each in schema.declarations.values()]
+    own_names = {merged[name]: name for name in schema.declarations}
+    extensions, extension_methods = {}, {}
+    for entry, written, records in source.extensions:
+        module = names.module_name(written.name)
+        own = extensions[module] = build.of_extension(written, records, entry, api)
+        new_name = partial(name_in_extension, own, merged)
+        for each in written.own():
+            declarations.append(_renamed(each, new_name))
+            own_names[new_name(each.name)] = each.name
+        extension_methods[module] = {n: renamed_method(m, new_name) for n, m in own.methods.items()}
     records = {}
     for feature, record in api.records.items():
-        name = merged_names.get(record.subject.name, record.subject.name)
+        name = merged.get(record.subject.name, record.subject.name)
         records[feature] = replace(record, subject=record.subject._replace(name=name))
-    methods = {
-        name: replace(
-            method,
-            messages=tuple(merged_names[message] for message in method.messages),
-            results={tag: retyped(type_) for tag, type_ in method.results.items()},
-        )
-        for name, method in api.methods.items()
-    }
     roles = api.envelopes.roles if api.envelopes else {}
     return Release(
         api=api,
-        schema=replace(schema, declarations=declarations),
+        extensions=extensions,
+        schema=replace(schema, declarations={each.name: each for each in declarations}),
         records=records,
-        methods=methods,
-        roles={role: merged_names[name] for role, name in roles.items()},
-        own_names={merged: own for own, merged in merged_names.items()},
+        methods={n: renamed_method(m, merged.__getitem__) for n, m in api.methods.items()},
+        extension_methods=extension_methods,
+        roles={role: merged[name] for role, name in roles.items()},
+        own_names=own_names,
     )
 
 
-def _inheriting(schema: Schema, name: str, base: str) -> Declaration:
-    """Give an object a further base, and as optional fields those that only the base has."""
-    shape, outer = schema.members(name), schema.members(base)
-    if name == base or base in schema.ancestors(name) or name in schema.ancestors(base):
-        return schema.declarations[name]
-    optional = Object(tuple(replace(field, required=False) for field in outer.fields))
-    body = replace(envelope.enclose(shape, optional), bases=(*shape.bases, base))
-    return replace(schema.declarations[name], body=body)
+def name_in_extension(extension: PythonApi, merged: Mapping[str, str], name: str) -> str:
+    """Return the merged name for one in an extension's schema, be it its own or its core's."""
+    core_name = extension.schema.declarations[name].core_name
+    if core_name is not None:
+        return merged[core_name]
+    return qualified(names.module_name(extension.schema.name), name)
 
 
 def any_params(oldest_first: Sequence[Release]) -> dict[str, str]:
-    """Return the class that some release's envelope gives all params, by kind of message."""
-    return {
-        kind: name
-        for release in oldest_first
-        for kind in ("request", "notification")
-        if (name := release.carried(kind, "params"))
-    }
+    """Return the class that all params of a kind of message build on."""
+    declared = {name for release in oldest_first for name in release.schema.declarations}
+    # The envelopes of later releases take any object as params, and name no class for it.
+    found: dict[str, str] = {k: n for k, n in conventions.BASE_PARAMS.items() if n in declared}
+    for release in oldest_first:
+        for kind in conventions.BASE_PARAMS:
+            if name := release.carried(kind, "params"):
+                found[kind] = name
+    return found
+
+
+def _inheriting(schema: Schema, name: str, base: str, *, required: bool = False) -> Declaration:
+    """Give an object a further base, and the fields that only the base has."""
+    shape, outer = schema.members(name), schema.members(base)
+    if name == base or base in schema.ancestors(name) or name in schema.ancestors(base):
+        return schema.declarations[name]
+    added = Object(tuple(replace(f, required=f.required and required) for f in outer.fields))
+    body = replace(envelope.enclose(shape, added), bases=(*shape.bases, base))
+    return replace(schema.declarations[name], body=body)
+
+
+def _with_params(message: Declaration, schema: Schema, base: Ref) -> Declaration:
+    """Make a message's params required, and of the base's class if they have none."""
+    shape = message.body
+    assert isinstance(shape, Object)
+    params = shape.get("params") or Field("params", base, owner=message.path)
+    has_class = any(isinstance(arm, Ref) for arm in schema.arms(params.type))
+    params = replace(params, type=params.type if has_class else base, required=True)
+    others = tuple(each for each in shape.fields if each.name != "params")
+    return replace(message, body=replace(shape, fields=(*others, params)))
 
 
 def _enclosed(release: Release, params_bases: Mapping[str, str]) -> Release:
@@ -123,32 +225,27 @@ def _enclosed(release: Release, params_bases: Mapping[str, str]) -> Release:
     """
     schema = release.schema
     declarations = dict(schema.declarations)
-    for method in release.methods.values():
-        for name in () if method.embedded else method.messages:
-            if release.whole_name(name):
-                declarations[name] = _inheriting(schema, name, release.roles[method.kind])
-            params = schema.members(name).get("params")
-            base = params_bases.get(method.kind)
-            if params and base and base in schema.declarations:
-                for arm in schema.arms(params.type):
+    for method in (each for each in release.all_methods() if not each.embedded):
+        demanded = rules.base_params(schema, method)
+        meta = schema.members(demanded).get(conventions.META_KEY) if demanded else None
+        is_demanded = meta is not None and meta.required
+        base = params_bases.get(method.kind)
+        for name in method.messages:
+            outer = release.roles[method.kind]
+            if any(not schema.members(name).get(f.name) for f in schema.members(outer).fields):
+                declarations[name] = _inheriting(schema, name, outer)
+            if demanded and is_demanded:
+                declarations[name] = _with_params(declarations[name], schema, demanded)
+            if base and base in schema.declarations and not method.is_between_others:
+                for arm in params_arms(schema, name):
                     if isinstance(arm, Ref):
-                        declarations[arm.name] = _inheriting(schema, arm.name, base)
+                        inheriting = _inheriting(schema, arm.name, base, required=is_demanded)
+                        declarations[arm.name] = inheriting
     return replace(release, schema=replace(schema, declarations=declarations))
 
 
-def releases(oldest_first: Sequence[tuple[Schema, Records]]) -> list[Release]:
-    """Prepare dated schemas, each with its deprecations, for merging."""
-    apis = [build.of_revision(schema, records) for schema, records in oldest_first]
-    # A schema with methods gets the envelope types that it lacks, but no twins of its messages.
-    schemas = [
-        envelope.envelopes(schema, ()).schema if api.methods else schema
-        for (schema, _), api in zip(oldest_first, apis, strict=True)
-    ]
-    constants = {constant.name for schema in schemas for constant in schema.constants}
-    merged_names = _merged_names(lineage(schemas), constants)
-    found = [
-        _renamed(schema, api, merged_names[schema.name])
-        for schema, api in zip(schemas, apis, strict=True)
-    ]
+def releases(oldest_first: Sequence[Source], merged: MergedNames) -> list[Release]:
+    """Prepare dated schemas for merging."""
+    found = [_release(source, merged[source.schema.name]) for source in oldest_first]
     params_bases = any_params(found)
     return [_enclosed(release, params_bases) for release in found]

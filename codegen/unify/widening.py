@@ -2,17 +2,10 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
 
 from codegen.model.schema import Schema
 from codegen.model.types import UNKNOWN, Array, Index, Map, Number, Ref, String, Type, union
-
-
-class Version(NamedTuple):
-    """A type as one release has it. Its references use the merged names."""
-
-    schema: Schema
-    type: Type
+from codegen.unify.fitting import Version
 
 
 class Widener:

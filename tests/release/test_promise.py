@@ -94,7 +94,9 @@ def test_the_stored_package_is_regenerated_in_place_and_loses_nothing(cli, proje
     support.write("wire/notes.txt", "mine")
     done = cli("generate")
     assert (done.code, "warning" in done.err) == (0, False), done.err
-    assert cli("generate", "--check").code == 0
+    # Unified models have questions to answer, which no earlier version asked.
+    checked = cli("generate", "--check")
+    assert (checked.out, checked.code) == ("wire: up to date\n", "open questions" in checked.err)
     assert losses(released, surface.surface(support.load("wire"))) == []
     assert cli("generate", "--out", "fresh").code == 0
     assert support.tree("wire") == support.tree("fresh") | {"notes.txt": b"mine"}

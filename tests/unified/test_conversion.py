@@ -75,11 +75,13 @@ def test_extensions_and_the_inside_of_a_tools_schema_are_kept():
 
 
 def test_required_keys_are_filled_from_fill_and_then_from_defaults():
-    assert converted("ListToolsResult", {"tools": []}, NEW, fill={"ttlMs": 60, "other": 1}) == (
+    assert converted(
+        "ListToolsResult", {"tools": []}, NEW, fill={"ttlMs": 60, "name": "unused"}
+    ) == (
         {"tools": [], "resultType": "complete", "ttlMs": 60, "cacheScope": "private"},
         {"$.resultType filled", "$.ttlMs filled", "$.cacheScope filled"},
     )
-    data, _ = converted("InputRequiredResult", {"requestState": "s"}, NEW)
+    data, _ = converted("Result", {"resultType": "input_required", "requestState": "s"}, NEW)
     assert data["resultType"] == "input_required"
 
 
@@ -127,9 +129,9 @@ def test_a_block_that_the_target_lacks_becomes_text():
 
 @pytest.mark.parametrize("value", [[1, 2], "tea", 0, False, None])
 def test_structured_content_that_is_no_object_is_wrapped(value):
-    result = {"content": [], "structuredContent": value}
+    result = {"content": [TEXT], "structuredContent": value}
     assert converted("CallToolResult", result, JUNE) == (
-        {"content": [], "structuredContent": {"result": value}},
+        {"content": [TEXT], "structuredContent": {"result": value}},
         {"$.structuredContent rewritten"},
     )
     assert converted("CallToolResult", result, NEW)[0]["structuredContent"] == value
@@ -223,6 +225,7 @@ def elicit(**params):
     return {"id": 1, "method": "elicitation/create", "params": {"message": "Tea?", **params}}
 
 
+ASKS = {"resultType": "input_required"}
 CHOICES = {"type": "array", "items": {"type": "string", "enum": ["g"]}}
 
 
@@ -230,9 +233,9 @@ CHOICES = {"type": "array", "items": {"type": "string", "enum": ["g"]}}
     ("model", "data", "to", "path", "able"),
     [
         ("PingRequest", {"id": 1, "method": "ping"}, NEW, "$", [FIRST, MARCH, JUNE, NOVEMBER]),
-        ("InputRequiredResult", {"requestState": "s"}, NOVEMBER, "$", [NEW]),
-        ("InputRequiredResult", {}, NEW, "$", []),
-        ("Result", {"resultType": "input_required"}, JUNE, "$.resultType", [NEW]),
+        ("InputRequiredResult", {**ASKS, "requestState": "s"}, NOVEMBER, "$", [NEW]),
+        ("InputRequiredResult", ASKS, NEW, "$", []),
+        ("Result", {"resultType": "later"}, JUNE, "$.resultType", [NEW]),
         ("ElicitRequest", elicit(mode="url", url="u"), JUNE, "$.params", [NOVEMBER, NEW]),
         (
             "ElicitRequest",
@@ -306,9 +309,9 @@ def test_the_outcome_shares_nothing_with_the_argument():
     assert result.structured_content == {"teas": ["green"]}
 
 
-def test_anything_but_a_model_is_a_type_error():
+def test_anything_but_a_model_or_a_result_is_a_type_error():
     with pytest.raises(TypeError, match="expected a unified model"):
-        mcp.convert({"content": []}, to=NEW)
+        mcp.convert([], to=NEW)
 
 
 def test_the_error_for_a_drafts_model_names_its_package():

@@ -66,7 +66,7 @@ def test_a_later_revision_converts_both_ways(cli):
     assert mcp.convert(sound, to="2024-11-05").value.content[0].type == "text"
     video = mcp.CallToolResult(content=[mcp.VideoContent(url="u")])
     assert mcp.convert(video, to=LATER).value.content[0].url == "u"
-    with pytest.raises(mcp.ConversionError, match="no VideoContent, and there is no rewrite") as no:
+    with pytest.raises(mcp.ConversionError, match="no VideoContent, and a question is open") as no:
         mcp.convert(video, to=NEW)
     assert (no.value.path, no.value.revisions) == ("$.content[0]", (LATER,))
 
@@ -109,7 +109,7 @@ def test_a_field_takes_the_values_of_every_release(cli):
     models = generated(
         cli,
         "export interface Pot { size: number; lid: 'on'; /** @maxItems 1 */ cups: string[] }",
-        "export interface Pot { size: string; lid?: 'off' | null; cups: number[] }",
+        "export interface Pot { size: string; lid?: 'on' | 'off' | null; cups: number[] }",
     )
     old = models.Pot(size=1, lid="on", cups=["a"])
     new = models.Pot.model_validate({"size": "big", "lid": None, "cups": [1, 2]})

@@ -184,7 +184,7 @@ def test_a_request_needs_an_id_and_a_notification_has_none(revision):
 def test_sampling_with_tools_is_refused_where_there_are_none():
     params = {"messages": [], "maxTokens": 1}
     tools = [{"name": "boil", "inputSchema": {"type": "object"}}]
-    with pytest.raises(mcp.ConversionError, match="no tool use in sampling") as refused:
+    with pytest.raises(mcp.ConversionError, match="would change the meaning") as refused:
         mcp.build_message("sampling/createMessage", {**params, "tools": tools}, id=1, revision=OLD)
     assert (refused.value.path, refused.value.revisions) == ("$.params.tools", ("2025-11-25", NEW))
     built = mcp.build_message("sampling/createMessage", {**params, "tools": []}, id=1, revision=OLD)
@@ -224,7 +224,7 @@ def test_an_extension_result_goes_only_to_its_own_revision():
     result = mcp.parse_result("tools/call", data, revision=NEW, extensions=[tasks])
     assert type(result) is tasks.CreateTaskResult
     assert mcp.build_response(1, result, revision=NEW).model_dump()["result"] == data
-    with pytest.raises(mcp.ConversionError, match="extension of 2026-07-28"):
+    with pytest.raises(mcp.ConversionError, match="do not convert into each other"):
         mcp.build_response(1, result, revision=OLD)
 
 

@@ -86,7 +86,8 @@ def check(model, target):
 
     dropped = [steps_of(change.path) for change in outcome.changes if change.action == "dropped"]
     assert all(at[-1] != VENDOR_KEY for at in dropped)
-    staying = [at for at in vendor_keys(before) if not is_under(at, dropped)]
+    lost = [*dropped, *(steps_of(change.path) for change in outcome.changes if change.lossy)]
+    staying = [at for at in vendor_keys(before) if not is_under(at, lost)]
     assert len(list(vendor_keys(after))) >= len(staying)
     return outcome
 

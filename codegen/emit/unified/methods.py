@@ -1,25 +1,26 @@
-"""Prints `unified/_methods.py`: the method table of all releases, and the typed functions."""
+"""Prints each `_methods.py` of `unified`: the table of all releases, and the typed functions."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from codegen.api import names
 from codegen.api.module import PythonApi
-from codegen.emit import formatting, hints
+from codegen.emit import formatting, hints, namespace
 from codegen.emit.annotations import annotation
-from codegen.emit.method_table import MethodPrinter
-from codegen.model.types import Ref
-from codegen.protocol import conventions
+from codegen.emit.method_table import Printer
+from codegen.model.types import NULL, Ref, Type, union
+from codegen.protocol import conventions, conversions
+from codegen.protocol.contract import contract
 from codegen.protocol.methods import Method
-from codegen.runtime.unified.rules import ConversionRules
-from codegen.templating import render
-from codegen.unify.merge import Merged
-from codegen.unify.releases import Release, any_params
+from codegen.templating import literal, render
+from codegen.unify import questions
+from codegen.unify.cases import Kind
+from codegen.unify.classes import span
+from codegen.unify.releases import any_params
+from codegen.unify.run import Unified
 
-_ALWAYS = ("Final", "Mapping", "models", "wire")
-_OF_THE_RUNTIME = ("Options", "UnifiedMessages", "UnifiedMethod", "silently")
-_OUTCOMES = ("ConversionChange", "ConversionError", "Converted", "ProtocolError")
-_FOR_MESSAGES = ("Any", "ExtensionModule", "Sender", "Sequence", "TypeAlias")
+_OUTCOMES = ("ConversionChange", "ConversionError", "Converted")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,74 +31,194 @@ class _Row:
     message: str
     results: Mapping[str, str]
     deprecation: str | None
-    revisions: tuple[str, ...]
-    embedded_in: tuple[str, ...]
+    releases: Mapping[str, str]
+    """The arguments that say how it differs from release to release."""
 
 
-class _Printer(MethodPrinter):
-    """Works out the values of the template."""
+@dataclass(frozen=True, slots=True)
+class _Signature:
+    """What the overloads for one method return."""
 
-    def __init__(self, api: PythonApi, merged: Merged, releases: Sequence[Release]) -> None:
+    name: str
+    message: str
+    params: str
+    result: str | None
+    result_or_deferred: str | None
+
+
+def _among(having: Sequence[str], releases: Sequence[str]) -> str:
+    arguments = [f"{key}={literal(value)}" for key, value in span(having, releases).items()]
+    return f"among(REVISIONS, {', '.join(arguments)})" if arguments else "REVISIONS"
+
+
+def senders(method: Method) -> str:
+    """Return the expression for who sends a method."""
+    return f"frozenset({{{', '.join(map(literal, method.senders))}}})"
+
+
+def _by_release(unified: Unified, name: str, versions: Mapping[str, Method]) -> dict[str, str]:
+    releases = [release.name for release in unified.releases]
+    found = {"revisions": _among(list(versions), releases)}
+    if embedded := [release for release, each in versions.items() if each.embedded]:
+        found["embedded_in"] = _among(embedded, releases)
+    spells = itertools.groupby(versions, key=lambda release: senders(versions[release]))
+    changes = [f"{literal(next(group))}: {who}" for who, group in spells]
+    if len(changes) > 1:
+        found["senders_since"] = f"{{{', '.join(changes)}}}"
+    if earlier := unified.history.method_names.get(name):
+        found["names_until"] = literal(earlier)
+    for case in unified.decisions.open:
+        if case.kind is Kind.METHODS and any(each.subject.name == name for each in case.things):
+            found["question"] = literal(questions.in_a_sentence(case))
+    return found
+
+
+class _Printer(Printer):
+    """Works out the values of the templates."""
+
+    def __init__(self, api: PythonApi, unified: Unified) -> None:
         super().__init__(api)
-        self._merged, self._releases = merged, releases
+        self._unified, self._merged = unified, unified.merged
+        self._up = namespace.path_to_root(api)
 
-    def row(self, method: Method) -> _Row:
-        """Return a method's row of the table."""
-        versions = {
-            r.name: r.methods[method.name] for r in self._releases if method.name in r.methods
-        }
-        return _Row(
-            method=method,
+    def take(self, module: str, *wanted: str) -> None:
+        """Import names from a module of the runtime for `unified`."""
+        self.imports.take(f"{self._up}_runtime.unified.{module}", *wanted)
+
+    def unified_rows(self, table: Mapping[str, Method], module: str = "") -> list[_Row]:
+        """Return a row for each method of the core, or of an extension."""
+        self.need("Mapping")
+        self.take("methods", "UnifiedMethod")
+        rows = []
+        for name, method in table.items():
+            tables = {
+                each.name: each.extension_methods.get(module, {}) if module else each.methods
+                for each in self._unified.releases
+            }
+            versions = {release: own[name] for release, own in tables.items() if name in own}
+            releases = _by_release(self._unified, name, versions)
+            if any(text.startswith("among") for text in releases.values()):
+                self.take("methods", "among")
+            message, results = self._write(method.message), self._results(method.results)
+            rows.append(_Row(method, message, results, self._deprecation(method), releases))
+        return rows
+
+    def _signature(self, method: Method, earlier: str | None = None) -> _Signature:
+        fields = [self._merged.schema.members(each).get("params") for each in method.messages]
+        types: list[Type] = [each.type for each in fields if each]
+        # A parsed message has its params if every release demands them.
+        versions = [
+            release.schema.members(each).get("params")
+            for release in self._unified.releases
+            for each in (
+                release.methods[method.name].messages if method.name in release.methods else ()
+            )
+        ]
+        types += [] if all(each and each.required for each in versions) else [NULL]
+        results = list(method.results.values())
+        deferred = [
+            Ref(each.result)
+            for release in self._unified.releases
+            if (each := contract(release.api.schema).deferred_result)
+            and any(
+                self._merged.schema.members(arm).get(each.key)
+                for t in types
+                for arm in self._merged.schema.arms(t)
+            )
+        ]
+        return _Signature(
+            name=earlier or method.name,
             message=self._write(method.message),
-            results=self._results(method.results),
-            deprecation=self._deprecation(method),
-            revisions=tuple(versions),
-            embedded_in=tuple(name for name, each in versions.items() if each.embedded),
+            params=self._write(union(types)),
+            result=self._write(union(results)) if results else None,
+            result_or_deferred=self._write(union([*results, *deferred])) if results else None,
         )
 
-    def messages(self) -> dict[str, object]:
+    def functions(self) -> dict[str, object]:
         """Return what the functions for whole messages need. A schema may have no methods."""
-        releases = [release for release in self._releases if release.api.envelopes]
+        releases = [release for release in self._unified.releases if release.api.envelopes]
         if not releases:
-            return {"known": None, "any_params": {}, "any_result": None}
-        self.need(*_FOR_MESSAGES, "overload")
+            return {"known": None, "catalogue": {}}
+        self.need("ExtensionModule", "Literal", "Sender", "Sequence", "TypeAlias", "overload")
+        self.imports.take("collections.abc", "Callable")
+        self.imports.take("typing", "TYPE_CHECKING", "Generic", "TypeVar")
+        self.take("encoding", "Encoder")
+        self.take("reading", "Reader")
         methods = self._merged.methods.values()
-        if any(method.results for method in methods):
-            self.need("Literal")
         known = [name for method in methods if not method.embedded for name in method.messages]
         known += [release.roles[role] for role in ("result", "error") for release in releases]
         any_known = hints.union([annotation(self._names, Ref(name)) for name in known])
-        any_result = releases[-1].carried("result", "result")
-        # The envelopes of later releases take any object as params, and name no class for it.
-        declared = self._merged.schema.declarations
-        bases: dict[str, str] = {
-            kind: name for kind, name in conventions.BASE_PARAMS.items() if name in declared
-        }
-        params = {**bases, **any_params(releases)}
+        signatures = [self._signature(method) for method in methods]
+        for name, earlier in self._unified.history.method_names.items():
+            method = self._merged.methods[name]
+            signatures += [self._signature(method, each) for each in earlier.values()]
         return {
-            "any_params": {kind: self._write(Ref(name)) for kind, name in params.items()},
-            "any_result": self._write(Ref(any_result)) if any_result else None,
+            "catalogue": self._catalogue(),
             "known": self.imports.write(any_known),
+            "signatures": signatures,
+            "roles": {role: self._write(Ref(name)) for role, name in releases[-1].roles.items()},
             "batches": any(each.api.envelopes and each.api.envelopes.batches for each in releases),
         }
 
+    def _catalogue(self) -> dict[str, str]:
+        newest = [release for release in self._unified.releases if release.api.envelopes][-1]
+        classes = {
+            "result_response": newest.roles["result"],
+            "any_result": newest.carried("result", "result"),
+            "any_error": newest.carried("error", "error"),
+            "request_params": any_params(self._unified.releases).get("request"),
+        }
+        found = {key: self._write(Ref(name)) for key, name in classes.items() if name}
+        codes = contract(newest.api.schema).error_codes.constants
+        name, usual = conventions.UNSUPPORTED_VERSION
+        facts: dict[str, object] = {
+            "default_tag": conventions.COMPLETE,
+            "unsupported_version": codes.get(name, usual),
+        }
+        if self._unified.is_mcp:
+            facts |= {"version_key": conventions.VERSION_KEY, "advice": conversions.ADVICE}
+        return found | {key: literal(value) for key, value in facts.items()}
 
-def source(
-    api: PythonApi, merged: Merged, releases: Sequence[Release], rules: type[ConversionRules]
-) -> str:
-    """Return the text of `_methods.py`."""
-    printer = _Printer(api, merged, releases)
-    printer.need(*_ALWAYS, *_OF_THE_RUNTIME, *_OUTCOMES, rules.__name__)
-    rows = [printer.row(method) for method in merged.methods.values()]
-    messages = printer.messages()
+
+def source(unified: Unified, api: PythonApi) -> str:
+    """Return the text of the core's `_methods.py`."""
+    printer = _Printer(api, unified)
+    printer.need("Any", "Final", "ProtocolError", "wire")
+    printer.imports.take(".._runtime.deprecation", "silently")
+    printer.take("building", "Builder")
+    printer.take("catalogue", "Catalogue")
+    printer.take("conversion", "Options")
+    printer.take("outcome", *_OUTCOMES)
+    printer.take("release", "Releases")
+    rows, messages = printer.unified_rows(unified.merged.methods), printer.functions()
     text = render(
         "unified/methods.py",
         imports=printer.imports.source(),
-        modules={release.name: names.module_name(release.name) for release in releases},
-        outcomes=list(_OUTCOMES),
+        modules={release.name: names.module_name(release.name) for release in unified.releases},
+        outcomes=[*_OUTCOMES, "ProtocolError"],
         rows=rows,
-        rules=rules.__name__,
+        senders=senders,
+        redeclares=True,
         deprecates=bool(api.records),
         **messages,
     )
     return formatting.format_source(text)
+
+
+def extension_source(unified: Unified, module: str, api: PythonApi) -> str:
+    """Return the text of an extension's `_methods.py`."""
+    assert api.extension is not None and api.core is not None
+    printer = _Printer(api, unified)
+    printer.imports.take("..._methods", "REVISIONS")
+    rows = printer.unified_rows(api.methods, module)
+    values = printer.extension(api.extension, api.core)
+    return formatting.render_module(
+        "extension_methods",
+        name=api.schema.name,
+        imports=printer.imports.source(),
+        rows=rows,
+        senders=senders,
+        table="unified/_table.jinja2",
+        deprecates=bool(api.records),
+        **values,
+    )

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 
 from codegen.api import names
-from codegen.api.module import Export
-from codegen.config import Docs
-from codegen.config.style import Style
-from codegen.emit import docstrings, exports, package
-from codegen.emit.plan import Module
+from codegen.api.module import Export, PythonApi
+from codegen.config import Settings
+from codegen.config.conversions import of_mcp
+from codegen.emit import exports, package
+from codegen.emit.formatting import render_module
+from codegen.emit.plan import RevisionPlan
 from codegen.emit.runtime_files import with_runtime
-from codegen.emit.unified import methods, models, tables
-from codegen.protocol import conventions
-from codegen.runtime.unified.mcp_rules import McpRules
-from codegen.runtime.unified.rules import ConversionRules
-from codegen.unify import merge, releases
+from codegen.emit.unified import extensions, methods, models, tables
+from codegen.emit.unified.notes import notes
+from codegen.protocol import conventions, conversions
+from codegen.unify import merge, questions
+from codegen.unify.classes import classes, holds
+from codegen.unify.releases import Source
+from codegen.unify.run import Unified, unify
 from codegen.unify.tables import table
 
 _FOR_CONVERSION = (
@@ -28,47 +31,79 @@ _FOR_CONVERSION = (
 )
 _FOR_MESSAGES = (
     Export("Message", "alias"),
+    Export("ResponseWith", "class"),
     Export("build_message", "function"),
     Export("build_response", "function"),
+    Export("encode_message", "function"),
+    Export("encode_response", "function"),
     Export("parse_message", "function"),
+    Export("parse_params", "function"),
+    Export("parse_response", "function"),
     Export("parse_result", "function"),
     Export("revision_of", "function"),
 )
 
 
-def _notes(
-    merged: merge.Merged, prepared: Sequence[releases.Release], docs: Docs
-) -> dict[str | tuple[str, str], str]:
-    """Say in each docstring which releases have the thing."""
-    notes: dict[str | tuple[str, str], str] = {}
-    for (name, key), having in merged.releases_of.items():
-        if having:
-            notes[name if key is None else (name, key)] = f"Releases: {', '.join(having)}."
-    newest_with = {name: each for each in prepared for name in each.schema.declarations}
-    for name, release in newest_with.items():
-        own = release.api.schema.declarations[release.own_names[name]]
-        url = docstrings.link(release.api.schema, own)
-        if url and docs != "none" and not own.doc.prose.text:
-            notes[name] += f"\n\n{url}"
-    return notes
+def _sources(plans: Sequence[RevisionPlan]) -> list[Source]:
+    return [
+        Source(
+            plan.module.schema,
+            plan.module.records,
+            [(entry, each.schema, each.records) for entry, each in plan.extensions],
+        )
+        for plan in plans
+    ]
 
 
-def files(modules: Sequence[Module], docs: Docs, style: Style) -> package.Files:
-    """Return the sub-package's files, for releases that are given oldest first."""
-    prepared = releases.releases([(module.schema, module.records) for module in modules])
-    is_mcp = any(conventions.is_mcp(module.schema) for module in modules)
-    rules = McpRules if is_mcp else ConversionRules
-    merged = merge.merge(prepared, rules)
-    provided = (*_FOR_CONVERSION, *_FOR_MESSAGES) if merged.methods else _FOR_CONVERSION
-    api = models.api_of(merged.schema, merged.records, provided, style)
-    models.check_style(style, [api])
-    made = {
+def _module(
+    unified: Unified, api: PythonApi, settings: Settings, module: str = ""
+) -> package.Files:
+    return {
         "__init__.py": exports.source(api),
-        "_models.py": models.source(api, docs, _notes(merged, prepared, docs)),
-        "_methods.py": methods.source(api, merged, prepared, rules),
+        "_models.py": models.source(api, settings.docs, notes(unified, settings.docs, module)),
         "_deprecations.py": package.deprecations_source(api),
     }
-    for release in prepared:
-        path = f"_to_{names.module_name(release.name)}.py"
-        made[path] = tables.source(release.name, table(release, merged, api))
+
+
+def files(
+    plans: Sequence[RevisionPlan],
+    unadjusted: Sequence[RevisionPlan],
+    settings: Settings,
+    *,
+    is_whole: bool,
+) -> package.Files:
+    """Return the sub-package's files, for releases that are given oldest first.
+
+    `unadjusted` are the same releases without their overrides, if there are any.
+    """
+    is_mcp = any(conventions.is_mcp(plan.module.schema) for plan in plans)
+    answers = (*(of_mcp() if is_mcp else ()), *settings.conversions)
+    unified = unify(_sources(plans), _sources(unadjusted), answers, is_whole=is_whole)
+    merged, style = unified.merged, settings.style
+    provided = (*_FOR_CONVERSION, *_FOR_MESSAGES) if merged.methods else _FOR_CONVERSION
+    core = models.api_of(extensions.core_schema(unified), merged.records, provided, style)
+    apis = {
+        each: extensions.api_of(unified, each, core, style) for each in merged.extension_methods
+    }
+    models.check_style(style, [core, *apis.values()])
+
+    made = _module(unified, core, settings) | {"_methods.py": methods.source(unified, core)}
+    for module, api in apis.items():
+        own = _module(unified, api, settings, module)
+        own["_methods.py"] = methods.extension_source(unified, module, api)
+        made |= {f"extensions/{module}/{path}": text for path, text in own.items()}
+    if apis:
+        modules = {api.extension.identifier: each for each, api in apis.items() if api.extension}
+        made["extensions/__init__.py"] = render_module("extension_index", modules=modules)
+    naming = extensions.naming(core, apis)
+    summary = "What holds for each unified class in every release."
+    made["_classes.py"] = tables.source(
+        summary, CLASSES=classes(unified, naming), HOLDS=holds(unified, naming)
+    )
+    for position, release in enumerate(unified.releases):
+        summary = f"How {release.name} differs from the unified classes."
+        text = tables.source(summary, TABLE=table(unified, position, naming))
+        made[f"_to_{names.module_name(release.name)}.py"] = text
+    if unified.decisions.open:
+        made[conversions.QUESTIONS_FILE] = questions.listing(unified.decisions.open)
     return with_runtime({f"{merge.NAME}/{path}": text for path, text in made.items()})

@@ -1,15 +1,19 @@
 """Prints a conversion table as the Python expression that makes it."""
 
 import dataclasses
+import inspect
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from codegen.emit import formatting
-from codegen.emit.imports import name_order
+from codegen.emit.imports import ImportBlock
 from codegen.runtime.unified import tables
 from codegen.templating import literal, render
 
 _WIDTH = 88
+_NAMED = {n: v for n, v in vars(tables).items() if isinstance(v, tables.Key | tables.Holds)}
+# Of these records, the first arguments need no keyword to be understood.
+_POSITIONAL = {"Change": 1, "Function": 1, "Holds": 2, "OnSubscription": 1}
 
 
 class _Display(NamedTuple):
@@ -20,68 +24,79 @@ class _Display(NamedTuple):
     closing: str
 
 
-def _default(field: dataclasses.Field[Any]) -> object:
-    if field.default_factory is dataclasses.MISSING:
-        return field.default
-    return field.default_factory()
+def _is_default(field: dataclasses.Field[Any], value: object) -> bool:
+    default = field.default
+    if field.default_factory is not dataclasses.MISSING:
+        default = field.default_factory()
+    if default == () and value == []:
+        return True
+    return type(value) is type(default) and value == default
 
 
-def _display(value: object, imported: set[str]) -> _Display | str:
-    """Describe a value's source, and add the names that it uses to `imported`."""
-    if dataclasses.is_dataclass(value):
-        arguments = _arguments(value)
-        for name, named in _NAMED_SLOTS.items():
-            if isinstance(value, tables.Slot) and arguments == named:
-                imported.add(name)
-                return name
-        imported.add(type(value).__name__)
-        items = [(f"{key}=", _display(held, imported)) for key, held in arguments.items()]
-        return _Display(f"{type(value).__name__}(", items, ")")
-    if isinstance(value, Mapping):
-        items = [(f"{literal(key)}: ", _display(held, imported)) for key, held in value.items()]
-        return _Display("{", items, "}")
-    if isinstance(value, list):
-        return _Display("[", [("", _display(item, imported)) for item in value], "]")
-    return literal(value)
+class Printer:
+    """Describes the source of values, and gathers the imports that it needs."""
+
+    def __init__(self, imports: ImportBlock, up: str = "..") -> None:
+        self._imports, self._up = imports, up
+
+    def _imported(self, module: str, name: str) -> str:
+        self._imports.take(module.replace("codegen.runtime", f"{self._up}_runtime", 1), name)
+        return name
+
+    def display(self, value: Any) -> _Display | str:
+        """Describe the expression that makes a value."""
+        if dataclasses.is_dataclass(value):
+            return self._record(value)
+        if isinstance(value, Mapping):
+            return _Display(
+                "{", [(f"{literal(k)}: ", self.display(v)) for k, v in value.items()], "}"
+            )
+        if isinstance(value, list):
+            return _Display("[", [("", self.display(item)) for item in value], "]")
+        if inspect.isfunction(value):
+            return self._imported(value.__module__, value.__name__)
+        return value.__name__ if isinstance(value, type) else literal(value)
+
+    def _record(self, record: Any) -> _Display | str:
+        kind = type(record)
+        fields = [(each, getattr(record, each.name)) for each in dataclasses.fields(record)]
+        given = [(at, f.name, v) for at, (f, v) in enumerate(fields) if not _is_default(f, v)]
+        for name, named in _NAMED.items():
+            if repr(named) == repr(kind(**{key: value for _, key, value in given})):
+                return self._imported(tables.__name__, name)
+        items = []
+        for position, (at, key, value) in enumerate(given):
+            is_bare = position == at < _POSITIONAL.get(kind.__name__, 0)
+            items.append(("" if is_bare else f"{key}=", self.display(value)))
+        return _Display(f"{self._imported(kind.__module__, kind.__name__)}(", items, ")")
 
 
-def _arguments(record: Any) -> dict[str, object]:
-    """Return a record's fields, without those that may be left out."""
-    given = {}
-    for field in dataclasses.fields(record):
-        value = getattr(record, field.name)
-        if _default(field) is dataclasses.MISSING or (value != _default(field) and value != []):
-            given[field.name] = value
-    return given
-
-
-_NAMED_SLOTS = {
-    name: _arguments(slot) for name, slot in vars(tables).items() if isinstance(slot, tables.Slot)
-}
-
-
-def _one_line(display: _Display | str) -> str:
+def one_line(display: _Display | str) -> str:
+    """Return the text of an expression."""
     if isinstance(display, str):
         return display
-    items = ", ".join(label + _one_line(value) for label, value in display.items)
+    items = ", ".join(label + one_line(value) for label, value in display.items)
     return f"{display.opening}{items}{display.closing}"
 
 
 def _lines(display: _Display | str, indent: str, before: str, after: str) -> list[str]:
     """Lay a value out as black does. That would take seconds for a statement of this size."""
-    line = f"{indent}{before}{_one_line(display)}{after}"
-    if isinstance(display, str) or len(line) <= _WIDTH:
+    line = f"{indent}{before}{one_line(display)}{after}"
+    if isinstance(display, str) or len(line) <= _WIDTH or not display.items:
         return [line]
     lines = [f"{indent}{before}{display.opening}"]
+    inside = f"{indent}    {one_line(display._replace(opening='', closing=''))}"
+    if len(inside) <= _WIDTH and display.closing == ")":
+        return [*lines, inside, f"{indent}){after}"]
     for label, value in display.items:
         lines += _lines(value, f"{indent}    ", label, ",")
     return [*lines, f"{indent}{display.closing}{after}"]
 
 
-def source(release: str, table: tables.Table) -> str:
-    """Return the text of the module that holds a release's table."""
-    imported: set[str] = set()
-    statement = "\n".join(_lines(_display(table, imported), "", "TABLE = ", ""))
-    names = sorted(imported, key=name_order)
-    text = render("unified/table.py", name=release, imported=names, table=statement)
+def source(summary: str, **named: object) -> str:
+    """Return the text of a module that holds some tables."""
+    imports = ImportBlock()
+    displays = {name: Printer(imports).display(table) for name, table in named.items()}
+    statements = ["\n".join(_lines(each, "", f"{name} = ", "")) for name, each in displays.items()]
+    text = render("unified/table.py", summary=summary, imports=imports.source(), tables=statements)
     return formatting.format_source(text)

@@ -1,67 +1,356 @@
-"""Turns a model of one release, which that release's rules have accepted, into a unified one."""
+"""Parses a release's messages into unified classes.
 
-import contextlib
-from typing import Any, cast
+A plain message is decoded once and validated once, by its unified class. Anything else goes to
+the release's own parser, which alone decides what is refused, and in which words.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, cast
 
 from pydantic import ValidationError
 
-from ..base import Model, entries, wire_names
-from ..decoding import validator
-from ..internals import generated_class
-from .plans import only_class
-from .release import Release
-from .rules import Json
+from ..base import Model, entries
+from ..decoding import check_json, decode, validator
+from ..deprecation import silently
+from ..errors import INVALID_REQUEST, ProtocolError, Violation, fault
+from ..messages import address, call_of, decode_message
+from ..results import read_result
+from . import history
+from .base import UnifiedModel
+from .catalogue import name_of
+from .lifting import to_unified
+from .release import Release, Releases
+from .screening import Check, Screen
+from .tables import Json
+
+_ID_TYPES = (int, str)
 
 
-def to_unified(release: Release, exact: Any, data: Json | None = None) -> Any:
-    """Return the unified model for a release's own. `data` is its JSON, if that is at hand.
+class _Shortcut(NamedTuple):
+    """How to read the plain values of one class."""
 
-    An extension's models have no unified class, and are returned as they are.
-    """
-    model = release.unified_classes.get(type(exact))
-    if model is None and isinstance(exact, Model):
-        model = release.unified_classes.get(generated_class(type(exact)))
-    if model is None:
-        return exact
-    if data is None and "result" in vars(exact):
-        # A response that was built knows its result's class, which its JSON would not tell.
-        return _piece_by_piece(release, exact)
+    validate: Callable[[object], Any]
+    check: Check | None
+
+    def read(self, value: object) -> Any:
+        """Return the model, or None if the value has to go the long way."""
+        try:
+            made = silently(self.validate, value)
+        except (ValidationError, RecursionError):
+            return None
+        return made if self.check is None or self.check.one(made) else None
+
+
+class _Call(NamedTuple):
+    shortcut: _Shortcut
+    is_request: bool
+    senders: frozenset[str | None]
+
+
+def _under(holder: Any, key: str | None) -> Any:
+    if isinstance(holder, Model):
+        return entries(holder).get(key or "")
+    return holder.get(key) if isinstance(holder, dict) else None
+
+
+def _move_under_result(error: ProtocolError) -> None:
+    """Make the paths of a result's faults start at its response."""
+    error.message = error.message.replace(" at $", " at $.result", 1)
+    error.violations = tuple(
+        Violation(f"$.result{path[1:]}", reason) for path, reason in error.violations
+    )
+
+
+class ReleaseReader:
+    """Reads the messages of one release."""
+
+    def __init__(self, release: Release) -> None:
+        self.release, self._catalogue = release, release.catalogue
+        self._screen = Screen(release, "reading")
+        self._calls: dict[str, _Call | None] = {}
+        self._results: dict[str, _Shortcut | None] = {}
+
+    def _shortcut(self, model: Any) -> _Shortcut | None:
+        if not isinstance(model, type(Model)) or not self.release.has(name_of(model)):
+            return None
+        return _Shortcut(validator(model), self._screen.check(name_of(model)))
+
+    def _call(self, name: str) -> _Call | None:
+        method, revision = self._catalogue.methods.get(name), self.release.name
+        if method is None:
+            return None
+        is_sent = revision in method.revisions and revision not in method.embedded_in
+        shortcut = self._shortcut(method.message) if is_sent else None
+        senders = frozenset([None, *method.senders_in(revision)])
+        is_request = method.kind == "request"
+        self._calls[name] = _Call(shortcut, is_request, senders) if shortcut else None
+        return self._calls[name]
+
+    def _result(self, name: str) -> _Shortcut | None:
+        method = self._catalogue.methods.get(name)
+        if method is None:
+            return None
+        has_it = self.release.name in method.revisions
+        complete = method.results.get(self._catalogue.default_tag) if has_it else None
+        self._results[name] = self._shortcut(complete)
+        return self._results[name]
+
+    def plain_call(self, value: Json, sender: str | None) -> Any:
+        """Return a plain request or notification of the core, or None for anything else."""
+        name = value.get("method")
+        if type(name) is not str or value.get("jsonrpc") != "2.0":
+            return None
+        call = self._calls.get(name) or self._call(name)
+        if call is None or sender not in call.senders:
+            return None
+        if type(value.get("id")) in _ID_TYPES if call.is_request else "id" not in value:
+            return call.shortcut.read(value)
+        return None
+
+    def plain_result(self, method: str, value: Any) -> Any:
+        """Return a plain and complete result of the core, or None for anything else."""
+        shortcut = self._results.get(method) or self._result(method)
+        if shortcut is None or type(value) is not dict:
+            return None
+        tag = self.release.table.result_tag
+        if tag is not None and value.get(tag) != self._catalogue.default_tag:
+            return None
+        return shortcut.read(value)
+
+    def takes_over(self, method: object, extensions: Sequence[Any]) -> bool:
+        """Tell whether an extension of this release has a method."""
+        own = self.release.own_extensions(extensions)
+        return type(method) is str and any(method in m.EXTENSION.methods for m in own)
+
+    def _lifted(self, exact: Model, extensions: Sequence[Any]) -> Any:
+        """Return the unified model. A release's own extension module gets its own classes."""
+        home = type(exact).__module__.removesuffix("._models")
+        if any(module.__name__ == home for module in extensions):
+            return exact
+        return to_unified(self.release, exact)
+
+    def as_sent(self, data: object) -> object:
+        """Dump a unified model, which no release's parser would know."""
+        if not isinstance(data, UnifiedModel):
+            return data
+        dumped, revision = data.model_dump(), self.release.name
+        for key, changes in self.release.form(name_of(type(data))).changes.items():
+            if key in dumped:
+                later = [each for each in changes if each.since > revision]
+                name = history.name_in(revision, key, changes)
+                dumped[name] = history.down(later, dumped.pop(key))
+        return dumped
+
+    def message(
+        self, data: object, sender: str | None, extensions: Sequence[Any]
+    ) -> Any:
+        """Read a message, or a batch, through the release's own parser."""
+        own = self.release.own_extensions(extensions)
+        parsed = self.release.messages.read(self.as_sent(data), sender, own)
+        try:
+            if isinstance(parsed, list):
+                return [self._lifted(exact, extensions) for exact, _ in parsed]
+            return self._lifted(parsed[0], extensions)
+        except ProtocolError as error:
+            address(error, decode(data))
+            raise
+
+    def result(self, method: str, data: object, extensions: Sequence[Any]) -> Any:
+        """Read a result through the release's own parser."""
+        own = self.release.own_extensions(extensions)
+        if known := self._catalogue.by_any_name.get(method):
+            method = known.name_in(self.release.name)
+        exact, _ = self.release.messages.read_result(method, self.as_sent(data), own)
+        return self._lifted(exact, extensions)
+
+    def deferred_result(self, request: object, result: object) -> Any:
+        """Read the answer that a request has asked for in place of its result, if this is one."""
+        key, name = self.release.table.deferred or ("", "")
+        own = self.release.own_class(name) if name else None
+        if own is None or _under(_under(request, "params"), key) is None:
+            return None
+        if not isinstance(result, dict) or key not in result:
+            return None
+        exact, _ = read_result(self.release.messages.rules, {"": own}, result)
+        return to_unified(self.release, exact)
+
+
+class Reader:
+    """Reads the messages of all releases."""
+
+    def __init__(self, releases: Releases) -> None:
+        self._releases, self._catalogue = releases, releases.catalogue
+        self._readers = {name: ReleaseReader(each) for name, each in releases.items()}
+
+    def _reader(self, revision: str, message: object = None) -> ReleaseReader:
+        try:
+            return self._readers[self._releases[revision].name]
+        except ProtocolError as error:
+            address(error, message)
+            raise
+
+    @cached_property
+    def _version_attribute(self) -> str | None:
+        release, key = self._releases[max(self._releases)], self._catalogue.version_key
+        params = self._catalogue.request_params
+        holds = release.form(name_of(params)).holds.get("_meta") if params else None
+        classes = holds.classes if holds else ()
+        return release.form(classes[0]).attributes.get(key or "") if classes else None
+
+    def revision_of(self, data: Any) -> str | None:
+        """Return the version in a message's `_meta`. A message that is no JSON has none."""
+        try:
+            # This is all that it takes for a parsed request.
+            meta = data.params.meta
+            version = meta if meta is None else meta.__dict__[self._version_attribute]
+            if type(version) is str or meta is None or not meta.__pydantic_extra__:
+                return cast("str | None", version)
+        except (AttributeError, KeyError):
+            pass
+        try:
+            return self._named(data if isinstance(data, Model) else decode(data))
+        except ProtocolError:
+            return None
+
+    def _named(self, message: object) -> str | None:
+        meta = _under(_under(message, "params"), "_meta")
+        version = _under(meta, self._catalogue.version_key)
+        return version if isinstance(version, str) else None
+
+    def message(
+        self,
+        data: object,
+        revision: str | None,
+        default: str | None,
+        sender: str | None,
+        extensions: Sequence[Any],
+    ) -> Any:
+        """Return the unified message, or a list of them for a batch."""
+        if (revision is None) == (default is None):
+            known = ", ".join(self._releases)
+            raise TypeError(f"give either revision or default_revision, one of {known}")
+        value = decode_message(data)
+        if revision is None:
+            try:
+                named = value["params"]["_meta"][self._catalogue.version_key]
+            except (KeyError, TypeError):
+                named = None if type(value) is dict else self._named(value)
+            revision = named if type(named) is str else cast(str, default)
+        reader = self._readers.get(revision) or self._reader(revision, value)
+        if type(value) is dict and (value is not data or _is_json(value)):
+            if not extensions or not reader.takes_over(value.get("method"), extensions):
+                made = reader.plain_call(value, sender)
+                if made is not None:
+                    return made
+        return silently(reader.message, data, sender, extensions)
+
+    def params(
+        self,
+        method: str,
+        params: object,
+        revision: str,
+        sender: str | None,
+        extensions: Sequence[Any],
+    ) -> Any:
+        """Return the unified params of a call whose envelope somebody else has read."""
+        reader = self._reader(revision)
+        own = reader.release.own_extensions(extensions)
+        tables: list[Mapping[str, Any]] = [each.EXTENSION.methods for each in own]
+        tables.append(self._catalogue.by_any_name)
+        known = next((table[method] for table in tables if method in table), None)
+        is_request = known is None or known.kind == "request"
+        try:
+            given = reader.as_sent(decode(params))
+            call = call_of(method, given, 0 if is_request else None)
+            return self.message(call, revision, None, sender, extensions).params
+        except ProtocolError as error:
+            error.request_id, error.needs_response = None, is_request
+            raise
+
+    def result(
+        self, method: str, data: object, revision: str, extensions: Sequence[Any]
+    ) -> Any:
+        """Return the unified result of a request."""
+        reader = self._readers.get(revision) or self._reader(revision)
+        try:
+            value = decode(data)
+        except ProtocolError as error:
+            error.needs_response = False
+            raise
+        if type(value) is dict and (value is not data or _is_json(value)):
+            if not extensions or not reader.takes_over(method, extensions):
+                made = reader.plain_result(method, value)
+                if made is not None:
+                    return made
+        return silently(reader.result, method, data, extensions)
+
+    def response(
+        self, asked: Any, data: object, revision: str, extensions: Sequence[Any]
+    ) -> Any:
+        """Return a whole response with its result in the method's class, or the error response."""
+        method = asked if type(asked) is str else _under(asked, "method")
+        if type(method) is not str:
+            raise TypeError(f"expected a method's name or a request, not {asked!r:.80}")
+        value = decode_message(data)
+        reader = self._readers.get(revision) or self._reader(revision, value)
+        if type(value) is dict and len(value) == 3 and value is not data:
+            may_defer = asked is not method and reader.release.table.deferred
+            if type(value.get("id")) in _ID_TYPES and value.get("jsonrpc") == "2.0":
+                if not (may_defer and may_defer[0] in _keys(value.get("result"))):
+                    if not extensions or not reader.takes_over(method, extensions):
+                        result = reader.plain_result(method, value.get("result"))
+                        if result is not None:
+                            return self._response({**value, "result": result})
+        return silently(self._any_response, reader, asked, method, data, extensions)
+
+    @cached_property
+    def _response(self) -> Callable[[object], Any]:
+        return validator(self._catalogue.result_response)
+
+    def _any_response(
+        self,
+        reader: ReleaseReader,
+        asked: object,
+        method: str,
+        data: object,
+        extensions: Sequence[Any],
+    ) -> Any:
+        value = decode(reader.as_sent(data))
+        value = entries(value) if isinstance(value, Model) else value
+        try:
+            if not isinstance(value, dict) or "method" in value:
+                raise fault(INVALID_REQUEST, "a response is an object with no method")
+            if "result" not in value:
+                return reader.message(value, None, extensions)
+            response = reader.message({**value, "result": {}}, None, extensions)
+            try:
+                result = reader.deferred_result(asked, value["result"])
+                if result is None:
+                    result = reader.result(
+                        method, _not_text(value["result"]), extensions
+                    )
+            except ProtocolError as error:
+                _move_under_result(error)
+                raise
+        except ProtocolError as error:
+            address(error, value)
+            raise
+        return response.model_copy(update={"result": result})
+
+
+def _keys(value: object) -> Any:
+    return value if isinstance(value, dict) else ()
+
+
+def _not_text(result: object) -> object:
+    """Keep a parser from decoding a result that is a string, which no result may be."""
+    return None if isinstance(result, str) else result
+
+
+def _is_json(value: Json) -> bool:
     try:
-        return validator(model)(exact.model_dump() if data is None else data)
-    except ValidationError:
-        return _piece_by_piece(release, exact)
-
-
-def _piece_by_piece(release: Release, value: Any) -> Any:
-    """Convert from the leaves up, so that one misfit costs one more validation of its object.
-
-    A release accepts anything under a key that it does not declare. Another release may
-    declare that key with a type which the value does not have.
-    """
-    if isinstance(value, list):
-        return [_piece_by_piece(release, item) for item in value]
-    if isinstance(value, dict):
-        return {k: _piece_by_piece(release, v) for k, v in cast(Json, value).items()}
-    if isinstance(value, Model):
-        model = release.unified_classes.get(generated_class(type(value)))
-        data = _piece_by_piece(release, entries(value))
-        return data if model is None else _leniently(model, data)
-    return value
-
-
-def _leniently(model: type[Model], data: Json) -> Model:
-    """Validate an object. A value that does not fit its field stays as an unknown key."""
-    try:
-        return model.model_validate(data)
-    except ValidationError as error:
-        misfits = {str(each["loc"][0]) for each in error.errors() if each["loc"]}
-    fitting = {key: held for key, held in data.items() if key not in misfits}
-    for name, key in wire_names(model).items():
-        inner = only_class(model.model_fields[name]) if key in misfits else None
-        if inner is not None and isinstance(data.get(key), dict):
-            with contextlib.suppress(ValidationError):
-                fitting[key] = _leniently(inner, data[key])
-    made = model.model_validate(fitting)
-    unknown = cast(Json, made.model_extra)
-    unknown.update({key: held for key, held in data.items() if key not in fitting})
-    return made
+        check_json(value)
+    except ProtocolError:
+        return False
+    return True

@@ -60,6 +60,10 @@ def _with_moved_references(node: Any, new_root: str) -> Any:
             }
         elif keyword not in _DATA:
             schema[keyword] = _with_moved_references(held, new_root)
+    if schema.get("$recursiveRef") == "#":
+        # That keyword can only name the root, so a plain reference has to take its place.
+        del schema["$recursiveRef"]
+        schema["allOf"] = [*schema.get("allOf", []), {"$ref": new_root}]
     return schema
 
 

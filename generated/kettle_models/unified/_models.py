@@ -17,85 +17,50 @@ from .._runtime.unified.base import UnifiedModel
 from ._deprecations import DEPRECATIONS
 
 LATEST_PROTOCOL_VERSION: Final = "2031-10-01"
-"""Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 JSONRPC_VERSION: Final = "2.0"
-"""Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
 RequestId: TypeAlias = str | wire.Number
-"""Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
 class Result(UnifiedModel):
-    """
-    What every successful request returns, at the least.
-
-    Releases: 2030-01-15, 2030-09-01, 2031-10-01.
-    """
+    """What every successful request returns, at the least."""
 
     meta: dict[str, Any] | None = wire.optional("_meta")
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
 EmptyResult: TypeAlias = Result
-"""Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
 class JSONRPCRequest(UnifiedModel):
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
-
     jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     id: RequestId
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     method: str
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     params: dict[str, Any] | None = wire.optional()
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
 class JSONRPCNotification(UnifiedModel):
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
-
     jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     method: str
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     params: dict[str, Any] | None = wire.optional()
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
 class JSONRPCResultResponse(UnifiedModel):
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
-
     jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     id: RequestId
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     result: Result
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
 class JSONRPCErrorResponseError(UnifiedModel):
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
-
     code: wire.Number
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     message: str
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     data: Any = wire.optional_or_null()
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
 class JSONRPCErrorResponse(UnifiedModel):
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
-
     jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     id: RequestId | None = wire.optional()
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     error: JSONRPCErrorResponseError
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
 if TYPE_CHECKING:
@@ -105,7 +70,6 @@ if TYPE_CHECKING:
         | JSONRPCResultResponse
         | JSONRPCErrorResponse
     )
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 else:
     JSONRPCMessage = wire.union_of_classes(
         Annotated[
@@ -132,21 +96,13 @@ else:
 
 
 class ClientCapabilitiesDisplay(UnifiedModel):
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
-
     unit: Literal["celsius", "fahrenheit"]
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
 class ClientCapabilities(UnifiedModel):
-    """
-    What the controller can do.
-
-    Releases: 2030-01-15, 2030-09-01, 2031-10-01.
-    """
+    """What the controller can do."""
 
     display: ClientCapabilitiesDisplay | None = wire.optional()
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     extensions: Annotated[
         Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None,
         wire.ExtensionKeys(),
@@ -154,19 +110,14 @@ class ClientCapabilities(UnifiedModel):
     """
     The settings of each supported extension, by identifier.
 
-    Releases: 2031-10-01.
+    Since 2031-10-01.
     """
 
 
 class ServerCapabilities(UnifiedModel):
-    """
-    What the kettle can do.
-
-    Releases: 2030-01-15, 2030-09-01, 2031-10-01.
-    """
+    """What the kettle can do."""
 
     keep_warm: StrictBool | None = wire.optional("keepWarm")
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     extensions: Annotated[
         Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None,
         wire.ExtensionKeys(),
@@ -174,66 +125,47 @@ class ServerCapabilities(UnifiedModel):
     """
     The settings of each supported extension, by identifier.
 
-    Releases: 2031-10-01.
+    Since 2031-10-01.
     """
 
 
 class HelloRequestParams(UnifiedModel):
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
-
     capabilities: ClientCapabilities
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
 class HelloRequest(JSONRPCRequest):
-    """
-    Opens a conversation.
+    """Opens a conversation."""
 
-    Releases: 2030-01-15, 2030-09-01, 2031-10-01.
-    """
-
+    jsonrpc: Literal["2.0"] | None = wire.optional()
+    id: RequestId | None = wire.optional()
     method: Literal["hello"] = wire.tag("hello")
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     params: HelloRequestParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
 class HelloResult(Result):
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
-
     capabilities: ServerCapabilities
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
 class Temperature(UnifiedModel):
-    """
-    Heat to a temperature.
-
-    Releases: 2030-01-15, 2030-09-01, 2031-10-01.
-    """
+    """Heat to a temperature."""
 
     kind: Literal["temperature"] = wire.tag("temperature")
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     celsius: Annotated[int | float, wire.Numeric(ge=40, le=100)]
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
 class Preset(UnifiedModel):
     """
     Heat to whatever suits a tea.
 
-    Releases: 2030-09-01, 2031-10-01.
+    Since 2030-09-01.
     """
 
     kind: Literal["preset"] = wire.tag("preset")
-    """Releases: 2030-09-01, 2031-10-01."""
     tea: Literal["black", "green"] | str
-    """Releases: 2030-09-01, 2031-10-01."""
 
 
 if TYPE_CHECKING:
     Target: TypeAlias = Temperature | Preset
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 else:
     Target = wire.union_of_classes(
         Annotated[Temperature | Preset, Field(discriminator="kind"), wire.ShortError()]
@@ -241,60 +173,35 @@ else:
 
 
 class BoilRequestParams(UnifiedModel):
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
-
     target: Target
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     hold_seconds: wire.Integer | None = wire.optional_or_null("holdSeconds")
-    """
-    How long to hold the temperature; `null` holds it until the kettle is lifted.
-
-    Releases: 2030-01-15, 2030-09-01, 2031-10-01.
-    """
+    """How long to hold the temperature; `null` holds it until the kettle is lifted."""
 
 
 class BoilRequest(JSONRPCRequest):
-    """
-    Starts heating. The kettle MUST refuse when it is empty.
+    """Starts heating. The kettle MUST refuse when it is empty."""
 
-    Releases: 2030-01-15, 2030-09-01, 2031-10-01.
-    """
-
+    jsonrpc: Literal["2.0"] | None = wire.optional()
+    id: RequestId | None = wire.optional()
     method: Literal["kettle/boil"] = wire.tag("kettle/boil")
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     params: BoilRequestParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
 class BoilResult(Result):
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
-
     eta_seconds: wire.Number | None = wire.optional("etaSeconds")
-    """
-    The expected wait.
-
-    Releases: 2030-01-15, 2030-09-01, 2031-10-01.
-    """
+    """The expected wait."""
 
 
 class BoiledNotificationParams(UnifiedModel):
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
-
     celsius: wire.Number
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
 class BoiledNotification(JSONRPCNotification):
-    """
-    The water has reached its target.
+    """The water has reached its target."""
 
-    Releases: 2030-01-15, 2030-09-01, 2031-10-01.
-    """
-
+    jsonrpc: Literal["2.0"] | None = wire.optional()
     method: Literal["notifications/boiled"] = wire.tag("notifications/boiled")
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
     params: BoiledNotificationParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 
 
 @deprecated(
@@ -305,7 +212,7 @@ class WhistleRequest(JSONRPCRequest, deprecation=DEPRECATIONS["WhistleRequest"])
     """
     Makes the kettle whistle once.
 
-    Releases: 2030-01-15, 2030-09-01.
+    Until 2030-09-01.
 
     Deprecated: WhistleRequest is deprecated since 2030-09-01 (SEP-7) and may be removed
     from 2031-09-01.
@@ -313,19 +220,13 @@ class WhistleRequest(JSONRPCRequest, deprecation=DEPRECATIONS["WhistleRequest"])
     Since 2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.
     """
 
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2030-01-15, 2030-09-01."""
-    id: RequestId
-    """Releases: 2030-01-15, 2030-09-01."""
+    jsonrpc: Literal["2.0"] | None = wire.optional()
+    id: RequestId | None = wire.optional()
     method: Literal["kettle/whistle"] = wire.tag("kettle/whistle")
-    """Releases: 2030-01-15, 2030-09-01."""
-    params: dict[str, Any] | None = wire.optional()
-    """Releases: 2030-01-15, 2030-09-01."""
 
 
 if TYPE_CHECKING:
     ClientRequest: TypeAlias = HelloRequest | BoilRequest | WhistleRequest
-    """Releases: 2030-01-15, 2030-09-01, 2031-10-01."""
 else:
     ClientRequest = wire.union_of_classes(
         Annotated[
@@ -337,4 +238,3 @@ else:
 
 
 ServerNotification: TypeAlias = BoiledNotification
-"""Releases: 2030-01-15, 2030-09-01, 2031-10-01."""

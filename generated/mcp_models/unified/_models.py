@@ -18,27 +18,20 @@ from .._runtime.unified.base import UnifiedModel
 from ._deprecations import DEPRECATIONS
 
 LATEST_PROTOCOL_VERSION: Final = "2026-07-28"
-"""Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 JSONRPC_VERSION: Final = "2.0"
-"""Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 PARSE_ERROR: Final = -32700
-"""Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 INVALID_REQUEST: Final = -32600
-"""Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 METHOD_NOT_FOUND: Final = -32601
-"""Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 INVALID_PARAMS: Final = -32602
-"""Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 INTERNAL_ERROR: Final = -32603
-"""Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 URL_ELICITATION_REQUIRED: Final = -32042
-"""Releases: 2025-11-25."""
+"""Since 2025-11-25, until 2025-11-25."""
 HEADER_MISMATCH: Final = -32020
-"""Releases: 2026-07-28."""
+"""Since 2026-07-28."""
 MISSING_REQUIRED_CLIENT_CAPABILITY: Final = -32021
-"""Releases: 2026-07-28."""
+"""Since 2026-07-28."""
 UNSUPPORTED_PROTOCOL_VERSION: Final = -32022
-"""Releases: 2026-07-28."""
+"""Since 2026-07-28."""
 
 
 if TYPE_CHECKING:
@@ -46,7 +39,7 @@ if TYPE_CHECKING:
         "JSONValue", "str | wire.Number | StrictBool | JSONObject | JSONArray | None"
     )
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonvalue
     """
@@ -71,7 +64,7 @@ else:
 
 JSONObject: TypeAlias = typing.Annotated[dict[str, JSONValue], wire.FailFast()]
 """
-Releases: 2026-07-28.
+Since 2026-07-28.
 
 https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonobject
 """
@@ -79,183 +72,146 @@ https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonobject
 
 JSONArray: TypeAlias = typing.Annotated[list[JSONValue], wire.FailFast()]
 """
-Releases: 2026-07-28.
+Since 2026-07-28.
 
 https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonarray
 """
 
 
 ProgressToken: TypeAlias = str | wire.Number
-"""
-Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-https://modelcontextprotocol.io/specification/2026-07-28/schema#progresstoken
-"""
+"""https://modelcontextprotocol.io/specification/2025-06-18/schema#progresstoken"""
 
 
 class BaseMetadata(UnifiedModel):
     """
-    Releases: 2025-06-18, 2025-11-25, 2026-07-28.
+    Since 2025-06-18.
 
-    https://modelcontextprotocol.io/specification/2026-07-28
+    https://modelcontextprotocol.io/specification/2025-06-18
     """
 
     name: str
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     title: str | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class Icon(UnifiedModel):
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#icon
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#icon
     """
 
     src: str
-    """Releases: 2025-11-25, 2026-07-28."""
     mime_type: str | None = wire.optional("mimeType")
-    """Releases: 2025-11-25, 2026-07-28."""
     sizes: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
     theme: Literal["light", "dark"] | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
 
 
 class Icons(UnifiedModel):
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2026-07-28
+    https://modelcontextprotocol.io/specification/2025-11-25
     """
 
     icons: typing.Annotated[list[Icon], wire.FailFast()] | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
 
 
 class Implementation(BaseMetadata, Icons):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
+    """https://modelcontextprotocol.io/specification/2025-11-25/schema#implementation"""
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#implementation
-    """
-
-    name: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     version: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
+    """Since 2025-11-25."""
     website_url: str | None = wire.optional("websiteUrl")
-    """Releases: 2025-11-25, 2026-07-28."""
+    """Since 2025-11-25."""
 
 
 class ClientCapabilitiesRoots(UnifiedModel):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
+    Until 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2025-11-25/schema#clientcapabilities
+    https://modelcontextprotocol.io/specification/2024-11-05
     """
 
     list_changed: StrictBool | None = wire.optional("listChanged")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
 
 
 class ClientCapabilitiesSampling(UnifiedModel):
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#clientcapabilities
     """
 
     context: dict[str, Any] | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
     tools: dict[str, Any] | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
 
 
 class ClientCapabilitiesElicitation(UnifiedModel):
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#clientcapabilities
     """
 
     form: dict[str, Any] | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
     url: dict[str, Any] | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
 
 
 class ClientCapabilitiesTasksRequestsSampling(UnifiedModel):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#clientcapabilities
     """
 
     create_message: dict[str, Any] | None = wire.optional("createMessage")
-    """Releases: 2025-11-25."""
 
 
 class ClientCapabilitiesTasksRequestsElicitation(UnifiedModel):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#clientcapabilities
     """
 
     create: dict[str, Any] | None = wire.optional()
-    """Releases: 2025-11-25."""
 
 
 class ClientCapabilitiesTasksRequests(UnifiedModel):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#clientcapabilities
     """
 
     sampling: ClientCapabilitiesTasksRequestsSampling | None = wire.optional()
-    """Releases: 2025-11-25."""
     elicitation: ClientCapabilitiesTasksRequestsElicitation | None = wire.optional()
-    """Releases: 2025-11-25."""
 
 
 class ClientCapabilitiesTasks(UnifiedModel):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#clientcapabilities
     """
 
     list: dict[str, Any] | None = wire.optional()
-    """Releases: 2025-11-25."""
     cancel: dict[str, Any] | None = wire.optional()
-    """Releases: 2025-11-25."""
     requests: ClientCapabilitiesTasksRequests | None = wire.optional()
-    """Releases: 2025-11-25."""
 
 
 class ClientCapabilities(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#clientcapabilities
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#clientcapabilities"""
 
     experimental: (
         typing.Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None
     ) = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     roots: typing.Annotated[
         ClientCapabilitiesRoots | None,
         wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"]),
     ] = wire.optional()
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
     Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
     may be removed from 2027-07-28. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
@@ -265,30 +221,26 @@ class ClientCapabilities(UnifiedModel):
         wire.Deprecated(DEPRECATIONS["ClientCapabilities.sampling"]),
     ] = wire.optional()
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
     Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
     and may be removed from 2027-07-28. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     elicitation: ClientCapabilitiesElicitation | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-06-18."""
     extensions: typing.Annotated[
         typing.Annotated[dict[str, JSONObject], wire.FailFast()] | None,
         wire.ExtensionKeys(),
     ] = wire.optional()
-    """Releases: 2026-07-28."""
+    """Since 2026-07-28."""
     tasks: ClientCapabilitiesTasks | None = wire.optional()
-    """Releases: 2025-11-25."""
+    """Since 2025-11-25, until 2025-11-25."""
 
 
 LoggingLevel: TypeAlias = Literal[
     "debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"
 ]
 """
-Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-https://modelcontextprotocol.io/specification/2026-07-28/schema#logginglevel
+https://modelcontextprotocol.io/specification/2025-06-18/schema#logginglevel
 
 Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
 removed from 2027-07-28. See
@@ -297,26 +249,21 @@ https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 
 
 class RequestMetaObject(UnifiedModel, wire.Keyed):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#requestmetaobject
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#requestmetaobject"""
 
     progress_token: ProgressToken | None = wire.optional("progressToken")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     protocol_version: str | None = wire.optional(
         "io.modelcontextprotocol/protocolVersion"
     )
-    """Releases: 2026-07-28."""
+    """Since 2026-07-28."""
     client_info: Implementation | None = wire.optional(
         "io.modelcontextprotocol/clientInfo"
     )
-    """Releases: 2026-07-28."""
+    """Since 2026-07-28."""
     client_capabilities: ClientCapabilities | None = wire.optional(
         "io.modelcontextprotocol/clientCapabilities"
     )
-    """Releases: 2026-07-28."""
+    """Since 2026-07-28."""
     log_level: typing.Annotated[
         LoggingLevel | None,
         wire.Deprecated(
@@ -324,7 +271,7 @@ class RequestMetaObject(UnifiedModel, wire.Keyed):
         ),
     ] = wire.optional("io.modelcontextprotocol/logLevel")
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     Deprecated: RequestMetaObject.io.modelcontextprotocol/logLevel is deprecated since
     2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See
@@ -333,53 +280,32 @@ class RequestMetaObject(UnifiedModel, wire.Keyed):
 
 
 class RequestParams(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#requestparams
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#requestparams"""
 
     meta: RequestMetaObject | None = wire.optional("_meta")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class Request(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28
-    """
+    """https://modelcontextprotocol.io/specification/2025-11-25"""
 
     method: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     params: RequestParams | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 RequestId: TypeAlias = str | wire.Number
-"""
-Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-https://modelcontextprotocol.io/specification/2026-07-28/schema#requestid
-"""
+"""https://modelcontextprotocol.io/specification/2025-06-18/schema#requestid"""
 
 
 class JSONRPCRequest(Request):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonrpcrequest
-    """
+    """https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcrequest"""
 
     jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     id: RequestId
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class NotificationMetaObject(UnifiedModel, wire.Keyed):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#notificationmetaobject
     """
@@ -387,47 +313,30 @@ class NotificationMetaObject(UnifiedModel, wire.Keyed):
     subscription_id: RequestId | None = wire.optional(
         "io.modelcontextprotocol/subscriptionId"
     )
-    """Releases: 2026-07-28."""
 
 
 class NotificationParams(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#notificationparams
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#notificationparams"""
 
     meta: NotificationMetaObject | None = wire.optional("_meta")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class Notification(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28
-    """
+    """https://modelcontextprotocol.io/specification/2025-11-25"""
 
     method: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     params: NotificationParams | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class JSONRPCNotification(Notification):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonrpcnotification
-    """
+    """https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcnotification"""
 
     jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ResultMetaObject(UnifiedModel, wire.Keyed):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#resultmetaobject
     """
@@ -435,73 +344,46 @@ class ResultMetaObject(UnifiedModel, wire.Keyed):
     server_info: Implementation | None = wire.optional(
         "io.modelcontextprotocol/serverInfo"
     )
-    """Releases: 2026-07-28."""
 
 
 ResultType: TypeAlias = Literal["complete", "input_required"] | str
 """
-Releases: 2026-07-28.
+Since 2026-07-28.
 
 https://modelcontextprotocol.io/specification/2026-07-28/schema#resulttype
 """
 
 
 class Result(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#result
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#result"""
 
     meta: ResultMetaObject | None = wire.optional("_meta")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     result_type: ResultType | None = wire.optional("resultType")
-    """Releases: 2026-07-28."""
+    """Since 2026-07-28."""
 
 
 class JSONRPCResultResponse(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonrpcresultresponse
-    """
+    """https://modelcontextprotocol.io/specification/2025-06-18/schema#jsonrpcresponse"""
 
     jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     id: RequestId
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     result: Result
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class Error(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#error
-    """
+    """https://modelcontextprotocol.io/specification/2025-11-25/schema#error"""
 
     code: wire.Number
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     message: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     data: Any = wire.optional_or_null()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class JSONRPCErrorResponse(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonrpcerrorresponse
-    """
+    """https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcerrorresponse"""
 
     jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     id: RequestId | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     error: Error
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 JSONRPCMessage: TypeAlias = typing.Annotated[
@@ -560,35 +442,27 @@ JSONRPCMessage: TypeAlias = typing.Annotated[
         ]
     ),
 ]
-"""
-Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonrpcmessage
-"""
+"""https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcmessage"""
 
 
 MetaObject: TypeAlias = dict[str, Any]
 """
-Releases: 2026-07-28.
+Since 2026-07-28.
 
 https://modelcontextprotocol.io/specification/2026-07-28/schema#metaobject
 """
 
 
 Cursor: TypeAlias = str
-"""
-Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-https://modelcontextprotocol.io/specification/2026-07-28/schema#cursor
-"""
+"""https://modelcontextprotocol.io/specification/2025-06-18/schema#cursor"""
 
 
 if TYPE_CHECKING:
     JSONRPCResponse: TypeAlias = JSONRPCResultResponse | JSONRPCErrorResponse
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonrpcresponse
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcresponse
     """
 else:
     JSONRPCResponse = wire.union_of_classes(
@@ -608,155 +482,113 @@ else:
 
 class ParseError(Error):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#parseerror
     """
 
     code: typing.Annotated[Literal[-32700], wire.Exactly()] = wire.tag(-32700)
-    """Releases: 2026-07-28."""
-    message: str
-    """Releases: 2026-07-28."""
-    data: Any = wire.optional_or_null()
-    """Releases: 2026-07-28."""
 
 
 class InvalidRequestError(Error):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#invalidrequesterror
     """
 
     code: typing.Annotated[Literal[-32600], wire.Exactly()] = wire.tag(-32600)
-    """Releases: 2026-07-28."""
-    message: str
-    """Releases: 2026-07-28."""
-    data: Any = wire.optional_or_null()
-    """Releases: 2026-07-28."""
 
 
 class MethodNotFoundError(Error):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#methodnotfounderror
     """
 
     code: typing.Annotated[Literal[-32601], wire.Exactly()] = wire.tag(-32601)
-    """Releases: 2026-07-28."""
-    message: str
-    """Releases: 2026-07-28."""
-    data: Any = wire.optional_or_null()
-    """Releases: 2026-07-28."""
 
 
 class InvalidParamsError(Error):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#invalidparamserror
     """
 
     code: typing.Annotated[Literal[-32602], wire.Exactly()] = wire.tag(-32602)
-    """Releases: 2026-07-28."""
-    message: str
-    """Releases: 2026-07-28."""
-    data: Any = wire.optional_or_null()
-    """Releases: 2026-07-28."""
 
 
 class InternalError(Error):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#internalerror
     """
 
     code: typing.Annotated[Literal[-32603], wire.Exactly()] = wire.tag(-32603)
-    """Releases: 2026-07-28."""
-    message: str
-    """Releases: 2026-07-28."""
-    data: Any = wire.optional_or_null()
-    """Releases: 2026-07-28."""
 
 
 class HeaderMismatchErrorError(Error):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#headermismatcherror
     """
 
     code: typing.Annotated[Literal[-32020], wire.Exactly()] = wire.tag(-32020)
-    """Releases: 2026-07-28."""
-    message: str
-    """Releases: 2026-07-28."""
-    data: Any = wire.optional_or_null()
-    """Releases: 2026-07-28."""
 
 
 class HeaderMismatchError(UnifiedModel):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#headermismatcherror
     """
 
     jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2026-07-28."""
     id: RequestId | None = wire.optional()
-    """Releases: 2026-07-28."""
     error: HeaderMismatchErrorError
-    """Releases: 2026-07-28."""
 
 
 class UnsupportedProtocolVersionErrorErrorData(UnifiedModel):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#unsupportedprotocolversionerror
     """
 
     supported: typing.Annotated[list[str], wire.FailFast()]
-    """Releases: 2026-07-28."""
     requested: str
-    """Releases: 2026-07-28."""
 
 
 class UnsupportedProtocolVersionErrorError(Error):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#unsupportedprotocolversionerror
     """
 
     code: typing.Annotated[Literal[-32022], wire.Exactly()] = wire.tag(-32022)
-    """Releases: 2026-07-28."""
-    message: str
-    """Releases: 2026-07-28."""
     data: UnsupportedProtocolVersionErrorErrorData  # type: ignore[assignment, unused-ignore]
-    """Releases: 2026-07-28."""
 
 
 class UnsupportedProtocolVersionError(UnifiedModel):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#unsupportedprotocolversionerror
     """
 
     jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2026-07-28."""
     id: RequestId | None = wire.optional()
-    """Releases: 2026-07-28."""
     error: UnsupportedProtocolVersionErrorError
-    """Releases: 2026-07-28."""
 
 
 class MissingRequiredClientCapabilityErrorErrorData(UnifiedModel):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#missingrequiredclientcapabilityerror
     """
@@ -764,160 +596,112 @@ class MissingRequiredClientCapabilityErrorErrorData(UnifiedModel):
     required_capabilities: typing.Annotated[
         ClientCapabilities, Field(alias="requiredCapabilities")
     ]
-    """Releases: 2026-07-28."""
 
 
 class MissingRequiredClientCapabilityErrorError(Error):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#missingrequiredclientcapabilityerror
     """
 
     code: typing.Annotated[Literal[-32021], wire.Exactly()] = wire.tag(-32021)
-    """Releases: 2026-07-28."""
-    message: str
-    """Releases: 2026-07-28."""
     data: MissingRequiredClientCapabilityErrorErrorData  # type: ignore[assignment, unused-ignore]
-    """Releases: 2026-07-28."""
 
 
 class MissingRequiredClientCapabilityError(UnifiedModel):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#missingrequiredclientcapabilityerror
     """
 
     jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2026-07-28."""
     id: RequestId | None = wire.optional()
-    """Releases: 2026-07-28."""
     error: MissingRequiredClientCapabilityErrorError
-    """Releases: 2026-07-28."""
 
 
 EmptyResult: TypeAlias = Result
-"""
-Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-https://modelcontextprotocol.io/specification/2026-07-28/schema#emptyresult
-"""
+"""https://modelcontextprotocol.io/specification/2025-06-18/schema#emptyresult"""
 
 
 class TaskMetadata(UnifiedModel):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#taskmetadata
     """
 
     ttl: wire.Number | None = wire.optional()
-    """Releases: 2025-11-25."""
 
 
 class TaskAugmentedRequestParams(RequestParams):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25
     """
 
-    meta: RequestMetaObject | None = wire.optional("_meta")
-    """Releases: 2025-11-25."""
     task: TaskMetadata | None = wire.optional()
-    """Releases: 2025-11-25."""
 
 
 Role: TypeAlias = Literal["user", "assistant"]
-"""
-Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-https://modelcontextprotocol.io/specification/2026-07-28/schema#role
-"""
+"""https://modelcontextprotocol.io/specification/2025-06-18/schema#role"""
 
 
 class Annotations(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#annotations
-    """
+    """https://modelcontextprotocol.io/specification/2025-06-18/schema#annotations"""
 
     audience: typing.Annotated[list[Role], wire.FailFast()] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     priority: typing.Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional()
     )
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     last_modified: str | None = wire.optional("lastModified")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-06-18."""
 
 
 class Annotated(UnifiedModel):
     """
-    Releases: 2024-11-05.
+    Until 2024-11-05.
 
     https://modelcontextprotocol.io/specification/2024-11-05
     """
 
     annotations: Annotations | None = wire.optional()
-    """Releases: 2024-11-05."""
 
 
 class TextContent(Annotated):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#textcontent
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#textcontent"""
 
     type: Literal["text"] = wire.tag("text")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     text: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    annotations: Annotations | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     meta: MetaObject | None = wire.optional("_meta")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-06-18."""
 
 
 class ImageContent(Annotated):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#imagecontent
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#imagecontent"""
 
     type: Literal["image"] = wire.tag("image")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     data: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     mime_type: typing.Annotated[str, Field(alias="mimeType")]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    annotations: Annotations | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     meta: MetaObject | None = wire.optional("_meta")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-06-18."""
 
 
 class AudioContent(UnifiedModel):
     """
-    Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
+    Since 2025-03-26.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#audiocontent
     """
 
     type: Literal["audio"] = wire.tag("audio")
-    """Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     data: str
-    """Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     mime_type: typing.Annotated[str, Field(alias="mimeType")]
-    """Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     annotations: Annotations | None = wire.optional()
-    """Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     meta: MetaObject | None = wire.optional("_meta")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-06-18."""
 
 
 @deprecated(
@@ -926,7 +710,7 @@ class AudioContent(UnifiedModel):
 )
 class ToolUseContent(UnifiedModel, deprecation=DEPRECATIONS["ToolUseContent"]):
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#toolusecontent
 
@@ -936,109 +720,58 @@ class ToolUseContent(UnifiedModel, deprecation=DEPRECATIONS["ToolUseContent"]):
     """
 
     type: Literal["tool_use"] = wire.tag("tool_use")
-    """Releases: 2025-11-25, 2026-07-28."""
     id: str
-    """Releases: 2025-11-25, 2026-07-28."""
     name: str
-    """Releases: 2025-11-25, 2026-07-28."""
     input: dict[str, Any]
-    """Releases: 2025-11-25, 2026-07-28."""
     meta: MetaObject | None = wire.optional("_meta")
-    """Releases: 2025-11-25, 2026-07-28."""
 
 
 class Resource(BaseMetadata, Icons, Annotated):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#resource"""
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#resource
-    """
-
-    name: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     uri: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     mime_type: str | None = wire.optional("mimeType")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    annotations: Annotations | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     size: wire.Number | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     meta: MetaObject | None = wire.optional("_meta")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-06-18."""
 
 
 class ResourceLink(Resource):
     """
-    Releases: 2025-06-18, 2025-11-25, 2026-07-28.
+    Since 2025-06-18.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#resourcelink
     """
 
-    name: str
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
-    uri: str
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
-    description: str | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
-    mime_type: str | None = wire.optional("mimeType")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
-    annotations: Annotations | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
-    size: wire.Number | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     type: Literal["resource_link"] = wire.tag("resource_link")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ResourceContents(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28"""
 
     uri: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     mime_type: str | None = wire.optional("mimeType")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     meta: MetaObject | None = wire.optional("_meta")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-06-18."""
 
 
 class TextResourceContents(ResourceContents):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#textresourcecontents
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#textresourcecontents"""
 
     text: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class BlobResourceContents(ResourceContents):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#blobresourcecontents
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#blobresourcecontents"""
 
     blob: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class EmbeddedResource(Annotated):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#embeddedresource
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#embeddedresource"""
 
     type: Literal["resource"] = wire.tag("resource")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     resource: typing.Annotated[
         TextResourceContents | BlobResourceContents,
         unions.ByShape(
@@ -1049,11 +782,8 @@ class EmbeddedResource(Annotated):
             simple=True,
         ),
     ]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    annotations: Annotations | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     meta: MetaObject | None = wire.optional("_meta")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-06-18."""
 
 
 if TYPE_CHECKING:
@@ -1061,9 +791,9 @@ if TYPE_CHECKING:
         TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource
     )
     """
-    Releases: 2025-06-18, 2025-11-25, 2026-07-28.
+    Since 2025-06-18.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#contentblock
+    https://modelcontextprotocol.io/specification/2025-06-18/schema#contentblock
     """
 else:
     ContentBlock = wire.union_of_classes(
@@ -1081,7 +811,7 @@ else:
 )
 class ToolResultContent(UnifiedModel, deprecation=DEPRECATIONS["ToolResultContent"]):
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#toolresultcontent
 
@@ -1091,17 +821,11 @@ class ToolResultContent(UnifiedModel, deprecation=DEPRECATIONS["ToolResultConten
     """
 
     type: Literal["tool_result"] = wire.tag("tool_result")
-    """Releases: 2025-11-25, 2026-07-28."""
     tool_use_id: typing.Annotated[str, Field(alias="toolUseId")]
-    """Releases: 2025-11-25, 2026-07-28."""
     content: typing.Annotated[list[ContentBlock], wire.FailFast()]
-    """Releases: 2025-11-25, 2026-07-28."""
     structured_content: Any = wire.optional_or_null("structuredContent")
-    """Releases: 2025-11-25, 2026-07-28."""
     is_error: StrictBool | None = wire.optional("isError")
-    """Releases: 2025-11-25, 2026-07-28."""
     meta: MetaObject | None = wire.optional("_meta")
-    """Releases: 2025-11-25, 2026-07-28."""
 
 
 if TYPE_CHECKING:
@@ -1109,9 +833,9 @@ if TYPE_CHECKING:
         TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent
     )
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#samplingmessagecontentblock
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#samplingmessagecontentblock
 
     Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
     and may be removed from 2027-07-28. See
@@ -1137,8 +861,6 @@ else:
 )
 class SamplingMessage(UnifiedModel, deprecation=DEPRECATIONS["SamplingMessage"]):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
     https://modelcontextprotocol.io/specification/2026-07-28/schema#samplingmessage
 
     Deprecated: SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be
@@ -1147,7 +869,6 @@ class SamplingMessage(UnifiedModel, deprecation=DEPRECATIONS["SamplingMessage"])
     """
 
     role: Role
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     content: typing.Annotated[
         SamplingMessageContentBlock | list[SamplingMessageContentBlock],
         unions.ByShape(
@@ -1162,9 +883,8 @@ class SamplingMessage(UnifiedModel, deprecation=DEPRECATIONS["SamplingMessage"])
             ]
         ),
     ]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     meta: MetaObject | None = wire.optional("_meta")
-    """Releases: 2025-11-25, 2026-07-28."""
+    """Since 2025-11-25."""
 
 
 @deprecated(
@@ -1173,9 +893,7 @@ class SamplingMessage(UnifiedModel, deprecation=DEPRECATIONS["SamplingMessage"])
 )
 class ModelHint(UnifiedModel, deprecation=DEPRECATIONS["ModelHint"]):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#modelhint
+    https://modelcontextprotocol.io/specification/2025-06-18/schema#modelhint
 
     Deprecated: ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed
     from 2027-07-28. See
@@ -1183,7 +901,6 @@ class ModelHint(UnifiedModel, deprecation=DEPRECATIONS["ModelHint"]):
     """
 
     name: str | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 @deprecated(
@@ -1192,9 +909,7 @@ class ModelHint(UnifiedModel, deprecation=DEPRECATIONS["ModelHint"]):
 )
 class ModelPreferences(UnifiedModel, deprecation=DEPRECATIONS["ModelPreferences"]):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#modelpreferences
+    https://modelcontextprotocol.io/specification/2025-06-18/schema#modelpreferences
 
     Deprecated: ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be
     removed from 2027-07-28. See
@@ -1202,77 +917,63 @@ class ModelPreferences(UnifiedModel, deprecation=DEPRECATIONS["ModelPreferences"
     """
 
     hints: typing.Annotated[list[ModelHint], wire.FailFast()] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     cost_priority: typing.Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional("costPriority")
     )
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     speed_priority: typing.Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional("speedPriority")
     )
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     intelligence_priority: (
         typing.Annotated[int | float, wire.Numeric(ge=0, le=1)] | None
     ) = wire.optional("intelligencePriority")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ToolInputSchema(UnifiedModel, wire.Keyed):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#tool
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#tool"""
 
     schema_: str | None = wire.optional("$schema")
-    """Releases: 2025-11-25, 2026-07-28."""
+    """Since 2025-11-25."""
     type: Literal["object"] = wire.tag("object")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     properties: Any = wire.optional_or_null()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
+    """Until 2025-11-25."""
     required: Any = wire.optional_or_null()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
+    """Until 2025-11-25."""
 
 
 class ToolOutputSchema(UnifiedModel, wire.Keyed):
     """
-    Releases: 2025-06-18, 2025-11-25, 2026-07-28.
+    Since 2025-06-18.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#tool
     """
 
     schema_: str | None = wire.optional("$schema")
-    """Releases: 2025-11-25, 2026-07-28."""
+    """Since 2025-11-25."""
     type: Any = wire.optional_or_null()
-    """Releases: 2025-06-18, 2025-11-25."""
+    """Until 2025-11-25."""
     properties: Any = wire.optional_or_null()
-    """Releases: 2025-06-18, 2025-11-25."""
+    """Until 2025-11-25."""
     required: Any = wire.optional_or_null()
-    """Releases: 2025-06-18, 2025-11-25."""
+    """Until 2025-11-25."""
 
 
 class ToolAnnotations(UnifiedModel):
     """
-    Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
+    Since 2025-03-26.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#toolannotations
+    https://modelcontextprotocol.io/specification/2025-06-18/schema#toolannotations
     """
 
     title: str | None = wire.optional()
-    """Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     read_only_hint: StrictBool | None = wire.optional("readOnlyHint")
-    """Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     destructive_hint: StrictBool | None = wire.optional("destructiveHint")
-    """Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     idempotent_hint: StrictBool | None = wire.optional("idempotentHint")
-    """Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     open_world_hint: StrictBool | None = wire.optional("openWorldHint")
-    """Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ToolExecution(UnifiedModel):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#toolexecution
     """
@@ -1280,30 +981,21 @@ class ToolExecution(UnifiedModel):
     task_support: Literal["forbidden", "optional", "required"] | None = wire.optional(
         "taskSupport"
     )
-    """Releases: 2025-11-25."""
 
 
 class Tool(BaseMetadata, Icons):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#tool"""
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#tool
-    """
-
-    name: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     input_schema: typing.Annotated[ToolInputSchema, Field(alias="inputSchema")]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     output_schema: ToolOutputSchema | None = wire.optional("outputSchema")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-06-18."""
     annotations: ToolAnnotations | None = wire.optional()
-    """Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-03-26."""
     meta: MetaObject | None = wire.optional("_meta")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-06-18."""
     execution: ToolExecution | None = wire.optional()
-    """Releases: 2025-11-25."""
+    """Since 2025-11-25, until 2025-11-25."""
 
 
 @deprecated(
@@ -1312,9 +1004,9 @@ class Tool(BaseMetadata, Icons):
 )
 class ToolChoice(UnifiedModel, deprecation=DEPRECATIONS["ToolChoice"]):
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#toolchoice
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#toolchoice
 
     Deprecated: ToolChoice is deprecated since 2026-07-28 (SEP-2577) and may be removed
     from 2027-07-28. See
@@ -1322,7 +1014,6 @@ class ToolChoice(UnifiedModel, deprecation=DEPRECATIONS["ToolChoice"]):
     """
 
     mode: Literal["auto", "required", "none"] | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
 
 
 @deprecated(
@@ -1333,8 +1024,6 @@ class CreateMessageRequestParams(
     TaskAugmentedRequestParams, deprecation=DEPRECATIONS["CreateMessageRequestParams"]
 ):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
     https://modelcontextprotocol.io/specification/2026-07-28/schema#createmessagerequestparams
 
     Deprecated: CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and
@@ -1343,38 +1032,27 @@ class CreateMessageRequestParams(
     """
 
     messages: typing.Annotated[list[SamplingMessage], wire.FailFast()]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     model_preferences: ModelPreferences | None = wire.optional("modelPreferences")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     system_prompt: str | None = wire.optional("systemPrompt")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     include_context: typing.Annotated[
         Literal["none", "thisServer", "allServers"] | None,
         wire.Deprecated(DEPRECATIONS["CreateMessageRequestParams.includeContext"]),
     ] = wire.optional("includeContext")
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
     Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
     and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     temperature: wire.Number | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     max_tokens: typing.Annotated[wire.Number, Field(alias="maxTokens")]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     stop_sequences: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional(
         "stopSequences"
     )
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     metadata: dict[str, Any] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     tools: typing.Annotated[list[Tool], wire.FailFast()] | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
+    """Since 2025-11-25."""
     tool_choice: ToolChoice | None = wire.optional("toolChoice")
-    """Releases: 2025-11-25, 2026-07-28."""
-    meta: RequestMetaObject | None = wire.optional("_meta")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
+    """Since 2025-11-25."""
 
 
 @deprecated(
@@ -1385,8 +1063,6 @@ class CreateMessageRequest(
     JSONRPCRequest, deprecation=DEPRECATIONS["CreateMessageRequest"]
 ):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
     https://modelcontextprotocol.io/specification/2026-07-28/schema#createmessagerequest
 
     Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
@@ -1395,24 +1071,21 @@ class CreateMessageRequest(
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     params: CreateMessageRequestParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
+    """Until 2025-11-25."""
     id: RequestId | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
+    """Until 2025-11-25."""
 
 
 class ListRootsRequestParams(UnifiedModel):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#listrootsrequest
     """
 
     meta: MetaObject | None = wire.optional("_meta")
-    """Releases: 2026-07-28."""
 
 
 @deprecated(
@@ -1421,8 +1094,6 @@ class ListRootsRequestParams(UnifiedModel):
 )
 class ListRootsRequest(JSONRPCRequest, deprecation=DEPRECATIONS["ListRootsRequest"]):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
     https://modelcontextprotocol.io/specification/2026-07-28/schema#listrootsrequest
 
     Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
@@ -1431,7 +1102,6 @@ class ListRootsRequest(JSONRPCRequest, deprecation=DEPRECATIONS["ListRootsReques
     """
 
     method: Literal["roots/list"] = wire.tag("roots/list")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     params: (
         typing.Annotated[
             RequestParams | ListRootsRequestParams,
@@ -1441,127 +1111,99 @@ class ListRootsRequest(JSONRPCRequest, deprecation=DEPRECATIONS["ListRootsReques
         ]
         | None
     ) = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
+    """Until 2025-11-25."""
     id: RequestId | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
+    """Until 2025-11-25."""
 
 
 class StringSchema(UnifiedModel, wire.Keyed):
     """
-    Releases: 2025-06-18, 2025-11-25, 2026-07-28.
+    Since 2025-06-18.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#stringschema
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#stringschema
     """
 
     type: Literal["string"] = wire.tag("string")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     title: str | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     min_length: wire.Number | None = wire.optional("minLength")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     max_length: wire.Number | None = wire.optional("maxLength")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     format: Literal["email", "uri", "date", "date-time"] | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     default: str | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
+    """Since 2025-11-25."""
 
 
 class NumberSchema(UnifiedModel, wire.Keyed):
     """
-    Releases: 2025-06-18, 2025-11-25, 2026-07-28.
+    Since 2025-06-18.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#numberschema
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#numberschema
     """
 
     type: Literal["number", "integer"]
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     title: str | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     minimum: wire.Number | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     maximum: wire.Number | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     default: wire.Number | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
+    """Since 2025-11-25."""
 
 
 class BooleanSchema(UnifiedModel, wire.Keyed):
     """
-    Releases: 2025-06-18, 2025-11-25, 2026-07-28.
+    Since 2025-06-18.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#booleanschema
+    https://modelcontextprotocol.io/specification/2025-06-18/schema#booleanschema
     """
 
     type: Literal["boolean"] = wire.tag("boolean")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     title: str | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     default: StrictBool | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class UntitledSingleSelectEnumSchema(UnifiedModel, wire.Keyed):
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#untitledsingleselectenumschema
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#untitledsingleselectenumschema
     """
 
     type: Literal["string"] = wire.tag("string")
-    """Releases: 2025-11-25, 2026-07-28."""
     title: str | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
     enum: typing.Annotated[list[str], wire.FailFast()]
-    """Releases: 2025-11-25, 2026-07-28."""
     default: str | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
 
 
 class TitledSingleSelectEnumSchemaOneOfItem(UnifiedModel, wire.Keyed):
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#titledsingleselectenumschema
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#titledsingleselectenumschema
     """
 
     const: str
-    """Releases: 2025-11-25, 2026-07-28."""
     title: str
-    """Releases: 2025-11-25, 2026-07-28."""
 
 
 class TitledSingleSelectEnumSchema(UnifiedModel, wire.Keyed):
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#titledsingleselectenumschema
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#titledsingleselectenumschema
     """
 
     type: Literal["string"] = wire.tag("string")
-    """Releases: 2025-11-25, 2026-07-28."""
     title: str | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
     one_of: typing.Annotated[
         list[TitledSingleSelectEnumSchemaOneOfItem],
         wire.FailFast(),
         Field(alias="oneOf"),
     ]
-    """Releases: 2025-11-25, 2026-07-28."""
     default: str | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
 
 
 if TYPE_CHECKING:
@@ -1569,9 +1211,9 @@ if TYPE_CHECKING:
         UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema
     )
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#singleselectenumschema
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#singleselectenumschema
     """
 else:
     SingleSelectEnumSchema = wire.union_of_classes(
@@ -1591,58 +1233,47 @@ else:
 
 class UntitledMultiSelectEnumSchemaItems(UnifiedModel, wire.Keyed):
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#untitledmultiselectenumschema
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#untitledmultiselectenumschema
     """
 
     type: Literal["string"] = wire.tag("string")
-    """Releases: 2025-11-25, 2026-07-28."""
     enum: typing.Annotated[list[str], wire.FailFast()]
-    """Releases: 2025-11-25, 2026-07-28."""
 
 
 class UntitledMultiSelectEnumSchema(UnifiedModel, wire.Keyed):
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#untitledmultiselectenumschema
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#untitledmultiselectenumschema
     """
 
     type: Literal["array"] = wire.tag("array")
-    """Releases: 2025-11-25, 2026-07-28."""
     title: str | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
     min_items: wire.Number | None = wire.optional("minItems")
-    """Releases: 2025-11-25, 2026-07-28."""
     max_items: wire.Number | None = wire.optional("maxItems")
-    """Releases: 2025-11-25, 2026-07-28."""
     items: UntitledMultiSelectEnumSchemaItems
-    """Releases: 2025-11-25, 2026-07-28."""
     default: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
 
 
 class TitledMultiSelectEnumSchemaItemsAnyOfItem(UnifiedModel, wire.Keyed):
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#titledmultiselectenumschema
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#titledmultiselectenumschema
     """
 
     const: str
-    """Releases: 2025-11-25, 2026-07-28."""
     title: str
-    """Releases: 2025-11-25, 2026-07-28."""
 
 
 class TitledMultiSelectEnumSchemaItems(UnifiedModel, wire.Keyed):
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#titledmultiselectenumschema
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#titledmultiselectenumschema
     """
 
     any_of: typing.Annotated[
@@ -1650,30 +1281,22 @@ class TitledMultiSelectEnumSchemaItems(UnifiedModel, wire.Keyed):
         wire.FailFast(),
         Field(alias="anyOf"),
     ]
-    """Releases: 2025-11-25, 2026-07-28."""
 
 
 class TitledMultiSelectEnumSchema(UnifiedModel, wire.Keyed):
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#titledmultiselectenumschema
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#titledmultiselectenumschema
     """
 
     type: Literal["array"] = wire.tag("array")
-    """Releases: 2025-11-25, 2026-07-28."""
     title: str | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
     min_items: wire.Number | None = wire.optional("minItems")
-    """Releases: 2025-11-25, 2026-07-28."""
     max_items: wire.Number | None = wire.optional("maxItems")
-    """Releases: 2025-11-25, 2026-07-28."""
     items: TitledMultiSelectEnumSchemaItems
-    """Releases: 2025-11-25, 2026-07-28."""
     default: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
 
 
 if TYPE_CHECKING:
@@ -1681,9 +1304,9 @@ if TYPE_CHECKING:
         UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema
     )
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#multiselectenumschema
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#multiselectenumschema
     """
 else:
     MultiSelectEnumSchema = wire.union_of_classes(
@@ -1702,25 +1325,20 @@ else:
 
 class LegacyTitledEnumSchema(UnifiedModel, wire.Keyed):
     """
-    Releases: 2025-06-18, 2025-11-25, 2026-07-28.
+    Since 2025-06-18.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#legacytitledenumschema
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#legacytitledenumschema
     """
 
     type: Literal["string"] = wire.tag("string")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     title: str | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     enum: typing.Annotated[list[str], wire.FailFast()]
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     enum_names: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional(
         "enumNames"
     )
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     default: str | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
+    """Since 2025-11-25."""
 
 
 if TYPE_CHECKING:
@@ -1728,9 +1346,9 @@ if TYPE_CHECKING:
         SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema
     )
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#enumschema
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#enumschema
     """
 else:
     EnumSchema = wire.union_of_classes(
@@ -1792,9 +1410,9 @@ if TYPE_CHECKING:
         StringSchema | NumberSchema | BooleanSchema | EnumSchema
     )
     """
-    Releases: 2025-06-18, 2025-11-25, 2026-07-28.
+    Since 2025-06-18.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#primitiveschemadefinition
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#primitiveschemadefinition
     """
 else:
     PrimitiveSchemaDefinition = wire.union_of_classes(
@@ -1862,63 +1480,53 @@ else:
 
 class ElicitRequestFormParamsRequestedSchema(UnifiedModel, wire.Keyed):
     """
-    Releases: 2025-06-18, 2025-11-25, 2026-07-28.
+    Since 2025-06-18.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitrequestformparams
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitrequestformparams
     """
 
     schema_: str | None = wire.optional("$schema")
-    """Releases: 2025-11-25, 2026-07-28."""
+    """Since 2025-11-25."""
     type: Literal["object"] = wire.tag("object")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     properties: typing.Annotated[dict[str, PrimitiveSchemaDefinition], wire.FailFast()]
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     required: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ElicitRequestFormParams(TaskAugmentedRequestParams):
     """
-    Releases: 2025-06-18, 2025-11-25, 2026-07-28.
+    Since 2025-06-18.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitrequestformparams
     """
 
     mode: Literal["form"] | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
+    """Since 2025-11-25."""
     message: str
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     requested_schema: typing.Annotated[
         ElicitRequestFormParamsRequestedSchema, Field(alias="requestedSchema")
     ]
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
-    meta: RequestMetaObject | None = wire.optional("_meta")
-    """Releases: 2025-06-18, 2025-11-25."""
 
 
 class ElicitRequestURLParams(TaskAugmentedRequestParams):
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitrequesturlparams
     """
 
     mode: Literal["url"] = wire.tag("url")
-    """Releases: 2025-11-25, 2026-07-28."""
     message: str
-    """Releases: 2025-11-25, 2026-07-28."""
     url: str
-    """Releases: 2025-11-25, 2026-07-28."""
     elicitation_id: str | None = wire.optional("elicitationId")
-    """Releases: 2025-11-25."""
+    """Until 2025-11-25."""
 
 
 if TYPE_CHECKING:
     ElicitRequestParams: TypeAlias = ElicitRequestFormParams | ElicitRequestURLParams
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitrequestparams
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitrequestparams
     """
 else:
     ElicitRequestParams = wire.union_of_classes(
@@ -1948,25 +1556,23 @@ else:
 
 class ElicitRequest(JSONRPCRequest):
     """
-    Releases: 2025-06-18, 2025-11-25, 2026-07-28.
+    Since 2025-06-18.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitrequest
     """
 
     method: Literal["elicitation/create"] = wire.tag("elicitation/create")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     params: ElicitRequestParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25."""
+    """Until 2025-11-25."""
     id: RequestId | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25."""
+    """Until 2025-11-25."""
 
 
 if TYPE_CHECKING:
     InputRequest: TypeAlias = CreateMessageRequest | ListRootsRequest | ElicitRequest
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28
     """
@@ -1988,8 +1594,6 @@ class CreateMessageResult(
     SamplingMessage, Result, deprecation=DEPRECATIONS["CreateMessageResult"]
 ):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
     https://modelcontextprotocol.io/specification/2026-07-28/schema#createmessageresult
 
     Deprecated: CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be
@@ -1997,14 +1601,11 @@ class CreateMessageResult(
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    meta: MetaObject | None = wire.optional("_meta")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
+    meta: ResultMetaObject | None = wire.optional("_meta")
     model: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     stop_reason: (
         Literal["endTurn", "stopSequence", "maxTokens", "toolUse"] | str | None
     ) = wire.optional("stopReason")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 @deprecated(
@@ -2013,8 +1614,6 @@ class CreateMessageResult(
 )
 class Root(UnifiedModel, deprecation=DEPRECATIONS["Root"]):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
     https://modelcontextprotocol.io/specification/2026-07-28/schema#root
 
     Deprecated: Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from
@@ -2022,11 +1621,9 @@ class Root(UnifiedModel, deprecation=DEPRECATIONS["Root"]):
     """
 
     uri: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     name: str | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     meta: MetaObject | None = wire.optional("_meta")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-06-18."""
 
 
 @deprecated(
@@ -2035,8 +1632,6 @@ class Root(UnifiedModel, deprecation=DEPRECATIONS["Root"]):
 )
 class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
     https://modelcontextprotocol.io/specification/2026-07-28/schema#listrootsresult
 
     Deprecated: ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be
@@ -2045,20 +1640,16 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     """
 
     roots: typing.Annotated[list[Root], wire.FailFast()]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    meta: ResultMetaObject | None = wire.optional("_meta")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
 
 
 class ElicitResult(Result):
     """
-    Releases: 2025-06-18, 2025-11-25, 2026-07-28.
+    Since 2025-06-18.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#elicitresult
     """
 
     action: Literal["accept", "decline", "cancel"]
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
     content: (
         typing.Annotated[
             dict[
@@ -2082,15 +1673,12 @@ class ElicitResult(Result):
         ]
         | None
     ) = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
-    meta: ResultMetaObject | None = wire.optional("_meta")
-    """Releases: 2025-06-18, 2025-11-25."""
 
 
 if TYPE_CHECKING:
     InputResponse: TypeAlias = CreateMessageResult | ListRootsResult | ElicitResult
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28
     """
@@ -2116,7 +1704,7 @@ else:
 
 InputRequests: TypeAlias = typing.Annotated[dict[str, InputRequest], wire.FailFast()]
 """
-Releases: 2026-07-28.
+Since 2026-07-28.
 
 https://modelcontextprotocol.io/specification/2026-07-28/schema#inputrequests
 """
@@ -2124,7 +1712,7 @@ https://modelcontextprotocol.io/specification/2026-07-28/schema#inputrequests
 
 InputResponses: TypeAlias = typing.Annotated[dict[str, InputResponse], wire.FailFast()]
 """
-Releases: 2026-07-28.
+Since 2026-07-28.
 
 https://modelcontextprotocol.io/specification/2026-07-28/schema#inputresponses
 """
@@ -2132,210 +1720,151 @@ https://modelcontextprotocol.io/specification/2026-07-28/schema#inputresponses
 
 class InputRequiredResult(Result):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#inputrequiredresult
     """
 
-    meta: ResultMetaObject | None = wire.optional("_meta")
-    """Releases: 2026-07-28."""
+    result_type: Literal["input_required"] = wire.tag("input_required", "resultType")
     input_requests: InputRequests | None = wire.optional("inputRequests")
-    """Releases: 2026-07-28."""
     request_state: str | None = wire.optional("requestState")
-    """Releases: 2026-07-28."""
 
 
 class InputResponseRequestParams(RequestParams):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28
     """
 
-    meta: RequestMetaObject | None = wire.optional("_meta")
-    """Releases: 2026-07-28."""
     input_responses: InputResponses | None = wire.optional("inputResponses")
-    """Releases: 2026-07-28."""
     request_state: str | None = wire.optional("requestState")
-    """Releases: 2026-07-28."""
 
 
 class CancelledNotificationParams(NotificationParams):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#cancellednotificationparams
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#cancellednotificationparams"""
 
     request_id: RequestId | None = wire.optional("requestId")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     reason: str | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class CancelledNotification(JSONRPCNotification):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#cancellednotification
-    """
+    """https://modelcontextprotocol.io/specification/2025-11-25/schema#cancellednotification"""
 
     method: Literal["notifications/cancelled"] = wire.tag("notifications/cancelled")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     params: CancelledNotificationParams | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class DiscoverRequest(JSONRPCRequest):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#discoverrequest
     """
 
     method: Literal["server/discover"] = wire.tag("server/discover")
-    """Releases: 2026-07-28."""
     params: RequestParams | None = wire.optional()
-    """Releases: 2026-07-28."""
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2026-07-28."""
-    id: RequestId
-    """Releases: 2026-07-28."""
+    jsonrpc: Literal["2.0"] | None = wire.optional()
+    id: RequestId | None = wire.optional()
 
 
 class CacheableResult(Result):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28
     """
 
-    meta: ResultMetaObject | None = wire.optional("_meta")
-    """Releases: 2026-07-28."""
     ttl_ms: typing.Annotated[int | float, wire.Numeric(ge=0)] | None = wire.optional(
         "ttlMs"
     )
-    """Releases: 2026-07-28."""
     cache_scope: Literal["public", "private"] | None = wire.optional("cacheScope")
-    """Releases: 2026-07-28."""
 
 
 class ServerCapabilitiesPrompts(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#servercapabilities
-    """
+    """https://modelcontextprotocol.io/specification/2024-11-05"""
 
     list_changed: StrictBool | None = wire.optional("listChanged")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ServerCapabilitiesResources(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#servercapabilities
-    """
+    """https://modelcontextprotocol.io/specification/2024-11-05"""
 
     subscribe: StrictBool | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     list_changed: StrictBool | None = wire.optional("listChanged")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ServerCapabilitiesTools(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#servercapabilities
-    """
+    """https://modelcontextprotocol.io/specification/2024-11-05"""
 
     list_changed: StrictBool | None = wire.optional("listChanged")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ServerCapabilitiesTasksRequestsTools(UnifiedModel):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#servercapabilities
     """
 
     call: dict[str, Any] | None = wire.optional()
-    """Releases: 2025-11-25."""
 
 
 class ServerCapabilitiesTasksRequests(UnifiedModel):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#servercapabilities
     """
 
     tools: ServerCapabilitiesTasksRequestsTools | None = wire.optional()
-    """Releases: 2025-11-25."""
 
 
 class ServerCapabilitiesTasks(UnifiedModel):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#servercapabilities
     """
 
     list: dict[str, Any] | None = wire.optional()
-    """Releases: 2025-11-25."""
     cancel: dict[str, Any] | None = wire.optional()
-    """Releases: 2025-11-25."""
     requests: ServerCapabilitiesTasksRequests | None = wire.optional()
-    """Releases: 2025-11-25."""
 
 
 class ServerCapabilities(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#servercapabilities
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#servercapabilities"""
 
     experimental: (
         typing.Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None
     ) = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     logging: typing.Annotated[
         dict[str, Any] | None,
         wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
     ] = wire.optional()
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
     Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
     may be removed from 2027-07-28. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     completions: dict[str, Any] | None = wire.optional()
-    """Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-03-26."""
     prompts: ServerCapabilitiesPrompts | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     resources: ServerCapabilitiesResources | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     tools: ServerCapabilitiesTools | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     extensions: typing.Annotated[
         typing.Annotated[dict[str, JSONObject], wire.FailFast()] | None,
         wire.ExtensionKeys(),
     ] = wire.optional()
-    """Releases: 2026-07-28."""
+    """Since 2026-07-28."""
     tasks: ServerCapabilitiesTasks | None = wire.optional()
-    """Releases: 2025-11-25."""
+    """Since 2025-11-25, until 2025-11-25."""
 
 
 class DiscoverResult(CacheableResult):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#discoverresult
     """
@@ -2343,254 +1872,142 @@ class DiscoverResult(CacheableResult):
     supported_versions: typing.Annotated[
         list[str], wire.FailFast(), Field(alias="supportedVersions")
     ]
-    """Releases: 2026-07-28."""
     capabilities: ServerCapabilities
-    """Releases: 2026-07-28."""
     instructions: str | None = wire.optional()
-    """Releases: 2026-07-28."""
 
 
 class DiscoverResultResponse(JSONRPCResultResponse):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#discoverresultresponse
     """
 
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2026-07-28."""
-    id: RequestId
-    """Releases: 2026-07-28."""
     result: DiscoverResult
-    """Releases: 2026-07-28."""
 
 
 class ProgressNotificationParams(NotificationParams):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#progressnotificationparams
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#progressnotificationparams"""
 
     progress_token: typing.Annotated[ProgressToken, Field(alias="progressToken")]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     progress: wire.Number
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     total: wire.Number | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     message: str | None = wire.optional()
-    """Releases: 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-03-26."""
 
 
 class ProgressNotification(JSONRPCNotification):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#progressnotification
-    """
+    """https://modelcontextprotocol.io/specification/2025-11-25/schema#progressnotification"""
 
     method: Literal["notifications/progress"] = wire.tag("notifications/progress")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     params: ProgressNotificationParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class PaginatedRequestParams(RequestParams):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#paginatedrequestparams
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#paginatedrequestparams"""
 
     cursor: Cursor | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class PaginatedRequest(JSONRPCRequest):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28"""
 
     params: PaginatedRequestParams | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
+    """Since 2025-11-25."""
     id: RequestId | None = wire.optional()
-    """Releases: 2025-11-25, 2026-07-28."""
+    """Since 2025-11-25."""
 
 
 class PaginatedResult(Result):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28"""
 
     next_cursor: Cursor | None = wire.optional("nextCursor")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ListResourcesRequest(PaginatedRequest):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcesrequest
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcesrequest"""
 
     method: Literal["resources/list"] = wire.tag("resources/list")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    id: RequestId | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ListResourcesResult(PaginatedResult, CacheableResult):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcesresult
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcesresult"""
 
     resources: typing.Annotated[list[Resource], wire.FailFast()]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ListResourcesResultResponse(JSONRPCResultResponse):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcesresultresponse
     """
 
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2026-07-28."""
-    id: RequestId
-    """Releases: 2026-07-28."""
     result: ListResourcesResult
-    """Releases: 2026-07-28."""
 
 
 class ListResourceTemplatesRequest(PaginatedRequest):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcetemplatesrequest
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcetemplatesrequest"""
 
     method: Literal["resources/templates/list"] = wire.tag("resources/templates/list")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    id: RequestId | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ResourceTemplate(BaseMetadata, Icons, Annotated):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#resourcetemplate"""
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#resourcetemplate
-    """
-
-    name: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     uri_template: typing.Annotated[str, Field(alias="uriTemplate")]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     mime_type: str | None = wire.optional("mimeType")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    annotations: Annotations | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     meta: MetaObject | None = wire.optional("_meta")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-06-18."""
 
 
 class ListResourceTemplatesResult(PaginatedResult, CacheableResult):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcetemplatesresult
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcetemplatesresult"""
 
     resource_templates: typing.Annotated[
         list[ResourceTemplate], wire.FailFast(), Field(alias="resourceTemplates")
     ]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ListResourceTemplatesResultResponse(JSONRPCResultResponse):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcetemplatesresultresponse
     """
 
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2026-07-28."""
-    id: RequestId
-    """Releases: 2026-07-28."""
     result: ListResourceTemplatesResult
-    """Releases: 2026-07-28."""
 
 
 class ResourceRequestParams(RequestParams):
     """
-    Releases: 2025-11-25, 2026-07-28.
+    Since 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2026-07-28
     """
 
-    meta: RequestMetaObject | None = wire.optional("_meta")
-    """Releases: 2025-11-25, 2026-07-28."""
     uri: str
-    """Releases: 2025-11-25, 2026-07-28."""
 
 
 class ReadResourceRequestParams(ResourceRequestParams, InputResponseRequestParams):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#readresourcerequestparams
-    """
-
-    meta: RequestMetaObject | None = wire.optional("_meta")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    uri: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#readresourcerequestparams"""
 
 
 class ReadResourceRequest(JSONRPCRequest):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#readresourcerequest
-    """
+    """https://modelcontextprotocol.io/specification/2025-11-25/schema#readresourcerequest"""
 
     method: Literal["resources/read"] = wire.tag("resources/read")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     params: ReadResourceRequestParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     id: RequestId | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ReadResourceResult(CacheableResult):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#readresourceresult"""
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#readresourceresult
-    """
-
-    meta: ResultMetaObject | None = wire.optional("_meta")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     contents: typing.Annotated[
         list[
             typing.Annotated[
@@ -2606,20 +2023,15 @@ class ReadResourceResult(CacheableResult):
         ],
         wire.FailFast(),
     ]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ReadResourceResultResponse(JSONRPCResultResponse):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#readresourceresultresponse
     """
 
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2026-07-28."""
-    id: RequestId
-    """Releases: 2026-07-28."""
     result: typing.Annotated[
         ReadResourceResult | InputRequiredResult,
         unions.ByShape(
@@ -2627,13 +2039,16 @@ class ReadResourceResultResponse(JSONRPCResultResponse):
                 unions.Arm(
                     ReadResourceResult,
                     required=["contents"],
-                    optional=["ttlMs", "cacheScope"],
+                    optional=["resultType", "ttlMs", "cacheScope"],
                 ),
                 unions.Arm(
-                    InputRequiredResult, optional=["inputRequests", "requestState"]
+                    InputRequiredResult,
+                    required=["resultType"],
+                    optional=["inputRequests", "requestState"],
                 ),
             ],
             by_name=(
+                ("result_type", "resultType"),
                 ("ttl_ms", "ttlMs"),
                 ("cache_scope", "cacheScope"),
                 ("input_requests", "inputRequests"),
@@ -2641,78 +2056,59 @@ class ReadResourceResultResponse(JSONRPCResultResponse):
             ),
         ),
     ]
-    """Releases: 2026-07-28."""
 
 
 class ResourceListChangedNotification(JSONRPCNotification):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#resourcelistchangednotification
-    """
+    """https://modelcontextprotocol.io/specification/2025-11-25/schema#resourcelistchangednotification"""
 
     method: Literal["notifications/resources/list_changed"] = wire.tag(
         "notifications/resources/list_changed"
     )
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     params: NotificationParams | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class SubscriptionFilter(UnifiedModel):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#subscriptionfilter
     """
 
     tools_list_changed: StrictBool | None = wire.optional("toolsListChanged")
-    """Releases: 2026-07-28."""
     prompts_list_changed: StrictBool | None = wire.optional("promptsListChanged")
-    """Releases: 2026-07-28."""
     resources_list_changed: StrictBool | None = wire.optional("resourcesListChanged")
-    """Releases: 2026-07-28."""
     resource_subscriptions: typing.Annotated[list[str], wire.FailFast()] | None = (
         wire.optional("resourceSubscriptions")
     )
-    """Releases: 2026-07-28."""
 
 
 class SubscriptionsListenRequestParams(RequestParams):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#subscriptionslistenrequestparams
     """
 
-    meta: RequestMetaObject | None = wire.optional("_meta")
-    """Releases: 2026-07-28."""
     notifications: SubscriptionFilter
-    """Releases: 2026-07-28."""
 
 
 class SubscriptionsListenRequest(JSONRPCRequest):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#subscriptionslistenrequest
     """
 
     method: Literal["subscriptions/listen"] = wire.tag("subscriptions/listen")
-    """Releases: 2026-07-28."""
     params: SubscriptionsListenRequestParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2026-07-28."""
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2026-07-28."""
-    id: RequestId
-    """Releases: 2026-07-28."""
+    jsonrpc: Literal["2.0"] | None = wire.optional()
+    id: RequestId | None = wire.optional()
 
 
 class SubscriptionsListenResultMetaObject(ResultMetaObject):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#subscriptionslistenresultmetaobject
     """
@@ -2720,51 +2116,41 @@ class SubscriptionsListenResultMetaObject(ResultMetaObject):
     subscription_id: typing.Annotated[
         RequestId, Field(alias="io.modelcontextprotocol/subscriptionId")
     ]
-    """Releases: 2026-07-28."""
 
 
 class SubscriptionsListenResult(Result):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#subscriptionslistenresult
     """
 
     meta: SubscriptionsListenResultMetaObject | None = wire.optional("_meta")
-    """Releases: 2026-07-28."""
 
 
 class SubscriptionsListenResultResponse(JSONRPCResultResponse):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#subscriptionslistenresultresponse
     """
 
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2026-07-28."""
-    id: RequestId
-    """Releases: 2026-07-28."""
     result: SubscriptionsListenResult
-    """Releases: 2026-07-28."""
 
 
 class SubscriptionsAcknowledgedNotificationParams(NotificationParams):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#subscriptionsacknowledgednotificationparams
     """
 
-    meta: NotificationMetaObject | None = wire.optional("_meta")
-    """Releases: 2026-07-28."""
     notifications: SubscriptionFilter
-    """Releases: 2026-07-28."""
 
 
 class SubscriptionsAcknowledgedNotification(JSONRPCNotification):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#subscriptionsacknowledgednotification
     """
@@ -2772,291 +2158,177 @@ class SubscriptionsAcknowledgedNotification(JSONRPCNotification):
     method: Literal["notifications/subscriptions/acknowledged"] = wire.tag(
         "notifications/subscriptions/acknowledged"
     )
-    """Releases: 2026-07-28."""
     params: SubscriptionsAcknowledgedNotificationParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2026-07-28."""
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2026-07-28."""
+    jsonrpc: Literal["2.0"] | None = wire.optional()
 
 
 class ResourceUpdatedNotificationParams(NotificationParams):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#resourceupdatednotificationparams
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#resourceupdatednotificationparams"""
 
     uri: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ResourceUpdatedNotification(JSONRPCNotification):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#resourceupdatednotification
-    """
+    """https://modelcontextprotocol.io/specification/2025-11-25/schema#resourceupdatednotification"""
 
     method: Literal["notifications/resources/updated"] = wire.tag(
         "notifications/resources/updated"
     )
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     params: ResourceUpdatedNotificationParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ListPromptsRequest(PaginatedRequest):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#listpromptsrequest
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#listpromptsrequest"""
 
     method: Literal["prompts/list"] = wire.tag("prompts/list")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    id: RequestId | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class PromptArgument(BaseMetadata):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
+    """https://modelcontextprotocol.io/specification/2025-06-18/schema#promptargument"""
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#promptargument
-    """
-
-    name: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     required: StrictBool | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class Prompt(BaseMetadata, Icons):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#prompt"""
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#prompt
-    """
-
-    name: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     description: str | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     arguments: typing.Annotated[list[PromptArgument], wire.FailFast()] | None = (
         wire.optional()
     )
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     meta: MetaObject | None = wire.optional("_meta")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-06-18."""
 
 
 class ListPromptsResult(PaginatedResult, CacheableResult):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#listpromptsresult
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#listpromptsresult"""
 
     prompts: typing.Annotated[list[Prompt], wire.FailFast()]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ListPromptsResultResponse(JSONRPCResultResponse):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#listpromptsresultresponse
     """
 
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2026-07-28."""
-    id: RequestId
-    """Releases: 2026-07-28."""
     result: ListPromptsResult
-    """Releases: 2026-07-28."""
 
 
 class GetPromptRequestParams(InputResponseRequestParams):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#getpromptrequestparams"""
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#getpromptrequestparams
-    """
-
-    meta: RequestMetaObject | None = wire.optional("_meta")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     name: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     arguments: typing.Annotated[dict[str, str], wire.FailFast()] | None = (
         wire.optional()
     )
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class GetPromptRequest(JSONRPCRequest):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#getpromptrequest
-    """
+    """https://modelcontextprotocol.io/specification/2025-11-25/schema#getpromptrequest"""
 
     method: Literal["prompts/get"] = wire.tag("prompts/get")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     params: GetPromptRequestParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     id: RequestId | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class PromptMessage(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#promptmessage
-    """
+    """https://modelcontextprotocol.io/specification/2025-06-18/schema#promptmessage"""
 
     role: Role
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     content: ContentBlock
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class GetPromptResult(Result):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#getpromptresult
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#getpromptresult"""
 
     description: str | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     messages: typing.Annotated[list[PromptMessage], wire.FailFast()]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class GetPromptResultResponse(JSONRPCResultResponse):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#getpromptresultresponse
     """
 
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2026-07-28."""
-    id: RequestId
-    """Releases: 2026-07-28."""
     result: typing.Annotated[
         GetPromptResult | InputRequiredResult,
         unions.ByShape(
             lambda: [
                 unions.Arm(
-                    GetPromptResult, required=["messages"], optional=["description"]
+                    GetPromptResult,
+                    required=["messages"],
+                    optional=["resultType", "description"],
                 ),
                 unions.Arm(
-                    InputRequiredResult, optional=["inputRequests", "requestState"]
+                    InputRequiredResult,
+                    required=["resultType"],
+                    optional=["inputRequests", "requestState"],
                 ),
             ],
             by_name=(
+                ("result_type", "resultType"),
                 ("input_requests", "inputRequests"),
                 ("request_state", "requestState"),
             ),
         ),
     ]
-    """Releases: 2026-07-28."""
 
 
 class PromptListChangedNotification(JSONRPCNotification):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#promptlistchangednotification
-    """
+    """https://modelcontextprotocol.io/specification/2025-11-25/schema#promptlistchangednotification"""
 
     method: Literal["notifications/prompts/list_changed"] = wire.tag(
         "notifications/prompts/list_changed"
     )
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     params: NotificationParams | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ListToolsRequest(PaginatedRequest):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#listtoolsrequest
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#listtoolsrequest"""
 
     method: Literal["tools/list"] = wire.tag("tools/list")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
-    id: RequestId | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ListToolsResult(PaginatedResult, CacheableResult):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#listtoolsresult
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#listtoolsresult"""
 
     tools: typing.Annotated[list[Tool], wire.FailFast()]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ListToolsResultResponse(JSONRPCResultResponse):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#listtoolsresultresponse
     """
 
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2026-07-28."""
-    id: RequestId
-    """Releases: 2026-07-28."""
     result: ListToolsResult
-    """Releases: 2026-07-28."""
 
 
 class CallToolResult(Result):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#calltoolresult
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#calltoolresult"""
 
     content: typing.Annotated[list[ContentBlock], wire.FailFast()]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     structured_content: Any = wire.optional_or_null("structuredContent")
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-06-18."""
     is_error: StrictBool | None = wire.optional("isError")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class CallToolResultResponse(JSONRPCResultResponse):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#calltoolresultresponse
     """
 
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2026-07-28."""
-    id: RequestId
-    """Releases: 2026-07-28."""
     result: typing.Annotated[
         CallToolResult | InputRequiredResult,
         unions.ByShape(
@@ -3064,13 +2336,16 @@ class CallToolResultResponse(JSONRPCResultResponse):
                 unions.Arm(
                     CallToolResult,
                     required=["content"],
-                    optional=["structuredContent", "isError"],
+                    optional=["resultType", "structuredContent", "isError"],
                 ),
                 unions.Arm(
-                    InputRequiredResult, optional=["inputRequests", "requestState"]
+                    InputRequiredResult,
+                    required=["resultType"],
+                    optional=["inputRequests", "requestState"],
                 ),
             ],
             by_name=(
+                ("result_type", "resultType"),
                 ("structured_content", "structuredContent"),
                 ("is_error", "isError"),
                 ("input_requests", "inputRequests"),
@@ -3078,56 +2353,32 @@ class CallToolResultResponse(JSONRPCResultResponse):
             ),
         ),
     ]
-    """Releases: 2026-07-28."""
 
 
 class CallToolRequestParams(InputResponseRequestParams, TaskAugmentedRequestParams):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#calltoolrequestparams"""
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#calltoolrequestparams
-    """
-
-    meta: RequestMetaObject | None = wire.optional("_meta")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     name: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     arguments: dict[str, Any] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class CallToolRequest(JSONRPCRequest):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#calltoolrequest
-    """
+    """https://modelcontextprotocol.io/specification/2025-11-25/schema#calltoolrequest"""
 
     method: Literal["tools/call"] = wire.tag("tools/call")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     params: CallToolRequestParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     id: RequestId | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ToolListChangedNotification(JSONRPCNotification):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#toollistchangednotification
-    """
+    """https://modelcontextprotocol.io/specification/2025-11-25/schema#toollistchangednotification"""
 
     method: Literal["notifications/tools/list_changed"] = wire.tag(
         "notifications/tools/list_changed"
     )
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     params: NotificationParams | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 @deprecated(
@@ -3138,8 +2389,6 @@ class LoggingMessageNotificationParams(
     NotificationParams, deprecation=DEPRECATIONS["LoggingMessageNotificationParams"]
 ):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
     https://modelcontextprotocol.io/specification/2026-07-28/schema#loggingmessagenotificationparams
 
     Deprecated: LoggingMessageNotificationParams is deprecated since 2026-07-28
@@ -3148,11 +2397,8 @@ class LoggingMessageNotificationParams(
     """
 
     level: LoggingLevel
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     logger: str | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     data: Any
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 @deprecated(
@@ -3163,9 +2409,7 @@ class LoggingMessageNotification(
     JSONRPCNotification, deprecation=DEPRECATIONS["LoggingMessageNotification"]
 ):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#loggingmessagenotification
+    https://modelcontextprotocol.io/specification/2025-11-25/schema#loggingmessagenotification
 
     Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
     may be removed from 2027-07-28. See
@@ -3173,206 +2417,135 @@ class LoggingMessageNotification(
     """
 
     method: Literal["notifications/message"] = wire.tag("notifications/message")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     params: LoggingMessageNotificationParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class PromptReference(BaseMetadata):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
+    """https://modelcontextprotocol.io/specification/2025-06-18/schema#promptreference"""
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#promptreference
-    """
-
-    name: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     type: Literal["ref/prompt"] = wire.tag("ref/prompt")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class ResourceTemplateReference(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#resourcetemplatereference
-    """
+    """https://modelcontextprotocol.io/specification/2025-06-18/schema#resourcetemplatereference"""
 
     type: Literal["ref/resource"] = wire.tag("ref/resource")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     uri: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class CompleteRequestParamsArgument(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#completerequestparams
-    """
+    """https://modelcontextprotocol.io/specification/2024-11-05"""
 
     name: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     value: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class CompleteRequestParamsContext(UnifiedModel):
     """
-    Releases: 2025-06-18, 2025-11-25, 2026-07-28.
+    Since 2025-06-18.
 
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#completerequestparams
+    https://modelcontextprotocol.io/specification/2025-06-18/schema#completerequest
     """
 
     arguments: typing.Annotated[dict[str, str], wire.FailFast()] | None = (
         wire.optional()
     )
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class CompleteRequestParams(RequestParams):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#completerequestparams
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#completerequestparams"""
 
     ref: typing.Annotated[
         PromptReference | ResourceTemplateReference,
         Field(discriminator="type"),
         wire.ShortError(),
     ]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     argument: CompleteRequestParamsArgument
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     context: CompleteRequestParamsContext | None = wire.optional()
-    """Releases: 2025-06-18, 2025-11-25, 2026-07-28."""
+    """Since 2025-06-18."""
 
 
 class CompleteRequest(JSONRPCRequest):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#completerequest
-    """
+    """https://modelcontextprotocol.io/specification/2025-11-25/schema#completerequest"""
 
     method: Literal["completion/complete"] = wire.tag("completion/complete")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     params: CompleteRequestParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     id: RequestId | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class CompleteResultCompletion(UnifiedModel):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#completeresult
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#completeresult"""
 
     values: typing.Annotated[list[str], wire.FailFast()]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     total: wire.Number | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
     has_more: StrictBool | None = wire.optional("hasMore")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class CompleteResult(Result):
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#completeresult
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#completeresult"""
 
     completion: CompleteResultCompletion
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28."""
 
 
 class CompleteResultResponse(JSONRPCResultResponse):
     """
-    Releases: 2026-07-28.
+    Since 2026-07-28.
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#completeresultresponse
     """
 
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2026-07-28."""
-    id: RequestId
-    """Releases: 2026-07-28."""
     result: CompleteResult
-    """Releases: 2026-07-28."""
 
 
 class PingRequest(JSONRPCRequest):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
+    Until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#pingrequest
     """
 
     method: Literal["ping"] = wire.tag("ping")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     params: RequestParams | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     id: RequestId | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
 
 
 class InitializeRequestParams(RequestParams):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
+    Until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#initializerequestparams
     """
 
-    meta: RequestMetaObject | None = wire.optional("_meta")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     protocol_version: typing.Annotated[str, Field(alias="protocolVersion")]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     capabilities: ClientCapabilities
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     client_info: typing.Annotated[Implementation, Field(alias="clientInfo")]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
 
 
 class InitializeRequest(JSONRPCRequest):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
+    Until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#initializerequest
     """
 
     method: Literal["initialize"] = wire.tag("initialize")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     params: InitializeRequestParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     id: RequestId | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
 
 
 class SetLevelRequestParams(RequestParams):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
+    Until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#setlevelrequestparams
     """
 
-    meta: RequestMetaObject | None = wire.optional("_meta")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     level: typing.Annotated[LoggingLevel, wire.Deprecated(DEPRECATIONS["LoggingLevel"])]
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
-
     Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
     removed from 2027-07-28. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
@@ -3381,186 +2554,136 @@ class SetLevelRequestParams(RequestParams):
 
 class SetLevelRequest(JSONRPCRequest):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
+    Until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#setlevelrequest
     """
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     params: SetLevelRequestParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     id: RequestId | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
 
 
 class SubscribeRequestParams(ResourceRequestParams):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
+    Until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#subscriberequestparams
     """
 
-    meta: RequestMetaObject | None = wire.optional("_meta")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
-    uri: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
-
 
 class SubscribeRequest(JSONRPCRequest):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
+    Until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#subscriberequest
     """
 
     method: Literal["resources/subscribe"] = wire.tag("resources/subscribe")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     params: SubscribeRequestParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     id: RequestId | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
 
 
 class UnsubscribeRequestParams(ResourceRequestParams):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
+    Until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#unsubscriberequestparams
     """
 
-    meta: RequestMetaObject | None = wire.optional("_meta")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
-    uri: str
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
-
 
 class UnsubscribeRequest(JSONRPCRequest):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
+    Until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#unsubscriberequest
     """
 
     method: Literal["resources/unsubscribe"] = wire.tag("resources/unsubscribe")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     params: UnsubscribeRequestParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     id: RequestId | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
 
 
 class GetTaskRequestParams(RequestParams):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskrequest
     """
 
     task_id: typing.Annotated[str, Field(alias="taskId")]
-    """Releases: 2025-11-25."""
-    meta: RequestMetaObject | None = wire.optional("_meta")
-    """Releases: 2025-11-25."""
 
 
 class GetTaskRequest(JSONRPCRequest):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskrequest
     """
 
     method: Literal["tasks/get"] = wire.tag("tasks/get")
-    """Releases: 2025-11-25."""
     params: GetTaskRequestParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2025-11-25."""
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2025-11-25."""
-    id: RequestId
-    """Releases: 2025-11-25."""
+    jsonrpc: Literal["2.0"] | None = wire.optional()
+    id: RequestId | None = wire.optional()
 
 
 class GetTaskPayloadRequestParams(RequestParams):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskpayloadrequest
     """
 
     task_id: typing.Annotated[str, Field(alias="taskId")]
-    """Releases: 2025-11-25."""
-    meta: RequestMetaObject | None = wire.optional("_meta")
-    """Releases: 2025-11-25."""
 
 
 class GetTaskPayloadRequest(JSONRPCRequest):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskpayloadrequest
     """
 
     method: Literal["tasks/result"] = wire.tag("tasks/result")
-    """Releases: 2025-11-25."""
     params: GetTaskPayloadRequestParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2025-11-25."""
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2025-11-25."""
-    id: RequestId
-    """Releases: 2025-11-25."""
+    jsonrpc: Literal["2.0"] | None = wire.optional()
+    id: RequestId | None = wire.optional()
 
 
 class ListTasksRequest(PaginatedRequest):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#listtasksrequest
     """
 
     method: Literal["tasks/list"] = wire.tag("tasks/list")
-    """Releases: 2025-11-25."""
-    params: PaginatedRequestParams | None = wire.optional()
-    """Releases: 2025-11-25."""
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2025-11-25."""
-    id: RequestId  # type: ignore[assignment, unused-ignore]
-    """Releases: 2025-11-25."""
 
 
 class CancelTaskRequestParams(RequestParams):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#canceltaskrequest
     """
 
     task_id: typing.Annotated[str, Field(alias="taskId")]
-    """Releases: 2025-11-25."""
-    meta: RequestMetaObject | None = wire.optional("_meta")
-    """Releases: 2025-11-25."""
 
 
 class CancelTaskRequest(JSONRPCRequest):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#canceltaskrequest
     """
 
     method: Literal["tasks/cancel"] = wire.tag("tasks/cancel")
-    """Releases: 2025-11-25."""
     params: CancelTaskRequestParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2025-11-25."""
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2025-11-25."""
-    id: RequestId
-    """Releases: 2025-11-25."""
+    jsonrpc: Literal["2.0"] | None = wire.optional()
+    id: RequestId | None = wire.optional()
 
 
 if TYPE_CHECKING:
@@ -3585,11 +2708,7 @@ if TYPE_CHECKING:
         | ListTasksRequest
         | CancelTaskRequest
     )
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28"""
 else:
     ClientRequest = wire.union_of_classes(
         typing.Annotated[
@@ -3620,22 +2739,19 @@ else:
 
 class InitializedNotification(JSONRPCNotification):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
+    Until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#initializednotification
     """
 
     method: Literal["notifications/initialized"] = wire.tag("notifications/initialized")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     params: NotificationParams | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
 
 
 class RootsListChangedNotification(JSONRPCNotification):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
+    Until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#rootslistchangednotification
     """
@@ -3643,18 +2759,15 @@ class RootsListChangedNotification(JSONRPCNotification):
     method: Literal["notifications/roots/list_changed"] = wire.tag(
         "notifications/roots/list_changed"
     )
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     params: NotificationParams | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     jsonrpc: Literal["2.0"] | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
 
 
 TaskStatus: TypeAlias = Literal[
     "working", "input_required", "completed", "failed", "cancelled"
 ]
 """
-Releases: 2025-11-25.
+Since 2025-11-25, until 2025-11-25.
 
 https://modelcontextprotocol.io/specification/2025-11-25/schema#taskstatus
 """
@@ -3662,41 +2775,31 @@ https://modelcontextprotocol.io/specification/2025-11-25/schema#taskstatus
 
 class Task(UnifiedModel):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#task
     """
 
     task_id: typing.Annotated[str, Field(alias="taskId")]
-    """Releases: 2025-11-25."""
     status: TaskStatus
-    """Releases: 2025-11-25."""
     status_message: str | None = wire.optional("statusMessage")
-    """Releases: 2025-11-25."""
     created_at: typing.Annotated[str, Field(alias="createdAt")]
-    """Releases: 2025-11-25."""
     last_updated_at: typing.Annotated[str, Field(alias="lastUpdatedAt")]
-    """Releases: 2025-11-25."""
     ttl: wire.Number | None
-    """Releases: 2025-11-25."""
     poll_interval: wire.Number | None = wire.optional("pollInterval")
-    """Releases: 2025-11-25."""
 
 
 class TaskStatusNotificationParams(NotificationParams, Task):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#taskstatusnotificationparams
     """
 
-    meta: NotificationMetaObject | None = wire.optional("_meta")
-    """Releases: 2025-11-25."""
-
 
 class TaskStatusNotification(JSONRPCNotification):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#taskstatusnotification
     """
@@ -3704,11 +2807,8 @@ class TaskStatusNotification(JSONRPCNotification):
     method: Literal["notifications/tasks/status"] = wire.tag(
         "notifications/tasks/status"
     )
-    """Releases: 2025-11-25."""
     params: TaskStatusNotificationParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2025-11-25."""
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2025-11-25."""
+    jsonrpc: Literal["2.0"] | None = wire.optional()
 
 
 if TYPE_CHECKING:
@@ -3719,11 +2819,7 @@ if TYPE_CHECKING:
         | RootsListChangedNotification
         | TaskStatusNotification
     )
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28"""
 else:
     ClientNotification = wire.union_of_classes(
         typing.Annotated[
@@ -3740,50 +2836,36 @@ else:
 
 class GetTaskResult(Result, Task):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskresult
     """
 
-    meta: ResultMetaObject | None = wire.optional("_meta")
-    """Releases: 2025-11-25."""
-
 
 class GetTaskPayloadResult(Result):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskpayloadresult
     """
 
-    meta: ResultMetaObject | None = wire.optional("_meta")
-    """Releases: 2025-11-25."""
-
 
 class ListTasksResult(PaginatedResult):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#listtasksresult
     """
 
-    meta: ResultMetaObject | None = wire.optional("_meta")
-    """Releases: 2025-11-25."""
-    next_cursor: Cursor | None = wire.optional("nextCursor")
-    """Releases: 2025-11-25."""
     tasks: typing.Annotated[list[Task], wire.FailFast()]
-    """Releases: 2025-11-25."""
 
 
 class CancelTaskResult(Result, Task):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#canceltaskresult
     """
-
-    meta: ResultMetaObject | None = wire.optional("_meta")
-    """Releases: 2025-11-25."""
 
 
 if TYPE_CHECKING:
@@ -3797,11 +2879,7 @@ if TYPE_CHECKING:
         | ListTasksResult
         | CancelTaskResult
     )
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28"""
 else:
     ClientResult = wire.union_of_classes(
         typing.Annotated[
@@ -3866,20 +2944,17 @@ else:
 
 class ElicitationCompleteNotificationParams(NotificationParams):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitationcompletenotification
     """
 
     elicitation_id: typing.Annotated[str, Field(alias="elicitationId")]
-    """Releases: 2025-11-25."""
-    meta: NotificationMetaObject | None = wire.optional("_meta")
-    """Releases: 2025-11-25."""
 
 
 class ElicitationCompleteNotification(JSONRPCNotification):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitationcompletenotification
     """
@@ -3887,11 +2962,8 @@ class ElicitationCompleteNotification(JSONRPCNotification):
     method: Literal["notifications/elicitation/complete"] = wire.tag(
         "notifications/elicitation/complete"
     )
-    """Releases: 2025-11-25."""
     params: ElicitationCompleteNotificationParams  # type: ignore[assignment, unused-ignore]
-    """Releases: 2025-11-25."""
-    jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2025-11-25."""
+    jsonrpc: Literal["2.0"] | None = wire.optional()
 
 
 if TYPE_CHECKING:
@@ -3907,11 +2979,7 @@ if TYPE_CHECKING:
         | ElicitationCompleteNotification
         | TaskStatusNotification
     )
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28"""
 else:
     ServerNotification = wire.union_of_classes(
         typing.Annotated[
@@ -3933,21 +3001,15 @@ else:
 
 class InitializeResult(Result):
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
+    Until 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2025-11-25/schema#initializeresult
+    https://modelcontextprotocol.io/specification/2025-06-18/schema#initializeresult
     """
 
-    meta: ResultMetaObject | None = wire.optional("_meta")
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     protocol_version: typing.Annotated[str, Field(alias="protocolVersion")]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     capabilities: ServerCapabilities
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     server_info: typing.Annotated[Implementation, Field(alias="serverInfo")]
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
     instructions: str | None = wire.optional()
-    """Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
 
 
 if TYPE_CHECKING:
@@ -3970,11 +3032,7 @@ if TYPE_CHECKING:
         | ListTasksResult
         | CancelTaskResult
     )
-    """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25, 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28
-    """
+    """https://modelcontextprotocol.io/specification/2026-07-28"""
 else:
     ServerResult = wire.union_of_classes(
         typing.Annotated[
@@ -3997,54 +3055,60 @@ else:
             | CancelTaskResult,
             unions.ByShape(
                 lambda: [
-                    unions.Arm(Result),
-                    unions.Arm(CompleteResult, required=["completion"]),
+                    unions.Arm(Result, optional=["resultType"]),
                     unions.Arm(
-                        GetPromptResult, required=["messages"], optional=["description"]
+                        CompleteResult, required=["completion"], optional=["resultType"]
+                    ),
+                    unions.Arm(
+                        GetPromptResult,
+                        required=["messages"],
+                        optional=["resultType", "description"],
                     ),
                     unions.Arm(
                         ListPromptsResult,
                         required=["prompts"],
-                        optional=["nextCursor", "ttlMs", "cacheScope"],
+                        optional=["resultType", "nextCursor", "ttlMs", "cacheScope"],
                     ),
                     unions.Arm(
                         ListResourceTemplatesResult,
                         required=["resourceTemplates"],
-                        optional=["nextCursor", "ttlMs", "cacheScope"],
+                        optional=["resultType", "nextCursor", "ttlMs", "cacheScope"],
                     ),
                     unions.Arm(
                         ListResourcesResult,
                         required=["resources"],
-                        optional=["nextCursor", "ttlMs", "cacheScope"],
+                        optional=["resultType", "nextCursor", "ttlMs", "cacheScope"],
                     ),
                     unions.Arm(
                         ReadResourceResult,
                         required=["contents"],
-                        optional=["ttlMs", "cacheScope"],
+                        optional=["resultType", "ttlMs", "cacheScope"],
                     ),
                     unions.Arm(
                         CallToolResult,
                         required=["content"],
-                        optional=["structuredContent", "isError"],
+                        optional=["resultType", "structuredContent", "isError"],
                     ),
                     unions.Arm(
                         ListToolsResult,
                         required=["tools"],
-                        optional=["nextCursor", "ttlMs", "cacheScope"],
+                        optional=["resultType", "nextCursor", "ttlMs", "cacheScope"],
                     ),
                     unions.Arm(
                         InitializeResult,
                         required=["protocolVersion", "capabilities", "serverInfo"],
-                        optional=["instructions"],
+                        optional=["instructions", "resultType"],
                     ),
                     unions.Arm(
                         DiscoverResult,
                         required=["supportedVersions", "capabilities"],
-                        optional=["ttlMs", "cacheScope", "instructions"],
+                        optional=["resultType", "ttlMs", "cacheScope", "instructions"],
                     ),
-                    unions.Arm(SubscriptionsListenResult),
+                    unions.Arm(SubscriptionsListenResult, optional=["resultType"]),
                     unions.Arm(
-                        InputRequiredResult, optional=["inputRequests", "requestState"]
+                        InputRequiredResult,
+                        required=["resultType"],
+                        optional=["inputRequests", "requestState"],
                     ),
                     unions.Arm(
                         GetTaskResult,
@@ -4055,11 +3119,13 @@ else:
                             "lastUpdatedAt",
                             "ttl",
                         ],
-                        optional=["statusMessage", "pollInterval"],
+                        optional=["statusMessage", "pollInterval", "resultType"],
                     ),
-                    unions.Arm(GetTaskPayloadResult),
+                    unions.Arm(GetTaskPayloadResult, optional=["resultType"]),
                     unions.Arm(
-                        ListTasksResult, required=["tasks"], optional=["nextCursor"]
+                        ListTasksResult,
+                        required=["tasks"],
+                        optional=["nextCursor", "resultType"],
                     ),
                     unions.Arm(
                         CancelTaskResult,
@@ -4070,10 +3136,11 @@ else:
                             "lastUpdatedAt",
                             "ttl",
                         ],
-                        optional=["statusMessage", "pollInterval"],
+                        optional=["statusMessage", "pollInterval", "resultType"],
                     ),
                 ],
                 by_name=(
+                    ("result_type", "resultType"),
                     ("next_cursor", "nextCursor"),
                     ("ttl_ms", "ttlMs"),
                     ("cache_scope", "cacheScope"),
@@ -4098,67 +3165,55 @@ else:
 
 class URLElicitationRequiredErrorErrorData(UnifiedModel):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25
     """
 
     elicitations: typing.Annotated[list[ElicitRequestURLParams], wire.FailFast()]
-    """Releases: 2025-11-25."""
 
 
 class URLElicitationRequiredErrorError(Error):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25
     """
 
     code: typing.Annotated[Literal[-32042], wire.Exactly()] = wire.tag(-32042)
-    """Releases: 2025-11-25."""
-    message: str
-    """Releases: 2025-11-25."""
     data: URLElicitationRequiredErrorErrorData  # type: ignore[assignment, unused-ignore]
-    """Releases: 2025-11-25."""
 
 
 class URLElicitationRequiredError(UnifiedModel):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25
     """
 
     jsonrpc: Literal["2.0"] = wire.tag("2.0")
-    """Releases: 2025-11-25."""
     id: RequestId | None = wire.optional()
-    """Releases: 2025-11-25."""
     error: URLElicitationRequiredErrorError
-    """Releases: 2025-11-25."""
 
 
 class RelatedTaskMetadata(UnifiedModel):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#relatedtaskmetadata
     """
 
     task_id: typing.Annotated[str, Field(alias="taskId")]
-    """Releases: 2025-11-25."""
 
 
 class CreateTaskResult(Result):
     """
-    Releases: 2025-11-25.
+    Since 2025-11-25, until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#createtaskresult
     """
 
-    meta: ResultMetaObject | None = wire.optional("_meta")
-    """Releases: 2025-11-25."""
     task: Task
-    """Releases: 2025-11-25."""
 
 
 if TYPE_CHECKING:
@@ -4173,7 +3228,7 @@ if TYPE_CHECKING:
         | CancelTaskRequest
     )
     """
-    Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25.
+    Until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25
     """
@@ -4209,7 +3264,7 @@ JSONRPCBatchRequest: TypeAlias = typing.Annotated[
     wire.FailFast(),
 ]
 """
-Releases: 2025-03-26.
+Since 2025-03-26, until 2025-03-26.
 
 https://modelcontextprotocol.io/specification/2025-03-26
 """
@@ -4232,31 +3287,31 @@ JSONRPCBatchResponse: TypeAlias = typing.Annotated[
     wire.FailFast(),
 ]
 """
-Releases: 2025-03-26.
+Since 2025-03-26, until 2025-03-26.
 
 https://modelcontextprotocol.io/specification/2025-03-26
 """
 
 
 RequestParamsMeta: TypeAlias = RequestMetaObject
-"""Releases: 2024-11-05, 2025-03-26, 2025-06-18, 2025-11-25."""
+"""Until 2025-11-25."""
 
 
 JSONRPCError: TypeAlias = JSONRPCErrorResponse
-"""Releases: 2024-11-05, 2025-03-26, 2025-06-18."""
+"""Until 2025-06-18."""
 
 
 JSONRPCErrorError: TypeAlias = Error
-"""Releases: 2024-11-05, 2025-03-26, 2025-06-18."""
+"""Until 2025-06-18."""
 
 
 ElicitRequestParamsRequestedSchema: TypeAlias = ElicitRequestFormParamsRequestedSchema
-"""Releases: 2025-06-18."""
+"""Since 2025-06-18, until 2025-06-18."""
 
 
 ResourceReference: TypeAlias = ResourceTemplateReference
-"""Releases: 2024-11-05, 2025-03-26."""
+"""Until 2025-03-26."""
 
 
 AnnotatedAnnotations: TypeAlias = Annotations
-"""Releases: 2024-11-05."""
+"""Until 2024-11-05."""

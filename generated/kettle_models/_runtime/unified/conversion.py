@@ -1,22 +1,26 @@
-"""Converts a model to a release's own class, or says why that cannot be done."""
+"""Converts a model to a release's JSON and to its own class, or says why that cannot be done."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, NoReturn
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple, NoReturn
 
 from pydantic import ValidationError
-from pydantic_core import from_json, to_json
 
-from ..base import Model
-from ..decoding import check_json, validator
+from ..base import Model, entries
+from ..decoding import validator
 from ..errors import ProtocolError, Steps, faults_of, json_path
-from ..internals import generated_class
-from .base import UnifiedMethod, UnifiedModel
-from .outcome import ConversionError, Journal
-from .reading import to_unified
-from .release import Release
-from .rules import Json
-from .tables import Shape
+from ..methods import Method
+from ..results import check_built
+from . import unclassed
+from .base import UnifiedModel
+from .catalogue import name_of
+from .dumping import json_of
+from .lifting import to_unified
+from .outcome import ConversionChange, ConversionError, Journal
+from .release import Release, Releases
+from .screening import Screen
+from .tables import Json
 from .walk import Walk
 
 
@@ -24,95 +28,234 @@ from .walk import Walk
 class Options:
     """What the caller of a conversion asks for."""
 
-    fill: Mapping[str, object] | None
-    strict: bool
+    fill: Mapping[str, object] | None = None
+    strict: bool = False
+    on_change: Callable[[ConversionChange], object] | None = None
+    method: str | None = None
+    """The method that a result answers."""
+    extensions: Sequence[Any] = ()
+    validates: bool = True
+    """Whether the release's own model is wanted, even where nothing is in doubt."""
+    tags: bool = True
+    """Whether results say which type they have, as they do between a client and a server."""
 
 
-def _json_of(model: Model) -> Json:
-    """Return a copy of a model as plain JSON."""
-    try:
-        data: Json = from_json(to_json(model), allow_inf_nan=False)
-        return data
-    except ValueError as error:
-        path, reason = "$", str(error)
-    try:
-        # This finds the place of the fault, such as a NaN, but it is slow.
-        check_json(model)
-    except ProtocolError as error:
-        path, reason = error.violations[0]
-    raise ConversionError(path, reason, [])
+class Draft(NamedTuple):
+    """A value as one release says it."""
+
+    data: Json
+    journal: Journal
+    model: Any = None
+    """The release's own model, if it has been made."""
 
 
 def _note_absent_nulls(own: Any, unified: Any, at: Steps, journal: Journal) -> None:
     """Record each null that a release kept as an unknown key, and that no release takes."""
-    if own == unified:
-        return
-    if isinstance(own, list):
-        for index, item in enumerate(own):
-            _note_absent_nulls(item, unified[index], (*at, index), journal)
-    elif isinstance(own, dict):
+    if isinstance(own, list) and isinstance(unified, list):
+        for index, (item, other) in enumerate(zip(own, unified)):
+            _note_absent_nulls(item, other, (*at, index), journal)
+    elif isinstance(own, dict) and isinstance(unified, dict) and own != unified:
         for key, held in own.items():
             if key in unified:
                 _note_absent_nulls(held, unified[key], (*at, key), journal)
-            else:
-                reason = "no release takes a null here"
-                journal.note((*at, key), "dropped", reason, lossy=False)
+            elif held is None:
+                journal.note((*at, key), "dropped", "no release takes a null here")
 
 
-@dataclass
 class Converter:
     """Converts between the releases of one package."""
 
-    releases: Mapping[str, Release]
-    methods: Mapping[str, UnifiedMethod]
+    def __init__(self, releases: Releases) -> None:
+        self._releases, self._catalogue = releases, releases.catalogue
+        self._soundness = Screen(releases[max(releases)], "copying")
 
-    def convert(
-        self, given: Model, to: Release, options: Options
-    ) -> tuple[Any, Json, Journal]:
-        """Return the target's own model, its JSON and the changes, or raise."""
-        model = given
-        if type(given) not in to.root.plans and not isinstance(given, UnifiedModel):
-            home = self._home(given)
-            model = to_unified(home, given)
-            if not isinstance(model, UnifiedModel):
-                return _unchanged(given, home, to)
-        shape, data, journal = self._draft(given, model, to, options)
-        is_drafted = not journal.obstacles
-        value = _validated(to, shape, data, journal) if is_drafted else None
-        if journal.obstacles:
-            self._refuse(given, model, options, journal, validates=is_drafted)
-        return value, data, journal
+    def convert(self, given: Model | Json, to: Release, options: Options) -> Draft:
+        """Convert a model of any release, or a result's JSON. Raises `ConversionError`."""
+        if options.fill:
+            self.check_fill(options.fill, to)
+        first, *others = self._readings(given, to, options)
+        draft = self._convert(given, first, to, options)
+        for other in others:
+            if self._draft(given, other, to, options).data != draft.data:
+                names = " or ".join(type(each).__name__ for each in (first, *others))
+                raise ConversionError("$", f"it may be a {names}; give method=", [])
+        return draft
 
-    def _home(self, model: object) -> Release:
-        """Return the release that a model's class is from."""
-        if isinstance(model, Model):
-            module = generated_class(type(model)).__module__
-            for release in self.releases.values():
-                if module.startswith(f"{release.package}."):
-                    return release
-        known = f"a unified model or one of {', '.join(self.releases)}"
-        given = f"{type(model).__module__}.{type(model).__name__}"
-        raise TypeError(f"expected {known}, not {given}")
+    def unified(self, model: Model) -> Model:
+        """Return a model of any release as a unified one."""
+        if isinstance(model, UnifiedModel):
+            return model
+        made: Model = to_unified(self._releases.home_of(model), model)
+        return made
+
+    def method(self, name: str, to: Release, options: Options) -> Method | None:
+        """Find a method by any of its names. An extension's applies on its own releases."""
+        for module in to.own_extensions(options.extensions):
+            if name in module.EXTENSION.methods:
+                found: Method = to.unified_extension(module).EXTENSION.methods[name]
+                return found
+        return self._catalogue.by_any_name.get(name)
+
+    def check_fill(self, fill: Mapping[str, object], to: Release) -> None:
+        """Refuse a key that no release has. A default would silently take its place."""
+        for key in fill:
+            if key not in self._fillable and key not in self._wire_names.values():
+                meant = self._wire_names.get(key)
+                advice = (
+                    f"write {meant!r}, not {key!r}"
+                    if meant
+                    else f"no release has {key!r}"
+                )
+                raise TypeError(f"fill= takes wire names: {advice}")
+
+    @cached_property
+    def _fillable(self) -> frozenset[str]:
+        tables = [
+            keys
+            for each in self._releases.values()
+            for keys in each.table.keys.values()
+        ]
+        histories = [
+            c
+            for each in self._catalogue.classes.values()
+            for c in each.changes.values()
+        ]
+        earlier = [
+            change.was for changes in histories for change in changes if change.was
+        ]
+        return frozenset([*(key for keys in tables for key in keys), *earlier])
+
+    @cached_property
+    def _wire_names(self) -> Mapping[str, str]:
+        found, pending = dict[str, str](), [UnifiedModel]
+        for model in pending:
+            pending += model.__subclasses__()
+            found |= {
+                name: info.alias or name for name, info in model.model_fields.items()
+            }
+        return found
+
+    def _readings(
+        self, given: Model | Json, to: Release, options: Options
+    ) -> list[Model]:
+        """Return a value as a unified model. An unclassed result may fit several classes."""
+        if isinstance(given, dict):
+            return self._classed(json_of(given), to, options)
+        model = self.unified(given)
+        response = self._catalogue.result_response
+        if response is not None and isinstance(model, response):
+            results = self._readings(vars(model)["result"], to, options)
+            return [model.model_copy(update={"result": each}) for each in results]
+        if type(model) is self._catalogue.any_result and (
+            entries(model) or options.method
+        ):
+            return self._classed(json_of(model), to, options)
+        return [model]
+
+    def _classed(self, data: Json, to: Release, options: Options) -> list[Model]:
+        if options.method is None:
+            found = unclassed.by_shape(to, data)
+            if not found:
+                raise ConversionError(
+                    "$", "no class of result takes it; give method=", []
+                )
+            return found
+        method = self.method(options.method, to, options)
+        if method is None:
+            # A server may have methods of its own, whose results share only the base's keys.
+            base = self._catalogue.any_result
+            return [unclassed.by_method(to, {self._catalogue.default_tag: base}, data)]
+        if not method.results:
+            raise ConversionError("$", f"{method.name!r} has no result", [])
+        extensions = map(to.unified_extension, to.own_extensions(options.extensions))
+        types = unclassed.results_of(method, list(extensions))
+        return [unclassed.by_method(to, types, data)]
+
+    def _convert(
+        self, given: object, model: Model, to: Release, options: Options
+    ) -> Draft:
+        draft = self._draft(given, model, to, options)
+        is_drafted = not draft.journal.obstacles
+        if is_drafted:
+            draft = self._checked(draft, to, options)
+        if draft.journal.obstacles:
+            self._refuse(given, model, options, draft.journal, validates=is_drafted)
+        return draft
 
     def _draft(
-        self, given: Model, model: Model, to: Release, options: Options
-    ) -> tuple[Shape | None, Json, Journal]:
+        self, given: object, model: Model, to: Release, options: Options
+    ) -> Draft:
         """Write the JSON for a release, which that release's own class has yet to see."""
-        data, walk = _json_of(model), Walk(to, options.fill or {})
-        if given is not model:
-            _note_absent_nulls(_json_of(given), data, (), walk.journal)
-        if "method" in data and "method" in type(model).model_fields:
-            method = self.methods.get(str(data["method"]))
-            if method is not None and to.name not in method.revisions:
-                walk.journal.refuse((), f"{to.name} has no method {method.name!r}")
-        shape = walk.root(model, data)
+        name, journal = name_of(type(model)), Journal(to.name, options.fill or {})
+        is_sound = self._is_sound(model, name)
+        data = json_of(model, is_checked=is_sound)
+        journal.is_doubtful = not is_sound
+        if isinstance(given, Model) and not isinstance(given, UnifiedModel):
+            _note_absent_nulls(json_of(given), data, (), journal)
+        method = self._catalogue.methods.get(str(vars(model).get("method")))
+        if method and to.name not in method.revisions and "." not in name:
+            journal.refuse((), lacks_method(to, method.name, method.question))
+        Walk(to, journal, tags=options.tags).object(model, data, name, ())
         if options.strict:
-            walk.journal.refuse_losses()
-        return shape, data, walk.journal
+            journal.refuse_losses()
+        return Draft(data, journal)
+
+    def _is_sound(self, model: Model, name: str) -> bool:
+        """Tell whether a model still holds only what its constructor would have taken."""
+        if type(model) is not self._catalogue.model(name):
+            return False
+        check = self._soundness.check(name)
+        try:
+            if check is not None and not check.one(model):
+                return False
+            model.__pydantic_serializer__.to_json(model, warnings="error")
+        except (KeyError, ValueError):
+            return False
+        return True
+
+    def _checked(self, draft: Draft, to: Release, options: Options) -> Draft:
+        """Apply the release's own class and rules. What they refuse becomes an obstacle."""
+        data, journal = dict(draft.data), draft.journal
+        if not options.tags:
+            # The release's builder knows where the messages of other parties may lack a tag.
+            return draft
+        response = self._catalogue.result_response
+        if response and name_of(response) in self._catalogue.family(
+            journal.classes[()]
+        ):
+            if name := journal.classes.get(("result",)):
+                data["result"] = self._made(
+                    to, name, data["result"], ("result",), journal
+                )
+        if not journal.obstacles and (options.validates or journal.is_doubtful):
+            made = self._made(to, journal.classes[()], data, (), journal)
+            return draft._replace(model=made)
+        _check_tag(to, to.own_class(journal.classes[()]), data, (), journal)
+        return draft
+
+    def _made(
+        self, to: Release, name: str, data: Json, at: Steps, journal: Journal
+    ) -> Any:
+        own = to.own_class(name)
+        if own is None:
+            journal.refuse(at, f"{to.name} has no class of its own for {name}")
+            return None
+        whole = _with_envelope(to, own, data)
+        if whole is not own and "jsonrpc" not in data or _lacks_version(own, data):
+            data["jsonrpc"] = "2.0"
+            journal.note((*at, "jsonrpc"), "filled", "an envelope names it")
+        try:
+            made = validator(whole)(data)
+        except ValidationError as error:
+            for place, reason in faults_of(error, data, at):
+                journal.refuse(place, f"{to.name} refuses it: {reason}")
+            return None
+        _check_tag(to, own, data, at, journal)
+        return made
 
     def _refuse(
         self,
-        given: Model,
+        given: object,
         model: Model,
         options: Options,
         failed: Journal,
@@ -123,37 +266,59 @@ class Converter:
 
         The tables alone explain most obstacles, and then no other models are imported.
         """
-        at, reason = failed.obstacles[0]
+        at, reason, cause = failed.obstacles[0]
         able: list[str] = []
-        for name, release in self.releases.items():
-            shape, data, journal = self._draft(given, model, release, options)
-            if validates and not journal.obstacles:
-                _validated(release, shape, data, journal)
-            if journal.says(at):
+        for name, release in self._releases.items():
+            draft = self._draft(given, model, release, options)
+            if validates and not draft.journal.obstacles:
+                self._checked(draft, release, replace(options, validates=True))
+            if draft.journal.says(at):
                 able.append(name)
-        raise ConversionError(json_path(at), reason, able)
+        raise ConversionError(
+            json_path(at), advised(self._releases, reason), able
+        ) from cause
 
 
-def _unchanged(given: Model, home: Release, to: Release) -> tuple[Any, Json, Journal]:
-    """Pass on an extension's model, which only the release that it extends can say."""
-    if home.name != to.name:
-        reason = f"{type(given).__name__} belongs to an extension of {home.name}"
-        raise ConversionError("$", reason, [home.name])
-    return given.model_copy(deep=True), _json_of(given), Journal(to.name)
+def lacks_method(release: Release, name: str, question: str | None = None) -> str:
+    """Say that a release lacks a method."""
+    reason = f"{release.name} has no method {name!r}"
+    return f"{reason}, and {question}" if question else reason
 
 
-def _validated(to: Release, shape: Shape | None, data: Json, journal: Journal) -> Any:
-    """Make the release's own model. What that refuses becomes an obstacle in the journal."""
-    assert shape is not None, "the walk refuses a value that has no shape"
-    name = shape.model
-    if shape.whole and ("id" in data or "jsonrpc" in data):
-        name = shape.whole
-        if "jsonrpc" not in data:
-            data["jsonrpc"] = "2.0"
-            journal.note(("jsonrpc",), "filled", "an envelope names it", lossy=False)
-    try:
-        return validator(getattr(to.models, name))(data)
-    except ValidationError as error:
-        for at, reason in faults_of(error, data):
-            journal.refuse(at, f"{to.name} refuses it: {reason}")
-        return None
+def advised(releases: Releases, reason: str) -> str:
+    """Add to a refusal what the protocol has to say about its subject."""
+    advice = releases.catalogue.advice.items()
+    return "; ".join(
+        [reason, *(text for word, text in advice if word in reason.lower())]
+    )
+
+
+def _lacks_version(own: type[Model], data: Json) -> bool:
+    return "jsonrpc" in own.model_fields and "jsonrpc" not in data
+
+
+def _with_envelope(to: Release, own: type[Model], data: Json) -> Any:
+    """Return the class for a message with its envelope, where the schema's leaves that out."""
+    if "method" in data and ("id" in data or "jsonrpc" in data):
+        for heir in own.__subclasses__():
+            if heir.__module__ == own.__module__ and to.unified_name(
+                heir
+            ) == to.unified_name(own):
+                return heir
+    return own
+
+
+def _check_tag(
+    to: Release, own: type[Model] | None, data: Json, at: Steps, journal: Journal
+) -> None:
+    """Apply the protocol's rules for the tag of a result."""
+    base = to.catalogue.any_result
+    if to.table.result_tag is None or own is None or base is None:
+        return
+    if issubclass(own, to.own_class(name_of(base)) or ()):
+        try:
+            check_built(to.messages.rules, own, data)
+        except ProtocolError as error:
+            path, reason = error.violations[0]
+            below = (to.table.result_tag,) if path != "$.result" else ()
+            journal.refuse((*at, *below), reason)

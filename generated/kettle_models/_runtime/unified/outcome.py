@@ -1,6 +1,6 @@
 """What a conversion gives back: the value and its changes, or an error."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -36,7 +36,7 @@ class ConversionError(ProtocolError):
     """A release cannot say a value. To the peer, that is an internal error."""
 
     def __init__(self, path: str, reason: str, revisions: Sequence[str]) -> None:
-        message = f"Cannot convert {path}: {clip(reason, 300)}."
+        message = f"Cannot convert {path}: {clip(reason, 600)}."
         if revisions:
             message += f" {', '.join(revisions)} can say it."
         super().__init__(INTERNAL_ERROR, message)
@@ -53,26 +53,40 @@ class Obstacle(NamedTuple):
 
     at: Steps
     reason: str
+    cause: BaseException | None = None
 
 
 class Journal:
-    """What one conversion to the release `target` has found so far."""
+    """One conversion to the release `target`, and what it has found so far."""
 
-    __slots__ = ("_notes", "obstacles", "target")
-
-    def __init__(self, target: str) -> None:
+    def __init__(self, target: str, fill: Mapping[str, object]) -> None:
         self.target = target
+        self.fill = fill
         self.obstacles: list[Obstacle] = []
+        self.is_doubtful = False
+        """Whether the JSON holds something that no constructor has checked for the target."""
+        self.classes: dict[Steps, str] = {}
+        """The class that the whole value is written as, and those of the objects right in it."""
+        self._remarks: dict[Steps, str] = {}
         # Most changes are never looked at, so their paths are spelt only on request.
         self._notes: list[tuple[Steps, Action, str, bool]] = []
 
-    def note(self, at: Steps, action: Action, reason: str, lossy: bool) -> None:
+    def note(self, at: Steps, action: Action, reason: str, lossy: bool = False) -> None:
         """Record a change."""
         self._notes.append((at, action, reason, lossy))
 
-    def refuse(self, at: Steps, reason: str) -> None:
+    def doubt(self, at: Steps, remark: str | None = None) -> None:
+        """Have the target's own class judge the outcome. A refusal at `at` gets the remark."""
+        self.is_doubtful = True
+        if remark is not None:
+            self._remarks[at] = remark
+
+    def refuse(
+        self, at: Steps, reason: str, cause: BaseException | None = None
+    ) -> None:
         """Record that the target cannot say what is at a place."""
-        self.obstacles.append(Obstacle(at, reason))
+        remarks = [text for steps, text in self._remarks.items() if _is_in(at, steps)]
+        self.obstacles.append(Obstacle(at, "; ".join([reason, *remarks]), cause))
 
     def changes(self) -> tuple[ConversionChange, ...]:
         """Return the changes, in the order in which they were made."""
@@ -87,8 +101,18 @@ class Journal:
             if lossy:
                 self.refuse(at, f"{reason}, and strict=True allows no loss")
 
+    def is_exact_under(self, key: str) -> bool:
+        """Tell whether nothing under a key of the whole value is lost or refused."""
+        return all(steps[:1] != (key,) for steps in self._lost())
+
+    def _lost(self) -> list[Steps]:
+        lost = [steps for steps, _, _, lossy in self._notes if lossy]
+        return lost + [obstacle.at for obstacle in self.obstacles]
+
     def says(self, at: Steps) -> bool:
         """Tell whether the target says what is at a place, without loss."""
-        lost = [steps for steps, _, _, lossy in self._notes if lossy]
-        lost += [obstacle.at for obstacle in self.obstacles]
-        return not any(at[: len(steps)] == steps for steps in lost)
+        return not any(_is_in(at, steps) for steps in self._lost())
+
+
+def _is_in(inner: Steps, outer: Steps) -> bool:
+    return inner[: len(outer)] == outer

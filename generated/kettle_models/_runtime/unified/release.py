@@ -1,90 +1,169 @@
 """One release, as the unified models see it: its table, its classes and its parsers."""
 
 import importlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from types import ModuleType
 from typing import Any
 
-from ..base import Model
+from pydantic import ValidationError
+
+from ..base import Model, wire_names
 from ..decoding import validator
+from ..errors import ProtocolError, clip
 from ..messages import Messages
 from ..methods import ExtensionModule
-from .plans import Place
-from .rules import ConversionRules
-from .tables import Table
+from .catalogue import Catalogue, find_class, name_of
+from .history import Change, Move, name_in
+from .methods import among
+from .tables import DROP_QUIETLY, Holds, Key, Table
+
+
+@dataclass(frozen=True)
+class Form:
+    """What the tables say of one class and its bases, for one release."""
+
+    name: str
+    model: type[Model] | None
+    attributes: Mapping[str, str]
+    """The Python name of each field, by wire name."""
+    keys: Mapping[str, Key]
+    holds: Mapping[str, Holds]
+    changes: Mapping[str, Sequence[Change]]
+    moves: Sequence[Move]
 
 
 class Release:
     """A release. Its modules are imported when they are first needed."""
 
-    def __init__(self, name: str, module: str, rules: ConversionRules) -> None:
+    def __init__(self, name: str, releases: "Releases") -> None:
         self.name = name
-        self.rules = rules
-        unified_package = rules.models.__name__.rpartition(".")[0]
-        self.package = f"{unified_package.rpartition('.')[0]}.{module}"
-        self._table_module = f"{unified_package}._to_{module}"
+        self.releases, self.catalogue = releases, releases.catalogue
+        self._module = self.catalogue.modules[name]
+        self.package = f"{self.catalogue.package.rpartition('.')[0]}.{self._module}"
+        self._forms: dict[str, Form] = {}
 
     @cached_property
     def table(self) -> Table:
-        """The conversion table."""
-        table: Table = importlib.import_module(self._table_module).TABLE
+        """How the release differs from the unified classes."""
+        module = f"{self.catalogue.package}._to_{self._module}"
+        table: Table = importlib.import_module(module).TABLE
         return table
 
     @cached_property
-    def models(self) -> ModuleType:
-        """The module of the release's own classes."""
-        return importlib.import_module(f"{self.package}._models")
-
-    @cached_property
-    def methods_module(self) -> ModuleType:
-        """The module of the release's methods."""
-        return importlib.import_module(f"{self.package}._methods")
-
-    @cached_property
     def messages(self) -> Messages:
-        """The release's parsers and builders."""
-        messages: Messages = self.methods_module._MESSAGES
+        """The release's own parsers and builders."""
+        module = importlib.import_module(f"{self.package}._methods")
+        messages: Messages = module._MESSAGES
         return messages
 
+    def form(self, name: str) -> Form:
+        """Gather a class's entries, of which its own win over those of its bases."""
+        if name not in self._forms:
+            family = self.catalogue.family(name)
+            abouts = [self.catalogue.about(each) for each in family]
+            keys = [self.table.keys.get(each, {}) for each in family]
+            model = self.catalogue.model(name)
+            if model is self.catalogue.any_result:
+                keys.append(dict.fromkeys(self.table.not_in_results, DROP_QUIETLY))
+            names = wire_names(model) if model else {}
+            self._forms[name] = Form(
+                name,
+                model,
+                attributes={key: attribute for attribute, key in names.items()},
+                keys={key: rule for each in keys for key, rule in each.items()},
+                holds={
+                    k: h for n in family for k, h in self.catalogue.holds(n).items()
+                },
+                changes={k: c for each in abouts for k, c in each.changes.items()},
+                moves=abouts[-1].moves,
+            )
+        return self._forms[name]
+
+    def has(self, name: str) -> bool:
+        """Tell whether the release has a unified class."""
+        about, extension = self.catalogue.about(name), name.rpartition(".")[0]
+        if extension and extension not in self.table.extensions.values():
+            return False
+        return bool(among([self.name], about.since, about.until, about.without))
+
+    def own_class(self, name: str) -> type[Model] | None:
+        """Return the release's own class for a unified one."""
+        if not self.has(name):
+            return None
+        return find_class(self.package, self.table.names.get(name, name))
+
+    def unified_name(self, own: type[Model]) -> str | None:
+        """Return the name of the unified class for one of the release's own."""
+        for base in own.__mro__:
+            if base.__module__.startswith(f"{self.package}."):
+                name = self._unified_names.get(name_of(base), name_of(base))
+                if self.own_class(name) is base and self.catalogue.model(name):
+                    return name
+        return None
+
     @cached_property
-    def unified_classes(self) -> Mapping[type, type[Model]]:
-        """The unified class for each of the release's own."""
-        found: dict[type, type[Model]] = {}
-        for name, shape in self.table.shapes.items():
-            for own in filter(None, [shape.model, shape.whole]):
-                found[getattr(self.models, own)] = getattr(self.rules.models, name)
+    def _unified_names(self) -> Mapping[str, str]:
+        return {own: name for name, own in self.table.names.items()}
+
+    def takes(self, name: str, key: str, value: object) -> bool:
+        """Tell whether the release's own class takes a JSON value under a unified key."""
+        own = self.own_class(name)
+        key = name_in(self.name, key, self.form(name).changes.get(key, ()))
+        if own is None or key not in wire_names(own).values():
+            return False
+        try:
+            validator(own)({key: value})
+        except ValidationError as error:
+            return all(each["loc"][:1] != (key,) for each in error.errors())
+        return True
+
+    def own_extensions(self, given: Sequence[Any]) -> list[ExtensionModule]:
+        """Return the release's own module for each extension that applies to it."""
+        found = []
+        for module in given:
+            if isinstance(module, str):
+                raise TypeError(f"give the generated module of {module}, not its name")
+            extension = module.EXTENSION
+            home = self.table.extensions.get(extension.identifier)
+            if extension.revision == self.name:
+                found.append(module)
+            elif home and self.releases.is_unified(module):
+                own = importlib.import_module(f"{self.package}.extensions.{home}")
+                found.append(own)
         return found
 
-    @cached_property
-    def root(self) -> Place:
-        """The place of a whole value, from which conversion starts."""
-        return Place(self.table, self.rules)
+    def unified_extension(self, module: ExtensionModule) -> Any:
+        """Return the unified module for one of the release's own extensions."""
+        home = self.table.extensions[module.EXTENSION.identifier]
+        return importlib.import_module(f"{self.catalogue.package}.extensions.{home}")
 
-    @cached_property
-    def response(self) -> Callable[[object], Any]:
-        """The function that validates a response with a result."""
-        return validator(self.messages.result_response)
 
-    @cached_property
-    def result_class(self) -> type[Model] | None:
-        """The base of all results, if the release has messages and such a class."""
-        if not hasattr(self.methods_module, "_MESSAGES"):
-            return None
-        response = self.messages.result_response
-        response.model_rebuild()
-        carried = response.model_fields["result"].annotation
-        return carried if isinstance(carried, type(Model)) else None
+class Releases(dict[str, Release]):
+    """The releases of a package, oldest first. Asking for another raises the protocol's error."""
 
-    def is_result(self, value: Model) -> bool:
-        """Tell whether one of the release's own models is of that class."""
-        return self.result_class in type(value).__mro__
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue
+        super().__init__({name: Release(name, self) for name in catalogue.modules})
 
-    def own(self, extensions: Sequence[ExtensionModule]) -> Sequence[ExtensionModule]:
-        """Leave out the extensions that were generated against other releases."""
-        # A name is left in, for the parser to say what is wrong with it.
-        return [
-            each
-            for each in extensions
-            if isinstance(each, str) or each.EXTENSION.revision == self.name
-        ]
+    def __missing__(self, name: object) -> Release:
+        if not isinstance(name, str):
+            known = ", ".join(self)
+            raise TypeError(f"the revision must be one of {known}, not {name!r:.80}")
+        data = {"supported": list(self), "requested": name}
+        message = f"Unsupported protocol version {clip(name, 60)!r}"
+        raise ProtocolError(self.catalogue.unsupported_version, message, data)
+
+    def is_unified(self, module: Any) -> bool:
+        """Tell whether an extension's module is one of `unified.extensions`."""
+        return str(module.__name__).startswith(f"{self.catalogue.package}.")
+
+    def home_of(self, model: object) -> Release:
+        """Return the release that a model's class is from."""
+        for base in type(model).__mro__ if isinstance(model, Model) else ():
+            for release in self.values():
+                if base.__module__.startswith(f"{release.package}."):
+                    return release
+        known = f"a unified model or one of {', '.join(self)}"
+        given = f"{type(model).__module__}.{type(model).__name__}"
+        raise TypeError(f"expected {known}, not {given}")

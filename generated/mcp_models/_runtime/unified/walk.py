@@ -1,190 +1,252 @@
 """Rewrites the JSON of a unified model for one release, as that release's table says."""
 
-import contextlib
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any, cast
+import copy
+from typing import Any
 
 from pydantic import ValidationError
-from pydantic_core import to_jsonable_python
 
-from ..base import Model, wire_names
+from ..base import Model
+from ..decoding import validator
 from ..errors import Steps
-from ..internals import generated_class
-from .outcome import Journal
-from .plans import Place, Plan
-from .release import Release
-from .rules import Json
-from .tables import Shape
-
-_NO_VALUE = object()
-
-
-def _refuse_python_name(
-    fill: Mapping[str, object], key: str, model: type[Model]
-) -> None:
-    """Refuse a value that was meant for a key, and that a default would silently replace."""
-    for name, wire_name in wire_names(model).items():
-        if wire_name == key != name and name in fill:
-            raise TypeError(f"fill= takes wire names: write {key!r}, not {name!r}")
+from ..settings import META_KEY
+from . import translation
+from .base import UnifiedModel
+from .catalogue import name_of
+from .dumping import json_of
+from .outcome import ConversionError, Journal
+from .release import Form, Release
+from .screening import is_plain, narrowed
+from .tables import SAME, Holds, Json, Key
 
 
 class Walk:
     """One conversion.
 
     It goes through a model and its JSON side by side. The model tells the class of each
-    object, and the JSON is changed in place.
+    object, and the JSON is changed in place. Where no model is at hand, `held` is None.
     """
 
-    __slots__ = ("_fill", "_release", "journal")
+    def __init__(
+        self, release: Release, journal: Journal, *, tags: bool = True
+    ) -> None:
+        self._release, self._journal, self._tags = release, journal, tags
+        self._catalogue = release.catalogue
 
-    def __init__(self, release: Release, fill: Mapping[str, object]) -> None:
-        self.journal = Journal(release.name)
-        self._release, self._fill = release, fill
+    def object(
+        self, held: Model | None, data: Json, name: str, at: Steps, place: Key = SAME
+    ) -> None:
+        """Convert an object of a class. `place` is the entry of the key that holds it."""
+        met = [name]
+        while not place.as_map and not self._has(name, place):
+            if stand_in := place.stand_ins.get(name):
+                self._journal.doubt(at)
+                self._keys(held, data, self._release.form(name), at, stand_in)
+                return
+            held = self._substitute(held, data, met, at)
+            if held is None:
+                return
+            name = met[-1]
+        form = self._release.form(name)
+        self._keys(held, data, form, at, name, demands=not place.as_map)
 
-    def root(self, model: Model, data: Json) -> Shape | None:
-        """Convert a whole value, and return its shape if the target has one for it."""
-        place = self._release.root
-        plan = place.plans.get(type(model)) or self._plan(model, data, place, ())
-        if plan is None:
+    def _has(self, name: str, place: Key) -> bool:
+        return self._release.has(name) and name not in place.stand_ins
+
+    def _substitute(
+        self, held: Model | None, data: Json, met: list[str], at: Steps
+    ) -> Model | None:
+        """Replace an object that the target lacks, and add the new class to those `met`."""
+        name, target = met[-1], self._release.name
+        about, lack = self._catalogue.about(name), f"{target} has no {name}"
+        lack += " here" if self._release.has(name) else ""
+        held = held or self._guess(data, [name])
+        try:
+            made = about.instead(held) if about.instead and held else None
+            replacement = json_of(made)
+        except ConversionError as error:
+            self._journal.refuse(at, error.reason, error.__cause__)
             return None
-        self._object(model, data, plan, ())
-        return plan.shape
+        if made is None:
+            why = about.question or "there is no rewrite for it"
+            self._journal.refuse(at, f"{lack}, and {why}")
+            return None
+        if not isinstance(made, UnifiedModel) or name_of(type(made)) in met:
+            reason = f"{lack}, and {about.instead} returned a {type(made).__name__}"
+            self._journal.refuse(at, f"{reason}, not another unified model")
+            return None
+        met.append(name_of(type(made)))
+        data.clear()
+        data.update(replacement)
+        reason = f"{lack}, so it gets a {met[-1]}"
+        self._journal.note(at, "rewritten", reason, lossy=not about.is_lossless)
+        self._journal.doubt(at, f"{about.instead} made it")
+        return made
 
-    def _value(self, held: Any, data: Any, place: Place, at: Steps) -> object:
-        """Convert and return any JSON. `held` is what the model has at this place."""
-        plan = place.plans.get(type(held))
-        if plan is None:
-            if type(held) is list and type(data) is list:
-                return self._list(held, data, place, at)
-            if type(data) is not dict:
-                return data
-            if type(held) is dict:
-                return self._map(held, data, place, at)
-            if isinstance(held, Model) and not place.slot.anything:
-                plan = self._plan(held, data, place, at)
-            if plan is None:
-                return data
-        if plan.is_always_needed or not plan.watched.isdisjoint(data):
-            self._object(held, data, plan, at)
-        return data
+    def _guess(self, data: Json, names: Any) -> Model | None:
+        """Make a model of plain JSON, by the class that leaves the fewest keys unknown."""
+        made: list[Model] = []
+        for model in filter(None, map(self._catalogue.model, names)):
+            try:
+                made.append(validator(model)(data))
+            except ValidationError:
+                continue
+        return min(made, key=lambda each: len(each.model_extra or ()), default=None)
 
-    def _map(self, held: Json, data: Json, place: Place, at: Steps) -> Json:
-        if place.values is not None:
-            for key, value in data.items():
-                data[key] = self._value(held.get(key), value, place.values, (*at, key))
-        return data
-
-    def _list(
-        self, held: list[Any], data: list[Any], place: Place, at: Steps
-    ) -> object:
-        inner = place.items
-        if inner is not None:
-            for index, item in enumerate(held):
-                data[index] = self._value(item, data[index], inner, (*at, index))
-        elif not place.slot.takes(data):
-            reason = f"{self.journal.target} takes no list here"
-            if self._release.rules.unwraps(data, place.slot):
-                self.journal.note(
-                    at, "rewritten", f"{reason}, only its item", lossy=False
-                )
-                return self._value(held[0], data[0], place, (*at, 0))
-            self.journal.refuse(at, reason)
-        return data
-
-    def _plan(self, held: Model, data: Json, place: Place, at: Steps) -> Plan | None:
-        """Find how to write an object at a place. It may have to become another class."""
-        plan = place.plan(type(held))
-        if plan is not None:
-            return plan
-        model, release = generated_class(type(held)), self._release
-        other = release.rules.replace(model, data, at, self.journal)
-        plan = place.plan(other) if other else None
-        if plan is None:
-            where = " here" if model.__name__ in release.table.shapes else ""
-            reason = f"{release.name} has no {model.__name__}{where}"
-            self.journal.refuse(at, f"{reason}, and there is no rewrite for it")
-        return plan
-
-    def _object(self, held: object, data: Json, plan: Plan, at: Steps) -> None:
-        for rewrite in plan.rewrites:
-            rewrite(data, plan.shape, at, self.journal)
-        if not plan.dropped.isdisjoint(data):
-            self._drop_keys(data, plan, at)
-        for key in plan.never_null:
-            if key in data and data[key] is None:
-                self._drop_null(data, key, at)
-        for key, attribute, place in plan.inner:
+    def _keys(
+        self,
+        held: Model | None,
+        data: Json,
+        own: Form,
+        at: Steps,
+        written_as: str,
+        demands: bool = True,
+    ) -> None:
+        journal, release = self._journal, self._release
+        form = release.form(written_as)
+        if len(at) < 2:
+            journal.classes[at] = written_as
+        if held is not None and held.model_extra:
+            self._drop_strays(held, data, own, at)
+        if written_as in release.table.other_indexes:
+            journal.doubt(at)
+        for key in (
+            own.attributes.keys() - form.attributes.keys() if own is not form else ()
+        ):
             if key in data:
-                value, part = data[key], getattr(held, attribute, None)
-                had_keys = bool(value)
-                data[key] = value = self._value(part, value, place, (*at, key))
-                if had_keys and not value:
-                    self._drop_emptied(data, key, plan.shape, at)
-        for key in plan.may_lack:
-            if key not in data:
-                self._fill_in(data, key, plan, (*at, key))
+                self._leave_out(data, key, Key(absent="lossy"), at)
+        if form.moves:
+            translation.write_moves(data, form, at, journal)
+        offered = self._fill_in(data, form, at, held is not None) if demands else []
+        finished: set[str] = set()
+        if form.changes:
+            finished = translation.write_values(data, form, release, at, journal)
+        for key, rule in form.keys.items():
+            if key in data and rule.rewrite is not None:
+                rule.rewrite(data, key, at, journal)
+            if key in data:
+                self._key(data, key, rule, at)
+        for key, holds in form.holds.items():
+            if holds.classes and key in data and key not in finished:
+                part = vars(held).get(own.attributes.get(key, "")) if held else None
+                had_keys, rule = bool(data[key]), form.keys.get(key, SAME)
+                self._value(part, data[key], holds, rule, (*at, key))
+                if key == META_KEY and data[key] == {} and not rule.required:
+                    self._drop_emptied(data, at, had_keys, key in offered)
+        if form.changes:
+            translation.write_names(data, form, release)
 
-    def _drop_keys(self, data: Json, plan: Plan, at: Steps) -> None:
-        bookkeeping = self._release.rules.BOOKKEEPING
-        for key in sorted(plan.dropped.intersection(data)):
-            says_nothing = data.pop(key) is None or key in plan.shape.implied
-            lossy = not says_nothing and key not in bookkeeping
-            reason = f"{self.journal.target} has no {key!r} here"
-            self.journal.note((*at, key), "dropped", reason, lossy)
-
-    def _drop_emptied(self, data: Json, key: str, shape: Shape, at: Steps) -> None:
-        if key in self._release.rules.EMPTY_IS_ABSENT and key not in shape.required:
-            del data[key]
-            self.journal.note(
-                (*at, key), "dropped", "nothing is left in it", lossy=False
-            )
-
-    def _drop_null(self, data: Json, key: str, at: Steps) -> None:
-        """Drop a null that the target's model would silently read as absent."""
-        del data[key]
-        reason = f"{self.journal.target} takes no null here"
-        self.journal.note((*at, key), "dropped", reason, lossy=False)
-
-    def _fill_in(self, data: Json, key: str, plan: Plan, at: Steps) -> None:
-        """Add a key that the target requires."""
-        value, reason = self._filling(key, plan)
-        if value is _NO_VALUE:
-            required = f"{self.journal.target} requires {key!r}"
-            self.journal.refuse(at, f"{required}; set it, or give it in fill=")
+    def _value(self, held: Any, data: Any, holds: Holds, rule: Key, at: Steps) -> None:
+        """Convert the objects in the value of a key, or in a part of that value."""
+        if type(data) is list:
+            items = held if type(held) is list else []
+            for index, item in enumerate(data):
+                part = items[index] if index < len(items) else None
+                self._value(part, item, holds, rule, (*at, index))
+        elif type(data) is not dict:
             return
-        self.journal.note(at, "filled", reason, lossy=False)
-        if isinstance(value, (dict, list, Model)):
-            value = self._converted_filling(value, plan, key, at)
-        data[key] = value
+        elif isinstance(held, UnifiedModel):
+            self.object(held, data, name_of(type(held)), at, rule)
+        elif holds.layout == "map" or (holds.layout == "mixed" and type(held) is dict):
+            inner = Holds("one", holds.classes) if holds.layout == "map" else holds
+            for key, item in data.items():
+                part = held.get(key) if type(held) is dict else None
+                self._value(part, item, inner, rule, (*at, key))
+        elif len(holds.classes) == 1 and holds.layout != "mixed":
+            self.object(None, data, holds.classes[0], at, rule)
+        elif guessed := self._guess(data, holds.classes):
+            self.object(guessed, data, name_of(type(guessed)), at, rule)
 
-    def _filling(self, key: str, plan: Plan) -> tuple[object, str]:
-        """Return the value for a missing key, and a reason that says where it is from."""
-        rules = self._release.rules
-        if key in plan.shape.constants:
-            return plan.shape.constants[key], "it is required, and has only one value"
-        if key in self._fill and key not in rules.FIXED:
-            return self._fill[key], "it is required, and fill= gave it"
-        if self._fill:
-            _refuse_python_name(self._fill, key, plan.model)
-        if key in rules.DEFAULTS:
-            default = rules.default(plan.model, key, self._release.name)
-            return default, "it is required, and has a default"
-        if key == "params" and plan.shape.keys[key].takes({}):
-            return {}, "they are required, and may start empty"
-        return _NO_VALUE, ""
+    def _drop_strays(self, held: Model, data: Json, form: Form, at: Steps) -> None:
+        """Drop what a peer sent under a key that its release lacks, if it fits no release."""
+        for key in form.attributes.keys() & (held.model_extra or {}).keys():
+            if vars(held).get(form.attributes[key]) is None and key in data:
+                del data[key]
+                reason = "the key meant nothing where it came from, and fits no release"
+                self._journal.note((*at, key), "dropped", reason)
 
-    def _converted_filling(
-        self, value: object, plan: Plan, key: str, at: Steps
-    ) -> object:
-        """Copy an object or a list that is filled in, and convert an object as well."""
-        data, classes = to_jsonable_python(value), plan.shape.keys[key].models
-        if isinstance(data, dict) and len(classes) == 1:
-            model, held = getattr(self._release.rules.models, classes[0]), None
-            # The target's own model will say what is wrong with a bad value.
-            with contextlib.suppress(ValidationError):
-                held = model.model_validate(data) if data else None
-            if (inner := self._release.root.plan(model)) is not None:
-                inner = replace(inner, may_lack=inner.shape.required)
-                self._object(held, cast(Json, data), inner, at)
-        return cast(object, data)
+    def _key(self, data: Json, key: str, rule: Key, at: Steps) -> None:
+        value, journal = data[key], self._journal
+        if rule.absent:
+            self._leave_out(data, key, rule, at)
+        elif rule.no_null and value is None:
+            # The target's model would silently read it as absent.
+            del data[key]
+            journal.note((*at, key), "dropped", f"{journal.target} takes no null here")
+        elif rule.doubtful and _mentions(value, rule.doubtful):
+            journal.refuse((*at, key), str(rule.question))
+        elif rule.only is not None or rule.equals is not None:
+            if not is_plain(narrowed(rule), value):
+                journal.doubt((*at, key), rule.question)
+
+    def _leave_out(self, data: Json, key: str, rule: Key, at: Steps) -> None:
+        value, reason = data.pop(key), f"{self._journal.target} has no {key!r} here"
+        says_nothing = value is None or _is_same(value, rule.implied)
+        if rule.absent == "refused" and not says_nothing:
+            why = rule.question or "leaving it out would change the meaning"
+            self._journal.refuse((*at, key), f"{reason}, and {why}")
+        else:
+            lossy = rule.absent == "lossy" and not says_nothing
+            self._journal.note((*at, key), "dropped", reason, lossy)
+
+    def _drop_emptied(
+        self, data: Json, at: Steps, had_keys: bool, was_offered: bool
+    ) -> None:
+        if had_keys:
+            self._journal.note((*at, META_KEY), "dropped", "nothing is left in it")
+        if had_keys or was_offered:
+            del data[META_KEY]
+
+    def _fill_in(
+        self, data: Json, form: Form, at: Steps, is_checked: bool
+    ) -> list[str]:
+        """Add the keys that the target requires or `fill` offers. Returns those only begun."""
+        journal, begun = self._journal, []
+        for key, rule in form.keys.items():
+            is_wanted = rule.required or (rule.offered and bool(journal.fill))
+            if not is_wanted or translation.given_name(data, key, form):
+                continue
+            if not self._tags and key == self._release.table.result_tag:
+                continue
+            given = translation.given_name(journal.fill, key, form)
+            if rule.equals is not None:
+                data[key], reason = (
+                    rule.equals,
+                    "it is required, and has only one value",
+                )
+            elif given is not None:
+                data[given], reason = json_of(journal.fill[given]), "fill= gave it"
+                journal.doubt((*at, key))
+            elif rule.fill is not None:
+                data[rule.fill_as or key] = copy.deepcopy(rule.fill)
+                reason = "it is required, and has a default"
+            else:
+                if key == META_KEY and not rule.required:
+                    data[key] = {}
+                    begun.append(key)
+                elif rule.required:
+                    self._miss(key, rule, (*at, key), is_checked)
+                continue
+            journal.note((*at, key), "filled", reason)
+        return begun
+
+    def _miss(self, key: str, rule: Key, at: Steps, is_checked: bool) -> None:
+        advice = "set it, or give it in fill="
+        advice += f"; {rule.question}" if rule.question else ""
+        if is_checked:
+            self._journal.refuse(
+                at, f"{self._journal.target} requires {key!r}; {advice}"
+            )
+        else:
+            # An override may have made the class a plain object, which requires nothing.
+            self._journal.doubt(at, advice)
+
+
+def _is_same(value: object, other: object) -> bool:
+    return value == other and isinstance(value, bool) == isinstance(other, bool)
+
+
+def _mentions(value: Any, values: Any) -> bool:
+    if isinstance(value, (list, dict)):
+        items = value.values() if isinstance(value, dict) else value
+        return any(_mentions(item, values) for item in items)
+    return any(_is_same(value, each) for each in values)

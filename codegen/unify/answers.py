@@ -1,0 +1,245 @@
+"""Holds the answers against the cases of all neighbouring releases, and keeps what stays open."""
+
+import itertools
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from codegen.errors import InputError, Problem
+from codegen.model.spelling import spell as spell_type
+from codegen.model.types import Literal
+from codegen.model.values import accepts
+from codegen.protocol.conversions import Answer, Verdict
+from codegen.protocol.lifecycle import Subject
+from codegen.runtime.unified.history import Change, Move
+from codegen.unify.cases import Case, Kind, Neighbours, keys_with
+from codegen.unify.paths import Paths
+from codegen.unify.releases import Release
+from codegen.unify.respelling import History, check_kinds, disagreement, functions, values_of
+
+_ANSWERED_BY = {
+    Kind.REQUIRED: Verdict.FILL,
+    Kind.DROPPABLE: Verdict.DROP,
+    Kind.RETYPED: Verdict.REFIT,
+    Kind.ARM: Verdict.INSTEAD,
+}
+"""For each question about one thing, the answer that is not `refuse`."""
+_MATCHES_NOTHING = {
+    Verdict.SAME: "no release has {0} where the next one has {1} in its place",
+    Verdict.SAME_VALUES: "no release has the first of these values in {0}, and the next the second",
+    Verdict.FILL: "no release requires {0}",
+    Verdict.REFIT: "no release changes the type of {0}",
+    Verdict.DROP: "{0} is no optional key that some release lacks",
+    Verdict.INSTEAD: "{0} is no type that some release lacks",
+    Verdict.REFUSE: "no release differs from the next in {0}",
+}
+
+_Identity = tuple[Subject, Literal | None]
+
+
+@dataclass(slots=True)
+class Decisions:
+    """What the answers say. Keys go by their newest names."""
+
+    fills: dict[Subject, Answer] = field(default_factory=dict)
+    refused: set[Subject] = field(default_factory=set)
+    """The keys that may not be left out for a release which lacks them."""
+    instead: dict[str, str] = field(default_factory=dict)
+    """The function that replaces a class."""
+    moves: dict[str, list[Move]] = field(default_factory=dict)
+    open: list[Case] = field(default_factory=list)
+
+
+class _Judge:
+    def __init__(
+        self, releases: Sequence[Release], history: History, answers: Sequence[Answer]
+    ) -> None:
+        self.decisions = Decisions()
+        self._releases, self._history, self._paths = releases, history, Paths(releases)
+        self._answers, self._problems = answers, list(history.problems)
+        self._used = set(history.applied)
+        self._moved: set[tuple[str, Subject]] = set()
+        """Each key that moved, and each object on its way, with the release that moved it."""
+        self._about: dict[Subject, list[Answer]] = {}
+        self._unrelated: dict[_Identity, set[Answer]] = {}
+        for answer in answers:
+            if answer.verdict is Verdict.UNRELATED:
+                for name in answer.names:
+                    for each in self._things(name, answer):
+                        self._unrelated.setdefault(each, set()).add(answer)
+            elif answer.verdict not in (Verdict.SAME, Verdict.SAME_VALUES):
+                for subject in self._subjects(answer.names[0]):
+                    self._about.setdefault(subject, []).append(answer)
+
+    def _subjects(self, path: str) -> list[Subject]:
+        return [*self._paths.keys_anywhere(path), *map(Subject, self._paths.types(path))]
+
+    def _things(self, name: str, answer: Answer) -> list[_Identity]:
+        """Find the keys, methods and literal values that `unrelated` means by a name."""
+        found: list[_Identity] = [(each, None) for each in self._paths.keys_anywhere(name)]
+        if any(name in release.methods for release in self._releases):
+            found.append((Subject(name), None))
+        for release in self._releases if not found and answer.span else ():
+            for holder, value in values_of(release):
+                owner = name.removesuffix(f".{value.value}")
+                if name == str(value.value) or (owner != name and holder in self._subjects(owner)):
+                    found.append((holder, value))
+        renames = [each for each in self._history.applied if name in each.names]
+        if answer.span and not found and not renames:
+            self._complain(answer, f"no release has {name}{self._paths.hint(name)}")
+        for other in renames if answer.span else ():
+            if other.verdict is Verdict.SAME and set(other.names) <= set(answer.names):
+                self._problems.append(disagreement(answer, other, name))
+        return found
+
+    def _complain(self, answer: Answer, message: str) -> None:
+        self._problems.append(Problem(message, answer.span))
+
+    def cross(self, neighbours: Neighbours) -> list[Case]:
+        """Decide what lies between two releases, and return the questions about single things."""
+        for answer in self._answers:
+            if answer.verdict is Verdict.SAME and answer not in self._history.applied:
+                self._move(answer, neighbours)
+        new = neighbours.new.name
+        cases = [
+            case
+            for case in neighbours.cases()
+            if not any((new, thing.subject) in self._moved for thing in case.things)
+        ]
+        pairs = [case for case in cases if len(case.things) == 2 and not self._is_unrelated(case)]
+        self.decisions.open += pairs
+        # Whether a key may be dropped, filled or refitted depends on whether it has a successor.
+        waiting = {thing.subject for case in pairs for thing in case.things}
+        for case in (each for each in pairs if each.kind is Kind.VALUES):
+            waiting.update(keys_with(case.things[0]))
+        return [c for c in cases if len(c.things) == 1 and c.things[0].subject not in waiting]
+
+    def _is_unrelated(self, case: Case) -> bool:
+        went, came = (self._unrelated.get(thing.identity, set()) for thing in case.things)
+        return not went.isdisjoint(came)
+
+    def _move(self, answer: Answer, neighbours: Neighbours) -> None:
+        old, new = neighbours.old, neighbours.new
+        went, came = self._paths.keys(answer.names[0], old), self._paths.keys(answer.names[1], new)
+        for name in new.schema.declarations if went and came else ():
+            for source, before, goal, after in neighbours.shifts(name):
+                if before in went and after in came:
+                    self._used.add(answer)
+                    self._problems += check_kinds(answer, old, before, new, after)
+                    move = Move(new.name, source, goal, *functions(answer))
+                    self.decisions.moves.setdefault(name, []).append(move)
+                    on_the_way = before, after, Subject(name, source[0]), Subject(name, goal[0])
+                    self._moved |= {(new.name, each) for each in on_the_way}
+
+    def _said(self, subject: Subject, *verdicts: Verdict) -> list[Answer]:
+        """Return the answers about a subject. A user's win over MCP's own."""
+        found = [each for each in self._about.get(subject, ()) if each.verdict in verdicts]
+        return list(dict.fromkeys([each for each in found if each.span] or found))
+
+    def _one(self, subject: Subject, *verdicts: Verdict) -> Answer | None:
+        found = self._said(subject, *verdicts)
+        for first, other in itertools.combinations(found, 2):
+            if other.names == first.names:
+                self._problems.append(disagreement(other, first, other.names[0]))
+        # Of entries for a base and for its heir, the heir's is about fewer classes.
+        self._used.update(found)
+        return min(found, key=lambda each: len(self._subjects(each.names[0])), default=None)
+
+    def decide(self, cases: Sequence[Case]) -> None:
+        """Answer the questions about single things."""
+        kinds: dict[Subject, set[Kind]] = {}
+        for case in cases:
+            kinds.setdefault(case.things[0].subject, set()).add(case.kind)
+        for case in cases:
+            subject, wanted = case.things[0].subject, _ANSWERED_BY[case.kind]
+            # `refuse` may be meant for another question about the same key.
+            unanswered = [k for k in kinds[subject] if not self._said(subject, _ANSWERED_BY[k])]
+            is_contested = not unanswered or case.kind in unanswered
+            answer = self._one(subject, wanted, *([Verdict.REFUSE] if is_contested else []))
+            if answer is None:
+                self.decisions.open.append(case)
+            elif answer.verdict is Verdict.REFUSE and case.kind is Kind.DROPPABLE:
+                self.decisions.refused.add(subject)
+            elif answer.verdict is Verdict.REFIT:
+                up, down = functions(answer)
+                changes = self._history.changes.setdefault(subject, [])
+                changes.append(Change(case.new.name, up=up, down=down, misfits_of=case.old.name))
+                changes.sort(key=lambda each: each.since)
+        for subject in self._about:
+            self._apply(subject, kinds.get(subject, set()))
+
+    def _apply(self, subject: Subject, asked: set[Kind]) -> None:
+        """Apply the answers that hold whether or not anybody was asked."""
+        having = [each for each in self._releases if subject.name in each.schema.declarations]
+        if subject.field is None:
+            is_lacking = Kind.ARM in asked or len(having) < len(self._releases)
+            answer = self._one(subject, Verdict.INSTEAD, Verdict.REFUSE) if is_lacking else None
+            if answer and answer.instead:
+                self.decisions.instead[subject.name] = answer.instead
+            return
+        members = [each.schema.members(subject.name).get(subject.field) for each in having]
+        if any(member and member.required for member in members):
+            said = self._said(subject, Verdict.FILL, Verdict.REFUSE)
+            if any(each.verdict is Verdict.FILL for each in said):
+                if answer := self._one(subject, Verdict.FILL):
+                    self.decisions.fills[subject] = answer
+                    self._check_fill(subject, answer)
+        elif None in members and Kind.DROPPABLE not in asked:
+            # If the key's type has changed too, `refuse` is the answer to that question.
+            answer = self._one(subject, Verdict.DROP, *([] if asked else [Verdict.REFUSE]))
+            if answer and answer.verdict is Verdict.REFUSE:
+                self.decisions.refused.add(subject)
+
+    def _check_fill(self, subject: Subject, answer: Answer) -> None:
+        renamed = [each for each in self._history.changes.get(subject, ()) if each.values]
+        for release in self._releases if answer.span and not renamed else ():
+            member = release.schema.members(subject.name).get(str(subject.field))
+            if member and member.required and subject in self._paths.keys(answer.names[0], release):
+                if not accepts(release.schema, member.type, answer.fill) and answer.fill != {}:
+                    wanted = f"{spell_type(release.schema, member.type)} in {release.name}"
+                    given = json.dumps(answer.fill)
+                    self._complain(
+                        answer, f"{given} does not fit {answer.names[0]}: it is {wanted}"
+                    )
+
+    def problems(self, *, is_whole: bool) -> Iterator[Problem]:
+        """Yield what is wrong with the answers. In a part of a package, one may match nothing."""
+        waiting = {thing.subject for case in self.decisions.open for thing in case.things}
+        yield from (each for each in self._problems if is_whole or "no release" not in each.message)
+        for answer in self._answers if is_whole else ():
+            if answer.span and answer not in self._used and answer.verdict in _MATCHES_NOTHING:
+                is_same = answer.verdict in (Verdict.SAME, Verdict.SAME_VALUES)
+                if is_same or waiting.isdisjoint(self._subjects(answer.names[0])):
+                    yield Problem(self._matches_nothing(answer), answer.span)
+
+    def _matches_nothing(self, answer: Answer) -> str:
+        methods = {name for each in self._releases for name in each.api.methods}
+        for name in answer.names:
+            if not self._subjects(name) and name not in methods:
+                return f"this entry matches nothing: no release has {name}{self._paths.hint(name)}"
+        return (
+            f"this entry matches nothing: {_MATCHES_NOTHING[answer.verdict].format(*answer.names)}"
+        )
+
+
+def decide(
+    releases: Sequence[Release],
+    history: History,
+    answers: Sequence[Answer],
+    rewritten: Mapping[str, Collection[Subject]],
+    *,
+    is_whole: bool,
+) -> Decisions:
+    """Apply the answers to releases in the newest spelling. Raises `InputError` for a wrong one.
+
+    `rewritten` has, for each release, the keys for whose other types MCP has a function.
+    """
+    judge, cases = _Judge(releases, history, answers), []
+    for old, new in itertools.pairwise(releases):
+        for case in judge.cross(Neighbours(old, new, history)):
+            if case.kind is not Kind.RETYPED or case.things[0].subject not in rewritten[old.name]:
+                cases.append(case)
+    judge.decide(cases)
+    if problems := list(judge.problems(is_whole=is_whole)):
+        raise InputError(*problems)
+    return judge.decisions

@@ -1,0 +1,221 @@
+"""Finds what the schemas of two neighbouring releases leave open about converting between them."""
+
+import enum
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from codegen.model.schema import Field, Schema
+from codegen.model.types import Literal, Ref, Type
+from codegen.model.values import tags
+from codegen.protocol.lifecycle import Subject
+from codegen.protocol.methods import params_arms
+from codegen.unify.fitting import Version, classes_at, covers, takes_any_object
+from codegen.unify.releases import Release, module_of
+from codegen.unify.respelling import History, values_of
+
+ENVELOPE_KEYS = ("jsonrpc", "id")
+_DEEPEST_MOVE = 3
+
+Route = tuple[str, ...]
+
+
+class Kind(enum.Enum):
+    """What a case asks."""
+
+    KEYS = "Are they one thing?"
+    VALUES = "Are these values one thing?"
+    METHODS = "Are these methods one thing?"
+    REQUIRED = "What if a handler leaves it out?"
+    DROPPABLE = "May the request go without it?"
+    RETYPED = "What becomes of a value that does not fit?"
+    ARM = "What does a peer get that lacks it?"
+
+
+@dataclass(frozen=True, slots=True)
+class Thing:
+    """A key, a literal in an alias or a key, a class or a method, in a release that has it."""
+
+    release: Release
+    subject: Subject
+    value: Literal | None = None
+
+    @property
+    def identity(self) -> tuple[Subject, Literal | None]:
+        """What it is, in whichever release."""
+        return self.subject, self.value
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A question about one thing, or about one that went and one that came."""
+
+    kind: Kind
+    old: Release
+    new: Release
+    things: tuple[Thing, ...]
+
+
+def keys_with(thing: Thing) -> list[Subject]:
+    """Return the keys that can have a literal value."""
+    return values_of(thing.release)[thing.subject, thing.value] if thing.value else []
+
+
+def only_value(schema: Schema, member: Field) -> Literal | None:
+    """Return the value of a key that can have no other."""
+    match schema.arms(member.type):
+        case [Literal() as value]:
+            return value
+    return None
+
+
+def starts_empty(schema: Schema, member: Field) -> bool:
+    """Tell whether a key is a message's params, which may be filled in from `{}` upward."""
+    shapes = [schema.shape(arm) for arm in schema.arms(member.type)]
+    return member.name == "params" and len(shapes) == 1 and shapes[0] is not None
+
+
+def message_classes(release: Release) -> set[str]:
+    """Return the classes of a release's messages and envelopes, and their bases."""
+    names = [name for method in release.all_methods() for name in method.messages]
+    names += release.roles.values()
+    return {each for name in names for each in (name, *release.schema.ancestors(name))}
+
+
+def stand_in(name: str, having: Schema, lacking: Schema, others: Sequence[str]) -> str | None:
+    """Find the class among others that reads the JSON of a class which a release lacks there.
+
+    It has the same tags, and every key that the class requires.
+    """
+    shape = having.members(name)
+    own_tags = tags(having, shape)
+    keys = {field.name for field in shape.fields}
+    required = {field.name for field in shape.fields if field.required}
+    ranks = {}
+    for model in others:
+        other = lacking.members(model)
+        other_tags = tags(lacking, other)
+        shared = keys & {field.name for field in other.fields}
+        tags_agree = all(own_tags[k] & other_tags[k] for k in own_tags.keys() & other_tags)
+        if tags_agree and shared and required <= shared | {"_meta"}:
+            unmet = [f for f in other.fields if f.required and f.name not in required]
+            ranks[model] = (len(unmet), -len(shared))
+    return min(ranks, key=lambda model: ranks[model], default=None)
+
+
+def routes(schema: Schema, name: str, before: Route = ()) -> Iterator[tuple[Route, Subject]]:
+    """Yield each key of a class, and of the single objects in it, with the way that leads there."""
+    for member in schema.members(name).fields:
+        route = (*before, member.name)
+        yield route, Subject(name, member.name)
+        match schema.arms(member.type):
+            case [Ref(inner)] if len(route) < _DEEPEST_MOVE:
+                yield from routes(schema, inner, route)
+
+
+class Neighbours:
+    """Two releases that follow one another, both in the newest spelling."""
+
+    def __init__(self, old: Release, new: Release, history: History) -> None:
+        self.old, self.new, self._history = old, new, history
+        declared = (name for name in new.schema.declarations if not module_of(name))
+        self._shared = [n for n in declared if old.schema.object(n) and new.schema.object(n)]
+        self._messages = message_classes(old) | message_classes(new)
+        self._params = {
+            arm.name
+            for release in (old, new)
+            for method in release.methods.values()
+            for message in (method.messages if method.kind == "request" else ())
+            for arm in params_arms(release.schema, message)
+            if isinstance(arm, Ref)
+        }
+
+    def cases(self) -> Iterator[Case]:
+        """Yield every question, whether or not it has an answer."""
+        for name in self._shared:
+            yield from self._pairs(name)
+            for key in dict.fromkeys([*self._keys(self.old, name), *self._keys(self.new, name)]):
+                yield from self._of_key(Subject(name, key))
+        yield from self._values()
+        yield from self._methods()
+
+    def _case(self, kind: Kind, *things: Thing) -> Case:
+        return Case(kind, self.old, self.new, things)
+
+    def _keys(self, release: Release, name: str) -> list[str]:
+        keys = (member.name for member in release.schema.members(name).fields)
+        return [key for key in keys if key not in ENVELOPE_KEYS or name not in self._messages]
+
+    def shifts(self, name: str) -> Iterator[tuple[Route, Subject, Route, Subject]]:
+        """Pair each key that went from a class, or from an object in it, with each that came."""
+        before, after = dict(routes(self.old.schema, name)), dict(routes(self.new.schema, name))
+        ignored = ENVELOPE_KEYS if name in self._messages else ()
+        went = [route for route in before if route not in after and route[0] not in ignored]
+        came = [route for route in after if route not in before and route[0] not in ignored]
+        for source, goal in itertools.product(went, came):
+            if source[0] != goal[0]:
+                yield source, before[source], goal, after[goal]
+
+    def _pairs(self, name: str) -> Iterator[Case]:
+        for source, went, goal, came in self.shifts(name):
+            is_in_place = len(source) == len(goal) == 1
+            has_moved = source[-1] == goal[-1] and self._is_news(went, came)
+            if is_in_place or has_moved:
+                yield self._case(Kind.KEYS, Thing(self.old, went), Thing(self.new, came))
+
+    def _is_news(self, went: Subject, came: Subject) -> bool:
+        """A type that both releases have may happen to use a key of the same name."""
+        is_gone = self.new.schema.members(went.name).get(str(went.field)) is None
+        return is_gone and self.old.schema.members(came.name).get(str(came.field)) is None
+
+    def _of_key(self, key: Subject) -> Iterator[Case]:
+        before = self.old.schema.members(key.name).get(str(key.field))
+        after = self.new.schema.members(key.name).get(str(key.field))
+        for release, member, other in ((self.old, before, after), (self.new, after, before)):
+            if member is None:
+                continue
+            if member.required and not (other and other.required):
+                if not only_value(release.schema, member):
+                    if not starts_empty(release.schema, member):
+                        yield self._case(Kind.REQUIRED, Thing(release, key))
+            elif other is None and key.name in self._params:
+                if not only_value(release.schema, member):
+                    yield self._case(Kind.DROPPABLE, Thing(release, key))
+        renames = [c for c in self._history.changes.get(key, ()) if c.since == self.new.name]
+        if before and after and not any(change.up for change in renames):
+            earlier, later = (
+                Version(self.old.schema, before.type),
+                Version(self.new.schema, after.type),
+            )
+            if not covers(earlier, later) or not covers(later, earlier):
+                yield self._case(Kind.RETYPED, Thing(self.new, key))
+            yield from self._arms(before.type, after.type)
+
+    def _arms(self, before: Type, after: Type) -> Iterator[Case]:
+        sides = (self.old, before), (self.new, after)
+        for (having, own), (lacking, other) in (sides, sides[::-1]):
+            others = classes_at(lacking.schema, other)
+            if not others or takes_any_object(lacking.schema, other):
+                continue
+            for name in classes_at(having.schema, own):
+                if name not in others and not stand_in(name, having.schema, lacking.schema, others):
+                    yield self._case(Kind.ARM, Thing(having, Subject(name)))
+
+    def _values(self) -> Iterator[Case]:
+        earlier, later = values_of(self.old), values_of(self.new)
+        came = [each for each in later if each not in earlier]
+        for holder, old in (each for each in earlier if each not in later):
+            for new in (value for other, value in came if other == holder):
+                if not module_of(holder.name):
+                    things = Thing(self.old, holder, old), Thing(self.new, holder, new)
+                    yield self._case(Kind.VALUES, *things)
+
+    def _methods(self) -> Iterator[Case]:
+        earlier, later = self.old.methods, self.new.methods
+        for went, came in itertools.product(earlier, later):
+            if went == came and earlier[went].results and later[came].results:
+                yield from self._arms(earlier[went].result, later[came].result)
+            elif went not in later and came not in earlier:
+                if earlier[went].kind == later[came].kind:
+                    things = Thing(self.old, Subject(went)), Thing(self.new, Subject(came))
+                    yield self._case(Kind.METHODS, *things)

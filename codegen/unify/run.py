@@ -1,0 +1,85 @@
+"""The steps from dated schemas and answers to the merged schema and what conversion needs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from codegen.model.schema import Schema
+from codegen.protocol import conventions, conversions
+from codegen.protocol.conversions import Answer, Verdict
+from codegen.protocol.lifecycle import Subject
+from codegen.unify import answers as answering
+from codegen.unify import overrides
+from codegen.unify.answers import Decisions
+from codegen.unify.merge import Merged, merge
+from codegen.unify.paths import Paths
+from codegen.unify.releases import Release, Source, merged_names, releases
+from codegen.unify.respelling import History, respell
+
+
+@dataclass(frozen=True, slots=True)
+class Unified:
+    """The releases of a package, merged."""
+
+    releases: Sequence[Release]
+    merged: Merged
+    """What the unified classes are printed from."""
+    guides: Sequence[Release]
+    guide: Merged
+    """The same, with the classes that overrides have made plain objects. Conversion follows it."""
+    rewrites: Mapping[str, Mapping[Subject, str]]
+    """For each release, MCP's function for each key that it takes in fewer forms."""
+    history: History
+    decisions: Decisions
+    paths: Paths
+    is_mcp: bool
+    free_form: frozenset[str]
+    """The classes whose keys are the user's own, whichever of them a release declares."""
+
+
+def _rewrites(written: Schema, paths: Paths) -> dict[Subject, str]:
+    """An override switches no rewrite off, so these go by the schema as it was written."""
+    found = conversions.rewrites(written)
+    return {key: function for path, function in found for key in paths.keys_anywhere(path)}
+
+
+def unify(
+    sources: Sequence[Source],
+    written: Sequence[Source] | None,
+    answers: Sequence[Answer],
+    *,
+    is_whole: bool,
+) -> Unified:
+    """Merge releases, oldest first. `written` are the same without overrides, if there are any.
+
+    Raises `InputError` for a wrong answer. One that matches nothing is wrong only if these
+    are all of the configured releases.
+    """
+    restored = list(map(overrides.with_classes, sources, written)) if written else sources
+    renames = [answer.names for answer in answers if answer.verdict is Verdict.SAME]
+    names = merged_names([source.schema for source in restored], renames)
+    guides, history = respell(releases(restored, names), answers)
+    paths = Paths(guides)
+    is_mcp = any(conventions.is_mcp(source.schema) for source in sources)
+    rewrites = {
+        source.schema.name: _rewrites(source.schema, paths) if is_mcp else {}
+        for source in written or sources
+    }
+    decisions = answering.decide(guides, history, answers, rewrites, is_whole=is_whole)
+    free_form = frozenset(n for path in conversions.FREE_FORM if is_mcp for n in paths.types(path))
+    guide = merged = merge(guides, history, decisions, free_form)
+    actual = guides
+    if written:
+        actual, _ = respell(releases(sources, names), answers)
+        merged = merge(actual, history, decisions, free_form)
+    return Unified(
+        actual,
+        merged,
+        guides,
+        guide,
+        rewrites,
+        history,
+        decisions,
+        paths,
+        is_mcp,
+        free_form,
+    )
