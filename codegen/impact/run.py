@@ -16,6 +16,7 @@ from codegen.diff.run import diff
 from codegen.impact.findings import SEVERITIES, Cause, Finding, Impact, Unread
 from codegen.impact.inference.evaluate import Evaluator
 from codegen.impact.inference.libraries import Libraries
+from codegen.impact.judge.answers import Answers
 from codegen.impact.judge.extensions import Extensions
 from codegen.impact.judge.index import Index
 from codegen.impact.judge.prose import Prose
@@ -31,6 +32,7 @@ from codegen.impact.uses.scan import scan
 from codegen.impact.uses.use import Use
 from codegen.model.schema import Schema
 from codegen.protocol.contract import contract
+from codegen.protocol.conversions import Answer
 
 _IGNORE = re.compile(r"#\s*mcp-typegen:\s*ignore\b")
 _UNPROVED = "This line is likely, but not proved, to use the protocol."
@@ -40,11 +42,16 @@ class Checker:
     """Checks code against one pair of revisions.
 
     Other `releases` tell when a deprecation first shipped. `extensions` has the identifier of the
-    extension that provides a method.
+    extension that provides a method. `answers` are the entries of `conversions`.
     """
 
     def __init__(
-        self, old: Schema, new: Schema, releases: Releases, extensions: Mapping[str, str]
+        self,
+        old: Schema,
+        new: Schema,
+        releases: Releases,
+        extensions: Mapping[str, str],
+        answers: Iterable[Answer] = (),
     ) -> None:
         alignment = align(old, new)
         records = Timeline(alignment, releases, None).new_records
@@ -53,9 +60,8 @@ class Checker:
         self._watched = self.protocol.spellings(index.changed_keys())
         self._extensions = Extensions(self.protocol, extensions)
         wording = Wording(self.protocol, extensions)
-        self._judge = Judge(
-            self.protocol, index, wording, Prose(contract(old), contract(new), wording)
-        )
+        prose = Prose(contract(old), contract(new), wording)
+        self._judge = Judge(self.protocol, index, wording, prose, Answers(answers))
 
     def check(
         self,

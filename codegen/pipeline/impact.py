@@ -1,6 +1,7 @@
 """Loads what `impact` needs: two revisions, the releases around them, and the pinned extensions."""
 
 from codegen import errors
+from codegen.config import conversions
 from codegen.impact.run import Checker
 from codegen.pipeline import releases
 from codegen.pipeline.loading import Loader
@@ -19,4 +20,5 @@ def checker(loader: Loader, old_source: str, new_source: str) -> Checker:
     for pin in pins.pins().values():
         if pin.entry and conventions.is_mcp(old):
             extensions |= dict.fromkeys(pin.entry.senders, pin.entry.identifier)
-    return Checker(old, new, others, extensions)
+    answers = (*conversions.of_mcp(), *loader.settings.conversions)
+    return Checker(old, new, others, extensions, answers)

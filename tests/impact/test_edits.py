@@ -32,7 +32,9 @@ def test_a_removed_value():
         'def is_mate(pot: Pot): return pot.first == "mate"  # breaking Tea\n'
         "def first(pot: Pot): return pot.first"
     )
-    assert findings(old, new, code)[0].endswith('only "green" | "black". Use another value.')
+    assert findings(old, new, code)[0].endswith(
+        'only "green" | "black". Newer peers need another value.'
+    )
 
 
 def test_a_tighter_bound():
@@ -43,7 +45,7 @@ def test_a_tighter_bound():
 def test_a_renamed_field():
     code = "Pot(holdTime=1)  # breaking Pot.holdTime\nPot(hold_time=1)  # breaking Pot.holdTime"
     old, new = pot("holdTime?: number; a?: 1"), pot("hold_time?: number; a?: 1")
-    assert "Use `hold_time`" in findings(old, new, code)[0]
+    assert "Use `hold_time` only with peers on 2030-06-01" in findings(old, new, code)[0]
 
 
 def test_fields_that_moved():

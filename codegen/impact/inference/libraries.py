@@ -91,7 +91,7 @@ class Libraries:
 
     def _sub_package(self, name: str) -> Library | None:
         known = {
-            _UNIFIED: Library.SDK,
+            _UNIFIED: Library.UNIFIED,
             names.module_name(self._new.name): Library.NEW_PACKAGE,
             names.module_name(self._old.name): Library.OLD_PACKAGE,
         }

@@ -19,6 +19,8 @@ class Library(enum.Enum):
     """The generated sub-package of the new revision."""
     SDK = enum.auto()
     """Types that span revisions: they keep what was removed, and fill in what was added."""
+    UNIFIED = enum.auto()
+    """The generated types that span revisions. They also follow the entries of `conversions`."""
     NONE = enum.auto()
     """Plain dicts and strings."""
 

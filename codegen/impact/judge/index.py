@@ -29,7 +29,10 @@ class Index:
         """For each object, the keys that it newly needs."""
         for change in changes:
             # A policy verdict carries the same edit as the change that it judges.
-            if change.severity != "compatible" and change.scope != "policy":
+            is_felt = change.severity != "compatible" or isinstance(
+                change.edit, types.KnownValueRemoved
+            )
+            if is_felt and change.scope != "policy":
                 self._file(change)
         self.deprecations: dict[Subject, Deprecation] = {}
         self._file_deprecations()
@@ -113,6 +116,8 @@ class Index:
             for key in _keys_now_required(change):
                 self.now_required[name].append((key, change))
         if holder.old and isinstance(change.edit, types.TypeEdit):
+            if isinstance(change.edit, types.ArmAdded) and self._old.object(holder.old) is None:
+                self.of_name[holder.old].append(change)
             for subject in self._retyped(holder.old, change.place.key):
                 self.of_field[subject].append(change)
 

@@ -9,6 +9,7 @@ from codegen.diff.edits import fields, methods, python, types
 from codegen.impact import sdk
 from codegen.impact.findings import Cause, Severity
 from codegen.impact.inference.values import Library
+from codegen.impact.judge.answers import Answers
 from codegen.impact.judge.index import Index
 from codegen.impact.judge.prose import Prose
 from codegen.impact.judge.wording import Wording
@@ -38,6 +39,7 @@ class Judge:
     index: Index
     wording: Wording
     prose: Prose
+    answers: Answers
 
     def causes(self, subject: use.Subject) -> Iterator[Cause]:
         """Yield each reason why a use needs attention."""
@@ -80,6 +82,9 @@ class Judge:
     def _method(self, subject: use.MethodUse) -> Iterator[Cause]:
         for change in self.index.of_method.get(subject.method, ()):
             match change.edit:
+                case methods.MethodRemoved() if later := self.answers.later_names.get(change.path):
+                    if subject.library is not Library.UNIFIED:
+                        yield _cause(change, self.wording.renamed(subject.method, later))
                 case methods.SenderRemoved(sender=sender) if subject.sender != sender:
                     pass
                 case methods.MethodRemoved() | methods.SenderRemoved() if (
@@ -107,6 +112,11 @@ class Judge:
     def _name(self, subject: use.NameUse) -> Iterator[Cause]:
         for change in self.index.of_name.get(subject.name, ()):
             match change.edit:
+                case types.ArmAdded() as edit:
+                    if subject.library is Library.UNIFIED:
+                        yield _cause(change, self.wording.gained(change, edit), "review")
+                case _ if self._is_answered(subject.library, self._root(change).path):
+                    pass
                 case python.TypeRemoved() | python.ConstantRemoved():
                     if subject.library in _GENERATED or self._is_off_the_wire(subject.name, change):
                         yield self._traced(change)
@@ -124,6 +134,11 @@ class Judge:
         if record := self.index.deprecations.get(Subject(subject.name)):
             yield self._deprecated(record)
 
+    def _is_answered(self, library: Library, *paths: str) -> bool:
+        return library is Library.UNIFIED and any(
+            each in self.answers.later_names for each in paths
+        )
+
     def _is_off_the_wire(self, name: str, change: Change) -> bool:
         """Tell a feature that went from an inline object which is now merely written otherwise."""
         declaration = self.protocol.old.schema.declarations.get(name)
@@ -135,6 +150,10 @@ class Judge:
             edit = change.edit
             if isinstance(edit, types.TypeEdit):
                 yield from self._retyped(subject, change, edit)
+            elif self._is_answered(subject.library, change.path, f"{field.name}.{field.field}"):
+                continue
+            elif isinstance(edit, fields.FieldRenamed) and subject.library is Library.UNIFIED:
+                yield _cause(change, self.wording.question(edit))
             elif isinstance(edit, fields.FieldNowOptional):
                 if subject.access is Access.READS:
                     yield self._traced(change, "review")
@@ -159,11 +178,21 @@ class Judge:
         self, subject: use.FieldUse, change: Change, edit: types.TypeEdit
     ) -> Iterator[Cause]:
         is_narrower = not isinstance(edit, _ONLY_GAINS)
-        if subject.access is Access.READS:
-            if edit.gained or isinstance(edit, types.TypeWidened):
-                yield _cause(change, self.wording.gained(change, edit), "review")
+        gone = [arm.value for arm in edit.lost if isinstance(arm, Literal)]
+        lost = next((each for each in subject.values if each in gone), None)
+        later = self.answers.later_value(change.path, lost)
+        if later is not None:
+            # An open type accepts both values, but a comparison stops matching all the same.
+            if subject.library is not Library.UNIFIED or subject.access is not Access.WRITES:
+                yield Cause("breaking", change.rule, change.path, self.wording.renamed(lost, later))
+        elif isinstance(edit, types.KnownValueRemoved):
+            if lost is not None:
+                yield _cause(change, self.wording.unlisted(change, lost))
         elif is_narrower and any(self._is_refused(each, edit) for each in subject.values):
             yield _cause(change, self.wording.lost(change, edit, is_refused=True))
+        elif subject.access is Access.READS:
+            if edit.gained or isinstance(edit, types.TypeWidened):
+                yield _cause(change, self.wording.gained(change, edit), "review")
         elif is_narrower and subject.access is Access.WRITES and not subject.values:
             yield _cause(change, self.wording.lost(change, edit, is_refused=False), "review")
 
@@ -188,7 +217,9 @@ class Judge:
             yield _cause(change, self.wording.missing(change, key))
 
     def _is_filled_in(self, key: str, change: Change, library: Library) -> bool:
-        if library is Library.SDK and key in sdk.table().filled_in:
+        if library in (Library.SDK, Library.UNIFIED) and key in sdk.table().filled_in:
+            return True
+        if library is Library.UNIFIED and change.path in self.answers.supplied:
             return True
         # A constructor fills in a field that has only one value.
         edit = change.edit

@@ -10,7 +10,7 @@ from codegen.impact import sdk
 from codegen.impact.protocol import Protocol
 from codegen.model.schema import Field
 from codegen.model.spelling import spell
-from codegen.model.types import UNKNOWN
+from codegen.model.types import UNKNOWN, Json
 from codegen.protocol import conventions
 from codegen.protocol.contract import Subscriptions
 from codegen.protocol.lifecycle import Deprecation
@@ -43,6 +43,28 @@ class Wording:
     @property
     def _keep(self) -> str:
         return f"Keep this for peers on {self._old}, and do without it for newer ones."
+
+    def _by_peer(self, spelling: str) -> str:
+        return f"Use {spelling} only with peers on {self._new}, since older ones would lose it."
+
+    def question(self, edit: fields.FieldRenamed) -> str:
+        """Describe a rename that `unified` can follow, once it is told that it is one."""
+        return (
+            f"{self._new} has `{edit.new.path}` in place of `{edit.old.path}`. If they mean the "
+            f'same, keep this line and add `same = ["{edit.old.path}", "{edit.new.path}"]` to '
+            "`[[tool.mcp-typegen.conversions]]`, so that peers on both revisions get the value."
+        )
+
+    def renamed(self, earlier: Json, later: Json) -> str:
+        """Describe a method or a literal that `conversions` gives another name."""
+        return (
+            f"{self._new} renames `{earlier}` to `{later}`. `unified` reads both as `{later}`, so "
+            "compare with that. Without `unified`, choose by the peer's revision."
+        )
+
+    def unlisted(self, change: Change, value: Json) -> str:
+        """Describe a value that an open type no longer lists."""
+        return f"In {self._new}, `{change.path}` no longer lists `{value}`. Check what replaces it."
 
     def _in_the_sdk(self, method: str) -> str:
         advice = sdk.table().instead.get(method)
@@ -98,7 +120,7 @@ class Wording:
             case fields.FieldRemoved():
                 return f"{new} removes the field `{path}`. {self._keep}"
             case fields.FieldRenamed(old=old, new=renamed):
-                return f"{new} renames the field `{old.path}`. Use `{renamed.name}`."
+                return f"{new} renames the field `{old.path}`. {self._by_peer(f'`{renamed.name}`')}"
             case fields.FieldNowOptional():
                 return f"In {new}, `{path}` may be absent. Check that this code allows for that."
             case fields.FieldsMoved(move=move):
@@ -106,7 +128,7 @@ class Wording:
                     f"`{_route(move.new_route, after)}` for `{_route(move.old_route, before)}`"
                     for before, after in move.fields
                 ]
-                return f"{new} moves fields of `{path}`. Use {', '.join(moves)}."
+                return f"{new} moves fields of `{path}`. {self._by_peer(', '.join(moves))}"
         return self._python_change(change)
 
     def _python_change(self, change: Change) -> str:
@@ -170,7 +192,11 @@ class Wording:
         """Describe values that a writer may no longer send."""
         subject = f"an item of `{change.path}`" if edit.inside else f"`{change.path}`"
         allowed = spell(self.protocol.new.schema, edit.new)
-        action = "Use another value." if is_refused else "Check that this value always fits."
+        action = (
+            "Newer peers need another value."
+            if is_refused
+            else "Check that this value always fits."
+        )
         return f"In {self._new}, {subject} allows only {allowed}. {action}"
 
     def deprecation(self, record: Deprecation) -> str:

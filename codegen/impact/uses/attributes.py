@@ -13,6 +13,7 @@ from codegen.impact.uses.objects import constants
 from codegen.impact.uses.receivers import Receivers
 from codegen.impact.uses.use import Access, FieldUse, MethodUse, OneOf, Role, Subject, Use, use_at
 from codegen.model.types import Json
+from codegen.model.values import accepts
 
 _NAME_AN_ATTRIBUTE = {"getattr": Access.READS, "hasattr": Access.NAMES, "setattr": Access.WRITES}
 
@@ -116,8 +117,11 @@ class AttributeReader:
                         choices.append(FieldUse(holder, field.name, Library.SDK, Access.NAMES))
                 case Model(holder, library):
                     if found := protocol.attribute(holder, name):
-                        key = found[0].field.name
-                        choices.append(FieldUse(holder, key, library, access, values))
+                        field, schema = found[0].field, found[1]
+                        # `block.type == "audio"` concerns only the arms that can have that tag.
+                        fits = any(accepts(schema, field.type, each) for each in values)
+                        if fits or not values or len(owners) == 1:
+                            choices.append(FieldUse(holder, field.name, library, access, values))
         return OneOf(tuple(choices))
 
     def _compared_method(
@@ -141,6 +145,10 @@ class AttributeReader:
         elif isinstance(around, ast.Compare):
             access = Access.COMPARES
             given = _compared_with(node, around)
+        elif isinstance(around, ast.Match):
+            access = Access.READS
+            patterns = [each for case in around.cases for each in ast.walk(case.pattern)]
+            given = [each.value for each in patterns if isinstance(each, ast.MatchValue)]
         else:
             return Access.READS, ()
         found = [constants(self.evaluator, each, scope) for each in given]

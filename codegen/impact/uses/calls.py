@@ -82,7 +82,7 @@ class CallReader:
         protocol = self.objects.protocol
         yield from self.objects.read(written, protocol.objects_at(name.path), name.library)
         if (method := protocol.method_of(name.path)) and written.get("id"):
-            yield use_at(written.node, MethodUse(method, Role.SENDS))
+            yield use_at(written.node, MethodUse(method, Role.SENDS, None, name.library))
 
     def _method_of_a_model(
         self, function: ast.Attribute, call: ast.Call, keywords: Written
@@ -146,11 +146,13 @@ class CallReader:
                 continue
             self.messages.settled.add(call.args[0])
             if function.name == "build_message":
-                yield use_at(call.args[0], MethodUse(method, Role.SENDS))
+                yield use_at(call.args[0], MethodUse(method, Role.SENDS, None, function.library))
                 params = second or keywords.get("params")
                 entries = [Entry("params", params, params)] if params else []
                 message = Written(call.func, scope, entries, is_complete=True)
                 messages = protocol.methods[method].messages
                 yield from self.objects.read(message, messages, function.library)
             elif function.name == "parse_result":
-                yield use_at(call.args[0], MethodUse(method, Role.PARSES_RESULT))
+                yield use_at(
+                    call.args[0], MethodUse(method, Role.PARSES_RESULT, None, function.library)
+                )

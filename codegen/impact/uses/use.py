@@ -32,6 +32,7 @@ class MethodUse:
     method: str
     role: Role
     sender: str | None = None
+    library: Library = Library.NONE
 
 
 @dataclass(frozen=True, slots=True)
