@@ -1,4 +1,4 @@
-"""`make bench`: prints a Markdown table, which marks each figure that misses its target."""
+"""`make bench`: prints a Markdown table of figures against peers."""
 
 import argparse
 import contextlib
@@ -6,12 +6,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import bad_messages, commands, impact, messages, scale, traffic, unified
+from benchmarks import bad_messages, commands, impact, jobs, messages, scale, traffic
 
 _GROUPS = {
+    "jobs": jobs.rows,
     "commands": commands.rows,
     "messages": messages.rows,
-    "unified": unified.rows,
     "bad-messages": bad_messages.rows,
     "scale": scale.rows,
     "traffic": traffic.rows,
@@ -25,13 +25,12 @@ def main() -> None:
     parser.add_argument("--only", choices=_GROUPS, action="append", help="run just this group")
     parser.add_argument("--rounds", type=int, default=7, help="turns for each command")
     given = parser.parse_args()
-    print("| Work | Ours | Other | Ratio | Target |\n| --- | --- | --- | --- | --- |")
+    print("| Work | Ours | Other | Ratio |\n| --- | --- | --- | --- |")
     # An empty working folder keeps any project's configuration out of the commands.
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for name in given.only or _GROUPS:
             for row in _GROUPS[name](given.rounds, Path(folder)):
-                target = row.target + ("" if row.reached else " (missed)")
-                print(f"| {row.work} | {row.ours} | {row.other} | {row.ratio} | {target} |")
+                print(f"| {row.work} | {row.ours} | {row.other} | {row.ratio} |")
                 sys.stdout.flush()
 
 

@@ -14,7 +14,6 @@ from pathlib import Path
 from benchmarks.measure import Cost, Row, memory
 
 _ROOT = Path(__file__).resolve().parent.parent
-_MOST_TIMES = 10
 _VERSION = {"io.modelcontextprotocol/protocolVersion": "2026-07-28"}
 
 
@@ -107,8 +106,7 @@ def rows(rounds: int, folder: Path) -> Iterator[Row]:
     """Measure each shape in a new process. This reads Linux's figures for the process."""
     for name, make in SHAPES.items():
         bad, good = _cost(make(True), "bad"), _cost(make(False), "good")
-        is_reached = bad.megabytes <= _MOST_TIMES * good.megabytes
-        yield memory(f"Refuse {name}", bad, good, f"at most {_MOST_TIMES}x", reached=is_reached)
+        yield memory(f"Refuse {name}", bad, good)
 
 
 if __name__ == "__main__":

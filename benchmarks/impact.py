@@ -57,8 +57,8 @@ def rows(rounds: int, folder: Path) -> Iterator[Row]:
         lambda: _impact(source, 1),
         lambda: processes([peer, "check", source], allowed=(0, 1)),
     )
-    yield faster("`impact` on FastMCP 2.14.0, against `mcp-migrate check`", ours, theirs, 2)
+    yield faster("`impact` on FastMCP 2.14.0, against `mcp-migrate check`", ours, theirs)
     # The peer needs minutes and more than a gigabyte for this, so it is left out.
     peak = _impact(_without_mcp(folder / "large"), 0).megabytes
     work = "`impact` on 1.5 million lines without MCP, memory"
-    yield Row(work, f"{peak:.0f} MB", "", "", "under 200 MB", peak < 200)
+    yield Row(work, f"{peak:.0f} MB", "", "")

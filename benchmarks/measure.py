@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 import timeit
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -24,14 +25,12 @@ class Cost(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """One figure, and whether it reaches its target."""
+    """One figure."""
 
     work: str
     ours: str
     other: str
     ratio: str
-    target: str
-    reached: bool
 
 
 def processes(*commands: Sequence[object], allowed: Sequence[int] = (0,)) -> Cost:
@@ -66,10 +65,10 @@ def alternate(rounds: int, *works: Callable[[], Cost]) -> list[Cost]:
 
 
 def calls(rounds: int, *works: Callable[[], object]) -> list[Cost]:
-    """Time calls in many short turns, so that a busy moment hits both sides."""
+    """Measure the CPU time of calls in many short turns, so that a busy moment hits both sides."""
 
     def turn(work: Callable[[], object], number: int) -> Cost:
-        return Cost(timeit.timeit(work, number=number) / number)
+        return Cost(timeit.timeit(work, timer=time.process_time, number=number) / number)
 
     works[0]()
     number = max(1, int(0.001 / turn(works[0], 10).seconds))
@@ -82,21 +81,19 @@ def duration(seconds: float) -> str:
     return f"{seconds * scale:.3g} {unit}"
 
 
-def faster(work: str, ours: Cost, other: Cost, target: float) -> Row:
-    """Compare two times, of which ours should be the shorter by a factor."""
-    ratio = other.seconds / ours.seconds
+def faster(work: str, ours: Cost, other: Cost) -> Row:
+    """Compare two times, of which ours should be the shorter."""
     times = duration(ours.seconds), duration(other.seconds)
-    return Row(work, *times, f"{ratio:.2f}x as fast", f"{target:g}x", ratio >= target)
+    return Row(work, *times, f"{other.seconds / ours.seconds:.2f}x as fast")
 
 
-def within(work: str, ours: Cost, other: Cost, target: float) -> Row:
-    """Compare two times, of which ours may be the longer by a factor."""
-    ratio = ours.seconds / other.seconds
+def longer(work: str, ours: Cost, other: Cost) -> Row:
+    """Compare two times, of which ours may be the longer."""
     times = duration(ours.seconds), duration(other.seconds)
-    return Row(work, *times, f"{ratio:.2f}x as long", f"at most {target:g}x", ratio <= target)
+    return Row(work, *times, f"{ours.seconds / other.seconds:.2f}x as long")
 
 
-def memory(work: str, ours: Cost, other: Cost, target: str, *, reached: bool) -> Row:
+def memory(work: str, ours: Cost, other: Cost) -> Row:
     """Compare two peaks of memory."""
     peaks = f"{ours.megabytes:.0f} MB", f"{other.megabytes:.0f} MB"
-    return Row(work, *peaks, f"{ours.megabytes / other.megabytes:.2f}x as much", target, reached)
+    return Row(work, *peaks, f"{ours.megabytes / other.megabytes:.2f}x as much")

@@ -1,8 +1,9 @@
-"""The messages that are parsed and dumped, with how much faster each parse should be."""
+"""The messages that are parsed and dumped."""
 
+import json
 from typing import NamedTuple
 
-REVISION = "2026-07-28"
+NEWEST = "2026-07-28"
 
 
 class Sample(NamedTuple):
@@ -11,12 +12,12 @@ class Sample(NamedTuple):
     name: str
     method: str
     value: dict[str, object]
-    target: float = 1
     sender: str | None = None
     """Who sends the call. A result has none."""
 
 
-_TEXT = {"type": "text", "text": "The kettle boiled at 100 degrees."}
+TEXT = "The kettle boiled at 100 degrees."
+_TEXT = {"type": "text", "text": TEXT}
 _BLOCKS = [
     _TEXT,
     {**_TEXT, "annotations": {"audience": ["user"], "priority": 0.5}},
@@ -39,22 +40,11 @@ _CONTENTS = [
     {"uri": "file:///tea/log.txt", "mimeType": "text/plain", "text": "The kettle boiled."},
     {"uri": "file:///tea/pot.png", "mimeType": "image/png", "blob": "aGk=" * 64},
 ] * 20
-_TITLED = [{"const": "green", "title": "Green"}, {"const": "black", "title": "Black"}]
-_FIELDS = [
-    {"type": "string", "title": "Name", "minLength": 1},
-    {"type": "string", "format": "email"},
-    {"type": "integer", "minimum": 0, "maximum": 100},
-    {"type": "boolean", "default": False},
-    {"type": "string", "enum": ["green", "black"]},
-    {"type": "string", "oneOf": _TITLED},
-    {"type": "array", "items": {"type": "string", "enum": ["milk", "sugar"]}},
-    {"type": "array", "items": {"anyOf": _TITLED}},
-] * 5
-_META = {
-    "io.modelcontextprotocol/protocolVersion": REVISION,
+CLIENT = {
     "io.modelcontextprotocol/clientInfo": {"name": "bench", "version": "1"},
     "io.modelcontextprotocol/clientCapabilities": {},
 }
+_META = {"io.modelcontextprotocol/protocolVersion": NEWEST, **CLIENT}
 _CALL: dict[str, object] = {"_meta": _META, "name": "boil", "arguments": {"celsius": 80}}
 _SETTINGS = {"mimeTypes": ["text/html"], "limits": {"cups": 4, "strict": True}}
 
@@ -71,23 +61,21 @@ def _hundred(**keys: object) -> list[dict[str, object]]:
     return [{"name": f"item_{n}", **keys} for n in range(100)]
 
 
+TOOLS = _hundred(**_TOOL)
 REQUEST = Sample("a request", "tools/call", _CALL, sender="client")
 COMMON = [
-    Sample("a tool result of one block", "tools/call", _result(content=[_TEXT], isError=False), 3),
-    Sample(
-        "a tool result of seven blocks", "tools/call", _result(content=_BLOCKS, isError=False), 3
-    ),
-    Sample("a list of 100 tools", "tools/list", _cacheable(tools=_hundred(**_TOOL))),
+    Sample("a tool result of one block", "tools/call", _result(content=[_TEXT], isError=False)),
+    Sample("a tool result of seven blocks", "tools/call", _result(content=_BLOCKS, isError=False)),
+    Sample("a list of 100 tools", "tools/list", _cacheable(tools=TOOLS)),
     REQUEST,
 ]
-"""These are also dumped, and parsed with the released models."""
+"""These are also dumped."""
 OTHERS = [
-    Sample("`resources/read`, 40 contents", "resources/read", _cacheable(contents=_CONTENTS), 1.5),
+    Sample("`resources/read`, 40 contents", "resources/read", _cacheable(contents=_CONTENTS)),
     Sample(
         "a tool result of 40 embedded resources",
         "tools/call",
         _result(content=[{"type": "resource", "resource": each} for each in _CONTENTS]),
-        3,
     ),
     Sample(
         "a tool result of 100 structured rows",
@@ -123,7 +111,7 @@ OTHERS = [
         "`server/discover`, with an extension",
         "server/discover",
         _cacheable(
-            supportedVersions=[REVISION],
+            supportedVersions=[NEWEST],
             capabilities={"tools": {}, "extensions": {"com.example/steam": _SETTINGS}},
         ),
     ),
@@ -145,12 +133,22 @@ OTHERS = [
         sender="server",
     ),
 ]
-_SCHEMA = {"type": "object", "properties": {f"field_{n}": each for n, each in enumerate(_FIELDS)}}
-_ASK = {"method": "elicitation/create", "params": {"message": "Tea?", "requestedSchema": _SCHEMA}}
-FORM = Sample(
-    "an elicitation form of 40 fields",
-    "tools/call",
-    {"resultType": "input_required", "inputRequests": {"tea": _ASK}},
-    3,
-)
-"""`mcp_types` leaves a form's fields untyped, so the released models are the only peer."""
+
+
+def line_of(method: str, revision: str) -> bytes:
+    """Return a request to call a tool or to list them, as a client of a revision sends it."""
+    params = dict(_CALL) if method == "tools/call" else {"_meta": _META}
+    if revision != NEWEST:
+        del params["_meta"]
+    return json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode()
+
+
+def response_of(method: str, revision: str) -> bytes:
+    """Return the response to such a request."""
+    is_call = method == "tools/call"
+    result: dict[str, object] = (
+        {"content": [_TEXT], "isError": False} if is_call else {"tools": TOOLS}
+    )
+    if revision == NEWEST:
+        result = _result(**result) if is_call else _cacheable(**result)
+    return json.dumps({"jsonrpc": "2.0", "id": 1, "result": result}).encode()

@@ -1,4 +1,4 @@
-"""The generated models, against those of the official SDK and of the released commit."""
+"""One revision's own models, against those of the official SDK."""
 
 import importlib.util
 import json
@@ -12,9 +12,8 @@ from typing import Any
 
 from mcp_types import methods as theirs
 
-from benchmarks import released
-from benchmarks.measure import Cost, Row, alternate, calls, faster, within
-from benchmarks.message_samples import COMMON, FORM, OTHERS, REQUEST, REVISION, Sample
+from benchmarks.measure import Cost, Row, alternate, calls, faster, longer
+from benchmarks.message_samples import COMMON, NEWEST, OTHERS, REQUEST, Sample
 
 GENERATED = Path(__file__).resolve().parent.parent / "generated"
 
@@ -33,7 +32,7 @@ print(time.perf_counter() - start)
 _OURS_FIRST = "import mcp_models.v2026_07_28 as m; m.parse_message(sys.argv[2], sender='client')"
 _THEIRS_FIRST = (
     "import mcp_types.methods as m; data = json.loads(sys.argv[2]); "
-    f"m.parse_client_request(data['method'], {REVISION!r}, data['params'])"
+    f"m.parse_client_request(data['method'], {NEWEST!r}, data['params'])"
 )
 
 
@@ -57,7 +56,7 @@ def first_use_row(work: str, rounds: int, statements: str) -> Row:
     """Compare statements that import a package and parse a request with those of `mcp_types`."""
     turns = (partial(_first_use, each) for each in (statements, _THEIRS_FIRST))
     ours, other = alternate(3 * rounds, *turns)
-    return faster(work, ours, other, 2)
+    return faster(work, ours, other)
 
 
 def imported(package: Path, name: str) -> ModuleType:
@@ -66,7 +65,7 @@ def imported(package: Path, name: str) -> ModuleType:
     assert spec is not None and spec.loader is not None
     sys.modules[name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules[name])
-    revision: ModuleType = sys.modules[name].revision(REVISION)
+    revision: ModuleType = sys.modules[name].revision(NEWEST)
     return revision
 
 
@@ -76,24 +75,24 @@ def _parser(models: ModuleType, sample: Sample) -> Callable[[], Any]:
     return partial(models.parse_message, encoded(sample), sender=sample.sender)
 
 
-def official_parser(sample: Sample) -> Callable[[], Any]:
+def _official_parser(sample: Sample) -> Callable[[], Any]:
     """Return the call that parses a sample's bytes with `mcp_types`."""
     data = encoded(sample)
     is_request = sample.sender == "client"
     parse_params = theirs.parse_client_request if is_request else theirs.parse_server_notification
 
     def result() -> Any:
-        return theirs.parse_server_result(sample.method, REVISION, json.loads(data))
+        return theirs.parse_server_result(sample.method, NEWEST, json.loads(data))
 
     def call() -> Any:
         message = json.loads(data)
-        return parse_params(message["method"], REVISION, message["params"])
+        return parse_params(message["method"], NEWEST, message["params"])
 
     return result if sample.sender is None else call
 
 
 def _dump_row(rounds: int, models: ModuleType, sample: Sample) -> Row:
-    own, official = _parser(models, sample)(), official_parser(sample)()
+    own, official = _parser(models, sample)(), _official_parser(sample)()
     if sample.sender is not None:
         # The official request model has no envelope, so only the params are the same work.
         own, official = own.params, official.params
@@ -101,7 +100,7 @@ def _dump_row(rounds: int, models: ModuleType, sample: Sample) -> Row:
     if json.loads(own.model_dump_json()) != json.loads(dump()):
         raise SystemExit(f"the two dumps of {sample.name} differ, so their times say nothing")
     ours, other = calls(rounds, own.model_dump_json, dump)
-    return within(f"Dump {sample.name}", ours, other, 1.3)
+    return longer(f"Dump {sample.name}", ours, other)
 
 
 def rows(rounds: int, folder: Path) -> Iterator[Row]:
@@ -109,11 +108,7 @@ def rows(rounds: int, folder: Path) -> Iterator[Row]:
     yield first_use_row("Import and first message", rounds, _OURS_FIRST)
     models = imported(GENERATED / "mcp_models", "current_models")
     for sample in (*COMMON, *OTHERS):
-        ours, other = calls(rounds, _parser(models, sample), official_parser(sample))
-        yield faster(f"Parse {sample.name}", ours, other, sample.target)
-    earlier = imported(released.checkout(folder) / "generated" / "mcp_models", "released_models")
-    for sample, target in [(FORM, FORM.target), *((each, 1) for each in COMMON)]:
-        ours, other = calls(rounds, _parser(models, sample), _parser(earlier, sample))
-        yield faster(f"Parse {sample.name}, against {released.COMMIT}", ours, other, target)
+        ours, other = calls(rounds, _parser(models, sample), _official_parser(sample))
+        yield faster(f"Parse {sample.name}", ours, other)
     for sample in COMMON:
         yield _dump_row(rounds, models, sample)

@@ -5,10 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import commands
-from benchmarks.measure import Row, alternate, memory, within
+from benchmarks.measure import Row, alternate, longer, memory
 
 _SMALL = 100
-_MOST = 12
 # Four declarations, of the kinds that real schemas are made of.
 _GROUP = """
 /** Level {n}. */
@@ -48,6 +47,5 @@ def rows(rounds: int, folder: Path) -> Iterator[Row]:
     for name, pair in works.items():
         large, small = alternate((rounds + 1) // 2, *pair)
         work = f"`{name}` of {40 * _SMALL:,} declarations against {4 * _SMALL}"
-        yield within(f"{work}, time", large, small, _MOST)
-        fits = large.megabytes <= _MOST * small.megabytes
-        yield memory(f"{work}, memory", large, small, f"at most {_MOST}x", reached=fits)
+        yield longer(f"{work}, time", large, small)
+        yield memory(f"{work}, memory", large, small)

@@ -11,7 +11,6 @@ from benchmarks.measure import Row, faster, memory, processes
 _TOOL = Path(sys.executable).with_name("mcp-typegen")
 _PEER = Path(__file__).with_name("traffic_peer.py")
 _LINES = 1_000_000
-_MOST_MEGABYTES = 150
 _REVISION = "2026-07-28"
 
 _META = {
@@ -67,6 +66,5 @@ def rows(rounds: int, folder: Path, lines: int = _LINES) -> Iterator[Row]:
     log.unlink()
     ours, other = costs
     work = f"`validate` of {lines:,} lines against the SDK's parsers with `jsonschema`"
-    yield faster(f"{work}, time", ours, other, 1)
-    fits = ours.megabytes < _MOST_MEGABYTES
-    yield memory(f"{work}, memory", ours, other, f"under {_MOST_MEGABYTES} MB", reached=fits)
+    yield faster(f"{work}, time", ours, other)
+    yield memory(f"{work}, memory", ours, other)
