@@ -38,6 +38,23 @@ class OwnFunctions:
         return built.model_dump_json().encode()
 
 
+class Unified:
+    """A host on the unified models, which writes for one revision."""
+
+    def __init__(self, revision):
+        self.core = importlib.import_module("mcp_models.unified")
+        self.ui = importlib.import_module("mcp_models.unified.extensions.ui")
+        self.options = {"revision": revision, "extensions": [self.ui]}
+
+    parse, result_of = OwnFunctions.parse, OwnFunctions.result_of
+
+    def respond(self, request, result):
+        return self.core.encode_response(request.id, result, method=request.method, **self.options)
+
+    def message(self, method, params, id=None):
+        return self.core.encode_message(method, params, id=id, **self.options)
+
+
 def results(core, ui):
     return {
         "ui/initialize": ui.McpUiInitializeResult(
@@ -91,7 +108,7 @@ def converse(host, view):
 
 
 @pytest.mark.parametrize("revision", ["2025-06-18", "2025-11-25", "2026-07-28"])
-@pytest.mark.parametrize("kind", [OwnFunctions])
+@pytest.mark.parametrize("kind", [OwnFunctions, Unified])
 def test_a_whole_conversation(kind, revision, tmp_path):
     host, report = kind(revision), tmp_path / "seen.json"
     # A view writes the core's requests as the releases with a handshake do.
