@@ -6,15 +6,24 @@ Run `make generate` once, and then give `python tea_server.py` to any MCP client
 import base64
 import io
 import wave
+from pathlib import Path
 
-from tiny_sdk import Context, ProtocolError, Server, serve_stdio
+from tiny_sdk import Context, Job, ProtocolError, Server, TaskRequest, TaskStore, serve_stdio
 from tiny_sdk.wire import unified as mcp
+from tiny_sdk.wire.unified.extensions import tasks, ui
 
 RECIPES = {
     "assam": "Steep for 4 minutes at 100 °C.",
     "sencha": "Steep for 1 minute at 75 °C.",
 }
+STEEPING_SECONDS = {"assam": 240, "sencha": 60}
+BOILING_SECONDS = 1
+TIMER_URI = "ui://tea/timer"
+TASKS = TaskStore()
 
+ONE_TEA = mcp.ToolInputSchema(
+    properties={"tea": {"type": "string", "enum": list(RECIPES)}}, required=["tea"]
+)
 TOOLS = [
     mcp.Tool(
         name="list_teas",
@@ -28,11 +37,24 @@ TOOLS = [
         name="brew",
         title="Brew a tea",
         description="Brew a tea, whistle, and link to the recipe.",
-        input_schema=mcp.ToolInputSchema(
-            properties={"tea": {"type": "string", "enum": list(RECIPES)}}, required=["tea"]
-        ),
+        input_schema=ONE_TEA,
+    ),
+    mcp.Tool(name="boil", description="Boil water, as a task.", input_schema=mcp.ToolInputSchema()),
+    # A host that has MCP Apps shows this resource beside the tool's result.
+    ui.with_meta(
+        mcp.Tool(name="timer", description="Count down while a tea steeps.", input_schema=ONE_TEA),
+        ui.McpUiToolMeta(resource_uri=TIMER_URI),
     ),
 ]
+
+TIMER_VIEW = ui.with_meta(
+    mcp.TextResourceContents(
+        uri=TIMER_URI,
+        mime_type="text/html;profile=mcp-app",
+        text=Path(__file__).with_name("timer.html").read_text("utf-8"),
+    ),
+    ui.McpUiResourceMeta(prefers_border=True),
+)
 
 SERVING_PROMPT = mcp.Prompt(
     name="serving",
@@ -68,23 +90,39 @@ def list_teas() -> mcp.CallToolResult:
     return mcp.CallToolResult(content=[text], structured_content=teas)
 
 
-def brew(tea: object, context: Context) -> mcp.CallToolResult:
-    if not isinstance(tea, str) or tea not in RECIPES:
-        advice = mcp.TextContent(text=f"Choose a tea from: {', '.join(RECIPES)}.")
-        return mcp.CallToolResult(content=[advice], is_error=True)
+def brew(tea: str, context: Context) -> mcp.CallToolResult:
     context.report_progress(1, 2, "The water is hot.")
     # A release that lacks audio or links gets a text in place of each.
     text = mcp.TextContent(text=f"Your {tea} is ready.")
     return mcp.CallToolResult(content=[text, whistle(), recipe_link(tea)])
 
 
-def call_tool(params: mcp.CallToolRequestParams, context: Context) -> mcp.CallToolResult:
-    arguments = params.arguments or {}
+def boil(job: Job) -> mcp.CallToolResult:
+    job.sleep(BOILING_SECONDS)
+    return mcp.CallToolResult(content=[mcp.TextContent(text="The water has boiled."), whistle()])
+
+
+def timer(tea: str) -> mcp.CallToolResult:
+    # The view reads the structured content. The text is for a host that shows no views.
+    setting = {"tea": tea, "seconds": STEEPING_SECONDS[tea]}
+    text = mcp.TextContent(text=RECIPES[tea])
+    return mcp.CallToolResult(content=[text], structured_content=setting)
+
+
+def call_tool(params: mcp.CallToolRequestParams, context: Context) -> mcp.Result:
+    tea = str((params.arguments or {}).get("tea"))
     match params.name:
         case "list_teas":
             return list_teas()
+        case "boil":
+            return TASKS.run(boil, context)
+        case "brew" | "timer" if tea not in RECIPES:
+            advice = mcp.TextContent(text=f"Choose a tea from: {', '.join(RECIPES)}.")
+            return mcp.CallToolResult(content=[advice], is_error=True)
         case "brew":
-            return brew(arguments.get("tea"), context)
+            return brew(tea, context)
+        case "timer":
+            return timer(tea)
     raise ProtocolError(mcp.INVALID_PARAMS, "Unknown tool", {"name": params.name})
 
 
@@ -95,6 +133,8 @@ def list_resources() -> mcp.ListResourcesResult:
 
 
 def read_resource(params: mcp.ReadResourceRequestParams) -> mcp.ReadResourceResult:
+    if params.uri == TIMER_URI:
+        return mcp.ReadResourceResult(contents=[TIMER_VIEW])
     for tea, recipe in RECIPES.items():
         if params.uri == recipe_uri(tea):
             text = mcp.TextResourceContents(uri=params.uri, mime_type="text/plain", text=recipe)
@@ -118,6 +158,8 @@ def get_prompt(params: mcp.GetPromptRequestParams) -> mcp.GetPromptResult:
 
 
 def handle(request: mcp.JSONRPCRequest, context: Context) -> mcp.Result:
+    if isinstance(request, TaskRequest):
+        return TASKS.handle(request, context)
     match request:
         case mcp.ListToolsRequest():
             return mcp.ListToolsResult(tools=TOOLS)
@@ -142,6 +184,7 @@ SERVER = Server(
         tools=mcp.ServerCapabilitiesTools(),
         resources=mcp.ServerCapabilitiesResources(),
         prompts=mcp.ServerCapabilitiesPrompts(),
+        extensions={tasks.EXTENSION.identifier: {}, ui.EXTENSION.identifier: {}},
     ),
     handle=handle,
 )

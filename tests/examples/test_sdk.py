@@ -27,7 +27,7 @@ def record(session, line, send):
     with open(sys.argv[1], "ab") as log:
         log.write(line)
         reply = receive(session, line, send)
-        log.write(reply.encode() + b"\\n" if reply else b"")
+        log.write(reply + b"\\n" if reply else b"")
     return reply
 
 Session.receive = record
@@ -53,6 +53,8 @@ async def talk(client):
     await client.list_tools()
     await client.call_tool("list_teas")
     await client.call_tool("brew", {"tea": "sencha"}, progress_callback=on_progress)
+    await client.call_tool("boil")
+    await client.call_tool("timer", {"tea": "sencha"})
     await client.list_resources()
     await client.list_resource_templates()
     await client.read_resource(RECIPE)
@@ -147,6 +149,18 @@ def test_only_the_newest_release_gets_result_types_and_cache_hints(conversation)
         read |= {"resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
     assert conversation.results["resources/list"] == listed
     assert conversation.results["resources/read"] == read
+
+
+def test_a_client_without_tasks_gets_the_result_at_once(conversation):
+    assert conversation.results["boil"]["content"][0]["text"] == "The water has boiled."
+
+
+def test_the_apps_tool_names_its_view_where_the_release_has_meta(conversation):
+    timer = conversation.results["tools/list"]["tools"][-1]
+    if conversation.revision >= "2025-06-18":
+        assert timer["_meta"] == {"ui": {"resourceUri": "ui://tea/timer"}}
+        assert conversation.results["timer"]["structuredContent"]["seconds"] == 60
+    assert conversation.results["timer"]["content"][0]["text"].startswith("Steep")
 
 
 def test_progress_has_its_message_where_the_release_has_one(conversation):

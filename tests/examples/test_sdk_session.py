@@ -3,6 +3,7 @@
 import importlib
 import json
 import sys
+import time
 from dataclasses import replace
 
 import pytest
@@ -144,14 +145,14 @@ def test_the_examples_client_lists_the_tools_of_its_server(example, session, rev
     tiny_sdk, _ = example
     if revision < "2026-07-28":
         exchange(session, initialize(revision))
-    names = tiny_sdk.tool_names(lambda line: session.receive(line.encode(), pytest.fail), revision)
-    assert names == ["list_teas", "brew"]
+    names = tiny_sdk.tool_names(lambda line: session.receive(line, pytest.fail), revision)
+    assert names == ["list_teas", "brew", "boil", "timer"]
 
 
 def test_the_examples_client_raises_the_servers_error(example, session):
     tiny_sdk, _ = example
     with pytest.raises(tiny_sdk.ProtocolError, match="Send initialize first"):
-        tiny_sdk.tool_names(lambda line: session.receive(line.encode(), pytest.fail), "2025-06-18")
+        tiny_sdk.tool_names(lambda line: session.receive(line, pytest.fail), "2025-06-18")
 
 
 def test_the_server_outlives_blank_and_bad_lines_and_ends_with_its_input(sdk):
@@ -160,3 +161,100 @@ def test_the_server_outlives_blank_and_bad_lines_and_ends_with_its_input(sdk):
     refusal, pong = map(json.loads, done.out.splitlines())
     assert (done.code, done.err) == (0, "")
     assert (id_and_code(refusal), pong["result"]) == ((None, -32700), {})
+
+
+CAPABILITIES = "io.modelcontextprotocol/clientCapabilities"
+WITH_TASKS = support.META | {CAPABILITIES: {"extensions": {support.TASKS: {}}}}
+
+
+def ask(session, method, **params):
+    """Send a request as a client that has the Tasks extension."""
+    reply = exchange(session, request(method, _meta=WITH_TASKS, **params))
+    return reply.get("result") or reply["error"]
+
+
+def settled(session, task):
+    for _ in range(3000):
+        state = ask(session, "tasks/get", taskId=task["taskId"])
+        if state["status"] != "working":
+            return state
+        time.sleep(0.02)
+    return pytest.fail("the task is still working")
+
+
+def serving(example, work):
+    """Return a session whose every tool does this work as a task."""
+    tiny_sdk, tea_server = example
+    store = tiny_sdk.TaskStore()
+
+    def handle(request, context):
+        if isinstance(request, tiny_sdk.TaskRequest):
+            return store.handle(request, context)
+        return store.run(work, context)
+
+    return tiny_sdk.Session(replace(tea_server.SERVER, handle=handle))
+
+
+def test_a_tool_is_served_as_a_task(session):
+    task = ask(session, "tools/call", name="boil")
+    assert (task["resultType"], task["status"]) == ("task", "working")
+    state = settled(session, task)
+    assert (state["status"], state["result"]["resultType"]) == ("completed", "complete")
+    assert [block["type"] for block in state["result"]["content"]] == ["text", "audio"]
+    assert ask(session, "tasks/cancel", taskId=task["taskId"]) == {"resultType": "complete"}
+    assert settled(session, task) == state
+
+
+def test_tasks_need_the_extension_and_a_known_id(session):
+    without = exchange(session, request("tasks/get", taskId="t", _meta=support.META))
+    assert id_and_code(without) == (1, -32021)
+    assert ask(session, "tasks/get", taskId="t")["code"] == -32602
+
+
+def test_a_task_can_be_cancelled(example):
+    session = serving(example, lambda job: job.sleep(600))
+    task = ask(session, "tools/call", name="any")
+    ask(session, "tasks/cancel", taskId=task["taskId"])
+    assert settled(session, task)["status"] == "cancelled"
+
+
+def test_a_task_asks_the_user_and_checks_the_answer(example):
+    mcp = example[1].mcp
+    form = {"message": "Sure?", "requestedSchema": {"type": "object", "properties": {}}}
+
+    def work(job):
+        answer = job.ask({"sure": mcp.ElicitRequest(params=form)})["sure"]
+        return mcp.CallToolResult(content=[mcp.TextContent(text=answer.action)])
+
+    session = serving(example, work)
+    task = ask(session, "tools/call", name="any")
+    assert settled(session, task)["inputRequests"]["sure"]["params"] == form
+
+    def update(answer):
+        return ask(session, "tasks/update", taskId=task["taskId"], inputResponses={"sure": answer})
+
+    assert update({"roots": []})["code"] == -32602
+    assert update({"action": "decline"}) == {"resultType": "complete"}
+    assert settled(session, task)["result"]["content"][0]["text"] == "decline"
+
+
+def test_a_tasks_exception_is_kept_from_the_client(example):
+    session = serving(example, lambda job: 1 / 0)
+    state = settled(session, ask(session, "tools/call", name="any"))
+    assert state["error"] == {"code": -32603, "message": "Internal error"}
+
+
+def test_the_view_that_a_tool_names_can_be_read(session):
+    uri = ask(session, "tools/list")["tools"][-1]["_meta"]["ui"]["resourceUri"]
+    (view,) = ask(session, "resources/read", uri=uri)["contents"]
+    assert (view["mimeType"], view["_meta"]) == (
+        "text/html;profile=mcp-app",
+        {"ui": {"prefersBorder": True}},
+    )
+    assert "ui/initialize" in view["text"]
+
+
+@pytest.mark.parametrize(("revision", "offered"), [("2025-03-26", []), ("2025-11-25", ["ui"])])
+def test_a_handshake_offers_only_the_extensions_of_its_release(session, revision, offered):
+    capabilities = exchange(session, initialize(revision))["result"]["capabilities"]
+    assert [name.rpartition("/")[2] for name in capabilities.get("extensions", {})] == offered

@@ -3,6 +3,17 @@
 from .client import tool_names
 from .session import Context, Server, Session
 from .stdio import serve_stdio
+from .tasks import Job, TaskRequest, TaskStore
 from .wire import ProtocolError
 
-__all__ = ["Context", "ProtocolError", "Server", "Session", "serve_stdio", "tool_names"]
+__all__ = [
+    "Context",
+    "Job",
+    "ProtocolError",
+    "Server",
+    "Session",
+    "TaskRequest",
+    "TaskStore",
+    "serve_stdio",
+    "tool_names",
+]

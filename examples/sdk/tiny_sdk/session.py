@@ -1,20 +1,22 @@
 """A server's side of one connection. Only this module knows which release the client speaks."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic_core import from_json
 
 from .wire import ProtocolError
 from .wire import unified as mcp
+from .wire.unified.extensions import tasks
 
 HANDSHAKE_REVISIONS = mcp.METHODS["initialize"].revisions
 """The releases that agree on a version once. In the others, every request names its own."""
 BATCH_REVISION = "2025-03-26"
 """The one release in which a line may hold several messages."""
 
-Send = Callable[[str], None]
+Send = Callable[[bytes], None]
 """Writes one message to the client."""
 
 logger = logging.getLogger(__name__)
@@ -26,11 +28,22 @@ class Context:
 
     revision: str
     meta: mcp.RequestMetaObject
+    server: mcp.ServerCapabilities
     send: Send
 
-    def notify(self, method: str, params: mcp.NotificationParams) -> None:
+    @property
+    def client(self) -> mcp.ClientCapabilities:
+        """What the client has declared for this request."""
+        return self.meta.client_capabilities or mcp.ClientCapabilities()
+
+    def notify(
+        self,
+        method: str,
+        params: mcp.NotificationParams | None = None,
+        fill: Mapping[str, Any] | None = None,
+    ) -> None:
         """Send a notification, as the client's release says it."""
-        self.send(mcp.build_message(method, params, revision=self.revision).model_dump_json())
+        self.send(mcp.encode_message(method, params, revision=self.revision, fill=fill))
 
     def report_progress(self, progress: float, total: float, message: str | None = None) -> None:
         """Say how far the work is, if the client asked to be told."""
@@ -60,14 +73,14 @@ class Session:
         self.revision = revision
         """The release of messages that name none. `initialize` sets it."""
 
-    def receive(self, line: bytes, send: Send) -> str | None:
+    def receive(self, line: bytes, send: Send) -> bytes | None:
         """Return the reply to a line, if it needs one. `send` takes what precedes the reply."""
         members = _batch_members(line) if self.revision == BATCH_REVISION else []
         if not members:
             return self._reply(line, send)
         replies = [self._reply(member, send) for member in members]
-        joined = ",".join(reply for reply in replies if reply is not None)
-        return f"[{joined}]" if joined else None
+        joined = b",".join(reply for reply in replies if reply is not None)
+        return b"[" + joined + b"]" if joined else None
 
     def handle(self, request: mcp.JSONRPCRequest, context: Context) -> mcp.Result:
         """Answer the protocol's own requests, and pass the others to the server."""
@@ -99,31 +112,33 @@ class Session:
             server_info=self.server.info,
         )
 
-    def _revision_of(self, data: object) -> str:
-        return mcp.revision_of(data) or self.revision or HANDSHAKE_REVISIONS[-1]
+    def _revision_of(self, message: object = None) -> str:
+        """Return the release that a message names, or else the session's."""
+        return mcp.revision_of(message) or self.revision or HANDSHAKE_REVISIONS[-1]
 
-    def _reply(self, data: object, send: Send) -> str | None:
-        revision = self._revision_of(data)
+    def _reply(self, data: object, send: Send) -> bytes | None:
         try:
-            message = mcp.parse_message(data, revision=revision, sender="client")
+            message = mcp.parse_message(
+                data, default_revision=self._revision_of(), sender="client", extensions=[tasks]
+            )
             if isinstance(message, list):
                 raise ProtocolError(mcp.INVALID_REQUEST, "A batch cannot hold another batch")
         except ProtocolError as error:
             if not error.needs_response:
                 logger.warning("Ignored a bad message: %s", error)
                 return None
-            return error_reply(error.request_id, error, revision)
+            return error_reply(error.request_id, error, self._revision_of(data))
         if not isinstance(message, mcp.JSONRPCRequest):
             self.observe(message)
             return None
 
+        revision = self._revision_of(message)
         meta = message.params.meta if message.params else None
-        context = Context(revision, meta or mcp.RequestMetaObject(), send)
+        context = Context(revision, meta or mcp.RequestMetaObject(), self.server.capabilities, send)
         try:
             result = self.handle(message, context)
             # The answer to `initialize` is already in the release that it agrees on.
-            revision = self._revision_of(data)
-            return mcp.build_response(message.id, result, revision=revision).model_dump_json()
+            return mcp.encode_response(message.id, result, revision=self._revision_of(message))
         except ProtocolError as error:
             # This includes `ConversionError`, for a result that the release cannot say.
             return error_reply(message.id, error, revision)
@@ -133,9 +148,9 @@ class Session:
             return error_reply(message.id, failure, revision)
 
 
-def error_reply(id: mcp.RequestId | None, error: ProtocolError, revision: str) -> str:
+def error_reply(id: mcp.RequestId | None, error: ProtocolError, revision: str) -> bytes:
     """Return an error response. An unknown id is written as `null`, as JSON-RPC asks."""
-    return mcp.build_response(id, error, revision=revision, null_id=True).model_dump_json()
+    return mcp.encode_response(id, error, revision=revision, null_id=True)
 
 
 def _batch_members(line: bytes) -> list[object]:

@@ -16,6 +16,6 @@ def serve_stdio(server: Server) -> None:
             _write_line(reply)
 
 
-def _write_line(text: str) -> None:
-    sys.stdout.buffer.write(text.encode() + b"\n")
+def _write_line(message: bytes) -> None:
+    sys.stdout.buffer.write(message + b"\n")
     sys.stdout.buffer.flush()
