@@ -6,6 +6,7 @@ from email.message import Message
 
 from tiny_sdk import ProtocolError
 from tiny_sdk.wire import unified as mcp
+from tiny_sdk.wire.unified.extensions import tasks
 
 VERSION_HEADER = "MCP-Protocol-Version"
 
@@ -26,6 +27,8 @@ def header_mismatch(headers: Message, body: bytes) -> ProtocolError | None:
             expected["Mcp-Name"] = name
         case {"method": "resources/read", "params": {"uri": uri}}:
             expected["Mcp-Name"] = uri
+        case {"method": str(method), "params": {"taskId": task_id}} if method in tasks.METHODS:
+            expected["Mcp-Name"] = task_id
     for header, value in expected.items():
         if not _says(headers.get(header, "").strip(), str(value)):
             error = ProtocolError(mcp.HEADER_MISMATCH, f"{header} does not match the request")

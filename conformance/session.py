@@ -25,8 +25,7 @@ Response = mcp.JSONRPCResultResponse | mcp.JSONRPCErrorResponse
 
 def client_supports(request: mcp.InputRequest, context: Context) -> bool:
     """Tell whether the client has declared the capability that a request needs."""
-    declared = context.meta.client_capabilities or mcp.ClientCapabilities()
-    return declared.has_field(CAPABILITY_OF_METHOD[request.method])
+    return context.client.has_field(CAPABILITY_OF_METHOD[request.method])
 
 
 class FullSession(Session):
@@ -80,10 +79,10 @@ class FullSession(Session):
         """Send a real request, and wait until another thread has received its response."""
         id = next(self._request_ids)
         revision = context.revision
-        message = mcp.build_message(question.method, question.params, id=id, revision=revision)
+        message = mcp.encode_message(question.method, question.params, id=id, revision=revision)
         self._waiting[id] = queue.SimpleQueue()
         try:
-            context.send(message.model_dump_json())
+            context.send(message)
             response = self._waiting[id].get(timeout=ANSWER_TIMEOUT_SECONDS)
         except queue.Empty:
             reason = f"The client did not answer {question.method}"

@@ -81,7 +81,7 @@ class Exchange(BaseHTTPRequestHandler):
             return
         session_id = secrets.token_hex(16)
         self.server.sessions[session_id] = session
-        self._respond(HTTPStatus.OK, reply or "", {SESSION_HEADER: session_id})
+        self._respond(HTTPStatus.OK, reply or b"", {SESSION_HEADER: session_id})
 
     def _post_in_session(self, body: bytes) -> None:
         session = self.server.sessions.get(self.headers[SESSION_HEADER])
@@ -101,7 +101,7 @@ class Exchange(BaseHTTPRequestHandler):
             reply = error_reply(mismatch.request_id, mismatch, version)
         self._finish(reply, _status_without_session(reply))
 
-    def _finish(self, reply: str | None, status: HTTPStatus) -> None:
+    def _finish(self, reply: bytes | None, status: HTTPStatus) -> None:
         if reply is None:
             self._respond(HTTPStatus.ACCEPTED)
         elif self.is_streaming:
@@ -109,7 +109,7 @@ class Exchange(BaseHTTPRequestHandler):
         else:
             self._respond(status, reply)
 
-    def _send_event(self, message: str) -> None:
+    def _send_event(self, message: bytes) -> None:
         if not self.is_streaming:
             self.is_streaming = True
             self.send_response(HTTPStatus.OK)
@@ -117,12 +117,11 @@ class Exchange(BaseHTTPRequestHandler):
             self.end_headers()
         # A client cancels a request by closing its stream. What follows has no reader.
         with contextlib.suppress(ConnectionError):
-            self.wfile.write(f"data: {message}\n\n".encode())
+            self.wfile.write(b"data: " + message + b"\n\n")
 
     def _respond(
-        self, status: HTTPStatus, text: str = "", headers: dict[str, str] | None = None
+        self, status: HTTPStatus, body: bytes = b"", headers: dict[str, str] | None = None
     ) -> None:
-        body = text.encode()
         self.send_response(status)
         for name, value in (headers or {}).items():
             self.send_header(name, value)
@@ -140,14 +139,14 @@ def _is_local(url: str) -> bool:
         return False
 
 
-def _error_code(reply: str | None) -> int | None:
+def _error_code(reply: bytes | None) -> int | None:
     match json.loads(reply or "null"):
         case {"error": {"code": int(code)}}:
             return code
     return None
 
 
-def _status_without_session(reply: str | None) -> HTTPStatus:
+def _status_without_session(reply: bytes | None) -> HTTPStatus:
     match _error_code(reply):
         case None:
             return HTTPStatus.OK

@@ -1,12 +1,15 @@
 """The server that the scenarios expect: a request goes in, and a unified result comes out."""
 
-from tiny_sdk import Context, ProtocolError, Server
+from tiny_sdk import Context, ProtocolError, Server, TaskRequest
 from tiny_sdk.wire import unified as mcp
+from tiny_sdk.wire.unified.extensions import tasks
 
 from . import prompts, resources, subscriptions, tools
 
 
 def handle(request: mcp.JSONRPCRequest, context: Context) -> mcp.Result:
+    if isinstance(request, TaskRequest):
+        return tools.jobs.TASKS.handle(request, context)
     match request:
         case mcp.ListToolsRequest():
             return tools.list_tools()
@@ -41,6 +44,7 @@ SERVER = Server(
         resources=mcp.ServerCapabilitiesResources(subscribe=True),
         completions={},
         logging={},
+        extensions={tasks.EXTENSION.identifier: {}},
     ),
     handle=handle,
 )

@@ -69,8 +69,8 @@ def test_http_statuses(url, tool, headers, status, code):
     assert (response.status, reply.get("error", {}).get("code")) == (status, code)
 
 
-@pytest.mark.parametrize("failing", ["2025-11-25", "2026-07-28", "neither"])
-def test_the_run_fails_if_the_suite_fails_for_either_release(sdk_environment, tmp_path, failing):
+@pytest.mark.parametrize("failing", ["2025-11-25", "2026-07-28", "tasks-lifecycle", "neither"])
+def test_the_run_fails_if_any_part_of_the_suite_fails(sdk_environment, tmp_path, failing):
     suite = tmp_path / "suite.js"
     suite.write_text(f"process.exit(process.argv.includes('{failing}') ? 1 : 0)")
     script = f"import conformance.__main__ as run; run.SUITE = {str(suite)!r}; exit(run.main())"

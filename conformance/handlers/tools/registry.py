@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tiny_sdk import Context, ProtocolError
 from tiny_sdk.wire import unified as mcp
 
-Outcome = str | mcp.CallToolResult | mcp.InputRequiredResult
+Outcome = str | mcp.Result
 """What a tool returns. A string stands for a result that holds only that text."""
 ToolFunction = Callable[[mcp.CallToolRequestParams, Context], Outcome]
 
@@ -39,6 +39,10 @@ def string_argument(params: mcp.CallToolRequestParams, name: str) -> str:
     return value
 
 
+def text_result(text: str, *, is_error: bool | None = None) -> mcp.CallToolResult:
+    return mcp.CallToolResult(content=[mcp.TextContent(text=text)], is_error=is_error)
+
+
 def list_tools() -> mcp.ListToolsResult:
     return mcp.ListToolsResult(tools=[entry.definition for entry in list(_TOOLS.values())])
 
@@ -47,6 +51,4 @@ def call_tool(params: mcp.CallToolRequestParams, context: Context) -> mcp.Result
     if params.name not in _TOOLS:
         raise ProtocolError(mcp.INVALID_PARAMS, "Unknown tool", {"name": params.name})
     outcome = _TOOLS[params.name].function(params, context)
-    if isinstance(outcome, str):
-        return mcp.CallToolResult(content=[mcp.TextContent(text=outcome)])
-    return outcome
+    return text_result(outcome) if isinstance(outcome, str) else outcome
