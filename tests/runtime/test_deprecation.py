@@ -1,10 +1,10 @@
 import contextlib
 import copy
 import pickle
-import random
 import warnings
 
 import pytest
+from hypothesis import given, settings
 from mcp_models import MCPDeprecationWarning, ProtocolError, deprecations_in
 from mcp_models import v2026_07_28 as m
 from pydantic import BaseModel, TypeAdapter
@@ -43,9 +43,11 @@ def test_there_are_21_records():
 
 
 @pytest.mark.parametrize("feature", m.DEPRECATIONS)
-def test_each_use_warns_once_at_the_callers_line(feature):
+@settings(max_examples=3)
+@given(rng=drawing.CHOICES)
+def test_each_use_warns_once_at_the_callers_line(feature, rng):
     name, _, key = feature.partition(".")
-    shape, rng = SCHEMA.object(name), random.Random(0)
+    shape = SCHEMA.object(name)
     if shape is None:
         with warned() as features:
             getattr(m, name)

@@ -1,9 +1,8 @@
 """How a value finds its arm, and what reaches the models inside it."""
 
-import random
-
 import pydantic
 import pytest
+from hypothesis import given, settings
 from mcp_models import v2025_11_25 as older
 from mcp_models import v2026_07_28 as m
 from pydantic import TypeAdapter, ValidationError
@@ -72,17 +71,18 @@ def test_a_union_reports_one_error(name, value):
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 @pytest.mark.parametrize("revision", ["2025-06-18", "2025-11-25", "2026-07-28"])
-def test_every_union_takes_the_instances_that_it_makes(revision):
-    schema, module, rng = support.builtin(revision), support.models(revision), random.Random(0)
-    for name in schema.declarations:
-        checker = support.adapter(module, name)
-        for _ in range(10):
-            made = checker.validate_python(drawing.value_of(rng, schema, Ref(name)))
-            assert checker.validate_python(made) == made, name
-            if isinstance(made, pydantic.BaseModel):
-                fields = made.model_fields_set & type(made).model_fields.keys()
-                again = type(made)(**{field: getattr(made, field) for field in fields})
-                assert again.model_dump() == made.model_dump(exclude=set(made.model_extra)), name
+@settings(max_examples=300)
+@given(rng=drawing.CHOICES)
+def test_every_union_takes_the_instances_that_it_makes(revision, rng):
+    schema = support.builtin(revision)
+    name = rng.choice(list(schema.declarations))
+    checker = support.adapter(support.models(revision), name)
+    made = checker.validate_python(drawing.value_of(rng, schema, Ref(name)))
+    assert checker.validate_python(made) == made
+    if isinstance(made, pydantic.BaseModel):
+        fields = made.model_fields_set & type(made).model_fields.keys()
+        again = type(made)(**{field: getattr(made, field) for field in fields})
+        assert again.model_dump() == made.model_dump(exclude=set(made.model_extra))
 
 
 def test_subclasses_of_json_types_find_their_arm():
