@@ -74,7 +74,7 @@ def test_a_feature_has_its_newest_name_and_earlier_names_are_aliases():
         ("ListToolsResult", {"tools"}),
         ("RequestMetaObject", set()),
         ("CancelledNotificationParams", set()),
-        ("DiscoverRequest", {"jsonrpc", "id", "method"}),
+        ("DiscoverRequest", {"method"}),
         ("ElicitRequestURLParams", {"mode", "message", "url"}),
     ],
 )
@@ -90,12 +90,11 @@ def test_a_class_keeps_the_bases_of_every_release():
     assert issubclass(mcp.GetTaskRequestParams, mcp.RequestParams)
 
 
-def test_docstrings_say_which_releases_have_a_class_and_a_field():
-    assert "Releases: 2025-06-18, 2025-11-25, 2026-07-28." in mcp.ResourceLink.__doc__
-    source = inspect.getsource(mcp.Tool)
-    after_execution = source.partition("execution:")[2]
-    assert after_execution.split('"""')[1] == "Releases: 2025-11-25."
-    assert f"Releases: {', '.join(support.RELEASES)}." in source.partition("name: str")[2]
+def test_docstrings_say_since_or_until_only_where_that_applies():
+    assert "Since 2025-06-18." in mcp.ResourceLink.__doc__
+    assert "Since" not in mcp.Tool.__doc__
+    after_execution = inspect.getsource(mcp.Tool).partition("execution:")[2]
+    assert "2025-11-25" in after_execution.split('"""')[1]
 
 
 def test_none_means_absent_and_a_null_from_the_wire_stays():
@@ -204,7 +203,7 @@ def test_a_deprecated_feature_warns_when_constructed_and_at_no_other_time():
         assert mcp.parse_message(line, revision="2025-11-25").id == 1
 
 
-def test_only_the_releases_in_use_are_imported():
+def test_no_release_is_imported_for_what_the_tables_can_answer():
     script = """
 import sys
 from mcp_models import unified as mcp
@@ -215,4 +214,4 @@ except mcp.ConversionError:
     print(*{name.split(".")[1] for name in sys.modules if name.startswith("mcp_models.v")})
 """
     done = support.python("-c", script, cwd=support.ROOT / "generated")
-    assert done.out == "v2025_03_26\n", done.err
+    assert done.out == "\n", done.err

@@ -172,7 +172,6 @@ def test_a_dict_field_is_still_checked(mcp):
     assert record.feature.endswith("logLevel")
 
 
-@pytest.mark.xfail(reason="conversion does not look into dict fields yet")
 def test_a_dict_field_is_still_converted(mcp):
     schema = {"type": "object", "properties": {"any": True}}
     tool = mcp.Tool(name="n", input_schema=schema, output_schema={"type": "array"})
