@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import assert_never
 
 from codegen.api.module import PythonApi
-from codegen.model.schema import Object, Schema
+from codegen.model.schema import Schema
 from codegen.model.types import (
     NULL,
     Array,
@@ -189,9 +189,9 @@ def _tag_values(api: PythonApi, arm: Type, key: str) -> tuple[str, ...]:
 
 def _by_tag(api: PythonApi, objects: Sequence[Type]) -> ByTag | None:
     """Find the tag that sorts classes into the most groups, no two of which share a value."""
-    first = api.schema.shape(objects[0]) if objects else None
+    first = api.schema.members(objects[0]).fields if objects else ()
     found = []
-    for key in (member.name for member in (first or Object()).fields):
+    for key in (member.name for member in first):
         groups: dict[tuple[str, ...], list[Type]] = {}
         for arm in objects:
             groups.setdefault(_tag_values(api, arm, key), []).append(arm)
