@@ -10,6 +10,7 @@ from codegen.protocol.envelope import Envelopes
 from codegen.protocol.extensions import Extension
 from codegen.protocol.lifecycle import Deprecation, Records, Subject
 from codegen.protocol.methods import Method
+from codegen.runtime.unified.history import Change
 
 ExportKind: typing.TypeAlias = typing.Literal["class", "alias", "constant", "function", "table"]
 
@@ -40,11 +41,21 @@ class Attribute:
     """Whether it holds a plain dict, which is checked as its type says."""
     default: Scalar | None = None
     """What it reads as while its key is absent."""
+    earlier_tags: tuple[Scalar, ...] = ()
+    """What earlier releases had for `tag`, which the constructor takes too."""
 
     @property
     def required(self) -> bool:
         """Whether a call of the constructor must give this keyword."""
         return self.field.required and self.tag is None
+
+
+@dataclass(frozen=True, slots=True)
+class EarlierName:
+    """A name that a field had until the first of `changes`. `key` is its wire name now."""
+
+    key: str
+    changes: tuple[Change, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +75,8 @@ class Class:
     own_indexes: tuple[Index, ...]
     mixins: tuple[str, ...] = ()
     """The import paths of the user's classes that stand before its bases."""
+    earlier_names: Mapping[str, EarlierName] = field(default_factory=dict)
+    """By Python name, inherited ones included."""
 
     def attribute(self, python_name: str) -> Attribute | None:
         """Return the attribute, and so the constructor keyword, with this Python name."""

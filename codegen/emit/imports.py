@@ -22,12 +22,8 @@ _RUNTIME = {
     "_runtime.messages": ["Messages"],
     "_runtime.methods": ["Extension", "ExtensionModule", "Method", "Rules", "Sender"],
     "_runtime.deprecation": ["silently"],
-    "_runtime.unified.base": ["UnifiedMethod"],
-    "_runtime.unified.conversion": ["Options"],
-    "_runtime.unified.mcp_rules": ["McpRules"],
-    "_runtime.unified.messages": ["UnifiedMessages"],
-    "_runtime.unified.outcome": ["ConversionChange", "ConversionError", "Converted"],
-    "_runtime.unified.rules": ["ConversionRules"],
+    "_runtime.unified": ["history"],
+    "_runtime.unified.earlier": ["EarlierName"],
 }
 _NEIGHBOURS = {
     "models": Import("_models", ".", alias="models"),

@@ -1,7 +1,7 @@
 """Prints `_models.py`, through datamodel-code-generator's model objects and their templates."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -22,6 +22,7 @@ from codegen.emit.docstrings import docstring
 from codegen.emit.hints import Hint
 from codegen.emit.imports import ImportBlock
 from codegen.emit.namespace import Namespace
+from codegen.emit.unified import tables
 from codegen.model.schema import Constant, Declaration, Object
 from codegen.model.types import NULL, UNKNOWN, Map, Ref, Type, Union, references
 from codegen.templating import TEMPLATES, literal, render
@@ -94,6 +95,17 @@ def _render(
         custom_template_dir=TEMPLATES,
         extra_template_data=defaultdict(dict, {name: template_data}),
     ).render()
+
+
+class _ChangePrinter(tables.Printer):
+    """Writes `history.Change`, because a schema may well have a type of that name."""
+
+    def __init__(self, imports: ImportBlock, names: Namespace) -> None:
+        super().__init__(imports)
+        self._names = names
+
+    def _imported(self, module: str, name: str) -> str:
+        return self._imports.write(self._names.member("history", name))
 
 
 class _Printer:
@@ -204,9 +216,30 @@ class _Printer:
                 value = hints.call(body.helper("Field"), init=False)
                 members.append(self._member("__pydantic_extra__", hint, value))
         name = self._api.python_names[owner.declaration]
-        return _render(
-            BaseModel, name, tuple(members), doc, tuple(decorators), arguments=tuple(arguments)
-        )
+        earlier = tuple(self._earlier_names(body, owner))
+        data = {
+            "arguments": tuple(arguments),
+            "earlier": earlier,
+            "is_checking": write(names.helper("TYPE_CHECKING")) if earlier else None,
+        }
+        return _render(BaseModel, name, tuple(members), doc, tuple(decorators), **data)
+
+    def _earlier_names(self, names: Namespace, owner: Class) -> Iterator[tuple[str, str, str]]:
+        """Yield each name that no base has, with what type checkers see and what runs."""
+        write = self.imports.write
+        for name, earlier in owner.earlier_names.items():
+            if any(self._api.class_of(b).earlier_names.get(name) == earlier for b in owner.bases):
+                continue
+            attribute = owner.attributes[earlier.key]
+            if any(change.up or change.down or change.values for change in earlier.changes):
+                hint = names.helper("Any")
+            else:
+                hint, _ = _hint_and_default(names.only_for_checkers(), attribute)
+                hint = self._quote_if_early(hint, attribute.field.type, owner)
+            declared = f"{write(hint)} = {write(hints.call(names.wire('optional')))}"
+            changes = _ChangePrinter(self.imports, names).display(list(earlier.changes))
+            arguments = hints.value(attribute.name), hints.name(tables.one_line(changes))
+            yield name, declared, write(hints.call(names.helper("EarlierName"), *arguments))
 
     def _attributes_to_declare(self, owner: Class) -> list[Attribute]:
         """Return a class's own attributes, and inherited ones for which it has another note."""
@@ -229,6 +262,8 @@ class _Printer:
     def _field(self, names: Namespace, owner: Class, attribute: Attribute) -> _Member:
         hint, value = _hint_and_default(names, attribute)
         wire = attribute.field
+        if value is None and any(each.key == wire.name for each in owner.earlier_names.values()):
+            value = hints.call(names.wire("renamed"))
         doc = docstring(
             self._options.docs,
             wire.doc,
@@ -238,7 +273,7 @@ class _Printer:
         )
         hint = self._quote_if_early(hint, wire.type, owner)
         member = self._member(attribute.name, hint, value, doc)
-        if attribute.required:
+        if value is None:
             above = (self._api.class_of(name).attributes.get(wire.name) for name in owner.ancestors)
             if any(each and not each.required for each in above):
                 return member._replace(loses_default=True)
@@ -278,7 +313,8 @@ def _hint_and_default(names: Namespace, attribute: Attribute) -> tuple[Hint, Hin
         maker = names.wire("optional_or_null" if nullable else "optional")
         default = hints.call(maker, *alias, reads_as=attribute.default)
     elif attribute.tag is not None:
-        default = hints.call(names.wire("tag"), hints.value(attribute.tag.value), *alias)
+        tag, was = hints.value(attribute.tag.value), attribute.earlier_tags or None
+        default = hints.call(names.wire("tag"), tag, *alias, was=was)
     elif is_renamed:
         metadata.append(hints.call(names.helper("Field"), alias=wire.name))
     if attribute.as_dict:

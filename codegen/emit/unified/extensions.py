@@ -60,7 +60,8 @@ def api_of(unified: Unified, module: str, core: PythonApi, style: Style) -> Pyth
         meta={(merged_names[holder], key): retyped(t) for (holder, key), t in own.meta.items()},
     )
     provided = [each for each in newest.exports.values() if each.source is None]
-    api = models.api_of(schema, newest.records, provided, style, core)
+    changes = unified.merged.earlier_names
+    api = models.api_of(schema, newest.records, provided, style, changes, core, module)
     return replace(api, methods=extension.methods, extension=extension)
 
 

@@ -8,8 +8,10 @@ from codegen.config import Docs
 from codegen.config.style import Style
 from codegen.emit import models
 from codegen.emit.unified import style as styling
+from codegen.emit.unified.earlier import with_history
 from codegen.model.schema import Schema
-from codegen.protocol.lifecycle import Records
+from codegen.protocol.lifecycle import Records, Subject
+from codegen.runtime.unified.history import Change
 
 _ROOT_CLASS = models.RootClass("_runtime.unified.base", "UnifiedModel")
 
@@ -19,13 +21,17 @@ def api_of(
     records: Records,
     provided: Sequence[Export],
     style: Style,
+    changes: Mapping[Subject, Sequence[Change]],
     core: PythonApi | None = None,
+    module: str = "",
 ) -> PythonApi:
-    """Return the API of `unified`, or, given that as `core`, of one of its extensions.
+    """Return the API of `unified`, or, given that as `core`, of the extension `module`.
 
     `provided` are the functions and tables that the module exports beside the schema's types.
+    `changes` are those of `Merged.earlier_names`.
     """
-    return styling.styled(build.of_types(schema, records, provided, core), style)
+    api = styling.styled(build.of_types(schema, records, provided, core), style)
+    return with_history(api, changes, module)
 
 
 def check_style(style: Style, apis: Sequence[PythonApi]) -> None:

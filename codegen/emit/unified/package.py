@@ -81,7 +81,8 @@ def files(
     unified = unify(_sources(plans), _sources(unadjusted), answers, is_whole=is_whole)
     merged, style = unified.merged, settings.style
     provided = (*_FOR_CONVERSION, *_FOR_MESSAGES) if merged.methods else _FOR_CONVERSION
-    core = models.api_of(extensions.core_schema(unified), merged.records, provided, style)
+    schema = extensions.core_schema(unified)
+    core = models.api_of(schema, merged.records, provided, style, merged.earlier_names)
     apis = {
         each: extensions.api_of(unified, each, core, style) for each in merged.extension_methods
     }
