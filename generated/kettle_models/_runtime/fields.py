@@ -27,6 +27,8 @@ class Tag:
     """The only value that a required field can have."""
 
     value: object
+    was: tuple[object, ...] = ()
+    """How earlier releases spelt it."""
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,15 @@ def optional_or_null(alias: str | None = None, *, reads_as: object = None) -> An
     return _reading_as(reads_as, info)
 
 
-def tag(value: object, alias: str | None = None) -> Any:
+def renamed() -> Any:
+    """Declare a required key that may be given under an earlier name, for type checkers too."""
+    return Field()
+
+
+def tag(
+    value: object, alias: str | None = None, *, was: tuple[object, ...] = ()
+) -> Any:
     """Declare a key that validation demands and the constructor fills in."""
     info = Field(alias=alias)
-    info.metadata.append(Tag(value))
+    info.metadata.append(Tag(value, was))
     return info

@@ -79,11 +79,15 @@ class Layout:
             if isinstance(each, kind)
         }
 
+    def field_for(self, key: str, value: Any) -> tuple[str, Any]:
+        """Return the Python name that a caller's key means, and the value for that field."""
+        return key if key in self.wire_names else self.python_names.get(key, key), value
+
     def by_python_name(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Give each field its Python name. Keys that name no field stay as they are."""
         found: dict[str, Any] = {}
         for key, value in values.items():
-            name = key if key in self.wire_names else self.python_names.get(key, key)
+            name, value = self.field_for(key, value)
             if name in found:
                 raise ValueError(
                     f"{self.model.__name__}.{name} is given under both of its names"

@@ -4,7 +4,7 @@ from .base import Model, refuse_python_names
 from .containers import FailFast, ShortError
 from .deprecation import Deprecated
 from .dicts import AsDict, Keyed
-from .fields import Defaulted, optional, optional_or_null, tag
+from .fields import Defaulted, optional, optional_or_null, renamed, tag
 from .identifiers import ExtensionKeys
 from .internals import union_of_classes
 from .scalars import Exactly, Integer, Never, Number, Numeric
@@ -26,6 +26,7 @@ __all__ = [
     "optional",
     "optional_or_null",
     "refuse_python_names",
+    "renamed",
     "tag",
     "union_of_classes",
 ]

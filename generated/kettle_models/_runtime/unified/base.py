@@ -1,17 +1,17 @@
-"""What the unified classes and their method table add to those of one release."""
+"""What the unified classes add to those of one release."""
 
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel
 
 from ..base import Model
-from ..fields import ABSENT, ReadsAs
+from ..fields import ABSENT, ReadsAs, Tag
+from ..internals import draft_of
 from ..layout import Layout, layout_of
-from ..methods import Method
 from ..settings import IMPLIED
+from .earlier import EarlierName
 
 _Model = TypeVar("_Model", bound=BaseModel)
 
@@ -37,6 +37,26 @@ class _UnifiedLayout(Layout):
         self._has_optional_envelope = self.none_is_absent >= {"jsonrpc", "id"}
         if self._has_optional_envelope:
             self.plain_keywords -= {"id"}
+        self._earlier_tags = {
+            n: tag.was for n, tag in self.marked(Tag).items() if tag.was
+        }
+        self.plain_keywords = self.plain_keywords.difference(self._earlier_tags)
+        self.earlier_names = {
+            key: held
+            for base in reversed(model.__mro__)
+            for name, held in vars(base).items()
+            if isinstance(held, EarlierName)
+            for key in (name, held.changes[0].was)
+            if key not in self.python_names
+        }
+        """By the Python name and by the wire name that a field had."""
+
+    def field_for(self, key: str, value: Any) -> tuple[str, Any]:
+        if earlier := self.earlier_names.get(key):
+            return earlier.field, earlier.up(value)
+        name, value = super().field_for(key, value)
+        is_earlier_tag = value in self._earlier_tags.get(name, ())
+        return name, self.tags[name] if is_earlier_tag else value
 
     def by_python_name(self, values: Mapping[str, Any]) -> dict[str, Any]:
         found = super().by_python_name(values)
@@ -74,19 +94,29 @@ class UnifiedModel(Model):
                 return super().__eq__(other)
             return Model.__eq__(_with_implied(self), _with_implied(other))
 
+        def has_field(self, name):
+            earlier = layout_of(type(self)).earlier_names.get(name)
+            return super().has_field(earlier.field if earlier else name)
+
+        def model_copy(self, *, update=None, deep=False):
+            made = super().model_copy(update=update, deep=deep)
+            for name, value in (update or {}).items():
+                earlier = layout_of(type(self)).earlier_names.get(name)
+                # A user's function has returned JSON, where the field may hold a model.
+                if earlier and earlier.is_computed and value is not None:
+                    with draft_of(made) as draft:
+                        validate = draft.__pydantic_validator__.validate_assignment
+                        validate(draft, earlier.field, vars(draft)[earlier.field])
+            return made
+
         @classmethod
         def __pydantic_init_subclass__(cls, **options):
             super().__pydantic_init_subclass__(**options)
+            for name in cls.model_fields:
+                if isinstance(earlier := getattr(cls, name, None), EarlierName):
+                    raise TypeError(
+                        f"{cls.__name__}.{name} has been renamed; declare {earlier.field!r}"
+                    )
             # Equal objects of a frozen class must have one hash.
             if (hash_fields := cls.__hash__) and cls.model_config.get("frozen"):
                 cls.__hash__ = lambda self: hash_fields(_with_implied(self))
-
-
-@dataclass(frozen=True)
-class UnifiedMethod(Method):
-    """A request or notification of any release."""
-
-    revisions: tuple[str, ...] = ()
-    """The releases that have it, oldest first."""
-    embedded_in: tuple[str, ...] = ()
-    """Those of them in which it travels only inside a result."""
