@@ -19,6 +19,7 @@ class SdkClass:
     holds: Mapping[str, str] = field(default_factory=dict)
     handles: Mapping[str, str] = field(default_factory=dict)
     callbacks: Mapping[str, str] = field(default_factory=dict)
+    registers: Sequence[str] = ()
     carries: Sequence[str] = ()
     fields: Mapping[str, str] = field(default_factory=dict)
     gives: Mapping[str, str] = field(default_factory=dict)

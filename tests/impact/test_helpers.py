@@ -186,9 +186,75 @@ def test_a_likely_receiver_is_for_review():
             await session.initialize()  # review initialize
             await anything.send_roots_list_changed()  # review notifications/roots/list_changed
             await db_session.initialize()
-            context.info("not awaited")
+            context.info("never awaited")  # review LoggingMessageNotification
+            run_sync(lambda: session.send_ping())  # review ping
+            client.ping()
             asyncio.create_task(context.info("later"))  # review LoggingMessageNotification
             return tool.execution  # review Tool.execution
+    """)
+
+
+def test_a_parameter_holds_what_its_callers_pass():
+    check("""
+        from mcp import ClientSession, types
+
+        class Greeter:
+            def __init__(self, peer):
+                self.peer = peer
+
+            async def start(self, database):
+                hello = await self.peer.initialize()  # breaking initialize
+                self.show(database, hello)
+                self.show(first=database, second=hello)
+                await database.initialize()
+
+            def show(self, first, second: "Any"):
+                print(first.instructions)
+                print(second.instructions)  # review initialize
+
+        def modes(offered, *, either):
+            print(either.execution)  # review Tool.execution
+            return [each.execution for each in offered]  # breaking Tool.execution
+
+        def shifted(first, second):
+            return second.execution
+
+        def main(link: ClientSession, tools: list[types.Tool], name: str, other):
+            Greeter(link)
+            modes(tools, either=tools[0])
+            modes(tools, either=name)
+            shifted(*other, tools[0])
+            other.shifted(1, tools[0])
+    """)
+
+
+def test_a_dict_that_came_from_a_field():
+    check("""
+        import mcp
+
+        def fields(found, raw, tool_input_schema: dict, json_schema: dict):
+            given = getattr(found, "inputSchema", None)
+            schema = given if isinstance(given, dict) else {}
+            schema.get("properties")  # review Tool.inputSchema.properties
+            copied = dict(raw.get("outputSchema") or {})
+            copied["required"]  # review Tool.outputSchema.required
+            tool_input_schema.get("required", [])  # review Tool.inputSchema.required
+            json_schema.get("properties")
+            for schema in raw:
+                schema.get("properties")
+    """)
+
+
+def test_a_handler_that_is_registered_by_hand():
+    check("""
+        from mcp import types
+        from mcp.server import Server
+
+        app = Server("shop")
+        app.notification_handlers[types.ProgressNotification] = f  # breaking notifications/progress
+        app.notification_handlers[types.CancelledNotification] = f
+        app.add_notification_handler("notifications/progress", P, f)  # breaking notifications/progress
+        client.notification_handlers[types.ProgressNotification] = f
     """)
 
 

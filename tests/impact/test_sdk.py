@@ -124,7 +124,13 @@ def test_the_other_members_and_keywords_exist(entry, name):
     owners = [base for owner in definitions(name) for base in owner.__mro__]
     own = [each for each in owners if each.__module__.startswith(name.partition(".")[0])]
     sources = "".join(map(inspect.getsource, own))
-    for member in (*entry.handles, *entry.callbacks, *entry.carries, *entry.gives):
+    for member in (
+        *entry.handles,
+        *entry.callbacks,
+        *entry.registers,
+        *entry.carries,
+        *entry.gives,
+    ):
         if member not in absent(entry, name):
             assert re.search(rf"(def |self\.| ){member}\b[(:= ]", sources), member
 

@@ -1,6 +1,7 @@
 """What a call returns."""
 
 import ast
+from itertools import takewhile
 
 from codegen.impact.inference import annotations, containers
 from codegen.impact.inference.evaluation import Evaluation
@@ -12,15 +13,17 @@ from codegen.impact.inference.values import (
     External,
     Helper,
     Instance,
+    Model,
     ProtocolFunction,
     Returning,
     Row,
+    SdkObject,
     TypeVariable,
     Value,
     Values,
     joined,
 )
-from codegen.impact.source.scopes import Scope, Step, last_name, string_in
+from codegen.impact.source.scopes import Passed, Scope, Step, last_name, string_in
 from codegen.model.types import Ref
 from codegen.protocol import conventions
 
@@ -55,6 +58,33 @@ def returned_by(evaluator: Evaluation, body: Scope) -> Values:
         return (Container(yielded),)
 
     return evaluator.once(("returned", body), work)
+
+
+def passed(evaluator: Evaluation, parameter: Passed) -> Values:
+    """Return the protocol's objects that the calls in its own module give to a parameter."""
+    function = parameter.function
+    callee = function.parent if function.name == "__init__" and function.parent else function
+    given: list[Value] = []
+    for call, scope in function.module().calls.get(callee.name, ()):
+        argument = _argument(call, parameter)
+        if argument and Definition(callee) in evaluator.value(call.func, scope):
+            given += evaluator.value(argument, scope)
+    found = tuple(filter(_is_of_the_protocol, given))
+    # A function that is also given other things may tell them apart in ways that cannot be seen.
+    return joined([found, UNRELATED if 0 < len(found) < len(given) else ()])
+
+
+def _argument(call: ast.Call, parameter: Passed) -> ast.expr | None:
+    placed = list(takewhile(lambda each: not isinstance(each, ast.Starred), call.args))
+    if parameter.index is not None and parameter.index < len(placed):
+        return placed[parameter.index]
+    return next((each.value for each in call.keywords if each.arg == parameter.name), None)
+
+
+def _is_of_the_protocol(value: Value) -> bool:
+    if isinstance(value, Container):
+        return any(map(_is_of_the_protocol, value.items))
+    return isinstance(value, Model | SdkObject)
 
 
 def _standard(evaluator: Evaluation, node: ast.Call, scope: Scope) -> Values | None:

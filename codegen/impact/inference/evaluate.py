@@ -26,6 +26,7 @@ from codegen.impact.source.scopes import (
     Defined,
     Imported,
     Narrowed,
+    Passed,
     Receiver,
     Scope,
     dotted_name,
@@ -96,9 +97,7 @@ class Evaluator:
         """Return what a name stands for at the place of a node."""
         if bindings := scope.visible(name, start_of(node)):
             return self.bound(bindings)
-        while scope.parent:
-            scope = scope.parent
-        return members.from_star_imports(self, scope, name)
+        return members.from_star_imports(self, scope.module(), name)
 
     def bound(self, bindings: Sequence[Binding]) -> Values:
         """Return the values of a name's bindings. An annotation that says anything decides."""
@@ -128,6 +127,8 @@ class Evaluator:
                 return (Definition(body), *members.as_sdk_types(self, body))
             case Receiver(owner=owner, is_class=is_class):
                 return (Definition(owner) if is_class else Instance(owner),)
+            case Passed():
+                return calls.passed(self, origin)
             case _:
                 assert_never(origin)
 

@@ -13,6 +13,7 @@ from codegen.impact.source.scopes import (
     Imported,
     Narrowed,
     Origin,
+    Passed,
     Place,
     Position,
     Receiver,
@@ -49,6 +50,9 @@ def bind(tree: ast.Module, file: Path) -> tuple[Scope, list[Place]]:
     top = Place(tree, Scope("module", file), None)
     for statement in tree.body:
         binder.visit(statement, top.scope, top, _END_OF_FILE)
+    for node, scope, _ in binder.places:
+        if isinstance(node, ast.Call) and (node.args or node.keywords):
+            top.scope.calls.setdefault(last_name(node.func), []).append((node, scope))
     return top.scope, binder.places
 
 
@@ -146,13 +150,14 @@ def _bind_parameters(node: _Function | ast.Lambda, inner: Scope, outer: Scope) -
     arguments, start, end = node.args, start_of(node), end_of(node)
     positional = [*arguments.posonlyargs, *arguments.args]
     is_method = outer.kind == "class" and not inner.is_decorated("staticmethod")
-    for parameter in [*positional, *arguments.kwonlyargs]:
-        origin: Origin = None
-        if is_method and positional and parameter is positional[0]:
-            origin = Receiver(outer, is_class=inner.is_decorated("classmethod"))
-        elif parameter.annotation:
-            origin = Declared(parameter.annotation)
-        inner.bind(parameter.arg, Binding(origin, outer, start, end))
+    if is_method and positional:
+        receiver = Receiver(outer, is_class=inner.is_decorated("classmethod"))
+        inner.bind(positional.pop(0).arg, Binding(receiver, outer, start, end))
+    for index, parameter in enumerate([*positional, *arguments.kwonlyargs]):
+        if parameter.annotation:
+            inner.bind(parameter.arg, Binding(Declared(parameter.annotation), outer, start, end))
+        passed = Passed(inner, parameter.arg, index if index < len(positional) else None)
+        inner.bind(parameter.arg, Binding(passed, outer, start, end))
     for rest in (arguments.vararg, arguments.kwarg):
         if rest:
             _add(inner, rest.arg, None, start, end)
@@ -185,9 +190,7 @@ def _bind_names(node: ast.AST, scope: Scope, end: Position) -> None:
         case ast.Import() | ast.ImportFrom():
             _bind_imports(node, scope, end)
         case ast.Global(names=names) | ast.Nonlocal(names=names):
-            home = scope.parent or scope
-            while isinstance(node, ast.Global) and home.parent:
-                home = home.parent
+            home = scope.module() if isinstance(node, ast.Global) else scope.parent or scope
             scope.outer_names |= dict.fromkeys(names, home)
         case ast.Return(value=ast.expr() as value):
             scope.returned.append(value)

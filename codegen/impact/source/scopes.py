@@ -69,7 +69,17 @@ class Receiver:
     is_class: bool
 
 
-Origin: TypeAlias = Imported | Assigned | Declared | Narrowed | Defined | Receiver | None
+@dataclass(frozen=True, slots=True)
+class Passed:
+    """A parameter, which holds what its function's callers give it."""
+
+    function: "Scope"
+    name: str
+    index: int | None
+    """Its place among a call's arguments, unless it is only a keyword."""
+
+
+Origin: TypeAlias = Imported | Assigned | Declared | Narrowed | Defined | Receiver | Passed | None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -107,6 +117,8 @@ class Scope:
     """A function's return annotation."""
     returned: list[ast.expr] = field(default_factory=list)
     yielded: list[ast.expr] = field(default_factory=list)
+    calls: dict[str, list[tuple[ast.Call, "Scope"]]] = field(default_factory=dict)
+    """A module's calls that have arguments, by the name that they call."""
 
     def bind(self, name: str, binding: Binding) -> None:
         """Record a binding."""
@@ -117,6 +129,10 @@ class Scope:
     def is_decorated(self, *names: str) -> bool:
         """Tell whether one of the decorators has one of these names."""
         return any(last_name(decorator) in names for decorator in self.decorators)
+
+    def module(self) -> "Scope":
+        """Return the outermost scope."""
+        return self.parent.module() if self.parent else self
 
     def enclosing_class(self) -> "Scope | None":
         """Return the nearest class that this scope is, or is inside."""

@@ -40,7 +40,9 @@ class AttributeReader:
             return
         is_called = isinstance(around, ast.Call) and around.func is node
         is_awaited = is_called and outer is not None and _awaits(outer.node)
-        receiver = self.receivers.of(node.value, place.scope, node.attr, is_awaited=is_awaited)
+        receiver = self.receivers.of(
+            node.value, place.scope, node.attr, is_awaited=is_awaited, is_called=is_called
+        )
         owners = [each for each in receiver.objects if not is_called or isinstance(each, SdkObject)]
         if owners:
             subject = self._member(owners, node.attr, *self._access(node, around, place.scope))
@@ -74,12 +76,14 @@ class AttributeReader:
                 ast.Subscript(value=owner, slice=key, ctx=ast.Load())
                 | ast.Call(func=ast.Attribute(value=owner, attr="get"), args=[key, *_])
             ) if (name := string_in(key)) and name in self.watched:
-                receiver = self.receivers.of(owner, scope, name, is_awaited=False)
+                receiver = self.receivers.of(owner, scope, name)
                 # A tool's own arguments are often in a dict that is called `params`.
                 is_telling = not name.islower() or last_name(owner).endswith("capabilities")
-                if receiver.is_proved or is_telling:
+                if receiver.objects and (receiver.is_proved or is_telling):
                     subject = self._member(receiver.objects, name, Access.READS)
                     yield use_at(key, subject, is_proved=receiver.is_proved)
+                elif held := self.receivers.held_in_a_field(owner, scope):
+                    yield use_at(key, self._member(held, name, Access.READS), is_proved=False)
 
     def in_pattern(self, node: ast.MatchClass, scope: Scope) -> Iterator[Use]:
         """Yield the uses in `case Class(name=...)`."""
@@ -128,7 +132,7 @@ class AttributeReader:
         self, node: ast.Attribute, test: ast.Compare, scope: Scope
     ) -> Iterator[Use]:
         """Yield the methods in `request.method == "ping"`, if the request is the protocol's."""
-        receiver = self.receivers.of(node.value, scope, node.attr, is_awaited=False)
+        receiver = self.receivers.of(node.value, scope, node.attr)
         if receiver.objects and receiver.is_proved:
             for other in _compared_with(node, test):
                 for value in constants(self.evaluator, other, scope):

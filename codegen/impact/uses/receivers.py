@@ -17,11 +17,13 @@ from codegen.impact.inference.values import (
     Unrelated,
     Value,
 )
-from codegen.impact.source.scopes import Scope, last_name
+from codegen.impact.source.scopes import Assigned, Narrowed, Scope, last_name, start_of, string_in
 
 _TELLING_WORDS = 3
 """A member with a name this long, such as `send_log_message`, speaks for itself."""
 _NAMES_FOR_ANYTHING = frozenset(["message", "request", "response", "result"])
+_COPY_THEIR_ARGUMENT = frozenset(["copy", "deepcopy", "dict"])
+_MOST_ASSIGNMENTS = 3
 
 
 class Receiver(NamedTuple):
@@ -39,7 +41,15 @@ class Receivers:
     may_guess: bool
     """Whether the module has to do with the protocol, so that a name in it counts for something."""
 
-    def of(self, node: ast.expr, scope: Scope, member: str, *, is_awaited: bool) -> Receiver:
+    def of(
+        self,
+        node: ast.expr,
+        scope: Scope,
+        member: str,
+        *,
+        is_awaited: bool = False,
+        is_called: bool = False,
+    ) -> Receiver:
         """Return what a member is taken from."""
         own = self.evaluator.value(node, scope)
         values = members.with_ancestors(self.evaluator, own)
@@ -49,12 +59,28 @@ class Receivers:
         # `db_session` and `redis_client` are not the SDK's, but `mcp_client` is.
         name = last_name(node).lower().strip("_").removeprefix("mcp_")
         guessed: list[Model | SdkObject] = [*self._models(name, member, is_unknown=not own)]
-        if is_awaited and all(map(_could_be_anything, own)):
+        # A coroutine may be handed on, or its `await` forgotten. Many a `client` is synchronous.
+        is_plain_call = is_called and not own and "client" not in name
+        if (is_awaited or is_plain_call) and all(map(_could_be_anything, own)):
             guessed += self._sdk_objects(name, member, is_unknown=not own)
         return Receiver(tuple(guessed), is_proved=False)
 
+    def held_in_a_field(self, node: ast.expr, scope: Scope) -> list[Model]:
+        """Guess that a dict which came from something called `input_schema` is that field's."""
+        protocol = self.evaluator.libraries.protocol
+        names = _names_of_sources(node, scope, _MOST_ASSIGNMENTS) if self.may_guess else ()
+        # One word, such as `params`, would say too little.
+        endings = ["_".join(snake_case(name).split("_")[-2:]) for name in names]
+        return [
+            Model(held, Library.SDK)
+            for field in endings
+            if "_" in field
+            for holder in protocol.holders_of(field)
+            for held in protocol.objects_at(f"{holder}.{field}")
+        ]
+
     def _sdk_objects(self, name: str, member: str, *, is_unknown: bool) -> Iterator[SdkObject]:
-        """Guess from the names. Every helper that sends is a coroutine, unlike `logger.info`."""
+        """Guess from the names of the receiver and of the member."""
         words = len(member.split("_"))
         for entry in self.evaluator.libraries.sdk.classes:
             if member in entry.sends and entry.usual_names:
@@ -79,6 +105,33 @@ class Receivers:
         else:
             found = []
         return [Model(each, Library.SDK) for each in found]
+
+
+def _names_of_sources(node: ast.expr, scope: Scope, assignments: int) -> Iterator[str]:
+    """Yield the names of the variables, attributes and keys that a value was taken from."""
+    yield last_name(node)
+    sources: list[ast.expr] = []
+    match node:
+        case ast.IfExp(body=first, orelse=second):
+            sources = [first, second]
+        case ast.BoolOp(values=parts):
+            sources = parts
+        case ast.Call(func=ast.Name(id="getattr"), args=[_, name, *_]):
+            yield string_in(name) or ""
+        case ast.Call(func=function, args=[first]) if last_name(function) in _COPY_THEIR_ARGUMENT:
+            sources = [first]
+        case ast.Call(func=ast.Attribute(value=owner, attr="copy")):
+            sources = [owner]
+        case ast.Name(id=variable) if assignments:
+            for binding in scope.visible(variable, start_of(node)):
+                match binding.origin:
+                    case Assigned(value=value, steps=()):
+                        yield from _names_of_sources(value, binding.scope, assignments - 1)
+                    case Narrowed(classes=test):
+                        before = ast.copy_location(ast.Name(variable), test)
+                        yield from _names_of_sources(before, binding.scope, assignments - 1)
+    for source in sources:
+        yield from _names_of_sources(source, scope, assignments)
 
 
 def _could_be_anything(value: Value) -> bool:
