@@ -6,9 +6,7 @@ the release's own parser, which alone decides what is refused, and in which word
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, cast
-
-from pydantic import ValidationError
+from typing import Any, cast
 
 from ..base import Model, entries
 from ..decoding import check_json, decode, validator
@@ -20,32 +18,9 @@ from . import history
 from .base import UnifiedModel
 from .catalogue import name_of
 from .lifting import to_unified
+from .plain_reading import ID_TYPES, PlainReader
 from .release import Release, Releases
-from .screening import Check, Screen
 from .tables import Json
-
-_ID_TYPES = (int, str)
-
-
-class _Shortcut(NamedTuple):
-    """How to read the plain values of one class."""
-
-    validate: Callable[[object], Any]
-    check: Check | None
-
-    def read(self, value: object) -> Any:
-        """Return the model, or None if the value has to go the long way."""
-        try:
-            made = silently(self.validate, value)
-        except (ValidationError, RecursionError):
-            return None
-        return made if self.check is None or self.check.one(made) else None
-
-
-class _Call(NamedTuple):
-    shortcut: _Shortcut
-    is_request: bool
-    senders: frozenset[str | None]
 
 
 def _under(holder: Any, key: str | None) -> Any:
@@ -67,56 +42,7 @@ class ReleaseReader:
 
     def __init__(self, release: Release) -> None:
         self.release, self._catalogue = release, release.catalogue
-        self._screen = Screen(release, "reading")
-        self._calls: dict[str, _Call | None] = {}
-        self._results: dict[str, _Shortcut | None] = {}
-
-    def _shortcut(self, model: Any) -> _Shortcut | None:
-        if not isinstance(model, type(Model)) or not self.release.has(name_of(model)):
-            return None
-        return _Shortcut(validator(model), self._screen.check(name_of(model)))
-
-    def _call(self, name: str) -> _Call | None:
-        method, revision = self._catalogue.methods.get(name), self.release.name
-        if method is None:
-            return None
-        is_sent = revision in method.revisions and revision not in method.embedded_in
-        shortcut = self._shortcut(method.message) if is_sent else None
-        senders = frozenset([None, *method.senders_in(revision)])
-        is_request = method.kind == "request"
-        self._calls[name] = _Call(shortcut, is_request, senders) if shortcut else None
-        return self._calls[name]
-
-    def _result(self, name: str) -> _Shortcut | None:
-        method = self._catalogue.methods.get(name)
-        if method is None:
-            return None
-        has_it = self.release.name in method.revisions
-        complete = method.results.get(self._catalogue.default_tag) if has_it else None
-        self._results[name] = self._shortcut(complete)
-        return self._results[name]
-
-    def plain_call(self, value: Json, sender: str | None) -> Any:
-        """Return a plain request or notification of the core, or None for anything else."""
-        name = value.get("method")
-        if type(name) is not str or value.get("jsonrpc") != "2.0":
-            return None
-        call = self._calls.get(name) or self._call(name)
-        if call is None or sender not in call.senders:
-            return None
-        if type(value.get("id")) in _ID_TYPES if call.is_request else "id" not in value:
-            return call.shortcut.read(value)
-        return None
-
-    def plain_result(self, method: str, value: Any) -> Any:
-        """Return a plain and complete result of the core, or None for anything else."""
-        shortcut = self._results.get(method) or self._result(method)
-        if shortcut is None or type(value) is not dict:
-            return None
-        tag = self.release.table.result_tag
-        if tag is not None and value.get(tag) != self._catalogue.default_tag:
-            return None
-        return shortcut.read(value)
+        self.plain = PlainReader(release)
 
     def takes_over(self, method: object, extensions: Sequence[Any]) -> bool:
         """Tell whether an extension of this release has a method."""
@@ -213,9 +139,17 @@ class Reader:
         except ProtocolError:
             return None
 
-    def _named(self, message: object) -> str | None:
-        meta = _under(_under(message, "params"), "_meta")
-        version = _under(meta, self._catalogue.version_key)
+    def _named(self, message: Any) -> str | None:
+        params = (
+            message.get("params")
+            if type(message) is dict
+            else _under(message, "params")
+        )
+        meta = params.get("_meta") if type(params) is dict else _under(params, "_meta")
+        if meta is None:
+            return None
+        key = self._catalogue.version_key
+        version = meta.get(key) if type(meta) is dict else _under(meta, key)
         return version if isinstance(version, str) else None
 
     def message(
@@ -232,15 +166,12 @@ class Reader:
             raise TypeError(f"give either revision or default_revision, one of {known}")
         value = decode_message(data)
         if revision is None:
-            try:
-                named = value["params"]["_meta"][self._catalogue.version_key]
-            except (KeyError, TypeError):
-                named = None if type(value) is dict else self._named(value)
-            revision = named if type(named) is str else cast(str, default)
+            named = self._named(value)
+            revision = named if named is not None else default or ""
         reader = self._readers.get(revision) or self._reader(revision, value)
         if type(value) is dict and (value is not data or _is_json(value)):
             if not extensions or not reader.takes_over(value.get("method"), extensions):
-                made = reader.plain_call(value, sender)
+                made = reader.plain.call(value, sender)
                 if made is not None:
                     return made
         return silently(reader.message, data, sender, extensions)
@@ -280,7 +211,7 @@ class Reader:
             raise
         if type(value) is dict and (value is not data or _is_json(value)):
             if not extensions or not reader.takes_over(method, extensions):
-                made = reader.plain_result(method, value)
+                made = reader.plain.result(method, value)
                 if made is not None:
                     return made
         return silently(reader.result, method, data, extensions)
@@ -296,10 +227,10 @@ class Reader:
         reader = self._readers.get(revision) or self._reader(revision, value)
         if type(value) is dict and len(value) == 3 and value is not data:
             may_defer = asked is not method and reader.release.table.deferred
-            if type(value.get("id")) in _ID_TYPES and value.get("jsonrpc") == "2.0":
+            if type(value.get("id")) in ID_TYPES and value.get("jsonrpc") == "2.0":
                 if not (may_defer and may_defer[0] in _keys(value.get("result"))):
                     if not extensions or not reader.takes_over(method, extensions):
-                        result = reader.plain_result(method, value.get("result"))
+                        result = reader.plain.result(method, value.get("result"))
                         if result is not None:
                             return self._response({**value, "result": result})
         return silently(self._any_response, reader, asked, method, data, extensions)

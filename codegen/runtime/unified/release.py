@@ -13,6 +13,7 @@ from ..decoding import validator
 from ..errors import ProtocolError, clip
 from ..messages import Messages
 from ..methods import ExtensionModule
+from .base import UnifiedModel
 from .catalogue import Catalogue, find_class, name_of
 from .history import Change, Move, name_in
 from .methods import among
@@ -153,6 +154,34 @@ class Releases(dict[str, Release]):
         data = {"supported": list(self), "requested": name}
         message = f"Unsupported protocol version {clip(name, 60)!r}"
         raise ProtocolError(self.catalogue.unsupported_version, message, data)
+
+    def check_fill(self, fill: Mapping[str, object]) -> None:
+        """Refuse a key that no release has. A default would silently take its place."""
+        for key in fill:
+            if key not in self._fillable and key not in self._wire_names.values():
+                advice = f"no release has {key!r}"
+                if meant := self._wire_names.get(key):
+                    advice = f"write {meant!r}, not {key!r}"
+                raise TypeError(f"fill= takes wire names: {advice}")
+
+    @cached_property
+    def _fillable(self) -> frozenset[str]:
+        found = set[str]()
+        for release in self.values():
+            found.update(*release.table.keys.values())
+        for about in self.catalogue.classes.values():
+            for changes in about.changes.values():
+                found.update(each.was for each in changes if each.was)
+        return frozenset(found)
+
+    @cached_property
+    def _wire_names(self) -> Mapping[str, str]:
+        found, pending = dict[str, str](), [UnifiedModel]
+        for model in pending:
+            pending += model.__subclasses__()
+            for name, info in model.model_fields.items():
+                found[name] = info.alias or name
+        return found
 
     def is_unified(self, module: Any) -> bool:
         """Tell whether an extension's module is one of `unified.extensions`."""

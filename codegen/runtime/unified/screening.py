@@ -38,10 +38,16 @@ class Check:
         """Tell whether all of many values are."""
         return all(map(self.one, values))
 
+    def is_simple(self, value: Any) -> bool:
+        """Tell whether a value is plain, and all its types are known to be right."""
+        return False
+
 
 NEVER = Check()
 Place: TypeAlias = dict[type, Check | None]
 """The types that may stand at a place, each with what is left to check, if anything."""
+Remaining: TypeAlias = list[tuple[str, Check]]
+"""What is left to check of a model's fields, once their types are known to fit."""
 
 
 def is_plain(place: Place, value: object) -> bool:
@@ -77,6 +83,8 @@ class _BuiltIn(Check):
     def many(self, values: list[Any]) -> bool:
         return self.one(values)
 
+    is_simple = one
+
 
 _BUILT_IN = _BuiltIn()
 
@@ -88,8 +96,11 @@ class _Among(Check):
     def one(self, value: Any) -> bool:
         return value in self._values
 
+    is_simple = one
 
-def _among(values: Sequence[object]) -> Place:
+
+def among(values: Sequence[object]) -> Place:
+    """Return the place at which only some values may stand."""
     return dict.fromkeys(map(type, values), _Among(values))
 
 
@@ -113,6 +124,15 @@ class _Items(Check):
         groups = values if type(values[0]) is list else map(dict.values, values)
         return _are_plain(self._place, list(chain.from_iterable(groups)))
 
+    def is_simple(self, value: Any) -> bool:
+        if type(value) is not list or len(value) >= _MANY:
+            return False
+        for item in value:
+            check = self._place.get(type(item), NEVER)
+            if check is None or not check.is_simple(item):
+                return False
+        return True
+
 
 class Fields(Check):
     """The instances of one class."""
@@ -123,6 +143,7 @@ class Fields(Check):
         """The keys that must not be among the unknown ones."""
         self.unknown = unknown
         """What to check of the values under unknown keys."""
+        self._remaining: dict[tuple[type, ...], Remaining] = {}
 
     def one(self, value: Any) -> bool:
         fields = value.__dict__
@@ -141,6 +162,43 @@ class Fields(Check):
                 return False
         extras = list(filter(None, map(_extra_of, values)))
         return not extras or self._are_unknown(extras)
+
+    def is_simple(self, value: Any) -> bool:
+        fields = value.__dict__
+        types = tuple(map(type, fields.values()))
+        remaining = self._remaining.get(types)
+        if remaining is None:
+            remaining = self.remaining(value)
+            if remaining is None:
+                return False
+            self._remaining[types] = remaining
+        for name, check in remaining:
+            if not check.is_simple(fields[name]):
+                return False
+        return not value.__pydantic_extra__
+
+    def remaining(self, value: Any) -> Remaining | None:
+        """Say what is left to check of any model whose fields have these types, if they fit.
+
+        The serializer judges those that have no place, and raises `ValueError` for a wrong one.
+        """
+        fields = value.__dict__
+        if list(fields) != list(type(value).model_fields):
+            return None
+        found: Remaining = []
+        for name, place in self.places:
+            if type(fields[name]) not in place:
+                return None
+            if check := place[type(fields[name])]:
+                found.append((name, check))
+        for name in fields.keys() - dict(found).keys():
+            if type(fields[name]) in (list, dict):
+                found.append((name, NEVER))
+            elif type(fields[name]) not in (*_SCALARS, type(ABSENT)):
+                return None
+        outside: Any = {name: set() for name in fields}
+        value.__pydantic_serializer__.to_json(value, include=outside, warnings="error")
+        return found
 
     def _are_unknown(self, extras: list[dict[str, Any]]) -> bool:
         if not self.watched.isdisjoint(chain.from_iterable(extras)):
@@ -165,7 +223,7 @@ class _AsDict(Check):
 def narrowed(rule: Key, inside: Check | None = None) -> Place:
     """Return the place of the values that are sure to fit a key which takes fewer than most."""
     if rule.equals is not None:
-        return _among([rule.equals])
+        return among([rule.equals])
     place: Place = {}
     for kind in reversed(rule.only or ()):
         is_container = kind in (dict, list)
@@ -215,7 +273,9 @@ class Screen:
         holds = form.holds.get(key)
         info = form.model.model_fields[form.attributes[key]]
         absent: Place = {type(None if info.default is None else ABSENT): None}
-        if rule.required and not may_lack:
+        # A copy with an update is not validated, and the serializer lets any None pass.
+        is_required = info.is_required() and self._purpose != "reading"
+        if is_required or (rule.required and not may_lack):
             absent = {}
         if not is_copying and self._is_translated(form, key):
             return absent
@@ -226,7 +286,7 @@ class Screen:
             return None
         if place is None:
             place = dict.fromkeys([*_SCALARS, dict, list, *self._models(holds)])
-        if info.default is None:
+        if info.default is None or is_required:
             place.pop(type(None), None)
         return place | absent
 
@@ -261,7 +321,7 @@ class Screen:
             return {}
         if holds.layout != "one":
             container = list if holds.layout == "list" else dict
-            return {container: _Items(objects | _among(holds.values))}
+            return {container: _Items(objects | among(holds.values))}
         if len(holds.classes) == len(objects) == 1:
             return objects | {dict: _AsDict(*next(iter(objects.items())))}
         return objects

@@ -48,7 +48,8 @@ class MCPDeprecationWarning(WarningBase):
         return str(getattr(self.deprecation, "message", self.deprecation))
 
 
-_held: ContextVar[list[Deprecation] | None] = ContextVar("held", default=None)
+held_back: ContextVar[list[Deprecation] | None] = ContextVar("held", default=None)
+"""While this holds a list, validation adds to it instead of warning."""
 _validation_warns = ContextVar("validation_warns", default=WARN_ON_VALIDATION)
 
 
@@ -66,7 +67,7 @@ def warn(record: Deprecation) -> None:
 
 def notice(record: Deprecation) -> None:
     """Report a deprecated feature that validation has met."""
-    if (held := _held.get()) is not None:
+    if (held := held_back.get()) is not None:
         held.append(record)
     elif _validation_warns.get():
         warn(record)
@@ -75,11 +76,11 @@ def notice(record: Deprecation) -> None:
 def collect(validate: Callable[[Any], _T], value: Any) -> tuple[_T, list[Deprecation]]:
     """Validate a value, and return the features that it noticed instead of warning."""
     held: list[Deprecation] = []
-    token = _held.set(held)
+    token = held_back.set(held)
     try:
         return validate(value), held
     finally:
-        _held.reset(token)
+        held_back.reset(token)
 
 
 def release(result: _T, held: list[Deprecation]) -> _T:
@@ -91,11 +92,11 @@ def release(result: _T, held: list[Deprecation]) -> _T:
 
 def silently(function: Callable[..., _T], *arguments: Any) -> _T:
     """Call a function that validates or constructs, with no warning at all."""
-    token = _held.set([])
+    token = held_back.set([])
     try:
         return function(*arguments)
     finally:
-        _held.reset(token)
+        held_back.reset(token)
 
 
 def aloud(function: Callable[..., _T], /, *arguments: Any, **keywords: Any) -> _T:

@@ -93,7 +93,7 @@ class Builder:
             raise ConversionError("$", reason, able)
 
     def _check_sendable(self, method: UnifiedMethod, release: Release) -> None:
-        able = [each for each in method.revisions if each not in method.embedded_in]
+        able = [each for each in method.revisions if method.is_sent_in(each)]
         if release.name in method.embedded_in:
             reason = f"in {release.name}, {method.name!r} travels only inside a result"
             raise ConversionError("$", reason, able)

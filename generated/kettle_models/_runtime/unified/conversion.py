@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
 from pydantic import ValidationError
@@ -72,7 +71,7 @@ class Converter:
     def convert(self, given: Model | Json, to: Release, options: Options) -> Draft:
         """Convert a model of any release, or a result's JSON. Raises `ConversionError`."""
         if options.fill:
-            self.check_fill(options.fill, to)
+            self._releases.check_fill(options.fill)
         first, *others = self._readings(given, to, options)
         draft = self._convert(given, first, to, options)
         for other in others:
@@ -95,45 +94,6 @@ class Converter:
                 found: Method = to.unified_extension(module).EXTENSION.methods[name]
                 return found
         return self._catalogue.by_any_name.get(name)
-
-    def check_fill(self, fill: Mapping[str, object], to: Release) -> None:
-        """Refuse a key that no release has. A default would silently take its place."""
-        for key in fill:
-            if key not in self._fillable and key not in self._wire_names.values():
-                meant = self._wire_names.get(key)
-                advice = (
-                    f"write {meant!r}, not {key!r}"
-                    if meant
-                    else f"no release has {key!r}"
-                )
-                raise TypeError(f"fill= takes wire names: {advice}")
-
-    @cached_property
-    def _fillable(self) -> frozenset[str]:
-        tables = [
-            keys
-            for each in self._releases.values()
-            for keys in each.table.keys.values()
-        ]
-        histories = [
-            c
-            for each in self._catalogue.classes.values()
-            for c in each.changes.values()
-        ]
-        earlier = [
-            change.was for changes in histories for change in changes if change.was
-        ]
-        return frozenset([*(key for keys in tables for key in keys), *earlier])
-
-    @cached_property
-    def _wire_names(self) -> Mapping[str, str]:
-        found, pending = dict[str, str](), [UnifiedModel]
-        for model in pending:
-            pending += model.__subclasses__()
-            found |= {
-                name: info.alias or name for name, info in model.model_fields.items()
-            }
-        return found
 
     def _readings(
         self, given: Model | Json, to: Release, options: Options

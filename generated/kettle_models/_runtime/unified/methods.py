@@ -30,6 +30,10 @@ class UnifiedMethod(Method):
         changes = [each for each in self.senders_since if each <= revision]
         return self.senders_since[max(changes)] if changes else self.senders
 
+    def is_sent_in(self, revision: str) -> bool:
+        """Tell whether a release has the method as a message of its own."""
+        return revision in self.revisions and revision not in self.embedded_in
+
     def name_in(self, revision: str) -> str:
         """Return what a release calls the method."""
         later = [each for each in self.names_until if each >= revision]

@@ -1,188 +1,44 @@
 """Writes whole messages as bytes.
 
-A plain model is dumped once. What its release adds to the outermost object, such as a result's
-tag, is spliced in, and what it lacks there is left out of the dump. Anything else is converted
-as the builders do it.
+A plain model is dumped once. Anything else is converted as the builders do it.
 """
 
+import marshal
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 
 from ..base import Model
-from ..deprecation import silently
-from ..fields import ABSENT
-from ..settings import META_KEY
 from .building import Builder, report
 from .catalogue import name_of
 from .conversion import Options
-from .dumping import json_of, refuse_non_json
-from .outcome import ConversionError, Journal
+from .dumping import json_of
+from .outcome import ConversionError
 from .release import Release
 from .screening import NEVER, Screen
+from .splicing import Splicer
 from .tables import SAME
-from .walk import Walk
 
 Fill = Mapping[str, object] | None
-_FILLS_KEPT = 64
+# Later versions write equal values in several ways.
+_MARSHAL_VERSION = 2
 
 
-class _Outermost:
-    """Dumps the plain instances of one class, as the params or the result of a message."""
-
-    def __init__(self, model: type[Model], release: Release, screen: Screen) -> None:
-        self._release, self._form = release, release.form(name_of(model))
-        self._dump = model.__pydantic_serializer__.to_json
-        keys, attributes = self._form.keys, self._form.attributes
-        simple = {
-            k: r
-            for k, r in keys.items()
-            if k in attributes and k not in self._form.changes
-        }
-        quiet = [key for key, rule in simple.items() if rule.absent == "quiet"]
-        quiet += [
-            key for key in _tag_keys(release) if key in simple and simple[key].absent
-        ]
-        self._wanted = [
-            key for key, rule in simple.items() if rule.required or rule.offered
-        ]
-        self._left_out = [attributes[key] for key in quiet]
-        self._meta = attributes.get(META_KEY)
-        self._tag = next(
-            (attributes[k] for k in _tag_keys(release) if k in attributes), None
-        )
-        self.check = screen.fields(self._form, skip=quiet, may_lack=self._wanted)
-        self.check.watched |= set(self._left_out)
-        self._members = self._members_from({})
-        self._filled = lru_cache(_FILLS_KEPT)(self._members_for)
-
-    def _members_from(
-        self, fill: Mapping[str, object]
-    ) -> list[tuple[str, bytes | None]]:
-        """Write each key that is added to an object which lacks it. None if that fails."""
-        release, form = self._release, self._form
-        data: dict[str, Any] = {}
-        journal = Journal(release.name, fill)
-        Walk(release, journal).object(None, data, form.name, ())
-        members: list[tuple[str, bytes | None]] = []
-        for key in self._wanted:
-            if key in data:
-                is_sure = not journal.is_doubtful or release.takes(
-                    form.name, key, data[key]
-                )
-                is_sure = is_sure and journal.is_exact_under(key)
-                member = to_json({key: data[key]})[1:-1] + b","
-                members.append((form.attributes[key], member if is_sure else None))
-            elif form.keys[key].required:
-                members.append((form.attributes[key], None))
-        return members
-
-    def _members_for(self, fill: bytes) -> list[tuple[str, bytes | None]]:
-        return silently(self._members_from, from_json(fill))
-
-    def dump(self, model: Any, fill: bytes | None, complete: str) -> bytes | None:
-        """Return the JSON of a model, or None if it is not plain."""
-        fields, added = model.__dict__, b""
-        if self._tag is not None and fields[self._tag] not in (None, complete):
-            return None
-        if (
-            fill is not None
-            and self._meta is not None
-            and fields[self._meta] is not None
-        ):
-            return None
-        for name, member in self._members if fill is None else self._filled(fill):
-            if fields[name] is None or fields[name] is ABSENT:
-                if member is None:
-                    return None
-                added += member
-        if not self.check.one(model):
-            return None
-        left_out = None
-        for name in self._left_out:
-            if fields[name] is not None:
-                left_out = set(self._left_out)
-        text = self._dump(model, exclude=left_out, by_alias=True, warnings="error")
-        if b"NaN" in text or b"Infinity" in text:
-            refuse_non_json(model)
-        if not added:
-            return text
-        return b"{" + (added + text[1:] if len(text) > 2 else added[:-1] + b"}")
+class _Call(NamedTuple):
+    params: Splicer
+    is_request: bool
+    middle: bytes
+    """What stands between the id and the params."""
 
 
-def _tag_keys(release: Release) -> set[str]:
-    return {tag for each in release.releases.values() if (tag := each.table.result_tag)}
-
-
-class _ReleaseEncoder:
-    """Finds out, for each class and method, whether its plain values have a shortcut."""
-
-    def __init__(self, release: Release, builder: Builder) -> None:
-        self._release, self._builder = release, builder
-        self._screen = Screen(release, "writing")
-        self.results: dict[tuple[type, str | None], _Outermost] = {}
-        self.calls: dict[tuple[type, str], tuple[_Outermost, bool, bytes]] = {}
-
-    def _is_core_class(self, model: type) -> bool:
-        """A user's subclass may dump in its own way, and must not be kept alive here."""
-        is_generated = model.__module__ == f"{self._release.catalogue.package}._models"
-        return is_generated and self._release.has(model.__name__)
-
-    def result(self, model: Any, method: str | None) -> _Outermost | None:
-        """Make the shortcut for the results of a class."""
-        catalogue = self._release.catalogue
-        if not self._is_core_class(model) or (
-            method and method not in catalogue.methods
-        ):
-            return None
-        if model is catalogue.any_result and method:
-            if (
-                catalogue.methods[method].results.get(catalogue.default_tag)
-                is not model
-            ):
-                return None
-        self._builder.check_answer(model, self._release, Options(method=method))
-        made = self.results[model, method] = _Outermost(
-            model, self._release, self._screen
-        )
-        if model is catalogue.any_result:
-            # Its unknown keys may be those of a class, which has to be found first.
-            made.check.unknown = NEVER
-        return made
-
-    def call(self, model: Any, name: str) -> tuple[_Outermost, bool, bytes] | None:
-        """Make the shortcut for a method whose params are of a class."""
-        release = self._release
-        method = release.catalogue.methods.get(name)
-        if method is None or not self._is_core_class(model):
-            return None
-        is_sent = (
-            release.name in method.revisions and release.name not in method.embedded_in
-        )
-        if not is_sent or not isinstance(method.message, type(Model)):
-            return None
-        form = release.form(name_of(method.message))
-        holds, rule = form.holds.get("params"), form.keys.get("params", SAME)
-        if (
-            holds is None
-            or model.__name__ not in holds.classes
-            or form.changes
-            or form.moves
-        ):
-            return None
-        others = [each for key, each in form.keys.items() if key != "params"]
-        if (
-            any(each != SAME for each in others)
-            or replace(rule, required=False, fill=None) != SAME
-        ):
-            return None
-        middle = b'"method":%b,"params":' % to_json(name)
-        params = _Outermost(model, release, self._screen)
-        self.calls[model, name] = params, method.kind == "request", middle
-        return self.calls[model, name]
+def _marshalled(fill: Any) -> bytes:
+    """Return a key under which what `fill` adds can be remembered."""
+    try:
+        return marshal.dumps(fill, _MARSHAL_VERSION)
+    except ValueError:
+        return marshal.dumps(json_of(dict(fill)), _MARSHAL_VERSION)
 
 
 class Encoder:
@@ -190,30 +46,73 @@ class Encoder:
 
     def __init__(self, builder: Builder) -> None:
         self._builder, self._releases = builder, builder.releases
-        self._complete = builder.releases.catalogue.default_tag
-        self._encoders = {
-            name: _ReleaseEncoder(release, builder)
-            for name, release in self._releases.items()
+        self._catalogue = builder.releases.catalogue
+        self._screens = {
+            name: Screen(release, "writing") for name, release in self._releases.items()
         }
+        self._results: dict[tuple[str, type, str | None], Splicer] = {}
+        self._calls: dict[tuple[str, type, str], _Call] = {}
 
-    def _fill(self, fill: Mapping[str, object], revision: str) -> bytes:
-        """Return the JSON of `fill`, under which what it adds is remembered."""
-        self._builder.converter.check_fill(fill, self._releases[revision])
-        return to_json(json_of(dict(fill)))
+    def _is_core_class(self, model: type, release: Release) -> bool:
+        """A user's subclass may dump in its own way, and must not be kept alive here."""
+        is_generated = model.__module__ == f"{self._catalogue.package}._models"
+        return is_generated and release.has(model.__name__)
+
+    def _result(self, revision: str, model: Any, method: str | None) -> Splicer | None:
+        """Make the shortcut for the results of a class, if they have one."""
+        catalogue, release = self._catalogue, self._releases[revision]
+        if not self._is_core_class(model, release):
+            return None
+        if method and method not in catalogue.methods:
+            return None
+        is_unclassed = model is catalogue.any_result
+        if is_unclassed and method:
+            if (
+                catalogue.methods[method].results.get(catalogue.default_tag)
+                is not model
+            ):
+                return None
+        self._builder.check_answer(model, release, Options(method=method))
+        made = Splicer(model, release, self._screens[revision])
+        if is_unclassed:
+            # Its unknown keys may be those of a class, which has to be found first.
+            made.check.unknown = NEVER
+        self._results[revision, model, method] = made
+        return made
+
+    def _call(self, revision: str, model: Any, name: str) -> _Call | None:
+        """Make the shortcut for a method whose params are of a class, if it has one."""
+        release, method = self._releases[revision], self._catalogue.methods.get(name)
+        if method is None or not method.is_sent_in(revision):
+            return None
+        if not self._is_core_class(model, release):
+            return None
+        if not isinstance(method.message, type(Model)):
+            return None
+        form = release.form(name_of(method.message))
+        holds = form.holds.get("params")
+        if holds is None or model.__name__ not in holds.classes:
+            return None
+        rules = dict(form.keys)
+        rules["params"] = replace(rules.get("params", SAME), required=False, fill=None)
+        if form.changes or form.moves or any(each != SAME for each in rules.values()):
+            return None
+        params = Splicer(model, release, self._screens[revision])
+        middle = b'"method":%b,"params":' % to_json(name)
+        made = _Call(params, method.kind == "request", middle)
+        self._calls[revision, model, name] = made
+        return made
 
     def plain_response(
         self, id: Any, outcome: Any, revision: str, method: str | None, fill: Fill
     ) -> bytes | None:
         """Return the response for a plain result, or None for anything else."""
         try:
-            encoder, model = self._encoders[revision], type(outcome)
-            shortcut = encoder.results.get((model, method)) or encoder.result(
-                model, method
-            )
-            if shortcut is None:
+            key = revision, type(outcome), method
+            splicer = self._results.get(key) or self._result(*key)
+            if splicer is None:
                 return None
-            offered = self._fill(fill, revision) if fill else None
-            result = shortcut.dump(outcome, offered, self._complete)
+            result = splicer.dump(outcome, _marshalled(fill) if fill else None)
             if result is not None and type(id) is int:
                 return b'{"jsonrpc":"2.0","id":%d,"result":%b}' % (id, result)
             if result is not None and type(id) is str:
@@ -228,13 +127,12 @@ class Encoder:
     ) -> bytes | None:
         """Return the request or the notification for plain params, or None for anything else."""
         try:
-            encoder, model = self._encoders[revision], type(params)
-            call = encoder.calls.get((model, name)) or encoder.call(model, name)
+            key = revision, type(params), name
+            call = self._calls.get(key) or self._call(*key)
             if call is None:
                 return None
-            shortcut, is_request, middle = call
-            offered = self._fill(fill, revision) if fill else None
-            text = shortcut.dump(params, offered, self._complete)
+            splicer, is_request, middle = call
+            text = splicer.dump(params, _marshalled(fill) if fill else None)
             if text is not None and is_request and type(id) in (int, str):
                 return b'{"jsonrpc":"2.0","id":%b,%b%b}' % (to_json(id), middle, text)
             if text is not None and not is_request and id is None:

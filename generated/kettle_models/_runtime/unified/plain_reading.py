@@ -1,0 +1,98 @@
+"""Reads a plain message with one validation, by its unified class.
+
+Each function returns None for anything else, right or wrong, and leaves it to the release's parser.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from ..base import Model
+from ..decoding import validator
+from ..deprecation import held_back
+from .catalogue import name_of
+from .release import Release
+from .screening import Check, Screen
+from .tables import Json
+
+ID_TYPES = (int, str)
+
+
+class _Shortcut:
+    """How to read the plain values of one class."""
+
+    def __init__(self, validate: Callable[[object], Any], check: Check | None) -> None:
+        self._validate, self._check = validate, check
+
+    def read(self, value: object) -> Any:
+        token = held_back.set([])
+        try:
+            made = self._validate(value)
+        except (ValidationError, RecursionError):
+            return None
+        finally:
+            held_back.reset(token)
+        return made if self._check is None or self._check.one(made) else None
+
+
+class _Call(NamedTuple):
+    shortcut: _Shortcut
+    is_request: bool
+    senders: frozenset[str | None]
+
+
+class PlainReader:
+    """Reads the plain messages of one release's core."""
+
+    def __init__(self, release: Release) -> None:
+        self._release, self._catalogue = release, release.catalogue
+        self._screen = Screen(release, "reading")
+        self._calls: dict[str, _Call] = {}
+        self._results: dict[str, _Shortcut] = {}
+
+    def _shortcut(self, model: Any) -> _Shortcut | None:
+        if not isinstance(model, type(Model)) or not self._release.has(name_of(model)):
+            return None
+        return _Shortcut(validator(model), self._screen.check(name_of(model)))
+
+    def _call(self, name: str) -> _Call | None:
+        method, revision = self._catalogue.methods.get(name), self._release.name
+        if method is None or not method.is_sent_in(revision):
+            return None
+        if shortcut := self._shortcut(method.message):
+            senders = frozenset([None, *method.senders_in(revision)])
+            self._calls[name] = _Call(shortcut, method.kind == "request", senders)
+        return self._calls.get(name)
+
+    def _result(self, name: str) -> _Shortcut | None:
+        method = self._catalogue.methods.get(name)
+        if method is None or self._release.name not in method.revisions:
+            return None
+        if shortcut := self._shortcut(method.results.get(self._catalogue.default_tag)):
+            self._results[name] = shortcut
+        return shortcut
+
+    def call(self, value: Json, sender: str | None) -> Any:
+        """Return a request or a notification."""
+        name = value.get("method")
+        if type(name) is not str or value.get("jsonrpc") != "2.0":
+            return None
+        call = self._calls.get(name) or self._call(name)
+        if call is None:
+            return None
+        shortcut, is_request, senders = call
+        is_framed = (
+            type(value.get("id")) in ID_TYPES if is_request else "id" not in value
+        )
+        return shortcut.read(value) if is_framed and sender in senders else None
+
+    def result(self, method: str, value: Any) -> Any:
+        """Return a complete result."""
+        shortcut = self._results.get(method) or self._result(method)
+        if shortcut is None or type(value) is not dict:
+            return None
+        tag = self._release.table.result_tag
+        if tag is not None and value.get(tag) != self._catalogue.default_tag:
+            return None
+        return shortcut.read(value)
