@@ -18,7 +18,8 @@ with atheris.instrument_imports(include=["codegen"]):
     from codegen.model import snapshot
     from codegen.model.schema import without_prose
     from codegen.protocol import deprecation_tags, lifecycle
-    from codegen.typescript.resolve import Options, Package, resolve
+    from codegen.typescript.options import Options, Package
+    from codegen.typescript.resolve import resolve
     from codegen.typescript.source import Source
 
 ROOT = Path(__file__).resolve().parent.parent

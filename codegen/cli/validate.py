@@ -3,7 +3,6 @@
 import contextlib
 import os
 import sys
-import tempfile
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -50,15 +49,20 @@ def _open(file: str) -> contextlib.AbstractContextManager[BinaryIO]:
 
 
 def _report(format: str, file: str, stack: contextlib.ExitStack, *, is_live: bool) -> "Report":
-    from codegen.reports.diagnostics import github, sarif
-    from codegen.reports.traffic_diagnostics import DiagnosticsReport
-    from codegen.reports.traffic_json import JsonReport
-    from codegen.reports.traffic_text import TextReport
-
+    """Start a report. Only the modules of its own format are loaded."""
     if format == "text":
+        from codegen.reports.traffic_text import TextReport
+
         return TextReport(file, is_live=is_live)
     if format == "json":
+        import tempfile
+
+        from codegen.reports.traffic_json import JsonReport
+
         return JsonReport(stack.enter_context(tempfile.TemporaryFile("w+", encoding="ascii")))
+    from codegen.reports.diagnostics import github, sarif
+    from codegen.reports.traffic_diagnostics import DiagnosticsReport
+
     return DiagnosticsReport(file, github.render if format == "github" else sarif.render)
 
 

@@ -14,7 +14,7 @@ from codegen.protocol.extensions import AND_LATER, Entry
 from codegen.sources import locate, pins
 from codegen.sources.load import load, name_of, package
 from codegen.sources.locate import Located
-from codegen.typescript.resolve import Options
+from codegen.typescript.options import Options
 
 _CONFIGURATION_BYTES = 16 << 20
 

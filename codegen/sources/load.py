@@ -10,7 +10,7 @@ from codegen.protocol import deprecation_tags
 from codegen.sources.locate import Located, safe_name
 from codegen.sources.trees import Node, OnDisk
 from codegen.typescript import limits
-from codegen.typescript.resolve import Options, Package, Reader, Resolved, adjust, resolve
+from codegen.typescript.options import Options, Package, Reader, Resolved
 from codegen.typescript.source import Source
 
 _SNAPSHOT_BYTES = 256 << 20
@@ -49,6 +49,11 @@ def _reader(main_file: Node, folder: str = "") -> Reader:
 
 def load(located: Located, options: Options) -> Resolved:
     """Resolve a schema's text, or open its snapshot."""
+    if located.is_snapshot and not options.adjusts:
+        return Resolved(read_snapshot(located))
+    # Most runs only open snapshots, and the resolver takes megabytes.
+    from codegen.typescript.resolve import adjust, resolve
+
     if located.is_snapshot:
         return adjust(read_snapshot(located), options)
     text = located.file.read(limits.FILE_BYTES)

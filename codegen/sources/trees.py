@@ -3,7 +3,6 @@
 import os
 import posixpath
 import re
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -64,6 +63,8 @@ class OnDisk:
 
 
 def _git(folder: Path, *arguments: str, given: str = "") -> bytes:
+    import subprocess
+
     try:
         done = subprocess.run(
             ["git", *arguments],

@@ -1,8 +1,6 @@
 """Resolves a TypeScript file, or a schema that needs changing, into the model."""
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
 
 from codegen.errors import InputError, Problem
 from codegen.model.schema import Constant, Schema
@@ -11,7 +9,7 @@ from codegen.text import sha256
 from codegen.typescript.binding import exports
 from codegen.typescript.binding.exports import Exports
 from codegen.typescript.binding.lookup import Lookup
-from codegen.typescript.binding.modules import Modules, Package, Reader
+from codegen.typescript.binding.modules import Modules
 from codegen.typescript.binding.scopes import Scope, Symbols
 from codegen.typescript.evaluate import resolved_schemas
 from codegen.typescript.evaluate.adjustments import Adjustments
@@ -21,31 +19,11 @@ from codegen.typescript.evaluate.origins import Origin
 from codegen.typescript.evaluate.store import Store
 from codegen.typescript.lower import duplicates, naming, sizes
 from codegen.typescript.lower.roots import Roots
+from codegen.typescript.options import Options, Reader, Resolved
 from codegen.typescript.source import At, Source
 from codegen.typescript.syntax import nodes as ts
 
-__all__ = ["Options", "Package", "Reader", "Resolved", "adjust", "resolve"]
-
-
-@dataclass(frozen=True, slots=True)
-class Options:
-    """What changes a schema as it is resolved."""
-
-    core: Schema | None = None
-    """Supplies every imported name that it exports, whichever module the import names."""
-    overrides: Mapping[str, str] = field(default_factory=dict)
-    exclude: Collection[str] = ()
-    packages: Mapping[str, Package] = field(default_factory=dict)
-    """The packages that the schema may import, by name."""
-
-
-@dataclass(frozen=True, slots=True)
-class Resolved:
-    """A schema, what the user should know about it, and which adjustments matched."""
-
-    schema: Schema
-    notices: tuple[str, ...] = ()
-    adjusted: frozenset[str] = frozenset()
+__all__ = ["Options", "adjust", "resolve"]
 
 
 def resolve(name: str, text: str, shown: str, reader: Reader, options: Options) -> Resolved:
@@ -61,8 +39,6 @@ def resolve(name: str, text: str, shown: str, reader: Reader, options: Options) 
 
 def adjust(schema: Schema, options: Options) -> Resolved:
     """Apply overrides and exclusions to a resolved schema, or bind it to a core."""
-    if options.core is None and not options.overrides and not options.exclude:
-        return Resolved(schema)
     start = At(Source("", f"snapshot of {schema.name}"))
     return _Run(start, lambda _: None, options).snapshot(schema)
 

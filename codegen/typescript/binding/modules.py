@@ -3,30 +3,19 @@
 import contextlib
 import json
 import posixpath
-from collections.abc import Callable, Mapping
-from typing import NamedTuple, TypeAlias
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from codegen.errors import InputError, Problem, suggest
 from codegen.typescript import limits
 from codegen.typescript.binding.scopes import Scope, declare
+from codegen.typescript.options import Package, Reader
 from codegen.typescript.source import At, Source
 from codegen.typescript.syntax import nodes as ts
 from codegen.typescript.syntax import parser
 
-Reader: TypeAlias = Callable[[str], Source | None]
-"""Reads a file by its path relative to one folder; None if there is no such file."""
-
 # An import may name the JavaScript file that a TypeScript file compiles to.
 _SOURCE_ENDINGS = {".js": "ts", ".ts": "ts", ".mjs": "mts", ".mts": "mts", ".cjs": "cts"}
-
-
-class Package(NamedTuple):
-    """The declarations of a package: its main file, and a reader for that file's folder."""
-
-    main_file: str
-    reader: Reader
-    shown: str
-    """The main file as the user knows it."""
 
 
 class _File(NamedTuple):
