@@ -1,6 +1,5 @@
 """Turns bytes into text, the same way for every file that the tool reads."""
 
-import hashlib
 import os
 import re
 import tomllib
@@ -50,6 +49,9 @@ def path_from(start: str | Path, path: str | Path) -> str:
 
 def sha256(text: str) -> str:
     """Hash decoded text, so that a checkout's line ends make no difference."""
+    # This loads OpenSSL, which takes megabytes, and `validate` seldom hashes anything.
+    import hashlib
+
     return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
 
 

@@ -1,6 +1,5 @@
 """Remembers the tools that a server lists, and holds their results to their output schemas."""
 
-import hashlib
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -31,14 +30,14 @@ class Flaws:
     """Finds the flaws of schemas. That is slow, and a log lists the same ones again and again."""
 
     def __init__(self) -> None:
-        self._by_digest = Recent[bytes, Remark | None]()
+        self._by_hash = Recent[int, Remark | None]()
 
     def of(self, text: bytes) -> Remark | None:
         """Say why a schema cannot be used."""
-        digest = hashlib.sha256(text).digest()
-        if digest not in self._by_digest:
-            self._by_digest.remember(digest, _compiled(text).flaw)
-        return self._by_digest[digest]
+        key = hash(text)
+        if key not in self._by_hash:
+            self._by_hash.remember(key, _compiled(text).flaw)
+        return self._by_hash[key]
 
 
 class Tools:

@@ -259,3 +259,18 @@ def test_a_long_file_shows_progress_on_a_terminal(validate, monkeypatch, is_term
     monkeypatch.setattr(os, "environ", {"TERM": "xterm"})
     assert validate([json.dumps(notify("notifications/initialized"))] * 20_001, LEGACY)[0] == 0
     assert ("Line 10,000 (50%)" in screen.getvalue()) == is_terminal
+
+
+def test_a_run_on_snapshots_loads_neither_the_resolver_nor_openssl(here):
+    tool = {"name": "brew", "inputSchema": {"type": "object"}}
+    log = [*handshake(LEGACY), ask(1, "tools/list"), answer(1, tools=[tool])]
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", *COMMAND[1:], support.write("log", as_lines(log))],
+        env={key: value for key, value in os.environ.items() if key != "MCP_SPEC"},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "jsonschema_rs" in imported
+    assert imported.isdisjoint(["codegen.typescript.resolve", "tree_sitter", "hashlib"])
