@@ -39,7 +39,9 @@ class Session:
 
     def following(self) -> "Session":
         """Start the next session. A probe that timed out may still get its answer there."""
-        session = Session(tools=Tools(self.tools.flaws), sides=self.sides, parties="core")
+        session = Session(tools=Tools(self.tools.flaws), sides=self.sides)
+        # A host's views stay open while it connects to another server.
+        session.parties = "others" if self.parties == "others" else "core"
         for identifier, request in self.requests:
             if request.method == requirements.PROBE:
                 request.is_cancelled = True

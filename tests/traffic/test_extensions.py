@@ -71,6 +71,14 @@ def test_a_client_or_a_server_may_not_send_their_messages(violations):
     assert violations([OPEN_LINK], "--extension", APPS) == []
 
 
+def test_a_hosts_log_has_a_sandbox_before_the_view_and_servers_around_it():
+    start = handshake(LEGACY, client=WITH_APPS)
+    proxy_ready = notify("ui/notifications/sandbox-proxy-ready") | {"params": {}}
+    html_ready = notify("ui/notifications/sandbox-resource-ready", html="<p>")
+    assert judge(*start, proxy_ready, html_ready, *VIEW_STARTS, *start, OPEN_LINK) == []
+    assert places(judge(*start, html_ready | {"params": {"html": 1}})) == ["4 $.params.html"]
+
+
 def test_the_keys_that_an_entry_types_are_checked_once_it_applies():
     def listed(start, ui):
         tools = [{"name": "brew", "inputSchema": {"type": "object"}, "_meta": {"ui": ui}}]
