@@ -97,6 +97,16 @@ def npm(path):
     )
 
 
+def assert_fits_sarif(log):
+    """Check a report against SARIF's schema, and that the schema can refuse one."""
+    import jsonschema
+
+    file = npm("@microsoft/sarif-multitool-ts/assets/sarif-2.1.0.schema.json")
+    validator = jsonschema.Draft202012Validator(json.loads(file.read_text("utf-8-sig")))
+    validator.validate(log)
+    assert not validator.is_valid(log | {"version": "2.0.0"})
+
+
 def program(name):
     return shutil.which(name) or pytest.skip(f"needs {name} on the PATH")
 

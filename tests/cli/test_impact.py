@@ -3,7 +3,6 @@
 import json
 import os
 
-import jsonschema
 import pytest
 
 from tests import support
@@ -97,13 +96,10 @@ def test_annotations_and_sarif_give_paths_from_the_repositorys_root(cli):
 
 @pytest.mark.parametrize("code", ["", BREAKING + DEPRECATED])
 def test_sarif_passes_its_schema(cli, code):
-    file = support.npm("@microsoft/sarif-multitool-ts/assets/sarif-2.1.0.schema.json")
     support.write(HOSTILE, code)
     support.write("bad.py", "def (:")
     log = json.loads(cli("impact", *PAIR, ".", "--format", "sarif").out)
-    validator = jsonschema.Draft202012Validator(json.loads(file.read_text("utf-8-sig")))
-    validator.validate(log)
-    assert not validator.is_valid(log | {"version": "2.0.0"})
+    support.assert_fits_sarif(log)
 
 
 @pytest.mark.parametrize("format", ["text", "github"])

@@ -194,6 +194,22 @@ def test_sarif_follows_a_fault_when_its_line_moves(validate):
     assert before[0]["partialFingerprints"] == after[0]["partialFingerprints"]
 
 
+@pytest.mark.parametrize(
+    "log",
+    [
+        [],
+        handshake(LEGACY),
+        [*TWICE_WRONG, "{\x1b[2J [a](b)"],
+        [*BROKEN_SCHEMA, *tool_call(structuredContent={})],
+    ],
+)
+@pytest.mark.parametrize("file", ["a log [1].jsonl", "-"])
+def test_sarif_passes_its_schema(cli, monkeypatch, log, file):
+    content = support.write("a log [1].jsonl", as_lines(log)).read_bytes()
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+    support.assert_fits_sarif(json.loads(cli("validate", file, "--format", "sarif").out))
+
+
 def test_an_extension_on_the_command_line(validate):
     get = [ask_modern(1, "tasks/get", taskId="t")]
     for source in ([MODERN], []):

@@ -4,7 +4,6 @@ import json
 import ntpath
 from pathlib import Path
 
-import jsonschema
 import pytest
 
 from codegen import text
@@ -93,10 +92,7 @@ def test_changes_to_a_pinned_revision_point_at_the_configuration(cli):
 
 @pytest.mark.parametrize("sides", [(OLD, OLD), (OLD, NEW), support.HOSTILE])
 def test_the_diffs_sarif_passes_its_schema(cli, sides):
-    file = support.npm("@microsoft/sarif-multitool-ts/assets/sarif-2.1.0.schema.json")
     support.write("old.ts", sides[0])
     support.write("new.ts", sides[1])
     log = json.loads(cli("diff", "old.ts", "new.ts", "--format", "sarif").out)
-    validator = jsonschema.Draft202012Validator(json.loads(file.read_text("utf-8-sig")))
-    validator.validate(log)
-    assert not validator.is_valid(log | {"version": "2.0.0"})
+    support.assert_fits_sarif(log)
