@@ -8,6 +8,7 @@ import sys
 import warnings
 from pathlib import Path
 
+import jsonschema
 import pydantic
 import pytest
 
@@ -271,3 +272,43 @@ def test_each_bad_setting_is_an_error_at_its_line(tmp_path, lines):
     wanted = {at: text for at, text in enumerate(lines.values(), head.count("\n") + 1) if text}
     assert (done.code, errors.keys()) == (2, wanted.keys()), done.err
     assert all(text in errors[at] for at, text in wanted.items()), done.err
+
+
+OVERRIDES = """
+[[tool.mcp-typegen.overrides]]
+path = "RequestParams._meta"
+type = "{ [key: string]: unknown }"
+
+[[tool.mcp-typegen.overrides]]
+path = "Tool.outputSchema"
+type = "{ [key: string]: unknown }"
+"""
+
+
+@pytest.fixture(scope="module")
+def overridden(tmp_path_factory):
+    made = tmp_path_factory.mktemp("overridden")
+    done = generate(made, HEAD.replace("styled_sdk/wire", "overridden_wire") + OVERRIDES)
+    assert done.code == 0, done.err
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(made)
+        yield importlib.import_module("overridden_wire.unified")
+
+
+def test_a_request_names_its_version_though_its_meta_is_overridden(overridden):
+    line = overridden.encode_message("tools/list", id=1, revision="2026-07-28")
+    assert json.loads(line)["params"] == {"_meta": support.META}
+    params = overridden.CallToolRequestParams(name="n", meta=support.META | {"a": 1})
+    request = overridden.build_message("tools/call", params, id=1, revision="2025-11-25")
+    assert request.model_dump()["params"]["_meta"] == {"a": 1}
+
+
+def test_an_overridden_output_schema_is_wrapped_whenever_the_value_is(overridden):
+    tool = overridden.Tool(
+        name="n", input_schema={"type": "object"}, output_schema={"type": "array"}
+    )
+    tools = overridden.ListToolsResult(tools=[tool])
+    result = overridden.CallToolResult(content=[], structured_content=[1])
+    for revision, value in {"2025-11-25": {"result": [1]}, "2026-07-28": [1]}.items():
+        assert sent(overridden, result, revision)["structuredContent"] == value
+        jsonschema.validate(value, sent(overridden, tools, revision)["tools"][0]["outputSchema"])
