@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from codegen.model.schema import Schema
 from codegen.protocol import conventions, conversions
@@ -54,7 +55,9 @@ def unify(
     Raises `InputError` for a wrong answer. One that matches nothing is wrong only if these
     are all of the configured releases.
     """
-    restored = list(map(overrides.with_classes, sources, written)) if written else sources
+    filled = {answer.names[0] for answer in answers if answer.verdict is Verdict.FILL}
+    restore = partial(overrides.with_classes, filled=filled)
+    restored = list(map(restore, sources, written)) if written else sources
     renames = [answer.names for answer in answers if answer.verdict is Verdict.SAME]
     names = merged_names([source.schema for source in restored], renames)
     guides, history = respell(releases(restored, names), answers)

@@ -282,6 +282,14 @@ type = "{ [key: string]: unknown }"
 [[tool.mcp-typegen.overrides]]
 path = "Tool.outputSchema"
 type = "{ [key: string]: unknown }"
+
+[[tool.mcp-typegen.overrides]]
+path = "CacheableResult.ttlMs"
+type = "integer | undefined"
+
+[[tool.mcp-typegen.overrides]]
+path = "Resource.uri"
+type = "string | undefined"
 """
 
 
@@ -312,3 +320,12 @@ def test_an_overridden_output_schema_is_wrapped_whenever_the_value_is(overridden
     for revision, value in {"2025-11-25": {"result": [1]}, "2026-07-28": [1]}.items():
         assert sent(overridden, result, revision)["structuredContent"] == value
         jsonschema.validate(value, sent(overridden, tools, revision)["tools"][0]["outputSchema"])
+
+
+def test_a_key_that_an_override_makes_optional_is_still_filled_if_it_can_be(overridden):
+    lacking = {"resultType": "complete", "cacheScope": "private", "resources": [{"name": "n"}]}
+    result = overridden.parse_result("resources/list", lacking, revision="2026-07-28")
+    assert result.ttl_ms is None
+    for given in (result, lacking):
+        line = overridden.encode_response(1, given, revision="2026-07-28", method="resources/list")
+        assert json.loads(line)["result"] == lacking | {"ttlMs": 0}
