@@ -148,6 +148,17 @@ def test_a_mixin_for_every_class_wins_over_the_generated_methods(mcp):
     ]
 
 
+def test_a_class_that_dumps_python_names_is_still_parsed_by_wire_names(mcp):
+    class Pythonic(mcp.CallToolResult):
+        def model_dump(self, *, by_alias=False, **options):
+            return super().model_dump(by_alias=by_alias, **options)
+
+    parsed = mcp.parse_result(
+        "tools/call", Pythonic(content=[], is_error=True), revision="2025-11-25"
+    )
+    assert parsed.is_error is True
+
+
 def test_a_dict_field_holds_plain_json_in_the_given_order(mcp):
     schema = {"properties": {"tea": {"minLength": 1, "type": "string"}}, "type": "object"}
     tool = mcp.Tool(name="n", input_schema=schema)

@@ -60,7 +60,7 @@ class ReleaseReader:
         """Dump a unified model, which no release's parser would know."""
         if not isinstance(data, UnifiedModel):
             return data
-        dumped, revision = data.model_dump(), self.release.name
+        dumped, revision = data.model_dump(by_alias=True), self.release.name
         for key, changes in self.release.form(name_of(type(data))).changes.items():
             if key in dumped:
                 later = [each for each in changes if each.since > revision]

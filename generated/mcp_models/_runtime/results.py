@@ -45,7 +45,7 @@ def _check_tag(
 def as_object(result: Model) -> dict[str, Any]:
     """A response holds a plain `Result`, whose parts may be of other classes."""
     return {
-        key: held.model_dump() if isinstance(held, Model) else held
+        key: held.model_dump(by_alias=True) if isinstance(held, Model) else held
         for key, held in entries(result).items()
     }
 
