@@ -23,12 +23,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from codegen.emit.plan import Module, RevisionPlan
 from codegen.model import snapshot
-from codegen.pipeline import temporary_package
 from codegen.protocol import deprecation_tags, lifecycle
 from codegen.sources import pins
 from codegen.typescript.resolve import Options, resolve
 from codegen.typescript.source import Source
 from scripts.snapshots import upstream
+from tests import temporary_package
 
 ROOT = Path(__file__).resolve().parent.parent
 KETTLE = ROOT / "examples" / "kettle"
