@@ -31,13 +31,8 @@ class Alignment:
     Besides the successors with another name, it holds the declarations that merged into a new
     one, and the arms that were renamed together with their tag.
     """
-    meetings: tuple[tuple[str, str], ...]
-    """All pairs of objects that stand at one position or continue each other; many to many.
-
-    Objects with different names never meet if their tags contradict each other.
-    """
     renamed_fields: Mapping[tuple[str, str], Mapping[str, str]]
-    """For the meetings in which a field was renamed, its new wire name by its old one."""
+    """For each pair of objects in which a field was renamed, its new wire name by its old one."""
     matches: tuple[Match, ...]
     """The fields and arms at each position. Equal types that name nothing are left out."""
     positions: Mapping[Pair, Sequence[Position]]
@@ -76,13 +71,11 @@ def align_views(old: WireView, new: WireView) -> Alignment:
                 placed.add(pair.old.name)
     met = [names for names in all_met if may_continue(old, new, *names)]
     continued = successors(old, new, met, placed)
-    meetings = [names for names in [*met, *continued.items()] if old.is_object(names[0])]
     return Alignment(
         old.schema,
         new.schema,
         successors=continued,
         renames=_renames(old, new, continued, [*all_met, *_retagged(walk.matches)]),
-        meetings=tuple(dict.fromkeys(meetings)),
         renamed_fields=_renamed_fields(walk.matches),
         matches=tuple(walk.matches),
         positions={pair: tuple(positions) for pair, positions in walk.positions.items()},

@@ -41,12 +41,6 @@ class Lineage:
     """All features, in the order in which they first appear."""
     by_revision: Mapping[str, Mapping[str, Feature]]
     """For each revision, the feature of each declaration name."""
-    alignments: tuple[Alignment, ...]
-    """The alignment of each revision with the next."""
-
-    def follow(self, name: str, revision: str, to: str) -> str | None:
-        """Return what the revision `to` calls a declaration of `revision`, if it has it."""
-        return self.by_revision[revision][name].names.get(to)
 
 
 @dataclass(slots=True)
@@ -103,7 +97,7 @@ def lineage(schemas: Sequence[Schema]) -> Lineage:
     for feature in features:
         for revision, name in feature.names.items():
             by_revision[revision][name] = feature
-    return Lineage(features, by_revision, alignments)
+    return Lineage(features, by_revision)
 
 
 def _continue(previous: Mapping[str, _History], alignment: Alignment) -> dict[str, _History]:

@@ -20,7 +20,6 @@ def test_declarations_continue_one_to_one_and_keep_their_kind(old, new):
     assert len(set(found.successors.values())) == len(found.successors) > 70
     for before, after in found.successors.items():
         assert (found.old.object(before) is None) == (found.new.object(after) is None)
-        assert found.old.object(before) is None or (before, after) in found.meetings
 
 
 def test_position_wins_where_a_name_changed_its_meaning():
@@ -47,17 +46,16 @@ def test_a_type_that_gives_way_to_its_heir_keeps_its_name():
         export interface Top { vents: 1 } export interface Cover extends Top { seal: 1 }""",
     )
     assert renamed(found) == {}
-    assert ("Top", "Cover") in found.meetings
+    assert found.successors["Top"] == "Top"
 
 
-def test_objects_that_merge_all_meet_the_new_one_and_the_likest_continues():
+def test_objects_that_merge_all_take_the_new_name_and_the_likest_continues():
     found = aligned(
         "export interface Pie { a: { x: 1 }; b: { x: 1; y?: 1 } }",
         "export interface Pie { a: Spot; b: Spot } export interface Spot { x: 1; y?: 1 }",
     )
     assert renamed(found) == {"PieB": "Spot"}
     assert found.renames == {"PieA": "Spot", "PieB": "Spot"}
-    assert {("PieA", "Spot"), ("PieB", "Spot")} < set(found.meetings)
 
 
 @pytest.mark.parametrize("others", ["", "| { type: 'text' }"])
@@ -65,7 +63,6 @@ def test_an_object_never_continues_under_another_tag(others):
     text = "export interface {0} {{ type: '{0}'; data: string }} export type Block = {0} {1}"
     found = aligned(text.format("Audio", others), text.format("Video", others))
     assert "Audio" not in found.successors
-    assert ("Audio", "Video") not in found.meetings
     assert found.renames == {"Audio": "Video"}
 
 

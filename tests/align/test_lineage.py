@@ -30,7 +30,7 @@ def chained(*texts):
     ],
 )
 def test_a_real_feature_is_followed_to_the_newest_release(revision, name, newest):
-    assert real().follow(name, revision, to="2026-07-28") == newest
+    assert real().by_revision[revision][name].names.get("2026-07-28") == newest
 
 
 def test_every_declaration_has_exactly_one_feature():

@@ -41,8 +41,6 @@ class FieldsMoved:
     """Fields moved into a nested object, or out of one."""
 
     move: Move
-    others: tuple[Field, ...] = ()
-    """What else a new nested object requires, or what else went with a removed one."""
 
 
 class FieldNowRequired(_OfField):

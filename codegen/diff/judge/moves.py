@@ -89,7 +89,7 @@ def _finding(old: Side, new: Side, move: Move, parts: _Parts) -> Finding:
     if others:
         message += f"; {note}: {listed([each.name for each in others])}"
     sites = went[0].change.place.old, came[0].change.place.new
-    made = change("field-moved", path, message, *sites, edit=FieldsMoved(move, tuple(others)))
+    made = change("field-moved", path, message, *sites, edit=FieldsMoved(move))
     return combine(made, [*went, *came])
 
 
