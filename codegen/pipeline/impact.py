@@ -16,9 +16,6 @@ def checker(loader: Loader, old_source: str, new_source: str) -> Checker:
     if old.date and new.date and new.date < old.date:
         loader.say(f"warning: NEW ({new.name}) is older than OLD ({old.name})")
     others = releases.known(loader, [(located[0], old), (located[1], new)])
-    extensions: dict[str, str] = {}
-    for pin in pins.pins().values():
-        if pin.entry and conventions.is_mcp(old):
-            extensions |= dict.fromkeys(pin.entry.senders, pin.entry.identifier)
+    extensions = pins.providers() if conventions.is_mcp(old) else {}
     answers = (*conversions.of_mcp(), *loader.settings.conversions)
     return Checker(old, new, others, extensions, answers)

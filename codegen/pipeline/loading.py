@@ -14,9 +14,15 @@ from codegen.protocol.extensions import AND_LATER, Entry
 from codegen.sources import locate, pins
 from codegen.sources.load import load, name_of, package
 from codegen.sources.locate import Located
+from codegen.sources.trees import Node
 from codegen.typescript.options import Options
 
 _CONFIGURATION_BYTES = 16 << 20
+
+
+def entries_in(file: Node) -> Sequence[Entry]:
+    """Read the extensions' entries from a `pyproject.toml`."""
+    return config.extension_entries(file.read(_CONFIGURATION_BYTES), str(file))
 
 
 @dataclass
@@ -99,7 +105,7 @@ class Loader:
         file = located.file.join("../pyproject.toml")
         if located.origin or not file.is_file():
             return entry
-        published = config.extension_entries(file.read(_CONFIGURATION_BYTES), str(file))
+        published = entries_in(file)
         for each in published:
             if each.identifier == entry.identifier:
                 return entry.with_defaults(each)
@@ -131,8 +137,7 @@ class Loader:
                 )
         if entry.revisions:
             return [name for name in dict.fromkeys(known) if entry.is_for(name)]
-        stated = self._with_published(entry, self._source_of(entry))
-        stated = stated.with_defaults(pins.entry_of(entry.identifier) or stated)
+        stated = pins.with_defaults(self._with_published(entry, self._source_of(entry)))
         if not stated.revisions:
             return self._fitting_revisions(entry, among)
         names = [schema.name for schema in among if stated.is_for(schema.name)]

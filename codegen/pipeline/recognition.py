@@ -5,16 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from codegen import config, text
+from codegen import text
 from codegen.api.names import module_name
 from codegen.errors import InputError
-from codegen.pipeline.loading import Loader
+from codegen.pipeline.loading import Loader, entries_in
 from codegen.protocol.extensions import Entry
 from codegen.sources import pins
 from codegen.sources.locate import Located
 from codegen.sources.trees import InGit, Node, OnDisk
-
-_CONFIGURATION_BYTES = 16 << 20
 
 
 def working_path(file: Node) -> Path:
@@ -43,7 +41,7 @@ def _matching(entries: Sequence[Entry], folder: Path, located: Located) -> list[
 def configured_entries(loader: Loader, located: Located) -> list[Entry]:
     """Return the entries of today's configuration, or else of the pins, that describe a schema."""
     settings = loader.settings
-    pinned = [pin.entry for pin in pins.pins().values() if pin.entry] if located.origin else []
+    pinned = pins.entries() if located.origin else []
     return _matching(settings.extensions, settings.folder, located) or _matching(
         pinned, settings.folder, located
     )
@@ -72,12 +70,12 @@ def own_entries(loader: Loader, located: Located) -> list[Entry]:
     if file is None:
         return []
     try:
-        entries = config.extension_entries(file.read(_CONFIGURATION_BYTES), str(file))
+        published = entries_in(file)
     except InputError as error:
         # Failing here would block the very change that mends an older configuration.
         loader.say(f"warning: {file} is left unread: {error.problems[0].message}")
         return []
-    return _matching(entries, working_path(file).parent, located)
+    return _matching(published, working_path(file).parent, located)
 
 
 def _only(entries: Sequence[Entry], located: Located, flag: str) -> Entry | None:
@@ -85,11 +83,6 @@ def _only(entries: Sequence[Entry], located: Located, flag: str) -> Entry | None
         names = " and ".join(entry.identifier for entry in entries)
         raise InputError(f"{located.file} is the source of {names}; choose one with {flag}")
     return entries[0] if entries else None
-
-
-def _with_pinned_defaults(entry: Entry) -> Entry:
-    pinned = pins.entry_of(entry.identifier)
-    return entry.with_defaults(pinned) if pinned else entry
 
 
 def entry_of(
@@ -102,10 +95,10 @@ def entry_of(
     own = own_entries(loader, located)
     if identifier is None:
         same = [entry for entry in own if entry.identifier == otherwise.identifier]
-        return _with_pinned_defaults(_only(same or own, located, flag) or otherwise)
+        return pins.with_defaults(_only(same or own, located, flag) or otherwise)
     named = [e for e in (*own, *loader.settings.extensions) if e.identifier == identifier]
     entry = next(iter([*named, *own]), otherwise)
-    return _with_pinned_defaults(replace(entry, identifier=identifier))
+    return pins.with_defaults(replace(entry, identifier=identifier))
 
 
 def recognise(loader: Loader, versions: Sequence[Located]) -> Entry | None:

@@ -81,8 +81,8 @@ def _additions(loader: Loader, core: Schema, entries: Sequence[Entry]) -> tuple[
         load = cache(partial(loader.extension, entry, core))
         found.append(Addition(load()[0], load, is_on=True))
     taken = {entry.identifier for entry in entries}
-    for identifier, pin in pins.pins().items() if conventions.is_mcp(core) else ():
-        if pin.entry and pin.entry.is_for(core.name) and identifier not in taken:
-            load = cache(partial(loader.extension, Entry(identifier), core, quiet=True))
-            found.append(Addition(pin.entry, load, is_on=False))
+    for entry in pins.entries() if conventions.is_mcp(core) else ():
+        if entry.is_for(core.name) and entry.identifier not in taken:
+            load = cache(partial(loader.extension, Entry(entry.identifier), core, quiet=True))
+            found.append(Addition(entry, load, is_on=False))
     return tuple(found)

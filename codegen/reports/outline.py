@@ -71,8 +71,7 @@ def provider(report: Report, change: Change) -> str | None:
     """Return the pinned extension that provides a method which MCP removed."""
     if not isinstance(change.edit, MethodRemoved) or not conventions.is_mcp(report.old):
         return None
-    entries = (pin.entry for pin in pins.pins().values() if pin.entry)
-    return next((e.identifier for e in entries if change.edit.method.name in e.senders), None)
+    return pins.providers().get(change.edit.method.name)
 
 
 def _item(report: Report, change: Change) -> Item:

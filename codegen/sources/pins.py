@@ -77,6 +77,22 @@ def entry_of(identifier: str) -> Entry | None:
     return pins()[identifier].entry if identifier in pins() else None
 
 
+def with_defaults(entry: Entry) -> Entry:
+    """Complete an entry from its pin, if it has one."""
+    pinned = entry_of(entry.identifier)
+    return entry.with_defaults(pinned) if pinned else entry
+
+
+def entries() -> list[Entry]:
+    """Return the entries of the pinned extensions."""
+    return [pin.entry for pin in pins().values() if pin.entry]
+
+
+def providers() -> dict[str, str]:
+    """Return the identifier of the pinned extension that provides each method."""
+    return {method: each.identifier for each in entries() for method in each.senders}
+
+
 def revision_names() -> list[str]:
     """Return the names of the pinned revisions."""
     return [name for name, pin in pins().items() if pin.entry is None]
