@@ -99,10 +99,12 @@ def modules_of(settings: Settings, run: Run, follow: lifecycle.Follow) -> dict[s
     }
 
 
+def plan_of(settings: Settings, module: Module, extensions: Extensions) -> RevisionPlan:
+    """Put together what one revision's sub-package holds."""
+    return RevisionPlan(module, settings.docs, tuple(extensions.get(module.schema.name, ())))
+
+
 def plans_of(settings: Settings, run: Run, extensions: Extensions) -> list[RevisionPlan]:
     """Decide what each revision's sub-package holds, following deprecations by name alone."""
     modules = modules_of(settings, run, lifecycle.by_name)
-    return [
-        RevisionPlan(modules[schema.name], settings.docs, tuple(extensions.get(schema.name, ())))
-        for schema in run.built
-    ]
+    return [plan_of(settings, modules[schema.name], extensions) for schema in run.built]

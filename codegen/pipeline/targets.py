@@ -13,7 +13,7 @@ from codegen.emit.plan import Module, RevisionPlan, RootPlan
 from codegen.errors import InputError, Problem
 from codegen.model.schema import Schema
 from codegen.pipeline.output import Job, Target
-from codegen.pipeline.selection import Extensions, Run, modules_of
+from codegen.pipeline.selection import Extensions, Run, modules_of, plan_of
 from codegen.protocol import lifecycle
 
 _UNIFIED = "unified"
@@ -27,10 +27,6 @@ class Loaded:
     extensions: Extensions
     without_overrides: Callable[[], tuple[Run, Extensions]]
     """Loads the same as they were written, which only the unified models need."""
-
-
-def _plan(settings: Settings, module: Module, extensions: Extensions) -> RevisionPlan:
-    return RevisionPlan(module, settings.docs, tuple(extensions.get(module.schema.name, ())))
 
 
 def _render(plan: RevisionPlan | RootPlan) -> Mapping[str, str]:
@@ -115,12 +111,12 @@ def _sub_package_jobs(
         from codegen.emit.unified import package
 
         names = [schema.name for schema in merged]
-        adjusted = [_plan(settings, aligned_modules()[name], extensions) for name in names]
+        adjusted = [plan_of(settings, aligned_modules()[name], extensions) for name in names]
         unadjusted = []
         if settings.overrides:
             plain, plain_extensions = loaded.without_overrides()
             modules = {schema.name: Module(schema, {}) for schema in plain.members}
-            unadjusted = [_plan(settings, modules[name], plain_extensions) for name in names]
+            unadjusted = [plan_of(settings, modules[name], plain_extensions) for name in names]
         return package.files(adjusted, unadjusted, settings, is_whole=len(merged) == len(releases))
 
     jobs = []
