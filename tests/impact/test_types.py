@@ -183,3 +183,30 @@ def test_a_package_of_another_protocol_is_left_alone(cli):
         from wire.v2030_01_15 import Result
         Result()
     """)
+
+
+def test_a_type_is_followed_through_the_standard_library():
+    check("""
+        import asyncio
+        from collections.abc import Callable
+        from typing import Optional, cast
+        from mcp.types import Tool
+
+        async def read(by_name: dict[str, Tool], pair: tuple[str, Tool], make: Callable[[], Tool], maybe: Optional[Tool], raw):
+            by_name["a"].execution  # breaking Tool.execution
+            by_name.get("a").execution  # breaking Tool.execution
+            for key, held in by_name.items():
+                held.execution  # breaking Tool.execution
+                key.execution
+            for index, each in enumerate(by_name.values()):
+                each.execution  # breaking Tool.execution
+            next(iter(by_name.values())).execution  # breaking Tool.execution
+            pair[1].execution  # breaking Tool.execution
+            pair[0].execution
+            (await asyncio.wait_for(make(), 1)).execution  # breaking Tool.execution
+            maybe.model_copy().execution  # breaking Tool.execution
+            cast(Tool, raw).execution  # breaking Tool.execution
+            match raw:
+                case Tool() as matched:
+                    matched.execution  # breaking Tool.execution
+    """)
