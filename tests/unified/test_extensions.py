@@ -9,6 +9,7 @@ from mcp_models import unified as u
 from mcp_models.unified.extensions import tasks, ui
 
 from tests import support
+from tests.unified.writing import answered, sent
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 NEW, OLD = "2026-07-28", "2025-11-25"
@@ -24,18 +25,6 @@ def call(method, params, **id):
     return {"jsonrpc": "2.0", **id, "method": method, "params": params}
 
 
-def sent(method, params, models=u, **options):
-    """Return a message's JSON, on which the builder and the encoder must agree."""
-    encoded = json.loads(models.encode_message(method, params, **options))
-    assert models.build_message(method, params, **options).model_dump() == encoded
-    return encoded
-
-
-def answered(result, models=u, **options):
-    """Return a response's result, on which the builder and the encoder must agree."""
-    encoded = json.loads(models.encode_response(1, result, **options))
-    assert json.loads(models.build_response(1, result, **options).model_dump_json()) == encoded
-    return encoded["result"]
 
 
 def refused(function, *arguments, **options):
