@@ -39,6 +39,8 @@ class Thing:
     release: Release
     subject: Subject
     value: Literal | None = None
+    way: tuple[Subject, ...] = ()
+    """For a key that may have moved, the keys that hold the objects around it."""
 
     @property
     def identity(self) -> tuple[Subject, Literal | None]:
@@ -113,6 +115,12 @@ def routes(schema: Schema, name: str, before: Route = ()) -> Iterator[tuple[Rout
                 yield from routes(schema, inner, route)
 
 
+def _key_at(release: Release, name: str, route: Route) -> Thing:
+    keys = dict(routes(release.schema, name))
+    *way, key = (keys[route[: length + 1]] for length in range(len(route)))
+    return Thing(release, key, way=tuple(way))
+
+
 class Neighbours:
     """Two releases that follow one another, both in the newest spelling."""
 
@@ -144,7 +152,11 @@ class Neighbours:
 
     def _keys(self, release: Release, name: str) -> list[str]:
         keys = (member.name for member in release.schema.members(name).fields)
-        return [key for key in keys if key not in ENVELOPE_KEYS or name not in self._messages]
+        return [key for key in keys if not self._is_envelope(Subject(name, key))]
+
+    def _is_envelope(self, key: Subject) -> bool:
+        """A change of `method` is asked about as a change of the method."""
+        return key.name in self._messages and key.field in (*ENVELOPE_KEYS, "method")
 
     def shifts(self, name: str) -> Iterator[tuple[Route, Subject, Route, Subject]]:
         """Pair each key that went from a class, or from an object in it, with each that came."""
@@ -157,14 +169,23 @@ class Neighbours:
                 yield source, before[source], goal, after[goal]
 
     def _pairs(self, name: str) -> Iterator[Case]:
-        for source, went, goal, came in self.shifts(name):
-            is_in_place = len(source) == len(goal) == 1
-            has_moved = source[-1] == goal[-1] and self._is_news(went, came)
-            if is_in_place or has_moved:
-                yield self._case(Kind.KEYS, Thing(self.old, went), Thing(self.new, came))
+        shifts = list(self.shifts(name))
+        moves = {
+            (source[0], goal[0])
+            for source, went, goal, came in shifts
+            if self._has_moved(went, came)
+        }
+        for source, went, goal, came in shifts:
+            # A key that has moved into a new object has not become that object.
+            is_in_place = len(source) == len(goal) == 1 and (source[0], goal[0]) not in moves
+            if is_in_place or self._has_moved(went, came):
+                things = _key_at(self.old, name, source), _key_at(self.new, name, goal)
+                yield self._case(Kind.KEYS, *things)
 
-    def _is_news(self, went: Subject, came: Subject) -> bool:
+    def _has_moved(self, went: Subject, came: Subject) -> bool:
         """A type that both releases have may happen to use a key of the same name."""
+        if went.field != came.field:
+            return False
         is_gone = self.new.schema.members(went.name).get(str(went.field)) is None
         return is_gone and self.old.schema.members(came.name).get(str(came.field)) is None
 
@@ -206,7 +227,7 @@ class Neighbours:
         came = [each for each in later if each not in earlier]
         for holder, old in (each for each in earlier if each not in later):
             for new in (value for other, value in came if other == holder):
-                if not module_of(holder.name):
+                if not module_of(holder.name) and not self._is_envelope(holder):
                     things = Thing(self.old, holder, old), Thing(self.new, holder, new)
                     yield self._case(Kind.VALUES, *things)
 

@@ -11,6 +11,7 @@ from codegen.model.spelling import spell as spell_type
 from codegen.samples.sampler import Sampler
 from codegen.unify.cases import Case, Kind, Thing
 from codegen.unify.paths import spell
+from codegen.unify.respelling import needs_functions
 
 _HEADER = "[[tool.mcp-typegen.conversions]]"
 # With more questions of one kind than this, one entry is offered for them all.
@@ -69,9 +70,11 @@ def _statement(case: Case) -> str:
 
 def _first_answer(case: Case) -> list[str]:
     """Return the entry that lets conversion go on."""
-    thing, names = case.things[0], _names(case)
+    thing, came, names = case.things[0], case.things[-1], _names(case)
     functions = {"up": _function(names[-1], "up"), "down": _function(names[-1], "down")}
     match case.kind:
+        case Kind.KEYS if needs_functions(case.old, thing.subject, case.new, came.subject):
+            return _entry(same=names, **functions)
         case Kind.KEYS:
             lines = [f"# {line}" for line in _entry(**functions)]
             return [*_entry(same=names), "# If the value changes too:", *lines]

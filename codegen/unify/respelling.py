@@ -94,13 +94,19 @@ def _kinds(release: Release, subject: Subject) -> set[str] | None:
     return None if UNKNOWN in arms else {kind_of(arm) for arm in arms}
 
 
+def needs_functions(old: Release, before: Subject, new: Release, after: Subject) -> bool:
+    """Tell whether no value fits both of two keys."""
+    earlier, later = _kinds(old, before), _kinds(new, after)
+    return bool(earlier and later and earlier.isdisjoint(later))
+
+
 def check_kinds(
     answer: Answer, old: Release, before: Subject, new: Release, after: Subject
 ) -> Iterator[Problem]:
     """Refuse to take two keys for one if no value fits both, unless functions convert it."""
-    earlier, later = _kinds(old, before), _kinds(new, after)
-    if answer.up is None and earlier and later and earlier.isdisjoint(later):
-        kinds = [" or ".join(sorted(each)) for each in (earlier, later)]
+    if answer.up is None and needs_functions(old, before, new, after):
+        sides = _kinds(old, before), _kinds(new, after)
+        kinds = [" or ".join(sorted(each or ())) for each in sides]
         what = f"{answer.names[0]} holds {kinds[0]}, and {answer.names[1]} holds {kinds[1]}"
         yield Problem(f"the types do not fit: {what}; give 'up' and 'down'", answer.span)
 

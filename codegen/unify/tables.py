@@ -112,6 +112,9 @@ class _Comparison:
                 yield from ((key, case) for key in cases.keys_with(foreign))
             elif case.kind not in (Kind.METHODS, Kind.ARM):
                 yield foreign.subject, case
+                for name, key in foreign.way:
+                    if self._own.members(name).get(str(key)) is None:
+                        yield Subject(name, key), case
 
     def keys(self, name: str) -> dict[str, Key]:
         """Return the entry for each key of a class, also if the release takes it as a map."""
