@@ -25,8 +25,6 @@ def call(method, params, **id):
     return {"jsonrpc": "2.0", **id, "method": method, "params": params}
 
 
-
-
 def refused(function, *arguments, **options):
     with pytest.raises(ProtocolError) as caught:
         function(*arguments, **options)
@@ -97,6 +95,11 @@ def test_outside_its_revisions_an_extension_has_no_methods(write):
     assert (type(error), error.revisions) == (u.ConversionError, (NEW,))
     options["revision"] = "2025-03-26"
     assert type(refused(write, "ui/open-link", {"url": "u"}, id=1, **options)) is u.ConversionError
+
+
+def test_outside_its_revisions_an_extensions_method_has_no_answer():
+    options = {"method": "ui/open-link", "revision": "2024-11-05", "extensions": BOTH}
+    assert refused(answered, {}, **options).revisions == tuple(WITH_APPS)
 
 
 def test_the_cores_method_of_the_same_name_applies_there():
