@@ -7,6 +7,7 @@ from functools import cache
 from codegen.config import Settings
 from codegen.pipeline import traffic
 from codegen.pipeline.loading import Loader
+from codegen.protocol.extensions import Entry
 from codegen.traffic.conversation import Conversation
 from codegen.traffic.reading import log
 from tests import support
@@ -62,13 +63,14 @@ def as_lines(messages):
 
 
 @cache
-def catalogue(source):
-    return traffic.catalogue(Loader(Settings(), say=lambda note: None), source)
+def catalogue(source, extensions=()):
+    settings = Settings(extensions=tuple(map(Entry, extensions)))
+    return traffic.catalogue(Loader(settings, say=lambda note: None), source)
 
 
-def judge(*messages, source=None):
+def judge(*messages, source=None, extensions=()):
     """Return the findings of a log. A message that is a string is a line as it stands."""
-    conversation = Conversation(catalogue(source))
+    conversation = Conversation(catalogue(source, extensions))
     entries = log.read(io.BytesIO(as_lines(messages).encode()), "log")
     return [finding for entry in entries for finding in conversation.judge(entry)]
 

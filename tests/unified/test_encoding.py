@@ -60,7 +60,9 @@ def test_a_wrong_item_among_strings_is_refused():
 def test_what_is_no_json_is_refused_each_time(revision, held):
     for _ in range(2):
         with pytest.raises(ProtocolError):
-            answered(u.CallToolResult(content=[], structured_content={"a": held}), revision=revision)
+            answered(
+                u.CallToolResult(content=[], structured_content={"a": held}), revision=revision
+            )
         with pytest.raises(ProtocolError):
             params = u.CallToolRequestParams(name="t", arguments={"a": [held]})
             sent("tools/call", params, id=1, revision=revision)

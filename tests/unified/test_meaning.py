@@ -132,7 +132,9 @@ def test_a_notification_of_a_subscription_names_it(method, params):
 def test_progress_and_older_releases_get_no_subscription():
     fill = {SUBSCRIPTION: 7}
     progress = u.ProgressNotificationParams(progress_token=1, progress=1)
-    assert "_meta" not in sent("notifications/progress", progress, revision=NEW, fill=fill)["params"]
+    assert (
+        "_meta" not in sent("notifications/progress", progress, revision=NEW, fill=fill)["params"]
+    )
     assert "params" not in sent("notifications/tools/list_changed", revision=OLD, fill=fill)
 
 

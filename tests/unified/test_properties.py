@@ -1,20 +1,21 @@
 """Drawn values of every message and result convert to every release, or are refused."""
 
 import json
-import os
-import random
 import re
+from collections import Counter
+from functools import partial
 
 import pytest
+from hypothesis import given, settings
 from mcp_models import ProtocolError
 from mcp_models import unified as mcp
 
-from codegen.model.types import Ref
 from tests import drawing, support
+from tests.unified import drawn
 
 pytestmark = pytest.mark.filterwarnings("ignore::mcp_models.MCPDeprecationWarning")
 
-ROUNDS = int(os.environ.get("PROPERTY_ROUNDS", "6"))
+EXAMPLES = settings(max_examples=40 * drawing.ROUNDS)
 VENDOR_KEY = "com.example/key"
 
 
@@ -52,19 +53,16 @@ def is_under(at, places):
     return any(at[: len(place)] == place for place in places)
 
 
-def drawn(rng, revision):
-    """Yield a model and a way to parse it, for each message and each result of a release."""
-    schema, exact = support.builtin(revision), support.models(revision)
-    for name, method in exact.METHODS.items():
-        value = drawing.value_of(rng, schema, Ref(method.message.__name__), extra=True)
-        if not method.embedded:
-            value |= {"jsonrpc": "2.0", "id": 1} if method.kind == "request" else {"jsonrpc": "2.0"}
-        yield (method.whole or method.message).model_validate(value), None
-        for tag, model in method.results.items():
-            value = drawing.value_of(rng, schema, Ref(model.__name__), extra=True)
-            if "resultType" in value:
-                value["resultType"] = tag
-            yield model.model_validate(value), name
+def model_of(rng, source):
+    """Draw a message or a result. A result comes with the name of its method."""
+    method = drawn.method(rng, source)
+    if not method.results or rng.random() < 0.5:
+        value = drawn.message(rng, source, method)
+        return (method.whole or method.message).model_validate(value), None
+    value = drawn.result(rng, source, method)
+    is_tagged = value.get("resultType") in method.results
+    model = method.results[value["resultType"]] if is_tagged else method.results["complete"]
+    return model.model_validate(value), method.name
 
 
 def check(model, target):
@@ -92,38 +90,48 @@ def check(model, target):
     return outcome
 
 
-@pytest.mark.parametrize("source", support.RELEASES)
+@pytest.mark.parametrize("source", drawn.CORES, ids=str)
 def test_a_conversion_is_accepted_or_refused_and_hides_nothing(source):
-    rng, done, refused = random.Random(source), 0, 0
-    for _ in range(ROUNDS):
-        for model, _ in drawn(rng, source):
-            for target in support.RELEASES:
-                try:
-                    check(model, target)
-                    done += 1
-                except mcp.ConversionError as error:
-                    assert target not in error.revisions
-                    refused += 1
-    assert done > refused > 0
+    outcomes = Counter()
+
+    @EXAMPLES
+    @given(drawing.CHOICES)
+    def convert(rng):
+        model, _ = model_of(rng, source)
+        for target in support.RELEASES:
+            try:
+                check(model, target)
+                outcomes["done"] += 1
+            except mcp.ConversionError as error:
+                assert target not in error.revisions
+                outcomes["refused"] += 1
+
+    convert()
+    assert outcomes["done"] > outcomes["refused"] > 0
 
 
-@pytest.mark.parametrize("revision", support.RELEASES)
-def test_the_unified_parsers_accept_and_keep_what_the_exact_ones_do(revision):
-    rng, exact, accepted = random.Random(revision), support.models(revision), 0
-    for _ in range(ROUNDS):
-        for model, method in drawn(rng, revision):
-            for value in (model.model_dump(), drawing.damaged(rng, model.model_dump())):
-                arguments = [method, json.dumps(value)] if method else [json.dumps(value)]
-                function = "parse_result" if method else "parse_message"
-                try:
-                    expected = getattr(exact, function)(*arguments)
-                except ProtocolError as error:
-                    with pytest.raises(ProtocolError) as refused:
-                        getattr(mcp, function)(*arguments, revision=revision)
-                    assert refused.value.message == error.message
-                    continue
-                made = getattr(mcp, function)(*arguments, revision=revision)
-                assert type(made).__module__ == "mcp_models.unified._models"
-                assert made.model_dump() == expected.model_dump()
-                accepted += 1
-    assert accepted > 30 * ROUNDS
+def read(models, method, value, **options):
+    """Return the JSON of what a parser makes of a value, or the message of its error."""
+    parse = partial(models.parse_result, method) if method else models.parse_message
+    try:
+        made = parse(json.dumps(value), **options)
+    except ProtocolError as error:
+        return error.message
+    assert type(made).__module__ == f"{models.__name__}._models"
+    return made.model_dump()
+
+
+@pytest.mark.parametrize("source", drawn.CORES, ids=str)
+@EXAMPLES
+@given(rng=drawing.CHOICES)
+def test_the_unified_parsers_accept_and_keep_what_the_exact_ones_do(source, rng):
+    """A value of another release may fit the unified class, and still be wrong for this one."""
+    model, method = model_of(rng, source)
+    for value in (model.model_dump(), drawing.damaged(rng, model.model_dump())):
+        for revision in support.RELEASES:
+            expected = read(support.models(revision), method, value)
+            found = read(mcp, method, value, revision=revision)
+            if revision == source.revision or isinstance(expected, str):
+                assert found == expected
+            else:
+                assert not isinstance(found, str)

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from ..base import Model, entries
 from ..decoding import validator
 from . import translation
+from .earlier import FROM_A_PEER
 from .outcome import ConversionError
 from .release import Form, Release
 from .tables import Json
@@ -49,7 +50,7 @@ def _leniently(release: Release, form: Form, data: Json) -> Model:
     """Validate an object. A value that does not fit its field stays as an unknown key."""
     assert form.model is not None
     try:
-        return form.model.model_validate(data)
+        return form.model.model_validate(data, context=FROM_A_PEER)
     except ValidationError as error:
         misfits = {str(e["loc"][0]): e["msg"] for e in error.errors() if e["loc"]}
     for key in misfits.keys() & form.changes.keys():
@@ -65,7 +66,7 @@ def _leniently(release: Release, form: Form, data: Json) -> Model:
             inner = release.form(holds.classes[0])
             with contextlib.suppress(ValidationError):
                 fitting[key] = _leniently(release, inner, data[key])
-    made = form.model.model_validate(fitting)
+    made = form.model.model_validate(fitting, context=FROM_A_PEER)
     unknown = cast(Json, made.model_extra)
     unknown.update({key: held for key, held in data.items() if key not in fitting})
     return made

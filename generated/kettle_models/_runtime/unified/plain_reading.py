@@ -4,6 +4,7 @@ Each function returns None for anything else, right or wrong, and leaves it to t
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
@@ -12,6 +13,7 @@ from ..base import Model
 from ..decoding import validator
 from ..deprecation import held_back
 from .catalogue import name_of
+from .earlier import FROM_A_PEER
 from .release import Release
 from .screening import Check, Screen
 from .tables import Json
@@ -54,7 +56,10 @@ class PlainReader:
     def _shortcut(self, model: Any) -> _Shortcut | None:
         if not isinstance(model, type(Model)) or not self._release.has(name_of(model)):
             return None
-        return _Shortcut(validator(model), self._screen.check(name_of(model)))
+        validate: Callable[..., Any] = validator(model)
+        if self._catalogue.has_history:
+            validate = partial(validate, context=FROM_A_PEER)
+        return _Shortcut(validate, self._screen.check(name_of(model)))
 
     def _call(self, name: str) -> _Call | None:
         method, revision = self._catalogue.methods.get(name), self._release.name

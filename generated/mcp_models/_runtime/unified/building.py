@@ -109,6 +109,8 @@ class Builder:
             return self._error(id, outcome, revision, options, null_id)
         release = self.releases[revision]
         method = self.converter.method(options.method or "", release, options)
+        if method is None and options.method:
+            self._refuse_foreign(options.method, release, options.extensions)
         if method is not None and method.is_between_others:
             options = replace(options, tags=False)
         draft = self.result(outcome, release, options)
