@@ -24,7 +24,8 @@ def test_from_either_source(cli, project, source):
         tasks = f"{support.TASKS}={support.pinned_file(support.TASKS)}"
     more = ["--spec", "spec", "--extension", tasks] if source == "schema.ts" else []
     done = cli("generate", "--config", "config/mcp.toml", *more)
-    assert done.err.count("built-in snapshot") == (0 if more else 7)
+    # Apps comes from its snapshot either way.
+    assert done.err.count("built-in snapshot") == (1 if more else 8)
     assert cli("generate", "--config", "config/kettle.toml").code == 0
     assert support.tree("generated") == support.tree(GENERATED)
 
