@@ -1,0 +1,1 @@
+"""Runs the official Python SDK's own tests with a generated package in place of its types."""
