@@ -155,10 +155,13 @@ def records(schema: Schema, earlier: Records | None = None) -> Records:
         if tag is None or feature in found:
             continue
         last = earlier.get(feature) if earlier else None
+        url = conventions.specification_url(schema, "deprecated")
         if last and last.covers(tag.values):
             since = tag.since or last.since
             start = latest(since, last.opened)
             promised = last.earliest_removal
+            # A later release that keeps the tag changes no line of the generated files.
+            url = last.url if schema.date else url
         else:
             since = tag.since or schema.date
             start = since if earlier is None else latest(since, schema.date)
@@ -175,7 +178,7 @@ def records(schema: Schema, earlier: Records | None = None) -> Records:
             values=tag.values,
             advice=doc.prose.advice or None,
             scheduled=scheduled,
-            url=conventions.specification_url(schema, "deprecated"),
+            url=url,
             opened=opened,
         )
         if tag.removed_with:
