@@ -130,7 +130,7 @@ def _block(question: Sequence[str], *entries: list[str]) -> Iterator[str]:
     yield ""
     yield from question
     for position, entry in enumerate(entries):
-        yield from ["  or"] if position else []
+        yield from ["  or"] if position == len(entries) - 1 else []
         yield from (f"    {line}" for line in (_HEADER, *entry))
 
 
@@ -140,7 +140,7 @@ def _of_one_kind(kind: Kind, cases: Sequence[Case]) -> Iterator[str]:
             question = f"{_statement(case)} {kind.value}"
             yield from _block([question], _first_answer(case), _second_answer([case]))
         return
-    heading = f"{kind.value} Answer for each, or for many in one entry."
+    heading = f"{kind.value} Answer for each, or for all that remain in the last entry."
     statements = [f"  {_statement(case)}" for case in cases]
     firsts = [_first_answer(each) for each in (_likeliest(cases) if cases[0].things[1:] else cases)]
     if kind is Kind.DROPPABLE:
