@@ -40,12 +40,13 @@ class _MetaSignature:
     """The key, if a caller has to name it because the classes have others too."""
 
 
-class MethodPrinter:
+class Printer:
     """Writes the types and records of methods, and gathers the imports that they need."""
 
     def __init__(self, api: PythonApi) -> None:
         self.imports = ImportBlock()
         self._api, self._names = api, namespace.of_methods(api)
+        self._whole_names = api.envelopes.whole_messages if api.envelopes else {}
 
     def need(self, *helpers: str) -> None:
         """Import the helpers that a template's own text uses."""
@@ -60,14 +61,6 @@ class MethodPrinter:
     def _deprecation(self, method: Method) -> str | None:
         record = self._api.deprecation_of(method.messages[0])
         return self.imports.write(self._names.record(record)) if record else None
-
-
-class Printer(MethodPrinter):
-    """Works out the values of the templates."""
-
-    def __init__(self, api: PythonApi) -> None:
-        super().__init__(api)
-        self._whole_names = api.envelopes.whole_messages if api.envelopes else {}
 
     def _whole_messages(self, method: Method) -> list[Type]:
         return [Ref(self._whole_names.get(name, name)) for name in method.messages]

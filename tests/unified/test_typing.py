@@ -21,15 +21,34 @@ def call_tool(params: mcp.CallToolRequestParams) -> mcp.CallToolResult:
     return mcp.CallToolResult(content=[text], structured_content=[1, 2], is_error=None)
 
 
-def answer(line: bytes, session: str) -> str:
-    revision = mcp.revision_of(line) or session
+def answer(line: bytes, session: str) -> bytes:
     try:
-        request = mcp.parse_message(line, revision=revision, sender="client")
+        request = mcp.parse_message(line, default_revision=session, sender="client")
         assert isinstance(request, mcp.CallToolRequest)
-        reply = mcp.build_response(request.id, call_tool(request.params), revision=revision)
+        revision = mcp.revision_of(request) or session
+        return mcp.encode_response(request.id, call_tool(request.params), revision=revision)
     except mcp.ProtocolError as error:
-        reply = mcp.build_response(error.request_id, error, revision=revision)
-    return reply.model_dump_json()
+        reply = mcp.build_response(error.request_id, error, revision=session)
+        return reply.model_dump_json().encode()
+
+
+def read(line: bytes, asked: mcp.CallToolRequest, revision: str) -> None:
+    listed = mcp.parse_response("tools/list", line, revision=revision)
+    if isinstance(listed, mcp.JSONRPCErrorResponse):
+        assert_type(listed.error.message, str)
+    else:
+        assert_type(listed.result, mcp.ListToolsResult)
+    called = mcp.parse_response(asked, line, revision=revision)
+    if not isinstance(called, mcp.JSONRPCErrorResponse):
+        assert_type(
+            called.result, mcp.CallToolResult | mcp.InputRequiredResult | mcp.CreateTaskResult
+        )
+    assert_type(mcp.parse_params("tools/call", {}, revision=revision), mcp.CallToolRequestParams)
+    paging = mcp.parse_params("tools/list", None, revision=revision)
+    assert_type(paging, mcp.PaginatedRequestParams | None)
+    assert_type(mcp.METHODS["ping"].senders_in(revision), frozenset[str])
+    mcp.encode_message("ping", id=1, revision=revision, on_change=lambda change: change.lossy)
+    mcp.encode_message("ping", id=1, revision=revision, on_change=len)  # wrong: no sized thing
 
 
 called = mcp.parse_result("tools/call", b"", revision="2025-03-26")

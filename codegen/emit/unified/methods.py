@@ -103,6 +103,10 @@ class _Printer(Printer):
             rows.append(_Row(method, message, results, self._deprecation(method), releases))
         return rows
 
+    def _hint(self, type_: Type) -> str:
+        """Write a type that only type checkers read."""
+        return self.imports.write(annotation(self._names.only_for_checkers(), type_))
+
     def _signature(self, method: Method, earlier: str | None = None) -> _Signature:
         fields = [self._merged.schema.members(each).get("params") for each in method.messages]
         types: list[Type] = [each.type for each in fields if each]
@@ -128,10 +132,10 @@ class _Printer(Printer):
         ]
         return _Signature(
             name=earlier or method.name,
-            message=self._write(method.message),
-            params=self._write(union(types)),
-            result=self._write(union(results)) if results else None,
-            result_or_deferred=self._write(union([*results, *deferred])) if results else None,
+            message=self._hint(method.message),
+            params=self._hint(union(types)),
+            result=self._hint(union(results)) if results else None,
+            result_or_deferred=self._hint(union([*results, *deferred])) if results else None,
         )
 
     def functions(self) -> dict[str, object]:
