@@ -73,10 +73,13 @@ class _Comparison:
         paths = paths if self._unified.is_mcp else ()
         return [each for path in paths for each in self._unified.paths.keys_anywhere(path)]
 
+    def _has(self, key: Subject) -> bool:
+        return self._own.members(key.name).get(str(key.field)) is not None
+
     def _all_rewrites(self) -> Iterator[tuple[Subject, Rewrite]]:
         for path, name in conversions.WHERE_ABSENT.items():
             for key in self._of_mcp(path):
-                if self._own.members(key.name).get(str(key.field)) is None:
+                if not self._has(key):
                     yield key, getattr(mcp_rules, name)
         for key, name in self._unified.rewrites[self.release.name].items():
             yield key, getattr(mcp_rules, name)
@@ -112,9 +115,8 @@ class _Comparison:
                 yield from ((key, case) for key in cases.keys_with(foreign))
             elif case.kind not in (Kind.METHODS, Kind.ARM):
                 yield foreign.subject, case
-                for name, key in foreign.way:
-                    if self._own.members(name).get(str(key)) is None:
-                        yield Subject(name, key), case
+                yield from ((each.subject, case) for each in case.things if self._has(each.subject))
+                yield from ((key, case) for key in foreign.way if not self._has(key))
 
     def keys(self, name: str) -> dict[str, Key]:
         """Return the entry for each key of a class, also if the release takes it as a map."""
@@ -148,7 +150,7 @@ class _Comparison:
         may_be_missing = not field.required or subject.name in self._begun_empty
         key = self._demands(subject, own) if own.required and may_be_missing else SAME
         case = self._open.get(subject)
-        if case and case.kind in (Kind.VALUES, Kind.REQUIRED, Kind.RETYPED):
+        if case and (case.kind in (Kind.VALUES, Kind.RETYPED) or key.required):
             key = replace(key, question=questions.in_a_sentence(case))
             foreign = case.things[0 if self.release.name >= case.new.name else -1].value
             key = replace(key, doubtful=[foreign.value]) if foreign else key

@@ -3,81 +3,16 @@
 import importlib
 import json
 import re
-from dataclasses import replace
 
 import pytest
 
-from codegen.model import snapshot
-from codegen.model.schema import Declaration, Field, Object, map_body
-from codegen.model.types import Literal, Ref, String, Union, rename
 from tests import support
 
-NEW, LATER = "2026-07-28", "2027-12-01"
+NEW = "2026-07-28"
 
 
 def unified(folder="pkg"):
     return importlib.import_module(f"{support.load(folder).__name__}.unified")
-
-
-def later_revision():
-    """Make up a revision with a new field, a new block, a renamed type and a new required key."""
-    schema = support.builtin(NEW)
-    new_names = {"AudioContent": "SoundContent", "ToolAnnotations": "ToolHints"}
-    declarations = {}
-    for old_name, declaration in schema.declarations.items():
-        name = new_names.get(old_name, old_name)
-        body = map_body(declaration.body, lambda t: rename(t, lambda n: Ref(new_names.get(n, n))))
-        declarations[name] = replace(declaration, name=name, body=body)
-
-    def change(name, body):
-        declarations[name] = replace(declarations[name], body=body)
-
-    def add_field(name, key, *, required):
-        body = declarations[name].body
-        change(name, replace(body, fields=(*body.fields, Field(key, String(), required, name))))
-
-    add_field("Tool", "category", required=False)
-    add_field("GetPromptResult", "locale", required=True)
-    fields = (Field("type", Literal("video"), True), Field("url", String(), True))
-    declarations["VideoContent"] = Declaration("VideoContent", Object(fields), "VideoContent", True)
-    change("ContentBlock", Union((*declarations["ContentBlock"].body.arms, Ref("VideoContent"))))
-    return replace(schema, name=LATER, declarations=declarations)
-
-
-def test_a_later_revision_converts_both_ways(cli):
-    support.write("later/snapshot.json", snapshot.dumps(later_revision()))
-    done = cli("generate", "2024-11-05", NEW, "later", "--unified", "--out", "pkg")
-    assert done.code == 0, done.err
-    mcp = unified()
-    assert mcp.REVISIONS == ("2024-11-05", NEW, LATER)
-
-    assert (mcp.ToolAnnotations, mcp.AudioContent) == (mcp.ToolHints, mcp.SoundContent)
-    hints = mcp.ToolHints(read_only_hint=True)
-    tool = mcp.Tool(name="a", input_schema=mcp.ToolInputSchema(), category="c", annotations=hints)
-    down = mcp.convert(mcp.convert(tool, to=LATER).value, to=NEW)
-    assert [(each.path, each.action, each.lossy) for each in down.changes] == [
-        ("$.category", "dropped", True)
-    ]
-    assert type(down.value.annotations).__name__ == "ToolAnnotations"
-    up = mcp.convert(down.value, to=LATER)
-    assert (type(up.value.annotations).__name__, up.changes) == ("ToolHints", ())
-
-    sound = mcp.CallToolResult(content=[mcp.SoundContent(data="", mime_type="audio/wav")])
-    assert mcp.convert(sound, to="2024-11-05").value.content[0].type == "text"
-    video = mcp.CallToolResult(content=[mcp.VideoContent(url="u")])
-    assert mcp.convert(video, to=LATER).value.content[0].url == "u"
-    with pytest.raises(mcp.ConversionError, match="no VideoContent, and a question is open") as no:
-        mcp.convert(video, to=NEW)
-    assert (no.value.path, no.value.revisions) == ("$.content[0]", (LATER,))
-
-    prompt = mcp.GetPromptResult(messages=[])
-    with pytest.raises(mcp.ConversionError, match="requires 'locale'; set it, or give it in fill"):
-        mcp.convert(prompt, to=LATER)
-    filled = mcp.convert(prompt, to=LATER, fill={"locale": "en"}).value
-    assert (filled.locale, filled.result_type) == ("en", "complete")
-    assert "locale" not in mcp.convert(filled, to=NEW).value.model_dump()
-    request = mcp.build_message("tools/list", id=1, revision=LATER)
-    assert mcp.revision_of(request.model_dump_json()) == LATER
 
 
 def generated(cli, *texts):

@@ -10,7 +10,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import (
     TYPE_CHECKING,
-    Annotated,
     Any,
     Final,
     Generic,
@@ -20,7 +19,7 @@ from typing import (
     overload,
 )
 
-from .._runtime import unions, wire
+from .._runtime import wire
 from .._runtime.deprecation import silently
 from .._runtime.errors import ProtocolError
 from .._runtime.methods import ExtensionModule, Sender
@@ -672,16 +671,7 @@ def parse_params(
     *,
     revision: str,
     sender: Sender | None = None,
-) -> Annotated[
-    models.RequestParams | models.ListRootsRequestParams | None,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(models.RequestParams),
-            unions.Arm(models.ListRootsRequestParams),
-            unions.Arm(None, kind="null"),
-        ]
-    ),
-]: ...
+) -> models.RequestParams | models.ListRootsRequestParams | None: ...
 @overload
 def parse_params(
     method: Literal["sampling/createMessage"],
@@ -801,28 +791,7 @@ def parse_result(
 @overload
 def parse_result(
     method: Literal["prompts/get"], result: object, *, revision: str
-) -> Annotated[
-    models.GetPromptResult | models.InputRequiredResult,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(
-                models.GetPromptResult,
-                required=["messages"],
-                optional=["resultType", "description"],
-            ),
-            unions.Arm(
-                models.InputRequiredResult,
-                required=["resultType"],
-                optional=["inputRequests", "requestState"],
-            ),
-        ],
-        by_name=(
-            ("result_type", "resultType"),
-            ("input_requests", "inputRequests"),
-            ("request_state", "requestState"),
-        ),
-    ),
-]: ...
+) -> models.GetPromptResult | models.InputRequiredResult: ...
 @overload
 def parse_result(
     method: Literal["prompts/list"], result: object, *, revision: str
@@ -834,30 +803,7 @@ def parse_result(
 @overload
 def parse_result(
     method: Literal["resources/read"], result: object, *, revision: str
-) -> Annotated[
-    models.ReadResourceResult | models.InputRequiredResult,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(
-                models.ReadResourceResult,
-                required=["contents"],
-                optional=["resultType", "ttlMs", "cacheScope"],
-            ),
-            unions.Arm(
-                models.InputRequiredResult,
-                required=["resultType"],
-                optional=["inputRequests", "requestState"],
-            ),
-        ],
-        by_name=(
-            ("result_type", "resultType"),
-            ("ttl_ms", "ttlMs"),
-            ("cache_scope", "cacheScope"),
-            ("input_requests", "inputRequests"),
-            ("request_state", "requestState"),
-        ),
-    ),
-]: ...
+) -> models.ReadResourceResult | models.InputRequiredResult: ...
 @overload
 def parse_result(
     method: Literal["resources/subscribe"], result: object, *, revision: str
@@ -905,30 +851,7 @@ def parse_result(
 @overload
 def parse_result(
     method: Literal["tools/call"], result: object, *, revision: str
-) -> Annotated[
-    models.CallToolResult | models.InputRequiredResult,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(
-                models.CallToolResult,
-                required=["content"],
-                optional=["resultType", "structuredContent", "isError"],
-            ),
-            unions.Arm(
-                models.InputRequiredResult,
-                required=["resultType"],
-                optional=["inputRequests", "requestState"],
-            ),
-        ],
-        by_name=(
-            ("result_type", "resultType"),
-            ("structured_content", "structuredContent"),
-            ("is_error", "isError"),
-            ("input_requests", "inputRequests"),
-            ("request_state", "requestState"),
-        ),
-    ),
-]: ...
+) -> models.CallToolResult | models.InputRequiredResult: ...
 @overload
 def parse_result(
     method: Literal["tools/list"], result: object, *, revision: str
@@ -979,30 +902,7 @@ def parse_response(
 def parse_response(
     asked: Literal["prompts/get"], data: object, *, revision: str
 ) -> (
-    ResponseWith[
-        Annotated[
-            models.GetPromptResult | models.InputRequiredResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        models.GetPromptResult,
-                        required=["messages"],
-                        optional=["resultType", "description"],
-                    ),
-                    unions.Arm(
-                        models.InputRequiredResult,
-                        required=["resultType"],
-                        optional=["inputRequests", "requestState"],
-                    ),
-                ],
-                by_name=(
-                    ("result_type", "resultType"),
-                    ("input_requests", "inputRequests"),
-                    ("request_state", "requestState"),
-                ),
-            ),
-        ]
-    ]
+    ResponseWith[models.GetPromptResult | models.InputRequiredResult]
     | models.JSONRPCErrorResponse
 ): ...
 @overload
@@ -1017,32 +917,7 @@ def parse_response(
 def parse_response(
     asked: Literal["resources/read"], data: object, *, revision: str
 ) -> (
-    ResponseWith[
-        Annotated[
-            models.ReadResourceResult | models.InputRequiredResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        models.ReadResourceResult,
-                        required=["contents"],
-                        optional=["resultType", "ttlMs", "cacheScope"],
-                    ),
-                    unions.Arm(
-                        models.InputRequiredResult,
-                        required=["resultType"],
-                        optional=["inputRequests", "requestState"],
-                    ),
-                ],
-                by_name=(
-                    ("result_type", "resultType"),
-                    ("ttl_ms", "ttlMs"),
-                    ("cache_scope", "cacheScope"),
-                    ("input_requests", "inputRequests"),
-                    ("request_state", "requestState"),
-                ),
-            ),
-        ]
-    ]
+    ResponseWith[models.ReadResourceResult | models.InputRequiredResult]
     | models.JSONRPCErrorResponse
 ): ...
 @overload
@@ -1093,32 +968,7 @@ def parse_response(
 def parse_response(
     asked: Literal["tools/call"], data: object, *, revision: str
 ) -> (
-    ResponseWith[
-        Annotated[
-            models.CallToolResult | models.InputRequiredResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        models.CallToolResult,
-                        required=["content"],
-                        optional=["resultType", "structuredContent", "isError"],
-                    ),
-                    unions.Arm(
-                        models.InputRequiredResult,
-                        required=["resultType"],
-                        optional=["inputRequests", "requestState"],
-                    ),
-                ],
-                by_name=(
-                    ("result_type", "resultType"),
-                    ("structured_content", "structuredContent"),
-                    ("is_error", "isError"),
-                    ("input_requests", "inputRequests"),
-                    ("request_state", "requestState"),
-                ),
-            ),
-        ]
-    ]
+    ResponseWith[models.CallToolResult | models.InputRequiredResult]
     | models.JSONRPCErrorResponse
 ): ...
 @overload
@@ -1133,19 +983,7 @@ def parse_response(
 def parse_response(
     asked: models.ElicitRequest, data: object, *, revision: str
 ) -> (
-    ResponseWith[
-        Annotated[
-            models.ElicitResult | models.CreateTaskResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        models.ElicitResult, required=["action"], optional=["content"]
-                    ),
-                    unions.Arm(models.CreateTaskResult, required=["task"]),
-                ]
-            ),
-        ]
-    ]
+    ResponseWith[models.ElicitResult | models.CreateTaskResult]
     | models.JSONRPCErrorResponse
 ): ...
 @overload
@@ -1164,30 +1002,7 @@ def parse_response(
 def parse_response(
     asked: models.GetPromptRequest, data: object, *, revision: str
 ) -> (
-    ResponseWith[
-        Annotated[
-            models.GetPromptResult | models.InputRequiredResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        models.GetPromptResult,
-                        required=["messages"],
-                        optional=["resultType", "description"],
-                    ),
-                    unions.Arm(
-                        models.InputRequiredResult,
-                        required=["resultType"],
-                        optional=["inputRequests", "requestState"],
-                    ),
-                ],
-                by_name=(
-                    ("result_type", "resultType"),
-                    ("input_requests", "inputRequests"),
-                    ("request_state", "requestState"),
-                ),
-            ),
-        ]
-    ]
+    ResponseWith[models.GetPromptResult | models.InputRequiredResult]
     | models.JSONRPCErrorResponse
 ): ...
 @overload
@@ -1202,32 +1017,7 @@ def parse_response(
 def parse_response(
     asked: models.ReadResourceRequest, data: object, *, revision: str
 ) -> (
-    ResponseWith[
-        Annotated[
-            models.ReadResourceResult | models.InputRequiredResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        models.ReadResourceResult,
-                        required=["contents"],
-                        optional=["resultType", "ttlMs", "cacheScope"],
-                    ),
-                    unions.Arm(
-                        models.InputRequiredResult,
-                        required=["resultType"],
-                        optional=["inputRequests", "requestState"],
-                    ),
-                ],
-                by_name=(
-                    ("result_type", "resultType"),
-                    ("ttl_ms", "ttlMs"),
-                    ("cache_scope", "cacheScope"),
-                    ("input_requests", "inputRequests"),
-                    ("request_state", "requestState"),
-                ),
-            ),
-        ]
-    ]
+    ResponseWith[models.ReadResourceResult | models.InputRequiredResult]
     | models.JSONRPCErrorResponse
 ): ...
 @overload
@@ -1250,22 +1040,7 @@ def parse_response(
 def parse_response(
     asked: models.CreateMessageRequest, data: object, *, revision: str
 ) -> (
-    ResponseWith[
-        Annotated[
-            models.CreateMessageResult | models.CreateTaskResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        models.CreateMessageResult,
-                        required=["role", "content", "model"],
-                        optional=["stopReason"],
-                    ),
-                    unions.Arm(models.CreateTaskResult, required=["task"]),
-                ],
-                by_name=(("stop_reason", "stopReason"),),
-            ),
-        ]
-    ]
+    ResponseWith[models.CreateMessageResult | models.CreateTaskResult]
     | models.JSONRPCErrorResponse
 ): ...
 @overload
@@ -1297,37 +1072,7 @@ def parse_response(
     asked: models.CallToolRequest, data: object, *, revision: str
 ) -> (
     ResponseWith[
-        Annotated[
-            models.CallToolResult
-            | models.InputRequiredResult
-            | models.CreateTaskResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        models.CallToolResult,
-                        required=["content"],
-                        optional=["resultType", "structuredContent", "isError"],
-                    ),
-                    unions.Arm(
-                        models.InputRequiredResult,
-                        required=["resultType"],
-                        optional=["inputRequests", "requestState"],
-                    ),
-                    unions.Arm(
-                        models.CreateTaskResult,
-                        required=["task"],
-                        optional=["resultType"],
-                    ),
-                ],
-                by_name=(
-                    ("result_type", "resultType"),
-                    ("structured_content", "structuredContent"),
-                    ("is_error", "isError"),
-                    ("input_requests", "inputRequests"),
-                    ("request_state", "requestState"),
-                ),
-            ),
-        ]
+        models.CallToolResult | models.InputRequiredResult | models.CreateTaskResult
     ]
     | models.JSONRPCErrorResponse
 ): ...
