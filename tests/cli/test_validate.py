@@ -220,7 +220,7 @@ def test_an_extension_on_the_command_line(validate):
 def test_the_configured_protocol_and_its_extension(validate):
     config = "--config", support.ROOT / "config" / "kettle.toml"
     code, lines = validate([ask(1, "steam/vent")], *config)
-    assert "2031-10-01 is assumed" in lines[-2]
+    assert "2032-04-01 is assumed" in lines[-2]
     assert "has no method" not in "".join(lines)
     assert validate([ask(1, "steam/vent")], "2030-09-01", *config)[0] == 1
     code, lines = validate([ask(1, "kettle/whistle")], "2030-01-15", *config)

@@ -44,6 +44,11 @@ def model_facts(model):
         yield name if info.alias in (None, name) else f"{name}={info.alias}"
         if not info.is_required() or name in filled_in:
             yield f"{name}?"
+    # A renamed field is still a keyword and an attribute under its earlier name.
+    for name, earlier in inspect.getmembers_static(model, lambda held: hasattr(held, "changes")):
+        yield f"{name}={earlier.changes[0].was}"
+        if not model.model_fields[earlier.field].is_required():
+            yield f"{name}?"
 
 
 def function_facts(function):
