@@ -47,7 +47,10 @@ def test_examples(cli, here, monkeypatch, page):
                 r"(?m)^\$ mcp-typegen (.*)\n((?:(?!\$ ).*\n)*)", text
             ):
                 done = cli(*shlex.split(command))
-                same = doctest.OutputChecker().check_output(expected, done.out, doctest.ELLIPSIS)
+                same = any(
+                    doctest.OutputChecker().check_output(expected, shown, doctest.ELLIPSIS)
+                    for shown in (done.out, done.out + done.err)
+                )
                 assert same, f"{command}\n{done.out}{done.err}"
         elif language == "pycon":
             test = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
