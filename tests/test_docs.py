@@ -19,7 +19,7 @@ from codegen.reports import explain
 from tests import support
 
 DOCS = support.ROOT / "docs"
-PAGES = [support.ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+PAGES = [support.ROOT / "README.md", support.ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
 WITH_EXAMPLES = [page for page in PAGES if re.search("```(console|pycon)", page.read_text("utf-8"))]
 
 

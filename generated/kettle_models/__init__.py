@@ -23,11 +23,12 @@ _MODULES = {
     "2030-01-15": "v2030_01_15",
     "2030-09-01": "v2030_09_01",
     "2031-10-01": "v2031_10_01",
+    "2032-04-01": "v2032_04_01",
 }
 
 REVISIONS: Final = tuple(_MODULES)
 """The names of the revisions: releases, oldest first, then the others."""
-LATEST: Final = "2031-10-01"
+LATEST: Final = "2032-04-01"
 """The name of the newest release."""
 
 

@@ -28,6 +28,7 @@ from ._methods import (
 from ._models import (
     JSONRPC_VERSION,
     LATEST_PROTOCOL_VERSION,
+    Again,
     BoiledNotification,
     BoiledNotificationParams,
     BoilRequest,
@@ -62,6 +63,7 @@ __all__ = [
     "LATEST_PROTOCOL_VERSION",
     "METHODS",
     "REVISIONS",
+    "Again",
     "BoilRequest",
     "BoilRequestParams",
     "BoilResult",

@@ -13,10 +13,12 @@ from pydantic import Field, StrictBool
 from typing_extensions import deprecated
 
 from .._runtime import unions, wire
+from .._runtime.unified import history
 from .._runtime.unified.base import UnifiedModel
+from .._runtime.unified.earlier import EarlierName
 from ._deprecations import DEPRECATIONS
 
-LATEST_PROTOCOL_VERSION: Final = "2031-10-01"
+LATEST_PROTOCOL_VERSION: Final = "2032-04-01"
 JSONRPC_VERSION: Final = "2.0"
 
 
@@ -164,18 +166,37 @@ class Preset(UnifiedModel):
     tea: Literal["black", "green"] | str
 
 
+class Again(UnifiedModel):
+    """
+    Heat to what the last request asked for.
+
+    Since 2032-04-01.
+    """
+
+    kind: Literal["again"] = wire.tag("again")
+
+
 if TYPE_CHECKING:
-    Target: TypeAlias = Temperature | Preset
+    Target: TypeAlias = Temperature | Preset | Again
 else:
     Target = wire.union_of_classes(
-        Annotated[Temperature | Preset, Field(discriminator="kind"), wire.ShortError()]
+        Annotated[
+            Temperature | Preset | Again, Field(discriminator="kind"), wire.ShortError()
+        ]
     )
 
 
 class BoilRequestParams(UnifiedModel):
     target: Target
-    hold_seconds: wire.Integer | None = wire.optional_or_null("holdSeconds")
+    keep_warm_seconds: wire.Integer | None = wire.optional_or_null("keepWarmSeconds")
     """How long to hold the temperature; `null` holds it until the kettle is lifted."""
+
+    if TYPE_CHECKING:
+        hold_seconds: wire.Integer | None = wire.optional()
+    else:
+        hold_seconds = EarlierName(
+            "keep_warm_seconds", [history.Change("2032-04-01", was="holdSeconds")]
+        )
 
 
 class BoilRequest(JSONRPCRequest):

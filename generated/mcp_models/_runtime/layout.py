@@ -6,7 +6,7 @@ from functools import partial
 from inspect import Parameter, Signature
 from typing import Any
 
-from pydantic import BaseModel, StrictBool
+from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from .deprecation import aloud
@@ -15,7 +15,7 @@ from .identifiers import ExtensionKeys
 from .internals import is_generated
 from .settings import WARN_ON_VALIDATION, Base
 
-_FLAT = (str, str | None, StrictBool | None, Any, dict[str, Any], dict[str, Any] | None)
+_FLAT = (str, str | None, Any, dict[str, Any], dict[str, Any] | None)
 
 
 def _is_flat(info: FieldInfo) -> bool:
