@@ -14,6 +14,7 @@ from codegen.config.conversions import of_mcp
 from codegen.model import snapshot
 from codegen.model.schema import Declaration, Field, Object
 from codegen.model.types import Literal, Ref, String, Union
+from codegen.unify import questions
 from codegen.unify.releases import Source
 from codegen.unify.run import unify
 from tests import support
@@ -229,4 +230,5 @@ def test_the_draft_can_be_tried_as_a_release(cli):
 def test_no_choice_of_pinned_releases_has_an_open_question(pair):
     """Questions are between neighbours, and any two releases can be made neighbours."""
     sources = [Source(support.builtin(name), {}, []) for name in pair]
-    assert unify(sources, None, of_mcp(), is_whole=True).decisions.open == []
+    left_open = unify(sources, None, of_mcp(), is_whole=True).decisions.open
+    assert not left_open, questions.listing(left_open)
