@@ -10,7 +10,10 @@ from codegen.protocol.envelope import Envelopes
 from codegen.protocol.extensions import Extension
 from codegen.protocol.lifecycle import Deprecation, Records, Subject
 from codegen.protocol.methods import Method
-from codegen.runtime.unified.history import Change
+
+if typing.TYPE_CHECKING:
+    # It imports Pydantic, which commands that emit no models can do without.
+    from codegen.runtime.unified.history import Change
 
 ExportKind: typing.TypeAlias = typing.Literal["class", "alias", "constant", "function", "table"]
 
@@ -55,7 +58,7 @@ class EarlierName:
     """A name that a field had until the first of `changes`. `key` is its wire name now."""
 
     key: str
-    changes: tuple[Change, ...]
+    changes: "tuple[Change, ...]"
 
 
 @dataclass(frozen=True, slots=True)
