@@ -9,7 +9,7 @@ from pydantic_core import from_json
 
 from .wire import ProtocolError
 from .wire import unified as mcp
-from .wire.unified.extensions import tasks
+from .wire.unified.extensions import tasks, ui
 
 HANDSHAKE_REVISIONS = mcp.METHODS["initialize"].revisions
 """The releases that agree on a version once. In the others, every request names its own."""
@@ -108,7 +108,7 @@ class Session:
         self.revision = offer if offer in HANDSHAKE_REVISIONS else HANDSHAKE_REVISIONS[-1]
         return mcp.InitializeResult(
             protocol_version=self.revision,
-            capabilities=self.server.capabilities,
+            capabilities=_offered(self.server.capabilities, self.revision),
             server_info=self.server.info,
         )
 
@@ -146,6 +146,15 @@ class Session:
             logger.exception("The handler of %s failed", message.method)
             failure = ProtocolError(mcp.INTERNAL_ERROR, "Internal error")
             return error_reply(message.id, failure, revision)
+
+
+def _offered(capabilities: mcp.ServerCapabilities, revision: str) -> mcp.ServerCapabilities:
+    """Leave out the extensions that are not for a release."""
+    offers = dict(capabilities.extensions or {})
+    for module in (tasks, ui):
+        if not any(revision in method.revisions for method in module.METHODS.values()):
+            offers.pop(module.EXTENSION.identifier, None)
+    return capabilities.model_copy(update={"extensions": offers or None})
 
 
 def error_reply(id: mcp.RequestId | None, error: ProtocolError, revision: str) -> bytes:
