@@ -23,6 +23,7 @@ def announce(method: str) -> None:
 
 
 def listen(request: mcp.SubscriptionsListenRequest, context: Context) -> mcp.Result:
+    assert request.id is not None, "a parsed request has an id"
     asked = request.params.notifications
     wanted = {TOOLS_CHANGED: asked.tools_list_changed, PROMPTS_CHANGED: asked.prompts_list_changed}
     named = {SUBSCRIPTION_KEY: request.id}

@@ -42,7 +42,9 @@ def test_a_module_stays_until_the_last_revision_that_uses_it_is_gone(cli):
 
 
 def test_a_revision_that_was_written_for_another_runtime_is_rebuilt_too(cli, here):
-    shutil.copytree(support.ROOT / "tests" / "release" / "stored", here, dirs_exist_ok=True)
+    shutil.copytree(
+        support.ROOT / "tests" / "release" / "stored" / "0.1.0", here, dirs_exist_ok=True
+    )
     Path("pyproject.toml.stored").rename("pyproject.toml")
     assert cli("generate", "2030-06-01").code == 0
     assert support.load("wire").revision("2030-01-01").METHODS

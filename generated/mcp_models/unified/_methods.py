@@ -1161,7 +1161,8 @@ def encode_message(
 ) -> bytes:
     """Return the bytes of what `build_message` makes, at a fraction of its cost."""
     if on_change is None and not extensions:
-        if plain := _ENCODER.plain_call(method, params, id, revision, fill):
+        plain = _ENCODER.plain_call(method, params, id, revision, fill)
+        if plain is not None:
             return plain
     options = Options(fill, strict, on_change, extensions=extensions)
     return silently(_ENCODER.call, method, params, id, revision, options)
@@ -1181,7 +1182,8 @@ def encode_response(
 ) -> bytes:
     """Return the bytes of what `build_response` makes, at a fraction of its cost."""
     if on_change is None:
-        if plain := _ENCODER.plain_response(id, outcome, revision, method, fill):
+        plain = _ENCODER.plain_response(id, outcome, revision, method, fill)
+        if plain is not None:
             return plain
     options = Options(fill, strict, on_change, method, extensions)
     return silently(_ENCODER.response, id, outcome, revision, options, null_id)

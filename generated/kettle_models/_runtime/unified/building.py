@@ -16,7 +16,7 @@ from .dumping import json_of
 from .methods import UnifiedMethod
 from .outcome import ConversionError, Converted
 from .release import Release, Releases
-from .unclassed import by_shape, results_of
+from .unclassed import by_shape
 
 
 def report(draft: Draft, options: Options) -> None:
@@ -113,11 +113,14 @@ class Builder:
             self._refuse_foreign(options.method, release, options.extensions)
         if method is not None and method.is_between_others:
             options = replace(options, tags=False)
+        own = release.own_extensions(options.extensions)
+        if method is not None and method.results and not _results(method.results):
+            # Its result is a map, which has no class and so nothing to convert.
+            return release.messages.respond(id, outcome, null_id, method.name, own)
         draft = self.result(outcome, release, options)
         if draft.model is not None:
             made = release.messages.respond(id, draft.model, null_id)
         elif method is not None:
-            own = release.own_extensions(options.extensions)
             made = release.messages.respond(id, draft.data, null_id, method.name, own)
         else:
             model = release.own_class(draft.journal.classes[()])
@@ -146,11 +149,9 @@ class Builder:
         """Refuse a class that cannot be the result of a response, or of the method named."""
         base, extension = self._catalogue.any_result, extension_of(model)
         for each in self._catalogue.methods.values():
-            if release.name in each.embedded_in and issubclass(
-                model, _results(each.results)
-            ):
-                if model is not base:
-                    self._check_sendable(each, release)
+            is_embedded = release.name in each.embedded_in and model is not base
+            if is_embedded and issubclass(model, _results(each.results)):
+                self._check_sendable(each, release)
         is_result = base is None or issubclass(model, base)
         if not is_result and not (extension and is_result_of(extension, model)):
             self._refuse_class(
@@ -161,9 +162,9 @@ class Builder:
         )
         if method and model is not base and extension is None:
             deferred = release.table.deferred
-            if not issubclass(model, _results(results_of(method, ()))):
-                if deferred is None or name_of(model) != deferred[1]:
-                    self._refuse_class(model, f"no result of {method.name!r}")
+            is_deferred = deferred is not None and name_of(model) == deferred[1]
+            if not is_deferred and not issubclass(model, _results(method.results)):
+                self._refuse_class(model, f"no result of {method.name!r}")
 
     def _refuse_class(self, model: type[Model], what: str) -> NoReturn:
         raise ConversionError("$", f"{model.__name__} is {what}", [])

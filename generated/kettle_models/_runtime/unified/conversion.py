@@ -180,13 +180,10 @@ class Converter:
             # The release's builder knows where the messages of other parties may lack a tag.
             return draft
         response = self._catalogue.result_response
-        if response and name_of(response) in self._catalogue.family(
-            journal.classes[()]
-        ):
-            if name := journal.classes.get(("result",)):
-                data["result"] = self._made(
-                    to, name, data["result"], ("result",), journal
-                )
+        family = self._catalogue.family(journal.classes[()])
+        name = journal.classes.get(("result",))
+        if name and response and name_of(response) in family:
+            data["result"] = self._made(to, name, data["result"], ("result",), journal)
         if not journal.obstacles and (options.validates or journal.is_doubtful):
             made = self._made(to, journal.classes[()], data, (), journal)
             return draft._replace(model=made)

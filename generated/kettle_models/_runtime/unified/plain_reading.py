@@ -3,7 +3,7 @@
 Each function returns None for anything else, right or wrong, and leaves it to the release's parser.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from .release import Release
 from .screening import Check, Screen
 from .tables import Json
 
-ID_TYPES = (int, str)
+_ID_TYPES = (int, str)
 
 
 class _Shortcut:
@@ -78,26 +78,45 @@ class PlainReader:
             self._results[name] = shortcut
         return shortcut
 
-    def call(self, value: Json, sender: str | None) -> Any:
+    def _is_taken_over(self, method: str, extensions: Sequence[Any]) -> bool:
+        own = self._release.own_extensions(extensions)
+        return any(method in each.EXTENSION.methods for each in own)
+
+    def call(self, value: Json, sender: str | None, extensions: Sequence[Any]) -> Any:
         """Return a request or a notification."""
         name = value.get("method")
         if type(name) is not str or value.get("jsonrpc") != "2.0":
             return None
         call = self._calls.get(name) or self._call(name)
-        if call is None:
+        if call is None or (extensions and self._is_taken_over(name, extensions)):
             return None
         shortcut, is_request, senders = call
         is_framed = (
-            type(value.get("id")) in ID_TYPES if is_request else "id" not in value
+            type(value.get("id")) in _ID_TYPES if is_request else "id" not in value
         )
         return shortcut.read(value) if is_framed and sender in senders else None
 
-    def result(self, method: str, value: Any) -> Any:
+    def result(self, method: str, value: Any, extensions: Sequence[Any]) -> Any:
         """Return a complete result."""
         shortcut = self._results.get(method) or self._result(method)
         if shortcut is None or type(value) is not dict:
+            return None
+        if extensions and self._is_taken_over(method, extensions):
             return None
         tag = self._release.table.result_tag
         if tag is not None and value.get(tag) != self._catalogue.default_tag:
             return None
         return shortcut.read(value)
+
+    def response(self, method: str, value: Json, extensions: Sequence[Any]) -> Any:
+        """Return a response with a complete result."""
+        is_framed = type(value.get("id")) in _ID_TYPES and value.get("jsonrpc") == "2.0"
+        given, deferred = value.get("result"), self._release.table.deferred
+        if not is_framed or len(value) != 3 or type(given) is not dict:
+            return None
+        if deferred is not None and deferred[0] in given:
+            return None
+        result = self.result(method, given, extensions)
+        if result is None:
+            return None
+        return validator(self._catalogue.result_response)({**value, "result": result})

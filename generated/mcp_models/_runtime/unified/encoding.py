@@ -63,14 +63,11 @@ class Encoder:
         catalogue, release = self._catalogue, self._releases[revision]
         if not self._is_core_class(model, release):
             return None
-        if method and method not in catalogue.methods:
-            return None
         is_unclassed = model is catalogue.any_result
-        if is_unclassed and method:
-            if (
-                catalogue.methods[method].results.get(catalogue.default_tag)
-                is not model
-            ):
+        if method:
+            known = catalogue.methods.get(method)
+            expected = known.results.get(catalogue.default_tag) if known else None
+            if expected is None or (is_unclassed and expected is not model):
                 return None
         self._builder.check_answer(model, release, Options(method=method))
         made = Splicer(model, release, self._screens[revision])

@@ -4,12 +4,12 @@ A plain message is decoded once and validated once, by its unified class. Anythi
 the release's own parser, which alone decides what is refused, and in which words.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, cast
 
 from ..base import Model, entries
-from ..decoding import check_json, decode, validator
+from ..decoding import check_json, decode
 from ..deprecation import silently
 from ..errors import INVALID_REQUEST, ProtocolError, Violation, fault
 from ..messages import address, call_of, decode_message
@@ -18,7 +18,7 @@ from . import history
 from .base import UnifiedModel
 from .catalogue import name_of
 from .lifting import to_unified
-from .plain_reading import ID_TYPES, PlainReader
+from .plain_reading import PlainReader
 from .release import Release, Releases
 from .tables import Json
 
@@ -43,11 +43,6 @@ class ReleaseReader:
     def __init__(self, release: Release) -> None:
         self.release, self._catalogue = release, release.catalogue
         self.plain = PlainReader(release)
-
-    def takes_over(self, method: object, extensions: Sequence[Any]) -> bool:
-        """Tell whether an extension of this release has a method."""
-        own = self.release.own_extensions(extensions)
-        return type(method) is str and any(method in m.EXTENSION.methods for m in own)
 
     def _lifted(self, exact: Model, extensions: Sequence[Any]) -> Any:
         """Return the unified model. A release's own extension module gets its own classes."""
@@ -170,10 +165,9 @@ class Reader:
             revision = named if named is not None else default or ""
         reader = self._readers.get(revision) or self._reader(revision, value)
         if type(value) is dict and (value is not data or _is_json(value)):
-            if not extensions or not reader.takes_over(value.get("method"), extensions):
-                made = reader.plain.call(value, sender)
-                if made is not None:
-                    return made
+            made = reader.plain.call(value, sender, extensions)
+            if made is not None:
+                return made
         return silently(reader.message, data, sender, extensions)
 
     def params(
@@ -210,10 +204,9 @@ class Reader:
             error.needs_response = False
             raise
         if type(value) is dict and (value is not data or _is_json(value)):
-            if not extensions or not reader.takes_over(method, extensions):
-                made = reader.plain.result(method, value)
-                if made is not None:
-                    return made
+            made = reader.plain.result(method, value, extensions)
+            if made is not None:
+                return made
         return silently(reader.result, method, data, extensions)
 
     def response(
@@ -225,19 +218,11 @@ class Reader:
             raise TypeError(f"expected a method's name or a request, not {asked!r:.80}")
         value = decode_message(data)
         reader = self._readers.get(revision) or self._reader(revision, value)
-        if type(value) is dict and len(value) == 3 and value is not data:
-            may_defer = asked is not method and reader.release.table.deferred
-            if type(value.get("id")) in ID_TYPES and value.get("jsonrpc") == "2.0":
-                if not (may_defer and may_defer[0] in _keys(value.get("result"))):
-                    if not extensions or not reader.takes_over(method, extensions):
-                        result = reader.plain.result(method, value.get("result"))
-                        if result is not None:
-                            return self._response({**value, "result": result})
+        if type(value) is dict and value is not data:
+            made = reader.plain.response(method, value, extensions)
+            if made is not None:
+                return made
         return silently(self._any_response, reader, asked, method, data, extensions)
-
-    @cached_property
-    def _response(self) -> Callable[[object], Any]:
-        return validator(self._catalogue.result_response)
 
     def _any_response(
         self,
@@ -268,10 +253,6 @@ class Reader:
             address(error, value)
             raise
         return response.model_copy(update={"result": result})
-
-
-def _keys(value: object) -> Any:
-    return value if isinstance(value, dict) else ()
 
 
 def _not_text(result: object) -> object:

@@ -305,7 +305,7 @@ class Screen:
         is_writing = self._purpose == "writing"
         if rule.doubtful:
             return {}
-        if rule.only is not None or rule.equals is not None:
+        if rule.is_narrower:
             return narrowed(rule, self._json)
         if holds is None:
             return {} if rule.rewrite and is_writing else None

@@ -86,6 +86,11 @@ class Key:
     doubtful: Sequence[object] = ()
     """The values that the question is about."""
 
+    @property
+    def is_narrower(self) -> bool:
+        """Whether the release takes fewer values than the unified class."""
+        return self.only is not None or self.equals is not None
+
 
 SAME = Key()
 DROP = Key(absent="lossy")

@@ -174,9 +174,8 @@ class Walk:
             journal.note((*at, key), "dropped", f"{journal.target} takes no null here")
         elif rule.doubtful and _mentions(value, rule.doubtful):
             journal.refuse((*at, key), str(rule.question))
-        elif rule.only is not None or rule.equals is not None:
-            if not is_plain(narrowed(rule), value):
-                journal.doubt((*at, key), rule.question)
+        elif rule.is_narrower and not is_plain(narrowed(rule), value):
+            journal.doubt((*at, key), rule.question)
 
     def _leave_out(self, data: Json, key: str, rule: Key, at: Steps) -> None:
         value, reason = data.pop(key), f"{self._journal.target} has no {key!r} here"
