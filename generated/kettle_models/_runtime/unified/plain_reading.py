@@ -4,8 +4,9 @@ Each function returns None for anything else, right or wrong, and leaves it to t
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -38,7 +39,8 @@ class _Shortcut:
         return made if self._check is None or self._check.one(made) else None
 
 
-class _Call(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Call:
     shortcut: _Shortcut
     is_request: bool
     senders: frozenset[str | None]
@@ -90,11 +92,12 @@ class PlainReader:
         call = self._calls.get(name) or self._call(name)
         if call is None or (extensions and self._is_taken_over(name, extensions)):
             return None
-        shortcut, is_request, senders = call
         is_framed = (
-            type(value.get("id")) in _ID_TYPES if is_request else "id" not in value
+            type(value.get("id")) in _ID_TYPES if call.is_request else "id" not in value
         )
-        return shortcut.read(value) if is_framed and sender in senders else None
+        return (
+            call.shortcut.read(value) if is_framed and sender in call.senders else None
+        )
 
     def result(self, method: str, value: Any, extensions: Sequence[Any]) -> Any:
         """Return a complete result."""

@@ -152,7 +152,7 @@ class Fields(Check):
             check = place.get(type(held), NEVER)
             if check is not None and not check.one(held):
                 return False
-        extra = value.__pydantic_extra__
+        extra = (self.watched or self.unknown) and value.__pydantic_extra__
         return not extra or self._are_unknown([extra])
 
     def many(self, values: list[Any]) -> bool:
