@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from codegen.api import names
 from codegen.api.module import PythonApi
@@ -11,7 +12,7 @@ from codegen.emit.annotations import annotation
 from codegen.emit.method_table import Printer
 from codegen.model.types import NULL, Ref, Type, union
 from codegen.protocol import conventions, conversions
-from codegen.protocol.contract import contract
+from codegen.protocol.contract import DeferredResult, contract
 from codegen.protocol.methods import Method
 from codegen.templating import literal, render
 from codegen.unify import questions
@@ -103,6 +104,11 @@ class _Printer(Printer):
             rows.append(_Row(method, message, results, self._deprecation(method), releases))
         return rows
 
+    @cached_property
+    def _deferred_results(self) -> list[DeferredResult]:
+        found = (contract(each.api.schema).deferred_result for each in self._unified.releases)
+        return [each for each in found if each]
+
     def _hint(self, type_: Type) -> str:
         """Write a type that only type checkers read."""
         return self.imports.write(annotation(self._names.only_for_checkers(), type_))
@@ -120,15 +126,12 @@ class _Printer(Printer):
         ]
         types += [] if all(each and each.required for each in versions) else [NULL]
         results = list(method.results.values())
+        schema = self._merged.schema
+        shapes = [schema.members(arm) for each in types for arm in schema.arms(each)]
         deferred = [
             Ref(each.result)
-            for release in self._unified.releases
-            if (each := contract(release.api.schema).deferred_result)
-            and any(
-                self._merged.schema.members(arm).get(each.key)
-                for t in types
-                for arm in self._merged.schema.arms(t)
-            )
+            for each in self._deferred_results
+            if any(shape.get(each.key) for shape in shapes)
         ]
         return _Signature(
             name=earlier or method.name,
