@@ -3,8 +3,6 @@
 import asyncio
 import contextlib
 import json
-import os
-import random
 import re
 import subprocess
 import sys
@@ -12,6 +10,7 @@ from pathlib import Path
 
 import mcp
 import pytest
+from hypothesis import given, settings
 from mcp import types
 
 from tests import drawing, support
@@ -156,14 +155,14 @@ def test_sessions_of_all_releases_in_one_log(cli, recordings):
 
 
 @pytest.mark.parametrize("revision", ["2024-11-05", "2025-11-25", "2026-07-28"])
-def test_a_damaged_session_is_judged_to_its_end(recordings, revision):
-    rng = random.Random(revision)
+@settings(max_examples=4 * drawing.ROUNDS)
+@given(rng=drawing.CHOICES)
+def test_a_damaged_session_is_judged_to_its_end(recordings, revision, rng):
     messages = [json.loads(line) for line in recordings[revision].read_bytes().splitlines()]
-    for _ in range(int(os.environ.get("PROPERTY_ROUNDS", "15"))):
-        changed = [drawing.damaged(rng, each) if rng.random() < 0.5 else each for each in messages]
-        lines = [json.dumps(each) for each in (messages[0], *changed)]
-        found = logs.judge(*lines, "The end", source=rng.choice([None, None, revision]))
-        assert found[-1].line == len(lines) + 1
+    changed = [drawing.damaged(rng, each) if rng.random() < 0.5 else each for each in messages]
+    lines = [json.dumps(each) for each in (messages[0], *changed)]
+    found = logs.judge(*lines, "The end", source=rng.choice([None, None, revision]))
+    assert found[-1].line == len(lines) + 1
 
 
 def test_old_traffic_against_the_next_release(cli, recordings):

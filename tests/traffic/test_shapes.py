@@ -1,8 +1,7 @@
 """The compiled checks against two oracles: the compiler's labels, and `model.values`."""
 
-import random
-
 import pytest
+from hypothesis import given, settings
 
 from codegen.model import values
 from codegen.model.types import Ref
@@ -31,26 +30,33 @@ def test_the_labelled_wire_values(revision):
     ] == []
 
 
-def assert_agreement(rng, schema, names, count):
-    check, verdicts = checker(schema), set()
-    for name in names:
-        for value in drawing.values_near(rng, schema, name, count):
+def verdicts_on_drawn_values(draw_type):
+    """Hold the checks to the oracle. `draw_type` returns a schema and a name in it."""
+    verdicts = set()
+
+    @settings(max_examples=30 * drawing.ROUNDS)
+    @given(drawing.CHOICES)
+    def compare(rng):
+        schema, name = draw_type(rng)
+        check = checker(schema)
+        for value in drawing.values_near(rng, schema, name, 3):
             is_valid = values.accepts(schema, Ref(name), value)
             assert (not check(name, value)) == is_valid, (name, value)
             verdicts.add(is_valid)
+
+    compare()
     return verdicts
 
 
 def test_drawn_values_of_the_newest_release():
     schema = support.builtin(support.RELEASES[-1])
-    assert assert_agreement(random.Random(1), schema, schema.declarations, 5) == {True, False}
+    names = list(schema.declarations)
+    assert verdicts_on_drawn_values(lambda rng: (schema, rng.choice(names))) == {True, False}
 
 
 def test_drawn_values_of_drawn_schemas():
-    rng, verdicts = random.Random(2), set()
-    for _ in range(60):
-        verdicts |= assert_agreement(rng, support.schema(drawing.schema_text(rng)), ["T"], 10)
-    assert verdicts == {True, False}
+    found = verdicts_on_drawn_values(lambda rng: (support.schema(drawing.schema_text(rng)), "T"))
+    assert found == {True, False}
 
 
 LIMITED = """export interface T {
