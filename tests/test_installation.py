@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,12 @@ import pytest
 from tests import support
 
 PARTS = ("codegen", "templates", "scripts", "pyproject.toml", "README.md", "LICENSE")
+ASKING_FOR_A_TASK = """
+from mcp_models.unified.extensions import ui
+
+options = {"id": 1, "revision": "2026-07-28", "extensions": [tasks, ui]}
+print(Session().reply(mcp.encode_message("tasks/get", {"taskId": "7"}, **options)))
+"""
 
 
 def run(*command, **options):
@@ -38,8 +45,15 @@ def test_installed_outside_the_checkout(here, form):
     tool = support.environment(here / "env", target) / "mcp-typegen"
     shutil.rmtree("clone")
     old, new = "2025-11-25", "2026-07-28"
-    run(tool, "generate", old, new, "--unified", "--out", "models", "--reports", "reports")
-    mcp = importlib.import_module(f"{support.load('models').__name__}.unified")
+    extensions = ["--extension", support.TASKS, "--extension", "io.modelcontextprotocol/ui"]
+    folders = ["--out", "mcp_models", "--reports", "reports"]
+    run(tool, "generate", old, new, "--unified", *extensions, *folders)
+    manual = (support.ROOT / "docs" / "unified.md").read_text("utf-8")
+    (server,) = re.findall(r"(?s)```python file=small_server.py\n(.*?)```", manual)
+    support.write("small_server.py", server + ASKING_FOR_A_TASK)
+    assert "Unknown task" in run(tool.with_name("python"), "small_server.py")
+
+    mcp = importlib.import_module(f"{support.load('mcp_models').__name__}.unified")
     reply = mcp.build_response(1, mcp.CallToolResult(content=[]), revision=new)
     assert reply.model_dump()["result"] == {"resultType": "complete", "content": []}
 
