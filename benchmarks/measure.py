@@ -78,7 +78,7 @@ def calls(rounds: int, *works: Callable[[], object]) -> list[Cost]:
 def duration(seconds: float) -> str:
     """Write a time in the unit that suits it."""
     unit, scale = next((u, s) for u, s in (("s", 1), ("ms", 1e3), ("µs", 1e6)) if seconds * s >= 1)
-    return f"{seconds * scale:.3g} {unit}"
+    return f"{float(f'{seconds * scale:.3g}'):g} {unit}"
 
 
 def faster(work: str, ours: Cost, other: Cost) -> Row:

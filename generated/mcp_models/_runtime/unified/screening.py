@@ -6,7 +6,7 @@ Most values are. A "no" only sends a value the long way, so whatever is rare get
 import marshal
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import Any, Literal, TypeAlias
 
 from pydantic import ValidationError
@@ -23,6 +23,8 @@ Purpose: TypeAlias = Literal["reading", "writing", "copying"]
 
 # From this many values on, they are checked a field at a time, with the loops left to C.
 _MANY = 6
+MARSHAL_VERSION = 2
+"""Later versions are slower, and write equal values in several ways."""
 _SCALARS: tuple[type, ...] = (str, int, float, bool, type(None))
 _extra_of = attrgetter("__pydantic_extra__")
 
@@ -75,7 +77,7 @@ class _BuiltIn(Check):
     def one(self, value: Any) -> bool:
         try:
             # This refuses every other type, ten times as fast as a loop in Python could.
-            marshal.dumps(value)
+            marshal.dumps(value, MARSHAL_VERSION)
         except ValueError:
             return False
         return True
@@ -156,9 +158,9 @@ class Fields(Check):
         return not extra or self._are_unknown([extra])
 
     def many(self, values: list[Any]) -> bool:
-        rows = list(map(vars, values))
+        rows = [each.__dict__ for each in values]
         for name, place in self.places:
-            if not _are_plain(place, list(map(itemgetter(name), rows))):
+            if not _are_plain(place, [row[name] for row in rows]):
                 return False
         extras = list(filter(None, map(_extra_of, values)))
         return not extras or self._are_unknown(extras)
