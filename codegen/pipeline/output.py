@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -67,6 +68,9 @@ class Update:
         if removed:
             places = sorted({name.partition("/")[0] for name in removed})
             line += f", {len(removed)} removed from {', '.join(places)}"
+            inside = (re.search(r"/extensions/(\w+)/", name) for name in removed)
+            if extensions := sorted({found[1] for found in inside if found}):
+                line += f", with the extensions {', '.join(extensions)}"
         return line
 
     def differences(self) -> Iterator[str]:

@@ -102,8 +102,9 @@ def entry_of(
 
 
 def recognise(loader: Loader, versions: Sequence[Located]) -> Entry | None:
-    """Return the configured entry of the first of these schemas that is an extension's."""
-    for located in versions:
-        if entry := _only(configured_entries(loader, located), located, "--extension-id"):
-            return entry
+    """Return the entry of the first of these schemas that is an extension's, ours or its author's."""
+    for entries in (configured_entries, own_entries):
+        for located in versions:
+            if entry := _only(entries(loader, located), located, "--extension-id"):
+                return entry
     return None

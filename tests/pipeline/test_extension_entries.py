@@ -143,6 +143,21 @@ def test_a_published_entry_needs_one_flag(cli, here, path):
     assert (homes(), senders()) == (["v2032"], {"lid/lift": ["client"], "lid/drop": ["server"]})
 
 
+@pytest.mark.usefixtures("generate")
+def test_the_diff_knows_a_published_extension_without_a_flag(cli):
+    for folder, text in (("v1", SCHEMA), ("v2", SCHEMA.replace("of: Pot", "of: Pot; by: 1"))):
+        support.write(f"{folder}/schema.ts", text)
+        support.write(f"{folder}/pyproject.toml", f'{ENTRY}source = "schema.ts"')
+    done = cli("diff", "v1", "v2", "--core", "s/2032-01-01")
+    assert (done.code, "two versions of com.example/lids" in done.out) == (1, True)
+
+
+def test_a_run_that_removes_an_extension_names_it(cli, generate):
+    generate()
+    support.write("pyproject.toml", HEAD)
+    assert cli("generate").out.endswith(", with the extensions lids\n")
+
+
 def test_the_users_entry_wins_over_the_published_one(generate):
     support.write("lids/pyproject.toml", PUBLISHED)
     generate('revisions = ["2031-01-01"]\nsenders = { "lid/drop" = ["client"] }')
