@@ -170,21 +170,24 @@ class Neighbours:
 
     def _pairs(self, name: str) -> Iterator[Case]:
         shifts = list(self.shifts(name))
-        moves = {
-            (source[0], goal[0])
+        in_place = {(s[0], g[0]) for s, _, g, _ in shifts if len(s) == len(g) == 1}
+        moves = [
+            (source, goal)
             for source, went, goal, came in shifts
+            # What an object holds goes with it, if that object has only been renamed.
             if self._has_moved(went, came)
-        }
-        for source, went, goal, came in shifts:
-            # A key that has moved into a new object has not become that object.
-            is_in_place = len(source) == len(goal) == 1 and (source[0], goal[0]) not in moves
-            if is_in_place or self._has_moved(went, came):
-                things = _key_at(self.old, name, source), _key_at(self.new, name, goal)
-                yield self._case(Kind.KEYS, *things)
+            and not (source[1:] and goal[1:] and (source[0], goal[0]) in in_place)
+        ]
+        # A key that has moved into a new object has not become that object.
+        ends = {(source[0], goal[0]) for source, goal in moves}
+        renames = [((went,), (came,)) for went, came in sorted(in_place - ends)]
+        for source, goal in [*renames, *moves]:
+            things = _key_at(self.old, name, source), _key_at(self.new, name, goal)
+            yield self._case(Kind.KEYS, *things)
 
     def _has_moved(self, went: Subject, came: Subject) -> bool:
-        """A type that both releases have may happen to use a key of the same name."""
-        if went.field != came.field:
+        """In `_meta`, a key has a prefix. A type of both releases may use a name by chance."""
+        if str(went.field).rpartition("/")[2] != str(came.field).rpartition("/")[2]:
             return False
         is_gone = self.new.schema.members(went.name).get(str(went.field)) is None
         return is_gone and self.old.schema.members(came.name).get(str(came.field)) is None

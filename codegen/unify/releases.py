@@ -121,12 +121,40 @@ def _with_later_methods(schema: Schema, renames: Sequence[Sequence[str]]) -> Sch
     return schema
 
 
+def _with_later_keys(schemas: Sequence[Schema], renames: Sequence[Sequence[str]]) -> list[Schema]:
+    """Give keys their newest names, so that the objects under them are seen to continue."""
+    shapes = (schema.members(name) for schema in schemas for name in schema.declarations)
+    keys = {member.path: member.name for shape in shapes for member in shape.fields}
+    later = {earlier: path for earlier, path in renames if earlier in keys and path in keys}
+
+    def newest(member: Field) -> Field:
+        path = member.path
+        for _ in later:
+            path = later.get(path, path)
+        return replace(member, name=keys[path])
+
+    def respelt(declaration: Declaration) -> Declaration:
+        if not isinstance(shape := declaration.body, Object):
+            return declaration
+        fields = tuple(map(newest, shape.fields))
+        is_clear = len({each.name for each in fields}) == len(fields)
+        return replace(declaration, body=replace(shape, fields=fields)) if is_clear else declaration
+
+    return [
+        replace(each, declarations={n: respelt(d) for n, d in each.declarations.items()})
+        if later
+        else each
+        for each in schemas
+    ]
+
+
 def merged_names(schemas: Sequence[Schema], renames: Sequence[Sequence[str]]) -> MergedNames:
     """Name each feature as its last release does. Of two that want one name, the later gets it.
 
-    `renames` are pairs of an earlier and a later name, of which those of methods count here.
+    `renames` are pairs of an earlier and a later name, of a key or of a method.
     """
-    features: Lineage = lineage([_with_later_methods(_with_envelopes(s), renames) for s in schemas])
+    whole = [_with_later_methods(_with_envelopes(each), renames) for each in schemas]
+    features: Lineage = lineage(_with_later_keys(whole, renames))
     taken = {constant.name for schema in schemas for constant in schema.constants}
     chosen = {}
     for feature in sorted(features.features, key=lambda each: max(each.names), reverse=True):

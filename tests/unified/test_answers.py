@@ -84,6 +84,20 @@ def test_a_key_that_moves(cli):
     tea = Shop(cli, releases, f'same = ["BuyResult.ttl", "Cache.ttl"]\n{TO_MS}')
     tea.assert_all_the_same({"ttl": 2}, {"cache": {"ttl": 2000}}, {"cache": {"ttl": 2000}})
     assert tea.write(tea.models.BuyResult(ttl=1), THIRD) == {"cache": {"ttl": 1000}}
+    changed = tea.read({"ttl": 2}, FIRST)
+    changed.ttl = 3
+    for to in (FIRST, THIRD):
+        with pytest.raises(tea.models.ConversionError, match="has another value"):
+            tea.write(changed, to)
+
+
+def test_a_renamed_key_keeps_the_object_that_it_holds(cli):
+    releases = [release(result=f"{key}?: {{ size?: number }}") for key in ("box", "crate")]
+    assert "1 open question.\n\nBuyResult.box went" in shop.generate(cli, releases).err
+    tea = Shop(cli, releases, 'same = ["BuyResult.box", "BuyResult.crate"]')
+    for held in ({}, {"size": 1, "own": 2}):
+        tea.assert_all_the_same({"box": held}, {"crate": held})
+    assert tea.models.BuyResultBox is tea.models.BuyResultCrate
 
 
 def test_a_value_that_is_renamed_twice(cli):

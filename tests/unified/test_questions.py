@@ -21,6 +21,13 @@ QUESTIONS = {
         [release(result="ttl?: number"), release(result="cache?: { ttl?: number }")],
         {"cache": {"ttl": 1}},
     ),
+    "a key moved under a prefix": (
+        [
+            release(result=f"meta?: Meta; {outer}", more=f"export interface Meta {{ {inner} }}")
+            for outer, inner in (("ttl?: number", "a?: 1"), ("", 'a?: 1; "b.c/ttl"?: number'))
+        ],
+        {"meta": {"b.c/ttl": 1}},
+    ),
     "a value went and another came": (
         [release(result=f'state?: "done" | "{each}"') for each in ("open", "waiting")],
         {"state": "waiting"},
