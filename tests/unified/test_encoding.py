@@ -129,6 +129,12 @@ def test_on_change_hears_each_change_of_a_conversion_that_succeeds(write):
     assert [(each.path, each.action) for each in changes] == expected
 
 
+@pytest.mark.parametrize("write", [u.build_message, u.encode_message])
+def test_a_request_in_place_of_a_methods_name_is_explained(write):
+    with pytest.raises(TypeError, match="expected a method's name and its params"):
+        write(u.ListToolsRequest(id=1), revision=NEW)
+
+
 def test_an_error_about_a_file_name_that_is_no_text_can_be_sent():
     error = ProtocolError(-32603, os.fsdecode(b"caf\xe9"))
     assert answered(error, revision=NEW)["message"].startswith("caf")
