@@ -140,13 +140,17 @@ class Loader:
         stated = pins.with_defaults(self._with_published(entry, self._source_of(entry)))
         if not stated.revisions:
             return self._fitting_revisions(entry, among)
-        names = [schema.name for schema in among if stated.is_for(schema.name)]
-        if not names:
+        covered = [schema for schema in among if stated.is_for(schema.name)]
+        if not covered:
             raise InputError(
                 f"{entry.identifier} is for the revisions {', '.join(stated.revisions)}, "
                 f"and not for {' or '.join(schema.name for schema in among)}"
             )
-        return names
+        # A release that the author has not seen may lack a name which the extension imports.
+        is_known = all(each.name in pins.pins() for each in covered)
+        return (
+            [each.name for each in covered] if is_known else self._fitting_revisions(entry, covered)
+        )
 
     def _fitting_revisions(self, entry: Entry, among: Sequence[Schema]) -> list[str]:
         """Return the revisions that have all which an extension imports and its entry names."""

@@ -160,6 +160,7 @@ def _result_tags(schema: Schema, table: Collection[Method]) -> ResultTags | None
             own_tag: keys
             for name, keys in conventions.RESULT_NEEDS_ONE_OF.items()
             if (own_tag := conventions.result_tag(schema, name))
+            and all(map(schema.members(name).get, keys))
         },
         by_class={name: tuple(sorted(tags)) for name, tags in sorted(found.items())},
     )
@@ -177,6 +178,6 @@ def _subscriptions(table: Mapping[str, Method]) -> Subscriptions | None:
         listen=conventions.LISTEN,
         filter=conventions.LISTEN_FILTER,
         acknowledged=conventions.ACKNOWLEDGED,
-        filter_keys={name: key for name, key in conventions.FILTER_KEYS.items() if name in table},
+        filter_keys=conventions.FILTER_KEYS,
         id_key=conventions.SUBSCRIPTION_KEY,
     )

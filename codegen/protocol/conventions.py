@@ -111,8 +111,10 @@ def result_tag(schema: Schema, name: str) -> str | None:
     by_name = re.sub(r"(?<=.)([A-Z])", r"_\1", written.removesuffix(RESULT_SUFFIX)).lower()
     if by_name in others:
         return by_name
-    # A release may rename the tag and leave the class its name.
-    return others[0] if written in TAGGED_RESULTS and others else TAGGED_RESULTS.get(written)
+    # A release may rename the tag or the class, and leave the class its keys.
+    keys = {member.name for member in schema.members(name).fields}
+    is_known = written in TAGGED_RESULTS or any(map(keys.issuperset, RESULT_NEEDS_ONE_OF.values()))
+    return others[0] if is_known and others else TAGGED_RESULTS.get(written)
 
 
 def is_mcp(schema: Schema) -> bool:

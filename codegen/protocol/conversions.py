@@ -42,8 +42,9 @@ class Answer:
     instead: str | None = None
 
 
+VERSION = f"RequestMetaObject.{conventions.VERSION_KEY}"
 BOOKKEEPING = (
-    f"RequestMetaObject.{conventions.VERSION_KEY}",
+    VERSION,
     f"RequestMetaObject.{conventions.CAPABILITIES_KEY}",
     "RequestMetaObject.io.modelcontextprotocol/clientInfo",
     "ResultMetaObject.io.modelcontextprotocol/serverInfo",

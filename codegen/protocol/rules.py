@@ -80,9 +80,12 @@ def with_request_meta(schema: Schema, methods: Collection[Method]) -> Schema:
 
 def declared_at(core: Schema) -> tuple[str, ...]:
     """Return the path in a request's params at which a client lists its extensions, if any."""
-    if not any(core.members(name).get(conventions.CAPABILITIES_KEY) for name in core.declarations):
-        return ()
-    return conventions.META_KEY, conventions.CAPABILITIES_KEY, conventions.EXTENSIONS_FIELD
+    params = conventions.find(core, conventions.BASE_PARAMS["request"])
+    meta = _meta(core, Ref(params)) if params else None
+    for member in core.members(meta.type).fields if meta else ():
+        if core.members(member.type).get(conventions.EXTENSIONS_FIELD):
+            return conventions.META_KEY, member.name, conventions.EXTENSIONS_FIELD
+    return ()
 
 
 def untagged(schema: Schema, method: Method) -> list[tuple[str, ...]]:

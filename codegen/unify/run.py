@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from codegen.model.schema import Schema
 from codegen.protocol import conventions, conversions
@@ -17,7 +17,7 @@ from codegen.unify.releases import Release, Source, merged_names, releases
 from codegen.unify.respelling import History, respell
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Unified:
     """The releases of a package, merged."""
 
@@ -35,6 +35,15 @@ class Unified:
     is_mcp: bool
     free_form: frozenset[str]
     """The classes whose keys are the user's own, whichever of them a release declares."""
+
+    @cached_property
+    def version_keys(self) -> list[str]:
+        """The names of the key in `_meta` under which a request names its release, newest first."""
+        found = self.paths.keys_anywhere(conversions.VERSION) if self.is_mcp else []
+        if not found:
+            return [conventions.VERSION_KEY] if self.is_mcp else []
+        changes = self.history.changes.get(found[0], [])
+        return [str(found[0].field), *(each.was for each in changes[::-1] if each.was)]
 
 
 def _rewrites(written: Schema, paths: Paths) -> dict[Subject, str]:

@@ -100,7 +100,8 @@ class _Comparison:
         if subscriptions := self.contract.subscriptions:
             for method in self.release.all_methods():
                 is_ours = method.name in self.release.methods
-                is_required = is_ours and subscriptions.needs_id(method.name)
+                earlier = self._unified.history.method_names.get(method.name, {}).values()
+                is_required = is_ours and any(map(subscriptions.needs_id, [method.name, *earlier]))
                 may_be_on_one = method.kind == "notification" and "server" in method.senders
                 if is_required or (may_be_on_one and not is_ours):
                     marking = mcp_rules.OnSubscription(subscriptions.id_key, is_required)
@@ -221,7 +222,7 @@ class _Comparison:
         for holder in sorted(self._metas):
             for field in self._merged.members(holder).fields:
                 own = self._own.members(name).get(field.name)
-                if field.name == conventions.VERSION_KEY and field.name in declared:
+                if field.name in self._unified.version_keys and field.name in declared:
                     rewrite, is_required = mcp_rules.name_the_target, bool(own and own.required)
                     version = Key(required=is_required, equals=self.release.name, rewrite=rewrite)
                     found[field.name] = version

@@ -97,6 +97,19 @@ def test_outside_its_revisions_an_extension_has_no_methods(write):
     assert type(refused(write, "ui/open-link", {"url": "u"}, id=1, **options)) is u.ConversionError
 
 
+def test_a_dict_that_answers_an_extensions_method_gets_its_tag():
+    options = {"revision": NEW, "extensions": BOTH}
+    assert answered({}, method="tasks/cancel", **options) == {"resultType": "complete"}
+    working = {**TASK_JSON, "status": "working"}
+    assert answered(working, method="tasks/get", **options) == {"resultType": "complete", **working}
+
+
+def test_a_request_brings_its_extension_to_its_response():
+    asked = tasks.CancelTaskRequest(id=1, params={"taskId": "t"})
+    line = u.encode_response(1, tasks.CancelTaskResult(), revision=NEW)
+    assert type(u.parse_response(asked, line, revision=NEW).result) is tasks.CancelTaskResult
+
+
 def test_outside_its_revisions_an_extensions_method_has_no_answer():
     options = {"method": "ui/open-link", "revision": "2024-11-05", "extensions": BOTH}
     assert refused(answered, {}, **options).revisions == tuple(WITH_APPS)

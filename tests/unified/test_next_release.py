@@ -18,7 +18,7 @@ from codegen.unify import questions
 from codegen.unify.releases import Source
 from codegen.unify.run import unify
 from tests import support
-from tests.unified.writing import answered
+from tests.unified.writing import answered, sent
 
 NEW, SIXTH, BEFORE = "2026-07-28", "2027-12-01", "2026-03-01"
 HEAD = '[tool.mcp-typegen]\nout = "{}/wire"\nunified = true\ndocs = "links"\nsources = {}\n'
@@ -215,6 +215,61 @@ def test_steps_of_the_draft_convert_once_they_are_answered(cli, monkeypatch):
     error = mcp.ProtocolError(mcp.UNSUPPORTED_PROTOCOL_VERSION, "No.", data)
     codes = [answered(error, mcp, revision=each)["code"] for each in (BEFORE, NEW)]
     assert codes == [-32004, -32022]
+
+
+PREFIX = "io.modelcontextprotocol/"
+RENAMED_RULES = {
+    f"RequestMetaObject.{PREFIX}protocolVersion": f"RequestMetaObject.{PREFIX}version",
+    f"RequestMetaObject.{PREFIX}clientCapabilities": f"RequestMetaObject.{PREFIX}offer",
+    "notifications/tools/list_changed": "notifications/tools/changed",
+    "InputRequiredResult.requestState": "InputRequiredResult.state",
+    "InputResponseRequestParams.requestState": "InputResponseRequestParams.state",
+}
+
+
+def test_the_rules_of_the_prose_and_the_settings_follow_a_rename(cli, monkeypatch):
+    words = [[f'"{n.partition(".")[2] or n}"' for n in pair] for pair in RENAMED_RULES.items()]
+    renamed = edited(SIXTH, *dict(words).items())
+    support.write("sixth/snapshot.json", snapshot.dumps(renamed))
+    entries = ", ".join(f"{{ same = {json.dumps(pair)} }}" for pair in RENAMED_RULES.items())
+    default = 'models.defaults = { "InputRequiredResult.requestState" = "none" }'
+    more = f"conversions = [{entries}]\n{default}\n{TASKS}"
+    assert "question" not in generate(cli, "renamed_sdk", [NEW, "sixth"], more)
+    mcp = imported("renamed_sdk", monkeypatch)
+    tasks = importlib.import_module(f"{mcp.__name__}.extensions.tasks")
+
+    assert mcp.InputRequiredResult().request_state == "none"
+    assert answered(mcp.InputRequiredResult(request_state="s"), mcp, revision=SIXTH)["state"] == "s"
+    for revision, offer in ((NEW, "clientCapabilities"), (SIXTH, "offer")):
+        options = {"revision": revision, "extensions": [tasks]}
+        call = sent("tasks/get", {"taskId": "t"}, mcp, id=1, **options)
+        assert call["params"]["_meta"][PREFIX + offer] == {"extensions": {support.TASKS: {}}}
+        request = mcp.parse_message(call, default_revision=NEW, extensions=[tasks])
+        assert (mcp.revision_of(call), mcp.revision_of(request)) == (revision, revision)
+        assert request.params.meta[f"{PREFIX}protocolVersion"] == revision
+        with pytest.raises(mcp.ConversionError, match="only on a subscription"):
+            sent("notifications/tools/list_changed", None, mcp, revision=revision)
+
+
+def test_a_release_that_renames_types_keeps_its_tags_and_does_not_stop_the_run(cli, monkeypatch):
+    names = [('"InputRequiredResult"', '"NeedsInputResult"'), ('"InputRequests"', '"Questions"')]
+    support.write("sixth/snapshot.json", snapshot.dumps(edited(SIXTH, *names)))
+    notes = generate(cli, "retyped_sdk", [NEW, "sixth"], TASKS)
+    assert f"{SIXTH} is left without {support.TASKS}: tasks needs InputRequests" in notes
+    assert Path("retyped_sdk/wire/v2026_07_28/extensions/tasks").is_dir()
+    mcp = imported("retyped_sdk", monkeypatch)
+    asking = answered(mcp.InputRequiredResult(request_state="s"), mcp, revision=SIXTH)
+    assert type(mcp.parse_result("tools/call", asking, revision=SIXTH)) is mcp.NeedsInputResult
+
+
+def test_a_dict_is_converted_when_an_override_leaves_its_class_no_required_key(cli, monkeypatch):
+    more = """
+        overrides = [{ path = "CallToolResult.content", type = "ContentBlock[] | undefined" }]
+    """
+    generate(cli, "loose_sdk", ["2025-06-18", NEW], more)
+    mcp = imported("loose_sdk", monkeypatch)
+    written = answered({"content": [], "structuredContent": [1]}, mcp, revision="2025-06-18")
+    assert written["structuredContent"] == {"result": [1]}
 
 
 def test_the_draft_can_be_tried_as_a_release(cli):

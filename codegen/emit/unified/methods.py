@@ -183,7 +183,7 @@ class _Printer(Printer):
             "unsupported_version": codes.get(name, usual),
         }
         if self._unified.is_mcp:
-            facts |= {"version_key": conventions.VERSION_KEY, "advice": conversions.ADVICE}
+            facts |= {"version_keys": self._unified.version_keys, "advice": conversions.ADVICE}
         return found | {key: literal(value) for key, value in facts.items()}
 
 

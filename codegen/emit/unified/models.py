@@ -30,8 +30,8 @@ def api_of(
     `provided` are the functions and tables that the module exports beside the schema's types.
     `changes` are those of `Merged.earlier_names`.
     """
-    api = styling.styled(build.of_types(schema, records, provided, core), style)
-    return with_history(api, changes, module)
+    api = with_history(build.of_types(schema, records, provided, core), changes, module)
+    return styling.styled(api, style)
 
 
 def check_style(style: Style, apis: Sequence[PythonApi]) -> None:

@@ -36,13 +36,21 @@ def _spellings(api: PythonApi, name: str) -> set[str]:
     return {name, home.python_names[name], home.schema.declarations[name].path}
 
 
+def _key_spellings(owner: Class, key: str) -> list[str]:
+    """Return a key's name, and those that it had while it held the same values."""
+    renames = (each.changes for each in owner.earlier_names.values() if each.key == key)
+    plain = (each for each in renames if not any(step.up or step.values for step in each))
+    return [key, *(str(each[0].was) for each in plain)]
+
+
 def _nearest_first(
     api: PythonApi, owner: str, key: str, settings: Sequence[FieldSetting]
 ) -> Iterator[FieldSetting]:
     """Yield the settings for a field: of its class, then of its bases, then of every class."""
     having = [name for name in api.lineage(owner) if key in api.class_of(name).attributes]
     for spellings in (*(_spellings(api, name) for name in having), {"*"}):
-        paths = {f"{spelling}.{key}" for spelling in spellings}
+        keys = _key_spellings(api.class_of(owner), key)
+        paths = {f"{spelling}.{each}" for spelling in spellings for each in keys}
         yield from (setting for setting in settings if setting.path in paths)
 
 
@@ -126,7 +134,8 @@ def _field_problem(
         for name, owner in api.classes.items():
             for spelling in (*_spellings(api, name), "*"):
                 for key, attribute in owner.attributes.items():
-                    known.setdefault(f"{spelling}.{key}", []).append((api, attribute))
+                    for each in _key_spellings(owner, key):
+                        known.setdefault(f"{spelling}.{each}", []).append((api, attribute))
     if setting.path not in known:
         return f"{setting.path!r} matches no field{suggest(setting.path, known)}"
     objections = [objection(api, attribute, setting) for api, attribute in known[setting.path]]

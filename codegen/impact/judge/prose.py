@@ -20,7 +20,8 @@ class Prose:
     def of_method(self, method: str) -> Iterator[Cause]:
         """Yield a cause if a notification now needs a subscription."""
         before, now = self.old.subscriptions, self.new.subscriptions
-        if now and method in now.filter_keys and not (before and before.needs_id(method)):
+        is_new = method in self.new.methods and not (before and before.needs_id(method))
+        if now and method in now.filter_keys and is_new:
             message = self.wording.subscription(method, now)
             yield Cause("review", "requirement-changed", method, message)
 
