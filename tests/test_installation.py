@@ -14,12 +14,6 @@ import pytest
 from tests import support
 
 PARTS = ("codegen", "templates", "scripts", "pyproject.toml", "README.md", "LICENSE")
-ASKING_FOR_A_TASK = """
-from mcp_models.unified.extensions import ui
-
-options = {"id": 1, "revision": "2026-07-28", "extensions": [tasks, ui]}
-print(Session().reply(mcp.encode_message("tasks/get", {"taskId": "7"}, **options)))
-"""
 
 
 def run(*command, **options):
@@ -50,10 +44,12 @@ def test_installed_outside_the_checkout(here, form):
     run(tool, "generate", old, new, "--unified", *extensions, *folders)
     manual = (support.ROOT / "docs" / "unified.md").read_text("utf-8")
     (server,) = re.findall(r"(?s)```python file=small_server.py\n(.*?)```", manual)
-    support.write("small_server.py", server + ASKING_FOR_A_TASK)
-    assert "Unknown task" in run(tool.with_name("python"), "small_server.py")
-
     mcp = importlib.import_module(f"{support.load('mcp_models').__name__}.unified")
+    both = [importlib.import_module(f"{mcp.__name__}.extensions.{n}") for n in ("tasks", "ui")]
+    line = mcp.encode_message("tasks/get", {"taskId": "7"}, id=1, revision=new, extensions=both)
+    script = support.write("small_server.py", server)
+    assert "Unknown task" in run(tool.with_name("python"), script, input=f"{line.decode()}\n")
+
     reply = mcp.build_response(1, mcp.CallToolResult(content=[]), revision=new)
     assert reply.model_dump()["result"] == {"resultType": "complete", "content": []}
 

@@ -83,6 +83,10 @@ class Layout:
         """Return the Python name that a caller's key means, and the value for that field."""
         return key if key in self.wire_names else self.python_names.get(key, key), value
 
+    def by_any_key(self, model: BaseModel) -> dict[str, Any]:
+        """Return what a model holds, under each wire name that a caller may know it by."""
+        return entries(model)
+
     def by_python_name(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Give each field its Python name. Keys that name no field stay as they are."""
         found: dict[str, Any] = {}

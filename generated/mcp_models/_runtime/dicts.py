@@ -2,28 +2,32 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
-from pydantic import BaseModel, GetCoreSchemaHandler, TypeAdapter
+from pydantic import GetCoreSchemaHandler, TypeAdapter
 from pydantic_core import CoreSchema
 from pydantic_core import core_schema as cs
 
 from .internals import PatchedModel
-from .layout import entries
+from .layout import entries, layout_of
+
+
+def _by_key(model: Any) -> dict[str, Any]:
+    return layout_of(type(model)).by_any_key(model)
 
 
 class Keyed:
     """Lets a model be read by wire key, as a dict is."""
 
     def __contains__(self, key: object) -> bool:
-        return key in entries(cast(BaseModel, self))
+        return key in _by_key(self)
 
     def __getitem__(self, key: str) -> Any:
-        return entries(cast(BaseModel, self))[key]
+        return _by_key(self)[key]
 
     def get(self, key: str, default: Any = None) -> Any:
         """Return the value under a wire key, or `default` if the key is absent."""
-        return entries(cast(BaseModel, self)).get(key, default)
+        return _by_key(self).get(key, default)
 
 
 def as_json(made: Any, given: Any = None) -> Any:

@@ -340,7 +340,7 @@ _RELEASES = Releases(
         request_params=models.RequestParams,
         default_tag="complete",
         unsupported_version=-32022,
-        version_key="io.modelcontextprotocol/protocolVersion",
+        version_keys=["io.modelcontextprotocol/protocolVersion"],
         advice={
             "task": "core tasks of 2025-11-25 and the Tasks extension do not convert into each other, because no whole flow can without a session"
         },

@@ -42,6 +42,10 @@ class Builder:
         self, name: str, params: object, id: object, revision: str, options: Options
     ) -> Any:
         """Return a whole request or notification."""
+        if not isinstance(name, str):
+            raise TypeError(
+                f"expected a method's name and its params, not {name!r:.80}"
+            )
         release = self.releases[revision]
         own = release.own_extensions(options.extensions)
         method = self.converter.method(name, release, options)

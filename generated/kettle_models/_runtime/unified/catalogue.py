@@ -53,8 +53,8 @@ class Catalogue:
     """The base of the params of all requests."""
     default_tag: str = ""
     """The tag of a result that is complete."""
-    version_key: str | None = None
-    """The key in `_meta` under which a request names its revision."""
+    version_keys: Sequence[str] = ()
+    """The key in `_meta` under which a request names its revision, and its earlier names."""
     unsupported_version: int = 0
     """The code of the error for a revision that the package lacks."""
     advice: Mapping[str, str] = field(default_factory=dict)

@@ -17,13 +17,11 @@ from .conversion import Options
 from .dumping import json_of
 from .outcome import ConversionError
 from .release import Release
-from .screening import NEVER, Screen
+from .screening import MARSHAL_VERSION, NEVER, Screen
 from .splicing import Splicer
 from .tables import SAME
 
 Fill = Mapping[str, object] | None
-# Later versions write equal values in several ways.
-_MARSHAL_VERSION = 2
 
 
 class _Call(NamedTuple):
@@ -36,9 +34,9 @@ class _Call(NamedTuple):
 def _marshalled(fill: Any) -> bytes:
     """Return a key under which what `fill` adds can be remembered."""
     try:
-        return marshal.dumps(fill, _MARSHAL_VERSION)
+        return marshal.dumps(fill, MARSHAL_VERSION)
     except ValueError:
-        return marshal.dumps(json_of(dict(fill)), _MARSHAL_VERSION)
+        return marshal.dumps(json_of(dict(fill)), MARSHAL_VERSION)
 
 
 class Encoder:
@@ -134,7 +132,7 @@ class Encoder:
                 return b'{"jsonrpc":"2.0","id":%b,%b%b}' % (to_json(id), middle, text)
             if text is not None and not is_request and id is None:
                 return b'{"jsonrpc":"2.0",%b%b}' % (middle, text)
-        except (KeyError, ValueError):
+        except (KeyError, TypeError, ValueError):
             pass
         return None
 

@@ -4,6 +4,7 @@ A plain message is decoded once and validated once, by its unified class. Anythi
 the release's own parser, which alone decides what is refused, and in which words.
 """
 
+import sys
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, cast
@@ -12,8 +13,9 @@ from ..base import Model, entries
 from ..decoding import check_json, decode
 from ..deprecation import silently
 from ..errors import INVALID_REQUEST, ProtocolError, Violation, fault
+from ..internals import generated_class
 from ..messages import address, call_of, decode_message
-from ..results import read_result
+from ..results import extension_of, read_result
 from . import history
 from .base import UnifiedModel
 from .catalogue import name_of
@@ -113,11 +115,15 @@ class Reader:
 
     @cached_property
     def _version_attribute(self) -> str | None:
-        release, key = self._releases[max(self._releases)], self._catalogue.version_key
+        release, keys = (
+            self._releases[max(self._releases)],
+            self._catalogue.version_keys,
+        )
         params = self._catalogue.request_params
         holds = release.form(name_of(params)).holds.get("_meta") if params else None
-        classes = holds.classes if holds else ()
-        return release.form(classes[0]).attributes.get(key or "") if classes else None
+        if not keys or not holds or not holds.classes:
+            return None
+        return release.form(holds.classes[0]).attributes.get(keys[0])
 
     def revision_of(self, data: Any) -> str | None:
         """Return the version in a message's `_meta`. A message that is no JSON has none."""
@@ -141,11 +147,11 @@ class Reader:
             else _under(message, "params")
         )
         meta = params.get("_meta") if type(params) is dict else _under(params, "_meta")
-        if meta is None:
-            return None
-        key = self._catalogue.version_key
-        version = meta.get(key) if type(meta) is dict else _under(meta, key)
-        return version if isinstance(version, str) else None
+        for key in self._catalogue.version_keys if meta else ():
+            version = meta.get(key) if type(meta) is dict else _under(meta, key)
+            if isinstance(version, str):
+                return version
+        return None
 
     def message(
         self,
@@ -216,6 +222,9 @@ class Reader:
         method = asked if type(asked) is str else _under(asked, "method")
         if type(method) is not str:
             raise TypeError(f"expected a method's name or a request, not {asked!r:.80}")
+        if isinstance(asked, Model) and not extensions and extension_of(type(asked)):
+            home = generated_class(type(asked)).__module__.rpartition(".")[0]
+            extensions = [sys.modules[home]]
         value = decode_message(data)
         reader = self._readers.get(revision) or self._reader(revision, value)
         if type(value) is dict and value is not data:

@@ -23,6 +23,8 @@ Purpose: TypeAlias = Literal["reading", "writing", "copying"]
 
 # From this many values on, they are checked a field at a time, with the loops left to C.
 _MANY = 6
+MARSHAL_VERSION = 2
+"""Later versions are slower, and write equal values in several ways."""
 _SCALARS: tuple[type, ...] = (str, int, float, bool, type(None))
 _extra_of = attrgetter("__pydantic_extra__")
 
@@ -75,7 +77,7 @@ class _BuiltIn(Check):
     def one(self, value: Any) -> bool:
         try:
             # This refuses every other type, ten times as fast as a loop in Python could.
-            marshal.dumps(value)
+            marshal.dumps(value, MARSHAL_VERSION)
         except ValueError:
             return False
         return True

@@ -103,14 +103,34 @@ def _copy(
     return old
 
 
+def _check_agreement(
+    data: Json,
+    source: Sequence[str],
+    goal: Sequence[str],
+    function: Function | None,
+    inverse: Function | None,
+) -> None:
+    """Refuse a moved key whose two places differ, because either may be the stale one."""
+    old, new = ((_holder(data, route) or {}).get(route[-1]) for route in (source, goal))
+    if history.apply(function, old) != new and history.apply(inverse, new) != old:
+        reason = (
+            f"it is the same as {'.'.join(goal)}, which has another value; set both"
+        )
+        raise ConversionError("$", reason, [])
+
+
 def write_moves(data: Json, form: Form, at: Steps, journal: Journal) -> None:
     """Bring each moved key to the place where the target has it."""
     made = [m for m in form.moves if m.since <= journal.target]
-    journeys = [(m.before, m.after, m.up) for m in made]
-    journeys += [(m.after, m.before, m.down) for m in form.moves[len(made) :][::-1]]
-    for source, goal, function in journeys:
+    journeys = [(m.before, m.after, m.up, m.down) for m in made]
+    journeys += [
+        (m.after, m.before, m.down, m.up) for m in form.moves[len(made) :][::-1]
+    ]
+    for source, goal, function, inverse in journeys:
         try:
             old = _copy(data, source, goal, function)
+            if old is not None:
+                _check_agreement(data, source, goal, function, inverse)
         except ConversionError as error:
             journal.refuse((*at, *source), error.reason, error.__cause__)
             continue

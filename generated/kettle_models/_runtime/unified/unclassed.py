@@ -68,6 +68,11 @@ def by_method(release: Release, types: Mapping[str, Any], data: Json) -> Model:
     for model in [*classes, *_deferred(release)]:
         if made := _as_class(release.releases, model, data):
             return made
+    # An extension's class may demand the tag that conversion gives to the core's.
+    if key := release.table.result_tag:
+        for model in classes:
+            if made := _as_class(release.releases, model, {key: tag, **data}):
+                return made
     type_ = next(iter(tagged), plain or next(iter(types.values())))
     refused: Model = validate(type_, data, INVALID_PARAMS, ("result",))
     return refused
@@ -82,14 +87,18 @@ def by_shape(release: Release, data: Json) -> list[Model]:
         *(each for type_ in types for each in classes_in(type_)),
         *_deferred(release),
     ]
-    accepted: dict[type[Model], Model] = {}
+    shared = wire_names(catalogue.any_result).values() if catalogue.any_result else ()
+    accepted: list[tuple[frozenset[str], Model]] = []
     for model in dict.fromkeys(classes):
-        if _required(model) and (made := _as_class(releases, model, data)):
-            accepted[model] = made
+        # An override may have left a class with no required key.
+        own = frozenset(wire_names(model).values()).difference(shared)
+        marks = _required(model) or own.intersection(data)
+        if marks and (made := _as_class(releases, model, data)):
+            accepted.append((marks, made))
     found = [
         made
-        for model, made in accepted.items()
-        if not any(_required(model) < _required(other) for other in accepted)
+        for marks, made in accepted
+        if not any(marks < other for other, _ in accepted)
     ]
     if found or catalogue.any_result is None:
         return found

@@ -58,6 +58,13 @@ class _UnifiedLayout(Layout):
         is_earlier_tag = value in self._earlier_tags.get(name, ())
         return name, self.tags[name] if is_earlier_tag else value
 
+    def by_any_key(self, model: BaseModel) -> dict[str, Any]:
+        held = super().by_any_key(model)
+        for earlier in self.earlier_names.values():
+            if self.wire_names[earlier.field] in held:
+                held.setdefault(str(earlier.changes[0].was), earlier.__get__(model))
+        return held
+
     def by_python_name(self, values: Mapping[str, Any]) -> dict[str, Any]:
         found = super().by_python_name(values)
         # A request with an id is a whole message. Without one, it may travel inside a result.

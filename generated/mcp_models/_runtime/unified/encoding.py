@@ -132,7 +132,7 @@ class Encoder:
                 return b'{"jsonrpc":"2.0","id":%b,%b%b}' % (to_json(id), middle, text)
             if text is not None and not is_request and id is None:
                 return b'{"jsonrpc":"2.0",%b%b}' % (middle, text)
-        except (KeyError, ValueError):
+        except (KeyError, TypeError, ValueError):
             pass
         return None
 

@@ -6,7 +6,7 @@ Most values are. A "no" only sends a value the long way, so whatever is rare get
 import marshal
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, Literal, TypeAlias
 
 from pydantic import ValidationError
@@ -158,9 +158,9 @@ class Fields(Check):
         return not extra or self._are_unknown([extra])
 
     def many(self, values: list[Any]) -> bool:
-        rows = [each.__dict__ for each in values]
+        rows = list(map(vars, values))
         for name, place in self.places:
-            if not _are_plain(place, [row[name] for row in rows]):
+            if not _are_plain(place, list(map(itemgetter(name), rows))):
                 return False
         extras = list(filter(None, map(_extra_of, values)))
         return not extras or self._are_unknown(extras)
