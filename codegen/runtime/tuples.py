@@ -7,6 +7,11 @@ from pydantic_core import CoreSchema
 from pydantic_core import core_schema as cs
 
 
+def _from_list(schema: CoreSchema) -> CoreSchema:
+    """A lax schema would take the list too, but not under a caller's `strict=True`."""
+    return cs.no_info_before_validator_function(tuple, schema)
+
+
 class Items:
     """A TypeScript tuple. It stays a `list`, as it is on the wire.
 
@@ -25,11 +30,11 @@ class Items:
         longest = len(items) if self._rest is None else len(items) - 1
         shortest = longest - self._optional
         by_length: dict[Any, CoreSchema] = {
-            length: cs.tuple_schema(items[:length], strict=False)
+            length: _from_list(cs.tuple_schema(items[:length]))
             for length in range(shortest, longest)
         }
-        by_length[longest] = cs.tuple_schema(
-            items, variadic_item_index=self._rest, strict=False, fail_fast=True
+        by_length[longest] = _from_list(
+            cs.tuple_schema(items, variadic_item_index=self._rest, fail_fast=True)
         )
 
         def length(value: object) -> int | None:

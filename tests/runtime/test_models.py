@@ -252,3 +252,11 @@ def test_nan_is_never_written_as_null(key):
     assert result.model_dump_json() == text
     assert json.dumps(result.model_dump(mode="json"), separators=(",", ":")) == text
     assert "null" not in m.JSONRPCResultResponse(id=1, result=result).model_dump_json()
+
+
+@pytest.mark.parametrize("size", [[2], [2, "cm"], [2, "cm", True, False]])
+def test_a_tuple_is_given_as_a_list_also_where_validation_is_strict(size):
+    pot = support.build("export interface Pot { size: [number, string?, ...boolean[]] }").Pot
+    made = pot(size=size)
+    assert made == pot.model_validate({"size": size}, strict=True)
+    assert made.model_dump() == {"size": size}
