@@ -127,7 +127,7 @@ class Splicer:
             )
         else:
             return None
-        if text.find(b"NaN") > 0 or text.find(b"Infinity") > 0:
+        if text.rfind(b"NaN") > 0 or text.find(b"Infinity") > 0:
             refuse_non_json(model)
         if not plan.added:
             return text

@@ -17,11 +17,13 @@ from .conversion import Options
 from .dumping import json_of
 from .outcome import ConversionError
 from .release import Release
-from .screening import MARSHAL_VERSION, NEVER, Screen
+from .screening import NEVER, Screen
 from .splicing import Splicer
 from .tables import SAME
 
 Fill = Mapping[str, object] | None
+# Later versions write equal values in several ways.
+_MARSHAL_VERSION = 2
 
 
 class _Call(NamedTuple):
@@ -34,9 +36,9 @@ class _Call(NamedTuple):
 def _marshalled(fill: Any) -> bytes:
     """Return a key under which what `fill` adds can be remembered."""
     try:
-        return marshal.dumps(fill, MARSHAL_VERSION)
+        return marshal.dumps(fill, _MARSHAL_VERSION)
     except ValueError:
-        return marshal.dumps(json_of(dict(fill)), MARSHAL_VERSION)
+        return marshal.dumps(json_of(dict(fill)), _MARSHAL_VERSION)
 
 
 class Encoder:

@@ -23,9 +23,8 @@ Purpose: TypeAlias = Literal["reading", "writing", "copying"]
 
 # From this many values on, they are checked a field at a time, with the loops left to C.
 _MANY = 6
-MARSHAL_VERSION = 2
-"""Later versions are slower, and write equal values in several ways."""
 _SCALARS: tuple[type, ...] = (str, int, float, bool, type(None))
+_fields_of = attrgetter("__dict__")
 _extra_of = attrgetter("__pydantic_extra__")
 
 
@@ -77,7 +76,7 @@ class _BuiltIn(Check):
     def one(self, value: Any) -> bool:
         try:
             # This refuses every other type, ten times as fast as a loop in Python could.
-            marshal.dumps(value, MARSHAL_VERSION)
+            marshal.dumps(value)
         except ValueError:
             return False
         return True
@@ -154,11 +153,11 @@ class Fields(Check):
             check = place.get(type(held), NEVER)
             if check is not None and not check.one(held):
                 return False
-        extra = (self.watched or self.unknown) and value.__pydantic_extra__
+        extra = value.__pydantic_extra__ if self.watched or self.unknown else None
         return not extra or self._are_unknown([extra])
 
     def many(self, values: list[Any]) -> bool:
-        rows = list(map(vars, values))
+        rows = list(map(_fields_of, values))
         for name, place in self.places:
             if not _are_plain(place, list(map(itemgetter(name), rows))):
                 return False
