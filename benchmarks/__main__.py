@@ -26,9 +26,9 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=7, help="turns for each command")
     given = parser.parse_args()
     print("| Work | Ours | Other | Ratio |\n| --- | --- | --- | --- |")
-    # An empty working folder keeps any project's configuration out of the commands.
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        for name in given.only or _GROUPS:
+    for name in given.only or _GROUPS:
+        # In an empty folder, no command finds a configuration, or an import among other output.
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             for row in _GROUPS[name](given.rounds, Path(folder)):
                 print(f"| {row.work} | {row.ours} | {row.other} | {row.ratio} |")
                 sys.stdout.flush()
