@@ -14,9 +14,10 @@ from ..base import Model
 from ..decoding import validator
 from ..deprecation import held_back
 from .catalogue import name_of
+from .checks import Check
 from .earlier import FROM_A_PEER
 from .release import Release
-from .screening import Check, Screen
+from .screening import Screen
 from .tables import Json
 
 _ID_TYPES = (int, str)

@@ -17,10 +17,11 @@ from ..deprecation import silently
 from ..fields import ABSENT
 from ..settings import META_KEY
 from .catalogue import name_of
+from .checks import Remaining, among
 from .dumping import refuse_non_json
 from .outcome import Journal
 from .release import Release
-from .screening import Remaining, Screen, among
+from .screening import Screen
 from .walk import Walk
 
 _FILLS_KEPT = 64

@@ -12,10 +12,10 @@ from ..settings import META_KEY
 from . import translation
 from .base import UnifiedModel
 from .catalogue import name_of
+from .checks import is_plain, narrowed
 from .dumping import json_of
 from .outcome import ConversionError, Journal
 from .release import Form, Release
-from .screening import is_plain, narrowed
 from .tables import SAME, Holds, Json, Key
 
 

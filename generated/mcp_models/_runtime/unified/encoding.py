@@ -13,11 +13,12 @@ from pydantic_core import to_json
 from ..base import Model
 from .building import Builder, report
 from .catalogue import name_of
+from .checks import NEVER
 from .conversion import Options
 from .dumping import json_of
 from .outcome import ConversionError
 from .release import Release
-from .screening import NEVER, Screen
+from .screening import Screen
 from .splicing import Splicer
 from .tables import SAME
 
