@@ -203,6 +203,17 @@ def test_a_deprecated_feature_warns_when_constructed_and_at_no_other_time():
         assert mcp.parse_message(line, revision="2025-11-25").id == 1
 
 
+def test_a_dict_imports_only_the_release_that_it_is_written_for():
+    script = """
+import sys
+from mcp_models import unified as mcp
+mcp.encode_response(1, {"content": []}, revision="2026-07-28")
+print(*{name.split(".")[1] for name in sys.modules if name.startswith("mcp_models.v")})
+"""
+    done = support.python("-c", script, cwd=support.ROOT / "generated")
+    assert done.out == "v2026_07_28\n", done.err
+
+
 def test_no_release_is_imported_for_what_the_tables_can_answer():
     script = """
 import sys

@@ -90,9 +90,13 @@ def by_shape(release: Release, data: Json) -> list[Model]:
     shared = wire_names(catalogue.any_result).values() if catalogue.any_result else ()
     accepted: list[tuple[frozenset[str], Model]] = []
     for model in dict.fromkeys(classes):
+        required = _required(model)
+        # Trying a class takes each release's models. Only a renamed key can be missing and fit.
+        if not required.issubset(data) and not catalogue.has_history:
+            continue
         # An override may have left a class with no required key.
         own = frozenset(wire_names(model).values()).difference(shared)
-        marks = _required(model) or own.intersection(data)
+        marks = required or own.intersection(data)
         if marks and (made := _as_class(releases, model, data)):
             accepted.append((marks, made))
     found = [
