@@ -1,7 +1,7 @@
 """The protocol's rules for results: a tag picks the type, so no looser type can step in."""
 
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, get_args
 
 from .base import Model, entries, wire_names
@@ -11,19 +11,19 @@ from .internals import generated_class
 from .methods import Extension, Method, Rules
 
 
-def _classes(type_: Any) -> list[type[Model]]:
-    """Return the class that a result's type is, or the classes in its union."""
+def classes_in(type_: Any) -> list[type[Model]]:
+    """Return the class that a message's or a result's type is, or the classes in its union."""
     if isinstance(type_, type(Model)):
         return [type_]
-    return [each for arm in get_args(type_) for each in _classes(arm)]
+    return [each for arm in get_args(type_) for each in classes_in(arm)]
 
 
 def _declares(type_: Any, key: str) -> bool:
-    return any(key in wire_names(each).values() for each in _classes(type_))
+    return any(key in wire_names(each).values() for each in classes_in(type_))
 
 
 def _extends(type_: Any, base: type) -> bool:
-    return any(issubclass(each, base) for each in _classes(type_))
+    return any(issubclass(each, base) for each in classes_in(type_))
 
 
 def _is_negative(value: object) -> bool:
@@ -110,29 +110,34 @@ def drop_tag(rules: Rules, result: Model) -> None:
             result.model_fields_set.discard(name)
 
 
+def package_of(model: type[Model]) -> Any:
+    """Return the module that exports a class: a revision's, or an extension's."""
+    return sys.modules.get(generated_class(model).__module__.rpartition(".")[0])
+
+
 def extension_of(model: type[Model]) -> Extension | None:
     """Return the extension that a class was generated for."""
-    package = generated_class(model).__module__.rpartition(".")[0]
-    found = getattr(sys.modules.get(package), "EXTENSION", None)
+    found = getattr(package_of(model), "EXTENSION", None)
     return found if isinstance(found, Extension) else None
 
 
-def _is_among(model: type[Model], tables: Iterable[Mapping[str, Any]]) -> bool:
+def is_among(model: type[Model], *tables: Mapping[str, Any]) -> bool:
+    """Tell whether a class is one of the results in some tables, which go by tag."""
     types = (type_ for table in tables for type_ in table.values())
-    return any(issubclass(model, tuple(_classes(type_))) for type_ in types)
+    return any(issubclass(model, tuple(classes_in(type_))) for type_ in types)
 
 
 def is_result_of(extension: Extension, model: type[Model]) -> bool:
     """Tell whether a class is one of an extension's results, which need not extend the core's."""
     own = (method.results for method in extension.methods.values())
-    return _is_among(model, [*own, *extension.results.values()])
+    return is_among(model, *own, *extension.results.values())
 
 
 def is_tagged(extension: Extension, model: type[Model]) -> bool:
     """Tell whether an extension's result goes to a client or a server, which expect a tag."""
     methods = extension.methods.values()
     own = (method.results for method in methods if not method.is_between_others)
-    return _is_among(model, [*own, *extension.results.values()])
+    return is_among(model, *own, *extension.results.values())
 
 
 def check_built(rules: Rules, model: type, result: object) -> None:

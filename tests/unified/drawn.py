@@ -4,7 +4,7 @@ import importlib
 from functools import cache
 from typing import NamedTuple
 
-from mcp_models._runtime.unified.catalogue import classes_in
+from mcp_models._runtime.results import classes_in
 
 from codegen.model.types import Ref
 from tests import drawing, support

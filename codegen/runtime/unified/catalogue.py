@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import ModuleType
-from typing import Any, get_args
 
 from ..base import Model
 from ..internals import generated_class
@@ -13,13 +12,6 @@ from .methods import UnifiedMethod
 from .tables import Class, Holds, HoldsTable
 
 _NOTHING_PARTICULAR = Class()
-
-
-def classes_in(hint: Any) -> list[type[Model]]:
-    """Return the class that a method's message or result is, or the classes in its union."""
-    if isinstance(hint, type(Model)):
-        return [hint]
-    return [each for arm in get_args(hint) for each in classes_in(arm)]
 
 
 def name_of(model: type[Model]) -> str:

@@ -10,7 +10,8 @@ from ..base import Model, wire_names
 from ..decoding import validate, validator
 from ..errors import INVALID_PARAMS, ProtocolError
 from ..methods import Method
-from .catalogue import classes_in, name_of
+from ..results import classes_in
+from .catalogue import name_of
 from .lifting import to_unified
 from .release import Release, Releases
 from .tables import Json

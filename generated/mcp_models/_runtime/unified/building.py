@@ -9,8 +9,8 @@ from ..decoding import validate
 from ..errors import INVALID_PARAMS, ProtocolError, error_object
 from ..messages import call_of
 from ..methods import Method
-from ..results import extension_of, is_result_of, is_tagged
-from .catalogue import classes_in, name_of
+from ..results import classes_in, extension_of, is_among, is_result_of, is_tagged
+from .catalogue import name_of
 from .conversion import Converter, Draft, Options, advised, lacks_method
 from .dumping import json_of
 from .methods import UnifiedMethod
@@ -118,7 +118,7 @@ class Builder:
         if method is not None and method.is_between_others:
             options = replace(options, tags=False)
         own = release.own_extensions(options.extensions)
-        if method is not None and method.results and not _results(method.results):
+        if method is not None and method.results and not classes_in(method.result):
             # Its result is a map, which has no class and so nothing to convert.
             return release.messages.respond(id, outcome, null_id, method.name, own)
         draft = self.result(outcome, release, options)
@@ -154,7 +154,7 @@ class Builder:
         base, extension = self._catalogue.any_result, extension_of(model)
         for each in self._catalogue.methods.values():
             is_embedded = release.name in each.embedded_in and model is not base
-            if is_embedded and issubclass(model, _results(each.results)):
+            if is_embedded and is_among(model, each.results):
                 self._check_sendable(each, release)
         is_result = base is None or issubclass(model, base)
         if not is_result and not (extension and is_result_of(extension, model)):
@@ -167,7 +167,7 @@ class Builder:
         if method and model is not base and extension is None:
             deferred = release.table.deferred
             is_deferred = deferred is not None and name_of(model) == deferred[1]
-            if not is_deferred and not issubclass(model, _results(method.results)):
+            if not is_deferred and not is_among(model, method.results):
                 self._refuse_class(model, f"no result of {method.name!r}")
 
     def _refuse_class(self, model: type[Model], what: str) -> NoReturn:
@@ -194,7 +194,3 @@ class Builder:
         made = release.messages.respond(id, converted, null_id)
         report(draft, options)
         return made
-
-
-def _results(types: Any) -> tuple[type[Model], ...]:
-    return tuple(each for type_ in types.values() for each in classes_in(type_))

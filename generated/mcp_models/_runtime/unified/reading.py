@@ -4,7 +4,6 @@ A plain message is decoded once and validated once, by its unified class. Anythi
 the release's own parser, which alone decides what is refused, and in which words.
 """
 
-import sys
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, cast
@@ -13,9 +12,8 @@ from ..base import Model, entries
 from ..decoding import check_json, decode
 from ..deprecation import silently
 from ..errors import INVALID_REQUEST, ProtocolError, Violation, fault
-from ..internals import generated_class
 from ..messages import address, call_of, decode_message
-from ..results import extension_of, read_result
+from ..results import extension_of, package_of, read_result
 from . import history
 from .base import UnifiedModel
 from .catalogue import name_of
@@ -223,8 +221,7 @@ class Reader:
         if type(method) is not str:
             raise TypeError(f"expected a method's name or a request, not {asked!r:.80}")
         if isinstance(asked, Model) and not extensions and extension_of(type(asked)):
-            home = generated_class(type(asked)).__module__.rpartition(".")[0]
-            extensions = [sys.modules[home]]
+            extensions = [package_of(type(asked))]
         value = decode_message(data)
         reader = self._readers.get(revision) or self._reader(revision, value)
         if type(value) is dict and value is not data:
