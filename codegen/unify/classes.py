@@ -13,7 +13,7 @@ from codegen.runtime.unified.history import Function
 from codegen.runtime.unified.tables import ANY_JSON, Class, Holds, HoldsTable
 from codegen.unify import questions
 from codegen.unify.cases import Kind
-from codegen.unify.fitting import Version, classes_at, covers, leaves, values_of
+from codegen.unify.fitting import Version, classes_at, covers, leaves, map_values
 from codegen.unify.releases import module_of
 from codegen.unify.run import Unified
 
@@ -71,9 +71,9 @@ def _holds(schema: Schema, type_: Type, naming: Naming) -> Holds | None:
         case [Array(item, None, None)]:
             layout, inner = Holds("list"), schema.arms(item)
         case [Map(indexes) as arm] if all(index.pattern is None for index in indexes):
-            if not classes and _is_any_json(schema, values_of(arm)):
+            if not classes and _is_any_json(schema, map_values(arm)):
                 return ANY_JSON
-            layout, inner = Holds("map"), schema.arms(values_of(arm))
+            layout, inner = Holds("map"), schema.arms(map_values(arm))
         case _:
             nests = any(isinstance(each, Array | Map | Tuple) for each, _ in leaves(schema, type_))
             return Holds("mixed", classes) if classes or nests else None

@@ -66,7 +66,7 @@ def with_literal(type_: Type, old: Literal, new: Type) -> Type:
     return union([changed])
 
 
-def values_of(arm: Map) -> Type:
+def map_values(arm: Map) -> Type:
     """Return the type of a map's values under the keys that no pattern matches."""
     return next((index.value for index in arm.indexes if index.pattern is None), UNKNOWN)
 
@@ -93,11 +93,13 @@ def covers(wide: Version, narrow: Version, within: frozenset[object] = frozenset
                 return True
             case Map(indexes), Ref():
                 return all(inner(index.value, UNKNOWN) for index in indexes)
-            case Ref(name), Map() if values_of(arm) == UNKNOWN:
+            case Ref(name), Map() if map_values(arm) == UNKNOWN:
                 return not any(field.required for field in wide.schema.members(name).fields)
             case Map(indexes), Map():
                 patterns = {index.pattern: index.value for index in arm.indexes}
-                return all(inner(i.value, patterns.get(i.pattern, values_of(arm))) for i in indexes)
+                return all(
+                    inner(i.value, patterns.get(i.pattern, map_values(arm))) for i in indexes
+                )
             case Array(item, least, most), Array():
                 is_long_enough = (arm.min_items or 0) >= (least or 0)
                 is_short_enough = most is None or (arm.max_items or most + 1) <= most

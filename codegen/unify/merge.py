@@ -14,7 +14,7 @@ from codegen.runtime.unified.history import Change
 from codegen.unify.answers import Decisions
 from codegen.unify.cases import ENVELOPE_KEYS, message_classes, only_value
 from codegen.unify.fitting import Version, takes_any_object
-from codegen.unify.releases import Release, module_of
+from codegen.unify.releases import Release
 from codegen.unify.respelling import History, with_fields, with_value
 from codegen.unify.widening import Widener
 
@@ -184,9 +184,8 @@ def _earlier_names(releases: Sequence[Release]) -> dict[str, str]:
     """Map each name that a feature has had to its merged name. The newest use of a name wins."""
     found: dict[str, str] = {}
     for release in releases:
-        for merged_name, own_name in release.own_names.items():
-            if not module_of(merged_name):
-                found.setdefault(own_name, merged_name)
+        for own_name, merged_name in release.merged_names.items():
+            found.setdefault(own_name, merged_name)
     return found
 
 

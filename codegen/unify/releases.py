@@ -55,6 +55,11 @@ class Release:
         """The release's date."""
         return self.schema.name
 
+    @property
+    def merged_names(self) -> dict[str, str]:
+        """The merged name of each declaration of the core, by the release's own name."""
+        return {own: name for name, own in self.own_names.items() if not module_of(name)}
+
     def python_name(self, name: str) -> str:
         """Return the name of the release's own class for a declaration, as the tables spell it."""
         module = module_of(name)

@@ -15,7 +15,7 @@ from codegen.runtime.unified.tables import DROP, DROP_QUIETLY, REFUSE, SAME, Key
 from codegen.unify import cases, questions
 from codegen.unify.cases import Case, Kind
 from codegen.unify.classes import Naming
-from codegen.unify.fitting import Version, classes_at, covers, takes_any_object, values_of
+from codegen.unify.fitting import Version, classes_at, covers, map_values, takes_any_object
 from codegen.unify.releases import Release
 from codegen.unify.run import Unified
 
@@ -30,7 +30,7 @@ def _sure_types(schema: Schema, type_: Type, depth: int = 0) -> list[type] | Non
         case [Array(item, None, None)] if depth < 2:
             outer, inner = list, item
         case [Map(indexes) as arm] if depth < 2 and all(i.pattern is None for i in indexes):
-            outer, inner = dict, values_of(arm)  # type: ignore[assignment]
+            outer, inner = dict, map_values(arm)  # type: ignore[assignment]
         case _:
             return None
     rest = [] if inner == UNKNOWN else _sure_types(schema, inner, depth + 1)
@@ -277,7 +277,6 @@ def table(unified: Unified, position: int, naming: Naming) -> Table:
         (n for n in release.schema.declarations if release.schema.object(n)), key=naming.of
     )
     deferred = found.deferred_result
-    merged_names = {own: name for name, own in release.own_names.items() if "." not in name}
     return Table(
         keys={naming.of(name): kept[name] for name in sorted(kept, key=naming.of) if kept[name]},
         names={
@@ -289,5 +288,7 @@ def table(unified: Unified, position: int, naming: Naming) -> Table:
             api.extension.identifier: m for m, api in release.extensions.items() if api.extension
         },
         result_tag=found.result_tags.key if found.result_tags else None,
-        deferred=(deferred.key, naming.of(merged_names[deferred.result])) if deferred else None,
+        deferred=(deferred.key, naming.of(release.merged_names[deferred.result]))
+        if deferred
+        else None,
     )

@@ -11,7 +11,7 @@ from codegen.model.schema import Schema, core_key, rename_body
 from codegen.model.types import Ref, Type, rename
 from codegen.protocol.extensions import with_core
 from codegen.unify.classes import Naming
-from codegen.unify.releases import Release, module_of, name_in_extension, qualified, renamed_method
+from codegen.unify.releases import module_of, name_in_extension, qualified, renamed_method
 from codegen.unify.run import Unified
 
 
@@ -26,14 +26,10 @@ def _in_module(name: str) -> str:
     return name.rpartition(".")[2] if module_of(name) else core_key(name)
 
 
-def _merged_names(release: Release) -> dict[str, str]:
-    return {own: name for name, own in release.own_names.items() if not module_of(name)}
-
-
 def api_of(unified: Unified, module: str, core: PythonApi, style: Style) -> PythonApi:
     """Return the API of `unified.extensions.MODULE`."""
     release = next(each for each in reversed(unified.releases) if module in each.extensions)
-    newest, merged_names = release.extensions[module], _merged_names(release)
+    newest, merged_names = release.extensions[module], release.merged_names
     assert newest.extension is not None
     declarations = {
         _in_module(name): replace(
