@@ -90,12 +90,12 @@ class _Printer(Printer):
         """Return a row for each method of the core, or of an extension."""
         self.need("Mapping")
         self.take("methods", "UnifiedMethod")
+        tables = {
+            each.name: each.extension_methods.get(module, {}) if module else each.methods
+            for each in self._unified.releases
+        }
         rows = []
         for name, method in table.items():
-            tables = {
-                each.name: each.extension_methods.get(module, {}) if module else each.methods
-                for each in self._unified.releases
-            }
             versions = {release: own[name] for release, own in tables.items() if name in own}
             releases = _by_release(self._unified, name, versions)
             if any(text.startswith("among") for text in releases.values()):

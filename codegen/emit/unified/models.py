@@ -34,11 +34,6 @@ def api_of(
     return styling.styled(api, style)
 
 
-def check_style(style: Style, apis: Sequence[PythonApi]) -> None:
-    """Raise `InputError` for each setting that applies to nothing in any of the modules."""
-    styling.check(style, apis)
-
-
 def source(api: PythonApi, docs: Docs, notes: Mapping[str | tuple[str, str], str]) -> str:
     """Return the text of `_models.py`. `notes` are as in `models.Options`."""
     return models.source(api, models.Options(docs, _ROOT_CLASS, notes))

@@ -11,6 +11,7 @@ from codegen.emit.formatting import render_module
 from codegen.emit.plan import RevisionPlan
 from codegen.emit.runtime_files import with_runtime
 from codegen.emit.unified import extensions, methods, models, tables
+from codegen.emit.unified import style as styling
 from codegen.emit.unified.notes import notes
 from codegen.protocol import conventions, conversions
 from codegen.unify import merge, questions
@@ -86,7 +87,7 @@ def files(
     apis = {
         each: extensions.api_of(unified, each, core, style) for each in merged.extension_methods
     }
-    models.check_style(style, [core, *apis.values()])
+    styling.check(style, [core, *apis.values()])
 
     made = _module(unified, core, settings) | {"_methods.py": methods.source(unified, core)}
     for module, api in apis.items():

@@ -48,8 +48,8 @@ def _nearest_first(
 ) -> Iterator[FieldSetting]:
     """Yield the settings for a field: of its class, then of its bases, then of every class."""
     having = [name for name in api.lineage(owner) if key in api.class_of(name).attributes]
+    keys = _key_spellings(api.class_of(owner), key)
     for spellings in (*(_spellings(api, name) for name in having), {"*"}):
-        keys = _key_spellings(api.class_of(owner), key)
         paths = {f"{spelling}.{each}" for spelling in spellings for each in keys}
         yield from (setting for setting in settings if setting.path in paths)
 

@@ -61,8 +61,9 @@ class Printer:
         kind = type(record)
         fields = [(each, getattr(record, each.name)) for each in dataclasses.fields(record)]
         given = [(at, f.name, v) for at, (f, v) in enumerate(fields) if not _is_default(f, v)]
+        written = repr(kind(**{key: value for _, key, value in given}))
         for name, named in _NAMED.items():
-            if repr(named) == repr(kind(**{key: value for _, key, value in given})):
+            if repr(named) == written:
                 return self._imported(tables.__name__, name)
         items = []
         for position, (at, key, value) in enumerate(given):
