@@ -122,5 +122,8 @@ TASK_CHANGED = "notifications/tasks"
 TASK_FILTER_KEY = "taskIds"
 TASK_COMPLETED = "completed"
 
+# MCP Apps: the methods with this prefix load a view, so they come before its handshake.
+SANDBOX_METHODS = "ui/notifications/sandbox-"
+
 # client/roots: a root is a file.
 REQUIRED_PREFIXES = {("Root", "uri"): "file://"}

@@ -10,8 +10,6 @@ from codegen.traffic.pairing import Request, reused_id
 from codegen.traffic.session import Session
 
 _SUBJECT_KEYS = {requirements.CALL_TOOL: "name", requirements.TASK_RESULT: requirements.TASK_ID}
-_SANDBOX_METHODS = "ui/notifications/sandbox-"
-"""In MCP Apps, these load a view, so they come before its handshake."""
 
 
 def judge_request(
@@ -133,7 +131,7 @@ def _check_log_message(session: Session, rulebook: Rulebook) -> Remarks:
 def _check_parties(message: JsonObject, rules: MethodRules, session: Session) -> Remarks:
     """Judge a call that neither a client nor a server sends. A handshake shows other parties."""
     is_handshake = requirements.HANDSHAKE_VERSION in object_at(message, "params")
-    if is_handshake or rules.method.name.startswith(_SANDBOX_METHODS):
+    if is_handshake or rules.method.name.startswith(requirements.SANDBOX_METHODS):
         session.parties = "others"
     if session.parties != "core":
         return ()
