@@ -49,7 +49,7 @@ bench: $(VENV)/.dev node_modules/.installed
 	$(BIN)/python -m benchmarks $(BENCH_ARGS)
 
 docs: $(VENV)/.tool
-	$(BIN)/python -c 'from codegen.reports.explain import as_markdown; print(as_markdown(), end="")' > docs/diff-rules.md
+	$(BIN)/python -c 'from codegen.reports.diff.explain import as_markdown; print(as_markdown(), end="")' > docs/diff-rules.md
 
 picture: $(VENV)/.tool
 	$(BIN)/python -m scripts.picture

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from codegen.diff import run
 from codegen.model import snapshot
-from codegen.reports import html
+from codegen.reports.diff import html
 from codegen.sources import pins
 
 PICTURE = Path(__file__).resolve().parent.parent / "docs" / "diff.png"

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from codegen.reports import explain
+from codegen.reports.diff import explain
 from tests import support
 
 DOCS = support.ROOT / "docs"

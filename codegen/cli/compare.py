@@ -51,12 +51,13 @@ def _accepted(file: Path | None, written: Path | None) -> list["Acceptance"]:
 
 def _print(report: "Report", format: str, new: "Located", configuration: Path | None) -> None:
     if format == "text":
-        from codegen.reports import text
+        from codegen.reports.diff import text
 
         console.styled(text.render(report))
         return
     from codegen.pipeline import inspection
-    from codegen.reports import as_diagnostics, as_json, html, markdown, phrases, wording
+    from codegen.reports import phrases
+    from codegen.reports.diff import as_diagnostics, as_json, html, markdown, wording
 
     if format == "github":
         print(as_diagnostics.as_github(report, inspection.own_file(new)), end="")
@@ -167,7 +168,7 @@ def diff(
 def explain(rule: str | None) -> None:
     """Describe the diff's rules, or one RULE, each with a before and an after."""
     from codegen.diff.judge.rules import rules
-    from codegen.reports.explain import as_text
+    from codegen.reports.diff.explain import as_text
 
     if rule is not None and rule not in rules():
         raise InputError(f"there is no rule {rule!r}{errors.suggest(rule, rules())}")

@@ -51,17 +51,17 @@ def _open(file: str) -> contextlib.AbstractContextManager[BinaryIO]:
 def _report(format: str, file: str, stack: contextlib.ExitStack, *, is_live: bool) -> "Report":
     """Start a report. Only the modules of its own format are loaded."""
     if format == "text":
-        from codegen.reports.traffic_text import TextReport
+        from codegen.reports.validate.text import TextReport
 
         return TextReport(file, is_live=is_live)
     if format == "json":
         import tempfile
 
-        from codegen.reports.traffic_json import JsonReport
+        from codegen.reports.validate.as_json import JsonReport
 
         return JsonReport(stack.enter_context(tempfile.TemporaryFile("w+", encoding="ascii")))
     from codegen.reports.diagnostics import github, sarif
-    from codegen.reports.traffic_diagnostics import DiagnosticsReport
+    from codegen.reports.validate.as_diagnostics import DiagnosticsReport
 
     return DiagnosticsReport(file, github.render if format == "github" else sarif.render)
 

@@ -37,7 +37,7 @@ def _render(plan: RevisionPlan | RootPlan) -> Mapping[str, str]:
 
 
 def _report(schemas: Sequence[Schema], extensions: Mapping[str, Schema]) -> Mapping[str, str]:
-    from codegen.reports import folder
+    from codegen.reports.generate import folder
 
     return folder.files(schemas, extensions)
 

@@ -1,1 +1,1 @@
-"""Reports for people and for programs, one module to a format."""
+"""Reports for people and for programs, with a folder for each command."""

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from codegen.reports import traffic_tally
+from codegen.reports.validate import tally
 from tests import support
 from tests.traffic.logs import (
     LEGACY,
@@ -72,7 +72,7 @@ def test_the_same_fault_on_a_thousand_lines_is_one_entry(validate):
 
 
 def test_the_text_has_a_limit_on_its_entries(validate, monkeypatch):
-    monkeypatch.setattr(traffic_tally, "MOST_ENTRIES", 2)
+    monkeypatch.setattr(tally, "MOST_ENTRIES", 2)
     assert validate([ask(id, f"no/{id}") for id in range(5)], LEGACY)[1][2:] == [
         "3 more findings are left out; --format json has them all.",
         "Messages: 5. Violations: 5. Deprecated features: 0.",

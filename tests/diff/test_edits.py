@@ -8,7 +8,7 @@ from codegen.diff.edits.types import ValueRemoved
 from codegen.diff.judge.rules import rules
 from codegen.diff.run import diff
 from codegen.model.types import Literal
-from codegen.reports.explain import example
+from codegen.reports.diff.explain import example
 from tests import support
 
 

@@ -9,7 +9,7 @@ from codegen.diff.edits.types import RenamedArm
 from codegen.diff.judge import accept
 from codegen.diff.run import diff
 from codegen.model.schema import without_prose
-from codegen.reports import details
+from codegen.reports.diff import details
 from tests import support
 
 

@@ -8,7 +8,7 @@ import pytest
 from codegen.diff.edits.methods import ResultEdit
 from codegen.diff.judge.rules import rules
 from codegen.diff.run import diff
-from codegen.reports.explain import example
+from codegen.reports.diff.explain import example
 from tests import support
 
 

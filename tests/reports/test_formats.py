@@ -8,7 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from codegen.diff.judge.rules import HEADINGS, rules
-from codegen.reports import as_json, explain
+from codegen.reports.diff import as_json, explain
 from tests import support
 
 REAL = ("2025-11-25", "2026-07-28")
@@ -23,7 +23,7 @@ def pots(here):
 
 
 def test_json_follows_its_published_schema(cli, pots):
-    schema = json.loads((support.ROOT / "codegen/reports/diff.schema.json").read_text())
+    schema = json.loads((support.ROOT / "codegen/reports/diff/diff.schema.json").read_text())
     jsonschema.Draft202012Validator.check_schema(schema)
     support.write(
         "a.toml", ACCEPT.format("type-removed", "Lid") + ACCEPT.format("type-removed", "X")

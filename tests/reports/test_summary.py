@@ -6,7 +6,7 @@ import re
 import pytest
 
 from codegen.diff.run import diff
-from codegen.reports import summary
+from codegen.reports.diff import summary
 from codegen.reports.phrases import plain
 from tests import support
 

@@ -4,7 +4,7 @@ import pytest
 
 from codegen.diff.judge import accept, baseline
 from codegen.diff.run import diff
-from codegen.reports import as_diagnostics, html, markdown, text
+from codegen.reports.diff import as_diagnostics, html, markdown, text
 from tests import support
 
 SCOPES = ("wire", "python", "policy")

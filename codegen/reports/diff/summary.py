@@ -11,8 +11,8 @@ from codegen.diff.side import Side
 from codegen.model.spelling import spell
 from codegen.model.types import Ref, Union, references
 from codegen.protocol import conventions
-from codegen.reports import links, obligations, outline
-from codegen.reports.outline import Item
+from codegen.reports.diff import links, obligations, outline
+from codegen.reports.diff.outline import Item
 from codegen.reports.phrases import Code, Phrase, names
 
 _OF_METHODS = (

@@ -12,9 +12,9 @@ from codegen.diff.edits.methods import MethodRemoved
 from codegen.diff.judge.rules import rules
 from codegen.model.schema import Doc
 from codegen.protocol import conventions
-from codegen.reports import obligations, outline, wording
 from codegen.reports.diagnostics import Diagnostic, Level, Place, Rule, Run, github, sarif
-from codegen.reports.outline import Item, MethodTable, NameLists
+from codegen.reports.diff import obligations, outline, wording
+from codegen.reports.diff.outline import Item, MethodTable, NameLists
 from codegen.reports.phrases import Phrase, joined, names, plain
 
 _LEVELS = {

@@ -5,9 +5,10 @@ from typing import TypeAlias, assert_never
 
 from codegen.diff.changes import Change, Report
 from codegen.protocol.extensions import extensions_fields
-from codegen.reports import markup, outline, summary, wording
+from codegen.reports import markup
+from codegen.reports.diff import outline, summary, wording
+from codegen.reports.diff.outline import Entries, Group, Item, MethodTable, NameLists
 from codegen.reports.markup import code, codes, text
-from codegen.reports.outline import Entries, Group, Item, MethodTable, NameLists
 from codegen.reports.phrases import Code, Phrase, capitalised
 
 _Block: TypeAlias = list[str]

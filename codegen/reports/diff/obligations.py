@@ -8,8 +8,8 @@ from codegen.diff.edits.fields import FieldAdded, FieldNowRequired
 from codegen.diff.side import answerers
 from codegen.model.schema import Field
 from codegen.protocol.methods import Method
-from codegen.reports import keys
-from codegen.reports.keys import Keys
+from codegen.reports.diff import keys
+from codegen.reports.diff.keys import Keys
 from codegen.reports.phrases import Code, Phrase, joined, names
 
 

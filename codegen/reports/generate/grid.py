@@ -7,7 +7,7 @@ from codegen.diff.changes import Report, Scope
 from codegen.model.schema import Schema
 from codegen.protocol.lifecycle import Records
 from codegen.protocol.methods import Method, methods
-from codegen.reports import wording
+from codegen.reports.diff import wording
 
 
 def _cell(

@@ -4,7 +4,7 @@ import dataclasses
 import json
 
 from codegen.diff.changes import Change, Report
-from codegen.reports import details, outline
+from codegen.reports.diff import details, outline
 from codegen.reports.phrases import plain
 
 FORMAT = 1

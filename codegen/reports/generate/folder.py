@@ -7,7 +7,9 @@ from codegen.align.subjects import Follower
 from codegen.diff import run
 from codegen.model.schema import Schema
 from codegen.protocol import lifecycle
-from codegen.reports import as_json, grid, html, markdown, registry
+from codegen.reports import registry
+from codegen.reports.diff import as_json, html, markdown
+from codegen.reports.generate import grid
 
 _INDEX = "index.html"
 

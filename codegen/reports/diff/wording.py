@@ -9,7 +9,7 @@ from codegen.diff.changes import Acceptance, Change, Report, Scope, Severity
 from codegen.diff.edits.methods import MethodAdded, MethodNowEmbedded, MethodRemoved
 from codegen.diff.edits.python import BasesRemoved
 from codegen.model.types import Json
-from codegen.reports.outline import FEW_METHODS, Item
+from codegen.reports.diff.outline import FEW_METHODS, Item
 from codegen.reports.phrases import Code, Phrase, count, listed, names
 
 BLIND_SPOTS = (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from codegen.errors import printable
 from codegen.reports.phrases import count
-from codegen.reports.traffic_tally import Entry, Tally
+from codegen.reports.validate.tally import Entry, Tally
 from codegen.traffic.findings import Finding, Totals
 
 

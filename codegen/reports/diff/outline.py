@@ -9,7 +9,7 @@ from codegen.diff.edits.lifecycle import Deprecated
 from codegen.diff.edits.methods import MethodAdded, MethodNowEmbedded, MethodRemoved
 from codegen.diff.judge.rules import HEADINGS, rules
 from codegen.protocol import conventions
-from codegen.reports import details
+from codegen.reports.diff import details
 from codegen.reports.phrases import Phrase, count, names
 from codegen.sources import pins
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from codegen.reports.diagnostics import Diagnostic, Gap, Level, Place, Rule, Run
-from codegen.reports.traffic_tally import Entry, Tally, kind_of
+from codegen.reports.validate.tally import Entry, Tally, kind_of
 from codegen.traffic.findings import Finding, Totals
 
 _HELP = (

@@ -6,8 +6,8 @@ from typing import TypeAlias, assert_never
 
 from codegen.diff.changes import Change, Report, Severity
 from codegen.errors import printable
-from codegen.reports import outline, summary, wording
-from codegen.reports.outline import Entries, Group, Item, MethodTable, NameLists
+from codegen.reports.diff import outline, summary, wording
+from codegen.reports.diff.outline import Entries, Group, Item, MethodTable, NameLists
 from codegen.reports.phrases import capitalised, joined, names, plain
 
 Line: TypeAlias = list[tuple[str, str]]

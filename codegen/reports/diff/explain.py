@@ -7,7 +7,8 @@ from codegen.diff.changes import Change, Report
 from codegen.diff.judge.rules import Rule, rules
 from codegen.protocol.deprecation_tags import with_facts
 from codegen.protocol.extensions import ExtensionVersions
-from codegen.reports import markup, wording
+from codegen.reports import markup
+from codegen.reports.diff import wording
 from codegen.typescript.resolve import Options, resolve
 
 

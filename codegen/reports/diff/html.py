@@ -8,8 +8,8 @@ from codegen import templating
 from codegen.diff.changes import Change, Report, Site
 from codegen.model import spelling
 from codegen.model.schema import Schema
-from codegen.reports import outline, summary, wording
-from codegen.reports.outline import Entries, Group, Item, MethodTable, NameLists
+from codegen.reports.diff import outline, summary, wording
+from codegen.reports.diff.outline import Entries, Group, Item, MethodTable, NameLists
 from codegen.reports.phrases import Phrase, capitalised, joined, names
 
 _LONGEST_SHAPE = 60

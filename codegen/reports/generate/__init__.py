@@ -1,0 +1,1 @@
+"""The folder of reports that `generate` writes, with its index page."""

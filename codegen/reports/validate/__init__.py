@@ -1,0 +1,1 @@
+"""The reports of `validate`, one module to a format."""
