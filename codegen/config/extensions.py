@@ -1,15 +1,26 @@
 """The entries in `[tool.mcp-typegen.extensions]`."""
 
 import difflib
+import json
 import re
 
 from codegen.errors import suggest
 from codegen.model.schema import is_date
+from codegen.model.types import Json
 from codegen.protocol import conventions
 from codegen.protocol.extensions import AND_LATER, Entry, identifier_fault
 from codegen.toml_reader import Table
 
-_KEYS = ("source", "revisions", "settings", "parties", "senders", "results", "meta")
+_KEYS = (
+    "source",
+    "revisions",
+    "settings",
+    "client-settings",
+    "parties",
+    "senders",
+    "results",
+    "meta",
+)
 _META_PATH = re.compile(rf"([^.]+)\.{conventions.META_KEY}\.(.+)")
 _PARTY = re.compile(r"[a-z][a-z0-9_-]*")
 _WORDS_FOR_BOTH_SIDES = ("all", "any", "both", "either")
@@ -38,8 +49,19 @@ def entry(identifier: str, table: Table) -> Entry:
         _senders(senders, _parties(table)),
         {method: results.need(method) for method in results.data},
         _meta(meta),
-        places,
+        client_settings=_client_settings(table),
+        places=places,
     )
+
+
+def _client_settings(table: Table) -> dict[str, Json] | None:
+    settings = table.get("client-settings", dict)
+    try:
+        json.dumps(settings, allow_nan=False)
+    except (TypeError, ValueError):
+        message = "'client-settings' is sent as JSON, so it cannot hold a date, a time, inf or nan"
+        table.complain("client-settings", message)
+    return settings
 
 
 def _revisions(table: Table) -> tuple[str, ...]:

@@ -92,6 +92,7 @@ class Printer:
             "core": core.schema.name,
             "settings": self._write(extension.settings) if extension.settings else None,
             "results": {name: self._results(each) for name, each in extension.results.items()},
+            "client_settings": dict(extension.client_settings),
             "declared_at": rules.declared_at(core.schema),
             "meta": [
                 (self._write(Ref(core_key(holder))), key, self._write(type_))

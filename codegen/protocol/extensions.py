@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from codegen.errors import InputError, Problem, Span, suggest
 from codegen.model.schema import Declaration, Field, Object, Schema, core_key, is_date, rename_body
-from codegen.model.types import Map, Ref, Type
+from codegen.model.types import Json, Map, Ref, Type
+from codegen.model.values import accepts
 from codegen.protocol import conventions
 from codegen.protocol.methods import Method, by_tag, methods
 from codegen.runtime.identifiers import ExtensionId
@@ -27,11 +28,14 @@ class Entry:
     results: Mapping[str, str] = field(default_factory=dict)
     meta: Mapping[tuple[str, str], str] = field(default_factory=dict)
     """The name of the type for each core type and key inside its `_meta`."""
+    client_settings: Mapping[str, Json] | None = None
+    """What a client declares under the identifier. None if the entry does not say."""
     places: Mapping[str, Span] = field(default_factory=dict, compare=False, repr=False)
     """Where each key, each method and each path of `meta` was written."""
 
     def with_defaults(self, defaults: "Entry") -> "Entry":
         """Take from another entry what this one leaves unsaid."""
+        says_client_settings = self.client_settings is not None
         return replace(
             self,
             revisions=self.revisions or defaults.revisions,
@@ -39,6 +43,7 @@ class Entry:
             senders={**defaults.senders, **self.senders},
             results={**defaults.results, **self.results},
             meta={**defaults.meta, **self.meta},
+            client_settings=(self if says_client_settings else defaults).client_settings,
             places={**defaults.places, **self.places},
         )
 
@@ -63,6 +68,7 @@ class Extension:
 
     The heirs of that declaration hold the key too.
     """
+    client_settings: Mapping[str, Json] = field(default_factory=dict)
 
     @property
     def parties(self) -> tuple[str, ...]:
@@ -168,9 +174,13 @@ def bind(entry: Entry, schema: Schema, core: Schema) -> Extension:
         if fault := _holder_fault(core, holder):
             complain(path, f"{entry.identifier} cannot type {path}: {fault}")
     settings = declared("settings", entry.settings) if entry.settings else None
+    client_settings = dict(entry.client_settings or {})
+    if settings and client_settings and not accepts(schema, settings, client_settings):
+        message = f"the client-settings of {entry.identifier} are not a valid {entry.settings}"
+        complain("client-settings", message)
     if problems:
         raise InputError(*problems)
-    return Extension(entry.identifier, own, added, settings, meta)
+    return Extension(entry.identifier, own, added, settings, meta, client_settings)
 
 
 def _with_senders(entry: Entry, schema: Schema) -> dict[str, Method]:
@@ -201,9 +211,11 @@ def fitted(entry: Entry, schema: Schema, core: Schema) -> Entry:
     def is_declared(name: str) -> bool:
         return name in schema.declarations or name in core.declarations
 
+    has_settings = entry.settings is not None and is_declared(entry.settings)
     return replace(
         entry,
-        settings=entry.settings if entry.settings and is_declared(entry.settings) else None,
+        settings=entry.settings if has_settings else None,
+        client_settings=entry.client_settings if has_settings else None,
         senders={name: sides for name, sides in entry.senders.items() if name in own},
         results={
             name: result

@@ -78,6 +78,8 @@ class Extension:
     """The type of each of its keys in `_meta`, by the core's class and the key."""
     declared_at: tuple[str, ...] = ()
     """The path in a request's params at which a client lists its extensions, if it does."""
+    client_settings: dict[str, Any] = field(default_factory=dict)
+    """The JSON that a client declares under the identifier. Copy it before changing it."""
 
     @property
     def parties(self) -> frozenset[str]:

@@ -163,6 +163,7 @@ EXTENSION = Extension(
         (core.TextResourceContents, "ui"): models.McpUiResourceMeta,
         (core.BlobResourceContents, "ui"): models.McpUiResourceMeta,
     },
+    client_settings={"mimeTypes": ["text/html;profile=mcp-app"]},
     declared_at=("_meta", "io.modelcontextprotocol/clientCapabilities", "extensions"),
 )
 

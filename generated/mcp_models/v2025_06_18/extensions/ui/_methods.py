@@ -161,6 +161,7 @@ EXTENSION = Extension(
         (core.TextResourceContents, "ui"): models.McpUiResourceMeta,
         (core.BlobResourceContents, "ui"): models.McpUiResourceMeta,
     },
+    client_settings={"mimeTypes": ["text/html;profile=mcp-app"]},
 )
 
 _Holder1 = TypeVar("_Holder1", bound=core.Tool)
