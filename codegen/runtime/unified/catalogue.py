@@ -1,12 +1,12 @@
 """The unified classes and methods of a package, and the releases that they cover."""
 
-import importlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import ModuleType
 
 from ..base import Model
+from ..importing import import_module
 from ..internals import generated_class
 from .methods import UnifiedMethod
 from .tables import Class, Holds, HoldsTable
@@ -26,7 +26,7 @@ def find_class(package: str, name: str) -> type[Model] | None:
     """Return the class that the tables name, from `unified` or from a release's package."""
     extension, _, own = name.rpartition(".")
     home = f"{package}.extensions.{extension}" if extension else package
-    found = getattr(importlib.import_module(f"{home}._models"), own, None)
+    found = getattr(import_module(f"{home}._models"), own, None)
     return found if isinstance(found, type(Model)) else None
 
 
@@ -60,7 +60,7 @@ class Catalogue:
 
     @cached_property
     def _tables(self) -> ModuleType:
-        return importlib.import_module(f"{self.package}._classes")
+        return import_module(f"{self.package}._classes")
 
     def holds(self, name: str) -> dict[str, Holds]:
         """Return what the fields of a class itself hold, apart from those of its bases."""

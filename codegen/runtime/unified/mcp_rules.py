@@ -1,6 +1,5 @@
 """MCP's rewrites. The generated tables name each one where it applies."""
 
-import importlib
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from pydantic_core import to_json
 from ..base import Model, entries, wire_names
 from ..decoding import validator
 from ..errors import Steps
+from ..importing import import_module
 from ..internals import generated_class
 from ..settings import META_KEY
 from .dumping import json_of
@@ -186,7 +186,7 @@ class ErrorCodes:
             return False
         module, _, name = self.types[error["code"]].rpartition(".")
         try:
-            validator(getattr(importlib.import_module(module, PACKAGE), name))(error)
+            validator(getattr(import_module(PACKAGE + module), name))(error)
         except ValidationError:
             return False
         return True

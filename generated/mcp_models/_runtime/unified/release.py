@@ -1,6 +1,5 @@
 """One release, as the unified models see it: its table, its classes and its parsers."""
 
-import importlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +10,7 @@ from pydantic import ValidationError
 from ..base import Model, wire_names
 from ..decoding import validator
 from ..errors import ProtocolError, clip
+from ..importing import import_module
 from ..messages import Messages
 from ..methods import ExtensionModule
 from .base import UnifiedModel
@@ -48,13 +48,13 @@ class Release:
     def table(self) -> Table:
         """How the release differs from the unified classes."""
         module = f"{self.catalogue.package}._to_{self._module}"
-        table: Table = importlib.import_module(module).TABLE
+        table: Table = import_module(module).TABLE
         return table
 
     @cached_property
     def messages(self) -> Messages:
         """The release's own parsers and builders."""
-        module = importlib.import_module(f"{self.package}._methods")
+        module = import_module(f"{self.package}._methods")
         messages: Messages = module._MESSAGES
         return messages
 
@@ -130,14 +130,14 @@ class Release:
             if extension.revision == self.name:
                 found.append(module)
             elif home and self.releases.is_unified(module):
-                own = importlib.import_module(f"{self.package}.extensions.{home}")
+                own = import_module(f"{self.package}.extensions.{home}")
                 found.append(own)
         return found
 
     def unified_extension(self, module: ExtensionModule) -> Any:
         """Return the unified module for one of the release's own extensions."""
         home = self.table.extensions[module.EXTENSION.identifier]
-        return importlib.import_module(f"{self.catalogue.package}.extensions.{home}")
+        return import_module(f"{self.catalogue.package}.extensions.{home}")
 
 
 class Releases(dict[str, Release]):
