@@ -39,16 +39,20 @@ class FieldSetting:
 
 @dataclass(frozen=True, slots=True)
 class Style:
-    """How an SDK wants its unified classes. None of it changes what is on the wire."""
+    """How an SDK wants its unified classes."""
 
     names: tuple[ClassSetting, ...] = ()
     mixins: tuple[ClassSetting, ...] = ()
     as_dict: tuple[FieldSetting, ...] = ()
     defaults: tuple[FieldSetting, ...] = ()
+    send_unknown_keys: bool = True
+    """Whether the writers send keys that no release or extension declares."""
+    span: Span | None = field(default=None, compare=False, repr=False)
+    """Where the first setting is."""
 
     @property
     def settings(self) -> tuple[ClassSetting | FieldSetting, ...]:
-        """Every setting, of whatever kind."""
+        """Every setting that names a class or a field."""
         return (*self.names, *self.mixins, *self.as_dict, *self.defaults)
 
     def as_json(self) -> dict[str, object]:
@@ -58,6 +62,7 @@ class Style:
             "mixins": {each.name: each.value for each in self.mixins},
             "as-dict": [each.path for each in self.as_dict],
             "defaults": {each.path: each.value for each in self.defaults},
+            "send-unknown-keys": self.send_unknown_keys,
         }
 
 
@@ -81,12 +86,14 @@ def packages(table: Table, key: str) -> tuple[str, ...]:
 
 def read(table: Table) -> Style:
     """Read the table. Problems are left with it."""
-    table.allow("names", "mixins", "as-dict", "defaults")
+    table.allow("names", "mixins", "as-dict", "defaults", "send-unknown-keys")
     return Style(
         tuple(_names(table.table("names"))),
         tuple(_mixins(table.table("mixins"))),
         tuple(_as_dict(table)),
         tuple(_defaults(table.table("defaults"))),
+        send_unknown_keys=table.get("send-unknown-keys", bool) is not False,
+        span=next(map(table.span, table.data), None),
     )
 
 

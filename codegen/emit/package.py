@@ -28,6 +28,7 @@ def root(plan: RootPlan) -> Files:
         warning=warning,
         warn_on_validation=plan.warn_on_validation,
         no_warn_in=plan.no_warn_in,
+        send_unknown_keys=plan.send_unknown_keys,
         meta_key=conventions.META_KEY,
         implied={"jsonrpc": "2.0", conventions.RESULT_TAG: conventions.COMPLETE},
     )

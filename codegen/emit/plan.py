@@ -35,3 +35,4 @@ class RootPlan:
     user_warnings: bool = False
     warn_on_validation: bool = True
     no_warn_in: tuple[str, ...] = ()
+    send_unknown_keys: bool = True

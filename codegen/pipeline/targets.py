@@ -133,9 +133,9 @@ def _sub_package_jobs(
         own = [(each, history(each), extensions.get(each.name)) for each in merged]
         all_inputs = own, settings.conversions, len(releases), _recorded_options(settings)
         jobs.append(Job(_UNIFIED, all_inputs, hashes, partial(render_unified, merged)))
-    elif settings.style.settings:
+    elif settings.style.settings or not settings.style.send_unknown_keys:
         message = "these settings shape the unified models; set unified = true"
-        raise InputError(Problem(message, settings.style.settings[0].span))
+        raise InputError(Problem(message, settings.style.span))
     return jobs
 
 
@@ -170,6 +170,7 @@ def package_target(
         settings.user_warnings,
         settings.warn_on_validation,
         settings.no_warn_in,
+        settings.style.send_unknown_keys,
     )
     jobs.append(Job(".", root, {}, partial(_render, root)))
     return Target(out, jobs, _recorded_options(settings), keep=listed)

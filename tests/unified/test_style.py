@@ -268,6 +268,7 @@ def test_type_checkers_see_the_style(folder, checker):
             'defaults."Tool.title" = 1': "'Tool.title' cannot hold 1",
         },
         {
+            'send-unknown-keys = "no"': "must be true or false",
             'names.Tool = "a b"': "cannot be the public name",
             'mixins.Icon = "os; import x"': "must look like 'package.module.Name'",
             'as-dict = ["_meta"]': "must look like 'Class.key'",

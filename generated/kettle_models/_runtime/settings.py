@@ -9,6 +9,7 @@ Base: TypeAlias = _Base
 WarningBase: TypeAlias = DeprecationWarning
 WARN_ON_VALIDATION = True
 NO_WARN_IN: tuple[str, ...] = ()
+SEND_UNKNOWN_KEYS = True
 META_KEY = "_meta"
 IMPLIED: dict[str, object] = {"jsonrpc": "2.0", "resultType": "complete"}
 """Values that say no more than the absence of their key does."""
