@@ -17,6 +17,7 @@ _FORMS = {
     "key": ("fill", "up", "down"),
     "type": ("same-values", "instead"),
     "drop": (),
+    "keep": (),
     "refuse": (),
 }
 """The key that says what an entry is about, with the keys that may stand beside it."""
@@ -67,7 +68,7 @@ def _entry(entry: Table) -> Iterator[Answer]:
 
 def _statements(entry: Table, about: Answer) -> Iterator[Answer]:
     """Yield what an entry says about one of its names."""
-    for verdict in (Verdict.DROP, Verdict.REFIT, Verdict.REFUSE):
+    for verdict in (Verdict.DROP, Verdict.KEEP, Verdict.REFIT, Verdict.REFUSE):
         if verdict.value in entry.data:
             yield replace(about, verdict=verdict)
     if "fill" in entry.data:

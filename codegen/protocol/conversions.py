@@ -22,6 +22,7 @@ class Verdict(enum.Enum):
     FILL = "fill"
     REFIT = "up"
     DROP = "drop"
+    KEEP = "keep"
     INSTEAD = "instead"
     REFUSE = "refuse"
 

@@ -30,6 +30,7 @@ _MATCHES_NOTHING = {
     Verdict.FILL: "no release requires {0}",
     Verdict.REFIT: "no release changes the type of {0}",
     Verdict.DROP: "{0} is no optional key that some release lacks",
+    Verdict.KEEP: "{0} is no optional key that some release lacks",
     Verdict.INSTEAD: "{0} is no type that some release lacks",
     Verdict.REFUSE: "no release differs from the next in {0}",
 }
@@ -44,6 +45,8 @@ class Decisions:
     fills: dict[Subject, Answer] = field(default_factory=dict)
     refused: set[Subject] = field(default_factory=set)
     """The keys that may not be left out for a release which lacks them."""
+    kept: set[Subject] = field(default_factory=set)
+    """The keys that are also sent to the releases which do not declare them."""
     instead: dict[str, str] = field(default_factory=dict)
     """The function that replaces a class."""
     moves: dict[str, list[Move]] = field(default_factory=dict)
@@ -155,11 +158,15 @@ class _Judge:
             # `refuse` may be meant for another question about the same key.
             unanswered = [k for k in kinds[subject] if not self._said(subject, _ANSWERED_BY[k])]
             is_contested = not unanswered or case.kind in unanswered
-            answer = self._one(subject, wanted, *([Verdict.REFUSE] if is_contested else []))
+            others = [Verdict.KEEP] if case.kind is Kind.DROPPABLE else []
+            others += [Verdict.REFUSE] if is_contested else []
+            answer = self._one(subject, wanted, *others)
             if answer is None:
                 self.decisions.open.append(case)
             elif answer.verdict is Verdict.REFUSE and case.kind is Kind.DROPPABLE:
                 self.decisions.refused.add(subject)
+            elif answer.verdict is Verdict.KEEP:
+                self.decisions.kept.add(subject)
             elif answer.verdict is Verdict.REFIT:
                 up, down = functions(answer)
                 changes = self._history.changes.setdefault(subject, [])
@@ -184,11 +191,14 @@ class _Judge:
                 if answer := self._one(subject, Verdict.FILL):
                     self.decisions.fills[subject] = answer
                     self._check_fill(subject, answer)
-        elif None in members and Kind.DROPPABLE not in asked:
+        if None in members and Kind.DROPPABLE not in asked:
             # If the key's type has changed too, `refuse` is the answer to that question.
-            answer = self._one(subject, Verdict.DROP, *([] if asked else [Verdict.REFUSE]))
+            refusal = [] if asked else [Verdict.REFUSE]
+            answer = self._one(subject, Verdict.DROP, Verdict.KEEP, *refusal)
             if answer and answer.verdict is Verdict.REFUSE:
                 self.decisions.refused.add(subject)
+            elif answer and answer.verdict is Verdict.KEEP:
+                self.decisions.kept.add(subject)
 
     def _check_fill(self, subject: Subject, answer: Answer) -> None:
         renamed = [each for each in self._history.changes.get(subject, ()) if each.values]

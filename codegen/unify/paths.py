@@ -6,6 +6,8 @@ from codegen.errors import suggest
 from codegen.protocol.lifecycle import Subject
 from codegen.unify.releases import Release, module_of
 
+_ANY_CLASS = "*."
+
 
 def spell(release: Release, subject: Subject) -> str:
     """Return the path of a declaration, or of a key at the type that declares it."""
@@ -38,7 +40,14 @@ class Paths:
         return list(self._named.get(path, ()))
 
     def keys(self, path: str, release: Release) -> list[Subject]:
-        """Return the keys that a path names in a release: a type's, and those of its heirs."""
+        """Return the keys that a path names in a release: a type's, and those of its heirs.
+
+        A path such as `*._meta` names that key in every class.
+        """
+        if path.startswith(_ANY_CLASS):
+            own_key = path.removeprefix(_ANY_CLASS)
+            keys = {name: self._key(release, name, own_key) for name in release.schema.declarations}
+            return [Subject(name, key) for name, key in keys.items() if key]
         found: dict[Subject, None] = {}
         for owner, key in self._splits(path):
             if any(self._key(each, owner, key) for each in self._releases):

@@ -128,6 +128,8 @@ TWO_CAME = [release(result="ttl?: number"), release(result="ttlMs?: number; life
         (RENAME, ['same = ["BuyResult.ttlMs", "BuyResult.ttl"]'], 7, "no release has"),
         (RENAME, ['unrelated = ["BuyResult.ttl", "Nothing.at.all"]'], 7, "Nothing.at.all"),
         (RENAME, [SAME, 'drop = "BuyParams.item"'], 10, "no optional key"),
+        (RENAME, [SAME, 'keep = "BuyParams.item"'], 10, "no optional key"),
+        (GROWN, ['drop = "BuyParams.colour"', 'keep = "BuyParams.colour"'], 10, "disagree"),
         (RENAME, [SAME, 'refuse = "Nothing"'], 10, "Nothing"),
         (RENAME, [SAME, 'key = "BuyResult.ttlMs"\nfill = 1'], 10, "no release requires"),
         (RENAME, [SAME, 'type = "BuyResult"\ninstead = "a.b"'], 10, "no type that"),
