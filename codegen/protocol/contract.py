@@ -1,7 +1,8 @@
 """What the specification's prose adds to one revision's schema, as one frozen value.
 
 `conventions` states each rule once. This module decides which of them apply to a revision. The
-emitter prints the outcome, `validate` compiles it into checks, and `impact` reads it.
+emitter prints the outcome, `validate` compiles it into checks, `impact` reads it, and the diff
+compares two of them.
 """
 
 from collections.abc import Collection, Mapping
@@ -82,6 +83,8 @@ class Contract:
     """The declaration for any request, notification, result response and error response."""
     responders: tuple[str, ...]
     """The sides that are sent requests, and so may send responses."""
+    required_methods: tuple[str, ...]
+    """The requests that whoever receives them must implement."""
     batches: bool
     never_batched: tuple[str, ...]
     result_tags: ResultTags | None
@@ -102,6 +105,7 @@ def contract(schema: Schema) -> Contract:
         methods=table,
         roles=envelopes.roles,
         responders=tuple(side for side in conventions.SENDERS if askers - {side}),
+        required_methods=_required_methods(schema, table),
         batches=envelopes.batches,
         never_batched=tuple(name for name in conventions.NEVER_BATCHED if name in table),
         result_tags=_result_tags(schema, table.values()),
@@ -126,6 +130,12 @@ def error_types(schema: Schema) -> dict[int, str]:
                 case [Literal(int() as value)]:
                     found.setdefault(value, name)
     return found
+
+
+def _required_methods(schema: Schema, table: Mapping[str, Method]) -> tuple[str, ...]:
+    if not conventions.is_mcp(schema):
+        return ()
+    return tuple(name for name in conventions.REQUIRED_METHODS if name in table)
 
 
 def _error_codes(schema: Schema) -> ErrorCodes:

@@ -83,6 +83,9 @@ FILTER_KEYS = {
 HANDSHAKE_METHODS = ("initialize", "notifications/initialized")
 """What opens a session, in the revisions that have sessions (`basic/lifecycle.mdx`)."""
 
+REQUIRED_METHODS = ("initialize", "ping", "server/discover")
+"""The requests that a side must answer, whichever capabilities it has declared."""
+
 EXTENSIONS_FIELD = "extensions"
 CAPABILITIES_SUFFIX = "Capabilities"
 VERSION_CONSTANT = "LATEST_PROTOCOL_VERSION"
