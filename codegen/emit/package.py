@@ -29,12 +29,14 @@ def root(plan: RootPlan) -> Files:
         warn_on_validation=plan.warn_on_validation,
         no_warn_in=plan.no_warn_in,
         send_unknown_keys=plan.send_unknown_keys,
+        modules=modules,
+        extension_revisions=dict(plan.extension_revisions),
         meta_key=conventions.META_KEY,
         implied={"jsonrpc": "2.0", conventions.RESULT_TAG: conventions.COMPLETE},
     )
     files = {
         "_runtime/settings.py": settings,
-        "__init__.py": render_module("root", modules=modules, latest=plan.latest),
+        "__init__.py": render_module("root", latest=plan.latest),
         "extensions.py": render_module("extensions"),
         "py.typed": "",
     }

@@ -1,6 +1,7 @@
 """What the emitter is asked to write. Equal plans give equal bytes."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from codegen.config import Docs
 from codegen.model.schema import Schema
@@ -36,3 +37,5 @@ class RootPlan:
     warn_on_validation: bool = True
     no_warn_in: tuple[str, ...] = ()
     send_unknown_keys: bool = True
+    extension_revisions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The revisions that each extension is for, by its identifier."""

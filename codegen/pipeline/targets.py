@@ -152,6 +152,16 @@ def _unified_releases(members: Sequence[Schema]) -> list[Schema]:
     return releases
 
 
+def _revisions_by_extension(
+    extensions: Extensions, revisions: Sequence[str]
+) -> dict[str, tuple[str, ...]]:
+    found: dict[str, tuple[str, ...]] = {}
+    for revision in revisions:
+        for entry, _ in extensions.get(revision, ()):
+            found[entry.identifier] = (*found.get(entry.identifier, ()), revision)
+    return found
+
+
 def package_target(
     settings: Settings,
     loaded: Loaded,
@@ -171,6 +181,7 @@ def package_target(
         settings.warn_on_validation,
         settings.no_warn_in,
         settings.style.send_unknown_keys,
+        extension_revisions=_revisions_by_extension(loaded.extensions, listed),
     )
     jobs.append(Job(".", root, {}, partial(_render, root)))
     return Target(out, jobs, _recorded_options(settings), keep=listed)

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from . import results
 from .base import Model, entries
+from .declaring import by_preference, extension_to_write, with_declarations
 from .decoding import check_json, decode, outline, validate
 from .deprecation import aloud
 from .errors import (
@@ -19,7 +20,6 @@ from .errors import (
     fault,
 )
 from .methods import SIDES, Extension, ExtensionModule, Method, Rules
-from .negotiation import declaring
 
 Extensions: TypeAlias = Sequence[ExtensionModule]
 Parsed: TypeAlias = tuple[Any, dict[str, Any]]
@@ -128,11 +128,12 @@ class Messages:
     def read_result(self, name: str, data: object, extensions: Extensions) -> Parsed:
         """Return the typed result of a request, and its JSON object."""
         try:
+            extensions = by_preference(extensions, data)
             method = self._request(name, extensions)
             if method.is_between_others:
                 return results.read_others_result(self.rules, method, data)
             types = method.results
-            for module in extensions:
+            for module in reversed(extensions):
                 types = {**types, **module.EXTENSION.results.get(name, {})}
             return results.read_result(self.rules, types, data)
         except ProtocolError as error:
@@ -143,10 +144,13 @@ class Messages:
         self, name: str, params: object, id: object, extensions: Extensions
     ) -> Any:
         """Return a whole request or notification."""
-        self._method(name, extensions)
-        for module in extensions:
-            params = declaring(module.EXTENSION, name, params)
-        return self._built(call_of(name, params, id), extensions)
+        method = self._method(name, extensions)
+        chosen = extension_to_write(extensions, name, params)
+        if chosen is not None:
+            method = chosen.EXTENSION.methods[name]
+        if method is not None:
+            params = with_declarations(params, extensions, method, chosen)
+        return self._built(call_of(name, params, id), [chosen] if chosen else [])
 
     def respond(
         self,
@@ -205,7 +209,7 @@ class Messages:
 
     def _method(self, name: str, extensions: Extensions) -> Method | None:
         found = self.methods.get(name)
-        for module in extensions:
+        for module in reversed(extensions):
             if isinstance(module, str):
                 raise TypeError(f"give the generated module of {module}, not its name")
             extension = module.EXTENSION
@@ -313,7 +317,7 @@ class Messages:
         if not isinstance(name, str):
             reason = "Input should be a valid string"
             raise fault(INVALID_REQUEST, reason, *at, "method")
-        method = self._method(name, extensions)
+        method = self._method(name, by_preference(extensions, message.get("params")))
         if method is None:
             error = self._unknown(name, *at, "method")
         elif method.embedded:

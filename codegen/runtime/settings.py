@@ -12,3 +12,7 @@ SEND_UNKNOWN_KEYS = True
 META_KEY = "_meta"
 IMPLIED: dict[str, object] = {"jsonrpc": "2.0", "resultType": "complete"}
 """Values that say no more than the absence of their key does."""
+REVISION_MODULES: dict[str, str] = {}
+"""The sub-package of each revision."""
+EXTENSION_REVISIONS: dict[str, tuple[str, ...]] = {}
+"""The revisions that each generated extension is for, by its identifier."""

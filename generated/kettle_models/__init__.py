@@ -8,6 +8,7 @@ from typing import Final
 from ._runtime.base import Model, deprecations_in
 from ._runtime.deprecation import MCPDeprecationWarning
 from ._runtime.errors import ProtocolError
+from ._runtime.settings import REVISION_MODULES as _MODULES
 
 __all__ = [
     "LATEST",
@@ -18,13 +19,6 @@ __all__ = [
     "deprecations_in",
     "revision",
 ]
-
-_MODULES = {
-    "2030-01-15": "v2030_01_15",
-    "2030-09-01": "v2030_09_01",
-    "2031-10-01": "v2031_10_01",
-    "2032-04-01": "v2032_04_01",
-}
 
 REVISIONS: Final = tuple(_MODULES)
 """The names of the revisions: releases, oldest first, then the others."""

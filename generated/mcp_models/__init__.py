@@ -8,6 +8,7 @@ from typing import Final
 from ._runtime.base import Model, deprecations_in
 from ._runtime.deprecation import MCPDeprecationWarning
 from ._runtime.errors import ProtocolError
+from ._runtime.settings import REVISION_MODULES as _MODULES
 
 __all__ = [
     "LATEST",
@@ -18,15 +19,6 @@ __all__ = [
     "deprecations_in",
     "revision",
 ]
-
-_MODULES = {
-    "2024-11-05": "v2024_11_05",
-    "2025-03-26": "v2025_03_26",
-    "2025-06-18": "v2025_06_18",
-    "2025-11-25": "v2025_11_25",
-    "2026-07-28": "v2026_07_28",
-    "draft": "draft",
-}
 
 REVISIONS: Final = tuple(_MODULES)
 """The names of the revisions: releases, oldest first, then the others."""

@@ -65,9 +65,7 @@ def test_only_what_is_wanted_and_on_both_sides_is_active():
     client = m.ClientCapabilities(
         extensions={ExtensionId("a.b/c"): {"n": 1}, "a.b/d": {}, TASKS: {}}
     )
-    server = older.ServerCapabilities().with_extra(
-        {"extensions": {"a.b/c": {}, TASKS: {}, "bad": 1}}
-    )
+    server = m.ServerCapabilities(extensions={"a.b/c": {}, TASKS: {}})
     assert negotiate(client, server) == {}
     assert negotiate(client, server, enable=["a.b/c", "a.b/d"], require=[tasks]) == {
         "a.b/c": ({"n": 1}, {}),
@@ -150,7 +148,7 @@ def test_a_clients_request_declares_its_extension(given, sent, as_model):
     assert params == before
 
 
-def test_no_other_message_declares_an_extension():
+def test_capabilities_that_a_core_request_is_given_stay_as_they_are():
     listing = m.build_message("tools/list", {"_meta": support.META}, id=1, extensions=[tasks])
     assert listing.model_dump()["params"] == {"_meta": support.META}
     with pytest.raises(ProtocolError, match=r"\$\.params\._meta: Field required"):

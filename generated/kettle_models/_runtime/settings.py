@@ -13,3 +13,14 @@ SEND_UNKNOWN_KEYS = True
 META_KEY = "_meta"
 IMPLIED: dict[str, object] = {"jsonrpc": "2.0", "resultType": "complete"}
 """Values that say no more than the absence of their key does."""
+REVISION_MODULES: dict[str, str] = {
+    "2030-01-15": "v2030_01_15",
+    "2030-09-01": "v2030_09_01",
+    "2031-10-01": "v2031_10_01",
+    "2032-04-01": "v2032_04_01",
+}
+"""The sub-package of each revision."""
+EXTENSION_REVISIONS: dict[str, tuple[str, ...]] = {
+    "com.example/steam": ("2030-01-15", "2030-09-01", "2031-10-01", "2032-04-01")
+}
+"""The revisions that each generated extension is for, by its identifier."""

@@ -13,3 +13,17 @@ SEND_UNKNOWN_KEYS = True
 META_KEY = "_meta"
 IMPLIED: dict[str, object] = {"jsonrpc": "2.0", "resultType": "complete"}
 """Values that say no more than the absence of their key does."""
+REVISION_MODULES: dict[str, str] = {
+    "2024-11-05": "v2024_11_05",
+    "2025-03-26": "v2025_03_26",
+    "2025-06-18": "v2025_06_18",
+    "2025-11-25": "v2025_11_25",
+    "2026-07-28": "v2026_07_28",
+    "draft": "draft",
+}
+"""The sub-package of each revision."""
+EXTENSION_REVISIONS: dict[str, tuple[str, ...]] = {
+    "io.modelcontextprotocol/ui": ("2025-06-18", "2025-11-25", "2026-07-28", "draft"),
+    "io.modelcontextprotocol/tasks": ("2026-07-28", "draft"),
+}
+"""The revisions that each generated extension is for, by its identifier."""
