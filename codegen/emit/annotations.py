@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import assert_never
 
+from codegen.api.dispatch import has_choice
 from codegen.emit import hints
 from codegen.emit.hints import Hint
 from codegen.emit.namespace import Namespace
-from codegen.emit.unions import union_hint
 from codegen.model import patterns
 from codegen.model.constraints import Bound, Constrained, Constraint, bounds
+from codegen.model.schema import Schema
 from codegen.model.types import (
     NULL,
     UNKNOWN,
@@ -45,14 +46,13 @@ def annotation(names: Namespace, type_: Type) -> Hint:
         case Union(()):
             return names.wire("Never")
         case Union(arms):
-            return union_hint(names, arms, _side_by_side)
+            return _side_by_side(names, arms)
         case Number():
             return _number(names, type_)
         case String():
             return _string(names, type_)
         case Array(item):
-            checks = [*_fail_fast(names, item), *_lengths(names, type_)]
-            return names.annotated(_list(names, item), *checks)
+            return names.annotated(_list(names, item), *_lengths(names, type_))
         case Tuple():
             return _tuple(names, type_)
         case Map(indexes):
@@ -61,6 +61,26 @@ def annotation(names: Namespace, type_: Type) -> Hint:
             return names.declaration(name)
         case _:
             assert_never(type_)
+
+
+def standalone(names: Namespace, type_: Type) -> Hint:
+    """Return the annotation for a place that is no field of a model, such as an alias."""
+    hint = annotation(names, type_)
+    if _needs_field_rules(names.api.schema, type_):
+        return names.annotated(hint, hints.call(names.wire("LikeAField")))
+    return hint
+
+
+def _needs_field_rules(schema: Schema, type_: Type) -> bool:
+    """Tell whether a type spells out a list, a map or a choice that `runtime.hints` acts on."""
+    match type_:
+        case Array(item):
+            return item != UNKNOWN
+        case Map(indexes):
+            return any(index.value != UNKNOWN for index in indexes if index.pattern is None)
+        case Union(arms):
+            return has_choice(schema, arms) or any(_needs_field_rules(schema, a) for a in arms)
+    return False
 
 
 def key_rules(names: Namespace, indexes: Sequence[Index]) -> list[Hint]:
@@ -105,10 +125,6 @@ def _lengths(names: Namespace, type_: String | Array) -> list[Hint]:
     return [hints.call(names.helper("Field"), **limits)] if limits else []
 
 
-def _fail_fast(names: Namespace, item: Type) -> list[Hint]:
-    return [] if item == UNKNOWN else [hints.call(names.wire("FailFast"))]
-
-
 def _number(names: Namespace, number: Number) -> Hint:
     limits = _limits(number)
     if not limits:
@@ -139,16 +155,16 @@ def _tuple(names: Namespace, type_: Tuple) -> Hint:
     # Spelling nested tuples out a second time would double the text at each level.
     is_plain = bool(type_.items) and not any(map(_has_tuple, type_.items))
     loose = _list(names.only_for_checkers(), union(type_.items) if is_plain else UNKNOWN)
-    items = [annotation(names, item) for item in type_.items]
+    items = [standalone(names, item) for item in type_.items]
     exact = hints.call(
         names.member("tuples", "Items"), *items, optional=type_.optional or None, rest=type_.rest
     )
     return names.annotated(loose, exact)
 
 
-def dict_of(names: Namespace, value: Type) -> Hint:
+def dict_of(names: Namespace, item: Hint) -> Hint:
     """Return the bare annotation of an object whose keys all hold one type."""
-    key, item = names.builtin("str"), annotation(names, value)
+    key = names.builtin("str")
     if "dict" in names.hidden_builtins:
         return hints.subscript(names.builtin("dict"), key, item)
     return hints.dict_of(key, item)
@@ -156,8 +172,7 @@ def dict_of(names: Namespace, value: Type) -> Hint:
 
 def _map(names: Namespace, indexes: Sequence[Index]) -> Hint:
     value = next((index.value for index in indexes if index.pattern is None), UNKNOWN)
-    checks = [*_fail_fast(names, value), *key_rules(names, indexes)]
-    return names.annotated(dict_of(names, value), *checks)
+    return names.annotated(dict_of(names, annotation(names, value)), *key_rules(names, indexes))
 
 
 def _literals(names: Namespace, values: Sequence[Scalar]) -> list[Hint]:

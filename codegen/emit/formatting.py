@@ -12,7 +12,6 @@ from functools import lru_cache
 import black
 from black.mode import TargetVersion
 
-from codegen.emit import long_hints
 from codegen.templating import render
 
 _MODE = black.Mode(target_versions={TargetVersion.PY310})
@@ -27,8 +26,6 @@ _PLAIN_DOCSTRING = re.compile(r'^ *"""\w[ !#-\[\]-~]*[\w.]"""$', re.MULTILINE | 
 @lru_cache(maxsize=4096)
 def _formatted(before: str, statement: str, after: str) -> str:
     """Format a statement between the lines that it needs to be a module."""
-    if quick := long_hints.laid_out(statement):
-        return quick
     whole = black.format_str(f"{before}{statement}\n{after}", mode=_MODE)
     return whole.removeprefix(before).removesuffix(f"\n{after}")
 

@@ -106,11 +106,6 @@ def call(function: Hint, *arguments: Hint, **keywords: object) -> Hint:
     return _form(layout, function, *arguments, *given.values())
 
 
-def deferred_list(items: Sequence[Hint]) -> Hint:
-    """Return `lambda: [items]`, whose items may name what the module defines later."""
-    return _form("lambda: [" + ", ".join(_holes(len(items))) + "]", *items)
-
-
 def literals(values: Sequence[str | int], literal_import: Import) -> Hint:
     """Return `Literal[values]`, with `Literal` by the name that it is imported as."""
     hint = Hint()

@@ -17,7 +17,7 @@ _LIBRARIES = {
     "typing_extensions": ["TypeAliasType", "deprecated"],
 }
 _RUNTIME = {
-    "_runtime": ["patterns", "recursion", "tuples", "unions", "wire"],
+    "_runtime": ["patterns", "recursion", "tuples", "wire"],
     "_runtime.errors": ["ProtocolError"],
     "_runtime.messages": ["Messages"],
     "_runtime.methods": ["Extension", "ExtensionModule", "Method", "Rules", "Sender"],

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from codegen.api import build
 from codegen.api.module import PythonApi
 from codegen.emit import formatting, hints, namespace
-from codegen.emit.annotations import annotation
+from codegen.emit.annotations import annotation, standalone
 from codegen.emit.imports import ImportBlock
 from codegen.model.schema import Schema, core_key
 from codegen.model.types import Ref, Type, union
@@ -53,7 +53,7 @@ class Printer:
         self.imports.add(map(self._names.helper, helpers))
 
     def _write(self, type_: Type) -> str:
-        return self.imports.write(annotation(self._names, type_))
+        return self.imports.write(standalone(self._names, type_))
 
     def _results(self, results: Mapping[str, Type]) -> dict[str, str]:
         return {tag: self._write(type_) for tag, type_ in results.items()}

@@ -13,18 +13,18 @@ from datamodel_code_generator.model.type_alias import TypeAlias, TypeAliasTypeBa
 from datamodel_code_generator.reference import Reference
 
 from codegen.api.classes import keyed_classes
-from codegen.api.dispatch import Plain, dispatch
+from codegen.api.dispatch import is_tagged, is_union_of_classes
 from codegen.api.module import Attribute, Class, PythonApi
 from codegen.config import Docs
 from codegen.emit import docstrings, formatting, hints, imports, namespace
-from codegen.emit.annotations import annotation, dict_of, key_rules
+from codegen.emit.annotations import annotation, dict_of, key_rules, standalone
 from codegen.emit.docstrings import docstring
 from codegen.emit.hints import Hint
 from codegen.emit.imports import ImportBlock
 from codegen.emit.namespace import Namespace
 from codegen.emit.unified import tables
 from codegen.model.schema import Constant, Declaration, Object
-from codegen.model.types import NULL, UNKNOWN, Map, Ref, Type, Union, references
+from codegen.model.types import NULL, UNKNOWN, Map, Type, references
 from codegen.templating import TEMPLATES, literal, render
 
 
@@ -45,6 +45,8 @@ class Options:
     notes: Mapping[str | tuple[str, str], str] = field(default_factory=dict)
     """Paragraphs to add to docstrings at every level of `docs`. A key is the schema's name for
     a declaration or a constant, or a declaration's name and a field's wire name."""
+    is_unified: bool = False
+    """Whether the classes are for an SDK's users, and not the judges of one release's wire."""
 
 
 class _Member(NamedTuple):
@@ -148,9 +150,9 @@ class _Printer:
             return self._class(self._api.classes[name], doc)
         if name in self._api.recursive_aliases:
             return self._recursive_alias(name, declaration.body, doc)
-        if _is_union_of_classes(self._api, declaration.body):
+        if is_union_of_classes(self._schema, declaration.body):
             return self._union_of_classes(name, declaration.body, doc)
-        hint = annotation(self._names, declaration.body)
+        hint = standalone(self._names, declaration.body)
         return self._assignment(name, self._names.helper("TypeAlias"), hint, doc)
 
     def former_name(self, old: str, name: str) -> str:
@@ -165,16 +167,18 @@ class _Printer:
         return _render(TypeAlias, name, members, doc, maker=self.imports.write(maker))
 
     def _union_of_classes(self, name: str, type_: Type, doc: str | None) -> str:
-        """Write a union twice, so that both type checkers and Python take it in `isinstance`."""
+        """Write a union so that both type checkers and Python take it in `isinstance`."""
         names, write = self._names, self.imports.write
+        plain = annotation(names, type_)
+        if self._options.is_unified and is_tagged(self._schema, type_):
+            return self._assignment(name, names.helper("TypeAlias"), plain, doc)
         name = self._api.python_names[name]
-        plain = self._member(name, annotation(names.only_for_checkers(), type_))
         data = {
             "is_checking": write(names.helper("TYPE_CHECKING")),
             "maker": write(names.helper("TypeAlias")),
-            "exact": write(hints.call(names.wire("union_of_classes"), annotation(names, type_))),
+            "runtime_maker": write(names.wire("union_of_classes")),
         }
-        return _render(TypeAlias, name, (plain,), doc, (), **data)
+        return _render(TypeAlias, name, (self._member(name, plain),), doc, (), **data)
 
     def _recursive_alias(self, name: str, type_: Type, doc: str | None) -> str:
         """Write an alias twice: plainly for type checkers, and exactly for validation."""
@@ -185,7 +189,7 @@ class _Printer:
             "is_checking": write(names.helper("TYPE_CHECKING")),
             "maker": write(names.helper("TypeAliasType")),
             "runtime_maker": write(names.member("recursion", "alias")),
-            "exact": write(annotation(names, type_)),
+            "exact": write(standalone(names, type_)),
         }
         return _render(TypeAliasTypeBackport, name, (plain,), doc, (), **data)
 
@@ -212,7 +216,8 @@ class _Printer:
         members = [self._field(body, owner, each) for each in self._attributes_to_declare(owner)]
         for index in owner.own_indexes:
             if index.pattern is None and index.value != UNKNOWN:
-                hint = self._quote_if_early(dict_of(body, index.value), index.value, owner)
+                extra = dict_of(body, standalone(body, index.value))
+                hint = self._quote_if_early(extra, index.value, owner)
                 value = hints.call(body.helper("Field"), init=False)
                 members.append(self._member("__pydantic_extra__", hint, value))
         name = self._api.python_names[owner.declaration]
@@ -234,7 +239,7 @@ class _Printer:
             if any(change.up or change.down or change.values for change in earlier.changes):
                 hint = names.helper("Any")
             else:
-                hint, _ = _hint_and_default(names.only_for_checkers(), attribute)
+                hint, _, _ = _hint_and_default(names.only_for_checkers(), attribute)
                 hint = self._quote_if_early(hint, attribute.field.type, owner)
             declared = f"{write(hint)} = {write(hints.call(names.wire('optional')))}"
             changes = _ChangePrinter(self.imports, names).display(list(earlier.changes))
@@ -260,7 +265,7 @@ class _Printer:
         return hints.quoted(hint) if is_early else hint
 
     def _field(self, names: Namespace, owner: Class, attribute: Attribute) -> _Member:
-        hint, value = _hint_and_default(names, attribute)
+        hint, metadata, value = _hint_and_default(names, attribute)
         wire = attribute.field
         if value is None and any(each.key == wire.name for each in owner.earlier_names.values()):
             value = hints.call(names.wire("renamed"))
@@ -271,20 +276,14 @@ class _Printer:
             override=self._schema.overrides.get(wire.path),
             note=self._options.notes.get((owner.declaration, wire.name)),
         )
-        hint = self._quote_if_early(hint, wire.type, owner)
+        # The metadata stays outside the quotes, where a union can read the field's wire name.
+        hint = names.annotated(self._quote_if_early(hint, wire.type, owner), *metadata)
         member = self._member(attribute.name, hint, value, doc)
         if value is None:
             above = (self._api.class_of(name).attributes.get(wire.name) for name in owner.ancestors)
             if any(each and not each.required for each in above):
                 return member._replace(loses_default=True)
         return member
-
-
-def _is_union_of_classes(api: PythonApi, type_: Type) -> bool:
-    """Tell whether a type is a union of classes that has metadata to choose among them."""
-    if not isinstance(type_, Union) or isinstance(dispatch(api, type_.arms), Plain):
-        return False
-    return all(isinstance(arm, Ref) or arm == NULL for arm in api.schema.arms(type_))
 
 
 def _as_dict(names: Namespace, type_: Type, exact: Hint, *, takes_none: bool) -> Hint:
@@ -297,8 +296,10 @@ def _as_dict(names: Namespace, type_: Type, exact: Hint, *, takes_none: bool) ->
     return names.annotated(plain, hints.call(names.wire("AsDict"), exact))
 
 
-def _hint_and_default(names: Namespace, attribute: Attribute) -> tuple[Hint, Hint | None]:
-    """Return what stands on either side of the `=` in a field's declaration."""
+def _hint_and_default(
+    names: Namespace, attribute: Attribute
+) -> tuple[Hint, list[Hint], Hint | None]:
+    """Return a field's hint, the metadata for it, and what stands after the `=`."""
     wire = attribute.field
     arms = names.api.schema.arms(wire.type)
     nullable = NULL in arms or UNKNOWN in arms
@@ -324,7 +325,7 @@ def _hint_and_default(names: Namespace, attribute: Attribute) -> tuple[Hint, Hin
     if attribute.deprecation:
         record = names.record(attribute.deprecation)
         metadata.append(hints.call(names.wire("Deprecated"), record, null=nullable or None))
-    return names.annotated(hint, *metadata), default
+    return hint, metadata, default
 
 
 def source(api: PythonApi, options: Options) -> str:

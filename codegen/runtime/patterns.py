@@ -9,7 +9,7 @@ from pydantic import ConfigDict, GetCoreSchemaHandler, GetJsonSchemaHandler, Typ
 from pydantic_core import CoreSchema, PydanticKnownError
 from pydantic_core import core_schema as cs
 
-from .containers import FailFast
+from .hints import LikeAField
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Keys:
     @cached_property
     def _adapter(self) -> TypeAdapter[dict[str, Any]]:
         mapping: Any = dict
-        hint: Any = Annotated[mapping[str, self._value], FailFast()]
+        hint: Any = Annotated[mapping[str, self._value], LikeAField()]
         return TypeAdapter(hint, config=ConfigDict(strict=True))
 
     def check(self, entries: dict[str, Any], context: Any) -> dict[str, Any]:

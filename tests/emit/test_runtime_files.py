@@ -7,7 +7,7 @@ import pytest
 
 from tests import support
 
-OPTIONAL = {"messages", "patterns", "recursion", "tuples", "unions"}
+OPTIONAL = {"messages", "patterns", "tuples"}
 
 
 def carried(folder):
@@ -20,7 +20,6 @@ def carried(folder):
         ("export interface T { a: string | number }", set()),
         ("export type T = [string, 1]", {"tuples"}),
         ("export type T = `a${string}`", {"patterns"}),
-        ("export type T = string | T[]", {"recursion", "unions"}),
         ('export type ClientRequest = T; interface T { method: "a" }', {"messages"}),
     ],
 )

@@ -1,8 +1,11 @@
 """How a value finds its arm, and what reaches the models inside it."""
 
+from typing import get_args
+
 import pydantic
 import pytest
 from hypothesis import given, settings
+from mcp_models import unified as u
 from mcp_models import v2025_11_25 as older
 from mcp_models import v2026_07_28 as m
 from pydantic import TypeAdapter, ValidationError
@@ -178,3 +181,32 @@ def test_arms_that_overlap_are_any_of_in_json_schema():
         "UntitledMultiSelectEnumSchema",
         "TitledMultiSelectEnumSchema",
     ]
+
+
+def test_a_unified_union_of_tagged_classes_is_a_plain_union():
+    blocks = (u.TextContent, u.ImageContent, u.AudioContent, u.ResourceLink, u.EmbeddedResource)
+    assert get_args(u.ContentBlock) == blocks
+    assert u.CallToolRequest in get_args(u.ClientRequest)
+    assert u.CallToolResult.model_fields["content"].annotation == list[u.ContentBlock]
+    assert u.Tool.model_fields["icons"].annotation == list[u.Icon] | None
+
+
+def test_a_field_still_picks_one_arm_of_a_plain_union():
+    with pytest.raises(ValidationError) as caught:
+        u.CallToolResult.model_validate({"content": [{"type": "text"}] * 100})
+    assert [each["loc"] for each in caught.value.errors()] == [("content", 0, "text", "text")]
+
+
+def test_a_quoted_field_counts_under_its_wire_name():
+    module = support.build(
+        "export type T = A | B; interface A { a?: 1 } interface B { a?: 1; nextOne: T | null }"
+    )
+    made = TypeAdapter(module.T).validate_python({"nextOne": {"nextOne": None}})
+    assert type(made) is type(made.next_one) is module.B
+
+
+def test_a_recursive_alias_may_be_an_arm_of_a_union_inside_itself():
+    module = support.build("export type T = { a: 1 } | null | (T | string)[]")
+    value = [{"a": 1}, "x", None, [["y"]]]
+    assert support.verdict(module, "T", value) == support.canonical(value)
+    assert support.verdict(module, "T", "x") is support.verdict(module, "T", [[1]]) is None

@@ -36,4 +36,4 @@ def api_of(
 
 def source(api: PythonApi, docs: Docs, notes: Mapping[str | tuple[str, str], str]) -> str:
     """Return the text of `_models.py`. `notes` are as in `models.Options`."""
-    return models.source(api, models.Options(docs, _ROOT_CLASS, notes))
+    return models.source(api, models.Options(docs, _ROOT_CLASS, notes, is_unified=True))

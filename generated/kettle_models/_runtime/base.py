@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, cast
 import typing_extensions
 from pydantic import ConfigDict, ValidationError
 
-from . import internals
+from . import hints, internals
 from .deprecation import Deprecated, Deprecation, aloud, notice, silently, warn
 from .dicts import AsDict, Keyed, as_json
 from .fields import ABSENT
@@ -144,6 +144,8 @@ class Model(internals.PatchedModel):
             for base in cls.__bases__:
                 if issubclass(base, Model) and base.__deprecation__ is not None:
                     warn(base.__deprecation__)
+        elif cls.__module__.endswith("._models"):
+            hints.apply_to_fields(cls)
         cls.__deprecation__, cls.__layout__ = deprecation, None
         key_rules = cache(keys or list[Any])
 

@@ -1,4 +1,4 @@
-"""Keeps the errors of a bad list, map or tag small, however large the value is."""
+"""Keeps the errors of a bad list or map small, however large the value is."""
 
 from typing import Any, cast
 
@@ -34,26 +34,6 @@ def _restore_key(key: Any) -> str:
     if not isinstance(key, _LongKey) or not isinstance(key.text, str):
         raise PydanticKnownError("string_type")
     return key.text
-
-
-def with_short_error(union: Any) -> CoreSchema:
-    """Keep a bad tag out of a union's error. Pydantic would copy all of it, many times."""
-    # A recursive union gets its tags only later.
-    message = "Input should have a known tag"
-    if union["type"] == "tagged-union":
-        tags = " or ".join(map(repr, union["choices"]))
-        message = f"Input should have {tags} as its {union['discriminator']!r}"
-    error = {"custom_error_type": "union_arm", "custom_error_message": message}
-    return cast(CoreSchema, union | error)
-
-
-class ShortError:
-    """Follows `Field(discriminator=...)`, which has no setting for its error."""
-
-    def __get_pydantic_core_schema__(
-        self, source: Any, handler: GetCoreSchemaHandler
-    ) -> CoreSchema:
-        return with_short_error(handler(source))
 
 
 class FailFast:

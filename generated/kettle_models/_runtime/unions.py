@@ -1,10 +1,10 @@
-"""Sends a value to one arm of a union, by the data that the generator has worked out.
+"""Sends a value to one arm of a union.
 
 Pydantic's own union would validate every arm, keep the errors of each, and warn for deprecated
-arms that lose. The arms come from functions, because those of a recursive union do not exist yet.
+arms that lose.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,77 +12,74 @@ from operator import itemgetter
 from typing import Annotated, Any, NamedTuple, Union, cast
 
 import pydantic
-from pydantic import GetCoreSchemaHandler, GetPydanticSchema, ValidationError
+from pydantic import BaseModel, GetCoreSchemaHandler, GetPydanticSchema, ValidationError
 from pydantic_core import core_schema as cs
 
-from .base import Model, entries
-from .containers import with_short_error
 from .deprecation import collect, release
+from .layout import entries
 
 _OVERLAP = "one of several"
 _AS_IT_IS = cs.simple_ser_schema("any")
-_PYTHON_TYPES: dict[str, tuple[type, ...]] = {
-    "object": (dict, Model),
+PYTHON_TYPES: dict[str, tuple[type, ...]] = {
+    "object": (dict, BaseModel),
     "array": (list,),
     "string": (str,),
     "number": (int, float),
     "boolean": (bool,),
-    "null": (type(None),),
 }
 # Arms that share a recursive field would each try its arms again, at every level.
 _winners: ContextVar[dict[object, Any] | None] = ContextVar("winners", default=None)
 
 
 class Arm(NamedTuple):
-    """A member of a union. Of an object's keys, those that all arms share are left out."""
+    """A member of a union, and the kind of JSON value that it takes."""
 
     hint: Any
-    kind: str = "object"
-    tags: Collection[str] = ()
-    required: Collection[str] = ()
-    optional: Collection[str] = ()
+    kind: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ByTag:
     """Picks an arm by a string. Unlike with `Field(discriminator=...)`, it may be a union."""
 
     key: str
-    arms: Callable[[], Sequence[Arm]]
+    arms: Mapping[tuple[str, ...], Any]
+    """The hint for each group of tags."""
 
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler
     ) -> cs.CoreSchema:
         choices: dict[Any, cs.CoreSchema] = {
-            tag: handler.generate_schema(arm.hint)
-            for arm in self.arms()
-            for tag in arm.tags
+            tag: handler.generate_schema(hint)
+            for tags, hint in self.arms.items()
+            for tag in tags
         }
-        union = cs.tagged_union_schema(
-            choices, self.key, from_attributes=True, serialization=_AS_IT_IS
+        known = " or ".join(map(repr, choices))
+        are_classes = all(isinstance(hint, type) for hint in self.arms.values())
+        # Pydantic's own error would copy all of a bad tag, many times.
+        return cs.tagged_union_schema(
+            choices,
+            self.key,
+            custom_error_type="union_arm",
+            custom_error_message=f"Input should have {known} as its {self.key!r}",
+            from_attributes=True,
+            serialization=None if are_classes else _AS_IT_IS,
         )
-        return with_short_error(union)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ByShape:
     """Picks an arm by the value's JSON kind and keys, and tries those that then remain."""
 
-    arms: Callable[[], Sequence[Arm]]
-    simple: bool = False
-    """True if no arm can warn, recurse, or drop a `null` below its own keys."""
-    by_name: tuple[tuple[str, str], ...] = ()
-    """Pairs of a Python name and its key, for callers who validate with `by_name`."""
+    arms: Sequence[Arm]
 
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler
     ) -> cs.CoreSchema:
-        chooser = _Chooser(self.arms(), self.simple, dict(self.by_name))
+        chooser = _Chooser(self.arms)
         hints = {label: arm.hint for label, arm in chooser.arms.items()}
         if any(len(labels) > 1 for labels in chooser.by_type.values()):
             hints[_OVERLAP] = chooser.trial()
-        for label, name in chooser.shortcuts.items():
-            hints[name] = chooser.shortcut(label)
         kinds = dict.fromkeys(f"a valid {arm.kind}" for arm in chooser.arms.values())
         expected = f"Input should be {', or '.join(kinds)}"
         choose = pydantic.Discriminator(chooser.choose, "union_arm", expected)
@@ -96,40 +93,43 @@ class ByShape:
     ) -> dict[str, Any]:
         # Pydantic would write `oneOf`, which is wrong where arms overlap.
         choices: list[Any] = list(schema["choices"].values())
-        return handler(cs.union_schema(choices[: len(self.arms())]))
+        return handler(cs.union_schema(choices[: len(self.arms)]))
 
 
 class _Chooser:
     """Finds the arms that can hold a value. Each has a label, which errors show."""
 
-    def __init__(
-        self, arms: Sequence[Arm], simple: bool, by_name: dict[str, str]
-    ) -> None:
+    def __init__(self, arms: Sequence[Arm]) -> None:
         self.arms: dict[str, Arm] = {}
         self.by_type: dict[type, list[str]] = {object: []}
+        self._declared: dict[str, set[str]] = {}
+        self._required: dict[str, set[str]] = {}
+        python_names: dict[str, str] = {}
         for arm in arms:
-            label, types = arm.kind, _PYTHON_TYPES[arm.kind]
-            if isinstance(arm.hint, type(Model)):
+            label, types = arm.kind, PYTHON_TYPES[arm.kind]
+            fields: dict[str, Any] = {}
+            if isinstance(arm.hint, type(BaseModel)):
                 label, types = arm.hint.__name__, (*types, arm.hint)
+                fields = cast(Any, arm.hint).model_fields
             label = f"{label} {len(self.arms)}" if label in self.arms else label
             self.arms[label] = arm
             for python_type in types:
                 self.by_type.setdefault(python_type, []).append(label)
-        self._objects = self.by_type.get(dict, [])
-        self.shortcuts = {label: f"{label} first" for label in self._objects if simple}
-        keys = [key for arm in arms for key in (*arm.required, *arm.optional)]
-        self._by_name, self._keys = by_name, frozenset([*keys, *by_name])
+            keys = {name: info.alias or name for name, info in fields.items()}
+            self._declared[label] = set(keys.values())
+            self._required[label] = {keys[n] for n in keys if fields[n].is_required()}
+            python_names |= keys
+        # A caller who validates with `by_name` may give a key under its Python name.
+        self._wire_names = python_names | {key: key for key in python_names.values()}
+        self._keys = frozenset(self._wire_names)
         self._ranked = lru_cache(maxsize=256)(self._rank)
 
     def _rank(self, given: frozenset[str]) -> list[str]:
         """List the arms worth trying, first the one that declares most of the keys."""
-        keys = {self._by_name.get(each, each) for each in given}
-
-        def declared(label: str) -> int:
-            return len(keys & {*self.arms[label].required, *self.arms[label].optional})
-
-        ranked = sorted(self._objects, key=declared, reverse=True)
-        complete = [each for each in ranked if keys >= set(self.arms[each].required)]
+        keys = {self._wire_names[each] for each in given}
+        objects = self.by_type.get(dict, [])
+        ranked = sorted(objects, key=lambda each: -len(keys & self._declared[each]))
+        complete = [each for each in ranked if keys >= self._required[each]]
         # If none has its keys, the errors should be those of the arm that was likely meant.
         return complete or ranked[:1]
 
@@ -149,25 +149,7 @@ class _Chooser:
             labels = self._candidates(value)
         if len(labels) < 2:
             return labels[0] if labels else None
-        if self.shortcuts and isinstance(value, dict) and None not in value.values():
-            return self.shortcuts[labels[0]]
         return _OVERLAP
-
-    def shortcut(self, label: str) -> Any:
-        """Return a hint that tries the likeliest arm, and a sole rival, outside Python."""
-        rivals = [self.arms[each].hint for each in self._objects if each != label]
-        other = rivals[0] if len(rivals) == 1 else self.trial()
-
-        def schema(source: Any, handler: GetCoreSchemaHandler) -> cs.CoreSchema:
-            rest = cs.custom_error_schema(
-                handler.generate_schema(other),
-                "union_arm",
-                custom_error_message="Input fits no other type of the union either",
-            )
-            first = handler.generate_schema(self.arms[label].hint)
-            return cs.union_schema([first, (rest, "others")], mode="left_to_right")
-
-        return Annotated[Any, GetPydanticSchema(schema)]
 
     def trial(self) -> Any:
         """Return a hint that tries every candidate, through a schema that takes its label.
@@ -222,7 +204,7 @@ def _best_outcome(
 
 
 def _nulls(value: object) -> int:
-    value = entries(value) if isinstance(value, Model) else value
+    value = entries(value) if isinstance(value, BaseModel) else value
     if isinstance(value, (dict, list)):
         return sum(map(_nulls, value.values() if isinstance(value, dict) else value))
     return 1 if value is None else 0

@@ -9,10 +9,10 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
 
-from pydantic import Field, StrictBool
+from pydantic import StrictBool
 from typing_extensions import deprecated
 
-from .._runtime import unions, wire
+from .._runtime import wire
 from .._runtime.unified import history
 from .._runtime.unified.base import UnifiedModel
 from .._runtime.unified.earlier import EarlierName
@@ -65,36 +65,11 @@ class JSONRPCErrorResponse(UnifiedModel):
     error: JSONRPCErrorResponseError
 
 
-if TYPE_CHECKING:
-    JSONRPCMessage: TypeAlias = (
-        JSONRPCRequest
-        | JSONRPCNotification
-        | JSONRPCResultResponse
-        | JSONRPCErrorResponse
-    )
-else:
-    JSONRPCMessage = wire.union_of_classes(
-        Annotated[
-            JSONRPCRequest
-            | JSONRPCNotification
-            | JSONRPCResultResponse
-            | JSONRPCErrorResponse,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        JSONRPCRequest, required=["id", "method"], optional=["params"]
-                    ),
-                    unions.Arm(
-                        JSONRPCNotification, required=["method"], optional=["params"]
-                    ),
-                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-                    unions.Arm(
-                        JSONRPCErrorResponse, required=["error"], optional=["id"]
-                    ),
-                ]
-            ),
-        ]
-    )
+JSONRPCMessage: TypeAlias = (
+    JSONRPCRequest | JSONRPCNotification | JSONRPCResultResponse | JSONRPCErrorResponse
+)
+if not TYPE_CHECKING:
+    JSONRPCMessage = wire.union_of_classes(JSONRPCMessage)
 
 
 class ClientCapabilitiesDisplay(UnifiedModel):
@@ -105,10 +80,9 @@ class ClientCapabilities(UnifiedModel):
     """What the controller can do."""
 
     display: ClientCapabilitiesDisplay | None = wire.optional()
-    extensions: Annotated[
-        Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None,
-        wire.ExtensionKeys(),
-    ] = wire.optional()
+    extensions: Annotated[dict[str, dict[str, Any]] | None, wire.ExtensionKeys()] = (
+        wire.optional()
+    )
     """
     The settings of each supported extension, by identifier.
 
@@ -120,10 +94,9 @@ class ServerCapabilities(UnifiedModel):
     """What the kettle can do."""
 
     keep_warm: StrictBool | None = wire.optional("keepWarm")
-    extensions: Annotated[
-        Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None,
-        wire.ExtensionKeys(),
-    ] = wire.optional()
+    extensions: Annotated[dict[str, dict[str, Any]] | None, wire.ExtensionKeys()] = (
+        wire.optional()
+    )
     """
     The settings of each supported extension, by identifier.
 
@@ -176,14 +149,7 @@ class Again(UnifiedModel):
     kind: Literal["again"] = wire.tag("again")
 
 
-if TYPE_CHECKING:
-    Target: TypeAlias = Temperature | Preset | Again
-else:
-    Target = wire.union_of_classes(
-        Annotated[
-            Temperature | Preset | Again, Field(discriminator="kind"), wire.ShortError()
-        ]
-    )
+Target: TypeAlias = Temperature | Preset | Again
 
 
 class BoilRequestParams(UnifiedModel):
@@ -246,16 +212,7 @@ class WhistleRequest(JSONRPCRequest, deprecation=DEPRECATIONS["WhistleRequest"])
     method: Literal["kettle/whistle"] = wire.tag("kettle/whistle")
 
 
-if TYPE_CHECKING:
-    ClientRequest: TypeAlias = HelloRequest | BoilRequest | WhistleRequest
-else:
-    ClientRequest = wire.union_of_classes(
-        Annotated[
-            HelloRequest | BoilRequest | WhistleRequest,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ClientRequest: TypeAlias = HelloRequest | BoilRequest | WhistleRequest
 
 
 ServerNotification: TypeAlias = BoiledNotification

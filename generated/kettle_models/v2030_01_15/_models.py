@@ -9,10 +9,10 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
 
-from pydantic import Field, StrictBool
+from pydantic import StrictBool
 from typing_extensions import deprecated
 
-from .._runtime import unions, wire
+from .._runtime import wire
 from ._deprecations import DEPRECATIONS
 
 LATEST_PROTOCOL_VERSION: Final = "2030-01-15"
@@ -62,36 +62,11 @@ class JSONRPCErrorResponse(wire.Model):
     error: JSONRPCErrorResponseError
 
 
-if TYPE_CHECKING:
-    JSONRPCMessage: TypeAlias = (
-        JSONRPCRequest
-        | JSONRPCNotification
-        | JSONRPCResultResponse
-        | JSONRPCErrorResponse
-    )
-else:
-    JSONRPCMessage = wire.union_of_classes(
-        Annotated[
-            JSONRPCRequest
-            | JSONRPCNotification
-            | JSONRPCResultResponse
-            | JSONRPCErrorResponse,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        JSONRPCRequest, required=["id", "method"], optional=["params"]
-                    ),
-                    unions.Arm(
-                        JSONRPCNotification, required=["method"], optional=["params"]
-                    ),
-                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-                    unions.Arm(
-                        JSONRPCErrorResponse, required=["error"], optional=["id"]
-                    ),
-                ]
-            ),
-        ]
-    )
+JSONRPCMessage: TypeAlias = (
+    JSONRPCRequest | JSONRPCNotification | JSONRPCResultResponse | JSONRPCErrorResponse
+)
+if not TYPE_CHECKING:
+    JSONRPCMessage = wire.union_of_classes(JSONRPCMessage)
 
 
 class ClientCapabilitiesDisplay(wire.Model):
@@ -181,16 +156,9 @@ class BoiledNotification(JSONRPCNotification):
     params: BoiledNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
-if TYPE_CHECKING:
-    ClientRequest: TypeAlias = HelloRequest | BoilRequest | WhistleRequest
-else:
-    ClientRequest = wire.union_of_classes(
-        Annotated[
-            HelloRequest | BoilRequest | WhistleRequest,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ClientRequest: TypeAlias = HelloRequest | BoilRequest | WhistleRequest
+if not TYPE_CHECKING:
+    ClientRequest = wire.union_of_classes(ClientRequest)
 
 
 ServerNotification: TypeAlias = BoiledNotification

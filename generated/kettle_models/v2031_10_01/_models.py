@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
 
 from pydantic import Field, StrictBool
 
-from .._runtime import unions, wire
+from .._runtime import wire
 
 LATEST_PROTOCOL_VERSION: Final = "2031-10-01"
 JSONRPC_VERSION: Final = "2.0"
@@ -57,36 +57,11 @@ class JSONRPCErrorResponse(wire.Model):
     error: JSONRPCErrorResponseError
 
 
-if TYPE_CHECKING:
-    JSONRPCMessage: TypeAlias = (
-        JSONRPCRequest
-        | JSONRPCNotification
-        | JSONRPCResultResponse
-        | JSONRPCErrorResponse
-    )
-else:
-    JSONRPCMessage = wire.union_of_classes(
-        Annotated[
-            JSONRPCRequest
-            | JSONRPCNotification
-            | JSONRPCResultResponse
-            | JSONRPCErrorResponse,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        JSONRPCRequest, required=["id", "method"], optional=["params"]
-                    ),
-                    unions.Arm(
-                        JSONRPCNotification, required=["method"], optional=["params"]
-                    ),
-                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-                    unions.Arm(
-                        JSONRPCErrorResponse, required=["error"], optional=["id"]
-                    ),
-                ]
-            ),
-        ]
-    )
+JSONRPCMessage: TypeAlias = (
+    JSONRPCRequest | JSONRPCNotification | JSONRPCResultResponse | JSONRPCErrorResponse
+)
+if not TYPE_CHECKING:
+    JSONRPCMessage = wire.union_of_classes(JSONRPCMessage)
 
 
 class ClientCapabilitiesDisplay(wire.Model):
@@ -97,10 +72,9 @@ class ClientCapabilities(wire.Model):
     """What the controller can do."""
 
     display: ClientCapabilitiesDisplay | None = wire.optional()
-    extensions: Annotated[
-        Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None,
-        wire.ExtensionKeys(),
-    ] = wire.optional()
+    extensions: Annotated[dict[str, dict[str, Any]] | None, wire.ExtensionKeys()] = (
+        wire.optional()
+    )
     """The settings of each supported extension, by identifier."""
 
 
@@ -108,10 +82,9 @@ class ServerCapabilities(wire.Model):
     """What the kettle can do."""
 
     keep_warm: StrictBool | None = wire.optional("keepWarm")
-    extensions: Annotated[
-        Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None,
-        wire.ExtensionKeys(),
-    ] = wire.optional()
+    extensions: Annotated[dict[str, dict[str, Any]] | None, wire.ExtensionKeys()] = (
+        wire.optional()
+    )
     """The settings of each supported extension, by identifier."""
 
 
@@ -144,12 +117,9 @@ class Preset(wire.Model):
     tea: Literal["black", "green"] | str
 
 
-if TYPE_CHECKING:
-    Target: TypeAlias = Temperature | Preset
-else:
-    Target = wire.union_of_classes(
-        Annotated[Temperature | Preset, Field(discriminator="kind"), wire.ShortError()]
-    )
+Target: TypeAlias = Temperature | Preset
+if not TYPE_CHECKING:
+    Target = wire.union_of_classes(Target)
 
 
 class BoilRequestParams(wire.Model):
@@ -181,14 +151,9 @@ class BoiledNotification(JSONRPCNotification):
     params: BoiledNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
-if TYPE_CHECKING:
-    ClientRequest: TypeAlias = HelloRequest | BoilRequest
-else:
-    ClientRequest = wire.union_of_classes(
-        Annotated[
-            HelloRequest | BoilRequest, Field(discriminator="method"), wire.ShortError()
-        ]
-    )
+ClientRequest: TypeAlias = HelloRequest | BoilRequest
+if not TYPE_CHECKING:
+    ClientRequest = wire.union_of_classes(ClientRequest)
 
 
 ServerNotification: TypeAlias = BoiledNotification

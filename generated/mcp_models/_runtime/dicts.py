@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any, cast
 
 from pydantic import GetCoreSchemaHandler, TypeAdapter
 from pydantic_core import CoreSchema
 from pydantic_core import core_schema as cs
 
+from .hints import LikeAField
 from .internals import PatchedModel
 from .layout import entries, layout_of
 
@@ -60,13 +61,13 @@ class AsDict:
     @cached_property
     def adapter(self) -> TypeAdapter[Any]:
         """Makes the models that the dict stands for."""
-        return TypeAdapter(self.hint)
+        return TypeAdapter(cast(Any, Annotated[self.hint, LikeAField()]))
 
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler
     ) -> CoreSchema:
         return cs.no_info_wrap_validator_function(
             _check_and_keep,
-            handler.generate_schema(self.hint),
+            handler.generate_schema(Annotated[self.hint, LikeAField()]),
             serialization=cs.simple_ser_schema("any"),
         )

@@ -218,16 +218,11 @@ def unset(model: BaseModel, name: str) -> None:
 _AnnotatedAlias: Any = type(Annotated[object, None])
 
 
-class _UnionOfClasses(_AnnotatedAlias, _root=True):  # type: ignore[misc, call-arg]
+class AnnotatedUnion(_AnnotatedAlias, _root=True):  # type: ignore[misc, call-arg]
     """Python refuses `isinstance` for `Annotated`, and has no public class to extend."""
 
     def __subclasscheck__(self, subclass: type) -> bool:
         return issubclass(subclass, self.__origin__)
-
-
-def union_of_classes(hint: Any) -> Any:
-    """Return an annotated union for which `isinstance` and `issubclass` work."""
-    return _UnionOfClasses(hint.__origin__, hint.__metadata__)
 
 
 def described_as(json_schema: dict[str, Any], schema: CoreSchema) -> CoreSchema:

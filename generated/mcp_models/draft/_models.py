@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
 from pydantic import Field, StrictBool
 from typing_extensions import TypeAliasType, deprecated
 
-from .._runtime import recursion, unions, wire
+from .._runtime import recursion, wire
 from ._deprecations import DEPRECATIONS
 
 LATEST_PROTOCOL_VERSION: Final = "2026-07-28"
@@ -37,25 +37,16 @@ else:
         "JSONValue",
         lambda: Annotated[
             str | wire.Number | StrictBool | JSONObject | JSONArray | None,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(str, kind="string"),
-                    unions.Arm(wire.Number, kind="number"),
-                    unions.Arm(StrictBool, kind="boolean"),
-                    unions.Arm(None, kind="null"),
-                    unions.Arm(JSONObject),
-                    unions.Arm(JSONArray, kind="array"),
-                ]
-            ),
+            wire.LikeAField(),
         ],
     )
 
 
-JSONObject: TypeAlias = Annotated[dict[str, JSONValue], wire.FailFast()]
+JSONObject: TypeAlias = Annotated[dict[str, JSONValue], wire.LikeAField()]
 """See https://modelcontextprotocol.io/specification/draft/schema#jsonobject"""
 
 
-JSONArray: TypeAlias = Annotated[list[JSONValue], wire.FailFast()]
+JSONArray: TypeAlias = Annotated[list[JSONValue], wire.LikeAField()]
 """See https://modelcontextprotocol.io/specification/draft/schema#jsonarray"""
 
 
@@ -102,14 +93,14 @@ class Icon(wire.Model):
 
     src: str
     mime_type: str | None = wire.optional("mimeType")
-    sizes: Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    sizes: list[str] | None = wire.optional()
     theme: Literal["light", "dark"] | None = wire.optional()
 
 
 class Icons(wire.Model):
     """See https://modelcontextprotocol.io/specification/draft"""
 
-    icons: Annotated[list[Icon], wire.FailFast()] | None = wire.optional()
+    icons: list[Icon] | None = wire.optional()
 
 
 class Implementation(BaseMetadata, Icons):
@@ -163,48 +154,16 @@ class JSONRPCErrorResponse(wire.Model):
     error: Error
 
 
-if TYPE_CHECKING:
-    JSONRPCResponse: TypeAlias = JSONRPCResultResponse | JSONRPCErrorResponse
-    """See https://modelcontextprotocol.io/specification/draft/schema#jsonrpcresponse"""
-else:
-    JSONRPCResponse = wire.union_of_classes(
-        Annotated[
-            JSONRPCResultResponse | JSONRPCErrorResponse,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-                    unions.Arm(
-                        JSONRPCErrorResponse, required=["error"], optional=["id"]
-                    ),
-                ]
-            ),
-        ]
-    )
+JSONRPCResponse: TypeAlias = JSONRPCResultResponse | JSONRPCErrorResponse
+"""See https://modelcontextprotocol.io/specification/draft/schema#jsonrpcresponse"""
+if not TYPE_CHECKING:
+    JSONRPCResponse = wire.union_of_classes(JSONRPCResponse)
 
 
-if TYPE_CHECKING:
-    JSONRPCMessage: TypeAlias = JSONRPCRequest | JSONRPCNotification | JSONRPCResponse
-    """See https://modelcontextprotocol.io/specification/draft/schema#jsonrpcmessage"""
-else:
-    JSONRPCMessage = wire.union_of_classes(
-        Annotated[
-            JSONRPCRequest | JSONRPCNotification | JSONRPCResponse,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        JSONRPCRequest, required=["method", "id"], optional=["params"]
-                    ),
-                    unions.Arm(
-                        JSONRPCNotification, required=["method"], optional=["params"]
-                    ),
-                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-                    unions.Arm(
-                        JSONRPCErrorResponse, required=["error"], optional=["id"]
-                    ),
-                ]
-            ),
-        ]
-    )
+JSONRPCMessage: TypeAlias = JSONRPCRequest | JSONRPCNotification | JSONRPCResponse
+"""See https://modelcontextprotocol.io/specification/draft/schema#jsonrpcmessage"""
+if not TYPE_CHECKING:
+    JSONRPCMessage = wire.union_of_classes(JSONRPCMessage)
 
 
 MetaObject: TypeAlias = dict[str, Any]
@@ -232,9 +191,7 @@ class ClientCapabilitiesElicitation(wire.Model):
 class ClientCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/draft/schema#clientcapabilities"""
 
-    experimental: Annotated[dict[str, JSONObject], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    experimental: dict[str, JSONObject] | None = wire.optional()
     roots: Annotated[
         dict[str, Any] | None, wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"])
     ] = wire.optional()
@@ -253,9 +210,9 @@ class ClientCapabilities(wire.Model):
     https://modelcontextprotocol.io/specification/draft/deprecated
     """
     elicitation: ClientCapabilitiesElicitation | None = wire.optional()
-    extensions: Annotated[
-        Annotated[dict[str, JSONObject], wire.FailFast()] | None, wire.ExtensionKeys()
-    ] = wire.optional()
+    extensions: Annotated[dict[str, JSONObject] | None, wire.ExtensionKeys()] = (
+        wire.optional()
+    )
 
 
 LoggingLevel: TypeAlias = Literal[
@@ -367,7 +324,7 @@ class HeaderMismatchError(wire.Model):
 class UnsupportedProtocolVersionErrorErrorData(wire.Model):
     """See https://modelcontextprotocol.io/specification/draft/schema#unsupportedprotocolversionerror"""
 
-    supported: Annotated[list[str], wire.FailFast()]
+    supported: list[str]
     requested: str
 
 
@@ -420,7 +377,7 @@ Role: TypeAlias = Literal["user", "assistant"]
 class Annotations(wire.Model):
     """See https://modelcontextprotocol.io/specification/draft/schema#annotations"""
 
-    audience: Annotated[list[Role], wire.FailFast()] | None = wire.optional()
+    audience: list[Role] | None = wire.optional()
     priority: Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = wire.optional()
     last_modified: str | None = wire.optional("lastModified")
 
@@ -515,33 +472,17 @@ class EmbeddedResource(wire.Model):
     """See https://modelcontextprotocol.io/specification/draft/schema#embeddedresource"""
 
     type: Literal["resource"] = wire.tag("resource")
-    resource: Annotated[
-        TextResourceContents | BlobResourceContents,
-        unions.ByShape(
-            lambda: [
-                unions.Arm(TextResourceContents, required=["text"]),
-                unions.Arm(BlobResourceContents, required=["blob"]),
-            ],
-            simple=True,
-        ),
-    ]
+    resource: TextResourceContents | BlobResourceContents
     annotations: Annotations | None = wire.optional()
     meta: MetaObject | None = wire.optional("_meta")
 
 
-if TYPE_CHECKING:
-    ContentBlock: TypeAlias = (
-        TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource
-    )
-    """See https://modelcontextprotocol.io/specification/draft/schema#contentblock"""
-else:
-    ContentBlock = wire.union_of_classes(
-        Annotated[
-            TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource,
-            Field(discriminator="type"),
-            wire.ShortError(),
-        ]
-    )
+ContentBlock: TypeAlias = (
+    TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource
+)
+"""See https://modelcontextprotocol.io/specification/draft/schema#contentblock"""
+if not TYPE_CHECKING:
+    ContentBlock = wire.union_of_classes(ContentBlock)
 
 
 @deprecated(
@@ -559,35 +500,24 @@ class ToolResultContent(wire.Model, deprecation=DEPRECATIONS["ToolResultContent"
 
     type: Literal["tool_result"] = wire.tag("tool_result")
     tool_use_id: Annotated[str, Field(alias="toolUseId")]
-    content: Annotated[list[ContentBlock], wire.FailFast()]
+    content: list[ContentBlock]
     structured_content: Any = wire.optional_or_null("structuredContent")
     is_error: StrictBool | None = wire.optional("isError")
     meta: MetaObject | None = wire.optional("_meta")
 
 
-if TYPE_CHECKING:
-    SamplingMessageContentBlock: TypeAlias = (
-        TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent
-    )
-    """
-    See https://modelcontextprotocol.io/specification/draft/schema#samplingmessagecontentblock
+SamplingMessageContentBlock: TypeAlias = (
+    TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent
+)
+"""
+See https://modelcontextprotocol.io/specification/draft/schema#samplingmessagecontentblock
 
-    Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
-    """
-else:
-    SamplingMessageContentBlock = wire.union_of_classes(
-        Annotated[
-            TextContent
-            | ImageContent
-            | AudioContent
-            | ToolUseContent
-            | ToolResultContent,
-            Field(discriminator="type"),
-            wire.ShortError(),
-        ]
-    )
+Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
+and may be removed from 2027-07-28. See
+https://modelcontextprotocol.io/specification/draft/deprecated
+"""
+if not TYPE_CHECKING:
+    SamplingMessageContentBlock = wire.union_of_classes(SamplingMessageContentBlock)
 
 
 @deprecated(
@@ -604,18 +534,7 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     """
 
     role: Role
-    content: Annotated[
-        SamplingMessageContentBlock | list[SamplingMessageContentBlock],
-        unions.ByShape(
-            lambda: [
-                unions.Arm(SamplingMessageContentBlock),
-                unions.Arm(
-                    Annotated[list[SamplingMessageContentBlock], wire.FailFast()],
-                    kind="array",
-                ),
-            ]
-        ),
-    ]
+    content: SamplingMessageContentBlock | list[SamplingMessageContentBlock]
     meta: MetaObject | None = wire.optional("_meta")
 
 
@@ -647,7 +566,7 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
-    hints: Annotated[list[ModelHint], wire.FailFast()] | None = wire.optional()
+    hints: list[ModelHint] | None = wire.optional()
     cost_priority: Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional("costPriority")
     )
@@ -722,7 +641,7 @@ class CreateMessageRequestParams(
     https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
-    messages: Annotated[list[SamplingMessage], wire.FailFast()]
+    messages: list[SamplingMessage]
     model_preferences: ModelPreferences | None = wire.optional("modelPreferences")
     system_prompt: str | None = wire.optional("systemPrompt")
     include_context: Annotated[
@@ -736,11 +655,9 @@ class CreateMessageRequestParams(
     """
     temperature: wire.Number | None = wire.optional()
     max_tokens: Annotated[wire.Number, Field(alias="maxTokens")]
-    stop_sequences: Annotated[list[str], wire.FailFast()] | None = wire.optional(
-        "stopSequences"
-    )
+    stop_sequences: list[str] | None = wire.optional("stopSequences")
     metadata: JSONObject | None = wire.optional()
-    tools: Annotated[list[Tool], wire.FailFast()] | None = wire.optional()
+    tools: list[Tool] | None = wire.optional()
     tool_choice: ToolChoice | None = wire.optional("toolChoice")
 
 
@@ -824,7 +741,7 @@ class UntitledSingleSelectEnumSchema(wire.Model, wire.Keyed):
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
-    enum: Annotated[list[str], wire.FailFast()]
+    enum: list[str]
     default: str | None = wire.optional()
 
 
@@ -841,40 +758,23 @@ class TitledSingleSelectEnumSchema(wire.Model, wire.Keyed):
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
-    one_of: Annotated[
-        list[TitledSingleSelectEnumSchemaOneOfItem],
-        wire.FailFast(),
-        Field(alias="oneOf"),
-    ]
+    one_of: Annotated[list[TitledSingleSelectEnumSchemaOneOfItem], Field(alias="oneOf")]
     default: str | None = wire.optional()
 
 
-if TYPE_CHECKING:
-    SingleSelectEnumSchema: TypeAlias = (
-        UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema
-    )
-    """See https://modelcontextprotocol.io/specification/draft/schema#singleselectenumschema"""
-else:
-    SingleSelectEnumSchema = wire.union_of_classes(
-        Annotated[
-            UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(UntitledSingleSelectEnumSchema, required=["enum"]),
-                    unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
-                ],
-                simple=True,
-                by_name=(("one_of", "oneOf"),),
-            ),
-        ]
-    )
+SingleSelectEnumSchema: TypeAlias = (
+    UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema
+)
+"""See https://modelcontextprotocol.io/specification/draft/schema#singleselectenumschema"""
+if not TYPE_CHECKING:
+    SingleSelectEnumSchema = wire.union_of_classes(SingleSelectEnumSchema)
 
 
 class UntitledMultiSelectEnumSchemaItems(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/draft/schema#untitledmultiselectenumschema"""
 
     type: Literal["string"] = wire.tag("string")
-    enum: Annotated[list[str], wire.FailFast()]
+    enum: list[str]
 
 
 class UntitledMultiSelectEnumSchema(wire.Model, wire.Keyed):
@@ -886,7 +786,7 @@ class UntitledMultiSelectEnumSchema(wire.Model, wire.Keyed):
     min_items: wire.Number | None = wire.optional("minItems")
     max_items: wire.Number | None = wire.optional("maxItems")
     items: UntitledMultiSelectEnumSchemaItems
-    default: Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    default: list[str] | None = wire.optional()
 
 
 class TitledMultiSelectEnumSchemaItemsAnyOfItem(wire.Model, wire.Keyed):
@@ -900,9 +800,7 @@ class TitledMultiSelectEnumSchemaItems(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/draft/schema#titledmultiselectenumschema"""
 
     any_of: Annotated[
-        list[TitledMultiSelectEnumSchemaItemsAnyOfItem],
-        wire.FailFast(),
-        Field(alias="anyOf"),
+        list[TitledMultiSelectEnumSchemaItemsAnyOfItem], Field(alias="anyOf")
     ]
 
 
@@ -915,27 +813,15 @@ class TitledMultiSelectEnumSchema(wire.Model, wire.Keyed):
     min_items: wire.Number | None = wire.optional("minItems")
     max_items: wire.Number | None = wire.optional("maxItems")
     items: TitledMultiSelectEnumSchemaItems
-    default: Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    default: list[str] | None = wire.optional()
 
 
-if TYPE_CHECKING:
-    MultiSelectEnumSchema: TypeAlias = (
-        UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema
-    )
-    """See https://modelcontextprotocol.io/specification/draft/schema#multiselectenumschema"""
-else:
-    MultiSelectEnumSchema = wire.union_of_classes(
-        Annotated[
-            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(UntitledMultiSelectEnumSchema),
-                    unions.Arm(TitledMultiSelectEnumSchema),
-                ],
-                simple=True,
-            ),
-        ]
-    )
+MultiSelectEnumSchema: TypeAlias = (
+    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema
+)
+"""See https://modelcontextprotocol.io/specification/draft/schema#multiselectenumschema"""
+if not TYPE_CHECKING:
+    MultiSelectEnumSchema = wire.union_of_classes(MultiSelectEnumSchema)
 
 
 class LegacyTitledEnumSchema(wire.Model, wire.Keyed):
@@ -944,140 +830,25 @@ class LegacyTitledEnumSchema(wire.Model, wire.Keyed):
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
-    enum: Annotated[list[str], wire.FailFast()]
-    enum_names: Annotated[list[str], wire.FailFast()] | None = wire.optional(
-        "enumNames"
-    )
+    enum: list[str]
+    enum_names: list[str] | None = wire.optional("enumNames")
     default: str | None = wire.optional()
 
 
-if TYPE_CHECKING:
-    EnumSchema: TypeAlias = (
-        SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema
-    )
-    """See https://modelcontextprotocol.io/specification/draft/schema#enumschema"""
-else:
-    EnumSchema = wire.union_of_classes(
-        Annotated[
-            SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema,
-            unions.ByTag(
-                "type",
-                lambda: [
-                    unions.Arm(
-                        Annotated[
-                            UntitledSingleSelectEnumSchema
-                            | TitledSingleSelectEnumSchema
-                            | LegacyTitledEnumSchema,
-                            unions.ByShape(
-                                lambda: [
-                                    unions.Arm(
-                                        UntitledSingleSelectEnumSchema,
-                                        required=["enum"],
-                                    ),
-                                    unions.Arm(
-                                        TitledSingleSelectEnumSchema, required=["oneOf"]
-                                    ),
-                                    unions.Arm(
-                                        LegacyTitledEnumSchema,
-                                        required=["enum"],
-                                        optional=["enumNames"],
-                                    ),
-                                ],
-                                simple=True,
-                                by_name=(
-                                    ("one_of", "oneOf"),
-                                    ("enum_names", "enumNames"),
-                                ),
-                            ),
-                        ],
-                        tags=["string"],
-                    ),
-                    unions.Arm(
-                        Annotated[
-                            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-                            unions.ByShape(
-                                lambda: [
-                                    unions.Arm(UntitledMultiSelectEnumSchema),
-                                    unions.Arm(TitledMultiSelectEnumSchema),
-                                ],
-                                simple=True,
-                            ),
-                        ],
-                        tags=["array"],
-                    ),
-                ],
-            ),
-        ]
-    )
+EnumSchema: TypeAlias = (
+    SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema
+)
+"""See https://modelcontextprotocol.io/specification/draft/schema#enumschema"""
+if not TYPE_CHECKING:
+    EnumSchema = wire.union_of_classes(EnumSchema)
 
 
-if TYPE_CHECKING:
-    PrimitiveSchemaDefinition: TypeAlias = (
-        StringSchema | NumberSchema | BooleanSchema | EnumSchema
-    )
-    """See https://modelcontextprotocol.io/specification/draft/schema#primitiveschemadefinition"""
-else:
-    PrimitiveSchemaDefinition = wire.union_of_classes(
-        Annotated[
-            StringSchema | NumberSchema | BooleanSchema | EnumSchema,
-            unions.ByTag(
-                "type",
-                lambda: [
-                    unions.Arm(
-                        Annotated[
-                            StringSchema
-                            | UntitledSingleSelectEnumSchema
-                            | TitledSingleSelectEnumSchema
-                            | LegacyTitledEnumSchema,
-                            unions.ByShape(
-                                lambda: [
-                                    unions.Arm(
-                                        StringSchema,
-                                        optional=["minLength", "maxLength", "format"],
-                                    ),
-                                    unions.Arm(
-                                        UntitledSingleSelectEnumSchema,
-                                        required=["enum"],
-                                    ),
-                                    unions.Arm(
-                                        TitledSingleSelectEnumSchema, required=["oneOf"]
-                                    ),
-                                    unions.Arm(
-                                        LegacyTitledEnumSchema,
-                                        required=["enum"],
-                                        optional=["enumNames"],
-                                    ),
-                                ],
-                                simple=True,
-                                by_name=(
-                                    ("min_length", "minLength"),
-                                    ("max_length", "maxLength"),
-                                    ("one_of", "oneOf"),
-                                    ("enum_names", "enumNames"),
-                                ),
-                            ),
-                        ],
-                        tags=["string"],
-                    ),
-                    unions.Arm(NumberSchema, tags=["number", "integer"]),
-                    unions.Arm(BooleanSchema, tags=["boolean"]),
-                    unions.Arm(
-                        Annotated[
-                            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-                            unions.ByShape(
-                                lambda: [
-                                    unions.Arm(UntitledMultiSelectEnumSchema),
-                                    unions.Arm(TitledMultiSelectEnumSchema),
-                                ],
-                                simple=True,
-                            ),
-                        ],
-                        tags=["array"],
-                    ),
-                ],
-            ),
-        ]
-    )
+PrimitiveSchemaDefinition: TypeAlias = (
+    StringSchema | NumberSchema | BooleanSchema | EnumSchema
+)
+"""See https://modelcontextprotocol.io/specification/draft/schema#primitiveschemadefinition"""
+if not TYPE_CHECKING:
+    PrimitiveSchemaDefinition = wire.union_of_classes(PrimitiveSchemaDefinition)
 
 
 class ElicitRequestFormParamsRequestedSchema(wire.Model, wire.Keyed):
@@ -1085,8 +856,8 @@ class ElicitRequestFormParamsRequestedSchema(wire.Model, wire.Keyed):
 
     schema_: str | None = wire.optional("$schema")
     type: Literal["object"] = wire.tag("object")
-    properties: Annotated[dict[str, PrimitiveSchemaDefinition], wire.FailFast()]
-    required: Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    properties: dict[str, PrimitiveSchemaDefinition]
+    required: list[str] | None = wire.optional()
 
 
 class ElicitRequestFormParams(wire.Model):
@@ -1107,26 +878,10 @@ class ElicitRequestURLParams(wire.Model):
     url: str
 
 
-if TYPE_CHECKING:
-    ElicitRequestParams: TypeAlias = ElicitRequestFormParams | ElicitRequestURLParams
-    """See https://modelcontextprotocol.io/specification/draft/schema#elicitrequestparams"""
-else:
-    ElicitRequestParams = wire.union_of_classes(
-        Annotated[
-            ElicitRequestFormParams | ElicitRequestURLParams,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        ElicitRequestFormParams,
-                        required=["requestedSchema"],
-                        optional=["mode"],
-                    ),
-                    unions.Arm(ElicitRequestURLParams, required=["mode", "url"]),
-                ],
-                by_name=(("requested_schema", "requestedSchema"),),
-            ),
-        ]
-    )
+ElicitRequestParams: TypeAlias = ElicitRequestFormParams | ElicitRequestURLParams
+"""See https://modelcontextprotocol.io/specification/draft/schema#elicitrequestparams"""
+if not TYPE_CHECKING:
+    ElicitRequestParams = wire.union_of_classes(ElicitRequestParams)
 
 
 class ElicitRequest(wire.Model):
@@ -1136,17 +891,10 @@ class ElicitRequest(wire.Model):
     params: ElicitRequestParams
 
 
-if TYPE_CHECKING:
-    InputRequest: TypeAlias = CreateMessageRequest | ListRootsRequest | ElicitRequest
-    """See https://modelcontextprotocol.io/specification/draft"""
-else:
-    InputRequest = wire.union_of_classes(
-        Annotated[
-            CreateMessageRequest | ListRootsRequest | ElicitRequest,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+InputRequest: TypeAlias = CreateMessageRequest | ListRootsRequest | ElicitRequest
+"""See https://modelcontextprotocol.io/specification/draft"""
+if not TYPE_CHECKING:
+    InputRequest = wire.union_of_classes(InputRequest)
 
 
 @deprecated(
@@ -1200,65 +948,29 @@ class ListRootsResult(wire.Model, deprecation=DEPRECATIONS["ListRootsResult"]):
     https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
-    roots: Annotated[list[Root], wire.FailFast()]
+    roots: list[Root]
 
 
 class ElicitResult(wire.Model):
     """See https://modelcontextprotocol.io/specification/draft/schema#elicitresult"""
 
     action: Literal["accept", "decline", "cancel"]
-    content: (
-        Annotated[
-            dict[
-                str,
-                Annotated[
-                    str | wire.Number | StrictBool | list[str],
-                    unions.ByShape(
-                        lambda: [
-                            unions.Arm(str, kind="string"),
-                            unions.Arm(wire.Number, kind="number"),
-                            unions.Arm(StrictBool, kind="boolean"),
-                            unions.Arm(
-                                Annotated[list[str], wire.FailFast()], kind="array"
-                            ),
-                        ]
-                    ),
-                ],
-            ],
-            wire.FailFast(),
-        ]
-        | None
-    ) = wire.optional()
-
-
-if TYPE_CHECKING:
-    InputResponse: TypeAlias = CreateMessageResult | ListRootsResult | ElicitResult
-    """See https://modelcontextprotocol.io/specification/draft"""
-else:
-    InputResponse = wire.union_of_classes(
-        Annotated[
-            CreateMessageResult | ListRootsResult | ElicitResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        CreateMessageResult,
-                        required=["role", "content", "model"],
-                        optional=["_meta", "stopReason"],
-                    ),
-                    unions.Arm(ListRootsResult, required=["roots"]),
-                    unions.Arm(ElicitResult, required=["action"], optional=["content"]),
-                ],
-                by_name=(("meta", "_meta"), ("stop_reason", "stopReason")),
-            ),
-        ]
+    content: dict[str, str | wire.Number | StrictBool | list[str]] | None = (
+        wire.optional()
     )
 
 
-InputRequests: TypeAlias = Annotated[dict[str, InputRequest], wire.FailFast()]
+InputResponse: TypeAlias = CreateMessageResult | ListRootsResult | ElicitResult
+"""See https://modelcontextprotocol.io/specification/draft"""
+if not TYPE_CHECKING:
+    InputResponse = wire.union_of_classes(InputResponse)
+
+
+InputRequests: TypeAlias = Annotated[dict[str, InputRequest], wire.LikeAField()]
 """See https://modelcontextprotocol.io/specification/draft/schema#inputrequests"""
 
 
-InputResponses: TypeAlias = Annotated[dict[str, InputResponse], wire.FailFast()]
+InputResponses: TypeAlias = Annotated[dict[str, InputResponse], wire.LikeAField()]
 """See https://modelcontextprotocol.io/specification/draft/schema#inputresponses"""
 
 
@@ -1326,9 +1038,7 @@ class ServerCapabilitiesTools(wire.Model):
 class ServerCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/draft/schema#servercapabilities"""
 
-    experimental: Annotated[dict[str, JSONObject], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    experimental: dict[str, JSONObject] | None = wire.optional()
     logging: Annotated[
         JSONObject | None, wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"])
     ] = wire.optional()
@@ -1341,17 +1051,15 @@ class ServerCapabilities(wire.Model):
     prompts: ServerCapabilitiesPrompts | None = wire.optional()
     resources: ServerCapabilitiesResources | None = wire.optional()
     tools: ServerCapabilitiesTools | None = wire.optional()
-    extensions: Annotated[
-        Annotated[dict[str, JSONObject], wire.FailFast()] | None, wire.ExtensionKeys()
-    ] = wire.optional()
+    extensions: Annotated[dict[str, JSONObject] | None, wire.ExtensionKeys()] = (
+        wire.optional()
+    )
 
 
 class DiscoverResult(CacheableResult):
     """See https://modelcontextprotocol.io/specification/draft/schema#discoverresult"""
 
-    supported_versions: Annotated[
-        list[str], wire.FailFast(), Field(alias="supportedVersions")
-    ]
+    supported_versions: Annotated[list[str], Field(alias="supportedVersions")]
     capabilities: ServerCapabilities
     instructions: str | None = wire.optional()
 
@@ -1405,7 +1113,7 @@ class ListResourcesRequest(PaginatedRequest):
 class ListResourcesResult(PaginatedResult, CacheableResult):
     """See https://modelcontextprotocol.io/specification/draft/schema#listresourcesresult"""
 
-    resources: Annotated[list[Resource], wire.FailFast()]
+    resources: list[Resource]
 
 
 class ListResourcesResultResponse(JSONRPCResultResponse):
@@ -1434,7 +1142,7 @@ class ListResourceTemplatesResult(PaginatedResult, CacheableResult):
     """See https://modelcontextprotocol.io/specification/draft/schema#listresourcetemplatesresult"""
 
     resource_templates: Annotated[
-        list[ResourceTemplate], wire.FailFast(), Field(alias="resourceTemplates")
+        list[ResourceTemplate], Field(alias="resourceTemplates")
     ]
 
 
@@ -1464,45 +1172,13 @@ class ReadResourceRequest(JSONRPCRequest):
 class ReadResourceResult(CacheableResult):
     """See https://modelcontextprotocol.io/specification/draft/schema#readresourceresult"""
 
-    contents: Annotated[
-        list[
-            Annotated[
-                TextResourceContents | BlobResourceContents,
-                unions.ByShape(
-                    lambda: [
-                        unions.Arm(TextResourceContents, required=["text"]),
-                        unions.Arm(BlobResourceContents, required=["blob"]),
-                    ],
-                    simple=True,
-                ),
-            ]
-        ],
-        wire.FailFast(),
-    ]
+    contents: list[TextResourceContents | BlobResourceContents]
 
 
 class ReadResourceResultResponse(JSONRPCResultResponse):
     """See https://modelcontextprotocol.io/specification/draft/schema#readresourceresultresponse"""
 
-    result: Annotated[
-        ReadResourceResult | InputRequiredResult,
-        unions.ByShape(
-            lambda: [
-                unions.Arm(
-                    ReadResourceResult, required=["ttlMs", "cacheScope", "contents"]
-                ),
-                unions.Arm(
-                    InputRequiredResult, optional=["inputRequests", "requestState"]
-                ),
-            ],
-            by_name=(
-                ("ttl_ms", "ttlMs"),
-                ("cache_scope", "cacheScope"),
-                ("input_requests", "inputRequests"),
-                ("request_state", "requestState"),
-            ),
-        ),
-    ]
+    result: ReadResourceResult | InputRequiredResult
 
 
 class ResourceListChangedNotification(JSONRPCNotification):
@@ -1520,9 +1196,7 @@ class SubscriptionFilter(wire.Model):
     tools_list_changed: StrictBool | None = wire.optional("toolsListChanged")
     prompts_list_changed: StrictBool | None = wire.optional("promptsListChanged")
     resources_list_changed: StrictBool | None = wire.optional("resourcesListChanged")
-    resource_subscriptions: Annotated[list[str], wire.FailFast()] | None = (
-        wire.optional("resourceSubscriptions")
-    )
+    resource_subscriptions: list[str] | None = wire.optional("resourceSubscriptions")
 
 
 class SubscriptionsListenRequestParams(RequestParams):
@@ -1605,14 +1279,14 @@ class Prompt(BaseMetadata, Icons):
     """See https://modelcontextprotocol.io/specification/draft/schema#prompt"""
 
     description: str | None = wire.optional()
-    arguments: Annotated[list[PromptArgument], wire.FailFast()] | None = wire.optional()
+    arguments: list[PromptArgument] | None = wire.optional()
     meta: MetaObject | None = wire.optional("_meta")
 
 
 class ListPromptsResult(PaginatedResult, CacheableResult):
     """See https://modelcontextprotocol.io/specification/draft/schema#listpromptsresult"""
 
-    prompts: Annotated[list[Prompt], wire.FailFast()]
+    prompts: list[Prompt]
 
 
 class ListPromptsResultResponse(JSONRPCResultResponse):
@@ -1625,7 +1299,7 @@ class GetPromptRequestParams(InputResponseRequestParams):
     """See https://modelcontextprotocol.io/specification/draft/schema#getpromptrequestparams"""
 
     name: str
-    arguments: Annotated[dict[str, str], wire.FailFast()] | None = wire.optional()
+    arguments: dict[str, str] | None = wire.optional()
 
 
 class GetPromptRequest(JSONRPCRequest):
@@ -1646,29 +1320,13 @@ class GetPromptResult(Result):
     """See https://modelcontextprotocol.io/specification/draft/schema#getpromptresult"""
 
     description: str | None = wire.optional()
-    messages: Annotated[list[PromptMessage], wire.FailFast()]
+    messages: list[PromptMessage]
 
 
 class GetPromptResultResponse(JSONRPCResultResponse):
     """See https://modelcontextprotocol.io/specification/draft/schema#getpromptresultresponse"""
 
-    result: Annotated[
-        GetPromptResult | InputRequiredResult,
-        unions.ByShape(
-            lambda: [
-                unions.Arm(
-                    GetPromptResult, required=["messages"], optional=["description"]
-                ),
-                unions.Arm(
-                    InputRequiredResult, optional=["inputRequests", "requestState"]
-                ),
-            ],
-            by_name=(
-                ("input_requests", "inputRequests"),
-                ("request_state", "requestState"),
-            ),
-        ),
-    ]
+    result: GetPromptResult | InputRequiredResult
 
 
 class PromptListChangedNotification(JSONRPCNotification):
@@ -1689,7 +1347,7 @@ class ListToolsRequest(PaginatedRequest):
 class ListToolsResult(PaginatedResult, CacheableResult):
     """See https://modelcontextprotocol.io/specification/draft/schema#listtoolsresult"""
 
-    tools: Annotated[list[Tool], wire.FailFast()]
+    tools: list[Tool]
 
 
 class ListToolsResultResponse(JSONRPCResultResponse):
@@ -1701,7 +1359,7 @@ class ListToolsResultResponse(JSONRPCResultResponse):
 class CallToolResult(Result):
     """See https://modelcontextprotocol.io/specification/draft/schema#calltoolresult"""
 
-    content: Annotated[list[ContentBlock], wire.FailFast()]
+    content: list[ContentBlock]
     structured_content: Any = wire.optional_or_null("structuredContent")
     is_error: StrictBool | None = wire.optional("isError")
 
@@ -1709,27 +1367,7 @@ class CallToolResult(Result):
 class CallToolResultResponse(JSONRPCResultResponse):
     """See https://modelcontextprotocol.io/specification/draft/schema#calltoolresultresponse"""
 
-    result: Annotated[
-        CallToolResult | InputRequiredResult,
-        unions.ByShape(
-            lambda: [
-                unions.Arm(
-                    CallToolResult,
-                    required=["content"],
-                    optional=["structuredContent", "isError"],
-                ),
-                unions.Arm(
-                    InputRequiredResult, optional=["inputRequests", "requestState"]
-                ),
-            ],
-            by_name=(
-                ("structured_content", "structuredContent"),
-                ("is_error", "isError"),
-                ("input_requests", "inputRequests"),
-                ("request_state", "requestState"),
-            ),
-        ),
-    ]
+    result: CallToolResult | InputRequiredResult
 
 
 class CallToolRequestParams(InputResponseRequestParams):
@@ -1817,17 +1455,13 @@ class CompleteRequestParamsArgument(wire.Model):
 class CompleteRequestParamsContext(wire.Model):
     """See https://modelcontextprotocol.io/specification/draft/schema#completerequestparams"""
 
-    arguments: Annotated[dict[str, str], wire.FailFast()] | None = wire.optional()
+    arguments: dict[str, str] | None = wire.optional()
 
 
 class CompleteRequestParams(RequestParams):
     """See https://modelcontextprotocol.io/specification/draft/schema#completerequestparams"""
 
-    ref: Annotated[
-        PromptReference | ResourceTemplateReference,
-        Field(discriminator="type"),
-        wire.ShortError(),
-    ]
+    ref: PromptReference | ResourceTemplateReference
     argument: CompleteRequestParamsArgument
     context: CompleteRequestParamsContext | None = wire.optional()
 
@@ -1842,7 +1476,7 @@ class CompleteRequest(JSONRPCRequest):
 class CompleteResultCompletion(wire.Model):
     """See https://modelcontextprotocol.io/specification/draft/schema#completeresult"""
 
-    values: Annotated[list[str], wire.FailFast(), Field(max_length=100)]
+    values: Annotated[list[str], Field(max_length=100)]
     total: wire.Number | None = wire.optional()
     has_more: StrictBool | None = wire.optional("hasMore")
 
@@ -1859,37 +1493,21 @@ class CompleteResultResponse(JSONRPCResultResponse):
     result: CompleteResult
 
 
-if TYPE_CHECKING:
-    ClientRequest: TypeAlias = (
-        DiscoverRequest
-        | CompleteRequest
-        | GetPromptRequest
-        | ListPromptsRequest
-        | ListResourcesRequest
-        | ListResourceTemplatesRequest
-        | ReadResourceRequest
-        | SubscriptionsListenRequest
-        | CallToolRequest
-        | ListToolsRequest
-    )
-    """See https://modelcontextprotocol.io/specification/draft"""
-else:
-    ClientRequest = wire.union_of_classes(
-        Annotated[
-            DiscoverRequest
-            | CompleteRequest
-            | GetPromptRequest
-            | ListPromptsRequest
-            | ListResourcesRequest
-            | ListResourceTemplatesRequest
-            | ReadResourceRequest
-            | SubscriptionsListenRequest
-            | CallToolRequest
-            | ListToolsRequest,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ClientRequest: TypeAlias = (
+    DiscoverRequest
+    | CompleteRequest
+    | GetPromptRequest
+    | ListPromptsRequest
+    | ListResourcesRequest
+    | ListResourceTemplatesRequest
+    | ReadResourceRequest
+    | SubscriptionsListenRequest
+    | CallToolRequest
+    | ListToolsRequest
+)
+"""See https://modelcontextprotocol.io/specification/draft"""
+if not TYPE_CHECKING:
+    ClientRequest = wire.union_of_classes(ClientRequest)
 
 
 ClientNotification: TypeAlias = CancelledNotification
@@ -1900,135 +1518,35 @@ ClientResult: TypeAlias = EmptyResult
 """See https://modelcontextprotocol.io/specification/draft"""
 
 
-if TYPE_CHECKING:
-    ServerNotification: TypeAlias = (
-        CancelledNotification
-        | ProgressNotification
-        | LoggingMessageNotification
-        | ResourceUpdatedNotification
-        | ResourceListChangedNotification
-        | ToolListChangedNotification
-        | PromptListChangedNotification
-        | SubscriptionsAcknowledgedNotification
-    )
-    """See https://modelcontextprotocol.io/specification/draft"""
-else:
-    ServerNotification = wire.union_of_classes(
-        Annotated[
-            CancelledNotification
-            | ProgressNotification
-            | LoggingMessageNotification
-            | ResourceUpdatedNotification
-            | ResourceListChangedNotification
-            | ToolListChangedNotification
-            | PromptListChangedNotification
-            | SubscriptionsAcknowledgedNotification,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ServerNotification: TypeAlias = (
+    CancelledNotification
+    | ProgressNotification
+    | LoggingMessageNotification
+    | ResourceUpdatedNotification
+    | ResourceListChangedNotification
+    | ToolListChangedNotification
+    | PromptListChangedNotification
+    | SubscriptionsAcknowledgedNotification
+)
+"""See https://modelcontextprotocol.io/specification/draft"""
+if not TYPE_CHECKING:
+    ServerNotification = wire.union_of_classes(ServerNotification)
 
 
-if TYPE_CHECKING:
-    ServerResult: TypeAlias = (
-        EmptyResult
-        | DiscoverResult
-        | CompleteResult
-        | GetPromptResult
-        | ListPromptsResult
-        | ListResourceTemplatesResult
-        | ListResourcesResult
-        | ReadResourceResult
-        | SubscriptionsListenResult
-        | CallToolResult
-        | ListToolsResult
-        | InputRequiredResult
-    )
-    """See https://modelcontextprotocol.io/specification/draft"""
-else:
-    ServerResult = wire.union_of_classes(
-        Annotated[
-            EmptyResult
-            | DiscoverResult
-            | CompleteResult
-            | GetPromptResult
-            | ListPromptsResult
-            | ListResourceTemplatesResult
-            | ListResourcesResult
-            | ReadResourceResult
-            | SubscriptionsListenResult
-            | CallToolResult
-            | ListToolsResult
-            | InputRequiredResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(Result, optional=["_meta"]),
-                    unions.Arm(
-                        DiscoverResult,
-                        required=[
-                            "ttlMs",
-                            "cacheScope",
-                            "supportedVersions",
-                            "capabilities",
-                        ],
-                        optional=["_meta", "instructions"],
-                    ),
-                    unions.Arm(
-                        CompleteResult, required=["completion"], optional=["_meta"]
-                    ),
-                    unions.Arm(
-                        GetPromptResult,
-                        required=["messages"],
-                        optional=["_meta", "description"],
-                    ),
-                    unions.Arm(
-                        ListPromptsResult,
-                        required=["ttlMs", "cacheScope", "prompts"],
-                        optional=["_meta", "nextCursor"],
-                    ),
-                    unions.Arm(
-                        ListResourceTemplatesResult,
-                        required=["ttlMs", "cacheScope", "resourceTemplates"],
-                        optional=["_meta", "nextCursor"],
-                    ),
-                    unions.Arm(
-                        ListResourcesResult,
-                        required=["ttlMs", "cacheScope", "resources"],
-                        optional=["_meta", "nextCursor"],
-                    ),
-                    unions.Arm(
-                        ReadResourceResult,
-                        required=["ttlMs", "cacheScope", "contents"],
-                        optional=["_meta"],
-                    ),
-                    unions.Arm(SubscriptionsListenResult, required=["_meta"]),
-                    unions.Arm(
-                        CallToolResult,
-                        required=["content"],
-                        optional=["_meta", "structuredContent", "isError"],
-                    ),
-                    unions.Arm(
-                        ListToolsResult,
-                        required=["ttlMs", "cacheScope", "tools"],
-                        optional=["_meta", "nextCursor"],
-                    ),
-                    unions.Arm(
-                        InputRequiredResult,
-                        optional=["_meta", "inputRequests", "requestState"],
-                    ),
-                ],
-                by_name=(
-                    ("meta", "_meta"),
-                    ("ttl_ms", "ttlMs"),
-                    ("cache_scope", "cacheScope"),
-                    ("supported_versions", "supportedVersions"),
-                    ("next_cursor", "nextCursor"),
-                    ("resource_templates", "resourceTemplates"),
-                    ("structured_content", "structuredContent"),
-                    ("is_error", "isError"),
-                    ("input_requests", "inputRequests"),
-                    ("request_state", "requestState"),
-                ),
-            ),
-        ]
-    )
+ServerResult: TypeAlias = (
+    EmptyResult
+    | DiscoverResult
+    | CompleteResult
+    | GetPromptResult
+    | ListPromptsResult
+    | ListResourceTemplatesResult
+    | ListResourcesResult
+    | ReadResourceResult
+    | SubscriptionsListenResult
+    | CallToolResult
+    | ListToolsResult
+    | InputRequiredResult
+)
+"""See https://modelcontextprotocol.io/specification/draft"""
+if not TYPE_CHECKING:
+    ServerResult = wire.union_of_classes(ServerResult)

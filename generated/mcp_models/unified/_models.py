@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Final, Literal, TypeAlias
 from pydantic import Field, StrictBool
 from typing_extensions import TypeAliasType, deprecated
 
-from .._runtime import recursion, unions, wire
+from .._runtime import recursion, wire
 from .._runtime.unified.base import UnifiedModel
 from ._deprecations import DEPRECATIONS
 
@@ -48,21 +48,12 @@ else:
         "JSONValue",
         lambda: typing.Annotated[
             str | wire.Number | StrictBool | JSONObject | JSONArray | None,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(str, kind="string"),
-                    unions.Arm(wire.Number, kind="number"),
-                    unions.Arm(StrictBool, kind="boolean"),
-                    unions.Arm(None, kind="null"),
-                    unions.Arm(JSONObject),
-                    unions.Arm(JSONArray, kind="array"),
-                ]
-            ),
+            wire.LikeAField(),
         ],
     )
 
 
-JSONObject: TypeAlias = typing.Annotated[dict[str, JSONValue], wire.FailFast()]
+JSONObject: TypeAlias = typing.Annotated[dict[str, JSONValue], wire.LikeAField()]
 """
 Since 2026-07-28.
 
@@ -70,7 +61,7 @@ https://modelcontextprotocol.io/specification/2026-07-28/schema#jsonobject
 """
 
 
-JSONArray: TypeAlias = typing.Annotated[list[JSONValue], wire.FailFast()]
+JSONArray: TypeAlias = typing.Annotated[list[JSONValue], wire.LikeAField()]
 """
 Since 2026-07-28.
 
@@ -102,7 +93,7 @@ class Icon(UnifiedModel):
 
     src: str
     mime_type: str | None = wire.optional("mimeType")
-    sizes: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    sizes: list[str] | None = wire.optional()
     theme: Literal["light", "dark"] | None = wire.optional()
 
 
@@ -113,7 +104,7 @@ class Icons(UnifiedModel):
     https://modelcontextprotocol.io/specification/2025-11-25
     """
 
-    icons: typing.Annotated[list[Icon], wire.FailFast()] | None = wire.optional()
+    icons: list[Icon] | None = wire.optional()
 
 
 class Implementation(BaseMetadata, Icons):
@@ -204,9 +195,7 @@ class ClientCapabilitiesTasks(UnifiedModel):
 class ClientCapabilities(UnifiedModel):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#clientcapabilities"""
 
-    experimental: (
-        typing.Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None
-    ) = wire.optional()
+    experimental: dict[str, dict[str, Any]] | None = wire.optional()
     roots: typing.Annotated[
         ClientCapabilitiesRoots | None,
         wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"]),
@@ -227,10 +216,9 @@ class ClientCapabilities(UnifiedModel):
     """
     elicitation: ClientCapabilitiesElicitation | None = wire.optional()
     """Since 2025-06-18."""
-    extensions: typing.Annotated[
-        typing.Annotated[dict[str, JSONObject], wire.FailFast()] | None,
-        wire.ExtensionKeys(),
-    ] = wire.optional()
+    extensions: typing.Annotated[dict[str, JSONObject] | None, wire.ExtensionKeys()] = (
+        wire.optional()
+    )
     """Since 2026-07-28."""
     tasks: ClientCapabilitiesTasks | None = wire.optional()
     """Since 2025-11-25, until 2025-11-25."""
@@ -397,50 +385,7 @@ JSONRPCMessage: TypeAlias = typing.Annotated[
         | JSONRPCResultResponse
         | JSONRPCErrorResponse
     ],
-    unions.ByShape(
-        lambda: [
-            unions.Arm(JSONRPCRequest, required=["method", "id"], optional=["params"]),
-            unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
-            unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-            unions.Arm(JSONRPCErrorResponse, required=["error"], optional=["id"]),
-            unions.Arm(
-                typing.Annotated[
-                    list[
-                        typing.Annotated[
-                            JSONRPCRequest
-                            | JSONRPCNotification
-                            | JSONRPCResultResponse
-                            | JSONRPCErrorResponse,
-                            unions.ByShape(
-                                lambda: [
-                                    unions.Arm(
-                                        JSONRPCRequest,
-                                        required=["method", "id"],
-                                        optional=["params"],
-                                    ),
-                                    unions.Arm(
-                                        JSONRPCNotification,
-                                        required=["method"],
-                                        optional=["params"],
-                                    ),
-                                    unions.Arm(
-                                        JSONRPCResultResponse, required=["id", "result"]
-                                    ),
-                                    unions.Arm(
-                                        JSONRPCErrorResponse,
-                                        required=["error"],
-                                        optional=["id"],
-                                    ),
-                                ]
-                            ),
-                        ]
-                    ],
-                    wire.FailFast(),
-                ],
-                kind="array",
-            ),
-        ]
-    ),
+    wire.LikeAField(),
 ]
 """https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcmessage"""
 
@@ -457,27 +402,14 @@ Cursor: TypeAlias = str
 """https://modelcontextprotocol.io/specification/2025-06-18/schema#cursor"""
 
 
-if TYPE_CHECKING:
-    JSONRPCResponse: TypeAlias = JSONRPCResultResponse | JSONRPCErrorResponse
-    """
-    Since 2025-11-25.
+JSONRPCResponse: TypeAlias = JSONRPCResultResponse | JSONRPCErrorResponse
+"""
+Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcresponse
-    """
-else:
-    JSONRPCResponse = wire.union_of_classes(
-        typing.Annotated[
-            JSONRPCResultResponse | JSONRPCErrorResponse,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-                    unions.Arm(
-                        JSONRPCErrorResponse, required=["error"], optional=["id"]
-                    ),
-                ]
-            ),
-        ]
-    )
+https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcresponse
+"""
+if not TYPE_CHECKING:
+    JSONRPCResponse = wire.union_of_classes(JSONRPCResponse)
 
 
 class ParseError(Error):
@@ -559,7 +491,7 @@ class UnsupportedProtocolVersionErrorErrorData(UnifiedModel):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#unsupportedprotocolversionerror
     """
 
-    supported: typing.Annotated[list[str], wire.FailFast()]
+    supported: list[str]
     requested: str
 
 
@@ -652,7 +584,7 @@ Role: TypeAlias = Literal["user", "assistant"]
 class Annotations(UnifiedModel):
     """https://modelcontextprotocol.io/specification/2025-06-18/schema#annotations"""
 
-    audience: typing.Annotated[list[Role], wire.FailFast()] | None = wire.optional()
+    audience: list[Role] | None = wire.optional()
     priority: typing.Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional()
     )
@@ -772,37 +704,19 @@ class EmbeddedResource(Annotated):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#embeddedresource"""
 
     type: Literal["resource"] = wire.tag("resource")
-    resource: typing.Annotated[
-        TextResourceContents | BlobResourceContents,
-        unions.ByShape(
-            lambda: [
-                unions.Arm(TextResourceContents, required=["text"]),
-                unions.Arm(BlobResourceContents, required=["blob"]),
-            ],
-            simple=True,
-        ),
-    ]
+    resource: TextResourceContents | BlobResourceContents
     meta: MetaObject | None = wire.optional("_meta")
     """Since 2025-06-18."""
 
 
-if TYPE_CHECKING:
-    ContentBlock: TypeAlias = (
-        TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource
-    )
-    """
-    Since 2025-06-18.
+ContentBlock: TypeAlias = (
+    TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource
+)
+"""
+Since 2025-06-18.
 
-    https://modelcontextprotocol.io/specification/2025-06-18/schema#contentblock
-    """
-else:
-    ContentBlock = wire.union_of_classes(
-        typing.Annotated[
-            TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource,
-            Field(discriminator="type"),
-            wire.ShortError(),
-        ]
-    )
+https://modelcontextprotocol.io/specification/2025-06-18/schema#contentblock
+"""
 
 
 @deprecated(
@@ -822,37 +736,24 @@ class ToolResultContent(UnifiedModel, deprecation=DEPRECATIONS["ToolResultConten
 
     type: Literal["tool_result"] = wire.tag("tool_result")
     tool_use_id: typing.Annotated[str, Field(alias="toolUseId")]
-    content: typing.Annotated[list[ContentBlock], wire.FailFast()]
+    content: list[ContentBlock]
     structured_content: Any = wire.optional_or_null("structuredContent")
     is_error: StrictBool | None = wire.optional("isError")
     meta: MetaObject | None = wire.optional("_meta")
 
 
-if TYPE_CHECKING:
-    SamplingMessageContentBlock: TypeAlias = (
-        TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent
-    )
-    """
-    Since 2025-11-25.
+SamplingMessageContentBlock: TypeAlias = (
+    TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent
+)
+"""
+Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2025-11-25/schema#samplingmessagecontentblock
+https://modelcontextprotocol.io/specification/2025-11-25/schema#samplingmessagecontentblock
 
-    Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
-    """
-else:
-    SamplingMessageContentBlock = wire.union_of_classes(
-        typing.Annotated[
-            TextContent
-            | ImageContent
-            | AudioContent
-            | ToolUseContent
-            | ToolResultContent,
-            Field(discriminator="type"),
-            wire.ShortError(),
-        ]
-    )
+Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
+and may be removed from 2027-07-28. See
+https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+"""
 
 
 @deprecated(
@@ -869,20 +770,7 @@ class SamplingMessage(UnifiedModel, deprecation=DEPRECATIONS["SamplingMessage"])
     """
 
     role: Role
-    content: typing.Annotated[
-        SamplingMessageContentBlock | list[SamplingMessageContentBlock],
-        unions.ByShape(
-            lambda: [
-                unions.Arm(SamplingMessageContentBlock),
-                unions.Arm(
-                    typing.Annotated[
-                        list[SamplingMessageContentBlock], wire.FailFast()
-                    ],
-                    kind="array",
-                ),
-            ]
-        ),
-    ]
+    content: SamplingMessageContentBlock | list[SamplingMessageContentBlock]
     meta: MetaObject | None = wire.optional("_meta")
     """Since 2025-11-25."""
 
@@ -916,7 +804,7 @@ class ModelPreferences(UnifiedModel, deprecation=DEPRECATIONS["ModelPreferences"
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    hints: typing.Annotated[list[ModelHint], wire.FailFast()] | None = wire.optional()
+    hints: list[ModelHint] | None = wire.optional()
     cost_priority: typing.Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional("costPriority")
     )
@@ -1031,7 +919,7 @@ class CreateMessageRequestParams(
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    messages: typing.Annotated[list[SamplingMessage], wire.FailFast()]
+    messages: list[SamplingMessage]
     model_preferences: ModelPreferences | None = wire.optional("modelPreferences")
     system_prompt: str | None = wire.optional("systemPrompt")
     include_context: typing.Annotated[
@@ -1045,11 +933,9 @@ class CreateMessageRequestParams(
     """
     temperature: wire.Number | None = wire.optional()
     max_tokens: typing.Annotated[wire.Number, Field(alias="maxTokens")]
-    stop_sequences: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional(
-        "stopSequences"
-    )
+    stop_sequences: list[str] | None = wire.optional("stopSequences")
     metadata: dict[str, Any] | None = wire.optional()
-    tools: typing.Annotated[list[Tool], wire.FailFast()] | None = wire.optional()
+    tools: list[Tool] | None = wire.optional()
     """Since 2025-11-25."""
     tool_choice: ToolChoice | None = wire.optional("toolChoice")
     """Since 2025-11-25."""
@@ -1102,15 +988,7 @@ class ListRootsRequest(JSONRPCRequest, deprecation=DEPRECATIONS["ListRootsReques
     """
 
     method: Literal["roots/list"] = wire.tag("roots/list")
-    params: (
-        typing.Annotated[
-            RequestParams | ListRootsRequestParams,
-            unions.ByShape(
-                lambda: [unions.Arm(RequestParams), unions.Arm(ListRootsRequestParams)]
-            ),
-        ]
-        | None
-    ) = wire.optional()
+    params: RequestParams | ListRootsRequestParams | None = wire.optional()
     jsonrpc: Literal["2.0"] | None = wire.optional()
     """Until 2025-11-25."""
     id: RequestId | None = wire.optional()
@@ -1173,7 +1051,7 @@ class UntitledSingleSelectEnumSchema(UnifiedModel, wire.Keyed):
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
-    enum: typing.Annotated[list[str], wire.FailFast()]
+    enum: list[str]
     default: str | None = wire.optional()
 
 
@@ -1199,36 +1077,21 @@ class TitledSingleSelectEnumSchema(UnifiedModel, wire.Keyed):
     title: str | None = wire.optional()
     description: str | None = wire.optional()
     one_of: typing.Annotated[
-        list[TitledSingleSelectEnumSchemaOneOfItem],
-        wire.FailFast(),
-        Field(alias="oneOf"),
+        list[TitledSingleSelectEnumSchemaOneOfItem], Field(alias="oneOf")
     ]
     default: str | None = wire.optional()
 
 
-if TYPE_CHECKING:
-    SingleSelectEnumSchema: TypeAlias = (
-        UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema
-    )
-    """
-    Since 2025-11-25.
+SingleSelectEnumSchema: TypeAlias = (
+    UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema
+)
+"""
+Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2025-11-25/schema#singleselectenumschema
-    """
-else:
-    SingleSelectEnumSchema = wire.union_of_classes(
-        typing.Annotated[
-            UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(UntitledSingleSelectEnumSchema, required=["enum"]),
-                    unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
-                ],
-                simple=True,
-                by_name=(("one_of", "oneOf"),),
-            ),
-        ]
-    )
+https://modelcontextprotocol.io/specification/2025-11-25/schema#singleselectenumschema
+"""
+if not TYPE_CHECKING:
+    SingleSelectEnumSchema = wire.union_of_classes(SingleSelectEnumSchema)
 
 
 class UntitledMultiSelectEnumSchemaItems(UnifiedModel, wire.Keyed):
@@ -1239,7 +1102,7 @@ class UntitledMultiSelectEnumSchemaItems(UnifiedModel, wire.Keyed):
     """
 
     type: Literal["string"] = wire.tag("string")
-    enum: typing.Annotated[list[str], wire.FailFast()]
+    enum: list[str]
 
 
 class UntitledMultiSelectEnumSchema(UnifiedModel, wire.Keyed):
@@ -1255,7 +1118,7 @@ class UntitledMultiSelectEnumSchema(UnifiedModel, wire.Keyed):
     min_items: wire.Number | None = wire.optional("minItems")
     max_items: wire.Number | None = wire.optional("maxItems")
     items: UntitledMultiSelectEnumSchemaItems
-    default: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    default: list[str] | None = wire.optional()
 
 
 class TitledMultiSelectEnumSchemaItemsAnyOfItem(UnifiedModel, wire.Keyed):
@@ -1277,9 +1140,7 @@ class TitledMultiSelectEnumSchemaItems(UnifiedModel, wire.Keyed):
     """
 
     any_of: typing.Annotated[
-        list[TitledMultiSelectEnumSchemaItemsAnyOfItem],
-        wire.FailFast(),
-        Field(alias="anyOf"),
+        list[TitledMultiSelectEnumSchemaItemsAnyOfItem], Field(alias="anyOf")
     ]
 
 
@@ -1296,31 +1157,19 @@ class TitledMultiSelectEnumSchema(UnifiedModel, wire.Keyed):
     min_items: wire.Number | None = wire.optional("minItems")
     max_items: wire.Number | None = wire.optional("maxItems")
     items: TitledMultiSelectEnumSchemaItems
-    default: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    default: list[str] | None = wire.optional()
 
 
-if TYPE_CHECKING:
-    MultiSelectEnumSchema: TypeAlias = (
-        UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema
-    )
-    """
-    Since 2025-11-25.
+MultiSelectEnumSchema: TypeAlias = (
+    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema
+)
+"""
+Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2025-11-25/schema#multiselectenumschema
-    """
-else:
-    MultiSelectEnumSchema = wire.union_of_classes(
-        typing.Annotated[
-            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(UntitledMultiSelectEnumSchema),
-                    unions.Arm(TitledMultiSelectEnumSchema),
-                ],
-                simple=True,
-            ),
-        ]
-    )
+https://modelcontextprotocol.io/specification/2025-11-25/schema#multiselectenumschema
+"""
+if not TYPE_CHECKING:
+    MultiSelectEnumSchema = wire.union_of_classes(MultiSelectEnumSchema)
 
 
 class LegacyTitledEnumSchema(UnifiedModel, wire.Keyed):
@@ -1333,149 +1182,34 @@ class LegacyTitledEnumSchema(UnifiedModel, wire.Keyed):
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
-    enum: typing.Annotated[list[str], wire.FailFast()]
-    enum_names: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional(
-        "enumNames"
-    )
+    enum: list[str]
+    enum_names: list[str] | None = wire.optional("enumNames")
     default: str | None = wire.optional()
     """Since 2025-11-25."""
 
 
-if TYPE_CHECKING:
-    EnumSchema: TypeAlias = (
-        SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema
-    )
-    """
-    Since 2025-11-25.
+EnumSchema: TypeAlias = (
+    SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema
+)
+"""
+Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2025-11-25/schema#enumschema
-    """
-else:
-    EnumSchema = wire.union_of_classes(
-        typing.Annotated[
-            SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema,
-            unions.ByTag(
-                "type",
-                lambda: [
-                    unions.Arm(
-                        typing.Annotated[
-                            UntitledSingleSelectEnumSchema
-                            | TitledSingleSelectEnumSchema
-                            | LegacyTitledEnumSchema,
-                            unions.ByShape(
-                                lambda: [
-                                    unions.Arm(
-                                        UntitledSingleSelectEnumSchema,
-                                        required=["enum"],
-                                    ),
-                                    unions.Arm(
-                                        TitledSingleSelectEnumSchema, required=["oneOf"]
-                                    ),
-                                    unions.Arm(
-                                        LegacyTitledEnumSchema,
-                                        required=["enum"],
-                                        optional=["enumNames"],
-                                    ),
-                                ],
-                                simple=True,
-                                by_name=(
-                                    ("one_of", "oneOf"),
-                                    ("enum_names", "enumNames"),
-                                ),
-                            ),
-                        ],
-                        tags=["string"],
-                    ),
-                    unions.Arm(
-                        typing.Annotated[
-                            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-                            unions.ByShape(
-                                lambda: [
-                                    unions.Arm(UntitledMultiSelectEnumSchema),
-                                    unions.Arm(TitledMultiSelectEnumSchema),
-                                ],
-                                simple=True,
-                            ),
-                        ],
-                        tags=["array"],
-                    ),
-                ],
-            ),
-        ]
-    )
+https://modelcontextprotocol.io/specification/2025-11-25/schema#enumschema
+"""
+if not TYPE_CHECKING:
+    EnumSchema = wire.union_of_classes(EnumSchema)
 
 
-if TYPE_CHECKING:
-    PrimitiveSchemaDefinition: TypeAlias = (
-        StringSchema | NumberSchema | BooleanSchema | EnumSchema
-    )
-    """
-    Since 2025-06-18.
+PrimitiveSchemaDefinition: TypeAlias = (
+    StringSchema | NumberSchema | BooleanSchema | EnumSchema
+)
+"""
+Since 2025-06-18.
 
-    https://modelcontextprotocol.io/specification/2025-11-25/schema#primitiveschemadefinition
-    """
-else:
-    PrimitiveSchemaDefinition = wire.union_of_classes(
-        typing.Annotated[
-            StringSchema | NumberSchema | BooleanSchema | EnumSchema,
-            unions.ByTag(
-                "type",
-                lambda: [
-                    unions.Arm(
-                        typing.Annotated[
-                            StringSchema
-                            | UntitledSingleSelectEnumSchema
-                            | TitledSingleSelectEnumSchema
-                            | LegacyTitledEnumSchema,
-                            unions.ByShape(
-                                lambda: [
-                                    unions.Arm(
-                                        StringSchema,
-                                        optional=["minLength", "maxLength", "format"],
-                                    ),
-                                    unions.Arm(
-                                        UntitledSingleSelectEnumSchema,
-                                        required=["enum"],
-                                    ),
-                                    unions.Arm(
-                                        TitledSingleSelectEnumSchema, required=["oneOf"]
-                                    ),
-                                    unions.Arm(
-                                        LegacyTitledEnumSchema,
-                                        required=["enum"],
-                                        optional=["enumNames"],
-                                    ),
-                                ],
-                                simple=True,
-                                by_name=(
-                                    ("min_length", "minLength"),
-                                    ("max_length", "maxLength"),
-                                    ("one_of", "oneOf"),
-                                    ("enum_names", "enumNames"),
-                                ),
-                            ),
-                        ],
-                        tags=["string"],
-                    ),
-                    unions.Arm(NumberSchema, tags=["number", "integer"]),
-                    unions.Arm(BooleanSchema, tags=["boolean"]),
-                    unions.Arm(
-                        typing.Annotated[
-                            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-                            unions.ByShape(
-                                lambda: [
-                                    unions.Arm(UntitledMultiSelectEnumSchema),
-                                    unions.Arm(TitledMultiSelectEnumSchema),
-                                ],
-                                simple=True,
-                            ),
-                        ],
-                        tags=["array"],
-                    ),
-                ],
-            ),
-        ]
-    )
+https://modelcontextprotocol.io/specification/2025-11-25/schema#primitiveschemadefinition
+"""
+if not TYPE_CHECKING:
+    PrimitiveSchemaDefinition = wire.union_of_classes(PrimitiveSchemaDefinition)
 
 
 class ElicitRequestFormParamsRequestedSchema(UnifiedModel, wire.Keyed):
@@ -1488,8 +1222,8 @@ class ElicitRequestFormParamsRequestedSchema(UnifiedModel, wire.Keyed):
     schema_: str | None = wire.optional("$schema")
     """Since 2025-11-25."""
     type: Literal["object"] = wire.tag("object")
-    properties: typing.Annotated[dict[str, PrimitiveSchemaDefinition], wire.FailFast()]
-    required: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    properties: dict[str, PrimitiveSchemaDefinition]
+    required: list[str] | None = wire.optional()
 
 
 class ElicitRequestFormParams(TaskAugmentedRequestParams):
@@ -1521,37 +1255,14 @@ class ElicitRequestURLParams(TaskAugmentedRequestParams):
     """Until 2025-11-25."""
 
 
-if TYPE_CHECKING:
-    ElicitRequestParams: TypeAlias = ElicitRequestFormParams | ElicitRequestURLParams
-    """
-    Since 2025-11-25.
+ElicitRequestParams: TypeAlias = ElicitRequestFormParams | ElicitRequestURLParams
+"""
+Since 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitrequestparams
-    """
-else:
-    ElicitRequestParams = wire.union_of_classes(
-        typing.Annotated[
-            ElicitRequestFormParams | ElicitRequestURLParams,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        ElicitRequestFormParams,
-                        required=["requestedSchema"],
-                        optional=["mode"],
-                    ),
-                    unions.Arm(
-                        ElicitRequestURLParams,
-                        required=["mode", "url"],
-                        optional=["elicitationId"],
-                    ),
-                ],
-                by_name=(
-                    ("requested_schema", "requestedSchema"),
-                    ("elicitation_id", "elicitationId"),
-                ),
-            ),
-        ]
-    )
+https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitrequestparams
+"""
+if not TYPE_CHECKING:
+    ElicitRequestParams = wire.union_of_classes(ElicitRequestParams)
 
 
 class ElicitRequest(JSONRPCRequest):
@@ -1569,21 +1280,12 @@ class ElicitRequest(JSONRPCRequest):
     """Until 2025-11-25."""
 
 
-if TYPE_CHECKING:
-    InputRequest: TypeAlias = CreateMessageRequest | ListRootsRequest | ElicitRequest
-    """
-    Since 2026-07-28.
+InputRequest: TypeAlias = CreateMessageRequest | ListRootsRequest | ElicitRequest
+"""
+Since 2026-07-28.
 
-    https://modelcontextprotocol.io/specification/2026-07-28
-    """
-else:
-    InputRequest = wire.union_of_classes(
-        typing.Annotated[
-            CreateMessageRequest | ListRootsRequest | ElicitRequest,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+https://modelcontextprotocol.io/specification/2026-07-28
+"""
 
 
 @deprecated(
@@ -1639,7 +1341,7 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    roots: typing.Annotated[list[Root], wire.FailFast()]
+    roots: list[Root]
 
 
 class ElicitResult(Result):
@@ -1650,59 +1352,22 @@ class ElicitResult(Result):
     """
 
     action: Literal["accept", "decline", "cancel"]
-    content: (
-        typing.Annotated[
-            dict[
-                str,
-                typing.Annotated[
-                    str | wire.Number | StrictBool | list[str],
-                    unions.ByShape(
-                        lambda: [
-                            unions.Arm(str, kind="string"),
-                            unions.Arm(wire.Number, kind="number"),
-                            unions.Arm(StrictBool, kind="boolean"),
-                            unions.Arm(
-                                typing.Annotated[list[str], wire.FailFast()],
-                                kind="array",
-                            ),
-                        ]
-                    ),
-                ],
-            ],
-            wire.FailFast(),
-        ]
-        | None
-    ) = wire.optional()
-
-
-if TYPE_CHECKING:
-    InputResponse: TypeAlias = CreateMessageResult | ListRootsResult | ElicitResult
-    """
-    Since 2026-07-28.
-
-    https://modelcontextprotocol.io/specification/2026-07-28
-    """
-else:
-    InputResponse = wire.union_of_classes(
-        typing.Annotated[
-            CreateMessageResult | ListRootsResult | ElicitResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        CreateMessageResult,
-                        required=["role", "content", "model"],
-                        optional=["stopReason"],
-                    ),
-                    unions.Arm(ListRootsResult, required=["roots"]),
-                    unions.Arm(ElicitResult, required=["action"], optional=["content"]),
-                ],
-                by_name=(("stop_reason", "stopReason"),),
-            ),
-        ]
+    content: dict[str, str | wire.Number | StrictBool | list[str]] | None = (
+        wire.optional()
     )
 
 
-InputRequests: TypeAlias = typing.Annotated[dict[str, InputRequest], wire.FailFast()]
+InputResponse: TypeAlias = CreateMessageResult | ListRootsResult | ElicitResult
+"""
+Since 2026-07-28.
+
+https://modelcontextprotocol.io/specification/2026-07-28
+"""
+if not TYPE_CHECKING:
+    InputResponse = wire.union_of_classes(InputResponse)
+
+
+InputRequests: TypeAlias = typing.Annotated[dict[str, InputRequest], wire.LikeAField()]
 """
 Since 2026-07-28.
 
@@ -1710,7 +1375,9 @@ https://modelcontextprotocol.io/specification/2026-07-28/schema#inputrequests
 """
 
 
-InputResponses: TypeAlias = typing.Annotated[dict[str, InputResponse], wire.FailFast()]
+InputResponses: TypeAlias = typing.Annotated[
+    dict[str, InputResponse], wire.LikeAField()
+]
 """
 Since 2026-07-28.
 
@@ -1836,9 +1503,7 @@ class ServerCapabilitiesTasks(UnifiedModel):
 class ServerCapabilities(UnifiedModel):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#servercapabilities"""
 
-    experimental: (
-        typing.Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None
-    ) = wire.optional()
+    experimental: dict[str, dict[str, Any]] | None = wire.optional()
     logging: typing.Annotated[
         dict[str, Any] | None,
         wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
@@ -1853,10 +1518,9 @@ class ServerCapabilities(UnifiedModel):
     prompts: ServerCapabilitiesPrompts | None = wire.optional()
     resources: ServerCapabilitiesResources | None = wire.optional()
     tools: ServerCapabilitiesTools | None = wire.optional()
-    extensions: typing.Annotated[
-        typing.Annotated[dict[str, JSONObject], wire.FailFast()] | None,
-        wire.ExtensionKeys(),
-    ] = wire.optional()
+    extensions: typing.Annotated[dict[str, JSONObject] | None, wire.ExtensionKeys()] = (
+        wire.optional()
+    )
     """Since 2026-07-28."""
     tasks: ServerCapabilitiesTasks | None = wire.optional()
     """Since 2025-11-25, until 2025-11-25."""
@@ -1869,9 +1533,7 @@ class DiscoverResult(CacheableResult):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#discoverresult
     """
 
-    supported_versions: typing.Annotated[
-        list[str], wire.FailFast(), Field(alias="supportedVersions")
-    ]
+    supported_versions: typing.Annotated[list[str], Field(alias="supportedVersions")]
     capabilities: ServerCapabilities
     instructions: str | None = wire.optional()
 
@@ -1935,7 +1597,7 @@ class ListResourcesRequest(PaginatedRequest):
 class ListResourcesResult(PaginatedResult, CacheableResult):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcesresult"""
 
-    resources: typing.Annotated[list[Resource], wire.FailFast()]
+    resources: list[Resource]
 
 
 class ListResourcesResultResponse(JSONRPCResultResponse):
@@ -1968,7 +1630,7 @@ class ListResourceTemplatesResult(PaginatedResult, CacheableResult):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcetemplatesresult"""
 
     resource_templates: typing.Annotated[
-        list[ResourceTemplate], wire.FailFast(), Field(alias="resourceTemplates")
+        list[ResourceTemplate], Field(alias="resourceTemplates")
     ]
 
 
@@ -2008,21 +1670,7 @@ class ReadResourceRequest(JSONRPCRequest):
 class ReadResourceResult(CacheableResult):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#readresourceresult"""
 
-    contents: typing.Annotated[
-        list[
-            typing.Annotated[
-                TextResourceContents | BlobResourceContents,
-                unions.ByShape(
-                    lambda: [
-                        unions.Arm(TextResourceContents, required=["text"]),
-                        unions.Arm(BlobResourceContents, required=["blob"]),
-                    ],
-                    simple=True,
-                ),
-            ]
-        ],
-        wire.FailFast(),
-    ]
+    contents: list[TextResourceContents | BlobResourceContents]
 
 
 class ReadResourceResultResponse(JSONRPCResultResponse):
@@ -2032,30 +1680,7 @@ class ReadResourceResultResponse(JSONRPCResultResponse):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#readresourceresultresponse
     """
 
-    result: typing.Annotated[
-        ReadResourceResult | InputRequiredResult,
-        unions.ByShape(
-            lambda: [
-                unions.Arm(
-                    ReadResourceResult,
-                    required=["contents"],
-                    optional=["resultType", "ttlMs", "cacheScope"],
-                ),
-                unions.Arm(
-                    InputRequiredResult,
-                    required=["resultType"],
-                    optional=["inputRequests", "requestState"],
-                ),
-            ],
-            by_name=(
-                ("result_type", "resultType"),
-                ("ttl_ms", "ttlMs"),
-                ("cache_scope", "cacheScope"),
-                ("input_requests", "inputRequests"),
-                ("request_state", "requestState"),
-            ),
-        ),
-    ]
+    result: ReadResourceResult | InputRequiredResult
 
 
 class ResourceListChangedNotification(JSONRPCNotification):
@@ -2078,9 +1703,7 @@ class SubscriptionFilter(UnifiedModel):
     tools_list_changed: StrictBool | None = wire.optional("toolsListChanged")
     prompts_list_changed: StrictBool | None = wire.optional("promptsListChanged")
     resources_list_changed: StrictBool | None = wire.optional("resourcesListChanged")
-    resource_subscriptions: typing.Annotated[list[str], wire.FailFast()] | None = (
-        wire.optional("resourceSubscriptions")
-    )
+    resource_subscriptions: list[str] | None = wire.optional("resourceSubscriptions")
 
 
 class SubscriptionsListenRequestParams(RequestParams):
@@ -2195,9 +1818,7 @@ class Prompt(BaseMetadata, Icons):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#prompt"""
 
     description: str | None = wire.optional()
-    arguments: typing.Annotated[list[PromptArgument], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    arguments: list[PromptArgument] | None = wire.optional()
     meta: MetaObject | None = wire.optional("_meta")
     """Since 2025-06-18."""
 
@@ -2205,7 +1826,7 @@ class Prompt(BaseMetadata, Icons):
 class ListPromptsResult(PaginatedResult, CacheableResult):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#listpromptsresult"""
 
-    prompts: typing.Annotated[list[Prompt], wire.FailFast()]
+    prompts: list[Prompt]
 
 
 class ListPromptsResultResponse(JSONRPCResultResponse):
@@ -2222,9 +1843,7 @@ class GetPromptRequestParams(InputResponseRequestParams):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#getpromptrequestparams"""
 
     name: str
-    arguments: typing.Annotated[dict[str, str], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    arguments: dict[str, str] | None = wire.optional()
 
 
 class GetPromptRequest(JSONRPCRequest):
@@ -2247,7 +1866,7 @@ class GetPromptResult(Result):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#getpromptresult"""
 
     description: str | None = wire.optional()
-    messages: typing.Annotated[list[PromptMessage], wire.FailFast()]
+    messages: list[PromptMessage]
 
 
 class GetPromptResultResponse(JSONRPCResultResponse):
@@ -2257,28 +1876,7 @@ class GetPromptResultResponse(JSONRPCResultResponse):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#getpromptresultresponse
     """
 
-    result: typing.Annotated[
-        GetPromptResult | InputRequiredResult,
-        unions.ByShape(
-            lambda: [
-                unions.Arm(
-                    GetPromptResult,
-                    required=["messages"],
-                    optional=["resultType", "description"],
-                ),
-                unions.Arm(
-                    InputRequiredResult,
-                    required=["resultType"],
-                    optional=["inputRequests", "requestState"],
-                ),
-            ],
-            by_name=(
-                ("result_type", "resultType"),
-                ("input_requests", "inputRequests"),
-                ("request_state", "requestState"),
-            ),
-        ),
-    ]
+    result: GetPromptResult | InputRequiredResult
 
 
 class PromptListChangedNotification(JSONRPCNotification):
@@ -2300,7 +1898,7 @@ class ListToolsRequest(PaginatedRequest):
 class ListToolsResult(PaginatedResult, CacheableResult):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#listtoolsresult"""
 
-    tools: typing.Annotated[list[Tool], wire.FailFast()]
+    tools: list[Tool]
 
 
 class ListToolsResultResponse(JSONRPCResultResponse):
@@ -2316,7 +1914,7 @@ class ListToolsResultResponse(JSONRPCResultResponse):
 class CallToolResult(Result):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#calltoolresult"""
 
-    content: typing.Annotated[list[ContentBlock], wire.FailFast()]
+    content: list[ContentBlock]
     structured_content: Any = wire.optional_or_null("structuredContent")
     """Since 2025-06-18."""
     is_error: StrictBool | None = wire.optional("isError")
@@ -2329,30 +1927,7 @@ class CallToolResultResponse(JSONRPCResultResponse):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#calltoolresultresponse
     """
 
-    result: typing.Annotated[
-        CallToolResult | InputRequiredResult,
-        unions.ByShape(
-            lambda: [
-                unions.Arm(
-                    CallToolResult,
-                    required=["content"],
-                    optional=["resultType", "structuredContent", "isError"],
-                ),
-                unions.Arm(
-                    InputRequiredResult,
-                    required=["resultType"],
-                    optional=["inputRequests", "requestState"],
-                ),
-            ],
-            by_name=(
-                ("result_type", "resultType"),
-                ("structured_content", "structuredContent"),
-                ("is_error", "isError"),
-                ("input_requests", "inputRequests"),
-                ("request_state", "requestState"),
-            ),
-        ),
-    ]
+    result: CallToolResult | InputRequiredResult
 
 
 class CallToolRequestParams(InputResponseRequestParams, TaskAugmentedRequestParams):
@@ -2448,19 +2023,13 @@ class CompleteRequestParamsContext(UnifiedModel):
     https://modelcontextprotocol.io/specification/2025-06-18/schema#completerequest
     """
 
-    arguments: typing.Annotated[dict[str, str], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    arguments: dict[str, str] | None = wire.optional()
 
 
 class CompleteRequestParams(RequestParams):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#completerequestparams"""
 
-    ref: typing.Annotated[
-        PromptReference | ResourceTemplateReference,
-        Field(discriminator="type"),
-        wire.ShortError(),
-    ]
+    ref: PromptReference | ResourceTemplateReference
     argument: CompleteRequestParamsArgument
     context: CompleteRequestParamsContext | None = wire.optional()
     """Since 2025-06-18."""
@@ -2478,7 +2047,7 @@ class CompleteRequest(JSONRPCRequest):
 class CompleteResultCompletion(UnifiedModel):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#completeresult"""
 
-    values: typing.Annotated[list[str], wire.FailFast()]
+    values: list[str]
     total: wire.Number | None = wire.optional()
     has_more: StrictBool | None = wire.optional("hasMore")
 
@@ -2686,55 +2255,28 @@ class CancelTaskRequest(JSONRPCRequest):
     id: RequestId | None = wire.optional()
 
 
-if TYPE_CHECKING:
-    ClientRequest: TypeAlias = (
-        CompleteRequest
-        | GetPromptRequest
-        | ListPromptsRequest
-        | ListResourcesRequest
-        | ListResourceTemplatesRequest
-        | ReadResourceRequest
-        | CallToolRequest
-        | ListToolsRequest
-        | PingRequest
-        | InitializeRequest
-        | SetLevelRequest
-        | SubscribeRequest
-        | UnsubscribeRequest
-        | DiscoverRequest
-        | SubscriptionsListenRequest
-        | GetTaskRequest
-        | GetTaskPayloadRequest
-        | ListTasksRequest
-        | CancelTaskRequest
-    )
-    """https://modelcontextprotocol.io/specification/2026-07-28"""
-else:
-    ClientRequest = wire.union_of_classes(
-        typing.Annotated[
-            CompleteRequest
-            | GetPromptRequest
-            | ListPromptsRequest
-            | ListResourcesRequest
-            | ListResourceTemplatesRequest
-            | ReadResourceRequest
-            | CallToolRequest
-            | ListToolsRequest
-            | PingRequest
-            | InitializeRequest
-            | SetLevelRequest
-            | SubscribeRequest
-            | UnsubscribeRequest
-            | DiscoverRequest
-            | SubscriptionsListenRequest
-            | GetTaskRequest
-            | GetTaskPayloadRequest
-            | ListTasksRequest
-            | CancelTaskRequest,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ClientRequest: TypeAlias = (
+    CompleteRequest
+    | GetPromptRequest
+    | ListPromptsRequest
+    | ListResourcesRequest
+    | ListResourceTemplatesRequest
+    | ReadResourceRequest
+    | CallToolRequest
+    | ListToolsRequest
+    | PingRequest
+    | InitializeRequest
+    | SetLevelRequest
+    | SubscribeRequest
+    | UnsubscribeRequest
+    | DiscoverRequest
+    | SubscriptionsListenRequest
+    | GetTaskRequest
+    | GetTaskPayloadRequest
+    | ListTasksRequest
+    | CancelTaskRequest
+)
+"""https://modelcontextprotocol.io/specification/2026-07-28"""
 
 
 class InitializedNotification(JSONRPCNotification):
@@ -2811,27 +2353,14 @@ class TaskStatusNotification(JSONRPCNotification):
     jsonrpc: Literal["2.0"] | None = wire.optional()
 
 
-if TYPE_CHECKING:
-    ClientNotification: TypeAlias = (
-        CancelledNotification
-        | ProgressNotification
-        | InitializedNotification
-        | RootsListChangedNotification
-        | TaskStatusNotification
-    )
-    """https://modelcontextprotocol.io/specification/2026-07-28"""
-else:
-    ClientNotification = wire.union_of_classes(
-        typing.Annotated[
-            CancelledNotification
-            | ProgressNotification
-            | InitializedNotification
-            | RootsListChangedNotification
-            | TaskStatusNotification,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ClientNotification: TypeAlias = (
+    CancelledNotification
+    | ProgressNotification
+    | InitializedNotification
+    | RootsListChangedNotification
+    | TaskStatusNotification
+)
+"""https://modelcontextprotocol.io/specification/2026-07-28"""
 
 
 class GetTaskResult(Result, Task):
@@ -2857,7 +2386,7 @@ class ListTasksResult(PaginatedResult):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#listtasksresult
     """
 
-    tasks: typing.Annotated[list[Task], wire.FailFast()]
+    tasks: list[Task]
 
 
 class CancelTaskResult(Result, Task):
@@ -2868,78 +2397,19 @@ class CancelTaskResult(Result, Task):
     """
 
 
-if TYPE_CHECKING:
-    ClientResult: TypeAlias = (
-        Result
-        | CreateMessageResult
-        | ListRootsResult
-        | ElicitResult
-        | GetTaskResult
-        | GetTaskPayloadResult
-        | ListTasksResult
-        | CancelTaskResult
-    )
-    """https://modelcontextprotocol.io/specification/2026-07-28"""
-else:
-    ClientResult = wire.union_of_classes(
-        typing.Annotated[
-            Result
-            | CreateMessageResult
-            | ListRootsResult
-            | ElicitResult
-            | GetTaskResult
-            | GetTaskPayloadResult
-            | ListTasksResult
-            | CancelTaskResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(Result),
-                    unions.Arm(
-                        CreateMessageResult,
-                        required=["role", "content", "model"],
-                        optional=["stopReason"],
-                    ),
-                    unions.Arm(ListRootsResult, required=["roots"]),
-                    unions.Arm(ElicitResult, required=["action"], optional=["content"]),
-                    unions.Arm(
-                        GetTaskResult,
-                        required=[
-                            "taskId",
-                            "status",
-                            "createdAt",
-                            "lastUpdatedAt",
-                            "ttl",
-                        ],
-                        optional=["statusMessage", "pollInterval"],
-                    ),
-                    unions.Arm(GetTaskPayloadResult),
-                    unions.Arm(
-                        ListTasksResult, required=["tasks"], optional=["nextCursor"]
-                    ),
-                    unions.Arm(
-                        CancelTaskResult,
-                        required=[
-                            "taskId",
-                            "status",
-                            "createdAt",
-                            "lastUpdatedAt",
-                            "ttl",
-                        ],
-                        optional=["statusMessage", "pollInterval"],
-                    ),
-                ],
-                by_name=(
-                    ("stop_reason", "stopReason"),
-                    ("task_id", "taskId"),
-                    ("created_at", "createdAt"),
-                    ("last_updated_at", "lastUpdatedAt"),
-                    ("status_message", "statusMessage"),
-                    ("poll_interval", "pollInterval"),
-                    ("next_cursor", "nextCursor"),
-                ),
-            ),
-        ]
-    )
+ClientResult: TypeAlias = (
+    Result
+    | CreateMessageResult
+    | ListRootsResult
+    | ElicitResult
+    | GetTaskResult
+    | GetTaskPayloadResult
+    | ListTasksResult
+    | CancelTaskResult
+)
+"""https://modelcontextprotocol.io/specification/2026-07-28"""
+if not TYPE_CHECKING:
+    ClientResult = wire.union_of_classes(ClientResult)
 
 
 class ElicitationCompleteNotificationParams(NotificationParams):
@@ -2966,37 +2436,19 @@ class ElicitationCompleteNotification(JSONRPCNotification):
     jsonrpc: Literal["2.0"] | None = wire.optional()
 
 
-if TYPE_CHECKING:
-    ServerNotification: TypeAlias = (
-        CancelledNotification
-        | ProgressNotification
-        | LoggingMessageNotification
-        | ResourceUpdatedNotification
-        | ResourceListChangedNotification
-        | ToolListChangedNotification
-        | PromptListChangedNotification
-        | SubscriptionsAcknowledgedNotification
-        | ElicitationCompleteNotification
-        | TaskStatusNotification
-    )
-    """https://modelcontextprotocol.io/specification/2026-07-28"""
-else:
-    ServerNotification = wire.union_of_classes(
-        typing.Annotated[
-            CancelledNotification
-            | ProgressNotification
-            | LoggingMessageNotification
-            | ResourceUpdatedNotification
-            | ResourceListChangedNotification
-            | ToolListChangedNotification
-            | PromptListChangedNotification
-            | SubscriptionsAcknowledgedNotification
-            | ElicitationCompleteNotification
-            | TaskStatusNotification,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ServerNotification: TypeAlias = (
+    CancelledNotification
+    | ProgressNotification
+    | LoggingMessageNotification
+    | ResourceUpdatedNotification
+    | ResourceListChangedNotification
+    | ToolListChangedNotification
+    | PromptListChangedNotification
+    | SubscriptionsAcknowledgedNotification
+    | ElicitationCompleteNotification
+    | TaskStatusNotification
+)
+"""https://modelcontextprotocol.io/specification/2026-07-28"""
 
 
 class InitializeResult(Result):
@@ -3012,155 +2464,28 @@ class InitializeResult(Result):
     instructions: str | None = wire.optional()
 
 
-if TYPE_CHECKING:
-    ServerResult: TypeAlias = (
-        Result
-        | CompleteResult
-        | GetPromptResult
-        | ListPromptsResult
-        | ListResourceTemplatesResult
-        | ListResourcesResult
-        | ReadResourceResult
-        | CallToolResult
-        | ListToolsResult
-        | InitializeResult
-        | DiscoverResult
-        | SubscriptionsListenResult
-        | InputRequiredResult
-        | GetTaskResult
-        | GetTaskPayloadResult
-        | ListTasksResult
-        | CancelTaskResult
-    )
-    """https://modelcontextprotocol.io/specification/2026-07-28"""
-else:
-    ServerResult = wire.union_of_classes(
-        typing.Annotated[
-            Result
-            | CompleteResult
-            | GetPromptResult
-            | ListPromptsResult
-            | ListResourceTemplatesResult
-            | ListResourcesResult
-            | ReadResourceResult
-            | CallToolResult
-            | ListToolsResult
-            | InitializeResult
-            | DiscoverResult
-            | SubscriptionsListenResult
-            | InputRequiredResult
-            | GetTaskResult
-            | GetTaskPayloadResult
-            | ListTasksResult
-            | CancelTaskResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(Result, optional=["resultType"]),
-                    unions.Arm(
-                        CompleteResult, required=["completion"], optional=["resultType"]
-                    ),
-                    unions.Arm(
-                        GetPromptResult,
-                        required=["messages"],
-                        optional=["resultType", "description"],
-                    ),
-                    unions.Arm(
-                        ListPromptsResult,
-                        required=["prompts"],
-                        optional=["resultType", "nextCursor", "ttlMs", "cacheScope"],
-                    ),
-                    unions.Arm(
-                        ListResourceTemplatesResult,
-                        required=["resourceTemplates"],
-                        optional=["resultType", "nextCursor", "ttlMs", "cacheScope"],
-                    ),
-                    unions.Arm(
-                        ListResourcesResult,
-                        required=["resources"],
-                        optional=["resultType", "nextCursor", "ttlMs", "cacheScope"],
-                    ),
-                    unions.Arm(
-                        ReadResourceResult,
-                        required=["contents"],
-                        optional=["resultType", "ttlMs", "cacheScope"],
-                    ),
-                    unions.Arm(
-                        CallToolResult,
-                        required=["content"],
-                        optional=["resultType", "structuredContent", "isError"],
-                    ),
-                    unions.Arm(
-                        ListToolsResult,
-                        required=["tools"],
-                        optional=["resultType", "nextCursor", "ttlMs", "cacheScope"],
-                    ),
-                    unions.Arm(
-                        InitializeResult,
-                        required=["protocolVersion", "capabilities", "serverInfo"],
-                        optional=["instructions", "resultType"],
-                    ),
-                    unions.Arm(
-                        DiscoverResult,
-                        required=["supportedVersions", "capabilities"],
-                        optional=["resultType", "ttlMs", "cacheScope", "instructions"],
-                    ),
-                    unions.Arm(SubscriptionsListenResult, optional=["resultType"]),
-                    unions.Arm(
-                        InputRequiredResult,
-                        required=["resultType"],
-                        optional=["inputRequests", "requestState"],
-                    ),
-                    unions.Arm(
-                        GetTaskResult,
-                        required=[
-                            "taskId",
-                            "status",
-                            "createdAt",
-                            "lastUpdatedAt",
-                            "ttl",
-                        ],
-                        optional=["statusMessage", "pollInterval", "resultType"],
-                    ),
-                    unions.Arm(GetTaskPayloadResult, optional=["resultType"]),
-                    unions.Arm(
-                        ListTasksResult,
-                        required=["tasks"],
-                        optional=["nextCursor", "resultType"],
-                    ),
-                    unions.Arm(
-                        CancelTaskResult,
-                        required=[
-                            "taskId",
-                            "status",
-                            "createdAt",
-                            "lastUpdatedAt",
-                            "ttl",
-                        ],
-                        optional=["statusMessage", "pollInterval", "resultType"],
-                    ),
-                ],
-                by_name=(
-                    ("result_type", "resultType"),
-                    ("next_cursor", "nextCursor"),
-                    ("ttl_ms", "ttlMs"),
-                    ("cache_scope", "cacheScope"),
-                    ("resource_templates", "resourceTemplates"),
-                    ("structured_content", "structuredContent"),
-                    ("is_error", "isError"),
-                    ("protocol_version", "protocolVersion"),
-                    ("server_info", "serverInfo"),
-                    ("supported_versions", "supportedVersions"),
-                    ("input_requests", "inputRequests"),
-                    ("request_state", "requestState"),
-                    ("task_id", "taskId"),
-                    ("created_at", "createdAt"),
-                    ("last_updated_at", "lastUpdatedAt"),
-                    ("status_message", "statusMessage"),
-                    ("poll_interval", "pollInterval"),
-                ),
-            ),
-        ]
-    )
+ServerResult: TypeAlias = (
+    Result
+    | CompleteResult
+    | GetPromptResult
+    | ListPromptsResult
+    | ListResourceTemplatesResult
+    | ListResourcesResult
+    | ReadResourceResult
+    | CallToolResult
+    | ListToolsResult
+    | InitializeResult
+    | DiscoverResult
+    | SubscriptionsListenResult
+    | InputRequiredResult
+    | GetTaskResult
+    | GetTaskPayloadResult
+    | ListTasksResult
+    | CancelTaskResult
+)
+"""https://modelcontextprotocol.io/specification/2026-07-28"""
+if not TYPE_CHECKING:
+    ServerResult = wire.union_of_classes(ServerResult)
 
 
 class URLElicitationRequiredErrorErrorData(UnifiedModel):
@@ -3170,7 +2495,7 @@ class URLElicitationRequiredErrorErrorData(UnifiedModel):
     https://modelcontextprotocol.io/specification/2025-11-25
     """
 
-    elicitations: typing.Annotated[list[ElicitRequestURLParams], wire.FailFast()]
+    elicitations: list[ElicitRequestURLParams]
 
 
 class URLElicitationRequiredErrorError(Error):
@@ -3216,52 +2541,25 @@ class CreateTaskResult(Result):
     task: Task
 
 
-if TYPE_CHECKING:
-    ServerRequest: TypeAlias = (
-        PingRequest
-        | CreateMessageRequest
-        | ListRootsRequest
-        | ElicitRequest
-        | GetTaskRequest
-        | GetTaskPayloadRequest
-        | ListTasksRequest
-        | CancelTaskRequest
-    )
-    """
-    Until 2025-11-25.
+ServerRequest: TypeAlias = (
+    PingRequest
+    | CreateMessageRequest
+    | ListRootsRequest
+    | ElicitRequest
+    | GetTaskRequest
+    | GetTaskPayloadRequest
+    | ListTasksRequest
+    | CancelTaskRequest
+)
+"""
+Until 2025-11-25.
 
-    https://modelcontextprotocol.io/specification/2025-11-25
-    """
-else:
-    ServerRequest = wire.union_of_classes(
-        typing.Annotated[
-            PingRequest
-            | CreateMessageRequest
-            | ListRootsRequest
-            | ElicitRequest
-            | GetTaskRequest
-            | GetTaskPayloadRequest
-            | ListTasksRequest
-            | CancelTaskRequest,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+https://modelcontextprotocol.io/specification/2025-11-25
+"""
 
 
 JSONRPCBatchRequest: TypeAlias = typing.Annotated[
-    list[
-        typing.Annotated[
-            JSONRPCRequest | JSONRPCNotification,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(JSONRPCRequest, required=["id"]),
-                    unions.Arm(JSONRPCNotification),
-                ]
-            ),
-        ]
-    ],
-    wire.FailFast(),
+    list[JSONRPCRequest | JSONRPCNotification], wire.LikeAField()
 ]
 """
 Since 2025-03-26, until 2025-03-26.
@@ -3271,20 +2569,7 @@ https://modelcontextprotocol.io/specification/2025-03-26
 
 
 JSONRPCBatchResponse: TypeAlias = typing.Annotated[
-    list[
-        typing.Annotated[
-            JSONRPCResultResponse | JSONRPCErrorResponse,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-                    unions.Arm(
-                        JSONRPCErrorResponse, required=["error"], optional=["id"]
-                    ),
-                ]
-            ),
-        ]
-    ],
-    wire.FailFast(),
+    list[JSONRPCResultResponse | JSONRPCErrorResponse], wire.LikeAField()
 ]
 """
 Since 2025-03-26, until 2025-03-26.

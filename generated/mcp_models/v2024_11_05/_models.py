@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Final, Literal, TypeAlias
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
 
-from .._runtime import unions, wire
+from .._runtime import wire
 from ._deprecations import DEPRECATIONS
 
 LATEST_PROTOCOL_VERSION: Final = "2024-11-05"
@@ -108,29 +108,12 @@ class JSONRPCError(wire.Model):
     error: JSONRPCErrorError
 
 
-if TYPE_CHECKING:
-    JSONRPCMessage: TypeAlias = (
-        JSONRPCRequest | JSONRPCNotification | JSONRPCResponse | JSONRPCError
-    )
-    """See https://modelcontextprotocol.io/specification/2024-11-05"""
-else:
-    JSONRPCMessage = wire.union_of_classes(
-        typing.Annotated[
-            JSONRPCRequest | JSONRPCNotification | JSONRPCResponse | JSONRPCError,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        JSONRPCRequest, required=["method", "id"], optional=["params"]
-                    ),
-                    unions.Arm(
-                        JSONRPCNotification, required=["method"], optional=["params"]
-                    ),
-                    unions.Arm(JSONRPCResponse, required=["id", "result"]),
-                    unions.Arm(JSONRPCError, required=["id", "error"]),
-                ]
-            ),
-        ]
-    )
+JSONRPCMessage: TypeAlias = (
+    JSONRPCRequest | JSONRPCNotification | JSONRPCResponse | JSONRPCError
+)
+"""See https://modelcontextprotocol.io/specification/2024-11-05"""
+if not TYPE_CHECKING:
+    JSONRPCMessage = wire.union_of_classes(JSONRPCMessage)
 
 
 Cursor: TypeAlias = str
@@ -164,9 +147,7 @@ class ClientCapabilitiesRoots(wire.Model):
 class ClientCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    experimental: (
-        typing.Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None
-    ) = wire.optional()
+    experimental: dict[str, dict[str, Any]] | None = wire.optional()
     roots: typing.Annotated[
         ClientCapabilitiesRoots | None,
         wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"]),
@@ -231,9 +212,7 @@ class ServerCapabilitiesTools(wire.Model):
 class ServerCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    experimental: (
-        typing.Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None
-    ) = wire.optional()
+    experimental: dict[str, dict[str, Any]] | None = wire.optional()
     logging: typing.Annotated[
         dict[str, Any] | None,
         wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
@@ -315,7 +294,7 @@ Role: TypeAlias = Literal["user", "assistant"]
 class AnnotatedAnnotations(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    audience: typing.Annotated[list[Role], wire.FailFast()] | None = wire.optional()
+    audience: list[Role] | None = wire.optional()
     priority: typing.Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional()
     )
@@ -340,7 +319,7 @@ class Resource(Annotated):
 class ListResourcesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    resources: typing.Annotated[list[Resource], wire.FailFast()]
+    resources: list[Resource]
 
 
 class ListResourceTemplatesRequest(PaginatedRequest):
@@ -362,7 +341,7 @@ class ListResourceTemplatesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     resource_templates: typing.Annotated[
-        list[ResourceTemplate], wire.FailFast(), Field(alias="resourceTemplates")
+        list[ResourceTemplate], Field(alias="resourceTemplates")
     ]
 
 
@@ -401,21 +380,7 @@ class BlobResourceContents(ResourceContents):
 class ReadResourceResult(Result):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    contents: typing.Annotated[
-        list[
-            typing.Annotated[
-                TextResourceContents | BlobResourceContents,
-                unions.ByShape(
-                    lambda: [
-                        unions.Arm(TextResourceContents, required=["text"]),
-                        unions.Arm(BlobResourceContents, required=["blob"]),
-                    ],
-                    simple=True,
-                ),
-            ]
-        ],
-        wire.FailFast(),
-    ]
+    contents: list[TextResourceContents | BlobResourceContents]
 
 
 class ResourceListChangedNotification(Notification):
@@ -486,24 +451,20 @@ class Prompt(wire.Model):
 
     name: str
     description: str | None = wire.optional()
-    arguments: typing.Annotated[list[PromptArgument], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    arguments: list[PromptArgument] | None = wire.optional()
 
 
 class ListPromptsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    prompts: typing.Annotated[list[Prompt], wire.FailFast()]
+    prompts: list[Prompt]
 
 
 class GetPromptRequestParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     name: str
-    arguments: typing.Annotated[dict[str, str], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    arguments: dict[str, str] | None = wire.optional()
 
 
 class GetPromptRequest(Request):
@@ -532,34 +493,21 @@ class EmbeddedResource(Annotated):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     type: Literal["resource"] = wire.tag("resource")
-    resource: typing.Annotated[
-        TextResourceContents | BlobResourceContents,
-        unions.ByShape(
-            lambda: [
-                unions.Arm(TextResourceContents, required=["text"]),
-                unions.Arm(BlobResourceContents, required=["blob"]),
-            ],
-            simple=True,
-        ),
-    ]
+    resource: TextResourceContents | BlobResourceContents
 
 
 class PromptMessage(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     role: Role
-    content: typing.Annotated[
-        TextContent | ImageContent | EmbeddedResource,
-        Field(discriminator="type"),
-        wire.ShortError(),
-    ]
+    content: TextContent | ImageContent | EmbeddedResource
 
 
 class GetPromptResult(Result):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     description: str | None = wire.optional()
-    messages: typing.Annotated[list[PromptMessage], wire.FailFast()]
+    messages: list[PromptMessage]
 
 
 class PromptListChangedNotification(Notification):
@@ -580,10 +528,8 @@ class ToolInputSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
     type: Literal["object"] = wire.tag("object")
-    properties: typing.Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
-    required: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    properties: dict[str, dict[str, Any]] | None = wire.optional()
+    required: list[str] | None = wire.optional()
 
 
 class Tool(wire.Model):
@@ -597,22 +543,13 @@ class Tool(wire.Model):
 class ListToolsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    tools: typing.Annotated[list[Tool], wire.FailFast()]
+    tools: list[Tool]
 
 
 class CallToolResult(Result):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    content: typing.Annotated[
-        list[
-            typing.Annotated[
-                TextContent | ImageContent | EmbeddedResource,
-                Field(discriminator="type"),
-                wire.ShortError(),
-            ]
-        ],
-        wire.FailFast(),
-    ]
+    content: list[TextContent | ImageContent | EmbeddedResource]
     is_error: StrictBool | None = wire.optional("isError")
 
 
@@ -721,9 +658,7 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     """
 
     role: Role
-    content: typing.Annotated[
-        TextContent | ImageContent, Field(discriminator="type"), wire.ShortError()
-    ]
+    content: TextContent | ImageContent
 
 
 @deprecated(
@@ -755,7 +690,7 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    hints: typing.Annotated[list[ModelHint], wire.FailFast()] | None = wire.optional()
+    hints: list[ModelHint] | None = wire.optional()
     cost_priority: typing.Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional("costPriority")
     )
@@ -782,7 +717,7 @@ class CreateMessageRequestParams(
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    messages: typing.Annotated[list[SamplingMessage], wire.FailFast()]
+    messages: list[SamplingMessage]
     model_preferences: ModelPreferences | None = wire.optional("modelPreferences")
     system_prompt: str | None = wire.optional("systemPrompt")
     include_context: typing.Annotated[
@@ -796,9 +731,7 @@ class CreateMessageRequestParams(
     """
     temperature: wire.Number | None = wire.optional()
     max_tokens: typing.Annotated[wire.Number, Field(alias="maxTokens")]
-    stop_sequences: typing.Annotated[list[str], wire.FailFast()] | None = wire.optional(
-        "stopSequences"
-    )
+    stop_sequences: list[str] | None = wire.optional("stopSequences")
     metadata: dict[str, Any] | None = wire.optional()
 
 
@@ -864,11 +797,7 @@ class CompleteRequestParamsArgument(wire.Model):
 class CompleteRequestParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    ref: typing.Annotated[
-        PromptReference | ResourceReference,
-        Field(discriminator="type"),
-        wire.ShortError(),
-    ]
+    ref: PromptReference | ResourceReference
     argument: CompleteRequestParamsArgument
 
 
@@ -882,7 +811,7 @@ class CompleteRequest(Request):
 class CompleteResultCompletion(wire.Model):
     """See https://modelcontextprotocol.io/specification/2024-11-05"""
 
-    values: typing.Annotated[list[str], wire.FailFast()]
+    values: list[str]
     total: wire.Number | None = wire.optional()
     has_more: StrictBool | None = wire.optional("hasMore")
 
@@ -938,7 +867,7 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    roots: typing.Annotated[list[Root], wire.FailFast()]
+    roots: list[Root]
 
 
 class RootsListChangedNotification(Notification):
@@ -949,199 +878,78 @@ class RootsListChangedNotification(Notification):
     )
 
 
-if TYPE_CHECKING:
-    ClientRequest: TypeAlias = (
-        PingRequest
-        | InitializeRequest
-        | CompleteRequest
-        | SetLevelRequest
-        | GetPromptRequest
-        | ListPromptsRequest
-        | ListResourcesRequest
-        | ListResourceTemplatesRequest
-        | ReadResourceRequest
-        | SubscribeRequest
-        | UnsubscribeRequest
-        | CallToolRequest
-        | ListToolsRequest
-    )
-    """See https://modelcontextprotocol.io/specification/2024-11-05"""
-else:
-    ClientRequest = wire.union_of_classes(
-        typing.Annotated[
-            PingRequest
-            | InitializeRequest
-            | CompleteRequest
-            | SetLevelRequest
-            | GetPromptRequest
-            | ListPromptsRequest
-            | ListResourcesRequest
-            | ListResourceTemplatesRequest
-            | ReadResourceRequest
-            | SubscribeRequest
-            | UnsubscribeRequest
-            | CallToolRequest
-            | ListToolsRequest,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ClientRequest: TypeAlias = (
+    PingRequest
+    | InitializeRequest
+    | CompleteRequest
+    | SetLevelRequest
+    | GetPromptRequest
+    | ListPromptsRequest
+    | ListResourcesRequest
+    | ListResourceTemplatesRequest
+    | ReadResourceRequest
+    | SubscribeRequest
+    | UnsubscribeRequest
+    | CallToolRequest
+    | ListToolsRequest
+)
+"""See https://modelcontextprotocol.io/specification/2024-11-05"""
+if not TYPE_CHECKING:
+    ClientRequest = wire.union_of_classes(ClientRequest)
 
 
-if TYPE_CHECKING:
-    ClientNotification: TypeAlias = (
-        CancelledNotification
-        | ProgressNotification
-        | InitializedNotification
-        | RootsListChangedNotification
-    )
-    """See https://modelcontextprotocol.io/specification/2024-11-05"""
-else:
-    ClientNotification = wire.union_of_classes(
-        typing.Annotated[
-            CancelledNotification
-            | ProgressNotification
-            | InitializedNotification
-            | RootsListChangedNotification,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ClientNotification: TypeAlias = (
+    CancelledNotification
+    | ProgressNotification
+    | InitializedNotification
+    | RootsListChangedNotification
+)
+"""See https://modelcontextprotocol.io/specification/2024-11-05"""
+if not TYPE_CHECKING:
+    ClientNotification = wire.union_of_classes(ClientNotification)
 
 
-if TYPE_CHECKING:
-    ClientResult: TypeAlias = EmptyResult | CreateMessageResult | ListRootsResult
-    """See https://modelcontextprotocol.io/specification/2024-11-05"""
-else:
-    ClientResult = wire.union_of_classes(
-        typing.Annotated[
-            EmptyResult | CreateMessageResult | ListRootsResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(Result),
-                    unions.Arm(
-                        CreateMessageResult,
-                        required=["role", "content", "model"],
-                        optional=["stopReason"],
-                    ),
-                    unions.Arm(ListRootsResult, required=["roots"]),
-                ],
-                by_name=(("stop_reason", "stopReason"),),
-            ),
-        ]
-    )
+ClientResult: TypeAlias = EmptyResult | CreateMessageResult | ListRootsResult
+"""See https://modelcontextprotocol.io/specification/2024-11-05"""
+if not TYPE_CHECKING:
+    ClientResult = wire.union_of_classes(ClientResult)
 
 
-if TYPE_CHECKING:
-    ServerRequest: TypeAlias = PingRequest | CreateMessageRequest | ListRootsRequest
-    """See https://modelcontextprotocol.io/specification/2024-11-05"""
-else:
-    ServerRequest = wire.union_of_classes(
-        typing.Annotated[
-            PingRequest | CreateMessageRequest | ListRootsRequest,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ServerRequest: TypeAlias = PingRequest | CreateMessageRequest | ListRootsRequest
+"""See https://modelcontextprotocol.io/specification/2024-11-05"""
+if not TYPE_CHECKING:
+    ServerRequest = wire.union_of_classes(ServerRequest)
 
 
-if TYPE_CHECKING:
-    ServerNotification: TypeAlias = (
-        CancelledNotification
-        | ProgressNotification
-        | LoggingMessageNotification
-        | ResourceUpdatedNotification
-        | ResourceListChangedNotification
-        | ToolListChangedNotification
-        | PromptListChangedNotification
-    )
-    """See https://modelcontextprotocol.io/specification/2024-11-05"""
-else:
-    ServerNotification = wire.union_of_classes(
-        typing.Annotated[
-            CancelledNotification
-            | ProgressNotification
-            | LoggingMessageNotification
-            | ResourceUpdatedNotification
-            | ResourceListChangedNotification
-            | ToolListChangedNotification
-            | PromptListChangedNotification,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ServerNotification: TypeAlias = (
+    CancelledNotification
+    | ProgressNotification
+    | LoggingMessageNotification
+    | ResourceUpdatedNotification
+    | ResourceListChangedNotification
+    | ToolListChangedNotification
+    | PromptListChangedNotification
+)
+"""See https://modelcontextprotocol.io/specification/2024-11-05"""
+if not TYPE_CHECKING:
+    ServerNotification = wire.union_of_classes(ServerNotification)
 
 
-if TYPE_CHECKING:
-    ServerResult: TypeAlias = (
-        EmptyResult
-        | InitializeResult
-        | CompleteResult
-        | GetPromptResult
-        | ListPromptsResult
-        | ListResourcesResult
-        | ListResourceTemplatesResult
-        | ReadResourceResult
-        | CallToolResult
-        | ListToolsResult
-    )
-    """See https://modelcontextprotocol.io/specification/2024-11-05"""
-else:
-    ServerResult = wire.union_of_classes(
-        typing.Annotated[
-            EmptyResult
-            | InitializeResult
-            | CompleteResult
-            | GetPromptResult
-            | ListPromptsResult
-            | ListResourcesResult
-            | ListResourceTemplatesResult
-            | ReadResourceResult
-            | CallToolResult
-            | ListToolsResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(Result),
-                    unions.Arm(
-                        InitializeResult,
-                        required=["protocolVersion", "capabilities", "serverInfo"],
-                        optional=["instructions"],
-                    ),
-                    unions.Arm(CompleteResult, required=["completion"]),
-                    unions.Arm(
-                        GetPromptResult, required=["messages"], optional=["description"]
-                    ),
-                    unions.Arm(
-                        ListPromptsResult, required=["prompts"], optional=["nextCursor"]
-                    ),
-                    unions.Arm(
-                        ListResourcesResult,
-                        required=["resources"],
-                        optional=["nextCursor"],
-                    ),
-                    unions.Arm(
-                        ListResourceTemplatesResult,
-                        required=["resourceTemplates"],
-                        optional=["nextCursor"],
-                    ),
-                    unions.Arm(ReadResourceResult, required=["contents"]),
-                    unions.Arm(
-                        CallToolResult, required=["content"], optional=["isError"]
-                    ),
-                    unions.Arm(
-                        ListToolsResult, required=["tools"], optional=["nextCursor"]
-                    ),
-                ],
-                by_name=(
-                    ("protocol_version", "protocolVersion"),
-                    ("server_info", "serverInfo"),
-                    ("next_cursor", "nextCursor"),
-                    ("resource_templates", "resourceTemplates"),
-                    ("is_error", "isError"),
-                ),
-            ),
-        ]
-    )
+ServerResult: TypeAlias = (
+    EmptyResult
+    | InitializeResult
+    | CompleteResult
+    | GetPromptResult
+    | ListPromptsResult
+    | ListResourcesResult
+    | ListResourceTemplatesResult
+    | ReadResourceResult
+    | CallToolResult
+    | ListToolsResult
+)
+"""See https://modelcontextprotocol.io/specification/2024-11-05"""
+if not TYPE_CHECKING:
+    ServerResult = wire.union_of_classes(ServerResult)
 
 
 class CompleteRequestMessage(CompleteRequest, JSONRPCRequest):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
 
-from .._runtime import unions, wire
+from .._runtime import wire
 from ._deprecations import DEPRECATIONS
 
 LATEST_PROTOCOL_VERSION: Final = "2025-03-26"
@@ -78,18 +78,7 @@ class JSONRPCNotification(Notification):
 
 
 JSONRPCBatchRequest: TypeAlias = Annotated[
-    list[
-        Annotated[
-            JSONRPCRequest | JSONRPCNotification,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(JSONRPCRequest, required=["id"]),
-                    unions.Arm(JSONRPCNotification),
-                ]
-            ),
-        ]
-    ],
-    wire.FailFast(),
+    list[JSONRPCRequest | JSONRPCNotification], wire.LikeAField()
 ]
 """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
@@ -125,18 +114,7 @@ class JSONRPCError(wire.Model):
 
 
 JSONRPCBatchResponse: TypeAlias = Annotated[
-    list[
-        Annotated[
-            JSONRPCResponse | JSONRPCError,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(JSONRPCResponse, required=["result"]),
-                    unions.Arm(JSONRPCError, required=["error"]),
-                ]
-            ),
-        ]
-    ],
-    wire.FailFast(),
+    list[JSONRPCResponse | JSONRPCError], wire.LikeAField()
 ]
 """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
@@ -148,48 +126,7 @@ JSONRPCMessage: TypeAlias = Annotated[
     | JSONRPCResponse
     | JSONRPCError
     | JSONRPCBatchResponse,
-    unions.ByShape(
-        lambda: [
-            unions.Arm(JSONRPCRequest, required=["method", "id"], optional=["params"]),
-            unions.Arm(JSONRPCNotification, required=["method"], optional=["params"]),
-            unions.Arm(JSONRPCResponse, required=["id", "result"]),
-            unions.Arm(JSONRPCError, required=["id", "error"]),
-            unions.Arm(
-                Annotated[
-                    list[
-                        Annotated[
-                            JSONRPCRequest | JSONRPCNotification,
-                            unions.ByShape(
-                                lambda: [
-                                    unions.Arm(JSONRPCRequest, required=["id"]),
-                                    unions.Arm(JSONRPCNotification),
-                                ]
-                            ),
-                        ]
-                    ],
-                    wire.FailFast(),
-                ],
-                kind="array",
-            ),
-            unions.Arm(
-                Annotated[
-                    list[
-                        Annotated[
-                            JSONRPCResponse | JSONRPCError,
-                            unions.ByShape(
-                                lambda: [
-                                    unions.Arm(JSONRPCResponse, required=["result"]),
-                                    unions.Arm(JSONRPCError, required=["error"]),
-                                ]
-                            ),
-                        ]
-                    ],
-                    wire.FailFast(),
-                ],
-                kind="array",
-            ),
-        ]
-    ),
+    wire.LikeAField(),
 ]
 """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
@@ -225,9 +162,7 @@ class ClientCapabilitiesRoots(wire.Model):
 class ClientCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    experimental: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    experimental: dict[str, dict[str, Any]] | None = wire.optional()
     roots: Annotated[
         ClientCapabilitiesRoots | None,
         wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"]),
@@ -292,9 +227,7 @@ class ServerCapabilitiesTools(wire.Model):
 class ServerCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    experimental: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    experimental: dict[str, dict[str, Any]] | None = wire.optional()
     logging: Annotated[
         dict[str, Any] | None,
         wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
@@ -378,7 +311,7 @@ Role: TypeAlias = Literal["user", "assistant"]
 class Annotations(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    audience: Annotated[list[Role], wire.FailFast()] | None = wire.optional()
+    audience: list[Role] | None = wire.optional()
     priority: Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = wire.optional()
 
 
@@ -396,7 +329,7 @@ class Resource(wire.Model):
 class ListResourcesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    resources: Annotated[list[Resource], wire.FailFast()]
+    resources: list[Resource]
 
 
 class ListResourceTemplatesRequest(PaginatedRequest):
@@ -419,7 +352,7 @@ class ListResourceTemplatesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     resource_templates: Annotated[
-        list[ResourceTemplate], wire.FailFast(), Field(alias="resourceTemplates")
+        list[ResourceTemplate], Field(alias="resourceTemplates")
     ]
 
 
@@ -458,21 +391,7 @@ class BlobResourceContents(ResourceContents):
 class ReadResourceResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    contents: Annotated[
-        list[
-            Annotated[
-                TextResourceContents | BlobResourceContents,
-                unions.ByShape(
-                    lambda: [
-                        unions.Arm(TextResourceContents, required=["text"]),
-                        unions.Arm(BlobResourceContents, required=["blob"]),
-                    ],
-                    simple=True,
-                ),
-            ]
-        ],
-        wire.FailFast(),
-    ]
+    contents: list[TextResourceContents | BlobResourceContents]
 
 
 class ResourceListChangedNotification(Notification):
@@ -543,20 +462,20 @@ class Prompt(wire.Model):
 
     name: str
     description: str | None = wire.optional()
-    arguments: Annotated[list[PromptArgument], wire.FailFast()] | None = wire.optional()
+    arguments: list[PromptArgument] | None = wire.optional()
 
 
 class ListPromptsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    prompts: Annotated[list[Prompt], wire.FailFast()]
+    prompts: list[Prompt]
 
 
 class GetPromptRequestParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     name: str
-    arguments: Annotated[dict[str, str], wire.FailFast()] | None = wire.optional()
+    arguments: dict[str, str] | None = wire.optional()
 
 
 class GetPromptRequest(Request):
@@ -596,16 +515,7 @@ class EmbeddedResource(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     type: Literal["resource"] = wire.tag("resource")
-    resource: Annotated[
-        TextResourceContents | BlobResourceContents,
-        unions.ByShape(
-            lambda: [
-                unions.Arm(TextResourceContents, required=["text"]),
-                unions.Arm(BlobResourceContents, required=["blob"]),
-            ],
-            simple=True,
-        ),
-    ]
+    resource: TextResourceContents | BlobResourceContents
     annotations: Annotations | None = wire.optional()
 
 
@@ -613,18 +523,14 @@ class PromptMessage(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     role: Role
-    content: Annotated[
-        TextContent | ImageContent | AudioContent | EmbeddedResource,
-        Field(discriminator="type"),
-        wire.ShortError(),
-    ]
+    content: TextContent | ImageContent | AudioContent | EmbeddedResource
 
 
 class GetPromptResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     description: str | None = wire.optional()
-    messages: Annotated[list[PromptMessage], wire.FailFast()]
+    messages: list[PromptMessage]
 
 
 class PromptListChangedNotification(Notification):
@@ -645,10 +551,8 @@ class ToolInputSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     type: Literal["object"] = wire.tag("object")
-    properties: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
-    required: Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    properties: dict[str, dict[str, Any]] | None = wire.optional()
+    required: list[str] | None = wire.optional()
 
 
 class ToolAnnotations(wire.Model):
@@ -673,22 +577,13 @@ class Tool(wire.Model):
 class ListToolsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    tools: Annotated[list[Tool], wire.FailFast()]
+    tools: list[Tool]
 
 
 class CallToolResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    content: Annotated[
-        list[
-            Annotated[
-                TextContent | ImageContent | AudioContent | EmbeddedResource,
-                Field(discriminator="type"),
-                wire.ShortError(),
-            ]
-        ],
-        wire.FailFast(),
-    ]
+    content: list[TextContent | ImageContent | AudioContent | EmbeddedResource]
     is_error: StrictBool | None = wire.optional("isError")
 
 
@@ -797,11 +692,7 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     """
 
     role: Role
-    content: Annotated[
-        TextContent | ImageContent | AudioContent,
-        Field(discriminator="type"),
-        wire.ShortError(),
-    ]
+    content: TextContent | ImageContent | AudioContent
 
 
 @deprecated(
@@ -833,7 +724,7 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    hints: Annotated[list[ModelHint], wire.FailFast()] | None = wire.optional()
+    hints: list[ModelHint] | None = wire.optional()
     cost_priority: Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional("costPriority")
     )
@@ -860,7 +751,7 @@ class CreateMessageRequestParams(
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    messages: Annotated[list[SamplingMessage], wire.FailFast()]
+    messages: list[SamplingMessage]
     model_preferences: ModelPreferences | None = wire.optional("modelPreferences")
     system_prompt: str | None = wire.optional("systemPrompt")
     include_context: Annotated[
@@ -874,9 +765,7 @@ class CreateMessageRequestParams(
     """
     temperature: wire.Number | None = wire.optional()
     max_tokens: Annotated[wire.Number, Field(alias="maxTokens")]
-    stop_sequences: Annotated[list[str], wire.FailFast()] | None = wire.optional(
-        "stopSequences"
-    )
+    stop_sequences: list[str] | None = wire.optional("stopSequences")
     metadata: dict[str, Any] | None = wire.optional()
 
 
@@ -942,11 +831,7 @@ class CompleteRequestParamsArgument(wire.Model):
 class CompleteRequestParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    ref: Annotated[
-        PromptReference | ResourceReference,
-        Field(discriminator="type"),
-        wire.ShortError(),
-    ]
+    ref: PromptReference | ResourceReference
     argument: CompleteRequestParamsArgument
 
 
@@ -960,7 +845,7 @@ class CompleteRequest(Request):
 class CompleteResultCompletion(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
-    values: Annotated[list[str], wire.FailFast()]
+    values: list[str]
     total: wire.Number | None = wire.optional()
     has_more: StrictBool | None = wire.optional("hasMore")
 
@@ -1016,7 +901,7 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    roots: Annotated[list[Root], wire.FailFast()]
+    roots: list[Root]
 
 
 class RootsListChangedNotification(Notification):
@@ -1027,199 +912,78 @@ class RootsListChangedNotification(Notification):
     )
 
 
-if TYPE_CHECKING:
-    ClientRequest: TypeAlias = (
-        PingRequest
-        | InitializeRequest
-        | CompleteRequest
-        | SetLevelRequest
-        | GetPromptRequest
-        | ListPromptsRequest
-        | ListResourcesRequest
-        | ListResourceTemplatesRequest
-        | ReadResourceRequest
-        | SubscribeRequest
-        | UnsubscribeRequest
-        | CallToolRequest
-        | ListToolsRequest
-    )
-    """See https://modelcontextprotocol.io/specification/2025-03-26"""
-else:
-    ClientRequest = wire.union_of_classes(
-        Annotated[
-            PingRequest
-            | InitializeRequest
-            | CompleteRequest
-            | SetLevelRequest
-            | GetPromptRequest
-            | ListPromptsRequest
-            | ListResourcesRequest
-            | ListResourceTemplatesRequest
-            | ReadResourceRequest
-            | SubscribeRequest
-            | UnsubscribeRequest
-            | CallToolRequest
-            | ListToolsRequest,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ClientRequest: TypeAlias = (
+    PingRequest
+    | InitializeRequest
+    | CompleteRequest
+    | SetLevelRequest
+    | GetPromptRequest
+    | ListPromptsRequest
+    | ListResourcesRequest
+    | ListResourceTemplatesRequest
+    | ReadResourceRequest
+    | SubscribeRequest
+    | UnsubscribeRequest
+    | CallToolRequest
+    | ListToolsRequest
+)
+"""See https://modelcontextprotocol.io/specification/2025-03-26"""
+if not TYPE_CHECKING:
+    ClientRequest = wire.union_of_classes(ClientRequest)
 
 
-if TYPE_CHECKING:
-    ClientNotification: TypeAlias = (
-        CancelledNotification
-        | ProgressNotification
-        | InitializedNotification
-        | RootsListChangedNotification
-    )
-    """See https://modelcontextprotocol.io/specification/2025-03-26"""
-else:
-    ClientNotification = wire.union_of_classes(
-        Annotated[
-            CancelledNotification
-            | ProgressNotification
-            | InitializedNotification
-            | RootsListChangedNotification,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ClientNotification: TypeAlias = (
+    CancelledNotification
+    | ProgressNotification
+    | InitializedNotification
+    | RootsListChangedNotification
+)
+"""See https://modelcontextprotocol.io/specification/2025-03-26"""
+if not TYPE_CHECKING:
+    ClientNotification = wire.union_of_classes(ClientNotification)
 
 
-if TYPE_CHECKING:
-    ClientResult: TypeAlias = EmptyResult | CreateMessageResult | ListRootsResult
-    """See https://modelcontextprotocol.io/specification/2025-03-26"""
-else:
-    ClientResult = wire.union_of_classes(
-        Annotated[
-            EmptyResult | CreateMessageResult | ListRootsResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(Result),
-                    unions.Arm(
-                        CreateMessageResult,
-                        required=["role", "content", "model"],
-                        optional=["stopReason"],
-                    ),
-                    unions.Arm(ListRootsResult, required=["roots"]),
-                ],
-                by_name=(("stop_reason", "stopReason"),),
-            ),
-        ]
-    )
+ClientResult: TypeAlias = EmptyResult | CreateMessageResult | ListRootsResult
+"""See https://modelcontextprotocol.io/specification/2025-03-26"""
+if not TYPE_CHECKING:
+    ClientResult = wire.union_of_classes(ClientResult)
 
 
-if TYPE_CHECKING:
-    ServerRequest: TypeAlias = PingRequest | CreateMessageRequest | ListRootsRequest
-    """See https://modelcontextprotocol.io/specification/2025-03-26"""
-else:
-    ServerRequest = wire.union_of_classes(
-        Annotated[
-            PingRequest | CreateMessageRequest | ListRootsRequest,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ServerRequest: TypeAlias = PingRequest | CreateMessageRequest | ListRootsRequest
+"""See https://modelcontextprotocol.io/specification/2025-03-26"""
+if not TYPE_CHECKING:
+    ServerRequest = wire.union_of_classes(ServerRequest)
 
 
-if TYPE_CHECKING:
-    ServerNotification: TypeAlias = (
-        CancelledNotification
-        | ProgressNotification
-        | LoggingMessageNotification
-        | ResourceUpdatedNotification
-        | ResourceListChangedNotification
-        | ToolListChangedNotification
-        | PromptListChangedNotification
-    )
-    """See https://modelcontextprotocol.io/specification/2025-03-26"""
-else:
-    ServerNotification = wire.union_of_classes(
-        Annotated[
-            CancelledNotification
-            | ProgressNotification
-            | LoggingMessageNotification
-            | ResourceUpdatedNotification
-            | ResourceListChangedNotification
-            | ToolListChangedNotification
-            | PromptListChangedNotification,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ServerNotification: TypeAlias = (
+    CancelledNotification
+    | ProgressNotification
+    | LoggingMessageNotification
+    | ResourceUpdatedNotification
+    | ResourceListChangedNotification
+    | ToolListChangedNotification
+    | PromptListChangedNotification
+)
+"""See https://modelcontextprotocol.io/specification/2025-03-26"""
+if not TYPE_CHECKING:
+    ServerNotification = wire.union_of_classes(ServerNotification)
 
 
-if TYPE_CHECKING:
-    ServerResult: TypeAlias = (
-        EmptyResult
-        | InitializeResult
-        | CompleteResult
-        | GetPromptResult
-        | ListPromptsResult
-        | ListResourceTemplatesResult
-        | ListResourcesResult
-        | ReadResourceResult
-        | CallToolResult
-        | ListToolsResult
-    )
-    """See https://modelcontextprotocol.io/specification/2025-03-26"""
-else:
-    ServerResult = wire.union_of_classes(
-        Annotated[
-            EmptyResult
-            | InitializeResult
-            | CompleteResult
-            | GetPromptResult
-            | ListPromptsResult
-            | ListResourceTemplatesResult
-            | ListResourcesResult
-            | ReadResourceResult
-            | CallToolResult
-            | ListToolsResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(Result),
-                    unions.Arm(
-                        InitializeResult,
-                        required=["protocolVersion", "capabilities", "serverInfo"],
-                        optional=["instructions"],
-                    ),
-                    unions.Arm(CompleteResult, required=["completion"]),
-                    unions.Arm(
-                        GetPromptResult, required=["messages"], optional=["description"]
-                    ),
-                    unions.Arm(
-                        ListPromptsResult, required=["prompts"], optional=["nextCursor"]
-                    ),
-                    unions.Arm(
-                        ListResourceTemplatesResult,
-                        required=["resourceTemplates"],
-                        optional=["nextCursor"],
-                    ),
-                    unions.Arm(
-                        ListResourcesResult,
-                        required=["resources"],
-                        optional=["nextCursor"],
-                    ),
-                    unions.Arm(ReadResourceResult, required=["contents"]),
-                    unions.Arm(
-                        CallToolResult, required=["content"], optional=["isError"]
-                    ),
-                    unions.Arm(
-                        ListToolsResult, required=["tools"], optional=["nextCursor"]
-                    ),
-                ],
-                by_name=(
-                    ("protocol_version", "protocolVersion"),
-                    ("server_info", "serverInfo"),
-                    ("next_cursor", "nextCursor"),
-                    ("resource_templates", "resourceTemplates"),
-                    ("is_error", "isError"),
-                ),
-            ),
-        ]
-    )
+ServerResult: TypeAlias = (
+    EmptyResult
+    | InitializeResult
+    | CompleteResult
+    | GetPromptResult
+    | ListPromptsResult
+    | ListResourceTemplatesResult
+    | ListResourcesResult
+    | ReadResourceResult
+    | CallToolResult
+    | ListToolsResult
+)
+"""See https://modelcontextprotocol.io/specification/2025-03-26"""
+if not TYPE_CHECKING:
+    ServerResult = wire.union_of_classes(ServerResult)
 
 
 class CompleteRequestMessage(CompleteRequest, JSONRPCRequest):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
 
-from .._runtime import unions, wire
+from .._runtime import wire
 from ._deprecations import DEPRECATIONS
 
 LATEST_PROTOCOL_VERSION: Final = "2025-06-18"
@@ -107,29 +107,12 @@ class JSONRPCError(wire.Model):
     error: JSONRPCErrorError
 
 
-if TYPE_CHECKING:
-    JSONRPCMessage: TypeAlias = (
-        JSONRPCRequest | JSONRPCNotification | JSONRPCResponse | JSONRPCError
-    )
-    """See https://modelcontextprotocol.io/specification/2025-06-18/schema#jsonrpcmessage"""
-else:
-    JSONRPCMessage = wire.union_of_classes(
-        Annotated[
-            JSONRPCRequest | JSONRPCNotification | JSONRPCResponse | JSONRPCError,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        JSONRPCRequest, required=["method", "id"], optional=["params"]
-                    ),
-                    unions.Arm(
-                        JSONRPCNotification, required=["method"], optional=["params"]
-                    ),
-                    unions.Arm(JSONRPCResponse, required=["id", "result"]),
-                    unions.Arm(JSONRPCError, required=["id", "error"]),
-                ]
-            ),
-        ]
-    )
+JSONRPCMessage: TypeAlias = (
+    JSONRPCRequest | JSONRPCNotification | JSONRPCResponse | JSONRPCError
+)
+"""See https://modelcontextprotocol.io/specification/2025-06-18/schema#jsonrpcmessage"""
+if not TYPE_CHECKING:
+    JSONRPCMessage = wire.union_of_classes(JSONRPCMessage)
 
 
 Cursor: TypeAlias = str
@@ -163,9 +146,7 @@ class ClientCapabilitiesRoots(wire.Model):
 class ClientCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#clientcapabilities"""
 
-    experimental: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    experimental: dict[str, dict[str, Any]] | None = wire.optional()
     roots: Annotated[
         ClientCapabilitiesRoots | None,
         wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"]),
@@ -237,9 +218,7 @@ class ServerCapabilitiesTools(wire.Model):
 class ServerCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#servercapabilities"""
 
-    experimental: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    experimental: dict[str, dict[str, Any]] | None = wire.optional()
     logging: Annotated[
         dict[str, Any] | None,
         wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
@@ -323,7 +302,7 @@ Role: TypeAlias = Literal["user", "assistant"]
 class Annotations(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#annotations"""
 
-    audience: Annotated[list[Role], wire.FailFast()] | None = wire.optional()
+    audience: list[Role] | None = wire.optional()
     priority: Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = wire.optional()
     last_modified: str | None = wire.optional("lastModified")
 
@@ -342,7 +321,7 @@ class Resource(BaseMetadata):
 class ListResourcesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#listresourcesresult"""
 
-    resources: Annotated[list[Resource], wire.FailFast()]
+    resources: list[Resource]
 
 
 class ListResourceTemplatesRequest(PaginatedRequest):
@@ -365,7 +344,7 @@ class ListResourceTemplatesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#listresourcetemplatesresult"""
 
     resource_templates: Annotated[
-        list[ResourceTemplate], wire.FailFast(), Field(alias="resourceTemplates")
+        list[ResourceTemplate], Field(alias="resourceTemplates")
     ]
 
 
@@ -405,21 +384,7 @@ class BlobResourceContents(ResourceContents):
 class ReadResourceResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#readresourceresult"""
 
-    contents: Annotated[
-        list[
-            Annotated[
-                TextResourceContents | BlobResourceContents,
-                unions.ByShape(
-                    lambda: [
-                        unions.Arm(TextResourceContents, required=["text"]),
-                        unions.Arm(BlobResourceContents, required=["blob"]),
-                    ],
-                    simple=True,
-                ),
-            ]
-        ],
-        wire.FailFast(),
-    ]
+    contents: list[TextResourceContents | BlobResourceContents]
 
 
 class ResourceListChangedNotification(Notification):
@@ -488,21 +453,21 @@ class Prompt(BaseMetadata):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#prompt"""
 
     description: str | None = wire.optional()
-    arguments: Annotated[list[PromptArgument], wire.FailFast()] | None = wire.optional()
+    arguments: list[PromptArgument] | None = wire.optional()
     meta: dict[str, Any] | None = wire.optional("_meta")
 
 
 class ListPromptsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#listpromptsresult"""
 
-    prompts: Annotated[list[Prompt], wire.FailFast()]
+    prompts: list[Prompt]
 
 
 class GetPromptRequestParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#getpromptrequest"""
 
     name: str
-    arguments: Annotated[dict[str, str], wire.FailFast()] | None = wire.optional()
+    arguments: dict[str, str] | None = wire.optional()
 
 
 class GetPromptRequest(Request):
@@ -551,33 +516,17 @@ class EmbeddedResource(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#embeddedresource"""
 
     type: Literal["resource"] = wire.tag("resource")
-    resource: Annotated[
-        TextResourceContents | BlobResourceContents,
-        unions.ByShape(
-            lambda: [
-                unions.Arm(TextResourceContents, required=["text"]),
-                unions.Arm(BlobResourceContents, required=["blob"]),
-            ],
-            simple=True,
-        ),
-    ]
+    resource: TextResourceContents | BlobResourceContents
     annotations: Annotations | None = wire.optional()
     meta: dict[str, Any] | None = wire.optional("_meta")
 
 
-if TYPE_CHECKING:
-    ContentBlock: TypeAlias = (
-        TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource
-    )
-    """See https://modelcontextprotocol.io/specification/2025-06-18/schema#contentblock"""
-else:
-    ContentBlock = wire.union_of_classes(
-        Annotated[
-            TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource,
-            Field(discriminator="type"),
-            wire.ShortError(),
-        ]
-    )
+ContentBlock: TypeAlias = (
+    TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource
+)
+"""See https://modelcontextprotocol.io/specification/2025-06-18/schema#contentblock"""
+if not TYPE_CHECKING:
+    ContentBlock = wire.union_of_classes(ContentBlock)
 
 
 class PromptMessage(wire.Model):
@@ -591,7 +540,7 @@ class GetPromptResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#getpromptresult"""
 
     description: str | None = wire.optional()
-    messages: Annotated[list[PromptMessage], wire.FailFast()]
+    messages: list[PromptMessage]
 
 
 class PromptListChangedNotification(Notification):
@@ -612,20 +561,16 @@ class ToolInputSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#tool"""
 
     type: Literal["object"] = wire.tag("object")
-    properties: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
-    required: Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    properties: dict[str, dict[str, Any]] | None = wire.optional()
+    required: list[str] | None = wire.optional()
 
 
 class ToolOutputSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#tool"""
 
     type: Literal["object"] = wire.tag("object")
-    properties: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
-    required: Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    properties: dict[str, dict[str, Any]] | None = wire.optional()
+    required: list[str] | None = wire.optional()
 
 
 class ToolAnnotations(wire.Model):
@@ -651,13 +596,13 @@ class Tool(BaseMetadata):
 class ListToolsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#listtoolsresult"""
 
-    tools: Annotated[list[Tool], wire.FailFast()]
+    tools: list[Tool]
 
 
 class CallToolResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#calltoolresult"""
 
-    content: Annotated[list[ContentBlock], wire.FailFast()]
+    content: list[ContentBlock]
     structured_content: dict[str, Any] | None = wire.optional("structuredContent")
     is_error: StrictBool | None = wire.optional("isError")
 
@@ -767,11 +712,7 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     """
 
     role: Role
-    content: Annotated[
-        TextContent | ImageContent | AudioContent,
-        Field(discriminator="type"),
-        wire.ShortError(),
-    ]
+    content: TextContent | ImageContent | AudioContent
 
 
 @deprecated(
@@ -803,7 +744,7 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    hints: Annotated[list[ModelHint], wire.FailFast()] | None = wire.optional()
+    hints: list[ModelHint] | None = wire.optional()
     cost_priority: Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional("costPriority")
     )
@@ -830,7 +771,7 @@ class CreateMessageRequestParams(
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    messages: Annotated[list[SamplingMessage], wire.FailFast()]
+    messages: list[SamplingMessage]
     model_preferences: ModelPreferences | None = wire.optional("modelPreferences")
     system_prompt: str | None = wire.optional("systemPrompt")
     include_context: Annotated[
@@ -844,9 +785,7 @@ class CreateMessageRequestParams(
     """
     temperature: wire.Number | None = wire.optional()
     max_tokens: Annotated[wire.Number, Field(alias="maxTokens")]
-    stop_sequences: Annotated[list[str], wire.FailFast()] | None = wire.optional(
-        "stopSequences"
-    )
+    stop_sequences: list[str] | None = wire.optional("stopSequences")
     metadata: dict[str, Any] | None = wire.optional()
 
 
@@ -911,17 +850,13 @@ class CompleteRequestParamsArgument(wire.Model):
 class CompleteRequestParamsContext(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#completerequest"""
 
-    arguments: Annotated[dict[str, str], wire.FailFast()] | None = wire.optional()
+    arguments: dict[str, str] | None = wire.optional()
 
 
 class CompleteRequestParams(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#completerequest"""
 
-    ref: Annotated[
-        PromptReference | ResourceTemplateReference,
-        Field(discriminator="type"),
-        wire.ShortError(),
-    ]
+    ref: PromptReference | ResourceTemplateReference
     argument: CompleteRequestParamsArgument
     context: CompleteRequestParamsContext | None = wire.optional()
 
@@ -936,7 +871,7 @@ class CompleteRequest(Request):
 class CompleteResultCompletion(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#completeresult"""
 
-    values: Annotated[list[str], wire.FailFast()]
+    values: list[str]
     total: wire.Number | None = wire.optional()
     has_more: StrictBool | None = wire.optional("hasMore")
 
@@ -993,7 +928,7 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    roots: Annotated[list[Root], wire.FailFast()]
+    roots: list[Root]
 
 
 class RootsListChangedNotification(Notification):
@@ -1040,63 +975,24 @@ class EnumSchema(wire.Model, wire.Keyed):
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
-    enum: Annotated[list[str], wire.FailFast()]
-    enum_names: Annotated[list[str], wire.FailFast()] | None = wire.optional(
-        "enumNames"
-    )
+    enum: list[str]
+    enum_names: list[str] | None = wire.optional("enumNames")
 
 
-if TYPE_CHECKING:
-    PrimitiveSchemaDefinition: TypeAlias = (
-        StringSchema | NumberSchema | BooleanSchema | EnumSchema
-    )
-    """See https://modelcontextprotocol.io/specification/2025-06-18/schema#primitiveschemadefinition"""
-else:
-    PrimitiveSchemaDefinition = wire.union_of_classes(
-        Annotated[
-            StringSchema | NumberSchema | BooleanSchema | EnumSchema,
-            unions.ByTag(
-                "type",
-                lambda: [
-                    unions.Arm(
-                        Annotated[
-                            StringSchema | EnumSchema,
-                            unions.ByShape(
-                                lambda: [
-                                    unions.Arm(
-                                        StringSchema,
-                                        optional=["minLength", "maxLength", "format"],
-                                    ),
-                                    unions.Arm(
-                                        EnumSchema,
-                                        required=["enum"],
-                                        optional=["enumNames"],
-                                    ),
-                                ],
-                                simple=True,
-                                by_name=(
-                                    ("min_length", "minLength"),
-                                    ("max_length", "maxLength"),
-                                    ("enum_names", "enumNames"),
-                                ),
-                            ),
-                        ],
-                        tags=["string"],
-                    ),
-                    unions.Arm(NumberSchema, tags=["number", "integer"]),
-                    unions.Arm(BooleanSchema, tags=["boolean"]),
-                ],
-            ),
-        ]
-    )
+PrimitiveSchemaDefinition: TypeAlias = (
+    StringSchema | NumberSchema | BooleanSchema | EnumSchema
+)
+"""See https://modelcontextprotocol.io/specification/2025-06-18/schema#primitiveschemadefinition"""
+if not TYPE_CHECKING:
+    PrimitiveSchemaDefinition = wire.union_of_classes(PrimitiveSchemaDefinition)
 
 
 class ElicitRequestParamsRequestedSchema(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#elicitrequest"""
 
     type: Literal["object"] = wire.tag("object")
-    properties: Annotated[dict[str, PrimitiveSchemaDefinition], wire.FailFast()]
-    required: Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    properties: dict[str, PrimitiveSchemaDefinition]
+    required: list[str] | None = wire.optional()
 
 
 class ElicitRequestParams(wire.Model):
@@ -1119,212 +1015,85 @@ class ElicitResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-06-18/schema#elicitresult"""
 
     action: Literal["accept", "decline", "cancel"]
-    content: (
-        Annotated[dict[str, str | wire.Number | StrictBool], wire.FailFast()] | None
-    ) = wire.optional()
+    content: dict[str, str | wire.Number | StrictBool] | None = wire.optional()
 
 
-if TYPE_CHECKING:
-    ClientRequest: TypeAlias = (
-        PingRequest
-        | InitializeRequest
-        | CompleteRequest
-        | SetLevelRequest
-        | GetPromptRequest
-        | ListPromptsRequest
-        | ListResourcesRequest
-        | ListResourceTemplatesRequest
-        | ReadResourceRequest
-        | SubscribeRequest
-        | UnsubscribeRequest
-        | CallToolRequest
-        | ListToolsRequest
-    )
-    """See https://modelcontextprotocol.io/specification/2025-06-18"""
-else:
-    ClientRequest = wire.union_of_classes(
-        Annotated[
-            PingRequest
-            | InitializeRequest
-            | CompleteRequest
-            | SetLevelRequest
-            | GetPromptRequest
-            | ListPromptsRequest
-            | ListResourcesRequest
-            | ListResourceTemplatesRequest
-            | ReadResourceRequest
-            | SubscribeRequest
-            | UnsubscribeRequest
-            | CallToolRequest
-            | ListToolsRequest,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ClientRequest: TypeAlias = (
+    PingRequest
+    | InitializeRequest
+    | CompleteRequest
+    | SetLevelRequest
+    | GetPromptRequest
+    | ListPromptsRequest
+    | ListResourcesRequest
+    | ListResourceTemplatesRequest
+    | ReadResourceRequest
+    | SubscribeRequest
+    | UnsubscribeRequest
+    | CallToolRequest
+    | ListToolsRequest
+)
+"""See https://modelcontextprotocol.io/specification/2025-06-18"""
+if not TYPE_CHECKING:
+    ClientRequest = wire.union_of_classes(ClientRequest)
 
 
-if TYPE_CHECKING:
-    ClientNotification: TypeAlias = (
-        CancelledNotification
-        | ProgressNotification
-        | InitializedNotification
-        | RootsListChangedNotification
-    )
-    """See https://modelcontextprotocol.io/specification/2025-06-18"""
-else:
-    ClientNotification = wire.union_of_classes(
-        Annotated[
-            CancelledNotification
-            | ProgressNotification
-            | InitializedNotification
-            | RootsListChangedNotification,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ClientNotification: TypeAlias = (
+    CancelledNotification
+    | ProgressNotification
+    | InitializedNotification
+    | RootsListChangedNotification
+)
+"""See https://modelcontextprotocol.io/specification/2025-06-18"""
+if not TYPE_CHECKING:
+    ClientNotification = wire.union_of_classes(ClientNotification)
 
 
-if TYPE_CHECKING:
-    ClientResult: TypeAlias = (
-        EmptyResult | CreateMessageResult | ListRootsResult | ElicitResult
-    )
-    """See https://modelcontextprotocol.io/specification/2025-06-18"""
-else:
-    ClientResult = wire.union_of_classes(
-        Annotated[
-            EmptyResult | CreateMessageResult | ListRootsResult | ElicitResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(Result),
-                    unions.Arm(
-                        CreateMessageResult,
-                        required=["role", "content", "model"],
-                        optional=["stopReason"],
-                    ),
-                    unions.Arm(ListRootsResult, required=["roots"]),
-                    unions.Arm(ElicitResult, required=["action"], optional=["content"]),
-                ],
-                by_name=(("stop_reason", "stopReason"),),
-            ),
-        ]
-    )
+ClientResult: TypeAlias = (
+    EmptyResult | CreateMessageResult | ListRootsResult | ElicitResult
+)
+"""See https://modelcontextprotocol.io/specification/2025-06-18"""
+if not TYPE_CHECKING:
+    ClientResult = wire.union_of_classes(ClientResult)
 
 
-if TYPE_CHECKING:
-    ServerRequest: TypeAlias = (
-        PingRequest | CreateMessageRequest | ListRootsRequest | ElicitRequest
-    )
-    """See https://modelcontextprotocol.io/specification/2025-06-18"""
-else:
-    ServerRequest = wire.union_of_classes(
-        Annotated[
-            PingRequest | CreateMessageRequest | ListRootsRequest | ElicitRequest,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ServerRequest: TypeAlias = (
+    PingRequest | CreateMessageRequest | ListRootsRequest | ElicitRequest
+)
+"""See https://modelcontextprotocol.io/specification/2025-06-18"""
+if not TYPE_CHECKING:
+    ServerRequest = wire.union_of_classes(ServerRequest)
 
 
-if TYPE_CHECKING:
-    ServerNotification: TypeAlias = (
-        CancelledNotification
-        | ProgressNotification
-        | LoggingMessageNotification
-        | ResourceUpdatedNotification
-        | ResourceListChangedNotification
-        | ToolListChangedNotification
-        | PromptListChangedNotification
-    )
-    """See https://modelcontextprotocol.io/specification/2025-06-18"""
-else:
-    ServerNotification = wire.union_of_classes(
-        Annotated[
-            CancelledNotification
-            | ProgressNotification
-            | LoggingMessageNotification
-            | ResourceUpdatedNotification
-            | ResourceListChangedNotification
-            | ToolListChangedNotification
-            | PromptListChangedNotification,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ServerNotification: TypeAlias = (
+    CancelledNotification
+    | ProgressNotification
+    | LoggingMessageNotification
+    | ResourceUpdatedNotification
+    | ResourceListChangedNotification
+    | ToolListChangedNotification
+    | PromptListChangedNotification
+)
+"""See https://modelcontextprotocol.io/specification/2025-06-18"""
+if not TYPE_CHECKING:
+    ServerNotification = wire.union_of_classes(ServerNotification)
 
 
-if TYPE_CHECKING:
-    ServerResult: TypeAlias = (
-        EmptyResult
-        | InitializeResult
-        | CompleteResult
-        | GetPromptResult
-        | ListPromptsResult
-        | ListResourceTemplatesResult
-        | ListResourcesResult
-        | ReadResourceResult
-        | CallToolResult
-        | ListToolsResult
-    )
-    """See https://modelcontextprotocol.io/specification/2025-06-18"""
-else:
-    ServerResult = wire.union_of_classes(
-        Annotated[
-            EmptyResult
-            | InitializeResult
-            | CompleteResult
-            | GetPromptResult
-            | ListPromptsResult
-            | ListResourceTemplatesResult
-            | ListResourcesResult
-            | ReadResourceResult
-            | CallToolResult
-            | ListToolsResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(Result),
-                    unions.Arm(
-                        InitializeResult,
-                        required=["protocolVersion", "capabilities", "serverInfo"],
-                        optional=["instructions"],
-                    ),
-                    unions.Arm(CompleteResult, required=["completion"]),
-                    unions.Arm(
-                        GetPromptResult, required=["messages"], optional=["description"]
-                    ),
-                    unions.Arm(
-                        ListPromptsResult, required=["prompts"], optional=["nextCursor"]
-                    ),
-                    unions.Arm(
-                        ListResourceTemplatesResult,
-                        required=["resourceTemplates"],
-                        optional=["nextCursor"],
-                    ),
-                    unions.Arm(
-                        ListResourcesResult,
-                        required=["resources"],
-                        optional=["nextCursor"],
-                    ),
-                    unions.Arm(ReadResourceResult, required=["contents"]),
-                    unions.Arm(
-                        CallToolResult,
-                        required=["content"],
-                        optional=["structuredContent", "isError"],
-                    ),
-                    unions.Arm(
-                        ListToolsResult, required=["tools"], optional=["nextCursor"]
-                    ),
-                ],
-                by_name=(
-                    ("protocol_version", "protocolVersion"),
-                    ("server_info", "serverInfo"),
-                    ("next_cursor", "nextCursor"),
-                    ("resource_templates", "resourceTemplates"),
-                    ("structured_content", "structuredContent"),
-                    ("is_error", "isError"),
-                ),
-            ),
-        ]
-    )
+ServerResult: TypeAlias = (
+    EmptyResult
+    | InitializeResult
+    | CompleteResult
+    | GetPromptResult
+    | ListPromptsResult
+    | ListResourceTemplatesResult
+    | ListResourcesResult
+    | ReadResourceResult
+    | CallToolResult
+    | ListToolsResult
+)
+"""See https://modelcontextprotocol.io/specification/2025-06-18"""
+if not TYPE_CHECKING:
+    ServerResult = wire.union_of_classes(ServerResult)
 
 
 class CompleteRequestMessage(CompleteRequest, JSONRPCRequest):

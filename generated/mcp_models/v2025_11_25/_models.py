@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
 
-from .._runtime import unions, wire
+from .._runtime import wire
 from ._deprecations import DEPRECATIONS
 
 LATEST_PROTOCOL_VERSION: Final = "2025-11-25"
@@ -86,48 +86,16 @@ class JSONRPCErrorResponse(wire.Model):
     error: Error
 
 
-if TYPE_CHECKING:
-    JSONRPCResponse: TypeAlias = JSONRPCResultResponse | JSONRPCErrorResponse
-    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcresponse"""
-else:
-    JSONRPCResponse = wire.union_of_classes(
-        Annotated[
-            JSONRPCResultResponse | JSONRPCErrorResponse,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-                    unions.Arm(
-                        JSONRPCErrorResponse, required=["error"], optional=["id"]
-                    ),
-                ]
-            ),
-        ]
-    )
+JSONRPCResponse: TypeAlias = JSONRPCResultResponse | JSONRPCErrorResponse
+"""See https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcresponse"""
+if not TYPE_CHECKING:
+    JSONRPCResponse = wire.union_of_classes(JSONRPCResponse)
 
 
-if TYPE_CHECKING:
-    JSONRPCMessage: TypeAlias = JSONRPCRequest | JSONRPCNotification | JSONRPCResponse
-    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcmessage"""
-else:
-    JSONRPCMessage = wire.union_of_classes(
-        Annotated[
-            JSONRPCRequest | JSONRPCNotification | JSONRPCResponse,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        JSONRPCRequest, required=["method", "id"], optional=["params"]
-                    ),
-                    unions.Arm(
-                        JSONRPCNotification, required=["method"], optional=["params"]
-                    ),
-                    unions.Arm(JSONRPCResultResponse, required=["id", "result"]),
-                    unions.Arm(
-                        JSONRPCErrorResponse, required=["error"], optional=["id"]
-                    ),
-                ]
-            ),
-        ]
-    )
+JSONRPCMessage: TypeAlias = JSONRPCRequest | JSONRPCNotification | JSONRPCResponse
+"""See https://modelcontextprotocol.io/specification/2025-11-25/schema#jsonrpcmessage"""
+if not TYPE_CHECKING:
+    JSONRPCMessage = wire.union_of_classes(JSONRPCMessage)
 
 
 ProgressToken: TypeAlias = str | wire.Number
@@ -180,7 +148,7 @@ class ElicitRequestURLParams(TaskAugmentedRequestParams):
 class URLElicitationRequiredErrorErrorData(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25"""
 
-    elicitations: Annotated[list[ElicitRequestURLParams], wire.FailFast()]
+    elicitations: list[ElicitRequestURLParams]
 
 
 class URLElicitationRequiredErrorError(Error):
@@ -266,9 +234,7 @@ class ClientCapabilitiesTasks(wire.Model):
 class ClientCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#clientcapabilities"""
 
-    experimental: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    experimental: dict[str, dict[str, Any]] | None = wire.optional()
     roots: Annotated[
         ClientCapabilitiesRoots | None,
         wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"]),
@@ -303,14 +269,14 @@ class Icon(wire.Model):
 
     src: str
     mime_type: str | None = wire.optional("mimeType")
-    sizes: Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    sizes: list[str] | None = wire.optional()
     theme: Literal["light", "dark"] | None = wire.optional()
 
 
 class Icons(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25"""
 
-    icons: Annotated[list[Icon], wire.FailFast()] | None = wire.optional()
+    icons: list[Icon] | None = wire.optional()
 
 
 class Implementation(BaseMetadata, Icons):
@@ -378,9 +344,7 @@ class ServerCapabilitiesTasks(wire.Model):
 class ServerCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#servercapabilities"""
 
-    experimental: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    experimental: dict[str, dict[str, Any]] | None = wire.optional()
     logging: Annotated[
         dict[str, Any] | None,
         wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
@@ -467,7 +431,7 @@ Role: TypeAlias = Literal["user", "assistant"]
 class Annotations(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#annotations"""
 
-    audience: Annotated[list[Role], wire.FailFast()] | None = wire.optional()
+    audience: list[Role] | None = wire.optional()
     priority: Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = wire.optional()
     last_modified: str | None = wire.optional("lastModified")
 
@@ -486,7 +450,7 @@ class Resource(BaseMetadata, Icons):
 class ListResourcesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#listresourcesresult"""
 
-    resources: Annotated[list[Resource], wire.FailFast()]
+    resources: list[Resource]
 
 
 class ListResourceTemplatesRequest(PaginatedRequest):
@@ -509,7 +473,7 @@ class ListResourceTemplatesResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#listresourcetemplatesresult"""
 
     resource_templates: Annotated[
-        list[ResourceTemplate], wire.FailFast(), Field(alias="resourceTemplates")
+        list[ResourceTemplate], Field(alias="resourceTemplates")
     ]
 
 
@@ -553,21 +517,7 @@ class BlobResourceContents(ResourceContents):
 class ReadResourceResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#readresourceresult"""
 
-    contents: Annotated[
-        list[
-            Annotated[
-                TextResourceContents | BlobResourceContents,
-                unions.ByShape(
-                    lambda: [
-                        unions.Arm(TextResourceContents, required=["text"]),
-                        unions.Arm(BlobResourceContents, required=["blob"]),
-                    ],
-                    simple=True,
-                ),
-            ]
-        ],
-        wire.FailFast(),
-    ]
+    contents: list[TextResourceContents | BlobResourceContents]
 
 
 class ResourceListChangedNotification(JSONRPCNotification):
@@ -633,21 +583,21 @@ class Prompt(BaseMetadata, Icons):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#prompt"""
 
     description: str | None = wire.optional()
-    arguments: Annotated[list[PromptArgument], wire.FailFast()] | None = wire.optional()
+    arguments: list[PromptArgument] | None = wire.optional()
     meta: dict[str, Any] | None = wire.optional("_meta")
 
 
 class ListPromptsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#listpromptsresult"""
 
-    prompts: Annotated[list[Prompt], wire.FailFast()]
+    prompts: list[Prompt]
 
 
 class GetPromptRequestParams(RequestParams):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#getpromptrequestparams"""
 
     name: str
-    arguments: Annotated[dict[str, str], wire.FailFast()] | None = wire.optional()
+    arguments: dict[str, str] | None = wire.optional()
 
 
 class GetPromptRequest(JSONRPCRequest):
@@ -696,33 +646,17 @@ class EmbeddedResource(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#embeddedresource"""
 
     type: Literal["resource"] = wire.tag("resource")
-    resource: Annotated[
-        TextResourceContents | BlobResourceContents,
-        unions.ByShape(
-            lambda: [
-                unions.Arm(TextResourceContents, required=["text"]),
-                unions.Arm(BlobResourceContents, required=["blob"]),
-            ],
-            simple=True,
-        ),
-    ]
+    resource: TextResourceContents | BlobResourceContents
     annotations: Annotations | None = wire.optional()
     meta: dict[str, Any] | None = wire.optional("_meta")
 
 
-if TYPE_CHECKING:
-    ContentBlock: TypeAlias = (
-        TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource
-    )
-    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#contentblock"""
-else:
-    ContentBlock = wire.union_of_classes(
-        Annotated[
-            TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource,
-            Field(discriminator="type"),
-            wire.ShortError(),
-        ]
-    )
+ContentBlock: TypeAlias = (
+    TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource
+)
+"""See https://modelcontextprotocol.io/specification/2025-11-25/schema#contentblock"""
+if not TYPE_CHECKING:
+    ContentBlock = wire.union_of_classes(ContentBlock)
 
 
 class PromptMessage(wire.Model):
@@ -736,7 +670,7 @@ class GetPromptResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#getpromptresult"""
 
     description: str | None = wire.optional()
-    messages: Annotated[list[PromptMessage], wire.FailFast()]
+    messages: list[PromptMessage]
 
 
 class PromptListChangedNotification(JSONRPCNotification):
@@ -759,10 +693,8 @@ class ToolInputSchema(wire.Model, wire.Keyed):
 
     schema_: str | None = wire.optional("$schema")
     type: Literal["object"] = wire.tag("object")
-    properties: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
-    required: Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    properties: dict[str, dict[str, Any]] | None = wire.optional()
+    required: list[str] | None = wire.optional()
 
 
 class ToolExecution(wire.Model):
@@ -778,10 +710,8 @@ class ToolOutputSchema(wire.Model, wire.Keyed):
 
     schema_: str | None = wire.optional("$schema")
     type: Literal["object"] = wire.tag("object")
-    properties: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
-    required: Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    properties: dict[str, dict[str, Any]] | None = wire.optional()
+    required: list[str] | None = wire.optional()
 
 
 class ToolAnnotations(wire.Model):
@@ -808,13 +738,13 @@ class Tool(BaseMetadata, Icons):
 class ListToolsResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#listtoolsresult"""
 
-    tools: Annotated[list[Tool], wire.FailFast()]
+    tools: list[Tool]
 
 
 class CallToolResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#calltoolresult"""
 
-    content: Annotated[list[ContentBlock], wire.FailFast()]
+    content: list[ContentBlock]
     structured_content: dict[str, Any] | None = wire.optional("structuredContent")
     is_error: StrictBool | None = wire.optional("isError")
 
@@ -932,7 +862,7 @@ class ListTasksRequest(PaginatedRequest):
 class ListTasksResult(PaginatedResult):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#listtasksresult"""
 
-    tasks: Annotated[list[Task], wire.FailFast()]
+    tasks: list[Task]
 
 
 class TaskStatusNotificationParams(NotificationParams, Task):
@@ -1052,35 +982,24 @@ class ToolResultContent(wire.Model, deprecation=DEPRECATIONS["ToolResultContent"
 
     type: Literal["tool_result"] = wire.tag("tool_result")
     tool_use_id: Annotated[str, Field(alias="toolUseId")]
-    content: Annotated[list[ContentBlock], wire.FailFast()]
+    content: list[ContentBlock]
     structured_content: dict[str, Any] | None = wire.optional("structuredContent")
     is_error: StrictBool | None = wire.optional("isError")
     meta: dict[str, Any] | None = wire.optional("_meta")
 
 
-if TYPE_CHECKING:
-    SamplingMessageContentBlock: TypeAlias = (
-        TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent
-    )
-    """
-    See https://modelcontextprotocol.io/specification/2025-11-25/schema#samplingmessagecontentblock
+SamplingMessageContentBlock: TypeAlias = (
+    TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent
+)
+"""
+See https://modelcontextprotocol.io/specification/2025-11-25/schema#samplingmessagecontentblock
 
-    Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
-    """
-else:
-    SamplingMessageContentBlock = wire.union_of_classes(
-        Annotated[
-            TextContent
-            | ImageContent
-            | AudioContent
-            | ToolUseContent
-            | ToolResultContent,
-            Field(discriminator="type"),
-            wire.ShortError(),
-        ]
-    )
+Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
+and may be removed from 2027-07-28. See
+https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+"""
+if not TYPE_CHECKING:
+    SamplingMessageContentBlock = wire.union_of_classes(SamplingMessageContentBlock)
 
 
 @deprecated(
@@ -1097,18 +1016,7 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     """
 
     role: Role
-    content: Annotated[
-        SamplingMessageContentBlock | list[SamplingMessageContentBlock],
-        unions.ByShape(
-            lambda: [
-                unions.Arm(SamplingMessageContentBlock),
-                unions.Arm(
-                    Annotated[list[SamplingMessageContentBlock], wire.FailFast()],
-                    kind="array",
-                ),
-            ]
-        ),
-    ]
+    content: SamplingMessageContentBlock | list[SamplingMessageContentBlock]
     meta: dict[str, Any] | None = wire.optional("_meta")
 
 
@@ -1141,7 +1049,7 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    hints: Annotated[list[ModelHint], wire.FailFast()] | None = wire.optional()
+    hints: list[ModelHint] | None = wire.optional()
     cost_priority: Annotated[int | float, wire.Numeric(ge=0, le=1)] | None = (
         wire.optional("costPriority")
     )
@@ -1184,7 +1092,7 @@ class CreateMessageRequestParams(
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    messages: Annotated[list[SamplingMessage], wire.FailFast()]
+    messages: list[SamplingMessage]
     model_preferences: ModelPreferences | None = wire.optional("modelPreferences")
     system_prompt: str | None = wire.optional("systemPrompt")
     include_context: Annotated[
@@ -1198,11 +1106,9 @@ class CreateMessageRequestParams(
     """
     temperature: wire.Number | None = wire.optional()
     max_tokens: Annotated[wire.Number, Field(alias="maxTokens")]
-    stop_sequences: Annotated[list[str], wire.FailFast()] | None = wire.optional(
-        "stopSequences"
-    )
+    stop_sequences: list[str] | None = wire.optional("stopSequences")
     metadata: dict[str, Any] | None = wire.optional()
-    tools: Annotated[list[Tool], wire.FailFast()] | None = wire.optional()
+    tools: list[Tool] | None = wire.optional()
     tool_choice: ToolChoice | None = wire.optional("toolChoice")
 
 
@@ -1270,17 +1176,13 @@ class CompleteRequestParamsArgument(wire.Model):
 class CompleteRequestParamsContext(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#completerequestparams"""
 
-    arguments: Annotated[dict[str, str], wire.FailFast()] | None = wire.optional()
+    arguments: dict[str, str] | None = wire.optional()
 
 
 class CompleteRequestParams(RequestParams):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#completerequestparams"""
 
-    ref: Annotated[
-        PromptReference | ResourceTemplateReference,
-        Field(discriminator="type"),
-        wire.ShortError(),
-    ]
+    ref: PromptReference | ResourceTemplateReference
     argument: CompleteRequestParamsArgument
     context: CompleteRequestParamsContext | None = wire.optional()
 
@@ -1295,7 +1197,7 @@ class CompleteRequest(JSONRPCRequest):
 class CompleteResultCompletion(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#completeresult"""
 
-    values: Annotated[list[str], wire.FailFast()]
+    values: list[str]
     total: wire.Number | None = wire.optional()
     has_more: StrictBool | None = wire.optional("hasMore")
 
@@ -1353,7 +1255,7 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
-    roots: Annotated[list[Root], wire.FailFast()]
+    roots: list[Root]
 
 
 class RootsListChangedNotification(JSONRPCNotification):
@@ -1403,7 +1305,7 @@ class UntitledSingleSelectEnumSchema(wire.Model, wire.Keyed):
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
-    enum: Annotated[list[str], wire.FailFast()]
+    enum: list[str]
     default: str | None = wire.optional()
 
 
@@ -1420,40 +1322,23 @@ class TitledSingleSelectEnumSchema(wire.Model, wire.Keyed):
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
-    one_of: Annotated[
-        list[TitledSingleSelectEnumSchemaOneOfItem],
-        wire.FailFast(),
-        Field(alias="oneOf"),
-    ]
+    one_of: Annotated[list[TitledSingleSelectEnumSchemaOneOfItem], Field(alias="oneOf")]
     default: str | None = wire.optional()
 
 
-if TYPE_CHECKING:
-    SingleSelectEnumSchema: TypeAlias = (
-        UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema
-    )
-    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#singleselectenumschema"""
-else:
-    SingleSelectEnumSchema = wire.union_of_classes(
-        Annotated[
-            UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(UntitledSingleSelectEnumSchema, required=["enum"]),
-                    unions.Arm(TitledSingleSelectEnumSchema, required=["oneOf"]),
-                ],
-                simple=True,
-                by_name=(("one_of", "oneOf"),),
-            ),
-        ]
-    )
+SingleSelectEnumSchema: TypeAlias = (
+    UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema
+)
+"""See https://modelcontextprotocol.io/specification/2025-11-25/schema#singleselectenumschema"""
+if not TYPE_CHECKING:
+    SingleSelectEnumSchema = wire.union_of_classes(SingleSelectEnumSchema)
 
 
 class UntitledMultiSelectEnumSchemaItems(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#untitledmultiselectenumschema"""
 
     type: Literal["string"] = wire.tag("string")
-    enum: Annotated[list[str], wire.FailFast()]
+    enum: list[str]
 
 
 class UntitledMultiSelectEnumSchema(wire.Model, wire.Keyed):
@@ -1465,7 +1350,7 @@ class UntitledMultiSelectEnumSchema(wire.Model, wire.Keyed):
     min_items: wire.Number | None = wire.optional("minItems")
     max_items: wire.Number | None = wire.optional("maxItems")
     items: UntitledMultiSelectEnumSchemaItems
-    default: Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    default: list[str] | None = wire.optional()
 
 
 class TitledMultiSelectEnumSchemaItemsAnyOfItem(wire.Model, wire.Keyed):
@@ -1479,9 +1364,7 @@ class TitledMultiSelectEnumSchemaItems(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#titledmultiselectenumschema"""
 
     any_of: Annotated[
-        list[TitledMultiSelectEnumSchemaItemsAnyOfItem],
-        wire.FailFast(),
-        Field(alias="anyOf"),
+        list[TitledMultiSelectEnumSchemaItemsAnyOfItem], Field(alias="anyOf")
     ]
 
 
@@ -1494,27 +1377,15 @@ class TitledMultiSelectEnumSchema(wire.Model, wire.Keyed):
     min_items: wire.Number | None = wire.optional("minItems")
     max_items: wire.Number | None = wire.optional("maxItems")
     items: TitledMultiSelectEnumSchemaItems
-    default: Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    default: list[str] | None = wire.optional()
 
 
-if TYPE_CHECKING:
-    MultiSelectEnumSchema: TypeAlias = (
-        UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema
-    )
-    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#multiselectenumschema"""
-else:
-    MultiSelectEnumSchema = wire.union_of_classes(
-        Annotated[
-            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(UntitledMultiSelectEnumSchema),
-                    unions.Arm(TitledMultiSelectEnumSchema),
-                ],
-                simple=True,
-            ),
-        ]
-    )
+MultiSelectEnumSchema: TypeAlias = (
+    UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema
+)
+"""See https://modelcontextprotocol.io/specification/2025-11-25/schema#multiselectenumschema"""
+if not TYPE_CHECKING:
+    MultiSelectEnumSchema = wire.union_of_classes(MultiSelectEnumSchema)
 
 
 class LegacyTitledEnumSchema(wire.Model, wire.Keyed):
@@ -1523,140 +1394,25 @@ class LegacyTitledEnumSchema(wire.Model, wire.Keyed):
     type: Literal["string"] = wire.tag("string")
     title: str | None = wire.optional()
     description: str | None = wire.optional()
-    enum: Annotated[list[str], wire.FailFast()]
-    enum_names: Annotated[list[str], wire.FailFast()] | None = wire.optional(
-        "enumNames"
-    )
+    enum: list[str]
+    enum_names: list[str] | None = wire.optional("enumNames")
     default: str | None = wire.optional()
 
 
-if TYPE_CHECKING:
-    EnumSchema: TypeAlias = (
-        SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema
-    )
-    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#enumschema"""
-else:
-    EnumSchema = wire.union_of_classes(
-        Annotated[
-            SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema,
-            unions.ByTag(
-                "type",
-                lambda: [
-                    unions.Arm(
-                        Annotated[
-                            UntitledSingleSelectEnumSchema
-                            | TitledSingleSelectEnumSchema
-                            | LegacyTitledEnumSchema,
-                            unions.ByShape(
-                                lambda: [
-                                    unions.Arm(
-                                        UntitledSingleSelectEnumSchema,
-                                        required=["enum"],
-                                    ),
-                                    unions.Arm(
-                                        TitledSingleSelectEnumSchema, required=["oneOf"]
-                                    ),
-                                    unions.Arm(
-                                        LegacyTitledEnumSchema,
-                                        required=["enum"],
-                                        optional=["enumNames"],
-                                    ),
-                                ],
-                                simple=True,
-                                by_name=(
-                                    ("one_of", "oneOf"),
-                                    ("enum_names", "enumNames"),
-                                ),
-                            ),
-                        ],
-                        tags=["string"],
-                    ),
-                    unions.Arm(
-                        Annotated[
-                            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-                            unions.ByShape(
-                                lambda: [
-                                    unions.Arm(UntitledMultiSelectEnumSchema),
-                                    unions.Arm(TitledMultiSelectEnumSchema),
-                                ],
-                                simple=True,
-                            ),
-                        ],
-                        tags=["array"],
-                    ),
-                ],
-            ),
-        ]
-    )
+EnumSchema: TypeAlias = (
+    SingleSelectEnumSchema | MultiSelectEnumSchema | LegacyTitledEnumSchema
+)
+"""See https://modelcontextprotocol.io/specification/2025-11-25/schema#enumschema"""
+if not TYPE_CHECKING:
+    EnumSchema = wire.union_of_classes(EnumSchema)
 
 
-if TYPE_CHECKING:
-    PrimitiveSchemaDefinition: TypeAlias = (
-        StringSchema | NumberSchema | BooleanSchema | EnumSchema
-    )
-    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#primitiveschemadefinition"""
-else:
-    PrimitiveSchemaDefinition = wire.union_of_classes(
-        Annotated[
-            StringSchema | NumberSchema | BooleanSchema | EnumSchema,
-            unions.ByTag(
-                "type",
-                lambda: [
-                    unions.Arm(
-                        Annotated[
-                            StringSchema
-                            | UntitledSingleSelectEnumSchema
-                            | TitledSingleSelectEnumSchema
-                            | LegacyTitledEnumSchema,
-                            unions.ByShape(
-                                lambda: [
-                                    unions.Arm(
-                                        StringSchema,
-                                        optional=["minLength", "maxLength", "format"],
-                                    ),
-                                    unions.Arm(
-                                        UntitledSingleSelectEnumSchema,
-                                        required=["enum"],
-                                    ),
-                                    unions.Arm(
-                                        TitledSingleSelectEnumSchema, required=["oneOf"]
-                                    ),
-                                    unions.Arm(
-                                        LegacyTitledEnumSchema,
-                                        required=["enum"],
-                                        optional=["enumNames"],
-                                    ),
-                                ],
-                                simple=True,
-                                by_name=(
-                                    ("min_length", "minLength"),
-                                    ("max_length", "maxLength"),
-                                    ("one_of", "oneOf"),
-                                    ("enum_names", "enumNames"),
-                                ),
-                            ),
-                        ],
-                        tags=["string"],
-                    ),
-                    unions.Arm(NumberSchema, tags=["number", "integer"]),
-                    unions.Arm(BooleanSchema, tags=["boolean"]),
-                    unions.Arm(
-                        Annotated[
-                            UntitledMultiSelectEnumSchema | TitledMultiSelectEnumSchema,
-                            unions.ByShape(
-                                lambda: [
-                                    unions.Arm(UntitledMultiSelectEnumSchema),
-                                    unions.Arm(TitledMultiSelectEnumSchema),
-                                ],
-                                simple=True,
-                            ),
-                        ],
-                        tags=["array"],
-                    ),
-                ],
-            ),
-        ]
-    )
+PrimitiveSchemaDefinition: TypeAlias = (
+    StringSchema | NumberSchema | BooleanSchema | EnumSchema
+)
+"""See https://modelcontextprotocol.io/specification/2025-11-25/schema#primitiveschemadefinition"""
+if not TYPE_CHECKING:
+    PrimitiveSchemaDefinition = wire.union_of_classes(PrimitiveSchemaDefinition)
 
 
 class ElicitRequestFormParamsRequestedSchema(wire.Model, wire.Keyed):
@@ -1664,8 +1420,8 @@ class ElicitRequestFormParamsRequestedSchema(wire.Model, wire.Keyed):
 
     schema_: str | None = wire.optional("$schema")
     type: Literal["object"] = wire.tag("object")
-    properties: Annotated[dict[str, PrimitiveSchemaDefinition], wire.FailFast()]
-    required: Annotated[list[str], wire.FailFast()] | None = wire.optional()
+    properties: dict[str, PrimitiveSchemaDefinition]
+    required: list[str] | None = wire.optional()
 
 
 class ElicitRequestFormParams(TaskAugmentedRequestParams):
@@ -1678,32 +1434,10 @@ class ElicitRequestFormParams(TaskAugmentedRequestParams):
     ]
 
 
-if TYPE_CHECKING:
-    ElicitRequestParams: TypeAlias = ElicitRequestFormParams | ElicitRequestURLParams
-    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitrequestparams"""
-else:
-    ElicitRequestParams = wire.union_of_classes(
-        Annotated[
-            ElicitRequestFormParams | ElicitRequestURLParams,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        ElicitRequestFormParams,
-                        required=["requestedSchema"],
-                        optional=["mode"],
-                    ),
-                    unions.Arm(
-                        ElicitRequestURLParams,
-                        required=["mode", "elicitationId", "url"],
-                    ),
-                ],
-                by_name=(
-                    ("requested_schema", "requestedSchema"),
-                    ("elicitation_id", "elicitationId"),
-                ),
-            ),
-        ]
-    )
+ElicitRequestParams: TypeAlias = ElicitRequestFormParams | ElicitRequestURLParams
+"""See https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitrequestparams"""
+if not TYPE_CHECKING:
+    ElicitRequestParams = wire.union_of_classes(ElicitRequestParams)
 
 
 class ElicitRequest(JSONRPCRequest):
@@ -1717,28 +1451,9 @@ class ElicitResult(Result):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitresult"""
 
     action: Literal["accept", "decline", "cancel"]
-    content: (
-        Annotated[
-            dict[
-                str,
-                Annotated[
-                    str | wire.Number | StrictBool | list[str],
-                    unions.ByShape(
-                        lambda: [
-                            unions.Arm(str, kind="string"),
-                            unions.Arm(wire.Number, kind="number"),
-                            unions.Arm(StrictBool, kind="boolean"),
-                            unions.Arm(
-                                Annotated[list[str], wire.FailFast()], kind="array"
-                            ),
-                        ]
-                    ),
-                ],
-            ],
-            wire.FailFast(),
-        ]
-        | None
-    ) = wire.optional()
+    content: dict[str, str | wire.Number | StrictBool | list[str]] | None = (
+        wire.optional()
+    )
 
 
 class ElicitationCompleteNotificationParams(wire.Model):
@@ -1756,319 +1471,104 @@ class ElicitationCompleteNotification(JSONRPCNotification):
     params: ElicitationCompleteNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
-if TYPE_CHECKING:
-    ClientRequest: TypeAlias = (
-        PingRequest
-        | InitializeRequest
-        | CompleteRequest
-        | SetLevelRequest
-        | GetPromptRequest
-        | ListPromptsRequest
-        | ListResourcesRequest
-        | ListResourceTemplatesRequest
-        | ReadResourceRequest
-        | SubscribeRequest
-        | UnsubscribeRequest
-        | CallToolRequest
-        | ListToolsRequest
-        | GetTaskRequest
-        | GetTaskPayloadRequest
-        | ListTasksRequest
-        | CancelTaskRequest
-    )
-    """See https://modelcontextprotocol.io/specification/2025-11-25"""
-else:
-    ClientRequest = wire.union_of_classes(
-        Annotated[
-            PingRequest
-            | InitializeRequest
-            | CompleteRequest
-            | SetLevelRequest
-            | GetPromptRequest
-            | ListPromptsRequest
-            | ListResourcesRequest
-            | ListResourceTemplatesRequest
-            | ReadResourceRequest
-            | SubscribeRequest
-            | UnsubscribeRequest
-            | CallToolRequest
-            | ListToolsRequest
-            | GetTaskRequest
-            | GetTaskPayloadRequest
-            | ListTasksRequest
-            | CancelTaskRequest,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ClientRequest: TypeAlias = (
+    PingRequest
+    | InitializeRequest
+    | CompleteRequest
+    | SetLevelRequest
+    | GetPromptRequest
+    | ListPromptsRequest
+    | ListResourcesRequest
+    | ListResourceTemplatesRequest
+    | ReadResourceRequest
+    | SubscribeRequest
+    | UnsubscribeRequest
+    | CallToolRequest
+    | ListToolsRequest
+    | GetTaskRequest
+    | GetTaskPayloadRequest
+    | ListTasksRequest
+    | CancelTaskRequest
+)
+"""See https://modelcontextprotocol.io/specification/2025-11-25"""
+if not TYPE_CHECKING:
+    ClientRequest = wire.union_of_classes(ClientRequest)
 
 
-if TYPE_CHECKING:
-    ClientNotification: TypeAlias = (
-        CancelledNotification
-        | ProgressNotification
-        | InitializedNotification
-        | RootsListChangedNotification
-        | TaskStatusNotification
-    )
-    """See https://modelcontextprotocol.io/specification/2025-11-25"""
-else:
-    ClientNotification = wire.union_of_classes(
-        Annotated[
-            CancelledNotification
-            | ProgressNotification
-            | InitializedNotification
-            | RootsListChangedNotification
-            | TaskStatusNotification,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ClientNotification: TypeAlias = (
+    CancelledNotification
+    | ProgressNotification
+    | InitializedNotification
+    | RootsListChangedNotification
+    | TaskStatusNotification
+)
+"""See https://modelcontextprotocol.io/specification/2025-11-25"""
+if not TYPE_CHECKING:
+    ClientNotification = wire.union_of_classes(ClientNotification)
 
 
-if TYPE_CHECKING:
-    ClientResult: TypeAlias = (
-        EmptyResult
-        | CreateMessageResult
-        | ListRootsResult
-        | ElicitResult
-        | GetTaskResult
-        | GetTaskPayloadResult
-        | ListTasksResult
-        | CancelTaskResult
-    )
-    """See https://modelcontextprotocol.io/specification/2025-11-25"""
-else:
-    ClientResult = wire.union_of_classes(
-        Annotated[
-            EmptyResult
-            | CreateMessageResult
-            | ListRootsResult
-            | ElicitResult
-            | GetTaskResult
-            | GetTaskPayloadResult
-            | ListTasksResult
-            | CancelTaskResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(Result),
-                    unions.Arm(
-                        CreateMessageResult,
-                        required=["role", "content", "model"],
-                        optional=["stopReason"],
-                    ),
-                    unions.Arm(ListRootsResult, required=["roots"]),
-                    unions.Arm(ElicitResult, required=["action"], optional=["content"]),
-                    unions.Arm(
-                        GetTaskResult,
-                        required=[
-                            "taskId",
-                            "status",
-                            "createdAt",
-                            "lastUpdatedAt",
-                            "ttl",
-                        ],
-                        optional=["statusMessage", "pollInterval"],
-                    ),
-                    unions.Arm(GetTaskPayloadResult),
-                    unions.Arm(
-                        ListTasksResult, required=["tasks"], optional=["nextCursor"]
-                    ),
-                    unions.Arm(
-                        CancelTaskResult,
-                        required=[
-                            "taskId",
-                            "status",
-                            "createdAt",
-                            "lastUpdatedAt",
-                            "ttl",
-                        ],
-                        optional=["statusMessage", "pollInterval"],
-                    ),
-                ],
-                by_name=(
-                    ("stop_reason", "stopReason"),
-                    ("task_id", "taskId"),
-                    ("created_at", "createdAt"),
-                    ("last_updated_at", "lastUpdatedAt"),
-                    ("status_message", "statusMessage"),
-                    ("poll_interval", "pollInterval"),
-                    ("next_cursor", "nextCursor"),
-                ),
-            ),
-        ]
-    )
+ClientResult: TypeAlias = (
+    EmptyResult
+    | CreateMessageResult
+    | ListRootsResult
+    | ElicitResult
+    | GetTaskResult
+    | GetTaskPayloadResult
+    | ListTasksResult
+    | CancelTaskResult
+)
+"""See https://modelcontextprotocol.io/specification/2025-11-25"""
+if not TYPE_CHECKING:
+    ClientResult = wire.union_of_classes(ClientResult)
 
 
-if TYPE_CHECKING:
-    ServerRequest: TypeAlias = (
-        PingRequest
-        | CreateMessageRequest
-        | ListRootsRequest
-        | ElicitRequest
-        | GetTaskRequest
-        | GetTaskPayloadRequest
-        | ListTasksRequest
-        | CancelTaskRequest
-    )
-    """See https://modelcontextprotocol.io/specification/2025-11-25"""
-else:
-    ServerRequest = wire.union_of_classes(
-        Annotated[
-            PingRequest
-            | CreateMessageRequest
-            | ListRootsRequest
-            | ElicitRequest
-            | GetTaskRequest
-            | GetTaskPayloadRequest
-            | ListTasksRequest
-            | CancelTaskRequest,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ServerRequest: TypeAlias = (
+    PingRequest
+    | CreateMessageRequest
+    | ListRootsRequest
+    | ElicitRequest
+    | GetTaskRequest
+    | GetTaskPayloadRequest
+    | ListTasksRequest
+    | CancelTaskRequest
+)
+"""See https://modelcontextprotocol.io/specification/2025-11-25"""
+if not TYPE_CHECKING:
+    ServerRequest = wire.union_of_classes(ServerRequest)
 
 
-if TYPE_CHECKING:
-    ServerNotification: TypeAlias = (
-        CancelledNotification
-        | ProgressNotification
-        | LoggingMessageNotification
-        | ResourceUpdatedNotification
-        | ResourceListChangedNotification
-        | ToolListChangedNotification
-        | PromptListChangedNotification
-        | ElicitationCompleteNotification
-        | TaskStatusNotification
-    )
-    """See https://modelcontextprotocol.io/specification/2025-11-25"""
-else:
-    ServerNotification = wire.union_of_classes(
-        Annotated[
-            CancelledNotification
-            | ProgressNotification
-            | LoggingMessageNotification
-            | ResourceUpdatedNotification
-            | ResourceListChangedNotification
-            | ToolListChangedNotification
-            | PromptListChangedNotification
-            | ElicitationCompleteNotification
-            | TaskStatusNotification,
-            Field(discriminator="method"),
-            wire.ShortError(),
-        ]
-    )
+ServerNotification: TypeAlias = (
+    CancelledNotification
+    | ProgressNotification
+    | LoggingMessageNotification
+    | ResourceUpdatedNotification
+    | ResourceListChangedNotification
+    | ToolListChangedNotification
+    | PromptListChangedNotification
+    | ElicitationCompleteNotification
+    | TaskStatusNotification
+)
+"""See https://modelcontextprotocol.io/specification/2025-11-25"""
+if not TYPE_CHECKING:
+    ServerNotification = wire.union_of_classes(ServerNotification)
 
 
-if TYPE_CHECKING:
-    ServerResult: TypeAlias = (
-        EmptyResult
-        | InitializeResult
-        | CompleteResult
-        | GetPromptResult
-        | ListPromptsResult
-        | ListResourceTemplatesResult
-        | ListResourcesResult
-        | ReadResourceResult
-        | CallToolResult
-        | ListToolsResult
-        | GetTaskResult
-        | GetTaskPayloadResult
-        | ListTasksResult
-        | CancelTaskResult
-    )
-    """See https://modelcontextprotocol.io/specification/2025-11-25"""
-else:
-    ServerResult = wire.union_of_classes(
-        Annotated[
-            EmptyResult
-            | InitializeResult
-            | CompleteResult
-            | GetPromptResult
-            | ListPromptsResult
-            | ListResourceTemplatesResult
-            | ListResourcesResult
-            | ReadResourceResult
-            | CallToolResult
-            | ListToolsResult
-            | GetTaskResult
-            | GetTaskPayloadResult
-            | ListTasksResult
-            | CancelTaskResult,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(Result),
-                    unions.Arm(
-                        InitializeResult,
-                        required=["protocolVersion", "capabilities", "serverInfo"],
-                        optional=["instructions"],
-                    ),
-                    unions.Arm(CompleteResult, required=["completion"]),
-                    unions.Arm(
-                        GetPromptResult, required=["messages"], optional=["description"]
-                    ),
-                    unions.Arm(
-                        ListPromptsResult, required=["prompts"], optional=["nextCursor"]
-                    ),
-                    unions.Arm(
-                        ListResourceTemplatesResult,
-                        required=["resourceTemplates"],
-                        optional=["nextCursor"],
-                    ),
-                    unions.Arm(
-                        ListResourcesResult,
-                        required=["resources"],
-                        optional=["nextCursor"],
-                    ),
-                    unions.Arm(ReadResourceResult, required=["contents"]),
-                    unions.Arm(
-                        CallToolResult,
-                        required=["content"],
-                        optional=["structuredContent", "isError"],
-                    ),
-                    unions.Arm(
-                        ListToolsResult, required=["tools"], optional=["nextCursor"]
-                    ),
-                    unions.Arm(
-                        GetTaskResult,
-                        required=[
-                            "taskId",
-                            "status",
-                            "createdAt",
-                            "lastUpdatedAt",
-                            "ttl",
-                        ],
-                        optional=["statusMessage", "pollInterval"],
-                    ),
-                    unions.Arm(GetTaskPayloadResult),
-                    unions.Arm(
-                        ListTasksResult, required=["tasks"], optional=["nextCursor"]
-                    ),
-                    unions.Arm(
-                        CancelTaskResult,
-                        required=[
-                            "taskId",
-                            "status",
-                            "createdAt",
-                            "lastUpdatedAt",
-                            "ttl",
-                        ],
-                        optional=["statusMessage", "pollInterval"],
-                    ),
-                ],
-                by_name=(
-                    ("protocol_version", "protocolVersion"),
-                    ("server_info", "serverInfo"),
-                    ("next_cursor", "nextCursor"),
-                    ("resource_templates", "resourceTemplates"),
-                    ("structured_content", "structuredContent"),
-                    ("is_error", "isError"),
-                    ("task_id", "taskId"),
-                    ("created_at", "createdAt"),
-                    ("last_updated_at", "lastUpdatedAt"),
-                    ("status_message", "statusMessage"),
-                    ("poll_interval", "pollInterval"),
-                ),
-            ),
-        ]
-    )
+ServerResult: TypeAlias = (
+    EmptyResult
+    | InitializeResult
+    | CompleteResult
+    | GetPromptResult
+    | ListPromptsResult
+    | ListResourceTemplatesResult
+    | ListResourcesResult
+    | ReadResourceResult
+    | CallToolResult
+    | ListToolsResult
+    | GetTaskResult
+    | GetTaskPayloadResult
+    | ListTasksResult
+    | CancelTaskResult
+)
+"""See https://modelcontextprotocol.io/specification/2025-11-25"""
+if not TYPE_CHECKING:
+    ServerResult = wire.union_of_classes(ServerResult)

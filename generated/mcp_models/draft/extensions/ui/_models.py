@@ -11,7 +11,7 @@ from typing import Annotated, Any, Final, Literal, TypeAlias
 
 from pydantic import Field, StrictBool
 
-from ...._runtime import unions, wire
+from ...._runtime import wire
 from ... import _models as core
 from ._deprecations import DEPRECATIONS
 
@@ -229,16 +229,7 @@ class McpUiOpenLinkResult(wire.Model):
 
 
 class McpUiDownloadFileRequestParams(wire.Model):
-    contents: Annotated[
-        list[
-            Annotated[
-                core.EmbeddedResource | core.ResourceLink,
-                Field(discriminator="type"),
-                wire.ShortError(),
-            ]
-        ],
-        wire.FailFast(),
-    ]
+    contents: list[core.EmbeddedResource | core.ResourceLink]
 
 
 class McpUiDownloadFileRequest(wire.Model):
@@ -252,7 +243,7 @@ class McpUiDownloadFileResult(wire.Model):
 
 class McpUiMessageRequestParams(wire.Model):
     role: Literal["user"] = wire.tag("user")
-    content: Annotated[list[core.ContentBlock], wire.FailFast()]
+    content: list[core.ContentBlock]
 
 
 class McpUiMessageRequest(wire.Model):
@@ -272,18 +263,10 @@ class McpUiSandboxProxyReadyNotification(wire.Model):
 
 
 class McpUiResourceCsp(wire.Model):
-    connect_domains: Annotated[list[str], wire.FailFast()] | None = wire.optional(
-        "connectDomains"
-    )
-    resource_domains: Annotated[list[str], wire.FailFast()] | None = wire.optional(
-        "resourceDomains"
-    )
-    frame_domains: Annotated[list[str], wire.FailFast()] | None = wire.optional(
-        "frameDomains"
-    )
-    base_uri_domains: Annotated[list[str], wire.FailFast()] | None = wire.optional(
-        "baseUriDomains"
-    )
+    connect_domains: list[str] | None = wire.optional("connectDomains")
+    resource_domains: list[str] | None = wire.optional("resourceDomains")
+    frame_domains: list[str] | None = wire.optional("frameDomains")
+    base_uri_domains: list[str] | None = wire.optional("baseUriDomains")
 
 
 class McpUiResourcePermissions(wire.Model):
@@ -410,40 +393,14 @@ class McpUiHostContext(wire.Model):
     theme: McpUiTheme | None = wire.optional()
     styles: McpUiHostStyles | None = wire.optional()
     display_mode: McpUiDisplayMode | None = wire.optional("displayMode")
-    available_display_modes: (
-        Annotated[list[McpUiDisplayMode], wire.FailFast()] | None
-    ) = wire.optional("availableDisplayModes")
+    available_display_modes: list[McpUiDisplayMode] | None = wire.optional(
+        "availableDisplayModes"
+    )
     container_dimensions: (
-        Annotated[
-            McpUiHostContextContainerDimensionsHeightWidth
-            | McpUiHostContextContainerDimensionsHeightMaxWidth
-            | McpUiHostContextContainerDimensionsMaxHeightWidth
-            | McpUiHostContextContainerDimensionsMaxHeightMaxWidth,
-            unions.ByShape(
-                lambda: [
-                    unions.Arm(
-                        McpUiHostContextContainerDimensionsHeightWidth,
-                        required=["height", "width"],
-                    ),
-                    unions.Arm(
-                        McpUiHostContextContainerDimensionsHeightMaxWidth,
-                        required=["height"],
-                        optional=["maxWidth"],
-                    ),
-                    unions.Arm(
-                        McpUiHostContextContainerDimensionsMaxHeightWidth,
-                        required=["width"],
-                        optional=["maxHeight"],
-                    ),
-                    unions.Arm(
-                        McpUiHostContextContainerDimensionsMaxHeightMaxWidth,
-                        optional=["maxHeight", "maxWidth"],
-                    ),
-                ],
-                simple=True,
-                by_name=(("max_width", "maxWidth"), ("max_height", "maxHeight")),
-            ),
-        ]
+        McpUiHostContextContainerDimensionsHeightWidth
+        | McpUiHostContextContainerDimensionsHeightMaxWidth
+        | McpUiHostContextContainerDimensionsMaxHeightWidth
+        | McpUiHostContextContainerDimensionsMaxHeightMaxWidth
         | None
     ) = wire.optional("containerDimensions")
     locale: str | None = wire.optional()
@@ -467,9 +424,7 @@ class McpUiHostContextChangedNotification(wire.Model):
 
 
 class McpUiUpdateModelContextRequestParams(wire.Model):
-    content: Annotated[list[core.ContentBlock], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    content: list[core.ContentBlock] | None = wire.optional()
     structured_content: dict[str, Any] | None = wire.optional("structuredContent")
 
 
@@ -537,9 +492,7 @@ class McpUiHostCapabilitiesSampling(wire.Model):
 
 
 class McpUiHostCapabilities(wire.Model):
-    experimental: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    experimental: dict[str, dict[str, Any]] | None = wire.optional()
     open_links: dict[str, Any] | None = wire.optional("openLinks")
     download_file: dict[str, Any] | None = wire.optional("downloadFile")
     server_tools: McpUiHostCapabilitiesServerTools | None = wire.optional("serverTools")
@@ -561,12 +514,10 @@ class McpUiAppCapabilitiesTools(wire.Model):
 
 
 class McpUiAppCapabilities(wire.Model):
-    experimental: Annotated[dict[str, dict[str, Any]], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    experimental: dict[str, dict[str, Any]] | None = wire.optional()
     tools: McpUiAppCapabilitiesTools | None = wire.optional()
     available_display_modes: Annotated[
-        Annotated[list[McpUiDisplayMode], wire.FailFast()] | None,
+        list[McpUiDisplayMode] | None,
         wire.Deprecated(DEPRECATIONS["McpUiAppCapabilities.availableDisplayModes"]),
     ] = wire.optional("availableDisplayModes")
     """Deprecated: McpUiAppCapabilities.availableDisplayModes is deprecated."""
@@ -602,9 +553,9 @@ class McpUiResourceMeta(wire.Model):
     permissions: McpUiResourcePermissions | None = wire.optional()
     domain: str | None = wire.optional()
     prefers_border: StrictBool | None = wire.optional("prefersBorder")
-    available_display_modes: (
-        Annotated[list[McpUiDisplayMode], wire.FailFast()] | None
-    ) = wire.optional("availableDisplayModes")
+    available_display_modes: list[McpUiDisplayMode] | None = wire.optional(
+        "availableDisplayModes"
+    )
     preferred_display_mode: McpUiDisplayMode | None = wire.optional(
         "preferredDisplayMode"
     )
@@ -640,20 +591,14 @@ class McpUiThreadEntrypoint(wire.Model):
 
 class McpUiToolMeta(wire.Model):
     resource_uri: str | None = wire.optional("resourceUri")
-    visibility: Annotated[list[McpUiToolVisibility], wire.FailFast()] | None = (
-        wire.optional()
-    )
-    entrypoints: Annotated[list[McpUiEntrypoint], wire.FailFast()] | None = (
-        wire.optional()
-    )
+    visibility: list[McpUiToolVisibility] | None = wire.optional()
+    entrypoints: list[McpUiEntrypoint] | None = wire.optional()
     csp: None = wire.optional()
     permissions: None = wire.optional()
 
 
 class McpUiClientCapabilities(wire.Model):
-    mime_types: Annotated[list[str], wire.FailFast()] | None = wire.optional(
-        "mimeTypes"
-    )
+    mime_types: list[str] | None = wire.optional("mimeTypes")
 
 
 class McpUiDownloadFileRequestMessage(McpUiDownloadFileRequest, core.JSONRPCRequest):

@@ -7,7 +7,7 @@
 # pyright: reportDeprecated=false
 """The types and constants of tasks."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field
 
@@ -53,22 +53,9 @@ class CancelledTask(Task):
     status: Literal["cancelled"] = wire.tag("cancelled")
 
 
-if TYPE_CHECKING:
-    DetailedTask: TypeAlias = (
-        WorkingTask | InputRequiredTask | CompletedTask | FailedTask | CancelledTask
-    )
-else:
-    DetailedTask = wire.union_of_classes(
-        Annotated[
-            WorkingTask
-            | InputRequiredTask
-            | CompletedTask
-            | FailedTask
-            | CancelledTask,
-            Field(discriminator="status"),
-            wire.ShortError(),
-        ]
-    )
+DetailedTask: TypeAlias = (
+    WorkingTask | InputRequiredTask | CompletedTask | FailedTask | CancelledTask
+)
 
 
 class CreateTaskResult(core.Result, Task):
@@ -106,26 +93,13 @@ class GetTaskResultCancelledTask(core.Result, CancelledTask):
     result_type: Literal["complete"] = wire.tag("complete", "resultType")
 
 
-if TYPE_CHECKING:
-    GetTaskResult: TypeAlias = (
-        GetTaskResultWorkingTask
-        | GetTaskResultInputRequiredTask
-        | GetTaskResultCompletedTask
-        | GetTaskResultFailedTask
-        | GetTaskResultCancelledTask
-    )
-else:
-    GetTaskResult = wire.union_of_classes(
-        Annotated[
-            GetTaskResultWorkingTask
-            | GetTaskResultInputRequiredTask
-            | GetTaskResultCompletedTask
-            | GetTaskResultFailedTask
-            | GetTaskResultCancelledTask,
-            Field(discriminator="status"),
-            wire.ShortError(),
-        ]
-    )
+GetTaskResult: TypeAlias = (
+    GetTaskResultWorkingTask
+    | GetTaskResultInputRequiredTask
+    | GetTaskResultCompletedTask
+    | GetTaskResultFailedTask
+    | GetTaskResultCancelledTask
+)
 
 
 class UpdateTaskRequestParams(core.RequestParams):
@@ -181,26 +155,13 @@ class TaskStatusNotificationParamsCancelledTask(core.NotificationParams, Cancell
     pass
 
 
-if TYPE_CHECKING:
-    TaskStatusNotificationParams: TypeAlias = (
-        TaskStatusNotificationParamsWorkingTask
-        | TaskStatusNotificationParamsInputRequiredTask
-        | TaskStatusNotificationParamsCompletedTask
-        | TaskStatusNotificationParamsFailedTask
-        | TaskStatusNotificationParamsCancelledTask
-    )
-else:
-    TaskStatusNotificationParams = wire.union_of_classes(
-        Annotated[
-            TaskStatusNotificationParamsWorkingTask
-            | TaskStatusNotificationParamsInputRequiredTask
-            | TaskStatusNotificationParamsCompletedTask
-            | TaskStatusNotificationParamsFailedTask
-            | TaskStatusNotificationParamsCancelledTask,
-            Field(discriminator="status"),
-            wire.ShortError(),
-        ]
-    )
+TaskStatusNotificationParams: TypeAlias = (
+    TaskStatusNotificationParamsWorkingTask
+    | TaskStatusNotificationParamsInputRequiredTask
+    | TaskStatusNotificationParamsCompletedTask
+    | TaskStatusNotificationParamsFailedTask
+    | TaskStatusNotificationParamsCancelledTask
+)
 
 
 class TaskStatusNotification(core.JSONRPCNotification):
@@ -210,11 +171,13 @@ class TaskStatusNotification(core.JSONRPCNotification):
 
 
 class TaskSubscriptionNotifications(UnifiedModel):
-    task_ids: Annotated[list[str], wire.FailFast()] | None = wire.optional("taskIds")
+    task_ids: list[str] | None = wire.optional("taskIds")
 
 
 class TaskSubscriptionAcknowledgedNotifications(UnifiedModel):
-    task_ids: Annotated[list[str], wire.FailFast()] | None = wire.optional("taskIds")
+    task_ids: list[str] | None = wire.optional("taskIds")
 
 
-TasksExtensionCapability: TypeAlias = Annotated[dict[str, wire.Never], wire.FailFast()]
+TasksExtensionCapability: TypeAlias = Annotated[
+    dict[str, wire.Never], wire.LikeAField()
+]

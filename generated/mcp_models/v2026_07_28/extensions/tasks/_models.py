@@ -52,22 +52,11 @@ class CancelledTask(Task):
     status: Literal["cancelled"] = wire.tag("cancelled")
 
 
-if TYPE_CHECKING:
-    DetailedTask: TypeAlias = (
-        WorkingTask | InputRequiredTask | CompletedTask | FailedTask | CancelledTask
-    )
-else:
-    DetailedTask = wire.union_of_classes(
-        Annotated[
-            WorkingTask
-            | InputRequiredTask
-            | CompletedTask
-            | FailedTask
-            | CancelledTask,
-            Field(discriminator="status"),
-            wire.ShortError(),
-        ]
-    )
+DetailedTask: TypeAlias = (
+    WorkingTask | InputRequiredTask | CompletedTask | FailedTask | CancelledTask
+)
+if not TYPE_CHECKING:
+    DetailedTask = wire.union_of_classes(DetailedTask)
 
 
 class CreateTaskResult(core.Result, Task):
@@ -104,26 +93,15 @@ class GetTaskResultCancelledTask(core.Result, CancelledTask):
     result_type: Literal["complete"] = wire.tag("complete", "resultType")
 
 
-if TYPE_CHECKING:
-    GetTaskResult: TypeAlias = (
-        GetTaskResultWorkingTask
-        | GetTaskResultInputRequiredTask
-        | GetTaskResultCompletedTask
-        | GetTaskResultFailedTask
-        | GetTaskResultCancelledTask
-    )
-else:
-    GetTaskResult = wire.union_of_classes(
-        Annotated[
-            GetTaskResultWorkingTask
-            | GetTaskResultInputRequiredTask
-            | GetTaskResultCompletedTask
-            | GetTaskResultFailedTask
-            | GetTaskResultCancelledTask,
-            Field(discriminator="status"),
-            wire.ShortError(),
-        ]
-    )
+GetTaskResult: TypeAlias = (
+    GetTaskResultWorkingTask
+    | GetTaskResultInputRequiredTask
+    | GetTaskResultCompletedTask
+    | GetTaskResultFailedTask
+    | GetTaskResultCancelledTask
+)
+if not TYPE_CHECKING:
+    GetTaskResult = wire.union_of_classes(GetTaskResult)
 
 
 class UpdateTaskRequestParams(wire.Model):
@@ -177,26 +155,15 @@ class TaskStatusNotificationParamsCancelledTask(core.NotificationParams, Cancell
     pass
 
 
-if TYPE_CHECKING:
-    TaskStatusNotificationParams: TypeAlias = (
-        TaskStatusNotificationParamsWorkingTask
-        | TaskStatusNotificationParamsInputRequiredTask
-        | TaskStatusNotificationParamsCompletedTask
-        | TaskStatusNotificationParamsFailedTask
-        | TaskStatusNotificationParamsCancelledTask
-    )
-else:
-    TaskStatusNotificationParams = wire.union_of_classes(
-        Annotated[
-            TaskStatusNotificationParamsWorkingTask
-            | TaskStatusNotificationParamsInputRequiredTask
-            | TaskStatusNotificationParamsCompletedTask
-            | TaskStatusNotificationParamsFailedTask
-            | TaskStatusNotificationParamsCancelledTask,
-            Field(discriminator="status"),
-            wire.ShortError(),
-        ]
-    )
+TaskStatusNotificationParams: TypeAlias = (
+    TaskStatusNotificationParamsWorkingTask
+    | TaskStatusNotificationParamsInputRequiredTask
+    | TaskStatusNotificationParamsCompletedTask
+    | TaskStatusNotificationParamsFailedTask
+    | TaskStatusNotificationParamsCancelledTask
+)
+if not TYPE_CHECKING:
+    TaskStatusNotificationParams = wire.union_of_classes(TaskStatusNotificationParams)
 
 
 class TaskStatusNotification(core.JSONRPCNotification):
@@ -205,11 +172,13 @@ class TaskStatusNotification(core.JSONRPCNotification):
 
 
 class TaskSubscriptionNotifications(wire.Model):
-    task_ids: Annotated[list[str], wire.FailFast()] | None = wire.optional("taskIds")
+    task_ids: list[str] | None = wire.optional("taskIds")
 
 
 class TaskSubscriptionAcknowledgedNotifications(wire.Model):
-    task_ids: Annotated[list[str], wire.FailFast()] | None = wire.optional("taskIds")
+    task_ids: list[str] | None = wire.optional("taskIds")
 
 
-TasksExtensionCapability: TypeAlias = Annotated[dict[str, wire.Never], wire.FailFast()]
+TasksExtensionCapability: TypeAlias = Annotated[
+    dict[str, wire.Never], wire.LikeAField()
+]
