@@ -46,7 +46,9 @@ def docstring(
         paragraphs.append(doc.default and f"Default: {doc.default}")
     paragraphs.append(note)
     if deprecation is not None:
-        paragraphs += [f"Deprecated: {deprecation.message}", deprecation.advice]
+        # Without a migration path, the message has the tag's words already.
+        advice = deprecation.advice if deprecation.migration else None
+        paragraphs += [f"Deprecated: {deprecation.message}", advice]
     if override is not None:
         paragraphs.append(f"Overridden in the configuration as: {override}")
     wrapped = [_wrapped(paragraph) for paragraph in paragraphs if paragraph]

@@ -11,7 +11,7 @@ from codegen.emit.plan import Module, RevisionPlan
 from codegen.errors import InputError
 from codegen.model.schema import Schema, without_prose
 from codegen.pipeline.loading import Loader
-from codegen.protocol import lifecycle
+from codegen.protocol import lifecycle, marks
 from codegen.protocol.extensions import Entry
 
 Extensions = dict[str, list[tuple[Entry, Module]]]
@@ -82,7 +82,7 @@ def load_extensions(loader: Loader, run: Run) -> Extensions:
     for (_, core), (entry, schema) in zip(pairs, loaded, strict=True):
         schema = _prepared(schema, loader.settings)
         facts = replace(entry, source=None, revisions=())
-        module = Module(schema, lifecycle.history([schema])[schema.name])
+        module = Module(schema, marks.of_extension(schema))
         found.setdefault(core.name, []).append((facts, module))
     for each in found.values():
         check_distinct("extensions", [module.schema.name for _, module in each])
@@ -94,7 +94,7 @@ def modules_of(settings: Settings, run: Run, follow: lifecycle.Follow) -> dict[s
     known = lifecycle.history(run.context, follow)
     later = run.context if settings.forward_deprecations else []
     return {
-        schema.name: Module(schema, lifecycle.with_forward(schema, later, known, follow))
+        schema.name: Module(schema, marks.with_forward(schema, later, known, follow))
         for schema in run.members
     }
 

@@ -7,7 +7,7 @@ from codegen import errors
 from codegen.errors import InputError
 from codegen.model.schema import Schema
 from codegen.pipeline.loading import Loader
-from codegen.protocol import conventions, lifecycle
+from codegen.protocol import conventions, lifecycle, marks
 from codegen.protocol.extensions import Entry
 from codegen.protocol.methods import methods
 from codegen.sources import pins
@@ -36,7 +36,7 @@ def catalogue(loader: Loader, source: str | None) -> Catalogue:
     found = [
         Revision(
             schema,
-            lifecycle.with_forward(schema, later, records, releases.follow),
+            marks.with_forward(schema, later, records, releases.follow),
             _additions(loader, schema, entries.get(schema.name, [])),
         )
         for schema in schemas

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from codegen.model.schema import DeprecatedTag, Doc, Object, Schema
 from codegen.model.types import Array, Literal, Ref, Scalar, Type
-from codegen.protocol import conventions
+from codegen.protocol import conventions, deprecated_features
 
 SHORTEST_NOTICE_DAYS = 90
 """Not even a removal that is expedited for security may come sooner after its deprecation."""
@@ -36,6 +36,8 @@ class Deprecation:
     url: str | None = None
     opened: str | None = None
     """The day from which its window counts."""
+    migration: str | None = None
+    """What to use instead, in our own words. `advice` has the words of the tag."""
 
     def covers(self, values: Sequence[Scalar]) -> bool:
         """Tell whether it deprecates all of these values. No values means the whole feature."""
@@ -54,9 +56,15 @@ class Deprecation:
         return text
 
     @property
+    def what_to_do(self) -> str:
+        """The migration path, or else the words of the tag, and then a link. It may be empty."""
+        words = self.migration or " ".join((self.advice or "").split())
+        return f"{words} See {self.url}".strip() if self.url else words
+
+    @property
     def message(self) -> str:
-        """What a warning says."""
-        return f"{self.feature} is {self.status}." + (f" See {self.url}" if self.url else "")
+        """What a warning and a type checker say."""
+        return f"{self.feature} is {self.status}. {self.what_to_do}".strip()
 
 
 Records = Mapping[str, Deprecation]
@@ -180,6 +188,7 @@ def records(schema: Schema, earlier: Records | None = None) -> Records:
             scheduled=scheduled,
             url=url,
             opened=opened,
+            migration=deprecated_features.migration_for(schema, feature),
         )
         if tag.removed_with:
             removed_with[feature] = tag.removed_with
@@ -259,26 +268,3 @@ def carried_over(
     arms += [item for arm in arms if isinstance(arm, Array) for item in target.arms(arm.item)]
     values = tuple(value for value in record.values if Literal(value) in arms)
     return replace(record, values=values) if values else None
-
-
-def with_forward(
-    schema: Schema,
-    schemas: Sequence[Schema],
-    known: Mapping[str, Records],
-    follow: Follow = by_name,
-) -> Records:
-    """Add to a release's own deprecations those that later releases make and do not take back."""
-    coming: dict[Subject, Deprecation] = {}
-    for later in in_order(schemas):
-        if not (schema.date and later.date and later.date > schema.date):
-            continue
-        # What a later release still has, it either tags again or has restored.
-        coming = {
-            subject: record
-            for subject, record in coming.items()
-            if carried_over(record, schema, later, follow) is None
-        }
-        for record in known[later.name].values():
-            if here := carried_over(record, later, schema, follow):
-                coming[here.subject] = here
-    return {record.feature: record for record in coming.values()} | dict(known[schema.name])

@@ -9,14 +9,18 @@ from dataclasses import dataclass
 from codegen.align.subjects import Follower
 from codegen.errors import printable
 from codegen.model.schema import Schema
-from codegen.protocol import conventions, lifecycle
+from codegen.protocol import conventions, deprecated_features, lifecycle, marks
+from codegen.protocol.deprecated_features import Feature
 from codegen.protocol.lifecycle import Deprecation, Records
 from codegen.protocol.methods import methods
 from codegen.reports import markup
 
 FORMAT = 1
+_FEATURE_COLUMNS = ("Feature", "Since", "SEP", "Earliest removal", "What to do")
 _DEPRECATED_COLUMNS = ("Feature", "Since", "SEP", "Earliest removal")
 _REMOVED_COLUMNS = ("Feature", "Removed in", "Deprecated since", "SEP")
+_UNDER_POLICY = "Removed under the deprecation policy"
+_BEFORE_POLICY = "Removed before the deprecation policy applied"
 _UNKNOWN = "-"
 
 
@@ -28,6 +32,8 @@ class Removed:
     removed_in: str
     since: str | None
     sep: str | None
+    under_policy: bool
+    """Whether the release had to give the twelve months' notice of SEP-2596."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +42,8 @@ class Registry:
 
     revision: str
     url: str | None
+    features: Sequence[Feature]
+    """The rows of the specification's own registry. Other protocols have none."""
     deprecations: Sequence[Deprecation]
     removed: Sequence[Removed]
     of_extensions: Mapping[str, Sequence[Deprecation]]
@@ -59,7 +67,18 @@ def _removed(old: Schema, records: Records, new: Schema, follow: Follower) -> It
             gone[_feature(each)] = each
     for feature, record in gone.items():
         since, sep = (record.since, record.sep) if record else (None, None)
-        yield Removed(feature, new.name, since, sep)
+        yield Removed(feature, new.name, since, sep, new.name > conventions.POLICY_STARTS_AFTER)
+
+
+def _features(schema: Schema, records: Records) -> list[Feature]:
+    """Return the features that are deprecated in a release, and that it still has."""
+    if not conventions.is_as_new_as(schema, deprecated_features.REGISTRY_SINCE):
+        return []
+    return [
+        feature
+        for feature in deprecated_features.OF_THE_CORE
+        if not feature.tagged or any(path in records for path in feature.tagged)
+    ]
 
 
 def collect(schemas: Sequence[Schema], extensions: Mapping[str, Schema]) -> Registry:
@@ -73,13 +92,24 @@ def collect(schemas: Sequence[Schema], extensions: Mapping[str, Schema]) -> Regi
             records += [r for r in history[draft.name].values() if r.feature not in released]
     removed: list[Removed] = []
     for old, new in itertools.pairwise(schema for schema in ordered if schema.date):
-        removed += _removed(old, history[old.name], new, follow)
+        known = {**marks.untagged(old, history[new.name]), **history[old.name]}
+        removed += _removed(old, known, new, follow)
     of_extensions = {}
     for identifier, schema in extensions.items():
-        if own := lifecycle.records(schema):
+        if own := marks.of_extension(schema):
             of_extensions[identifier] = sorted(own.values(), key=_feature)
     url = records[0].url if records else None
-    return Registry(current.name, url, sorted(records, key=_feature), removed, of_extensions)
+    features = _features(current, history[current.name])
+    records.sort(key=_feature)
+    return Registry(current.name, url, features, records, removed, of_extensions)
+
+
+def _feature_rows(features: Sequence[Feature]) -> list[list[str]]:
+    rows = []
+    for each in features:
+        facts = (each.since, each.sep, each.earliest_removal)
+        rows.append([each.title, *(fact or _UNKNOWN for fact in facts), each.migration])
+    return rows
 
 
 def _deprecated_rows(records: Sequence[Deprecation]) -> list[list[str]]:
@@ -91,15 +121,22 @@ def _deprecated_rows(records: Sequence[Deprecation]) -> list[list[str]]:
     return rows
 
 
-def _removed_rows(removed: Sequence[Removed]) -> list[list[str]]:
-    return [[r.feature, r.removed_in, r.since or _UNKNOWN, r.sep or _UNKNOWN] for r in removed]
+def _removed_rows(removed: Sequence[Removed], *, under_policy: bool) -> list[list[str]]:
+    return [
+        [each.feature, each.removed_in, each.since or _UNKNOWN, each.sep or _UNKNOWN]
+        for each in removed
+        if each.under_policy == under_policy
+    ]
 
 
 def _features_by_advice(registry: Registry) -> dict[str, list[str]]:
+    """Group the records by their advice, apart from what the list of features has said."""
+    said = {feature.migration for feature in registry.features}
     found: dict[str, list[str]] = {}
     for record in itertools.chain(registry.deprecations, *registry.of_extensions.values()):
-        if record.advice:
-            found.setdefault(record.advice, []).append(record.feature)
+        advice = record.migration or record.advice
+        if advice and advice not in said:
+            found.setdefault(advice, []).append(record.feature)
     return found
 
 
@@ -111,11 +148,28 @@ def _columns(head: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
     return ["", *("  ".join(map(str.ljust, row, widths)).rstrip() for row in (head, *rows))]
 
 
+def _features_as_text(registry: Registry) -> list[str]:
+    if not registry.features:
+        return []
+    lines = [f"{len(registry.features)} features are deprecated in {registry.revision}.", ""]
+    for title, since, sep, removal, migration in _feature_rows(registry.features):
+        lines += [f"{title}: since {since} ({sep})", f"  Earliest removal: {removal}"]
+        lines += [f"  {migration}", ""]
+    return lines
+
+
 def as_text(registry: Registry) -> str:
-    """Return the registry as aligned columns."""
-    lines = [f"{len(registry.deprecations)} deprecated in {registry.revision}."]
+    """Return the registry as a list of features, and then as aligned columns."""
+    lines = _features_as_text(registry)
+    count = len(registry.deprecations)
+    lines += [f"{count} deprecated in {'the schema of ' if lines else ''}{registry.revision}."]
     lines += _columns(_DEPRECATED_COLUMNS, _deprecated_rows(registry.deprecations))
-    lines += _columns(_REMOVED_COLUMNS, _removed_rows(registry.removed))
+    if rows := _removed_rows(registry.removed, under_policy=True):
+        lines += ["", f"{_UNDER_POLICY}:", *_columns(_REMOVED_COLUMNS, rows)]
+    elif registry.removed:
+        lines += ["", f"{_UNDER_POLICY}: nothing."]
+    if rows := _removed_rows(registry.removed, under_policy=False):
+        lines += ["", f"{_BEFORE_POLICY}:", *_columns(_REMOVED_COLUMNS, rows)]
     for identifier, records in registry.of_extensions.items():
         lines += ["", f"{len(records)} deprecated in the extension {identifier}."]
         lines += _columns(_DEPRECATED_COLUMNS, _deprecated_rows(records))
@@ -123,7 +177,7 @@ def as_text(registry: Registry) -> str:
         features = f"{first} and {len(others)} more" if others else first
         lines += ["", f"{features}: {advice}"]
     if registry.url:
-        lines += ["", f"Migration paths, and features with no schema type: {registry.url}"]
+        lines += ["", f"The specification's own registry: {registry.url}"]
     return "\n".join(map(printable, lines)) + "\n"
 
 
@@ -139,10 +193,15 @@ def as_markdown(registry: Registry) -> str:
     """Return the registry as tables."""
     lines = [f"# Deprecations in {markup.text(registry.revision)}"]
     if registry.url:
-        link = f"[upstream's registry]({registry.url})"
-        lines += ["", f"Migration paths, and features with no schema type, are in {link}."]
+        lines += ["", f"The specification has [its own registry]({registry.url})."]
+    if registry.features:
+        rows = [list(map(markup.text, row)) for row in _feature_rows(registry.features)]
+        lines += ["", "## Features", "", *markup.table(_FEATURE_COLUMNS, rows)]
     lines += _section("Deprecated", _DEPRECATED_COLUMNS, _deprecated_rows(registry.deprecations))
-    lines += _section("Removed", _REMOVED_COLUMNS, _removed_rows(registry.removed))
+    rows = _removed_rows(registry.removed, under_policy=True)
+    lines += _section(_UNDER_POLICY, _REMOVED_COLUMNS, rows)
+    if rows := _removed_rows(registry.removed, under_policy=False):
+        lines += _section(_BEFORE_POLICY, _REMOVED_COLUMNS, rows)
     for identifier, records in registry.of_extensions.items():
         title = f"Deprecated in the extension {markup.code(identifier)}"
         lines += _section(title, _DEPRECATED_COLUMNS, _deprecated_rows(records))
@@ -159,6 +218,12 @@ def _record_as_json(record: Deprecation, extension: str | None) -> dict[str, obj
     return data | {"extension": extension}
 
 
+def _feature_as_json(feature: Feature) -> dict[str, object]:
+    data = dataclasses.asdict(feature)
+    del data["tagged"], data["untagged"], data["undeclared"]
+    return data | {"paths": [*feature.tagged, *feature.untagged]}
+
+
 def as_json(registry: Registry) -> str:
     """Return the registry for programs."""
     records = [_record_as_json(record, None) for record in registry.deprecations]
@@ -168,6 +233,7 @@ def as_json(registry: Registry) -> str:
         "format": FORMAT,
         "revision": registry.revision,
         "url": registry.url,
+        "features": [_feature_as_json(each) for each in registry.features],
         "deprecations": records,
         "removed": [dataclasses.asdict(each) for each in registry.removed],
     }

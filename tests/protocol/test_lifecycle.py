@@ -1,6 +1,6 @@
 import pytest
 
-from codegen.protocol import lifecycle
+from codegen.protocol import lifecycle, marks
 from tests import support
 
 
@@ -69,7 +69,7 @@ def test_a_tag_that_comes_to_cover_more_opens_a_new_window():
 def test_a_tag_only_in_the_draft_is_scheduled_and_sends_no_signal():
     schemas = [revision("2027-01-01"), revision("draft", "Since 2027-09-01.")]
     assert (records(*schemas)[1].scheduled, records(*schemas)[1].earliest_removal) == (True, None)
-    assert lifecycle.with_forward(schemas[0], schemas, lifecycle.history(schemas)) == {}
+    assert marks.with_forward(schemas[0], schemas, lifecycle.history(schemas)) == {}
     assert not records(revision("2027-01-01", ""), revision("draft", ""))[1].scheduled
 
 
@@ -80,4 +80,4 @@ def test_the_forward_signal_outlives_a_removal_but_not_a_restoration():
         (revision("2029-01-01"), []),
     ):
         schemas = [first, second, last]
-        assert list(lifecycle.with_forward(first, schemas, lifecycle.history(schemas))) == marked
+        assert list(marks.with_forward(first, schemas, lifecycle.history(schemas))) == marked

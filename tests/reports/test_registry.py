@@ -11,7 +11,7 @@ def test_the_pinned_revisions(cli):
     assert (data["revision"], len(data["deprecations"]), len(data["removed"])) == (
         "2026-07-28",
         21,
-        13,
+        17,
     )
     assert {each["earliest_removal"] for each in data["deprecations"]} == {"2027-07-28"}
     assert json.loads(cli("deprecations", "2026-07-28", "--format", "json").out) == data
@@ -21,6 +21,34 @@ def test_the_pinned_revisions(cli):
     ).out
     assert "| `Root` | 2026-07-28 | SEP-2577 | 2027-07-28 |" in markdown
     assert markdown == (support.ROOT / "generated/reports/deprecations.md").read_text()
+
+
+def test_the_features_are_those_of_the_specifications_registry(cli):
+    data = json.loads(cli("deprecations", "--format", "json").out)
+    assert [(each["since"], each["sep"]) for each in data["features"]] == [
+        *[("2026-07-28", "SEP-2577")] * 3,
+        ("2026-07-28", "PR #2858"),
+        ("2025-11-25", "SEP-2596"),
+        ("2025-03-26", "SEP-2596"),
+    ]
+    for each in data["deprecations"]:
+        (feature,) = (f for f in data["features"] if each["feature"] in f["paths"])
+        assert all(each[key] == feature[key] for key in ("since", "earliest_removal", "migration"))
+    assert "The HTTP+SSE transport: since 2025-03-26 (SEP-2596)" in cli("deprecations").out
+
+
+def test_what_went_before_the_policy_is_told_from_what_went_under_it(cli):
+    removed = json.loads(cli("deprecations", "--format", "json").out)["removed"]
+    assert not any(each["under_policy"] for each in removed)
+    assert {each["feature"] for each in removed if each["sep"] == "SEP-2577"} == {
+        "ClientCapabilities.tasks.requests.sampling",
+        *["RootsListChangedNotification", "notifications/roots/list_changed"],
+        *["SetLevelRequest", "SetLevelRequestParams", "logging/setLevel"],
+    }
+    assert "Removed under the deprecation policy: nothing." in cli("deprecations").out
+    kettle = json.loads(cli("deprecations", support.KETTLE, "--format", "json").out)
+    assert kettle["features"] == []
+    assert {each["under_policy"] for each in kettle["removed"]} == {True}
 
 
 def test_a_feature_is_scheduled_deprecated_and_removed(cli):

@@ -1,5 +1,6 @@
 import contextlib
 import copy
+import importlib
 import pickle
 import warnings
 
@@ -9,6 +10,7 @@ from mcp_models import MCPDeprecationWarning, ProtocolError, deprecations_in
 from mcp_models import v2026_07_28 as m
 from pydantic import BaseModel, TypeAdapter
 
+from codegen.api.names import module_name
 from codegen.model.types import Ref
 from tests import drawing, support
 
@@ -138,7 +140,7 @@ def test_older_revisions_carry_the_forward_signal(revision):
         old.ClientCapabilities(roots={})
         old.parse_message({"jsonrpc": "2.0", "id": 1, "method": "roots/list"}, sender="server")
         old.SetLevelRequestParams(level="info")
-    assert features == ["ClientCapabilities.roots", "ListRootsRequest", "LoggingLevel"]
+    assert features == ["ClientCapabilities.roots", "ListRootsRequest", "SetLevelRequestParams"]
     assert old.METHODS["roots/list"].deprecation.since == "2026-07-28"
     assert old.DEPRECATIONS["CreateMessageRequestParams.includeContext"].values
 
@@ -225,3 +227,32 @@ def test_official_examples_warn_exactly_when_they_hold_something_deprecated():
         assert {record.feature for record in deprecations_in(made)} == set(features), name
         silent += not holds
     assert silent > 90
+
+
+@pytest.mark.parametrize("name", [*support.RELEASES[:-1], "unified"])
+def test_what_only_the_sep_names_is_deprecated_too(name):
+    module = importlib.import_module(f"mcp_models.{module_name(name)}")
+    for method in ("logging/setLevel", "notifications/roots/list_changed"):
+        record = module.METHODS[method].deprecation
+        assert (record.sep, record.earliest_removal) == ("SEP-2577", "2027-07-28")
+    with pytest.warns(DeprecationWarning, match="SetLevelRequestParams .* OpenTelemetry"):
+        module.SetLevelRequestParams(level="info")
+    if hasattr(module, "ClientCapabilitiesTasksRequests"):
+        with pytest.warns(DeprecationWarning, match="tasks.requests.sampling .* LLM provider"):
+            module.ClientCapabilitiesTasksRequests(sampling={})
+
+
+@pytest.mark.parametrize("name", [*support.REVISIONS, "unified", "unified.extensions.ui"])
+def test_each_record_of_mcp_says_what_to_use_instead(name):
+    folder = name if name.startswith("unified") else module_name(name)
+    records = importlib.import_module(f"mcp_models.{folder}").DEPRECATIONS
+    assert records
+    for record in records.values():
+        assert record.migration.startswith("Instead, ")
+        assert record.migration in record.message
+
+
+def test_a_tag_of_ones_own_gives_its_words_to_the_warning():
+    module = support.build("/** @deprecated Use a\n * `Kettle`. */ export interface Pot { a?: 1 }")
+    with pytest.warns(DeprecationWarning, match="^Pot is deprecated. Use a `Kettle`.$"):
+        module.Pot()

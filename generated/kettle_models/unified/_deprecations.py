@@ -8,7 +8,7 @@ from .._runtime.deprecation import Deprecation
 DEPRECATIONS: Mapping[str, Deprecation] = {
     "WhistleRequest": Deprecation(
         feature="WhistleRequest",
-        message="WhistleRequest is deprecated since 2030-09-01 (SEP-7) and may be removed from 2031-09-01.",
+        message="WhistleRequest is deprecated since 2030-09-01 (SEP-7) and may be removed from 2031-09-01. Since 2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.",
         since="2030-09-01",
         sep="SEP-7",
         earliest_removal="2031-09-01",

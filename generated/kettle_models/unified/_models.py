@@ -192,7 +192,7 @@ class BoiledNotification(JSONRPCNotification):
 
 
 @deprecated(
-    "WhistleRequest is deprecated since 2030-09-01 (SEP-7) and may be removed from 2031-09-01.",
+    "WhistleRequest is deprecated since 2030-09-01 (SEP-7) and may be removed from 2031-09-01. Since 2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.",
     category=None,
 )
 class WhistleRequest(JSONRPCRequest, deprecation=DEPRECATIONS["WhistleRequest"]):
@@ -202,9 +202,7 @@ class WhistleRequest(JSONRPCRequest, deprecation=DEPRECATIONS["WhistleRequest"])
     Until 2030-09-01.
 
     Deprecated: WhistleRequest is deprecated since 2030-09-01 (SEP-7) and may be removed
-    from 2031-09-01.
-
-    Since 2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.
+    from 2031-09-01. Since 2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.
     """
 
     jsonrpc: Literal["2.0"] | None = wire.optional()

@@ -138,7 +138,7 @@ class BoilResult(Result):
 
 
 @deprecated(
-    "WhistleRequest is deprecated since 2030-09-01 (SEP-7) and may be removed from 2031-09-01.",
+    "WhistleRequest is deprecated since 2030-09-01 (SEP-7) and may be removed from 2031-09-01. Since 2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.",
     category=None,
 )
 class WhistleRequest(JSONRPCRequest, deprecation=DEPRECATIONS["WhistleRequest"]):
@@ -146,9 +146,7 @@ class WhistleRequest(JSONRPCRequest, deprecation=DEPRECATIONS["WhistleRequest"])
     Makes the kettle whistle once.
 
     Deprecated: WhistleRequest is deprecated since 2030-09-01 (SEP-7) and may be removed
-    from 2031-09-01.
-
-    Since 2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.
+    from 2031-09-01. Since 2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.
     """
 
     method: Literal["kettle/whistle"] = wire.tag("kettle/whistle")

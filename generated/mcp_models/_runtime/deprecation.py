@@ -34,6 +34,8 @@ class Deprecation:
     scheduled: bool = False
     """True while only the draft carries the tag."""
     url: str | None = None
+    migration: str | None = None
+    """What to use instead of one of MCP's features. `message` says it too."""
 
 
 class MCPDeprecationWarning(WarningBase):

@@ -197,7 +197,8 @@ class ClientCapabilities(wire.Model):
     ] = wire.optional()
     """
     Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/draft/deprecated
     """
     sampling: Annotated[
@@ -206,8 +207,8 @@ class ClientCapabilities(wire.Model):
     ] = wire.optional()
     """
     Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
+    and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+    provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated
     """
     elicitation: ClientCapabilitiesElicitation | None = wire.optional()
     extensions: Annotated[dict[str, JSONObject] | None, wire.ExtensionKeys()] = (
@@ -222,7 +223,8 @@ LoggingLevel: TypeAlias = Literal[
 See https://modelcontextprotocol.io/specification/draft/schema#logginglevel
 
 Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
-removed from 2027-07-28. See
+removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
+or export them with OpenTelemetry. See
 https://modelcontextprotocol.io/specification/draft/deprecated
 """
 
@@ -248,7 +250,8 @@ class RequestMetaObject(wire.Model, wire.Keyed):
     ] = wire.optional("io.modelcontextprotocol/logLevel")
     """
     Deprecated: RequestMetaObject.io.modelcontextprotocol/logLevel is deprecated since
-    2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See
+    2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to
+    stderr if the server runs on stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
@@ -412,7 +415,7 @@ class AudioContent(wire.Model):
 
 
 @deprecated(
-    "ToolUseContent is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/draft/deprecated",
+    "ToolUseContent is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated",
     category=None,
 )
 class ToolUseContent(wire.Model, deprecation=DEPRECATIONS["ToolUseContent"]):
@@ -420,8 +423,8 @@ class ToolUseContent(wire.Model, deprecation=DEPRECATIONS["ToolUseContent"]):
     See https://modelcontextprotocol.io/specification/draft/schema#toolusecontent
 
     Deprecated: ToolUseContent is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     type: Literal["tool_use"] = wire.tag("tool_use")
@@ -486,7 +489,7 @@ if not TYPE_CHECKING:
 
 
 @deprecated(
-    "ToolResultContent is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/draft/deprecated",
+    "ToolResultContent is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated",
     category=None,
 )
 class ToolResultContent(wire.Model, deprecation=DEPRECATIONS["ToolResultContent"]):
@@ -494,8 +497,8 @@ class ToolResultContent(wire.Model, deprecation=DEPRECATIONS["ToolResultContent"
     See https://modelcontextprotocol.io/specification/draft/schema#toolresultcontent
 
     Deprecated: ToolResultContent is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     type: Literal["tool_result"] = wire.tag("tool_result")
@@ -513,15 +516,15 @@ SamplingMessageContentBlock: TypeAlias = (
 See https://modelcontextprotocol.io/specification/draft/schema#samplingmessagecontentblock
 
 Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
-and may be removed from 2027-07-28. See
-https://modelcontextprotocol.io/specification/draft/deprecated
+and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated
 """
 if not TYPE_CHECKING:
     SamplingMessageContentBlock = wire.union_of_classes(SamplingMessageContentBlock)
 
 
 @deprecated(
-    "SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/draft/deprecated",
+    "SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated",
     category=None,
 )
 class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
@@ -529,8 +532,8 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     See https://modelcontextprotocol.io/specification/draft/schema#samplingmessage
 
     Deprecated: SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     role: Role
@@ -539,7 +542,7 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
 
 
 @deprecated(
-    "ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/draft/deprecated",
+    "ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated",
     category=None,
 )
 class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
@@ -547,14 +550,15 @@ class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
     See https://modelcontextprotocol.io/specification/draft/schema#modelhint
 
     Deprecated: ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. See https://modelcontextprotocol.io/specification/draft/deprecated
+    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     name: str | None = wire.optional()
 
 
 @deprecated(
-    "ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/draft/deprecated",
+    "ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated",
     category=None,
 )
 class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"]):
@@ -562,8 +566,8 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     See https://modelcontextprotocol.io/specification/draft/schema#modelpreferences
 
     Deprecated: ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     hints: list[ModelHint] | None = wire.optional()
@@ -612,7 +616,7 @@ class Tool(BaseMetadata, Icons):
 
 
 @deprecated(
-    "ToolChoice is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/draft/deprecated",
+    "ToolChoice is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated",
     category=None,
 )
 class ToolChoice(wire.Model, deprecation=DEPRECATIONS["ToolChoice"]):
@@ -620,14 +624,15 @@ class ToolChoice(wire.Model, deprecation=DEPRECATIONS["ToolChoice"]):
     See https://modelcontextprotocol.io/specification/draft/schema#toolchoice
 
     Deprecated: ToolChoice is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. See https://modelcontextprotocol.io/specification/draft/deprecated
+    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     mode: Literal["auto", "required", "none"] | None = wire.optional()
 
 
 @deprecated(
-    "CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/draft/deprecated",
+    "CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated",
     category=None,
 )
 class CreateMessageRequestParams(
@@ -637,8 +642,8 @@ class CreateMessageRequestParams(
     See https://modelcontextprotocol.io/specification/draft/schema#createmessagerequestparams
 
     Deprecated: CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
+    may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+    provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     messages: list[SamplingMessage]
@@ -650,7 +655,8 @@ class CreateMessageRequestParams(
     ] = wire.optional("includeContext")
     """
     Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
-    and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28. See
+    and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
+    Instead, leave includeContext out, or give 'none'. See
     https://modelcontextprotocol.io/specification/draft/deprecated
     """
     temperature: wire.Number | None = wire.optional()
@@ -662,7 +668,7 @@ class CreateMessageRequestParams(
 
 
 @deprecated(
-    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/draft/deprecated",
+    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated",
     category=None,
 )
 class CreateMessageRequest(
@@ -672,8 +678,8 @@ class CreateMessageRequest(
     See https://modelcontextprotocol.io/specification/draft/schema#createmessagerequest
 
     Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
+    be removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
@@ -687,7 +693,7 @@ class ListRootsRequestParams(wire.Model):
 
 
 @deprecated(
-    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/draft/deprecated",
+    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/draft/deprecated",
     category=None,
 )
 class ListRootsRequest(wire.Model, deprecation=DEPRECATIONS["ListRootsRequest"]):
@@ -695,7 +701,8 @@ class ListRootsRequest(wire.Model, deprecation=DEPRECATIONS["ListRootsRequest"])
     See https://modelcontextprotocol.io/specification/draft/schema#listrootsrequest
 
     Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
@@ -898,7 +905,7 @@ if not TYPE_CHECKING:
 
 
 @deprecated(
-    "CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/draft/deprecated",
+    "CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated",
     category=None,
 )
 class CreateMessageResult(
@@ -908,8 +915,8 @@ class CreateMessageResult(
     See https://modelcontextprotocol.io/specification/draft/schema#createmessageresult
 
     Deprecated: CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     model: str
@@ -919,7 +926,7 @@ class CreateMessageResult(
 
 
 @deprecated(
-    "Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/draft/deprecated",
+    "Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/draft/deprecated",
     category=None,
 )
 class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
@@ -927,7 +934,9 @@ class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
     See https://modelcontextprotocol.io/specification/draft/schema#root
 
     Deprecated: Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from
-    2027-07-28. See https://modelcontextprotocol.io/specification/draft/deprecated
+    2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the
+    server's settings. See
+    https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     uri: str
@@ -936,7 +945,7 @@ class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
 
 
 @deprecated(
-    "ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/draft/deprecated",
+    "ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/draft/deprecated",
     category=None,
 )
 class ListRootsResult(wire.Model, deprecation=DEPRECATIONS["ListRootsResult"]):
@@ -944,7 +953,8 @@ class ListRootsResult(wire.Model, deprecation=DEPRECATIONS["ListRootsResult"]):
     See https://modelcontextprotocol.io/specification/draft/schema#listrootsresult
 
     Deprecated: ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
@@ -1044,7 +1054,8 @@ class ServerCapabilities(wire.Model):
     ] = wire.optional()
     """
     Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/draft/deprecated
     """
     completions: JSONObject | None = wire.optional()
@@ -1394,7 +1405,7 @@ class ToolListChangedNotification(JSONRPCNotification):
 
 
 @deprecated(
-    "LoggingMessageNotificationParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/draft/deprecated",
+    "LoggingMessageNotificationParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/draft/deprecated",
     category=None,
 )
 class LoggingMessageNotificationParams(
@@ -1404,7 +1415,8 @@ class LoggingMessageNotificationParams(
     See https://modelcontextprotocol.io/specification/draft/schema#loggingmessagenotificationparams
 
     Deprecated: LoggingMessageNotificationParams is deprecated since 2026-07-28
-    (SEP-2577) and may be removed from 2027-07-28. See
+    (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the
+    server runs on stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
@@ -1414,7 +1426,7 @@ class LoggingMessageNotificationParams(
 
 
 @deprecated(
-    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/draft/deprecated",
+    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/draft/deprecated",
     category=None,
 )
 class LoggingMessageNotification(
@@ -1424,7 +1436,8 @@ class LoggingMessageNotification(
     See https://modelcontextprotocol.io/specification/draft/schema#loggingmessagenotification
 
     Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/draft/deprecated
     """
 

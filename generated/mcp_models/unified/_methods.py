@@ -79,6 +79,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"client"}),
         message=models.SetLevelRequest,
         results={"complete": models.EmptyResult},
+        deprecation=DEPRECATIONS["SetLevelRequest"],
         revisions=among(REVISIONS, until="2025-11-25"),
     ),
     "notifications/cancelled": UnifiedMethod(
@@ -147,6 +148,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         kind="notification",
         senders=frozenset({"client"}),
         message=models.RootsListChangedNotification,
+        deprecation=DEPRECATIONS["RootsListChangedNotification"],
         revisions=among(REVISIONS, until="2025-11-25"),
     ),
     "notifications/subscriptions/acknowledged": UnifiedMethod(

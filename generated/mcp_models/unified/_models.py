@@ -176,7 +176,16 @@ class ClientCapabilitiesTasksRequests(UnifiedModel):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#clientcapabilities
     """
 
-    sampling: ClientCapabilitiesTasksRequestsSampling | None = wire.optional()
+    sampling: typing.Annotated[
+        ClientCapabilitiesTasksRequestsSampling | None,
+        wire.Deprecated(DEPRECATIONS["ClientCapabilities.tasks.requests.sampling"]),
+    ] = wire.optional()
+    """
+    Deprecated: ClientCapabilities.tasks.requests.sampling is deprecated since
+    2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server
+    call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
     elicitation: ClientCapabilitiesTasksRequestsElicitation | None = wire.optional()
 
 
@@ -202,7 +211,8 @@ class ClientCapabilities(UnifiedModel):
     ] = wire.optional()
     """
     Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     sampling: typing.Annotated[
@@ -211,7 +221,8 @@ class ClientCapabilities(UnifiedModel):
     ] = wire.optional()
     """
     Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. See
+    and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+    provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     elicitation: ClientCapabilitiesElicitation | None = wire.optional()
@@ -231,7 +242,8 @@ LoggingLevel: TypeAlias = Literal[
 https://modelcontextprotocol.io/specification/2025-06-18/schema#logginglevel
 
 Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
-removed from 2027-07-28. See
+removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
+or export them with OpenTelemetry. See
 https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
 
@@ -262,7 +274,8 @@ class RequestMetaObject(UnifiedModel, wire.Keyed):
     Since 2026-07-28.
 
     Deprecated: RequestMetaObject.io.modelcontextprotocol/logLevel is deprecated since
-    2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See
+    2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to
+    stderr if the server runs on stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -637,7 +650,7 @@ class AudioContent(UnifiedModel):
 
 
 @deprecated(
-    "ToolUseContent is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ToolUseContent is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ToolUseContent(UnifiedModel, deprecation=DEPRECATIONS["ToolUseContent"]):
@@ -647,8 +660,8 @@ class ToolUseContent(UnifiedModel, deprecation=DEPRECATIONS["ToolUseContent"]):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#toolusecontent
 
     Deprecated: ToolUseContent is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     type: Literal["tool_use"] = wire.tag("tool_use")
@@ -720,7 +733,7 @@ https://modelcontextprotocol.io/specification/2025-06-18/schema#contentblock
 
 
 @deprecated(
-    "ToolResultContent is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ToolResultContent is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ToolResultContent(UnifiedModel, deprecation=DEPRECATIONS["ToolResultContent"]):
@@ -730,8 +743,8 @@ class ToolResultContent(UnifiedModel, deprecation=DEPRECATIONS["ToolResultConten
     https://modelcontextprotocol.io/specification/2026-07-28/schema#toolresultcontent
 
     Deprecated: ToolResultContent is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     type: Literal["tool_result"] = wire.tag("tool_result")
@@ -751,13 +764,14 @@ Since 2025-11-25.
 https://modelcontextprotocol.io/specification/2025-11-25/schema#samplingmessagecontentblock
 
 Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
-and may be removed from 2027-07-28. See
+and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+provider itself. See
 https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
 
 
 @deprecated(
-    "SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class SamplingMessage(UnifiedModel, deprecation=DEPRECATIONS["SamplingMessage"]):
@@ -765,8 +779,8 @@ class SamplingMessage(UnifiedModel, deprecation=DEPRECATIONS["SamplingMessage"])
     https://modelcontextprotocol.io/specification/2026-07-28/schema#samplingmessage
 
     Deprecated: SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     role: Role
@@ -776,7 +790,7 @@ class SamplingMessage(UnifiedModel, deprecation=DEPRECATIONS["SamplingMessage"])
 
 
 @deprecated(
-    "ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ModelHint(UnifiedModel, deprecation=DEPRECATIONS["ModelHint"]):
@@ -784,7 +798,7 @@ class ModelHint(UnifiedModel, deprecation=DEPRECATIONS["ModelHint"]):
     https://modelcontextprotocol.io/specification/2025-06-18/schema#modelhint
 
     Deprecated: ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. See
+    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -792,7 +806,7 @@ class ModelHint(UnifiedModel, deprecation=DEPRECATIONS["ModelHint"]):
 
 
 @deprecated(
-    "ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ModelPreferences(UnifiedModel, deprecation=DEPRECATIONS["ModelPreferences"]):
@@ -800,8 +814,8 @@ class ModelPreferences(UnifiedModel, deprecation=DEPRECATIONS["ModelPreferences"
     https://modelcontextprotocol.io/specification/2025-06-18/schema#modelpreferences
 
     Deprecated: ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     hints: list[ModelHint] | None = wire.optional()
@@ -887,7 +901,7 @@ class Tool(BaseMetadata, Icons):
 
 
 @deprecated(
-    "ToolChoice is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ToolChoice is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ToolChoice(UnifiedModel, deprecation=DEPRECATIONS["ToolChoice"]):
@@ -897,7 +911,7 @@ class ToolChoice(UnifiedModel, deprecation=DEPRECATIONS["ToolChoice"]):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#toolchoice
 
     Deprecated: ToolChoice is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. See
+    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -905,7 +919,7 @@ class ToolChoice(UnifiedModel, deprecation=DEPRECATIONS["ToolChoice"]):
 
 
 @deprecated(
-    "CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageRequestParams(
@@ -915,7 +929,8 @@ class CreateMessageRequestParams(
     https://modelcontextprotocol.io/specification/2026-07-28/schema#createmessagerequestparams
 
     Deprecated: CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+    provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -928,7 +943,8 @@ class CreateMessageRequestParams(
     ] = wire.optional("includeContext")
     """
     Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
-    and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28. See
+    and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
+    Instead, leave includeContext out, or give 'none'. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     temperature: wire.Number | None = wire.optional()
@@ -942,7 +958,7 @@ class CreateMessageRequestParams(
 
 
 @deprecated(
-    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageRequest(
@@ -952,8 +968,8 @@ class CreateMessageRequest(
     https://modelcontextprotocol.io/specification/2026-07-28/schema#createmessagerequest
 
     Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    be removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
@@ -975,7 +991,7 @@ class ListRootsRequestParams(UnifiedModel):
 
 
 @deprecated(
-    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ListRootsRequest(JSONRPCRequest, deprecation=DEPRECATIONS["ListRootsRequest"]):
@@ -983,7 +999,8 @@ class ListRootsRequest(JSONRPCRequest, deprecation=DEPRECATIONS["ListRootsReques
     https://modelcontextprotocol.io/specification/2026-07-28/schema#listrootsrequest
 
     Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1289,7 +1306,7 @@ https://modelcontextprotocol.io/specification/2026-07-28
 
 
 @deprecated(
-    "CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageResult(
@@ -1299,8 +1316,8 @@ class CreateMessageResult(
     https://modelcontextprotocol.io/specification/2026-07-28/schema#createmessageresult
 
     Deprecated: CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     meta: ResultMetaObject | None = wire.optional("_meta")
@@ -1311,7 +1328,7 @@ class CreateMessageResult(
 
 
 @deprecated(
-    "Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class Root(UnifiedModel, deprecation=DEPRECATIONS["Root"]):
@@ -1319,7 +1336,9 @@ class Root(UnifiedModel, deprecation=DEPRECATIONS["Root"]):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#root
 
     Deprecated: Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from
-    2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the
+    server's settings. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     uri: str
@@ -1329,7 +1348,7 @@ class Root(UnifiedModel, deprecation=DEPRECATIONS["Root"]):
 
 
 @deprecated(
-    "ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
@@ -1337,7 +1356,8 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#listrootsresult
 
     Deprecated: ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1510,7 +1530,8 @@ class ServerCapabilities(UnifiedModel):
     ] = wire.optional()
     """
     Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     completions: dict[str, Any] | None = wire.optional()
@@ -1957,7 +1978,7 @@ class ToolListChangedNotification(JSONRPCNotification):
 
 
 @deprecated(
-    "LoggingMessageNotificationParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "LoggingMessageNotificationParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class LoggingMessageNotificationParams(
@@ -1967,7 +1988,8 @@ class LoggingMessageNotificationParams(
     https://modelcontextprotocol.io/specification/2026-07-28/schema#loggingmessagenotificationparams
 
     Deprecated: LoggingMessageNotificationParams is deprecated since 2026-07-28
-    (SEP-2577) and may be removed from 2027-07-28. See
+    (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the
+    server runs on stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1977,7 +1999,7 @@ class LoggingMessageNotificationParams(
 
 
 @deprecated(
-    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class LoggingMessageNotification(
@@ -1987,7 +2009,8 @@ class LoggingMessageNotification(
     https://modelcontextprotocol.io/specification/2025-11-25/schema#loggingmessagenotification
 
     Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -2106,26 +2129,41 @@ class InitializeRequest(JSONRPCRequest):
     id: RequestId | None = wire.optional()
 
 
-class SetLevelRequestParams(RequestParams):
+@deprecated(
+    "SetLevelRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class SetLevelRequestParams(
+    RequestParams, deprecation=DEPRECATIONS["SetLevelRequestParams"]
+):
     """
     Until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#setlevelrequestparams
-    """
 
-    level: typing.Annotated[LoggingLevel, wire.Deprecated(DEPRECATIONS["LoggingLevel"])]
-    """
-    Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    Deprecated: SetLevelRequestParams is deprecated since 2026-07-28 (SEP-2577) and may
+    be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
+    level: LoggingLevel
 
-class SetLevelRequest(JSONRPCRequest):
+
+@deprecated(
+    "SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class SetLevelRequest(JSONRPCRequest, deprecation=DEPRECATIONS["SetLevelRequest"]):
     """
     Until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#setlevelrequest
+
+    Deprecated: SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be
+    removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
+    or export them with OpenTelemetry. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
@@ -2291,11 +2329,22 @@ class InitializedNotification(JSONRPCNotification):
     jsonrpc: Literal["2.0"] | None = wire.optional()
 
 
-class RootsListChangedNotification(JSONRPCNotification):
+@deprecated(
+    "RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class RootsListChangedNotification(
+    JSONRPCNotification, deprecation=DEPRECATIONS["RootsListChangedNotification"]
+):
     """
     Until 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#rootslistchangednotification
+
+    Deprecated: RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577)
+    and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments,
+    a resource's URI or the server's settings. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["notifications/roots/list_changed"] = wire.tag(

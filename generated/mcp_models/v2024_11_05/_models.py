@@ -154,7 +154,8 @@ class ClientCapabilities(wire.Model):
     ] = wire.optional()
     """
     Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     sampling: typing.Annotated[
@@ -163,7 +164,8 @@ class ClientCapabilities(wire.Model):
     ] = wire.optional()
     """
     Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. See
+    and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+    provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -219,7 +221,8 @@ class ServerCapabilities(wire.Model):
     ] = wire.optional()
     """
     Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     prompts: ServerCapabilitiesPrompts | None = wire.optional()
@@ -582,31 +585,51 @@ LoggingLevel: TypeAlias = Literal[
 See https://modelcontextprotocol.io/specification/2024-11-05
 
 Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
-removed from 2027-07-28. See
+removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
+or export them with OpenTelemetry. See
 https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
 
 
-class SetLevelRequestParams(wire.Model):
-    """See https://modelcontextprotocol.io/specification/2024-11-05"""
-
-    level: typing.Annotated[LoggingLevel, wire.Deprecated(DEPRECATIONS["LoggingLevel"])]
+@deprecated(
+    "SetLevelRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class SetLevelRequestParams(
+    wire.Model, deprecation=DEPRECATIONS["SetLevelRequestParams"]
+):
     """
-    Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    See https://modelcontextprotocol.io/specification/2024-11-05
+
+    Deprecated: SetLevelRequestParams is deprecated since 2026-07-28 (SEP-2577) and may
+    be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
+    level: LoggingLevel
 
-class SetLevelRequest(Request):
-    """See https://modelcontextprotocol.io/specification/2024-11-05"""
+
+@deprecated(
+    "SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class SetLevelRequest(Request, deprecation=DEPRECATIONS["SetLevelRequest"]):
+    """
+    See https://modelcontextprotocol.io/specification/2024-11-05
+
+    Deprecated: SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be
+    removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
+    or export them with OpenTelemetry. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
     params: SetLevelRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
-    "LoggingMessageNotificationParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "LoggingMessageNotificationParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class LoggingMessageNotificationParams(
@@ -616,7 +639,8 @@ class LoggingMessageNotificationParams(
     See https://modelcontextprotocol.io/specification/2024-11-05
 
     Deprecated: LoggingMessageNotificationParams is deprecated since 2026-07-28
-    (SEP-2577) and may be removed from 2027-07-28. See
+    (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the
+    server runs on stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -626,7 +650,7 @@ class LoggingMessageNotificationParams(
 
 
 @deprecated(
-    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class LoggingMessageNotification(
@@ -636,7 +660,8 @@ class LoggingMessageNotification(
     See https://modelcontextprotocol.io/specification/2024-11-05
 
     Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -645,7 +670,7 @@ class LoggingMessageNotification(
 
 
 @deprecated(
-    "SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
@@ -653,8 +678,8 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     See https://modelcontextprotocol.io/specification/2024-11-05
 
     Deprecated: SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     role: Role
@@ -662,7 +687,7 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
 
 
 @deprecated(
-    "ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
@@ -670,7 +695,7 @@ class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
     See https://modelcontextprotocol.io/specification/2024-11-05
 
     Deprecated: ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. See
+    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -678,7 +703,7 @@ class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
 
 
 @deprecated(
-    "ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"]):
@@ -686,8 +711,8 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     See https://modelcontextprotocol.io/specification/2024-11-05
 
     Deprecated: ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     hints: list[ModelHint] | None = wire.optional()
@@ -703,7 +728,7 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
 
 
 @deprecated(
-    "CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageRequestParams(
@@ -713,7 +738,8 @@ class CreateMessageRequestParams(
     See https://modelcontextprotocol.io/specification/2024-11-05
 
     Deprecated: CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+    provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -726,7 +752,8 @@ class CreateMessageRequestParams(
     ] = wire.optional("includeContext")
     """
     Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
-    and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28. See
+    and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
+    Instead, leave includeContext out, or give 'none'. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     temperature: wire.Number | None = wire.optional()
@@ -736,7 +763,7 @@ class CreateMessageRequestParams(
 
 
 @deprecated(
-    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageRequest(Request, deprecation=DEPRECATIONS["CreateMessageRequest"]):
@@ -744,8 +771,8 @@ class CreateMessageRequest(Request, deprecation=DEPRECATIONS["CreateMessageReque
     See https://modelcontextprotocol.io/specification/2024-11-05
 
     Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    be removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
@@ -753,7 +780,7 @@ class CreateMessageRequest(Request, deprecation=DEPRECATIONS["CreateMessageReque
 
 
 @deprecated(
-    "CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageResult(
@@ -763,8 +790,8 @@ class CreateMessageResult(
     See https://modelcontextprotocol.io/specification/2024-11-05
 
     Deprecated: CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     model: str
@@ -823,7 +850,7 @@ class CompleteResult(Result):
 
 
 @deprecated(
-    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ListRootsRequest(Request, deprecation=DEPRECATIONS["ListRootsRequest"]):
@@ -831,7 +858,8 @@ class ListRootsRequest(Request, deprecation=DEPRECATIONS["ListRootsRequest"]):
     See https://modelcontextprotocol.io/specification/2024-11-05
 
     Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -839,7 +867,7 @@ class ListRootsRequest(Request, deprecation=DEPRECATIONS["ListRootsRequest"]):
 
 
 @deprecated(
-    "Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
@@ -847,7 +875,9 @@ class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
     See https://modelcontextprotocol.io/specification/2024-11-05
 
     Deprecated: Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from
-    2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the
+    server's settings. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     uri: str
@@ -855,7 +885,7 @@ class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
 
 
 @deprecated(
-    "ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
@@ -863,15 +893,29 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     See https://modelcontextprotocol.io/specification/2024-11-05
 
     Deprecated: ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     roots: list[Root]
 
 
-class RootsListChangedNotification(Notification):
-    """See https://modelcontextprotocol.io/specification/2024-11-05"""
+@deprecated(
+    "RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class RootsListChangedNotification(
+    Notification, deprecation=DEPRECATIONS["RootsListChangedNotification"]
+):
+    """
+    See https://modelcontextprotocol.io/specification/2024-11-05
+
+    Deprecated: RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577)
+    and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments,
+    a resource's URI or the server's settings. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
 
     method: Literal["notifications/roots/list_changed"] = wire.tag(
         "notifications/roots/list_changed"
@@ -966,8 +1010,21 @@ class InitializeRequestMessage(InitializeRequest, JSONRPCRequest):
     params: InitializeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
-class SetLevelRequestMessage(SetLevelRequest, JSONRPCRequest):
-    """See https://modelcontextprotocol.io/specification/2024-11-05"""
+@deprecated(
+    "SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class SetLevelRequestMessage(
+    SetLevelRequest, JSONRPCRequest, deprecation=DEPRECATIONS["SetLevelRequest"]
+):
+    """
+    See https://modelcontextprotocol.io/specification/2024-11-05
+
+    Deprecated: SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be
+    removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
+    or export them with OpenTelemetry. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
     params: SetLevelRequestParams  # type: ignore[assignment, unused-ignore]
@@ -987,7 +1044,7 @@ class InitializedNotificationMessage(InitializedNotification, JSONRPCNotificatio
 
 
 @deprecated(
-    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class LoggingMessageNotificationMessage(
@@ -999,7 +1056,8 @@ class LoggingMessageNotificationMessage(
     See https://modelcontextprotocol.io/specification/2024-11-05
 
     Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1045,10 +1103,23 @@ class ResourceUpdatedNotificationMessage(
     params: ResourceUpdatedNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
+@deprecated(
+    "RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
 class RootsListChangedNotificationMessage(
-    RootsListChangedNotification, JSONRPCNotification
+    RootsListChangedNotification,
+    JSONRPCNotification,
+    deprecation=DEPRECATIONS["RootsListChangedNotification"],
 ):
-    """See https://modelcontextprotocol.io/specification/2024-11-05"""
+    """
+    See https://modelcontextprotocol.io/specification/2024-11-05
+
+    Deprecated: RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577)
+    and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments,
+    a resource's URI or the server's settings. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
 
     method: Literal["notifications/roots/list_changed"] = wire.tag(
         "notifications/roots/list_changed"
@@ -1121,7 +1192,7 @@ class UnsubscribeRequestMessage(UnsubscribeRequest, JSONRPCRequest):
 
 
 @deprecated(
-    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ListRootsRequestMessage(
@@ -1131,7 +1202,8 @@ class ListRootsRequestMessage(
     See https://modelcontextprotocol.io/specification/2024-11-05
 
     Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1139,7 +1211,7 @@ class ListRootsRequestMessage(
 
 
 @deprecated(
-    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageRequestMessage(
@@ -1151,8 +1223,8 @@ class CreateMessageRequestMessage(
     See https://modelcontextprotocol.io/specification/2024-11-05
 
     Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    be removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")

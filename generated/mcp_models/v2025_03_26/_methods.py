@@ -41,6 +41,7 @@ METHODS: Mapping[str, Method] = {
         whole=models.SetLevelRequestMessage,
         base_params=models.RequestParams,
         results={"complete": models.EmptyResult},
+        deprecation=DEPRECATIONS["SetLevelRequest"],
     ),
     "notifications/cancelled": Method(
         name="notifications/cancelled",
@@ -102,6 +103,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"client"}),
         message=models.RootsListChangedNotification,
         whole=models.RootsListChangedNotificationMessage,
+        deprecation=DEPRECATIONS["RootsListChangedNotification"],
     ),
     "notifications/tools/list_changed": Method(
         name="notifications/tools/list_changed",

@@ -169,7 +169,8 @@ class ClientCapabilities(wire.Model):
     ] = wire.optional()
     """
     Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     sampling: Annotated[
@@ -178,7 +179,8 @@ class ClientCapabilities(wire.Model):
     ] = wire.optional()
     """
     Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. See
+    and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+    provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -234,7 +236,8 @@ class ServerCapabilities(wire.Model):
     ] = wire.optional()
     """
     Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     completions: dict[str, Any] | None = wire.optional()
@@ -616,31 +619,51 @@ LoggingLevel: TypeAlias = Literal[
 See https://modelcontextprotocol.io/specification/2025-03-26
 
 Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
-removed from 2027-07-28. See
+removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
+or export them with OpenTelemetry. See
 https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
 
 
-class SetLevelRequestParams(wire.Model):
-    """See https://modelcontextprotocol.io/specification/2025-03-26"""
-
-    level: Annotated[LoggingLevel, wire.Deprecated(DEPRECATIONS["LoggingLevel"])]
+@deprecated(
+    "SetLevelRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class SetLevelRequestParams(
+    wire.Model, deprecation=DEPRECATIONS["SetLevelRequestParams"]
+):
     """
-    Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    See https://modelcontextprotocol.io/specification/2025-03-26
+
+    Deprecated: SetLevelRequestParams is deprecated since 2026-07-28 (SEP-2577) and may
+    be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
+    level: LoggingLevel
 
-class SetLevelRequest(Request):
-    """See https://modelcontextprotocol.io/specification/2025-03-26"""
+
+@deprecated(
+    "SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class SetLevelRequest(Request, deprecation=DEPRECATIONS["SetLevelRequest"]):
+    """
+    See https://modelcontextprotocol.io/specification/2025-03-26
+
+    Deprecated: SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be
+    removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
+    or export them with OpenTelemetry. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
     params: SetLevelRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
-    "LoggingMessageNotificationParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "LoggingMessageNotificationParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class LoggingMessageNotificationParams(
@@ -650,7 +673,8 @@ class LoggingMessageNotificationParams(
     See https://modelcontextprotocol.io/specification/2025-03-26
 
     Deprecated: LoggingMessageNotificationParams is deprecated since 2026-07-28
-    (SEP-2577) and may be removed from 2027-07-28. See
+    (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the
+    server runs on stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -660,7 +684,7 @@ class LoggingMessageNotificationParams(
 
 
 @deprecated(
-    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class LoggingMessageNotification(
@@ -670,7 +694,8 @@ class LoggingMessageNotification(
     See https://modelcontextprotocol.io/specification/2025-03-26
 
     Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -679,7 +704,7 @@ class LoggingMessageNotification(
 
 
 @deprecated(
-    "SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
@@ -687,8 +712,8 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     See https://modelcontextprotocol.io/specification/2025-03-26
 
     Deprecated: SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     role: Role
@@ -696,7 +721,7 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
 
 
 @deprecated(
-    "ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
@@ -704,7 +729,7 @@ class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
     See https://modelcontextprotocol.io/specification/2025-03-26
 
     Deprecated: ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. See
+    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -712,7 +737,7 @@ class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
 
 
 @deprecated(
-    "ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"]):
@@ -720,8 +745,8 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     See https://modelcontextprotocol.io/specification/2025-03-26
 
     Deprecated: ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     hints: list[ModelHint] | None = wire.optional()
@@ -737,7 +762,7 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
 
 
 @deprecated(
-    "CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageRequestParams(
@@ -747,7 +772,8 @@ class CreateMessageRequestParams(
     See https://modelcontextprotocol.io/specification/2025-03-26
 
     Deprecated: CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+    provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -760,7 +786,8 @@ class CreateMessageRequestParams(
     ] = wire.optional("includeContext")
     """
     Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
-    and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28. See
+    and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
+    Instead, leave includeContext out, or give 'none'. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     temperature: wire.Number | None = wire.optional()
@@ -770,7 +797,7 @@ class CreateMessageRequestParams(
 
 
 @deprecated(
-    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageRequest(Request, deprecation=DEPRECATIONS["CreateMessageRequest"]):
@@ -778,8 +805,8 @@ class CreateMessageRequest(Request, deprecation=DEPRECATIONS["CreateMessageReque
     See https://modelcontextprotocol.io/specification/2025-03-26
 
     Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    be removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
@@ -787,7 +814,7 @@ class CreateMessageRequest(Request, deprecation=DEPRECATIONS["CreateMessageReque
 
 
 @deprecated(
-    "CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageResult(
@@ -797,8 +824,8 @@ class CreateMessageResult(
     See https://modelcontextprotocol.io/specification/2025-03-26
 
     Deprecated: CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     model: str
@@ -857,7 +884,7 @@ class CompleteResult(Result):
 
 
 @deprecated(
-    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ListRootsRequest(Request, deprecation=DEPRECATIONS["ListRootsRequest"]):
@@ -865,7 +892,8 @@ class ListRootsRequest(Request, deprecation=DEPRECATIONS["ListRootsRequest"]):
     See https://modelcontextprotocol.io/specification/2025-03-26
 
     Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -873,7 +901,7 @@ class ListRootsRequest(Request, deprecation=DEPRECATIONS["ListRootsRequest"]):
 
 
 @deprecated(
-    "Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
@@ -881,7 +909,9 @@ class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
     See https://modelcontextprotocol.io/specification/2025-03-26
 
     Deprecated: Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from
-    2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the
+    server's settings. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     uri: str
@@ -889,7 +919,7 @@ class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
 
 
 @deprecated(
-    "ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
@@ -897,15 +927,29 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     See https://modelcontextprotocol.io/specification/2025-03-26
 
     Deprecated: ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     roots: list[Root]
 
 
-class RootsListChangedNotification(Notification):
-    """See https://modelcontextprotocol.io/specification/2025-03-26"""
+@deprecated(
+    "RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class RootsListChangedNotification(
+    Notification, deprecation=DEPRECATIONS["RootsListChangedNotification"]
+):
+    """
+    See https://modelcontextprotocol.io/specification/2025-03-26
+
+    Deprecated: RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577)
+    and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments,
+    a resource's URI or the server's settings. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
 
     method: Literal["notifications/roots/list_changed"] = wire.tag(
         "notifications/roots/list_changed"
@@ -1000,8 +1044,21 @@ class InitializeRequestMessage(InitializeRequest, JSONRPCRequest):
     params: InitializeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
-class SetLevelRequestMessage(SetLevelRequest, JSONRPCRequest):
-    """See https://modelcontextprotocol.io/specification/2025-03-26"""
+@deprecated(
+    "SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class SetLevelRequestMessage(
+    SetLevelRequest, JSONRPCRequest, deprecation=DEPRECATIONS["SetLevelRequest"]
+):
+    """
+    See https://modelcontextprotocol.io/specification/2025-03-26
+
+    Deprecated: SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be
+    removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
+    or export them with OpenTelemetry. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
     params: SetLevelRequestParams  # type: ignore[assignment, unused-ignore]
@@ -1021,7 +1078,7 @@ class InitializedNotificationMessage(InitializedNotification, JSONRPCNotificatio
 
 
 @deprecated(
-    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class LoggingMessageNotificationMessage(
@@ -1033,7 +1090,8 @@ class LoggingMessageNotificationMessage(
     See https://modelcontextprotocol.io/specification/2025-03-26
 
     Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1079,10 +1137,23 @@ class ResourceUpdatedNotificationMessage(
     params: ResourceUpdatedNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
+@deprecated(
+    "RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
 class RootsListChangedNotificationMessage(
-    RootsListChangedNotification, JSONRPCNotification
+    RootsListChangedNotification,
+    JSONRPCNotification,
+    deprecation=DEPRECATIONS["RootsListChangedNotification"],
 ):
-    """See https://modelcontextprotocol.io/specification/2025-03-26"""
+    """
+    See https://modelcontextprotocol.io/specification/2025-03-26
+
+    Deprecated: RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577)
+    and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments,
+    a resource's URI or the server's settings. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
 
     method: Literal["notifications/roots/list_changed"] = wire.tag(
         "notifications/roots/list_changed"
@@ -1155,7 +1226,7 @@ class UnsubscribeRequestMessage(UnsubscribeRequest, JSONRPCRequest):
 
 
 @deprecated(
-    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ListRootsRequestMessage(
@@ -1165,7 +1236,8 @@ class ListRootsRequestMessage(
     See https://modelcontextprotocol.io/specification/2025-03-26
 
     Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1173,7 +1245,7 @@ class ListRootsRequestMessage(
 
 
 @deprecated(
-    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageRequestMessage(
@@ -1185,8 +1257,8 @@ class CreateMessageRequestMessage(
     See https://modelcontextprotocol.io/specification/2025-03-26
 
     Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    be removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")

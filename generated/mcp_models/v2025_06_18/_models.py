@@ -153,7 +153,8 @@ class ClientCapabilities(wire.Model):
     ] = wire.optional()
     """
     Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     sampling: Annotated[
@@ -162,7 +163,8 @@ class ClientCapabilities(wire.Model):
     ] = wire.optional()
     """
     Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. See
+    and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+    provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     elicitation: dict[str, Any] | None = wire.optional()
@@ -225,7 +227,8 @@ class ServerCapabilities(wire.Model):
     ] = wire.optional()
     """
     Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     completions: dict[str, Any] | None = wire.optional()
@@ -636,31 +639,51 @@ LoggingLevel: TypeAlias = Literal[
 See https://modelcontextprotocol.io/specification/2025-06-18/schema#logginglevel
 
 Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
-removed from 2027-07-28. See
+removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
+or export them with OpenTelemetry. See
 https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
 
 
-class SetLevelRequestParams(wire.Model):
-    """See https://modelcontextprotocol.io/specification/2025-06-18/schema#setlevelrequest"""
-
-    level: Annotated[LoggingLevel, wire.Deprecated(DEPRECATIONS["LoggingLevel"])]
+@deprecated(
+    "SetLevelRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class SetLevelRequestParams(
+    wire.Model, deprecation=DEPRECATIONS["SetLevelRequestParams"]
+):
     """
-    Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    See https://modelcontextprotocol.io/specification/2025-06-18/schema#setlevelrequest
+
+    Deprecated: SetLevelRequestParams is deprecated since 2026-07-28 (SEP-2577) and may
+    be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
+    level: LoggingLevel
 
-class SetLevelRequest(Request):
-    """See https://modelcontextprotocol.io/specification/2025-06-18/schema#setlevelrequest"""
+
+@deprecated(
+    "SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class SetLevelRequest(Request, deprecation=DEPRECATIONS["SetLevelRequest"]):
+    """
+    See https://modelcontextprotocol.io/specification/2025-06-18/schema#setlevelrequest
+
+    Deprecated: SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be
+    removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
+    or export them with OpenTelemetry. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
     params: SetLevelRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
-    "LoggingMessageNotificationParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "LoggingMessageNotificationParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class LoggingMessageNotificationParams(
@@ -670,7 +693,8 @@ class LoggingMessageNotificationParams(
     See https://modelcontextprotocol.io/specification/2025-06-18/schema#loggingmessagenotification
 
     Deprecated: LoggingMessageNotificationParams is deprecated since 2026-07-28
-    (SEP-2577) and may be removed from 2027-07-28. See
+    (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the
+    server runs on stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -680,7 +704,7 @@ class LoggingMessageNotificationParams(
 
 
 @deprecated(
-    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class LoggingMessageNotification(
@@ -690,7 +714,8 @@ class LoggingMessageNotification(
     See https://modelcontextprotocol.io/specification/2025-06-18/schema#loggingmessagenotification
 
     Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -699,7 +724,7 @@ class LoggingMessageNotification(
 
 
 @deprecated(
-    "SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
@@ -707,8 +732,8 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     See https://modelcontextprotocol.io/specification/2025-06-18/schema#samplingmessage
 
     Deprecated: SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     role: Role
@@ -716,7 +741,7 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
 
 
 @deprecated(
-    "ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
@@ -724,7 +749,7 @@ class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
     See https://modelcontextprotocol.io/specification/2025-06-18/schema#modelhint
 
     Deprecated: ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. See
+    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -732,7 +757,7 @@ class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
 
 
 @deprecated(
-    "ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"]):
@@ -740,8 +765,8 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     See https://modelcontextprotocol.io/specification/2025-06-18/schema#modelpreferences
 
     Deprecated: ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     hints: list[ModelHint] | None = wire.optional()
@@ -757,7 +782,7 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
 
 
 @deprecated(
-    "CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageRequestParams(
@@ -767,7 +792,8 @@ class CreateMessageRequestParams(
     See https://modelcontextprotocol.io/specification/2025-06-18/schema#createmessagerequest
 
     Deprecated: CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+    provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -780,7 +806,8 @@ class CreateMessageRequestParams(
     ] = wire.optional("includeContext")
     """
     Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
-    and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28. See
+    and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
+    Instead, leave includeContext out, or give 'none'. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     temperature: wire.Number | None = wire.optional()
@@ -790,7 +817,7 @@ class CreateMessageRequestParams(
 
 
 @deprecated(
-    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageRequest(Request, deprecation=DEPRECATIONS["CreateMessageRequest"]):
@@ -798,8 +825,8 @@ class CreateMessageRequest(Request, deprecation=DEPRECATIONS["CreateMessageReque
     See https://modelcontextprotocol.io/specification/2025-06-18/schema#createmessagerequest
 
     Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    be removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
@@ -807,7 +834,7 @@ class CreateMessageRequest(Request, deprecation=DEPRECATIONS["CreateMessageReque
 
 
 @deprecated(
-    "CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageResult(
@@ -817,8 +844,8 @@ class CreateMessageResult(
     See https://modelcontextprotocol.io/specification/2025-06-18/schema#createmessageresult
 
     Deprecated: CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     model: str
@@ -883,7 +910,7 @@ class CompleteResult(Result):
 
 
 @deprecated(
-    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ListRootsRequest(Request, deprecation=DEPRECATIONS["ListRootsRequest"]):
@@ -891,7 +918,8 @@ class ListRootsRequest(Request, deprecation=DEPRECATIONS["ListRootsRequest"]):
     See https://modelcontextprotocol.io/specification/2025-06-18/schema#listrootsrequest
 
     Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -899,7 +927,7 @@ class ListRootsRequest(Request, deprecation=DEPRECATIONS["ListRootsRequest"]):
 
 
 @deprecated(
-    "Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
@@ -907,7 +935,9 @@ class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
     See https://modelcontextprotocol.io/specification/2025-06-18/schema#root
 
     Deprecated: Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from
-    2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the
+    server's settings. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     uri: str
@@ -916,7 +946,7 @@ class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
 
 
 @deprecated(
-    "ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
@@ -924,15 +954,29 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     See https://modelcontextprotocol.io/specification/2025-06-18/schema#listrootsresult
 
     Deprecated: ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     roots: list[Root]
 
 
-class RootsListChangedNotification(Notification):
-    """See https://modelcontextprotocol.io/specification/2025-06-18/schema#rootslistchangednotification"""
+@deprecated(
+    "RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class RootsListChangedNotification(
+    Notification, deprecation=DEPRECATIONS["RootsListChangedNotification"]
+):
+    """
+    See https://modelcontextprotocol.io/specification/2025-06-18/schema#rootslistchangednotification
+
+    Deprecated: RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577)
+    and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments,
+    a resource's URI or the server's settings. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
 
     method: Literal["notifications/roots/list_changed"] = wire.tag(
         "notifications/roots/list_changed"
@@ -1117,8 +1161,21 @@ class InitializeRequestMessage(InitializeRequest, JSONRPCRequest):
     params: InitializeRequestParams  # type: ignore[assignment, unused-ignore]
 
 
-class SetLevelRequestMessage(SetLevelRequest, JSONRPCRequest):
-    """See https://modelcontextprotocol.io/specification/2025-06-18"""
+@deprecated(
+    "SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class SetLevelRequestMessage(
+    SetLevelRequest, JSONRPCRequest, deprecation=DEPRECATIONS["SetLevelRequest"]
+):
+    """
+    See https://modelcontextprotocol.io/specification/2025-06-18
+
+    Deprecated: SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be
+    removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
+    or export them with OpenTelemetry. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
     params: SetLevelRequestParams  # type: ignore[assignment, unused-ignore]
@@ -1138,7 +1195,7 @@ class InitializedNotificationMessage(InitializedNotification, JSONRPCNotificatio
 
 
 @deprecated(
-    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class LoggingMessageNotificationMessage(
@@ -1150,7 +1207,8 @@ class LoggingMessageNotificationMessage(
     See https://modelcontextprotocol.io/specification/2025-06-18
 
     Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1196,10 +1254,23 @@ class ResourceUpdatedNotificationMessage(
     params: ResourceUpdatedNotificationParams  # type: ignore[assignment, unused-ignore]
 
 
+@deprecated(
+    "RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
 class RootsListChangedNotificationMessage(
-    RootsListChangedNotification, JSONRPCNotification
+    RootsListChangedNotification,
+    JSONRPCNotification,
+    deprecation=DEPRECATIONS["RootsListChangedNotification"],
 ):
-    """See https://modelcontextprotocol.io/specification/2025-06-18"""
+    """
+    See https://modelcontextprotocol.io/specification/2025-06-18
+
+    Deprecated: RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577)
+    and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments,
+    a resource's URI or the server's settings. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
 
     method: Literal["notifications/roots/list_changed"] = wire.tag(
         "notifications/roots/list_changed"
@@ -1272,7 +1343,7 @@ class UnsubscribeRequestMessage(UnsubscribeRequest, JSONRPCRequest):
 
 
 @deprecated(
-    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ListRootsRequestMessage(
@@ -1282,7 +1353,8 @@ class ListRootsRequestMessage(
     See https://modelcontextprotocol.io/specification/2025-06-18
 
     Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1290,7 +1362,7 @@ class ListRootsRequestMessage(
 
 
 @deprecated(
-    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageRequestMessage(
@@ -1302,8 +1374,8 @@ class CreateMessageRequestMessage(
     See https://modelcontextprotocol.io/specification/2025-06-18
 
     Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    be removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")

@@ -42,6 +42,7 @@ METHODS: Mapping[str, Method] = {
         senders=frozenset({"client"}),
         message=models.SetLevelRequest,
         results={"complete": models.EmptyResult},
+        deprecation=DEPRECATIONS["SetLevelRequest"],
     ),
     "notifications/cancelled": Method(
         name="notifications/cancelled",
@@ -98,6 +99,7 @@ METHODS: Mapping[str, Method] = {
         kind="notification",
         senders=frozenset({"client"}),
         message=models.RootsListChangedNotification,
+        deprecation=DEPRECATIONS["RootsListChangedNotification"],
     ),
     "notifications/tasks/status": Method(
         name="notifications/tasks/status",

@@ -219,7 +219,16 @@ class ClientCapabilitiesTasksRequestsElicitation(wire.Model):
 class ClientCapabilitiesTasksRequests(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-11-25/schema#clientcapabilities"""
 
-    sampling: ClientCapabilitiesTasksRequestsSampling | None = wire.optional()
+    sampling: Annotated[
+        ClientCapabilitiesTasksRequestsSampling | None,
+        wire.Deprecated(DEPRECATIONS["ClientCapabilities.tasks.requests.sampling"]),
+    ] = wire.optional()
+    """
+    Deprecated: ClientCapabilities.tasks.requests.sampling is deprecated since
+    2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server
+    call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
     elicitation: ClientCapabilitiesTasksRequestsElicitation | None = wire.optional()
 
 
@@ -241,7 +250,8 @@ class ClientCapabilities(wire.Model):
     ] = wire.optional()
     """
     Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     sampling: Annotated[
@@ -250,7 +260,8 @@ class ClientCapabilities(wire.Model):
     ] = wire.optional()
     """
     Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. See
+    and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+    provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     elicitation: ClientCapabilitiesElicitation | None = wire.optional()
@@ -351,7 +362,8 @@ class ServerCapabilities(wire.Model):
     ] = wire.optional()
     """
     Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     completions: dict[str, Any] | None = wire.optional()
@@ -885,31 +897,51 @@ LoggingLevel: TypeAlias = Literal[
 See https://modelcontextprotocol.io/specification/2025-11-25/schema#logginglevel
 
 Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
-removed from 2027-07-28. See
+removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
+or export them with OpenTelemetry. See
 https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
 
 
-class SetLevelRequestParams(RequestParams):
-    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#setlevelrequestparams"""
-
-    level: Annotated[LoggingLevel, wire.Deprecated(DEPRECATIONS["LoggingLevel"])]
+@deprecated(
+    "SetLevelRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class SetLevelRequestParams(
+    RequestParams, deprecation=DEPRECATIONS["SetLevelRequestParams"]
+):
     """
-    Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    See https://modelcontextprotocol.io/specification/2025-11-25/schema#setlevelrequestparams
+
+    Deprecated: SetLevelRequestParams is deprecated since 2026-07-28 (SEP-2577) and may
+    be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
+    level: LoggingLevel
 
-class SetLevelRequest(JSONRPCRequest):
-    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#setlevelrequest"""
+
+@deprecated(
+    "SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class SetLevelRequest(JSONRPCRequest, deprecation=DEPRECATIONS["SetLevelRequest"]):
+    """
+    See https://modelcontextprotocol.io/specification/2025-11-25/schema#setlevelrequest
+
+    Deprecated: SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be
+    removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
+    or export them with OpenTelemetry. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
     params: SetLevelRequestParams  # type: ignore[assignment, unused-ignore]
 
 
 @deprecated(
-    "LoggingMessageNotificationParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "LoggingMessageNotificationParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class LoggingMessageNotificationParams(
@@ -919,7 +951,8 @@ class LoggingMessageNotificationParams(
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#loggingmessagenotificationparams
 
     Deprecated: LoggingMessageNotificationParams is deprecated since 2026-07-28
-    (SEP-2577) and may be removed from 2027-07-28. See
+    (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the
+    server runs on stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -929,7 +962,7 @@ class LoggingMessageNotificationParams(
 
 
 @deprecated(
-    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class LoggingMessageNotification(
@@ -939,7 +972,8 @@ class LoggingMessageNotification(
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#loggingmessagenotification
 
     Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+    stdio, or export them with OpenTelemetry. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -948,7 +982,7 @@ class LoggingMessageNotification(
 
 
 @deprecated(
-    "ToolUseContent is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ToolUseContent is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ToolUseContent(wire.Model, deprecation=DEPRECATIONS["ToolUseContent"]):
@@ -956,8 +990,8 @@ class ToolUseContent(wire.Model, deprecation=DEPRECATIONS["ToolUseContent"]):
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#toolusecontent
 
     Deprecated: ToolUseContent is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     type: Literal["tool_use"] = wire.tag("tool_use")
@@ -968,7 +1002,7 @@ class ToolUseContent(wire.Model, deprecation=DEPRECATIONS["ToolUseContent"]):
 
 
 @deprecated(
-    "ToolResultContent is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ToolResultContent is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ToolResultContent(wire.Model, deprecation=DEPRECATIONS["ToolResultContent"]):
@@ -976,8 +1010,8 @@ class ToolResultContent(wire.Model, deprecation=DEPRECATIONS["ToolResultContent"
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#toolresultcontent
 
     Deprecated: ToolResultContent is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     type: Literal["tool_result"] = wire.tag("tool_result")
@@ -995,7 +1029,8 @@ SamplingMessageContentBlock: TypeAlias = (
 See https://modelcontextprotocol.io/specification/2025-11-25/schema#samplingmessagecontentblock
 
 Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
-and may be removed from 2027-07-28. See
+and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+provider itself. See
 https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
 if not TYPE_CHECKING:
@@ -1003,7 +1038,7 @@ if not TYPE_CHECKING:
 
 
 @deprecated(
-    "SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
@@ -1011,8 +1046,8 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#samplingmessage
 
     Deprecated: SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     role: Role
@@ -1021,7 +1056,7 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
 
 
 @deprecated(
-    "ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
@@ -1029,7 +1064,7 @@ class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#modelhint
 
     Deprecated: ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. See
+    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1037,7 +1072,7 @@ class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
 
 
 @deprecated(
-    "ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"]):
@@ -1045,8 +1080,8 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#modelpreferences
 
     Deprecated: ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     hints: list[ModelHint] | None = wire.optional()
@@ -1062,7 +1097,7 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
 
 
 @deprecated(
-    "ToolChoice is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ToolChoice is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ToolChoice(wire.Model, deprecation=DEPRECATIONS["ToolChoice"]):
@@ -1070,7 +1105,7 @@ class ToolChoice(wire.Model, deprecation=DEPRECATIONS["ToolChoice"]):
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#toolchoice
 
     Deprecated: ToolChoice is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. See
+    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1078,7 +1113,7 @@ class ToolChoice(wire.Model, deprecation=DEPRECATIONS["ToolChoice"]):
 
 
 @deprecated(
-    "CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageRequestParams(
@@ -1088,7 +1123,8 @@ class CreateMessageRequestParams(
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#createmessagerequestparams
 
     Deprecated: CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. See
+    may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+    provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1101,7 +1137,8 @@ class CreateMessageRequestParams(
     ] = wire.optional("includeContext")
     """
     Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
-    and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28. See
+    and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
+    Instead, leave includeContext out, or give 'none'. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
     temperature: wire.Number | None = wire.optional()
@@ -1113,7 +1150,7 @@ class CreateMessageRequestParams(
 
 
 @deprecated(
-    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageRequest(
@@ -1123,8 +1160,8 @@ class CreateMessageRequest(
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#createmessagerequest
 
     Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    be removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
@@ -1132,7 +1169,7 @@ class CreateMessageRequest(
 
 
 @deprecated(
-    "CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class CreateMessageResult(
@@ -1142,8 +1179,8 @@ class CreateMessageResult(
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#createmessageresult
 
     Deprecated: CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
+    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     meta: dict[str, Any] | None = wire.optional("_meta")
@@ -1209,7 +1246,7 @@ class CompleteResult(Result):
 
 
 @deprecated(
-    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ListRootsRequest(JSONRPCRequest, deprecation=DEPRECATIONS["ListRootsRequest"]):
@@ -1217,7 +1254,8 @@ class ListRootsRequest(JSONRPCRequest, deprecation=DEPRECATIONS["ListRootsReques
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#listrootsrequest
 
     Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1226,7 +1264,7 @@ class ListRootsRequest(JSONRPCRequest, deprecation=DEPRECATIONS["ListRootsReques
 
 
 @deprecated(
-    "Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
@@ -1234,7 +1272,9 @@ class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#root
 
     Deprecated: Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from
-    2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the
+    server's settings. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     uri: str
@@ -1243,7 +1283,7 @@ class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
 
 
 @deprecated(
-    "ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    "ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
 )
 class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
@@ -1251,15 +1291,29 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#listrootsresult
 
     Deprecated: ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. See
+    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+    resource's URI or the server's settings. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     roots: list[Root]
 
 
-class RootsListChangedNotification(JSONRPCNotification):
-    """See https://modelcontextprotocol.io/specification/2025-11-25/schema#rootslistchangednotification"""
+@deprecated(
+    "RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    category=None,
+)
+class RootsListChangedNotification(
+    JSONRPCNotification, deprecation=DEPRECATIONS["RootsListChangedNotification"]
+):
+    """
+    See https://modelcontextprotocol.io/specification/2025-11-25/schema#rootslistchangednotification
+
+    Deprecated: RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577)
+    and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments,
+    a resource's URI or the server's settings. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    """
 
     method: Literal["notifications/roots/list_changed"] = wire.tag(
         "notifications/roots/list_changed"

@@ -8,6 +8,13 @@ from ...._runtime.deprecation import Deprecation
 DEPRECATIONS: Mapping[str, Deprecation] = {
     "McpUiAppCapabilities.availableDisplayModes": Deprecation(
         feature="McpUiAppCapabilities.availableDisplayModes",
-        message="McpUiAppCapabilities.availableDisplayModes is deprecated.",
+        message="McpUiAppCapabilities.availableDisplayModes is deprecated. Instead, list the modes in _meta.ui of the resource, and here only for older hosts.",
+        migration="Instead, list the modes in _meta.ui of the resource, and here only for older hosts.",
+    ),
+    "_meta.ui/resourceUri": Deprecation(
+        feature="_meta.ui/resourceUri",
+        message="_meta.ui/resourceUri is deprecated (SEP-1865). Instead, give resourceUri inside the object _meta.ui of the tool.",
+        sep="SEP-1865",
+        migration="Instead, give resourceUri inside the object _meta.ui of the tool.",
     ),
 }

@@ -520,7 +520,10 @@ class McpUiAppCapabilities(wire.Model):
         list[McpUiDisplayMode] | None,
         wire.Deprecated(DEPRECATIONS["McpUiAppCapabilities.availableDisplayModes"]),
     ] = wire.optional("availableDisplayModes")
-    """Deprecated: McpUiAppCapabilities.availableDisplayModes is deprecated."""
+    """
+    Deprecated: McpUiAppCapabilities.availableDisplayModes is deprecated. Instead, list
+    the modes in _meta.ui of the resource, and here only for older hosts.
+    """
 
 
 class McpUiInitializeRequestParams(wire.Model):
