@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 Severity: TypeAlias = Literal["breaking", "deprecated", "review"]
 SEVERITIES: tuple[Severity, ...] = ("breaking", "deprecated", "review")
+DEPRECATED_RULE = "deprecated"
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,6 +39,17 @@ class FirstGeneration:
 
 
 @dataclass(frozen=True, slots=True)
+class SseTransport:
+    """How the SDKs offer the HTTP+SSE transport. `sdk.toml` explains each field."""
+
+    names: Sequence[str] = ()
+    members: Sequence[str] = ()
+    runners: Sequence[str] = ()
+    keyword: str = ""
+    value: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Sdk:
     """The whole table."""
 
@@ -52,6 +63,7 @@ class Sdk:
     types_only_in_1x: Collection[str] = ()
     instead: Mapping[str, str] = field(default_factory=dict)
     first_generation: FirstGeneration = FirstGeneration()
+    sse_transport: SseTransport = SseTransport()
     classes: Sequence[SdkClass] = ()
     packages: frozenset[str] = frozenset()
 
@@ -77,4 +89,5 @@ def table() -> Sdk:
     data["classes"] = classes
     data["types"] |= data["types_only_in_1x"]
     data["first_generation"] = FirstGeneration(**data["first_generation"])
+    data["sse_transport"] = SseTransport(**data["sse_transport"])
     return Sdk(**data, packages=frozenset(name.partition(".")[0] for name in names))

@@ -66,3 +66,55 @@ def test_another_protocol_may_use_the_same_code():
 def test_only_a_rule_that_is_new_counts(pair):
     code = "import mcp\nmcp.MCPError(-32002, '')\nmcp.types.ToolListChangedNotification"
     check(code, mcp(*pair))
+
+
+@pytest.mark.parametrize("module", ["mcp.types", "mcp_types"])
+def test_any_name_from_the_types_of_the_sdk_proves_the_protocol(module):
+    check(f"""
+        from {module} import ErrorData
+
+        def missing():
+            return ErrorData(code=-32002, message="")  # breaking -32002
+    """)
+
+
+def test_the_sse_transport_is_deprecated():
+    findings = check("""
+        import mcp.server.sse
+        from fastmcp import FastMCP
+        from fastmcp.client import SSETransport  # deprecated HTTP+SSE
+        from mcp.client.sse import sse_client as connect  # deprecated HTTP+SSE
+        from mcp.client.streamable_http import streamable_http_client
+        from mcp.server.mcpserver import MCPServer
+
+        OLD = "sse"
+        server, other = MCPServer("tea"), FastMCP("tea")
+
+        class Mine(MCPServer): ...
+
+        connect("url")  # deprecated HTTP+SSE
+        mcp.server.sse.SseServerTransport("/messages")  # deprecated HTTP+SSE
+        server.run(transport="sse")  # deprecated HTTP+SSE
+        server.run("sse")  # deprecated HTTP+SSE
+        server.sse_app()  # deprecated HTTP+SSE
+        Mine().run("sse")  # deprecated HTTP+SSE
+        other.http_app(transport=OLD)  # deprecated HTTP+SSE
+        server.run(transport="streamable-http"), server.run(), streamable_http_client("url")
+
+        def serve(unknown):
+            unknown.run(transport="sse")  # review HTTP+SSE
+    """)
+    assert findings[0].cause.message.endswith("Instead, use the Streamable HTTP transport.")
+
+
+def test_other_uses_of_server_sent_events_are_not_the_transport():
+    check("""
+        import mcp
+        from events import sse_client
+
+        class Feed:
+            def run(self, transport): ...
+
+        sse_client("url"), Feed().run(transport="sse"), print("sse")
+    """)
+    check("from mcp.client.sse import sse_client", mcp("2024-11-05", "2024-11-05"))

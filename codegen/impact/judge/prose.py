@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from codegen.impact.findings import Cause
+from codegen.impact.findings import DEPRECATED_RULE, Cause
 from codegen.impact.judge.wording import Wording
 from codegen.impact.uses.use import Access, ErrorCodeUse
+from codegen.protocol import conventions
 from codegen.protocol.contract import Contract
+from codegen.protocol.deprecated_features import HTTP_SSE
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,3 +37,10 @@ class Prose:
             yield Cause(
                 "breaking" if is_sent else "review", "error-removed", str(use.code), message
             )
+
+    def of_sse_transport(self) -> Iterator[Cause]:
+        """Yield a cause if the new revision deprecates the HTTP+SSE transport."""
+        schema = self.wording.protocol.new.schema
+        if HTTP_SSE.since and conventions.is_as_new_as(schema, HTTP_SSE.since):
+            message = self.wording.deprecated_feature(HTTP_SSE)
+            yield Cause("deprecated", DEPRECATED_RULE, "HTTP+SSE", message)

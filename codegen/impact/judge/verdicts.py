@@ -7,7 +7,7 @@ from typing import assert_never
 from codegen.diff.changes import Change
 from codegen.diff.edits import fields, methods, python, types
 from codegen.impact import sdk
-from codegen.impact.findings import Cause, Severity
+from codegen.impact.findings import DEPRECATED_RULE, Cause, Severity
 from codegen.impact.inference.values import Library
 from codegen.impact.judge.answers import Answers
 from codegen.impact.judge.index import Index
@@ -21,7 +21,6 @@ from codegen.model.values import accepts
 from codegen.protocol.lifecycle import Deprecation, Subject
 
 _GENERATED = (Library.OLD_PACKAGE, Library.NEW_PACKAGE)
-_DEPRECATED_RULE = "deprecated"
 
 
 def _cause(change: Change, message: str, severity: Severity = "breaking") -> Cause:
@@ -58,6 +57,8 @@ class Judge:
                 yield self._traced(self.index.of_code[code][0], severity)
             case use.ErrorCodeUse():
                 yield from self.prose.of_code(subject)
+            case use.SseTransportUse():
+                yield from self.prose.of_sse_transport()
             case use.OneOf(choices):
                 causes = [list(self.causes(choice)) for choice in choices]
                 if causes and all(causes):
@@ -77,7 +78,7 @@ class Judge:
 
     def _deprecated(self, record: Deprecation) -> Cause:
         message = self.wording.deprecation(record)
-        return Cause("deprecated", _DEPRECATED_RULE, record.feature, message)
+        return Cause("deprecated", DEPRECATED_RULE, record.feature, message)
 
     def _method(self, subject: use.MethodUse) -> Iterator[Cause]:
         for change in self.index.of_method.get(subject.method, ()):

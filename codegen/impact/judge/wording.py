@@ -13,6 +13,7 @@ from codegen.model.spelling import spell
 from codegen.model.types import UNKNOWN, Json
 from codegen.protocol import conventions
 from codegen.protocol.contract import Subscriptions
+from codegen.protocol.deprecated_features import Feature
 from codegen.protocol.lifecycle import Deprecation
 from codegen.protocol.methods import Method
 
@@ -203,12 +204,12 @@ class Wording:
         """Describe a deprecation, with its SEP and its earliest removal."""
         method = self.protocol.method_of(record.subject.name) if not record.subject.field else None
         feature = f"`{method}` ({record.feature})" if method else f"`{record.feature}`"
-        return f"{feature} is {record.status}. " + " ".join(self._advice(record))
+        advice = record.what_to_do or "Plan to stop using it."
+        return f"{feature} is {record.status}. {advice}"
 
-    def _advice(self, record: Deprecation) -> list[str]:
-        advice = ["Plan to stop using it."]
-        if record.url:
-            advice.append(f"See {record.url}")
-        elif record.advice:
-            advice.append(" ".join(record.advice.split()))
-        return advice
+    def deprecated_feature(self, feature: Feature) -> str:
+        """Describe a deprecation that has no type in the schema."""
+        return (
+            f"{feature.title} is deprecated since {feature.since} ({feature.sep}) and may be "
+            f"removed {feature.earliest_removal}. {feature.migration}"
+        )

@@ -32,6 +32,7 @@ from codegen.impact.source.scopes import (
     start_of,
     string_in,
 )
+from codegen.impact.uses import transports
 from codegen.impact.uses.attributes import AttributeReader
 from codegen.impact.uses.calls import CallReader
 from codegen.impact.uses.constants import constants_in, error_code
@@ -41,7 +42,16 @@ from codegen.impact.uses.namesakes import Namesakes
 from codegen.impact.uses.objects import ObjectReader, dict_in
 from codegen.impact.uses.receivers import Receivers
 from codegen.impact.uses.strings import MethodStrings
-from codegen.impact.uses.use import Access, FieldUse, MethodUse, NameUse, Role, Use, use_at
+from codegen.impact.uses.use import (
+    Access,
+    FieldUse,
+    MethodUse,
+    NameUse,
+    Role,
+    SseTransportUse,
+    Use,
+    use_at,
+)
 
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _OF_THE_PROTOCOL = (GeneratedRoot, TypeModule, ProtocolName, ProtocolFunction, SdkType, SdkObject)
@@ -86,9 +96,9 @@ class _Scanner:
         imports = [each for each in module.places if type(each.node) in _IMPORTS]
         self._imports = [each for place in imports for each in self._imported(place)]
         self._type_names = _type_names(module)
-        has_imports = any(
-            self._is_of_the_protocol(v) for _, values in self._imports for v in values
-        )
+        imported = [value for _, values in self._imports for value in values]
+        imported += [value for place in imports for value in self._imported_from(place)]
+        has_imports = any(map(self._is_of_the_protocol, imported))
         self._objects = ObjectReader(evaluator, self._protocol, _stored_keys(module))
         self._constants = list(constants_in(module.places, evaluator))
         self._strings = MethodStrings(
@@ -114,6 +124,13 @@ class _Scanner:
                 name = None if alias.name == "*" else alias.name
                 origin = Imported(node.module or "", name, node.level)
                 yield alias, members.imported(self._evaluator, origin, file)
+
+    def _imported_from(self, place: Place) -> Values:
+        """Return the module after `from`. It may have names that neither revision has."""
+        if not isinstance(place.node, ast.ImportFrom):
+            return ()
+        origin = Imported(place.node.module or "", None, place.node.level)
+        return members.imported(self._evaluator, origin, place.scope.file)
 
     def _is_of_the_protocol(self, value: Value) -> bool:
         packages = self._evaluator.libraries.sdk.packages
@@ -158,6 +175,8 @@ class _Scanner:
                     yield from self._calls.read(node, scope)
                 yield from self._messages.read(node, scope)
                 yield from self._attributes.by_name(node, scope)
+                if self._may_guess:
+                    yield from transports.in_call(node, scope, self._evaluator)
                 yield from self._attributes.by_key(node, scope)
             case ast.Dict():
                 yield from self._messages.read(node, scope)
@@ -197,6 +216,8 @@ class _Scanner:
                 for holder, field in self._protocol.along(value.path):
                     yield use_at(node, FieldUse(holder, field.name, value.library, Access.NAMES))
                 yield use_at(node, NameUse(value.path.partition(".")[0], value.library))
+            elif transports.names_sse(value, self._evaluator.libraries.sdk):
+                yield use_at(node, SseTransportUse())
             elif isinstance(value, Definition) and self._may_guess:
                 yield from self._namesakes.of_class(node, value.body)
 

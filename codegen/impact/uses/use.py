@@ -82,13 +82,20 @@ class ErrorCodeUse:
 
 
 @dataclass(frozen=True, slots=True)
+class SseTransportUse:
+    """A client or a server on the HTTP+SSE transport."""
+
+
+@dataclass(frozen=True, slots=True)
 class OneOf:
     """A member of a receiver that could be several things. It matters only if each of them does."""
 
     choices: tuple["Subject", ...]
 
 
-Subject: TypeAlias = MethodUse | NameUse | FieldUse | Construction | ErrorCodeUse | OneOf
+Subject: TypeAlias = (
+    MethodUse | NameUse | FieldUse | Construction | ErrorCodeUse | SseTransportUse | OneOf
+)
 
 
 @dataclass(frozen=True, slots=True)
