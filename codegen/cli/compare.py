@@ -53,7 +53,7 @@ def _print(report: "Report", format: str, new: "Located", configuration: Path | 
     if format == "text":
         from codegen.reports.diff import text
 
-        console.styled(text.render(report))
+        console.styled(text.render(report, console.columns()))
         return
     from codegen.pipeline import inspection
     from codegen.reports import phrases

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 
@@ -11,6 +12,11 @@ from codegen.errors import printable
 def say(note: str) -> None:
     """Tell the user something that is not the result."""
     print(printable(note), file=sys.stderr)
+
+
+def columns() -> int | None:
+    """Return the width of the terminal that results go to, or the one that `COLUMNS` states."""
+    return shutil.get_terminal_size(fallback=(0, 0)).columns or None
 
 
 def styled(lines: Iterable[list[tuple[str, str]]]) -> None:

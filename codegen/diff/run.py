@@ -3,8 +3,10 @@
 from codegen.align.alignment import Alignment, align_views
 from codegen.diff import extension_sides
 from codegen.diff.changes import Report
+from codegen.diff.compare import contracts as prose
 from codegen.diff.judge import (
     computed,
+    contracts,
     deprecations,
     experimental,
     fingerprints,
@@ -19,6 +21,7 @@ from codegen.diff.judge.findings import Finding
 from codegen.diff.judge.timeline import Releases, Timeline
 from codegen.diff.side import Side
 from codegen.model.schema import Schema
+from codegen.protocol import features
 from codegen.protocol.extensions import ExtensionVersions
 
 
@@ -58,7 +61,10 @@ def diff(
         changes = policy.judge(found, timeline, is_extension=extension is not None)
     identifier = extension.new.identifier if extension else None
     changes += deprecations.judge(old, new, alignment, timeline, identifier)
-    changes = roles.assign(experimental.lower(old, changes))
+    if extension is None:
+        changes += [contracts.judge(old, new, edit) for edit in prose.compare(old, new)]
+    changes = contracts.fold_new_methods(experimental.lower(old, changes))
+    changes = roles.assign(changes, features.upgrade(old.schema, new.schema))
     changes = [fingerprints.stamped(change, old.schema, new.schema) for change in changes]
     if extension:
         changes = identifiers.judge(changes, extension)

@@ -63,6 +63,8 @@ class Doc:
     """What the written type reads through an operator: `Pie.size` for `Pie["size"]`."""
     musts: tuple[str, ...] = ()
     """Those of the `requirements` whose sentence says MUST or SHALL."""
+    category: str | None = None
+    """The `@category`, by which the diff groups changes."""
 
 
 @dataclass(frozen=True, slots=True)

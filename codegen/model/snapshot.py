@@ -18,9 +18,9 @@ from codegen.model.schema import Constant, Declaration, Object, Schema, core_key
 FORMAT = 1
 _NAMES = {**vars(shapes), **vars(declarations)}
 # Readers of format 1 refuse a key inside a declaration that they do not know, but skip one at the
-# top of the file. So `computed_from` and `musts` are stored there. `core_name` is stored as a
-# part of the name, and `expedited` is for the accept file to say.
-_NOT_STORED_IN_PLACE = ("prose", "core_name", "computed_from", "musts", "expedited")
+# top of the file. So `computed_from`, `musts` and `category` are stored there. `core_name` is
+# stored as a part of the name, and `expedited` is for the accept file to say.
+_NOT_STORED_IN_PLACE = ("prose", "core_name", "computed_from", "musts", "category", "expedited")
 
 
 @cache
@@ -61,6 +61,15 @@ def _musts(schema: Schema) -> list[str]:
     return sorted({digest for doc in docs for digest in doc.musts})
 
 
+def _categories(schema: Schema) -> list[tuple[str, ...]]:
+    """Return each category, followed by the names of its declarations."""
+    found: dict[str, list[str]] = {}
+    for name, declaration in schema.declarations.items():
+        if declaration.doc.category:
+            found.setdefault(declaration.doc.category, []).append(name)
+    return [(category, *names) for category, names in found.items()]
+
+
 def dumps(schema: Schema) -> str:
     """Write a snapshot, a declaration to a line, so that version control shows what moved."""
 
@@ -82,6 +91,8 @@ def dumps(schema: Schema) -> str:
         members.append(f'"computed": [{lines(computed)}\n ]')
     if musts := _musts(schema):
         members.append(f'"musts": [{lines(musts)}\n ]')
+    if categories := _categories(schema):
+        members.append(f'"categories": [{lines(categories)}\n ]')
     return "{" + ",\n ".join(members) + "\n}\n"
 
 
@@ -141,6 +152,9 @@ def _put_back_in_place(data: Any) -> None:
             docs[declaration["name"], field["name"]] = field.get("doc", {})
     for name, field_name, sources in data.get("computed", ()):
         docs[name, field_name]["computed_from"] = sources
+    for category, *names in data.get("categories", ()):
+        for name in names:
+            docs[name, None]["category"] = category
     musts = set(data.get("musts", ()))
     for doc in [*docs.values(), *(constant.get("doc", {}) for constant in data["constants"])]:
         if own := [digest for digest in doc.get("requirements", ()) if digest in musts]:

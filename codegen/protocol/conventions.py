@@ -95,6 +95,7 @@ POLICY_STARTS_AFTER = "2026-07-28"
 DEPRECATION_MONTHS = 12
 
 _SITE = "https://modelcontextprotocol.io/specification"
+_PROPOSALS = "https://github.com/modelcontextprotocol/modelcontextprotocol/issues"
 _MARK_OF_MCP = "CallToolRequest"
 
 
@@ -130,6 +131,11 @@ def specification_url(schema: Schema, page: str = "") -> str | None:
     if not is_mcp(schema) or not (schema.date or schema.name == DRAFT):
         return None
     return f"{_SITE}/{schema.name}/{page}".rstrip("/")
+
+
+def sep_url(sep: str) -> str:
+    """Return the address of the discussion of a proposal, such as `SEP-2575`."""
+    return f"{_PROPOSALS}/{sep.removeprefix('SEP-')}"
 
 
 def declared_version(schema: Schema) -> str | None:

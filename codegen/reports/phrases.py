@@ -53,3 +53,14 @@ def capitalised(phrase: Phrase) -> Phrase:
 def plain(phrase: Phrase) -> str:
     """Write a phrase with no markup."""
     return "".join(part.text if isinstance(part, Code) else part for part in phrase)
+
+
+def from_backticks(text: str) -> Phrase:
+    """Read a text of our own in which names stand in backticks."""
+    pieces = enumerate(text.split("`"))
+    return tuple(Code(piece) if index % 2 else piece for index, piece in pieces if piece)
+
+
+def with_backticks(phrase: Phrase) -> str:
+    """Write a phrase with its names in backticks."""
+    return "".join(f"`{part.text}`" if isinstance(part, Code) else part for part in phrase)

@@ -5,6 +5,7 @@ import importlib
 
 import pytest
 
+from codegen.diff.edits.contract import ContractEdit
 from codegen.diff.edits.methods import ResultEdit
 from codegen.diff.judge.rules import rules
 from codegen.diff.run import diff
@@ -57,7 +58,10 @@ def test_judged_as_labelled(case):
 @pytest.mark.parametrize("rule", rules().values(), ids=rules())
 def test_each_rule_has_an_example_and_a_mirror(rule):
     report = example(rule)
-    (change,) = (c for c in report.changes if c.rule == rule.id)
+    change, *others = (c for c in report.changes if c.rule == rule.id)
+    # A release brings several rules of its prose at once.
+    is_of_prose = isinstance(change.edit, ContractEdit)
+    assert is_of_prose or not others
     assert (change.scope, change.severity, change.harm.breaks) == (
         rule.scope,
         rule.severity,
@@ -66,7 +70,7 @@ def test_each_rule_has_an_example_and_a_mirror(rule):
     assert_confirmed(report)
     assert diff(report.old, report.old).changes == diff(report.new, report.new).changes == ()
     if rule.mirror is not None:
-        assert rules()[rule.mirror].mirror == rule.id
+        assert is_of_prose or rules()[rule.mirror].mirror == rule.id
         assert rule.mirror in [c.rule for c in diff(report.new, report.old).changes]
     else:
         # The reverse of a break in the Python API harms no caller, and is not reported.

@@ -3,6 +3,7 @@ from functools import cache
 
 import pytest
 
+from codegen.diff.edits.contract import RuleAdded
 from codegen.diff.run import diff
 from tests import support
 
@@ -125,6 +126,8 @@ def test_the_draft_changes_nothing():
 @pytest.mark.parametrize(("old", "new"), PAIRS[:-1])
 def test_the_generated_models_confirm_every_witness(old, new):
     for change in breaks(new).values():
+        if isinstance(change.edit, RuleAdded):
+            continue
         if change.harm.witness is None:
             # An ignored key or error is no fault, and no type that both export spans a method's results.
             is_ignored = change.rule in ("field-removed", "error-removed")

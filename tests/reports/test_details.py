@@ -33,8 +33,8 @@ def test_a_long_witness_is_abridged_outside_json(report):
 
 
 def test_a_new_type_is_listed_with_the_change_that_brought_it(report):
-    breaking, added = report("variant-folded-under-wrong-break").split("\nAdded\n")
-    assert ("in Python: Many" in breaking, "Fancy" in breaking) == (True, False)
+    breaking, added = report("variant-folded-under-wrong-break").split("[variant-added")
+    assert ("in Python: Many" in breaking, "in Python: Fancy" in breaking) == (True, False)
     assert "in Python: Fancy" in added
 
 

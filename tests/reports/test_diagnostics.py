@@ -77,17 +77,20 @@ def test_a_changes_fingerprint_stays_when_its_line_moves(cli):
         results = sarif_run(cli("diff", "old.ts", "new.ts", "--format", "sarif").out)["results"]
         regions = (r["locations"][0]["physicalLocation"]["region"] for r in results)
         lines += [(each["startLine"], each["endLine"], each["endColumn"]) for each in regions]
-        fingerprints += [r["partialFingerprints"]["primaryLocationLineHash"] for r in results]
+        assert {key for r in results for key in r["partialFingerprints"]} == {"mcpTypegen/v1"}
+        fingerprints += [r["partialFingerprints"] for r in results]
     assert lines == [(2, 2, 25)] * 2 + [(4, 4, 25)] * 2
     assert fingerprints[:2] == fingerprints[2:]
     assert fingerprints[0] != fingerprints[1]
 
 
-def test_changes_to_a_pinned_revision_point_at_the_configuration(cli):
-    support.write("pyproject.toml", "[tool.mcp-typegen]\n")
+@pytest.mark.parametrize("file", ["pyproject.toml", "schema/2025-11-25/schema.ts"])
+def test_changes_to_a_pinned_revision_point_at_the_configuration_if_there_is_one(cli, file):
+    if file == "pyproject.toml":
+        support.write(file, "[tool.mcp-typegen]\n")
     results = sarif_run(cli("diff", "2025-06-18", "2025-11-25", "--format", "sarif").out)["results"]
     files = {r["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for r in results}
-    assert files == {"pyproject.toml"}
+    assert files == {file}
 
 
 @pytest.mark.parametrize("sides", [(OLD, OLD), (OLD, NEW), support.HOSTILE])

@@ -37,7 +37,7 @@ def test_filters_shapes_and_witnesses(cli, here):
     reviews = len([c for c in changes(cli) if c["severity"] == "review"])
     assert not re.search(r"""(src|(?<!<a )href)="(?!data:)|url\(|@import""", page)
     script = """
-        const shown = () => [...document.querySelectorAll("details")].filter(e => e.offsetHeight);
+        const shown = () => [...document.querySelectorAll(".change:not([hidden])")];
         const paths = () => shown().map(e => e.querySelector("code").textContent);
         const controls = document.forms.filters.elements, all = paths().length;
         controls.breaking.click();
@@ -91,17 +91,48 @@ def test_the_role_filter_keeps_what_the_flag_keeps(cli, here):
         const role = document.forms.filters.elements.role;
         role.value = "server";
         role.dispatchEvent(new Event("input", { bubbles: true }));
-        const shown = selector => [...document.querySelectorAll(selector)].filter(e => e.offsetHeight);
-        return [shown("dt"), shown("summary > code")].map(all => all.map(e => e.textContent));
+        const shown = selector => [...document.querySelectorAll(selector)].filter(e => !e.closest("[hidden]"));
+        return [shown(".work strong"), shown(".change > summary > code")].map(all => all.map(e => e.textContent));
     """
     titles, paths = in_browser(here, page, script)
-    assert "Servers must now send" in titles
-    assert "Clients must now send" not in titles
+    assert set(titles) == {"Servers:"}
     assert sorted(paths) == sorted(change["path"] for change in changes(cli, "--role", "server"))
 
 
+def test_the_pages_figures_agree_with_its_headline(here):
+    page = (REPORTS / "2025-11-25_to_2026-07-28.html").read_text("utf-8")
+    assert "(none)" not in page
+    script = """
+        const controls = document.forms.filters.elements, first = controls.shown.value;
+        const ofFeatures = [...document.querySelectorAll(".feature output")].map(e => parseInt(e.value));
+        for (const name of ["review", "compatible", "wire"]) controls[name].click();
+        return [document.querySelector("header strong").textContent, first, ofFeatures, controls.shown.value];
+    """
+    headline, first, of_features, in_python = in_browser(here, page, script)
+    total = sum(map(int, re.findall(r"\d+", headline)))
+    assert (first, sum(of_features)) == (f"{total} of {total} changes", total)
+    assert f"{in_python.split()[0]} in Python" in headline
+
+
+def test_a_phone_shows_what_happened_in_the_newest_release(here):
+    literal = json.dumps((REPORTS / "index.html").read_text("utf-8")).replace("<", "\\u003c")
+    script = f"""
+        const frame = document.body.appendChild(document.createElement("iframe"));
+        frame.width = 360;
+        frame.contentDocument.write({literal});
+        frame.contentDocument.close();
+        const row = [...frame.contentDocument.querySelectorAll("tr")].find(e => e.textContent.includes("tasks/get"));
+        const seen = [...row.querySelectorAll("td")].filter(e => e.offsetWidth && e.getBoundingClientRect().right <= 360);
+        return seen.map(cell => [cell.dataset.revision, cell.innerText.trim()]);
+    """
+    assert in_browser(here, "<!DOCTYPE html><title></title><body>", script) == [
+        ["2025-11-25", "added"],
+        ["2026-07-28", "removed"],
+    ]
+
+
 def test_no_page_is_wider_than_a_phone(here):
-    names = ["index.html", "2025-11-25_to_2026-07-28.html"]
+    names = ["index.html", "deprecations.html", "2025-11-25_to_2026-07-28.html"]
     pages = [
         (REPORTS / name).read_text("utf-8").replace("<details", "<details open") for name in names
     ]
@@ -114,14 +145,11 @@ def test_no_page_is_wider_than_a_phone(here):
         const root = frame.contentDocument.documentElement;
         return [root.scrollWidth - root.clientWidth, root.scrollHeight > 1000];
     }})"""
-    assert in_browser(here, "<!DOCTYPE html><title></title><body>", script) == [
-        [0, True],
-        [0, True],
-    ]
+    assert in_browser(here, "<!DOCTYPE html><title></title><body>", script) == [[0, True]] * 3
 
 
 def test_the_index_links_each_pairs_page():
     links = set(re.findall(r'<a href="([^"]+)"', (REPORTS / "index.html").read_text("utf-8")))
     pages = {f"{old}_to_{new}.html" for old, new in itertools.pairwise(support.REVISIONS)}
-    assert pages <= links
+    assert pages | {"deprecations.html"} <= links
     assert [link for link in links if not (REPORTS / link).is_file()] == []

@@ -6,6 +6,7 @@ carries the one that it is about. To learn what a change is, `match` on its edit
 
 from typing import TypeAlias
 
+from codegen.diff.edits.contract import ContractEdit
 from codegen.diff.edits.fields import FieldEdit, FieldsMoved
 from codegen.diff.edits.lifecycle import LifecycleEdit
 from codegen.diff.edits.methods import ErrorEdit, MethodEdit, ResultEdit
@@ -21,4 +22,5 @@ Edit: TypeAlias = (
     | TypeEdit
     | PythonEdit
     | LifecycleEdit
+    | ContractEdit
 )

@@ -11,10 +11,11 @@ from dataclasses import replace
 
 from codegen import text
 from codegen.diff.changes import Change
-from codegen.diff.edits import Edit, fields, lifecycle, methods, python, types
+from codegen.diff.edits import Edit, contract, fields, lifecycle, methods, python, types
 from codegen.model.schema import DeprecatedTag, Field, Schema
 from codegen.model.spelling import spell
 from codegen.model.types import Type, union
+from codegen.protocol.prose_rules import ProseRule
 
 _LENGTH = 12
 _ABOUT_SOME_ARMS = (
@@ -79,6 +80,8 @@ def _facts(edit: Edit, old: Schema, new: Schema) -> object:
             return facts_of_early_removal(tag)
         case lifecycle.Deprecated(record):
             return record.since, record.values
+        case contract.RuleAdded(rule) | contract.RuleRemoved(rule):
+            return rule.since if isinstance(rule, ProseRule) else dataclasses.astuple(rule)
     # The other edits are told apart by the names and codes in them, if there are any.
     values = (getattr(edit, each.name) for each in dataclasses.fields(edit))
     return [value for value in values if isinstance(value, str | int)]

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from codegen.diff.changes import Cause, Change, Report, Severity
-from codegen.diff.edits.fields import FieldRemoved, FieldRenamed, FieldsMoved
+from codegen.diff.edits.fields import FieldAdded, FieldRemoved, FieldRenamed, FieldsMoved
 from codegen.diff.edits.lifecycle import Deprecated
 from codegen.diff.edits.methods import (
+    ErrorAdded,
     MethodAdded,
     MethodKindChanged,
     MethodNoLongerEmbedded,
@@ -16,8 +17,10 @@ from codegen.diff.edits.methods import (
     SenderRemoved,
 )
 from codegen.diff.edits.types import ArmAdded
+from codegen.diff.features import described_by
 from codegen.diff.side import answerers
-from codegen.protocol.conventions import SENDERS
+from codegen.protocol.conventions import ACKNOWLEDGED, LISTEN, SENDERS
+from codegen.protocol.features import Upgrade
 
 _FOR_BOTH_SIDES = (
     MethodRemoved,
@@ -36,8 +39,18 @@ def _is_new_way_to_answer(change: Change) -> bool:
     return isinstance(change.edit, ArmAdded) and change.path.endswith(".result")
 
 
+def _must_be_sent_and_read(change: Change) -> bool:
+    """Tell whether one side has to send something new, which the other then has to read."""
+    match change.edit:
+        case FieldAdded(field):
+            return field.required
+        case MethodAdded(method):
+            return method.name in (LISTEN, ACKNOWLEDGED)
+    return isinstance(change.edit, ErrorAdded) or _is_new_way_to_answer(change)
+
+
 def _own_roles(change: Change) -> tuple[str, ...]:
-    if isinstance(change.edit, _FOR_BOTH_SIDES) or _is_new_way_to_answer(change):
+    if isinstance(change.edit, _FOR_BOTH_SIDES) or _must_be_sent_and_read(change):
         return SENDERS
     if change.roles:
         return change.roles
@@ -51,20 +64,25 @@ def _own_roles(change: Change) -> tuple[str, ...]:
     return () if change.severity is Severity.COMPATIBLE else SENDERS
 
 
-def assign(changes: Sequence[Change]) -> list[Change]:
+def assign(changes: Sequence[Change], upgrade: Upgrade | None) -> list[Change]:
     """Give each change its roles. A wire break already has those whose old peers it breaks.
 
     A new method is work for the side that may now receive it. A change goes with the one that it
-    is folded under. Whatever else needs attention needs it from both sides.
+    is folded under. Whatever else needs attention needs it from both sides. A change that
+    breaks nobody is also for the sides that its feature gives work to.
     """
     of_causes: dict[Cause, set[str]] = {}
     for change in changes:
-        of_causes.setdefault(change.as_cause, set()).update(_own_roles(change))
+        own = of_causes.setdefault(change.as_cause, set())
+        own.update(_own_roles(change))
+        if upgrade and not change.is_breaking:
+            if feature := described_by(upgrade.features, change):
+                own.update(feature.sides)
     assigned = []
     for change in changes:
         inherited = of_causes.get(change.cause) if change.cause else None
-        roles = tuple(sorted(inherited)) if inherited else _own_roles(change)
-        assigned.append(replace(change, roles=roles))
+        own = set(_own_roles(change)) if change.is_breaking else of_causes[change.as_cause]
+        assigned.append(replace(change, roles=tuple(sorted(inherited or own))))
     return assigned
 
 

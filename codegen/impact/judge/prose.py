@@ -1,4 +1,4 @@
-"""Judges uses by the rules that no schema holds, and so no diff shows: those of the contract."""
+"""Judges uses by the rules that no schema holds: those of the contract."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

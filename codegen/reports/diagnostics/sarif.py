@@ -45,8 +45,8 @@ def _results(diagnostics: Iterable[Diagnostic]) -> Iterator[dict[str, Any]]:
             "level": _LEVELS[each.severity],
             "message": _message(each.message),
             "locations": _locations(each.place),
-            # This is the one key by which GitHub follows an alert from run to run.
-            "partialFingerprints": {"primaryLocationLineHash": f"{digest}:{seen[digest]}"},
+            # GitHub's uploader computes `primaryLocationLineHash` itself, and warns of any other.
+            "partialFingerprints": {"mcpTypegen/v1": f"{digest}:{seen[digest]}"},
         }
 
 

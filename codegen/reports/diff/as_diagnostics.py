@@ -151,10 +151,8 @@ def as_github(report: Report, new_file: Path | None) -> str:
     return github.render(Run(_summary(report), found))
 
 
-def _with_end(place: Place | None, lines: Callable[[Path], Sequence[str]]) -> Place | None:
+def _with_end(place: Place, lines: Callable[[Path], Sequence[str]]) -> Place:
     """End a place where its line does. Code scanning asks for that column."""
-    if place is None:
-        return None
     number = place.line or 1
     line = "".join(lines(place.file)[number - 1 : number])
     return replace(place, end_column=len(line) + 1)
@@ -168,12 +166,13 @@ def as_sarif(report: Report, new_file: Path | None, configuration: Path | None) 
     """Return a log with a result for each change, so that each can be followed by itself.
 
     Code scanning refuses a result that has no file. If the new schema is not among the user's
-    files, the results point at the configuration.
+    files, the results point at the configuration, or else at the schema's path in the
+    specification's repository.
     """
-    fallback = Place(configuration) if configuration else None
+    fallback = Place(configuration or Path("schema", report.new.name, "schema.ts"))
     lines = cache(_lines)
     found = [
         _diagnostic(note, _with_end(_place(report, note.change, new_file) or fallback, lines))
-        for note in _worth_showing(map(_single, outline.items(report)))
+        for note in _worth_showing(map(_single, outline.items(report, report.changes)))
     ]
     return sarif.render(Run(_summary(report), found))

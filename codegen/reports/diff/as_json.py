@@ -4,8 +4,8 @@ import dataclasses
 import json
 
 from codegen.diff.changes import Change, Report
-from codegen.reports.diff import details, outline
-from codegen.reports.phrases import plain
+from codegen.reports.diff import details, outline, plan
+from codegen.reports.phrases import plain, with_backticks
 
 FORMAT = 1
 
@@ -35,6 +35,26 @@ def _change(report: Report, change: Change) -> dict[str, object]:
         "unreleased": change.excuses.unreleased,
         "notes": change.excuses.notes,
         "provided_by": outline.provider(report, change),
+        "replaced_by": outline.replacement(report, change),
+    }
+
+
+def _feature(entry: plan.Entry) -> dict[str, object]:
+    changes = (each for item in entry.items for each in (item.change, *item.folded))
+    messages = {
+        heading.lower(): [
+            {"sender": each.sender, "message": json.loads(each.json)}
+            for each in entry.examples.get(heading, ())
+        ]
+        for heading in ("Before", "After")
+    }
+    return {
+        "title": entry.title,
+        "sep": entry.sep.text if entry.sep else None,
+        "servers": with_backticks(entry.work.get("server", ())),
+        "clients": with_backticks(entry.work.get("client", ())),
+        "paths": list(dict.fromkeys(change.path for change in changes)),
+        **messages,
     }
 
 
@@ -50,6 +70,8 @@ def render(report: Report) -> str:
         "format": FORMAT,
         "old": report.old.name,
         "new": report.new.name,
+        "features": [_feature(entry) for entry in plan.entries(report)],
+        "outside": [plain(line.text) for line in plan.outside(report)],
         "changes": [_change(report, change) for change in report.changes],
         "unmatched": [dataclasses.asdict(entry) for entry in report.unmatched],
         "baseline": report.baseline,

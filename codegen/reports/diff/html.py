@@ -8,9 +8,9 @@ from codegen import templating
 from codegen.diff.changes import Change, Report, Site
 from codegen.model import spelling
 from codegen.model.schema import Schema
-from codegen.reports.diff import outline, summary, wording
+from codegen.reports.diff import outline, plan, wording
 from codegen.reports.diff.outline import Entries, Group, Item, MethodTable, NameLists
-from codegen.reports.phrases import Phrase, capitalised, joined, names
+from codegen.reports.phrases import Code, Phrase, capitalised, joined, names
 
 _LONGEST_SHAPE = 60
 
@@ -37,6 +37,10 @@ class _Row:
     message: str
     brief: Phrase
     facts: Sequence[Phrase]
+    python_names: Sequence[Change]
+    """The folded changes that the page's figures count."""
+    successor: Phrase
+    """What to show where the new side has no declaration."""
     witness: wording.Proof | None
     old: _Shape
     new: _Shape
@@ -56,6 +60,14 @@ def _shape(name: str, site: Site | None, own: Sequence[str], other: Sequence[str
     return _Shape(name, site.doc.line if site else None, lines)
 
 
+def _successor(item: Item) -> Phrase:
+    if item.provider:
+        return ("Now in the extension ", Code(item.provider), ".")
+    if item.replacement:
+        return ("In its place: ", *item.replacement, ".")
+    return ("Not in this revision.",)
+
+
 def _row(report: Report, item: Item, message: str, *, with_reach: bool = True) -> _Row:
     change = item.change
     brief = wording.breaks(change)
@@ -68,7 +80,8 @@ def _row(report: Report, item: Item, message: str, *, with_reach: bool = True) -
     if change.place.heirs:
         facts.append(("Inherited by ", *names(change.place.heirs)))
     for each in item.folded:
-        facts.append((*names([each.path]), f": {each.message}"))
+        if not outline.counts_by_itself(each):
+            facts.append((*names([each.path]), f": {each.message}"))
     facts += item.details
     old, new = (
         _declaration(report.old, change.place.old),
@@ -80,6 +93,8 @@ def _row(report: Report, item: Item, message: str, *, with_reach: bool = True) -
         message,
         joined(brief, " · "),
         facts,
+        list(filter(outline.counts_by_itself, item.folded)),
+        _successor(item),
         wording.witness(change),
         _shape(old_name, change.place.old, old, new),
         _shape(new_name, change.place.new, new, old),
@@ -102,15 +117,15 @@ def _titled_rows(report: Report, group: Group) -> Iterator[tuple[Phrase, list[_R
 
 def render(report: Report, index: str | None = None) -> str:
     """Return the page. `index` is the address of the page that lists it, if there is one."""
-    sections = {}
-    for heading, groups in outline.sections(report).items():
-        if groups:
-            sections[heading] = [each for group in groups for each in _titled_rows(report, group)]
+    features = []
+    for entry in plan.entries(report):
+        groups = outline.groups(report, entry.items)
+        features.append((entry, [each for group in groups for each in _titled_rows(report, group)]))
     return templating.render(
         "reports/diff.html",
         report=report,
-        topics=summary.topics(report),
-        sections=sections,
+        features=features,
         index=index,
+        plan=plan,
         wording=wording,
     )

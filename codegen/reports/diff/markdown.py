@@ -1,12 +1,14 @@
 """The diff as Markdown, to paste into release notes."""
 
+import html
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias, assert_never
 
 from codegen.diff.changes import Change, Report
+from codegen.errors import printable
 from codegen.protocol.extensions import extensions_fields
 from codegen.reports import markup
-from codegen.reports.diff import outline, summary, wording
+from codegen.reports.diff import outline, plan, wording
 from codegen.reports.diff.outline import Entries, Group, Item, MethodTable, NameLists
 from codegen.reports.markup import code, codes, text
 from codegen.reports.phrases import Code, Phrase, capitalised
@@ -27,15 +29,50 @@ def _sentences(phrases: Sequence[Phrase]) -> str:
     return " ".join(f"{_phrase(capitalised(each)).removesuffix('.')}." for each in phrases)
 
 
-def _summary(topics: Sequence[summary.Topic]) -> _Block:
+def _title(entry: plan.Entry) -> str:
+    sep = f" ({_phrase((entry.sep,))})" if entry.sep else ""
+    return f"**{text(entry.title)}**{sep}"
+
+
+def _plan(entries: Sequence[plan.Entry]) -> _Block:
     lines = []
-    for topic in topics:
-        statements = [_phrase(statement.text) for statement in topic.statements]
-        if len(statements) == 1:
-            lines.append(f"- **{topic.title}:** {statements[0]}")
-        else:
-            lines += [f"- **{topic.title}:**", *(f"  - {each}" for each in statements)]
+    for entry in entries:
+        lines.append(f"- {_title(entry)}")
+        lines += (f"  - {side.capitalize()}s: {_phrase(work)}" for side, work in entry.work.items())
     return lines
+
+
+def _folded(entry: plan.Entry) -> Iterator[_Block]:
+    """Fold a feature's messages and changes away. The headings further down tell more of each."""
+    yield ["<details>", f"<summary>{html.escape(printable(entry.title))}</summary>"]
+    for heading, messages in entry.examples.items():
+        yield [f"{heading}:"]
+        yield ["```text", *(f"{each.sender}: {each.json}" for each in messages), "```"]
+    if entry.items:
+        yield [_brief(item) for item in entry.items]
+    yield ["</details>"]
+
+
+def _brief(item: Item) -> str:
+    change = item.change
+    said = f"- {code(change.path)}: {text(change.message)}. {_sentences(wording.remarks(item))}"
+    return said.rstrip()
+
+
+def _features(report: Report) -> Iterator[_Block]:
+    entries = plan.entries(report)
+    with_work = [entry for entry in entries if entry.work]
+    if with_work:
+        yield _plan(with_work)
+    if outside := plan.outside(report):
+        yield [f"**{plan.OUTSIDE}**"]
+        yield [f"- {_phrase(line.text)}" for line in outside]
+    yield [_phrase(plan.further_reading(report))]
+    if with_work:
+        yield ["**The changes of each feature**"]
+        for entry in entries:
+            if entry.items or entry.examples:
+                yield from _folded(entry)
 
 
 def _tags(change: Change, heading: str) -> str:
@@ -106,13 +143,11 @@ def _section(report: Report, heading: str, groups: Sequence[Group]) -> list[_Blo
 
 
 def render(report: Report) -> str:
-    """Return the report: its summary, then all six headings."""
+    """Return the report: its features, then all six headings."""
     blocks = [[f"# {text(wording.title(report))}"], [f"**{wording.verdict(report)}**"]]
     blocks += ([_phrase(sentence)] for sentence in wording.conditions(report))
-    if topics := summary.topics(report):
-        blocks.append(_summary(topics))
+    blocks += _features(report)
     for heading, groups in outline.sections(report).items():
         blocks += _section(report, heading, groups)
     blocks += ([_phrase(wording.unmatched(report, entry))] for entry in report.unmatched)
-    blocks.append([f"_{wording.BLIND_SPOTS}_"])
     return "\n\n".join("\n".join(block) for block in blocks) + "\n"

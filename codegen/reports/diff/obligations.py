@@ -95,6 +95,6 @@ def of(report: Report, changes: Sequence[Change], side: str) -> list[Phrase]:
         paths_by_place.setdefault((part, tuple(sorted(methods))), []).append(path)
     places = sorted(paths_by_place.items(), key=lambda place: -len(place[0][1]))
     return [
-        (*_where(report, side, part, methods), ": ", *_what(paths))
+        (*_where(report, side, part, methods), ", send ", *_what(paths))
         for (part, methods), paths in places
     ]

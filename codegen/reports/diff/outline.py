@@ -1,16 +1,16 @@
 """Sorts a report's changes under headings, and groups those that a reader takes in together."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from codegen.diff.changes import Cause, Change, Excuses, Report, Scope, Severity
+from codegen.diff.changes import Change, Excuses, Report, Scope, Severity
 from codegen.diff.edits.lifecycle import Deprecated
 from codegen.diff.edits.methods import MethodAdded, MethodNowEmbedded, MethodRemoved
 from codegen.diff.judge.rules import HEADINGS, rules
-from codegen.protocol import conventions
+from codegen.protocol import conventions, features
 from codegen.reports.diff import details
-from codegen.reports.phrases import Phrase, count, names
+from codegen.reports.phrases import Phrase, count, from_backticks, names
 from codegen.sources import pins
 
 FEW_METHODS = 3
@@ -32,7 +32,9 @@ class Item:
     details: Sequence[Phrase]
     provider: str | None
     """The pinned extension that has a removed method now."""
-    folded: list[Change] = field(default_factory=list)
+    replacement: Phrase
+    """What to use in place of something that a pinned release took away."""
+    folded: Sequence[Change]
 
 
 class MethodTable(NamedTuple):
@@ -74,26 +76,50 @@ def provider(report: Report, change: Change) -> str | None:
     return pins.providers().get(change.edit.method.name)
 
 
-def _item(report: Report, change: Change) -> Item:
-    return Item(change, details.of(report, change), provider(report, change))
+def replacement(report: Report, change: Change) -> str | None:
+    """Say what takes the place of something that a pinned release took away."""
+    upgrade = features.upgrade(report.old, report.new)
+    if upgrade is None or change.scope is not Scope.WIRE:
+        return None
+    found = (feature.replacements.get(change.path) for feature in upgrade.features)
+    return next(filter(None, found), None)
 
 
-def items(report: Report) -> list[Item]:
+def _item(report: Report, change: Change, folded: Sequence[Change]) -> Item:
+    instead = from_backticks(replacement(report, change) or "")
+    return Item(change, details.of(report, change), provider(report, change), instead, folded)
+
+
+def _fold(changes: Sequence[Change]) -> list[tuple[Change, list[Change]]]:
     """Fold each change under its cause. One that is worse than its cause stands by itself."""
-    causes: dict[Cause, Item] = {}
-    found = []
-    for change in report.changes:
-        if change.cause is None:
-            found.append(_item(report, change))
-            causes.setdefault(change.as_cause, found[-1])
-    for change in report.changes:
+    found: list[tuple[Change, list[Change]]] = [(c, []) for c in changes if c.cause is None]
+    causes = {leader.as_cause: (leader, folded) for leader, folded in reversed(found)}
+    for change in changes:
         if change.cause is None:
             continue
-        cause = causes.get(change.cause)
-        if cause and change.severity.rank >= cause.change.severity.rank:
-            cause.folded.append(change)
+        leader, folded = causes.get(change.cause, (None, []))
+        if leader and change.severity.rank >= leader.severity.rank:
+            folded.append(change)
         else:
-            found.append(_item(report, change))
+            found.append((change, []))
+    return found
+
+
+def items(report: Report, changes: Sequence[Change]) -> list[Item]:
+    """Return some changes of a report, with those that follow from another folded under it."""
+    return [_item(report, leader, folded) for leader, folded in _fold(changes)]
+
+
+def counts_by_itself(folded: Change) -> bool:
+    """A wire change that is folded under another is the same edit again. A Python one is a name."""
+    return folded.scope is Scope.PYTHON
+
+
+def counted(report: Report) -> list[Change]:
+    """Return the changes that the figures of a report count."""
+    found = []
+    for leader, folded in _fold(report.changes):
+        found += [leader, *filter(counts_by_itself, folded)]
     return found
 
 
@@ -216,7 +242,8 @@ def _in_python(found: Sequence[Item]) -> Iterator[Entries | NameLists]:
     yield from lists
 
 
-def _groups(report: Report, found: Sequence[Item]) -> list[Group]:
+def groups(report: Report, found: Sequence[Item]) -> list[Group]:
+    """Group the items that a reader takes in together."""
     tabled, deprecations = [], []
     by_scope: dict[Scope, list[Item]] = {scope: [] for scope in Scope}
     for item in found:
@@ -226,21 +253,21 @@ def _groups(report: Report, found: Sequence[Item]) -> list[Group]:
             deprecations.append(item)
         else:
             by_scope[item.change.scope].append(item)
-    groups: list[Group] = [*_method_tables(tabled), *_deprecation_lists(report, deprecations)]
-    groups += _by_place(by_scope[Scope.WIRE])
+    made: list[Group] = [*_method_tables(tabled), *_deprecation_lists(report, deprecations)]
+    made += _by_place(by_scope[Scope.WIRE])
     if by_scope[Scope.POLICY]:
-        groups.append(Entries(("Policy",), by_scope[Scope.POLICY]))
-    groups += _in_python(by_scope[Scope.PYTHON])
-    match groups:
+        made.append(Entries(("Policy",), by_scope[Scope.POLICY]))
+    made += _in_python(by_scope[Scope.PYTHON])
+    match made:
         case [Entries(_, only)]:
             # The section's heading is title enough.
             return [Entries((), only)]
-    return groups
+    return made
 
 
 def sections(report: Report) -> dict[str, list[Group]]:
     """Sort the changes under their headings. What breaks a peer is always under Breaking."""
     found: dict[str, list[Item]] = {heading: [] for heading in HEADINGS}
-    for item in items(report):
+    for item in items(report, report.changes):
         found[_heading(item.change)].append(item)
-    return {heading: _groups(report, each) for heading, each in found.items()}
+    return {heading: groups(report, each) for heading, each in found.items()}

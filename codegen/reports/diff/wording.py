@@ -9,13 +9,10 @@ from codegen.diff.changes import Acceptance, Change, Report, Scope, Severity
 from codegen.diff.edits.methods import MethodAdded, MethodNowEmbedded, MethodRemoved
 from codegen.diff.edits.python import BasesRemoved
 from codegen.model.types import Json
+from codegen.reports.diff import outline
 from codegen.reports.diff.outline import FEW_METHODS, Item
 from codegen.reports.phrases import Code, Phrase, count, listed, names
 
-BLIND_SPOTS = (
-    "A schema diff cannot see transports, authorization, or rules that only the "
-    "specification's prose gives. Read its changelog too."
-)
 _SCOPES = {Scope.WIRE: "on the wire", Scope.POLICY: "against policy", Scope.PYTHON: "in Python"}
 _ITEMS_SHOWN = 4
 _LONGEST_STRING = 60
@@ -32,8 +29,7 @@ def verdict(report: Report) -> str:
     """Sum a report up in one or two sentences."""
     if not report.changes:
         return f"Nothing to do for the author of a {report.role}." if report.role else "No changes."
-    # A wire change that is folded under another is the same edit again. A Python one is a name.
-    counted = [c for c in report.changes if c.cause is None or c.scope is Scope.PYTHON]
+    counted = outline.counted(report)
     breaking = [change for change in counted if change.is_breaking]
     scopes = Counter(change.scope for change in breaking if not change.excuses.accepted)
     breaks = [f"{scopes[scope]} {where}" for scope, where in _SCOPES.items() if scopes[scope]]
@@ -60,7 +56,7 @@ def conditions(report: Report) -> list[Phrase]:
     if report.baseline:
         said.append(("Only what breaks the baseline, ", Code(report.baseline), ", is a break."))
     if report.role and report.changes:
-        said.append((f"This is only what the author of a {report.role} has to act on.",))
+        said.append((f"This is what the author of a {report.role} has to act on.",))
     return said
 
 
@@ -96,6 +92,8 @@ def remarks(item: Item) -> list[Phrase]:
     said: list[Phrase] = [(note,) for note in change.excuses.notes]
     if item.provider:
         said.append(("now in the extension ", Code(item.provider)))
+    if item.replacement:
+        said.append(("in its place: ", *item.replacement))
     if change.excuses.unreleased:
         said.append(("unreleased, so it spares the baseline",))
     if change.excuses.accepted:
@@ -112,7 +110,8 @@ def _subject(change: Change) -> Phrase:
 
 def folded_on_wire(item: Item, most: int | None = None) -> Phrase:
     """Name the other places on the wire where a change shows."""
-    return listed((_subject(each) for each in item.folded if each.scope is not Scope.PYTHON), most)
+    on_wire = (each for each in item.folded if each.scope is not Scope.PYTHON)
+    return listed((_subject(each) for each in on_wire if each.path != item.change.path), most)
 
 
 def folded_in_python(item: Item, most: int | None = None) -> Phrase:

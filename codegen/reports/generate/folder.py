@@ -9,7 +9,7 @@ from codegen.model.schema import Schema
 from codegen.protocol import lifecycle
 from codegen.reports import registry
 from codegen.reports.diff import as_json, html, markdown
-from codegen.reports.generate import grid
+from codegen.reports.generate import grid, registry_page
 
 _INDEX = "index.html"
 
@@ -31,5 +31,6 @@ def files(schemas: Sequence[Schema], extensions: Mapping[str, Schema]) -> dict[s
         found[f"{stem}.json"] = as_json.render(report)
         found[f"{stem}.html"] = html.render(report, _INDEX)
     found["deprecations.md"] = registry.as_markdown(registry.collect(schemas, extensions))
+    found["deprecations.html"] = registry_page.render(found["deprecations.md"], _INDEX)
     found[_INDEX] = grid.render(schemas, lifecycle.history(schemas, Follower(schemas)), reports)
     return found

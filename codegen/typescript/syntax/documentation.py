@@ -96,6 +96,7 @@ def _read(comment: Comment) -> Doc:
     if default and default_json is None:
         text += f"\n\nDefault: {default}"
 
+    category = " ".join((comment.tag("category") or "").split()).strip("`")
     return Doc(
         deprecated=deprecated,
         experimental=comment.tag("experimental") is not None,
@@ -104,4 +105,5 @@ def _read(comment: Comment) -> Doc:
         requirements=tuple(digests[sentence] for sentence in requirements),
         prose=Prose(_render(text), advice, requirements, words),
         musts=tuple(digests[sentence] for sentence in requirements if _MUST.search(sentence)),
+        category=category or None,
     )

@@ -174,7 +174,7 @@ def test_an_authors_journey_with_the_manuals_recipe_alone(here):
     assert code == 1
     assert "publish as com.example/pie-v2" in annotations.splitlines()[1]
     assert re.search(r"::error file=schema.ts,line=\d+.*breaks old clients;", annotations)
-    assert "**Clients must now send:** In `pie/order`: `params.tin`" in summary
+    assert "Clients: In `pie/order`, send `params.tin`." in summary
 
     code, annotations, _ = pull_request("pyproject.toml", "com.example/pie", "com.example/pie-v2")
     assert (code, "::error" in annotations) == (0, False)

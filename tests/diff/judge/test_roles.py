@@ -22,16 +22,22 @@ def test_each_side_gets_its_own_work(cli):
     gone = {"resources/subscribe", "resources/unsubscribe", "logging/setLevel", "SetLevelRequest"}
     assert gone | {"notifications/progress", "Tool.execution"} <= client & server
     assert {"tools/call.result", "InputRequiredResult"} <= client & server
-    assert {"Result.resultType", "CacheableResult.ttlMs", "server/discover"} <= server - client
+    assert {"CompleteResult.completion.values", "server/discover"} <= server - client
+    assert {"Result.resultType", "CacheableResult.ttlMs", "-32002"} <= client & server
+    keys = ("protocolVersion", "clientCapabilities")
+    assert {f"RequestMetaObject.io.modelcontextprotocol/{key}" for key in keys} <= client & server
+    assert {"subscriptions/listen", "notifications/subscriptions/acknowledged"} <= client & server
     assert {"ping", "ListRootsRequest", "CancelledNotification"} <= client & server
     assert {"initialize", "InitializeRequest", "roots/list"} <= client & server
-    assert "HEADER_MISMATCH" not in client | server
+    errors = ("HeaderMismatch", "MissingRequiredClientCapability", "UnsupportedProtocolVersion")
+    assert {f"{name}Error" for name in errors} <= client & server
 
 
 def test_a_side_is_not_told_what_the_other_must_send(cli):
     report = cli("diff", *REAL, "--role", "server").out
-    assert "Servers must now send" in report
-    assert "Clients must now send" not in report
+    assert "You must implement `server/discover`" in report
+    assert "You may call `server/discover`" not in report
+    assert "application_type" not in report
 
 
 def test_the_other_sides_break_neither_fails_nor_unsettles_the_accept_file(cli):
