@@ -60,6 +60,11 @@ class EarlierName:
     key: str
     changes: "tuple[Change, ...]"
 
+    @property
+    def is_computed(self) -> bool:
+        """Whether the values under the earlier name differ from those that the field holds."""
+        return any(change.up or change.down or change.values for change in self.changes)
+
 
 @dataclass(frozen=True, slots=True)
 class Class:

@@ -129,6 +129,8 @@ def _number(names: Namespace, number: Number) -> Hint:
     limits = _limits(number)
     if not limits:
         return names.wire("Integer" if number.integer else "Number")
+    if names.for_checkers:
+        return names.builtin("int" if number.integer else "float")
     kinds = ["int"] if number.integer else ["int", "float"]
     numeric = hints.call(names.wire("Numeric"), **limits)
     return names.annotated(hints.union([names.builtin(kind) for kind in kinds]), numeric)

@@ -39,15 +39,18 @@ def _start(node: ast.stmt) -> int:
     return min(each.lineno for each in (node, *getattr(node, "decorator_list", ()))) - 1
 
 
+def _is_simple_at_top(node: ast.stmt) -> bool:
+    """Tell whether a statement is in a top-level block, and opens no block of its own."""
+    return node.col_offset == 4 and not isinstance(node, ast.ClassDef | ast.FunctionDef)
+
+
 def _statements(body: list[ast.stmt], around: str) -> Iterator[tuple[int, int | None, str, str]]:
     """Yield the lines of each statement and class header, and the text to put around them."""
     for position, node in enumerate(body):
         if isinstance(node, ast.ClassDef):
             yield _start(node), _start(node.body[0]), "", "    pass\n"
             yield from _statements(node.body, "class _:\n")
-        elif isinstance(node, ast.If) and all(
-            each.col_offset == 4 for each in node.body + node.orelse
-        ):
+        elif isinstance(node, ast.If) and all(map(_is_simple_at_top, node.body + node.orelse)):
             yield from _statements(node.body, "if _:\n")
             yield from _statements(node.orelse, "if _:\n")
         # Black leaves a string alone unless it is the first statement.

@@ -1,11 +1,11 @@
 """Prints `_methods.py`: the method table, and the typed functions that parse and build messages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from codegen.api import build
 from codegen.api.module import PythonApi
-from codegen.emit import formatting, hints, namespace
+from codegen.emit import formatting, hints, method_marks, namespace
 from codegen.emit.annotations import annotation, standalone
 from codegen.emit.imports import ImportBlock
 from codegen.model.schema import Schema, core_key
@@ -119,6 +119,14 @@ class Printer:
             self.need("Literal")
         return list(found.values())
 
+    def deprecated_methods(self, extensions: Iterable[PythonApi]) -> dict[str, object]:
+        """Return the marks for the functions that write a call, and for those of a response."""
+        apis = [self._api, *extensions]
+        if of_calls := method_marks.marks(apis):
+            self.need("TYPE_CHECKING", "Literal", "deprecated", "overload", "wire")
+        of_responses = method_marks.marks(apis, only_requests=True)
+        return {"deprecated_methods": of_calls, "deprecated_requests": of_responses}
+
     def messages(self, envelopes: Envelopes) -> dict[str, object]:
         """Return what a revision's module says beside its table."""
         methods = self._api.methods.values()
@@ -143,14 +151,15 @@ class Printer:
         }
 
 
-def source(api: PythonApi) -> str:
-    """Return the text of `_methods.py`."""
+def source(api: PythonApi, extensions: Sequence[PythonApi] = ()) -> str:
+    """Return the text of `_methods.py`. A revision's builders also know its `extensions`."""
     printer = Printer(api)
     rows = printer.rows()
     if api.extension and api.core:
         template, values = "extension_methods", printer.extension(api.extension, api.core)
     elif api.envelopes:
         template, values = "messages", printer.messages(api.envelopes)
+        values |= printer.deprecated_methods(extensions)
     else:
         template, values = "methods", {}
     return formatting.render_module(

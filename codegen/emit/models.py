@@ -1,7 +1,7 @@
 """Prints `_models.py`, through datamodel-code-generator's model objects and their templates."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -19,12 +19,13 @@ from codegen.config import Docs
 from codegen.emit import docstrings, formatting, hints, imports, namespace
 from codegen.emit.annotations import annotation, dict_of, key_rules, standalone
 from codegen.emit.docstrings import docstring
+from codegen.emit.fields import hint_and_default
+from codegen.emit.for_checkers import ForCheckers, StandIn
 from codegen.emit.hints import Hint
 from codegen.emit.imports import ImportBlock
 from codegen.emit.namespace import Namespace
-from codegen.emit.unified import tables
 from codegen.model.schema import Constant, Declaration, Object
-from codegen.model.types import NULL, UNKNOWN, Map, Type, references
+from codegen.model.types import UNKNOWN, Type
 from codegen.templating import TEMPLATES, literal, render
 
 
@@ -58,6 +59,7 @@ class _Member(NamedTuple):
     doc: str | None = None
     loses_default: bool = False
     """Whether it makes a base's optional field required, which type checkers object to."""
+    stand_in: StandIn | None = None
 
 
 class _Field(DataModelField):
@@ -65,6 +67,7 @@ class _Field(DataModelField):
 
     value: str | None = None
     loses_default: bool = False
+    stand_in: Any = None
 
 
 # Most declarations are the same in several revisions.
@@ -86,6 +89,7 @@ def _render(
             extras={"description": member.doc},
             value=member.value,
             loses_default=member.loses_default,
+            stand_in=member.stand_in,
         )
         for member in members
     ]
@@ -99,24 +103,12 @@ def _render(
     ).render()
 
 
-class _ChangePrinter(tables.Printer):
-    """Writes `history.Change`, because a schema may well have a type of that name."""
-
-    def __init__(self, imports: ImportBlock, names: Namespace) -> None:
-        super().__init__(imports)
-        self._names = names
-
-    def _imported(self, module: str, name: str) -> str:
-        return self._imports.write(self._names.member("history", name))
-
-
 class _Printer:
     """Prints a module's declarations in order, and gathers the imports that they need."""
 
     def __init__(self, api: PythonApi, options: Options) -> None:
         self.imports = ImportBlock()
         self._api, self._schema, self._options = api, api.schema, options
-        self._positions = {name: position for position, name in enumerate(api.order)}
         self._keyed = keyed_classes(api)
         up, root = namespace.path_to_root(api), options.root_class
         further = {root.name: Import(root.name, up + root.module)} if root else {}
@@ -213,38 +205,28 @@ class _Printer:
         if rules := key_rules(names, owner.own_indexes):
             arguments.append(f"keys=lambda: [{', '.join(map(write, rules))}]")
         body = names.inside(owner)
-        members = [self._field(body, owner, each) for each in self._attributes_to_declare(owner)]
+        checked = ForCheckers(self.imports, body, owner, is_unified=self._options.is_unified)
+        members = [
+            self._field(body, owner, each)._replace(stand_in=checked.stand_in(each))
+            for each in self._attributes_to_declare(owner)
+        ]
         for index in owner.own_indexes:
             if index.pattern is None and index.value != UNKNOWN:
                 extra = dict_of(body, standalone(body, index.value))
-                hint = self._quote_if_early(extra, index.value, owner)
+                hint = body.quoted_if_early(extra, index.value)
                 value = hints.call(body.helper("Field"), init=False)
                 members.append(self._member("__pydantic_extra__", hint, value))
         name = self._api.python_names[owner.declaration]
-        earlier = tuple(self._earlier_names(body, owner))
+        earlier, constructor = tuple(checked.earlier_names()), checked.constructor()
+        descriptors = [each.stand_in.definition for each in members if each.stand_in]
         data = {
             "arguments": tuple(arguments),
             "earlier": earlier,
-            "is_checking": write(names.helper("TYPE_CHECKING")) if earlier else None,
+            "constructor": constructor,
+            "is_checking": write(names.helper("TYPE_CHECKING")) if earlier or descriptors else None,
         }
-        return _render(BaseModel, name, tuple(members), doc, tuple(decorators), **data)
-
-    def _earlier_names(self, names: Namespace, owner: Class) -> Iterator[tuple[str, str, str]]:
-        """Yield each name that no base has, with what type checkers see and what runs."""
-        write = self.imports.write
-        for name, earlier in owner.earlier_names.items():
-            if any(self._api.class_of(b).earlier_names.get(name) == earlier for b in owner.bases):
-                continue
-            attribute = owner.attributes[earlier.key]
-            if any(change.up or change.down or change.values for change in earlier.changes):
-                hint = names.helper("Any")
-            else:
-                hint, _, _ = _hint_and_default(names.only_for_checkers(), attribute)
-                hint = self._quote_if_early(hint, attribute.field.type, owner)
-            declared = f"{write(hint)} = {write(hints.call(names.wire('optional')))}"
-            changes = _ChangePrinter(self.imports, names).display(list(earlier.changes))
-            arguments = hints.value(attribute.name), hints.name(tables.one_line(changes))
-            yield name, declared, write(hints.call(names.helper("EarlierName"), *arguments))
+        text = _render(BaseModel, name, tuple(members), doc, tuple(decorators), **data)
+        return "\n\n".join([*descriptors, text])
 
     def _attributes_to_declare(self, owner: Class) -> list[Attribute]:
         """Return a class's own attributes, and inherited ones for which it has another note."""
@@ -257,15 +239,8 @@ class _Printer:
                 found.append(attribute)
         return found
 
-    def _quote_if_early(self, hint: Hint, type_: Type, owner: Class) -> Hint:
-        """Quote a hint that names its own class, or something that the module defines later."""
-        here = self._positions[owner.declaration]
-        own_names = (name for name in references(type_) if name in self._positions)
-        is_early = any(self._positions[name] >= here for name in own_names)
-        return hints.quoted(hint) if is_early else hint
-
     def _field(self, names: Namespace, owner: Class, attribute: Attribute) -> _Member:
-        hint, metadata, value = _hint_and_default(names, attribute)
+        hint, metadata, value = hint_and_default(names, attribute)
         wire = attribute.field
         if value is None and any(each.key == wire.name for each in owner.earlier_names.values()):
             value = hints.call(names.wire("renamed"))
@@ -277,55 +252,13 @@ class _Printer:
             note=self._options.notes.get((owner.declaration, wire.name)),
         )
         # The metadata stays outside the quotes, where a union can read the field's wire name.
-        hint = names.annotated(self._quote_if_early(hint, wire.type, owner), *metadata)
+        hint = names.annotated(names.quoted_if_early(hint, wire.type), *metadata)
         member = self._member(attribute.name, hint, value, doc)
         if value is None:
             above = (self._api.class_of(name).attributes.get(wire.name) for name in owner.ancestors)
             if any(each and not each.required for each in above):
                 return member._replace(loses_default=True)
         return member
-
-
-def _as_dict(names: Namespace, type_: Type, exact: Hint, *, takes_none: bool) -> Hint:
-    """Return the hint of a field that holds a plain dict, and is checked by the hint `exact`."""
-    schema = names.api.schema
-    if not any(map(schema.object, schema.reach(references(type_)))):
-        return exact
-    plain = annotation(names, Map())
-    plain = hints.optional(plain) if takes_none else plain
-    return names.annotated(plain, hints.call(names.wire("AsDict"), exact))
-
-
-def _hint_and_default(
-    names: Namespace, attribute: Attribute
-) -> tuple[Hint, list[Hint], Hint | None]:
-    """Return a field's hint, the metadata for it, and what stands after the `=`."""
-    wire = attribute.field
-    arms = names.api.schema.arms(wire.type)
-    nullable = NULL in arms or UNKNOWN in arms
-    is_renamed = attribute.name != wire.name
-    alias = [hints.value(wire.name)] if is_renamed else []
-    hint, default, metadata = annotation(names, wire.type), None, []
-    if not wire.required:
-        if not nullable and attribute.default is not None:
-            hint = hints.subscript(names.wire("Defaulted"), hint)
-        elif not nullable:
-            hint = hints.optional(hint) if arms else annotation(names, NULL)
-        maker = names.wire("optional_or_null" if nullable else "optional")
-        default = hints.call(maker, *alias, reads_as=attribute.default)
-    elif attribute.tag is not None:
-        tag, was = hints.value(attribute.tag.value), attribute.earlier_tags or None
-        default = hints.call(names.wire("tag"), tag, *alias, was=was)
-    elif is_renamed:
-        metadata.append(hints.call(names.helper("Field"), alias=wire.name))
-    if attribute.as_dict:
-        hint = _as_dict(names, wire.type, hint, takes_none=nullable or not wire.required)
-    if attribute.holds_extensions:
-        metadata.append(hints.call(names.wire("ExtensionKeys")))
-    if attribute.deprecation:
-        record = names.record(attribute.deprecation)
-        metadata.append(hints.call(names.wire("Deprecated"), record, null=nullable or None))
-    return hint, metadata, default
 
 
 def source(api: PythonApi, options: Options) -> str:
@@ -336,12 +269,14 @@ def source(api: PythonApi, options: Options) -> str:
     pieces += [printer.declaration(api.schema.declarations[name]) for name in api.order]
     if former := [printer.former_name(*each).strip() for each in api.former_names.items()]:
         pieces.append("\n".join(former))
+    attributes = (each for owner in api.classes.values() for each in owner.attributes.values())
     head = render(
         "package/models.py",
         name=api.schema.name,
         imports=printer.imports.source(),
         redeclares=any(each.bases or each.indexes for each in api.classes.values()),
+        overloads_constructors=any(each.deprecation for each in attributes),
         deprecates=bool(api.records or (api.core and api.core.records)),
     )
-    starts_with_class = not constants and api.order[0] in api.classes
+    starts_with_class = not constants and pieces[0].startswith(("class ", "@"))
     return formatting.format_module(head, pieces, starts_with_class=starts_with_class)

@@ -1,7 +1,7 @@
 """How one generated module refers to its helpers, to builtins and to the schema's types."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from datamodel_code_generator.imports import Import
 
@@ -9,9 +9,10 @@ from codegen.api import names
 from codegen.api.module import Class, PythonApi
 from codegen.emit import hints, imports
 from codegen.emit.hints import Hint
+from codegen.model.types import Type, references
 from codegen.protocol.lifecycle import Deprecation
 
-_BUILTINS = frozenset(["dict", "float", "int", "list", "str"])
+_BUILTINS = frozenset(["bytes", "dict", "float", "int", "list", "str"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,10 @@ class Namespace:
     defines_types: bool
     """Whether this is `_models.py`. Other modules reach the types through `models`."""
     hidden_builtins: frozenset[str] = frozenset()
+    positions: Mapping[str, int] = field(default_factory=dict)
+    """The place of each declaration in `_models.py`."""
+    position: int = 0
+    """The place of the class whose body this is."""
     for_checkers: bool = False
     """Whether the hints here are only for type checkers, and so need no metadata."""
 
@@ -31,10 +36,17 @@ class Namespace:
         """Return the namespace for a hint whose metadata does all of its validation."""
         return replace(self, for_checkers=True)
 
+    def quoted_if_early(self, hint: Hint, type_: Type) -> Hint:
+        """Quote a hint that names its own class, or something that the module defines later."""
+        is_early = any(self.positions.get(name, -1) >= self.position for name in references(type_))
+        return hints.quoted(hint) if is_early else hint
+
     def inside(self, owner: Class) -> "Namespace":
         """Return the namespace of a class's body, where attributes hide builtins."""
         attributes = {attribute.name for attribute in owner.attributes.values()}
-        return replace(self, hidden_builtins=self.hidden_builtins | (attributes & _BUILTINS))
+        hidden = self.hidden_builtins | (attributes & _BUILTINS)
+        here = self.positions[owner.declaration]
+        return replace(self, hidden_builtins=hidden, position=here)
 
     def helper(self, name: str) -> Hint:
         """Return one of the module's imports."""
@@ -96,12 +108,11 @@ def of_models(api: PythonApi, further_helpers: Mapping[str, Import]) -> Namespac
     helpers = {**imports.helpers(path_to_root(api)), **further_helpers}
     bound = set(_BUILTINS)
     for usual, needed in helpers.items():
-        # A decorator stands outside the class's body, where no attribute can hide it.
-        hiding = () if usual == "deprecated" else attributes
         # A user's import goes by its whole path here, and steps aside for those before it.
         wanted = usual if usual.isidentifier() else needed.import_
-        name = names.unused(wanted, usual, types, hiding, bound)
+        name = names.unused(wanted, usual, types, attributes, bound)
         bound.add(name)
         if name != wanted:
             helpers[usual] = replace(needed, alias=name)
-    return Namespace(api, helpers, defines_types=True, hidden_builtins=_BUILTINS & types)
+    positions = {name: position for position, name in enumerate(api.order)}
+    return Namespace(api, helpers, True, hidden_builtins=_BUILTINS & types, positions=positions)

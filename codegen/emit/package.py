@@ -1,6 +1,7 @@
 """Assembles the files of the generated package."""
 
 import dataclasses
+from collections.abc import Sequence
 
 from codegen.api import build, names
 from codegen.api.module import PythonApi
@@ -57,11 +58,13 @@ def deprecations_source(api: PythonApi) -> str:
     return render_module("deprecations", name=api.schema.name, up=up, records=records)
 
 
-def _sub_package(module: Module, api: PythonApi, docs: Docs) -> Files:
+def _sub_package(
+    module: Module, api: PythonApi, docs: Docs, extensions: Sequence[PythonApi] = ()
+) -> Files:
     return {
         "__init__.py": exports.source(api),
         "_models.py": models.source(api, models.Options(docs)),
-        "_methods.py": method_table.source(api),
+        "_methods.py": method_table.source(api, extensions),
         "_deprecations.py": deprecations_source(api),
         "schema.json": json_schema.document(module.schema, module.records),
         "snapshot.json": snapshot.dumps(module.schema),
@@ -71,10 +74,13 @@ def _sub_package(module: Module, api: PythonApi, docs: Docs) -> Files:
 def revision(plan: RevisionPlan) -> Files:
     """Return the files of one revision's sub-package, its extensions and its runtime."""
     core = build.of_revision(plan.module.schema, plan.module.records)
-    files = _sub_package(plan.module, core, plan.docs)
+    apis = [
+        build.of_extension(module.schema, module.records, entry, core)
+        for entry, module in plan.extensions
+    ]
+    files = _sub_package(plan.module, core, plan.docs, apis)
     modules = {}
-    for entry, module in plan.extensions:
-        api = build.of_extension(module.schema, module.records, entry, core)
+    for (entry, module), api in zip(plan.extensions, apis, strict=True):
         folder = modules[entry.identifier] = names.module_name(module.schema.name)
         for path, text in _sub_package(module, api, plan.docs).items():
             files[f"extensions/{folder}/{path}"] = text

@@ -30,6 +30,15 @@ class Result(UnifiedModel):
 
     meta: dict[str, Any] | None = wire.optional("_meta")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: dict[str, Any] | None = None,
+            _meta: dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 EmptyResult: TypeAlias = Result
 
@@ -120,6 +129,16 @@ class HelloRequest(JSONRPCRequest):
 class HelloResult(Result):
     capabilities: ServerCapabilities
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: dict[str, Any] | None = None,
+            capabilities: ServerCapabilities,
+            _meta: dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class Temperature(UnifiedModel):
     """Heat to a temperature."""
@@ -177,6 +196,16 @@ class BoilRequest(JSONRPCRequest):
 class BoilResult(Result):
     eta_seconds: wire.Number | None = wire.optional("etaSeconds")
     """The expected wait."""
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: dict[str, Any] | None = None,
+            eta_seconds: wire.Number | None = None,
+            _meta: dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class BoiledNotificationParams(UnifiedModel):

@@ -5,7 +5,9 @@
 """The methods of 2030-09-01, and the parsing and building of whole messages."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
+
+from typing_extensions import deprecated
 
 from .._runtime import wire
 from .._runtime.errors import ProtocolError
@@ -121,6 +123,37 @@ def parse_result(
     return _MESSAGES.read_result(method, result, extensions)[0]
 
 
+if TYPE_CHECKING:
+    # An argument of the type `Any` fits this first overload, and so is not flagged.
+    @overload
+    def build_message(
+        method: wire.Never,
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        id: str | int | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+    ) -> models.JSONRPCRequest | models.JSONRPCNotification: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2030-09-01 (SEP-7) and may be removed from 2031-09-01. Since 2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.",
+    )
+    def build_message(
+        method: Literal["kettle/whistle"],
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        id: str | int | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+    ) -> models.JSONRPCRequest | models.JSONRPCNotification: ...
+    @overload
+    def build_message(
+        method: str,
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        id: str | int | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+    ) -> models.JSONRPCRequest | models.JSONRPCNotification: ...
+
+
 def build_message(
     method: str,
     params: wire.Model | dict[str, Any] | None = None,
@@ -138,6 +171,40 @@ def build_message(
     if isinstance(params, dict):
         wire.refuse_python_names({"params": params}, message)
     return message
+
+
+if TYPE_CHECKING:
+    # An argument of the type `Any` fits this first overload, and so is not flagged.
+    @overload
+    def build_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        null_id: bool = False,
+        method: wire.Never,
+        extensions: Sequence[ExtensionModule] = (),
+    ) -> models.JSONRPCResultResponse | models.JSONRPCErrorResponse: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2030-09-01 (SEP-7) and may be removed from 2031-09-01. Since 2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.",
+    )
+    def build_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        null_id: bool = False,
+        method: Literal["kettle/whistle"],
+        extensions: Sequence[ExtensionModule] = (),
+    ) -> models.JSONRPCResultResponse | models.JSONRPCErrorResponse: ...
+    @overload
+    def build_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        null_id: bool = False,
+        method: str | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+    ) -> models.JSONRPCResultResponse | models.JSONRPCErrorResponse: ...
 
 
 def build_response(

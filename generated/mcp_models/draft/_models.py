@@ -5,9 +5,12 @@
 # The package has to use its own deprecated names.
 # mypy: disable-error-code="deprecated"
 # pyright: reportDeprecated=false
+# Overloads flag deprecated values here. A field may have no other, and then one is never used.
+# mypy: disable-error-code="overload-cannot-match"
+# pyright: reportOverlappingOverload=false
 """The types and constants of draft."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias, overload
 
 from pydantic import Field, StrictBool
 from typing_extensions import TypeAliasType, deprecated
@@ -188,32 +191,127 @@ class ClientCapabilitiesElicitation(wire.Model):
     url: JSONObject | None = wire.optional()
 
 
+if TYPE_CHECKING:
+
+    class _ClientCapabilities_roots:
+        """Stands for a field, so that type checkers flag its deprecated uses."""
+
+        @deprecated(
+            "ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/draft/deprecated",
+        )
+        def __get__(self, model: Any, owner: Any) -> dict[str, Any] | None: ...
+        @overload
+        def __set__(self, model: Any, value: None) -> None: ...
+        @overload
+        @deprecated(
+            "ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/draft/deprecated",
+        )
+        def __set__(self, model: Any, value: dict[str, Any] | None) -> None: ...
+        def __set__(self, model: Any, value: Any) -> None: ...
+
+
+if TYPE_CHECKING:
+
+    class _ClientCapabilities_sampling:
+        """Stands for a field, so that type checkers flag its deprecated uses."""
+
+        @deprecated(
+            "ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated",
+        )
+        def __get__(
+            self, model: Any, owner: Any
+        ) -> ClientCapabilitiesSampling | None: ...
+        @overload
+        def __set__(self, model: Any, value: None) -> None: ...
+        @overload
+        @deprecated(
+            "ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated",
+        )
+        def __set__(
+            self, model: Any, value: ClientCapabilitiesSampling | None
+        ) -> None: ...
+        def __set__(self, model: Any, value: Any) -> None: ...
+
+
 class ClientCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/draft/schema#clientcapabilities"""
 
     experimental: dict[str, JSONObject] | None = wire.optional()
-    roots: Annotated[
-        dict[str, Any] | None, wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"])
-    ] = wire.optional()
-    """
-    Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-    resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
-    """
-    sampling: Annotated[
-        ClientCapabilitiesSampling | None,
-        wire.Deprecated(DEPRECATIONS["ClientCapabilities.sampling"]),
-    ] = wire.optional()
-    """
-    Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-    provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated
-    """
+    if TYPE_CHECKING:
+        # This keeps the keyword in the constructor that checkers make for a subclass.
+        roots_keyword: dict[str, Any] | None = Field(default=None, alias="roots")
+        roots = _ClientCapabilities_roots()  # type: ignore[pydantic-field, unused-ignore]
+        """
+        Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
+        may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+        resource's URI or the server's settings. See
+        https://modelcontextprotocol.io/specification/draft/deprecated
+        """
+    else:
+        roots: Annotated[
+            dict[str, Any] | None,
+            wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"]),
+        ] = wire.optional()
+    if TYPE_CHECKING:
+        # This keeps the keyword in the constructor that checkers make for a subclass.
+        sampling_keyword: ClientCapabilitiesSampling | None = Field(
+            default=None, alias="sampling"
+        )
+        sampling = _ClientCapabilities_sampling()  # type: ignore[pydantic-field, unused-ignore]
+        """
+        Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
+        and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+        provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated
+        """
+    else:
+        sampling: Annotated[
+            ClientCapabilitiesSampling | None,
+            wire.Deprecated(DEPRECATIONS["ClientCapabilities.sampling"]),
+        ] = wire.optional()
     elicitation: ClientCapabilitiesElicitation | None = wire.optional()
     extensions: Annotated[dict[str, JSONObject] | None, wire.ExtensionKeys()] = (
         wire.optional()
     )
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, JSONObject] | None = None,
+            roots: None = None,
+            sampling: None = None,
+            elicitation: ClientCapabilitiesElicitation | None = None,
+            extensions: dict[str, JSONObject] | None = None,
+        ) -> None: ...
+        @overload
+        @deprecated(
+            "ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/draft/deprecated",
+        )
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, JSONObject] | None = None,
+            roots: dict[str, Any] | None,
+            sampling: ClientCapabilitiesSampling | None = None,
+            elicitation: ClientCapabilitiesElicitation | None = None,
+            extensions: dict[str, JSONObject] | None = None,
+        ) -> None: ...
+        @overload
+        @deprecated(
+            "ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated",
+        )
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, JSONObject] | None = None,
+            roots: dict[str, Any] | None = None,
+            sampling: ClientCapabilitiesSampling | None,
+            elicitation: ClientCapabilitiesElicitation | None = None,
+            extensions: dict[str, JSONObject] | None = None,
+        ) -> None: ...
+        def __init__(self, **fields: Any) -> None: ...
 
 
 LoggingLevel: TypeAlias = Literal[
@@ -229,6 +327,25 @@ https://modelcontextprotocol.io/specification/draft/deprecated
 """
 
 
+if TYPE_CHECKING:
+
+    class _RequestMetaObject_log_level:
+        """Stands for a field, so that type checkers flag its deprecated uses."""
+
+        @deprecated(
+            "RequestMetaObject.io.modelcontextprotocol/logLevel is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/draft/deprecated",
+        )
+        def __get__(self, model: Any, owner: Any) -> LoggingLevel | None: ...
+        @overload
+        def __set__(self, model: Any, value: None) -> None: ...
+        @overload
+        @deprecated(
+            "RequestMetaObject.io.modelcontextprotocol/logLevel is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/draft/deprecated",
+        )
+        def __set__(self, model: Any, value: LoggingLevel | None) -> None: ...
+        def __set__(self, model: Any, value: Any) -> None: ...
+
+
 class RequestMetaObject(wire.Model, wire.Keyed):
     """See https://modelcontextprotocol.io/specification/draft/schema#requestmetaobject"""
 
@@ -242,18 +359,50 @@ class RequestMetaObject(wire.Model, wire.Keyed):
     client_capabilities: Annotated[
         ClientCapabilities, Field(alias="io.modelcontextprotocol/clientCapabilities")
     ]
-    log_level: Annotated[
-        LoggingLevel | None,
-        wire.Deprecated(
-            DEPRECATIONS["RequestMetaObject.io.modelcontextprotocol/logLevel"]
-        ),
-    ] = wire.optional("io.modelcontextprotocol/logLevel")
-    """
-    Deprecated: RequestMetaObject.io.modelcontextprotocol/logLevel is deprecated since
-    2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to
-    stderr if the server runs on stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
-    """
+    if TYPE_CHECKING:
+        # This keeps the keyword in the constructor that checkers make for a subclass.
+        log_level_keyword: LoggingLevel | None = Field(default=None, alias="log_level")
+        log_level = _RequestMetaObject_log_level()  # type: ignore[pydantic-field, unused-ignore]
+        """
+        Deprecated: RequestMetaObject.io.modelcontextprotocol/logLevel is deprecated since
+        2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to
+        stderr if the server runs on stdio, or export them with OpenTelemetry. See
+        https://modelcontextprotocol.io/specification/draft/deprecated
+        """
+    else:
+        log_level: Annotated[
+            LoggingLevel | None,
+            wire.Deprecated(
+                DEPRECATIONS["RequestMetaObject.io.modelcontextprotocol/logLevel"]
+            ),
+        ] = wire.optional("io.modelcontextprotocol/logLevel")
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(
+            self,
+            *,
+            progress_token: ProgressToken | None = None,
+            protocol_version: str,
+            client_info: Implementation | None = None,
+            client_capabilities: ClientCapabilities,
+            log_level: None = None,
+        ) -> None: ...
+        @overload
+        @deprecated(
+            "RequestMetaObject.io.modelcontextprotocol/logLevel is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/draft/deprecated",
+        )
+        def __init__(
+            self,
+            *,
+            progress_token: ProgressToken | None = None,
+            protocol_version: str,
+            client_info: Implementation | None = None,
+            client_capabilities: ClientCapabilities,
+            log_level: LoggingLevel | None,
+        ) -> None: ...
+        def __init__(self, **fields: Any) -> None: ...
 
 
 class NotificationMetaObject(wire.Model, wire.Keyed):
@@ -631,6 +780,30 @@ class ToolChoice(wire.Model, deprecation=DEPRECATIONS["ToolChoice"]):
     mode: Literal["auto", "required", "none"] | None = wire.optional()
 
 
+if TYPE_CHECKING:
+
+    class _CreateMessageRequestParams_include_context:
+        """Stands for a field, so that type checkers flag its deprecated uses."""
+
+        def __get__(
+            self, model: Any, owner: Any
+        ) -> Literal["none", "thisServer", "allServers"] | None: ...
+        @overload
+        def __set__(self, model: Any, value: Literal["none"] | None) -> None: ...
+        @overload
+        @deprecated(
+            "CreateMessageRequestParams.includeContext is deprecated for 'thisServer' and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28. Instead, leave includeContext out, or give 'none'. See https://modelcontextprotocol.io/specification/draft/deprecated",
+        )
+        def __set__(
+            self, model: Any, value: Literal["thisServer", "allServers"] | None
+        ) -> None: ...
+        @overload
+        def __set__(
+            self, model: Any, value: Literal["none", "thisServer", "allServers"] | None
+        ) -> None: ...
+        def __set__(self, model: Any, value: Any) -> None: ...
+
+
 @deprecated(
     "CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated",
     category=None,
@@ -649,22 +822,81 @@ class CreateMessageRequestParams(
     messages: list[SamplingMessage]
     model_preferences: ModelPreferences | None = wire.optional("modelPreferences")
     system_prompt: str | None = wire.optional("systemPrompt")
-    include_context: Annotated[
-        Literal["none", "thisServer", "allServers"] | None,
-        wire.Deprecated(DEPRECATIONS["CreateMessageRequestParams.includeContext"]),
-    ] = wire.optional("includeContext")
-    """
-    Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
-    and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
-    Instead, leave includeContext out, or give 'none'. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
-    """
+    if TYPE_CHECKING:
+        # This keeps the keyword in the constructor that checkers make for a subclass.
+        include_context_keyword: Literal["none", "thisServer", "allServers"] | None = (
+            Field(default=None, alias="include_context")
+        )
+        include_context = _CreateMessageRequestParams_include_context()  # type: ignore[pydantic-field, unused-ignore]
+        """
+        Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
+        and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
+        Instead, leave includeContext out, or give 'none'. See
+        https://modelcontextprotocol.io/specification/draft/deprecated
+        """
+    else:
+        include_context: Annotated[
+            Literal["none", "thisServer", "allServers"] | None,
+            wire.Deprecated(DEPRECATIONS["CreateMessageRequestParams.includeContext"]),
+        ] = wire.optional("includeContext")
     temperature: wire.Number | None = wire.optional()
     max_tokens: Annotated[wire.Number, Field(alias="maxTokens")]
     stop_sequences: list[str] | None = wire.optional("stopSequences")
     metadata: JSONObject | None = wire.optional()
     tools: list[Tool] | None = wire.optional()
     tool_choice: ToolChoice | None = wire.optional("toolChoice")
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(
+            self,
+            *,
+            messages: list[SamplingMessage],
+            model_preferences: ModelPreferences | None = None,
+            system_prompt: str | None = None,
+            include_context: Literal["none"] | None = None,
+            temperature: wire.Number | None = None,
+            max_tokens: wire.Number,
+            stop_sequences: list[str] | None = None,
+            metadata: JSONObject | None = None,
+            tools: list[Tool] | None = None,
+            tool_choice: ToolChoice | None = None,
+        ) -> None: ...
+        @overload
+        @deprecated(
+            "CreateMessageRequestParams.includeContext is deprecated for 'thisServer' and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28. Instead, leave includeContext out, or give 'none'. See https://modelcontextprotocol.io/specification/draft/deprecated",
+        )
+        def __init__(
+            self,
+            *,
+            messages: list[SamplingMessage],
+            model_preferences: ModelPreferences | None = None,
+            system_prompt: str | None = None,
+            include_context: Literal["thisServer", "allServers"] | None,
+            temperature: wire.Number | None = None,
+            max_tokens: wire.Number,
+            stop_sequences: list[str] | None = None,
+            metadata: JSONObject | None = None,
+            tools: list[Tool] | None = None,
+            tool_choice: ToolChoice | None = None,
+        ) -> None: ...
+        @overload
+        def __init__(
+            self,
+            *,
+            messages: list[SamplingMessage],
+            model_preferences: ModelPreferences | None = None,
+            system_prompt: str | None = None,
+            include_context: Literal["none", "thisServer", "allServers"] | None = None,
+            temperature: wire.Number | None = None,
+            max_tokens: wire.Number,
+            stop_sequences: list[str] | None = None,
+            metadata: JSONObject | None = None,
+            tools: list[Tool] | None = None,
+            tool_choice: ToolChoice | None = None,
+        ) -> None: ...
+        def __init__(self, **fields: Any) -> None: ...
 
 
 @deprecated(
@@ -1045,19 +1277,44 @@ class ServerCapabilitiesTools(wire.Model):
     list_changed: StrictBool | None = wire.optional("listChanged")
 
 
+if TYPE_CHECKING:
+
+    class _ServerCapabilities_logging:
+        """Stands for a field, so that type checkers flag its deprecated uses."""
+
+        @deprecated(
+            "ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/draft/deprecated",
+        )
+        def __get__(self, model: Any, owner: Any) -> JSONObject | None: ...
+        @overload
+        def __set__(self, model: Any, value: None) -> None: ...
+        @overload
+        @deprecated(
+            "ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/draft/deprecated",
+        )
+        def __set__(self, model: Any, value: JSONObject | None) -> None: ...
+        def __set__(self, model: Any, value: Any) -> None: ...
+
+
 class ServerCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/draft/schema#servercapabilities"""
 
     experimental: dict[str, JSONObject] | None = wire.optional()
-    logging: Annotated[
-        JSONObject | None, wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"])
-    ] = wire.optional()
-    """
-    Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-    stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
-    """
+    if TYPE_CHECKING:
+        # This keeps the keyword in the constructor that checkers make for a subclass.
+        logging_keyword: JSONObject | None = Field(default=None, alias="logging")
+        logging = _ServerCapabilities_logging()  # type: ignore[pydantic-field, unused-ignore]
+        """
+        Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
+        may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+        stdio, or export them with OpenTelemetry. See
+        https://modelcontextprotocol.io/specification/draft/deprecated
+        """
+    else:
+        logging: Annotated[
+            JSONObject | None,
+            wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
+        ] = wire.optional()
     completions: JSONObject | None = wire.optional()
     prompts: ServerCapabilitiesPrompts | None = wire.optional()
     resources: ServerCapabilitiesResources | None = wire.optional()
@@ -1065,6 +1322,37 @@ class ServerCapabilities(wire.Model):
     extensions: Annotated[dict[str, JSONObject] | None, wire.ExtensionKeys()] = (
         wire.optional()
     )
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, JSONObject] | None = None,
+            logging: None = None,
+            completions: JSONObject | None = None,
+            prompts: ServerCapabilitiesPrompts | None = None,
+            resources: ServerCapabilitiesResources | None = None,
+            tools: ServerCapabilitiesTools | None = None,
+            extensions: dict[str, JSONObject] | None = None,
+        ) -> None: ...
+        @overload
+        @deprecated(
+            "ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/draft/deprecated",
+        )
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, JSONObject] | None = None,
+            logging: JSONObject | None,
+            completions: JSONObject | None = None,
+            prompts: ServerCapabilitiesPrompts | None = None,
+            resources: ServerCapabilitiesResources | None = None,
+            tools: ServerCapabilitiesTools | None = None,
+            extensions: dict[str, JSONObject] | None = None,
+        ) -> None: ...
+        def __init__(self, **fields: Any) -> None: ...
 
 
 class DiscoverResult(CacheableResult):

@@ -5,10 +5,14 @@
 # The package has to use its own deprecated names.
 # mypy: disable-error-code="deprecated"
 # pyright: reportDeprecated=false
+# Overloads flag deprecated values here. A field may have no other, and then one is never used.
+# mypy: disable-error-code="overload-cannot-match"
+# pyright: reportOverlappingOverload=false
 """The types and constants of unified."""
 
 import typing
-from typing import TYPE_CHECKING, Any, Final, Literal, TypeAlias
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Final, Literal, TypeAlias, overload
 
 from pydantic import Field, StrictBool
 from typing_extensions import TypeAliasType, deprecated
@@ -96,6 +100,17 @@ class Icon(UnifiedModel):
     sizes: list[str] | None = wire.optional()
     theme: Literal["light", "dark"] | None = wire.optional()
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            src: str,
+            mime_type: str | None = None,
+            sizes: Sequence[str] | None = None,
+            theme: Literal["light", "dark"] | None = None,
+        ) -> None: ...
+
 
 class Icons(UnifiedModel):
     """
@@ -106,6 +121,14 @@ class Icons(UnifiedModel):
 
     icons: list[Icon] | None = wire.optional()
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            icons: Sequence[Icon] | None = None,
+        ) -> None: ...
+
 
 class Implementation(BaseMetadata, Icons):
     """https://modelcontextprotocol.io/specification/2025-11-25/schema#implementation"""
@@ -115,6 +138,19 @@ class Implementation(BaseMetadata, Icons):
     """Since 2025-11-25."""
     website_url: str | None = wire.optional("websiteUrl")
     """Since 2025-11-25."""
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            name: str,
+            title: str | None = None,
+            icons: Sequence[Icon] | None = None,
+            version: str,
+            description: str | None = None,
+            website_url: str | None = None,
+        ) -> None: ...
 
 
 class ClientCapabilitiesRoots(UnifiedModel):
@@ -169,6 +205,29 @@ class ClientCapabilitiesTasksRequestsElicitation(UnifiedModel):
     create: dict[str, Any] | None = wire.optional()
 
 
+if TYPE_CHECKING:
+
+    class _ClientCapabilitiesTasksRequests_sampling:
+        """Stands for a field, so that type checkers flag its deprecated uses."""
+
+        @deprecated(
+            "ClientCapabilities.tasks.requests.sampling is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __get__(
+            self, model: Any, owner: Any
+        ) -> ClientCapabilitiesTasksRequestsSampling | None: ...
+        @overload
+        def __set__(self, model: Any, value: None) -> None: ...
+        @overload
+        @deprecated(
+            "ClientCapabilities.tasks.requests.sampling is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __set__(
+            self, model: Any, value: ClientCapabilitiesTasksRequestsSampling | None
+        ) -> None: ...
+        def __set__(self, model: Any, value: Any) -> None: ...
+
+
 class ClientCapabilitiesTasksRequests(UnifiedModel):
     """
     Since 2025-11-25, until 2025-11-25.
@@ -176,17 +235,45 @@ class ClientCapabilitiesTasksRequests(UnifiedModel):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#clientcapabilities
     """
 
-    sampling: typing.Annotated[
-        ClientCapabilitiesTasksRequestsSampling | None,
-        wire.Deprecated(DEPRECATIONS["ClientCapabilities.tasks.requests.sampling"]),
-    ] = wire.optional()
-    """
-    Deprecated: ClientCapabilities.tasks.requests.sampling is deprecated since
-    2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server
-    call the API of an LLM provider itself. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
-    """
+    if TYPE_CHECKING:
+        # This keeps the keyword in the constructor that checkers make for a subclass.
+        sampling_keyword: ClientCapabilitiesTasksRequestsSampling | None = Field(
+            default=None, alias="sampling"
+        )
+        sampling = _ClientCapabilitiesTasksRequests_sampling()  # type: ignore[pydantic-field, unused-ignore]
+        """
+        Deprecated: ClientCapabilities.tasks.requests.sampling is deprecated since
+        2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server
+        call the API of an LLM provider itself. See
+        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        """
+    else:
+        sampling: typing.Annotated[
+            ClientCapabilitiesTasksRequestsSampling | None,
+            wire.Deprecated(DEPRECATIONS["ClientCapabilities.tasks.requests.sampling"]),
+        ] = wire.optional()
     elicitation: ClientCapabilitiesTasksRequestsElicitation | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(
+            self,
+            *,
+            sampling: None = None,
+            elicitation: ClientCapabilitiesTasksRequestsElicitation | None = None,
+        ) -> None: ...
+        @overload
+        @deprecated(
+            "ClientCapabilities.tasks.requests.sampling is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __init__(
+            self,
+            *,
+            sampling: ClientCapabilitiesTasksRequestsSampling | None,
+            elicitation: ClientCapabilitiesTasksRequestsElicitation | None = None,
+        ) -> None: ...
+        def __init__(self, **fields: Any) -> None: ...
 
 
 class ClientCapabilitiesTasks(UnifiedModel):
@@ -201,30 +288,88 @@ class ClientCapabilitiesTasks(UnifiedModel):
     requests: ClientCapabilitiesTasksRequests | None = wire.optional()
 
 
+if TYPE_CHECKING:
+
+    class _ClientCapabilities_roots:
+        """Stands for a field, so that type checkers flag its deprecated uses."""
+
+        @deprecated(
+            "ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __get__(self, model: Any, owner: Any) -> ClientCapabilitiesRoots | None: ...
+        @overload
+        def __set__(self, model: Any, value: None) -> None: ...
+        @overload
+        @deprecated(
+            "ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __set__(
+            self, model: Any, value: ClientCapabilitiesRoots | None
+        ) -> None: ...
+        def __set__(self, model: Any, value: Any) -> None: ...
+
+
+if TYPE_CHECKING:
+
+    class _ClientCapabilities_sampling:
+        """Stands for a field, so that type checkers flag its deprecated uses."""
+
+        @deprecated(
+            "ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __get__(
+            self, model: Any, owner: Any
+        ) -> ClientCapabilitiesSampling | None: ...
+        @overload
+        def __set__(self, model: Any, value: None) -> None: ...
+        @overload
+        @deprecated(
+            "ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __set__(
+            self, model: Any, value: ClientCapabilitiesSampling | None
+        ) -> None: ...
+        def __set__(self, model: Any, value: Any) -> None: ...
+
+
 class ClientCapabilities(UnifiedModel):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#clientcapabilities"""
 
     experimental: dict[str, dict[str, Any]] | None = wire.optional()
-    roots: typing.Annotated[
-        ClientCapabilitiesRoots | None,
-        wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"]),
-    ] = wire.optional()
-    """
-    Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-    resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
-    """
-    sampling: typing.Annotated[
-        ClientCapabilitiesSampling | None,
-        wire.Deprecated(DEPRECATIONS["ClientCapabilities.sampling"]),
-    ] = wire.optional()
-    """
-    Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-    provider itself. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
-    """
+    if TYPE_CHECKING:
+        # This keeps the keyword in the constructor that checkers make for a subclass.
+        roots_keyword: ClientCapabilitiesRoots | None = Field(
+            default=None, alias="roots"
+        )
+        roots = _ClientCapabilities_roots()  # type: ignore[pydantic-field, unused-ignore]
+        """
+        Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
+        may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+        resource's URI or the server's settings. See
+        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        """
+    else:
+        roots: typing.Annotated[
+            ClientCapabilitiesRoots | None,
+            wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"]),
+        ] = wire.optional()
+    if TYPE_CHECKING:
+        # This keeps the keyword in the constructor that checkers make for a subclass.
+        sampling_keyword: ClientCapabilitiesSampling | None = Field(
+            default=None, alias="sampling"
+        )
+        sampling = _ClientCapabilities_sampling()  # type: ignore[pydantic-field, unused-ignore]
+        """
+        Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
+        and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+        provider itself. See
+        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        """
+    else:
+        sampling: typing.Annotated[
+            ClientCapabilitiesSampling | None,
+            wire.Deprecated(DEPRECATIONS["ClientCapabilities.sampling"]),
+        ] = wire.optional()
     elicitation: ClientCapabilitiesElicitation | None = wire.optional()
     """Since 2025-06-18."""
     extensions: typing.Annotated[dict[str, JSONObject] | None, wire.ExtensionKeys()] = (
@@ -233,6 +378,49 @@ class ClientCapabilities(UnifiedModel):
     """Since 2026-07-28."""
     tasks: ClientCapabilitiesTasks | None = wire.optional()
     """Since 2025-11-25, until 2025-11-25."""
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, dict[str, Any]] | None = None,
+            roots: None = None,
+            sampling: None = None,
+            elicitation: ClientCapabilitiesElicitation | None = None,
+            extensions: dict[str, JSONObject] | None = None,
+            tasks: ClientCapabilitiesTasks | None = None,
+        ) -> None: ...
+        @overload
+        @deprecated(
+            "ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, dict[str, Any]] | None = None,
+            roots: ClientCapabilitiesRoots | None,
+            sampling: ClientCapabilitiesSampling | None = None,
+            elicitation: ClientCapabilitiesElicitation | None = None,
+            extensions: dict[str, JSONObject] | None = None,
+            tasks: ClientCapabilitiesTasks | None = None,
+        ) -> None: ...
+        @overload
+        @deprecated(
+            "ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, dict[str, Any]] | None = None,
+            roots: ClientCapabilitiesRoots | None = None,
+            sampling: ClientCapabilitiesSampling | None,
+            elicitation: ClientCapabilitiesElicitation | None = None,
+            extensions: dict[str, JSONObject] | None = None,
+            tasks: ClientCapabilitiesTasks | None = None,
+        ) -> None: ...
+        def __init__(self, **fields: Any) -> None: ...
 
 
 LoggingLevel: TypeAlias = Literal[
@@ -246,6 +434,25 @@ removed from 2027-07-28. Instead, write logs to stderr if the server runs on std
 or export them with OpenTelemetry. See
 https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
+
+
+if TYPE_CHECKING:
+
+    class _RequestMetaObject_log_level:
+        """Stands for a field, so that type checkers flag its deprecated uses."""
+
+        @deprecated(
+            "RequestMetaObject.io.modelcontextprotocol/logLevel is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __get__(self, model: Any, owner: Any) -> LoggingLevel | None: ...
+        @overload
+        def __set__(self, model: Any, value: None) -> None: ...
+        @overload
+        @deprecated(
+            "RequestMetaObject.io.modelcontextprotocol/logLevel is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __set__(self, model: Any, value: LoggingLevel | None) -> None: ...
+        def __set__(self, model: Any, value: Any) -> None: ...
 
 
 class RequestMetaObject(UnifiedModel, wire.Keyed):
@@ -264,26 +471,67 @@ class RequestMetaObject(UnifiedModel, wire.Keyed):
         "io.modelcontextprotocol/clientCapabilities"
     )
     """Since 2026-07-28."""
-    log_level: typing.Annotated[
-        LoggingLevel | None,
-        wire.Deprecated(
-            DEPRECATIONS["RequestMetaObject.io.modelcontextprotocol/logLevel"]
-        ),
-    ] = wire.optional("io.modelcontextprotocol/logLevel")
-    """
-    Since 2026-07-28.
+    if TYPE_CHECKING:
+        # This keeps the keyword in the constructor that checkers make for a subclass.
+        log_level_keyword: LoggingLevel | None = Field(default=None, alias="log_level")
+        log_level = _RequestMetaObject_log_level()  # type: ignore[pydantic-field, unused-ignore]
+        """
+        Since 2026-07-28.
 
-    Deprecated: RequestMetaObject.io.modelcontextprotocol/logLevel is deprecated since
-    2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to
-    stderr if the server runs on stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
-    """
+        Deprecated: RequestMetaObject.io.modelcontextprotocol/logLevel is deprecated since
+        2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to
+        stderr if the server runs on stdio, or export them with OpenTelemetry. See
+        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        """
+    else:
+        log_level: typing.Annotated[
+            LoggingLevel | None,
+            wire.Deprecated(
+                DEPRECATIONS["RequestMetaObject.io.modelcontextprotocol/logLevel"]
+            ),
+        ] = wire.optional("io.modelcontextprotocol/logLevel")
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(
+            self,
+            *,
+            progress_token: ProgressToken | None = None,
+            protocol_version: str | None = None,
+            client_info: Implementation | None = None,
+            client_capabilities: ClientCapabilities | None = None,
+            log_level: None = None,
+        ) -> None: ...
+        @overload
+        @deprecated(
+            "RequestMetaObject.io.modelcontextprotocol/logLevel is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __init__(
+            self,
+            *,
+            progress_token: ProgressToken | None = None,
+            protocol_version: str | None = None,
+            client_info: Implementation | None = None,
+            client_capabilities: ClientCapabilities | None = None,
+            log_level: LoggingLevel | None,
+        ) -> None: ...
+        def __init__(self, **fields: Any) -> None: ...
 
 
 class RequestParams(UnifiedModel):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#requestparams"""
 
     meta: RequestMetaObject | None = wire.optional("_meta")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class Request(UnifiedModel):
@@ -320,6 +568,15 @@ class NotificationParams(UnifiedModel):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#notificationparams"""
 
     meta: NotificationMetaObject | None = wire.optional("_meta")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: NotificationMetaObject | dict[str, Any] | None = None,
+            _meta: NotificationMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class Notification(UnifiedModel):
@@ -361,6 +618,16 @@ class Result(UnifiedModel):
     meta: ResultMetaObject | None = wire.optional("_meta")
     result_type: ResultType | None = wire.optional("resultType")
     """Since 2026-07-28."""
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            result_type: ResultType | None = None,
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class JSONRPCResultResponse(UnifiedModel):
@@ -507,6 +774,15 @@ class UnsupportedProtocolVersionErrorErrorData(UnifiedModel):
     supported: list[str]
     requested: str
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            supported: Sequence[str],
+            requested: str,
+        ) -> None: ...
+
 
 class UnsupportedProtocolVersionErrorError(Error):
     """
@@ -589,6 +865,16 @@ class TaskAugmentedRequestParams(RequestParams):
 
     task: TaskMetadata | None = wire.optional()
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            task: TaskMetadata | None = None,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 Role: TypeAlias = Literal["user", "assistant"]
 """https://modelcontextprotocol.io/specification/2025-06-18/schema#role"""
@@ -603,6 +889,16 @@ class Annotations(UnifiedModel):
     )
     last_modified: str | None = wire.optional("lastModified")
     """Since 2025-06-18."""
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            audience: Sequence[Role] | None = None,
+            priority: float | None = None,
+            last_modified: str | None = None,
+        ) -> None: ...
 
 
 class Annotated(UnifiedModel):
@@ -623,6 +919,18 @@ class TextContent(Annotated):
     meta: MetaObject | None = wire.optional("_meta")
     """Since 2025-06-18."""
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["text"] = "text",
+            text: str,
+            annotations: Annotations | None = None,
+            meta: MetaObject | None = None,
+            _meta: MetaObject | None = None,
+        ) -> None: ...
+
 
 class ImageContent(Annotated):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#imagecontent"""
@@ -632,6 +940,19 @@ class ImageContent(Annotated):
     mime_type: typing.Annotated[str, Field(alias="mimeType")]
     meta: MetaObject | None = wire.optional("_meta")
     """Since 2025-06-18."""
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["image"] = "image",
+            data: str | bytes,
+            mime_type: str,
+            annotations: Annotations | None = None,
+            meta: MetaObject | None = None,
+            _meta: MetaObject | None = None,
+        ) -> None: ...
 
 
 class AudioContent(UnifiedModel):
@@ -647,6 +968,19 @@ class AudioContent(UnifiedModel):
     annotations: Annotations | None = wire.optional()
     meta: MetaObject | None = wire.optional("_meta")
     """Since 2025-06-18."""
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["audio"] = "audio",
+            data: str | bytes,
+            mime_type: str,
+            annotations: Annotations | None = None,
+            meta: MetaObject | None = None,
+            _meta: MetaObject | None = None,
+        ) -> None: ...
 
 
 @deprecated(
@@ -670,6 +1004,19 @@ class ToolUseContent(UnifiedModel, deprecation=DEPRECATIONS["ToolUseContent"]):
     input: dict[str, Any]
     meta: MetaObject | None = wire.optional("_meta")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["tool_use"] = "tool_use",
+            id: str,
+            name: str,
+            input: dict[str, Any],
+            meta: MetaObject | None = None,
+            _meta: MetaObject | None = None,
+        ) -> None: ...
+
 
 class Resource(BaseMetadata, Icons, Annotated):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#resource"""
@@ -681,6 +1028,23 @@ class Resource(BaseMetadata, Icons, Annotated):
     meta: MetaObject | None = wire.optional("_meta")
     """Since 2025-06-18."""
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            name: str,
+            title: str | None = None,
+            icons: Sequence[Icon] | None = None,
+            uri: str,
+            description: str | None = None,
+            mime_type: str | None = None,
+            annotations: Annotations | None = None,
+            size: wire.Number | None = None,
+            meta: MetaObject | None = None,
+            _meta: MetaObject | None = None,
+        ) -> None: ...
+
 
 class ResourceLink(Resource):
     """
@@ -691,6 +1055,24 @@ class ResourceLink(Resource):
 
     type: Literal["resource_link"] = wire.tag("resource_link")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            name: str,
+            title: str | None = None,
+            icons: Sequence[Icon] | None = None,
+            uri: str,
+            description: str | None = None,
+            mime_type: str | None = None,
+            annotations: Annotations | None = None,
+            size: wire.Number | None = None,
+            meta: MetaObject | None = None,
+            type: Literal["resource_link"] = "resource_link",
+            _meta: MetaObject | None = None,
+        ) -> None: ...
+
 
 class ResourceContents(UnifiedModel):
     """https://modelcontextprotocol.io/specification/2026-07-28"""
@@ -700,17 +1082,52 @@ class ResourceContents(UnifiedModel):
     meta: MetaObject | None = wire.optional("_meta")
     """Since 2025-06-18."""
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            uri: str,
+            mime_type: str | None = None,
+            meta: MetaObject | None = None,
+            _meta: MetaObject | None = None,
+        ) -> None: ...
+
 
 class TextResourceContents(ResourceContents):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#textresourcecontents"""
 
     text: str
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            uri: str,
+            mime_type: str | None = None,
+            meta: MetaObject | None = None,
+            text: str,
+            _meta: MetaObject | None = None,
+        ) -> None: ...
+
 
 class BlobResourceContents(ResourceContents):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#blobresourcecontents"""
 
     blob: str
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            uri: str,
+            mime_type: str | None = None,
+            meta: MetaObject | None = None,
+            blob: str | bytes,
+            _meta: MetaObject | None = None,
+        ) -> None: ...
 
 
 class EmbeddedResource(Annotated):
@@ -720,6 +1137,18 @@ class EmbeddedResource(Annotated):
     resource: TextResourceContents | BlobResourceContents
     meta: MetaObject | None = wire.optional("_meta")
     """Since 2025-06-18."""
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["resource"] = "resource",
+            resource: TextResourceContents | BlobResourceContents,
+            annotations: Annotations | None = None,
+            meta: MetaObject | None = None,
+            _meta: MetaObject | None = None,
+        ) -> None: ...
 
 
 ContentBlock: TypeAlias = (
@@ -754,6 +1183,20 @@ class ToolResultContent(UnifiedModel, deprecation=DEPRECATIONS["ToolResultConten
     is_error: StrictBool | None = wire.optional("isError")
     meta: MetaObject | None = wire.optional("_meta")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["tool_result"] = "tool_result",
+            tool_use_id: str,
+            content: Sequence[ContentBlock],
+            structured_content: Any = None,
+            is_error: StrictBool | None = None,
+            meta: MetaObject | None = None,
+            _meta: MetaObject | None = None,
+        ) -> None: ...
+
 
 SamplingMessageContentBlock: TypeAlias = (
     TextContent | ImageContent | AudioContent | ToolUseContent | ToolResultContent
@@ -787,6 +1230,19 @@ class SamplingMessage(UnifiedModel, deprecation=DEPRECATIONS["SamplingMessage"])
     content: SamplingMessageContentBlock | list[SamplingMessageContentBlock]
     meta: MetaObject | None = wire.optional("_meta")
     """Since 2025-11-25."""
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            role: Role,
+            content: (
+                SamplingMessageContentBlock | Sequence[SamplingMessageContentBlock]
+            ),
+            meta: MetaObject | None = None,
+            _meta: MetaObject | None = None,
+        ) -> None: ...
 
 
 @deprecated(
@@ -828,6 +1284,17 @@ class ModelPreferences(UnifiedModel, deprecation=DEPRECATIONS["ModelPreferences"
     intelligence_priority: (
         typing.Annotated[int | float, wire.Numeric(ge=0, le=1)] | None
     ) = wire.optional("intelligencePriority")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            hints: Sequence[ModelHint] | None = None,
+            cost_priority: float | None = None,
+            speed_priority: float | None = None,
+            intelligence_priority: float | None = None,
+        ) -> None: ...
 
 
 class ToolInputSchema(UnifiedModel, wire.Keyed):
@@ -899,6 +1366,23 @@ class Tool(BaseMetadata, Icons):
     execution: ToolExecution | None = wire.optional()
     """Since 2025-11-25, until 2025-11-25."""
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            name: str,
+            title: str | None = None,
+            icons: Sequence[Icon] | None = None,
+            description: str | None = None,
+            input_schema: ToolInputSchema,
+            output_schema: ToolOutputSchema | None = None,
+            annotations: ToolAnnotations | None = None,
+            meta: MetaObject | None = None,
+            execution: ToolExecution | None = None,
+            _meta: MetaObject | None = None,
+        ) -> None: ...
+
 
 @deprecated(
     "ToolChoice is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
@@ -916,6 +1400,30 @@ class ToolChoice(UnifiedModel, deprecation=DEPRECATIONS["ToolChoice"]):
     """
 
     mode: Literal["auto", "required", "none"] | None = wire.optional()
+
+
+if TYPE_CHECKING:
+
+    class _CreateMessageRequestParams_include_context:
+        """Stands for a field, so that type checkers flag its deprecated uses."""
+
+        def __get__(
+            self, model: Any, owner: Any
+        ) -> Literal["none", "thisServer", "allServers"] | None: ...
+        @overload
+        def __set__(self, model: Any, value: Literal["none"] | None) -> None: ...
+        @overload
+        @deprecated(
+            "CreateMessageRequestParams.includeContext is deprecated for 'thisServer' and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28. Instead, leave includeContext out, or give 'none'. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __set__(
+            self, model: Any, value: Literal["thisServer", "allServers"] | None
+        ) -> None: ...
+        @overload
+        def __set__(
+            self, model: Any, value: Literal["none", "thisServer", "allServers"] | None
+        ) -> None: ...
+        def __set__(self, model: Any, value: Any) -> None: ...
 
 
 @deprecated(
@@ -937,16 +1445,23 @@ class CreateMessageRequestParams(
     messages: list[SamplingMessage]
     model_preferences: ModelPreferences | None = wire.optional("modelPreferences")
     system_prompt: str | None = wire.optional("systemPrompt")
-    include_context: typing.Annotated[
-        Literal["none", "thisServer", "allServers"] | None,
-        wire.Deprecated(DEPRECATIONS["CreateMessageRequestParams.includeContext"]),
-    ] = wire.optional("includeContext")
-    """
-    Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
-    and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
-    Instead, leave includeContext out, or give 'none'. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
-    """
+    if TYPE_CHECKING:
+        # This keeps the keyword in the constructor that checkers make for a subclass.
+        include_context_keyword: Literal["none", "thisServer", "allServers"] | None = (
+            Field(default=None, alias="include_context")
+        )
+        include_context = _CreateMessageRequestParams_include_context()  # type: ignore[pydantic-field, unused-ignore]
+        """
+        Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
+        and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
+        Instead, leave includeContext out, or give 'none'. See
+        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        """
+    else:
+        include_context: typing.Annotated[
+            Literal["none", "thisServer", "allServers"] | None,
+            wire.Deprecated(DEPRECATIONS["CreateMessageRequestParams.includeContext"]),
+        ] = wire.optional("includeContext")
     temperature: wire.Number | None = wire.optional()
     max_tokens: typing.Annotated[wire.Number, Field(alias="maxTokens")]
     stop_sequences: list[str] | None = wire.optional("stopSequences")
@@ -955,6 +1470,67 @@ class CreateMessageRequestParams(
     """Since 2025-11-25."""
     tool_choice: ToolChoice | None = wire.optional("toolChoice")
     """Since 2025-11-25."""
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(
+            self,
+            *,
+            messages: Sequence[SamplingMessage],
+            model_preferences: ModelPreferences | None = None,
+            system_prompt: str | None = None,
+            include_context: Literal["none"] | None = None,
+            temperature: wire.Number | None = None,
+            max_tokens: wire.Number,
+            stop_sequences: Sequence[str] | None = None,
+            metadata: dict[str, Any] | None = None,
+            tools: Sequence[Tool] | None = None,
+            tool_choice: ToolChoice | None = None,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            task: TaskMetadata | None = None,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+        @overload
+        @deprecated(
+            "CreateMessageRequestParams.includeContext is deprecated for 'thisServer' and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28. Instead, leave includeContext out, or give 'none'. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __init__(
+            self,
+            *,
+            messages: Sequence[SamplingMessage],
+            model_preferences: ModelPreferences | None = None,
+            system_prompt: str | None = None,
+            include_context: Literal["thisServer", "allServers"] | None,
+            temperature: wire.Number | None = None,
+            max_tokens: wire.Number,
+            stop_sequences: Sequence[str] | None = None,
+            metadata: dict[str, Any] | None = None,
+            tools: Sequence[Tool] | None = None,
+            tool_choice: ToolChoice | None = None,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            task: TaskMetadata | None = None,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+        @overload
+        def __init__(
+            self,
+            *,
+            messages: Sequence[SamplingMessage],
+            model_preferences: ModelPreferences | None = None,
+            system_prompt: str | None = None,
+            include_context: Literal["none", "thisServer", "allServers"] | None = None,
+            temperature: wire.Number | None = None,
+            max_tokens: wire.Number,
+            stop_sequences: Sequence[str] | None = None,
+            metadata: dict[str, Any] | None = None,
+            tools: Sequence[Tool] | None = None,
+            tool_choice: ToolChoice | None = None,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            task: TaskMetadata | None = None,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+        def __init__(self, **fields: Any) -> None: ...
 
 
 @deprecated(
@@ -988,6 +1564,15 @@ class ListRootsRequestParams(UnifiedModel):
     """
 
     meta: MetaObject | None = wire.optional("_meta")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: MetaObject | None = None,
+            _meta: MetaObject | None = None,
+        ) -> None: ...
 
 
 @deprecated(
@@ -1071,6 +1656,18 @@ class UntitledSingleSelectEnumSchema(UnifiedModel, wire.Keyed):
     enum: list[str]
     default: str | None = wire.optional()
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["string"] = "string",
+            title: str | None = None,
+            description: str | None = None,
+            enum: Sequence[str],
+            default: str | None = None,
+        ) -> None: ...
+
 
 class TitledSingleSelectEnumSchemaOneOfItem(UnifiedModel, wire.Keyed):
     """
@@ -1098,6 +1695,18 @@ class TitledSingleSelectEnumSchema(UnifiedModel, wire.Keyed):
     ]
     default: str | None = wire.optional()
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["string"] = "string",
+            title: str | None = None,
+            description: str | None = None,
+            one_of: Sequence[TitledSingleSelectEnumSchemaOneOfItem],
+            default: str | None = None,
+        ) -> None: ...
+
 
 SingleSelectEnumSchema: TypeAlias = (
     UntitledSingleSelectEnumSchema | TitledSingleSelectEnumSchema
@@ -1121,6 +1730,15 @@ class UntitledMultiSelectEnumSchemaItems(UnifiedModel, wire.Keyed):
     type: Literal["string"] = wire.tag("string")
     enum: list[str]
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["string"] = "string",
+            enum: Sequence[str],
+        ) -> None: ...
+
 
 class UntitledMultiSelectEnumSchema(UnifiedModel, wire.Keyed):
     """
@@ -1136,6 +1754,20 @@ class UntitledMultiSelectEnumSchema(UnifiedModel, wire.Keyed):
     max_items: wire.Number | None = wire.optional("maxItems")
     items: UntitledMultiSelectEnumSchemaItems
     default: list[str] | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["array"] = "array",
+            title: str | None = None,
+            description: str | None = None,
+            min_items: wire.Number | None = None,
+            max_items: wire.Number | None = None,
+            items: UntitledMultiSelectEnumSchemaItems,
+            default: Sequence[str] | None = None,
+        ) -> None: ...
 
 
 class TitledMultiSelectEnumSchemaItemsAnyOfItem(UnifiedModel, wire.Keyed):
@@ -1160,6 +1792,14 @@ class TitledMultiSelectEnumSchemaItems(UnifiedModel, wire.Keyed):
         list[TitledMultiSelectEnumSchemaItemsAnyOfItem], Field(alias="anyOf")
     ]
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            any_of: Sequence[TitledMultiSelectEnumSchemaItemsAnyOfItem],
+        ) -> None: ...
+
 
 class TitledMultiSelectEnumSchema(UnifiedModel, wire.Keyed):
     """
@@ -1175,6 +1815,20 @@ class TitledMultiSelectEnumSchema(UnifiedModel, wire.Keyed):
     max_items: wire.Number | None = wire.optional("maxItems")
     items: TitledMultiSelectEnumSchemaItems
     default: list[str] | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["array"] = "array",
+            title: str | None = None,
+            description: str | None = None,
+            min_items: wire.Number | None = None,
+            max_items: wire.Number | None = None,
+            items: TitledMultiSelectEnumSchemaItems,
+            default: Sequence[str] | None = None,
+        ) -> None: ...
 
 
 MultiSelectEnumSchema: TypeAlias = (
@@ -1203,6 +1857,19 @@ class LegacyTitledEnumSchema(UnifiedModel, wire.Keyed):
     enum_names: list[str] | None = wire.optional("enumNames")
     default: str | None = wire.optional()
     """Since 2025-11-25."""
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            type: Literal["string"] = "string",
+            title: str | None = None,
+            description: str | None = None,
+            enum: Sequence[str],
+            enum_names: Sequence[str] | None = None,
+            default: str | None = None,
+        ) -> None: ...
 
 
 EnumSchema: TypeAlias = (
@@ -1242,6 +1909,17 @@ class ElicitRequestFormParamsRequestedSchema(UnifiedModel, wire.Keyed):
     properties: dict[str, PrimitiveSchemaDefinition]
     required: list[str] | None = wire.optional()
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            schema_: str | None = None,
+            type: Literal["object"] = "object",
+            properties: dict[str, PrimitiveSchemaDefinition],
+            required: Sequence[str] | None = None,
+        ) -> None: ...
+
 
 class ElicitRequestFormParams(TaskAugmentedRequestParams):
     """
@@ -1257,6 +1935,19 @@ class ElicitRequestFormParams(TaskAugmentedRequestParams):
         ElicitRequestFormParamsRequestedSchema, Field(alias="requestedSchema")
     ]
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            mode: Literal["form"] | None = None,
+            message: str,
+            requested_schema: ElicitRequestFormParamsRequestedSchema,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            task: TaskMetadata | None = None,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class ElicitRequestURLParams(TaskAugmentedRequestParams):
     """
@@ -1270,6 +1961,20 @@ class ElicitRequestURLParams(TaskAugmentedRequestParams):
     url: str
     elicitation_id: str | None = wire.optional("elicitationId")
     """Until 2025-11-25."""
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            mode: Literal["url"] = "url",
+            message: str,
+            url: str,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            task: TaskMetadata | None = None,
+            elicitation_id: str | None = None,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 ElicitRequestParams: TypeAlias = ElicitRequestFormParams | ElicitRequestURLParams
@@ -1326,6 +2031,24 @@ class CreateMessageResult(
         Literal["endTurn", "stopSequence", "maxTokens", "toolUse"] | str | None
     ) = wire.optional("stopReason")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            role: Role,
+            content: (
+                SamplingMessageContentBlock | Sequence[SamplingMessageContentBlock]
+            ),
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            model: str,
+            stop_reason: (
+                Literal["endTurn", "stopSequence", "maxTokens", "toolUse"] | str | None
+            ) = None,
+            result_type: ResultType | None = None,
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 @deprecated(
     "Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
@@ -1346,6 +2069,17 @@ class Root(UnifiedModel, deprecation=DEPRECATIONS["Root"]):
     meta: MetaObject | None = wire.optional("_meta")
     """Since 2025-06-18."""
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            uri: str,
+            name: str | None = None,
+            meta: MetaObject | None = None,
+            _meta: MetaObject | None = None,
+        ) -> None: ...
+
 
 @deprecated(
     "ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
@@ -1363,6 +2097,17 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
 
     roots: list[Root]
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            roots: Sequence[Root],
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            result_type: ResultType | None = None,
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class ElicitResult(Result):
     """
@@ -1375,6 +2120,20 @@ class ElicitResult(Result):
     content: dict[str, str | wire.Number | StrictBool | list[str]] | None = (
         wire.optional()
     )
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            action: Literal["accept", "decline", "cancel"],
+            content: (
+                dict[str, str | wire.Number | StrictBool | list[str]] | None
+            ) = None,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            result_type: ResultType | None = None,
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 InputResponse: TypeAlias = CreateMessageResult | ListRootsResult | ElicitResult
@@ -1416,6 +2175,18 @@ class InputRequiredResult(Result):
     input_requests: InputRequests | None = wire.optional("inputRequests")
     request_state: str | None = wire.optional("requestState")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            result_type: Literal["input_required"] = "input_required",
+            input_requests: InputRequests | None = None,
+            request_state: str | None = None,
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class InputResponseRequestParams(RequestParams):
     """
@@ -1427,12 +2198,34 @@ class InputResponseRequestParams(RequestParams):
     input_responses: InputResponses | None = wire.optional("inputResponses")
     request_state: str | None = wire.optional("requestState")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            input_responses: InputResponses | None = None,
+            request_state: str | None = None,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class CancelledNotificationParams(NotificationParams):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#cancellednotificationparams"""
 
     request_id: RequestId | None = wire.optional("requestId")
     reason: str | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: NotificationMetaObject | dict[str, Any] | None = None,
+            request_id: RequestId | None = None,
+            reason: str | None = None,
+            _meta: NotificationMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class CancelledNotification(JSONRPCNotification):
@@ -1467,6 +2260,18 @@ class CacheableResult(Result):
         "ttlMs"
     )
     cache_scope: Literal["public", "private"] | None = wire.optional("cacheScope")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            result_type: ResultType | None = None,
+            ttl_ms: float | None = None,
+            cache_scope: Literal["public", "private"] | None = None,
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class ServerCapabilitiesPrompts(UnifiedModel):
@@ -1520,20 +2325,44 @@ class ServerCapabilitiesTasks(UnifiedModel):
     requests: ServerCapabilitiesTasksRequests | None = wire.optional()
 
 
+if TYPE_CHECKING:
+
+    class _ServerCapabilities_logging:
+        """Stands for a field, so that type checkers flag its deprecated uses."""
+
+        @deprecated(
+            "ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __get__(self, model: Any, owner: Any) -> dict[str, Any] | None: ...
+        @overload
+        def __set__(self, model: Any, value: None) -> None: ...
+        @overload
+        @deprecated(
+            "ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __set__(self, model: Any, value: dict[str, Any] | None) -> None: ...
+        def __set__(self, model: Any, value: Any) -> None: ...
+
+
 class ServerCapabilities(UnifiedModel):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#servercapabilities"""
 
     experimental: dict[str, dict[str, Any]] | None = wire.optional()
-    logging: typing.Annotated[
-        dict[str, Any] | None,
-        wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
-    ] = wire.optional()
-    """
-    Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-    stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
-    """
+    if TYPE_CHECKING:
+        # This keeps the keyword in the constructor that checkers make for a subclass.
+        logging_keyword: dict[str, Any] | None = Field(default=None, alias="logging")
+        logging = _ServerCapabilities_logging()  # type: ignore[pydantic-field, unused-ignore]
+        """
+        Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
+        may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+        stdio, or export them with OpenTelemetry. See
+        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        """
+    else:
+        logging: typing.Annotated[
+            dict[str, Any] | None,
+            wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
+        ] = wire.optional()
     completions: dict[str, Any] | None = wire.optional()
     """Since 2025-03-26."""
     prompts: ServerCapabilitiesPrompts | None = wire.optional()
@@ -1546,6 +2375,39 @@ class ServerCapabilities(UnifiedModel):
     tasks: ServerCapabilitiesTasks | None = wire.optional()
     """Since 2025-11-25, until 2025-11-25."""
 
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, dict[str, Any]] | None = None,
+            logging: None = None,
+            completions: dict[str, Any] | None = None,
+            prompts: ServerCapabilitiesPrompts | None = None,
+            resources: ServerCapabilitiesResources | None = None,
+            tools: ServerCapabilitiesTools | None = None,
+            extensions: dict[str, JSONObject] | None = None,
+            tasks: ServerCapabilitiesTasks | None = None,
+        ) -> None: ...
+        @overload
+        @deprecated(
+            "ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, dict[str, Any]] | None = None,
+            logging: dict[str, Any] | None,
+            completions: dict[str, Any] | None = None,
+            prompts: ServerCapabilitiesPrompts | None = None,
+            resources: ServerCapabilitiesResources | None = None,
+            tools: ServerCapabilitiesTools | None = None,
+            extensions: dict[str, JSONObject] | None = None,
+            tasks: ServerCapabilitiesTasks | None = None,
+        ) -> None: ...
+        def __init__(self, **fields: Any) -> None: ...
+
 
 class DiscoverResult(CacheableResult):
     """
@@ -1557,6 +2419,21 @@ class DiscoverResult(CacheableResult):
     supported_versions: typing.Annotated[list[str], Field(alias="supportedVersions")]
     capabilities: ServerCapabilities
     instructions: str | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            result_type: ResultType | None = None,
+            ttl_ms: float | None = None,
+            cache_scope: Literal["public", "private"] | None = None,
+            supported_versions: Sequence[str],
+            capabilities: ServerCapabilities,
+            instructions: str | None = None,
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class DiscoverResultResponse(JSONRPCResultResponse):
@@ -1578,6 +2455,19 @@ class ProgressNotificationParams(NotificationParams):
     message: str | None = wire.optional()
     """Since 2025-03-26."""
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: NotificationMetaObject | dict[str, Any] | None = None,
+            progress_token: ProgressToken,
+            progress: wire.Number,
+            total: wire.Number | None = None,
+            message: str | None = None,
+            _meta: NotificationMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class ProgressNotification(JSONRPCNotification):
     """https://modelcontextprotocol.io/specification/2025-11-25/schema#progressnotification"""
@@ -1591,6 +2481,16 @@ class PaginatedRequestParams(RequestParams):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#paginatedrequestparams"""
 
     cursor: Cursor | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            cursor: Cursor | None = None,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class PaginatedRequest(JSONRPCRequest):
@@ -1608,6 +2508,17 @@ class PaginatedResult(Result):
 
     next_cursor: Cursor | None = wire.optional("nextCursor")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            result_type: ResultType | None = None,
+            next_cursor: Cursor | None = None,
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class ListResourcesRequest(PaginatedRequest):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcesrequest"""
@@ -1619,6 +2530,20 @@ class ListResourcesResult(PaginatedResult, CacheableResult):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcesresult"""
 
     resources: list[Resource]
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            result_type: ResultType | None = None,
+            next_cursor: Cursor | None = None,
+            ttl_ms: float | None = None,
+            cache_scope: Literal["public", "private"] | None = None,
+            resources: Sequence[Resource],
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class ListResourcesResultResponse(JSONRPCResultResponse):
@@ -1646,6 +2571,22 @@ class ResourceTemplate(BaseMetadata, Icons, Annotated):
     meta: MetaObject | None = wire.optional("_meta")
     """Since 2025-06-18."""
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            name: str,
+            title: str | None = None,
+            icons: Sequence[Icon] | None = None,
+            uri_template: str,
+            description: str | None = None,
+            mime_type: str | None = None,
+            annotations: Annotations | None = None,
+            meta: MetaObject | None = None,
+            _meta: MetaObject | None = None,
+        ) -> None: ...
+
 
 class ListResourceTemplatesResult(PaginatedResult, CacheableResult):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#listresourcetemplatesresult"""
@@ -1653,6 +2594,20 @@ class ListResourceTemplatesResult(PaginatedResult, CacheableResult):
     resource_templates: typing.Annotated[
         list[ResourceTemplate], Field(alias="resourceTemplates")
     ]
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            result_type: ResultType | None = None,
+            next_cursor: Cursor | None = None,
+            ttl_ms: float | None = None,
+            cache_scope: Literal["public", "private"] | None = None,
+            resource_templates: Sequence[ResourceTemplate],
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class ListResourceTemplatesResultResponse(JSONRPCResultResponse):
@@ -1674,9 +2629,31 @@ class ResourceRequestParams(RequestParams):
 
     uri: str
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            uri: str,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class ReadResourceRequestParams(ResourceRequestParams, InputResponseRequestParams):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#readresourcerequestparams"""
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            uri: str,
+            input_responses: InputResponses | None = None,
+            request_state: str | None = None,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class ReadResourceRequest(JSONRPCRequest):
@@ -1692,6 +2669,19 @@ class ReadResourceResult(CacheableResult):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#readresourceresult"""
 
     contents: list[TextResourceContents | BlobResourceContents]
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            result_type: ResultType | None = None,
+            ttl_ms: float | None = None,
+            cache_scope: Literal["public", "private"] | None = None,
+            contents: Sequence[TextResourceContents | BlobResourceContents],
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class ReadResourceResultResponse(JSONRPCResultResponse):
@@ -1726,6 +2716,17 @@ class SubscriptionFilter(UnifiedModel):
     resources_list_changed: StrictBool | None = wire.optional("resourcesListChanged")
     resource_subscriptions: list[str] | None = wire.optional("resourceSubscriptions")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            tools_list_changed: StrictBool | None = None,
+            prompts_list_changed: StrictBool | None = None,
+            resources_list_changed: StrictBool | None = None,
+            resource_subscriptions: Sequence[str] | None = None,
+        ) -> None: ...
+
 
 class SubscriptionsListenRequestParams(RequestParams):
     """
@@ -1735,6 +2736,16 @@ class SubscriptionsListenRequestParams(RequestParams):
     """
 
     notifications: SubscriptionFilter
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            notifications: SubscriptionFilter,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class SubscriptionsListenRequest(JSONRPCRequest):
@@ -1771,6 +2782,16 @@ class SubscriptionsListenResult(Result):
 
     meta: SubscriptionsListenResultMetaObject | None = wire.optional("_meta")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: SubscriptionsListenResultMetaObject | dict[str, Any] | None = None,
+            result_type: ResultType | None = None,
+            _meta: SubscriptionsListenResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class SubscriptionsListenResultResponse(JSONRPCResultResponse):
     """
@@ -1791,6 +2812,16 @@ class SubscriptionsAcknowledgedNotificationParams(NotificationParams):
 
     notifications: SubscriptionFilter
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: NotificationMetaObject | dict[str, Any] | None = None,
+            notifications: SubscriptionFilter,
+            _meta: NotificationMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class SubscriptionsAcknowledgedNotification(JSONRPCNotification):
     """
@@ -1810,6 +2841,16 @@ class ResourceUpdatedNotificationParams(NotificationParams):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#resourceupdatednotificationparams"""
 
     uri: str
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: NotificationMetaObject | dict[str, Any] | None = None,
+            uri: str,
+            _meta: NotificationMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class ResourceUpdatedNotification(JSONRPCNotification):
@@ -1843,11 +2884,39 @@ class Prompt(BaseMetadata, Icons):
     meta: MetaObject | None = wire.optional("_meta")
     """Since 2025-06-18."""
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            name: str,
+            title: str | None = None,
+            icons: Sequence[Icon] | None = None,
+            description: str | None = None,
+            arguments: Sequence[PromptArgument] | None = None,
+            meta: MetaObject | None = None,
+            _meta: MetaObject | None = None,
+        ) -> None: ...
+
 
 class ListPromptsResult(PaginatedResult, CacheableResult):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#listpromptsresult"""
 
     prompts: list[Prompt]
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            result_type: ResultType | None = None,
+            next_cursor: Cursor | None = None,
+            ttl_ms: float | None = None,
+            cache_scope: Literal["public", "private"] | None = None,
+            prompts: Sequence[Prompt],
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class ListPromptsResultResponse(JSONRPCResultResponse):
@@ -1865,6 +2934,19 @@ class GetPromptRequestParams(InputResponseRequestParams):
 
     name: str
     arguments: dict[str, str] | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            input_responses: InputResponses | None = None,
+            request_state: str | None = None,
+            name: str,
+            arguments: dict[str, str] | None = None,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class GetPromptRequest(JSONRPCRequest):
@@ -1888,6 +2970,18 @@ class GetPromptResult(Result):
 
     description: str | None = wire.optional()
     messages: list[PromptMessage]
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            result_type: ResultType | None = None,
+            description: str | None = None,
+            messages: Sequence[PromptMessage],
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class GetPromptResultResponse(JSONRPCResultResponse):
@@ -1921,6 +3015,20 @@ class ListToolsResult(PaginatedResult, CacheableResult):
 
     tools: list[Tool]
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            result_type: ResultType | None = None,
+            next_cursor: Cursor | None = None,
+            ttl_ms: float | None = None,
+            cache_scope: Literal["public", "private"] | None = None,
+            tools: Sequence[Tool],
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class ListToolsResultResponse(JSONRPCResultResponse):
     """
@@ -1940,6 +3048,19 @@ class CallToolResult(Result):
     """Since 2025-06-18."""
     is_error: StrictBool | None = wire.optional("isError")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            result_type: ResultType | None = None,
+            content: Sequence[ContentBlock],
+            structured_content: Any = None,
+            is_error: StrictBool | None = None,
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class CallToolResultResponse(JSONRPCResultResponse):
     """
@@ -1956,6 +3077,20 @@ class CallToolRequestParams(InputResponseRequestParams, TaskAugmentedRequestPara
 
     name: str
     arguments: dict[str, Any] | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            input_responses: InputResponses | None = None,
+            request_state: str | None = None,
+            name: str,
+            arguments: dict[str, Any] | None = None,
+            task: TaskMetadata | None = None,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class CallToolRequest(JSONRPCRequest):
@@ -1996,6 +3131,18 @@ class LoggingMessageNotificationParams(
     level: LoggingLevel
     logger: str | None = wire.optional()
     data: Any
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: NotificationMetaObject | dict[str, Any] | None = None,
+            level: LoggingLevel,
+            logger: str | None = None,
+            data: Any,
+            _meta: NotificationMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 @deprecated(
@@ -2057,6 +3204,18 @@ class CompleteRequestParams(RequestParams):
     context: CompleteRequestParamsContext | None = wire.optional()
     """Since 2025-06-18."""
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            ref: PromptReference | ResourceTemplateReference,
+            argument: CompleteRequestParamsArgument,
+            context: CompleteRequestParamsContext | None = None,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class CompleteRequest(JSONRPCRequest):
     """https://modelcontextprotocol.io/specification/2025-11-25/schema#completerequest"""
@@ -2074,11 +3233,32 @@ class CompleteResultCompletion(UnifiedModel):
     total: wire.Number | None = wire.optional()
     has_more: StrictBool | None = wire.optional("hasMore")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            values: Sequence[str],
+            total: wire.Number | None = None,
+            has_more: StrictBool | None = None,
+        ) -> None: ...
+
 
 class CompleteResult(Result):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#completeresult"""
 
     completion: CompleteResultCompletion
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            result_type: ResultType | None = None,
+            completion: CompleteResultCompletion,
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class CompleteResultResponse(JSONRPCResultResponse):
@@ -2115,6 +3295,18 @@ class InitializeRequestParams(RequestParams):
     capabilities: ClientCapabilities
     client_info: typing.Annotated[Implementation, Field(alias="clientInfo")]
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            protocol_version: str,
+            capabilities: ClientCapabilities,
+            client_info: Implementation,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class InitializeRequest(JSONRPCRequest):
     """
@@ -2149,6 +3341,16 @@ class SetLevelRequestParams(
 
     level: LoggingLevel
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            level: LoggingLevel,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 @deprecated(
     "SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
@@ -2179,6 +3381,16 @@ class SubscribeRequestParams(ResourceRequestParams):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#subscriberequestparams
     """
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            uri: str,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class SubscribeRequest(JSONRPCRequest):
     """
@@ -2199,6 +3411,16 @@ class UnsubscribeRequestParams(ResourceRequestParams):
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#unsubscriberequestparams
     """
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            uri: str,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class UnsubscribeRequest(JSONRPCRequest):
@@ -2223,6 +3445,16 @@ class GetTaskRequestParams(RequestParams):
 
     task_id: typing.Annotated[str, Field(alias="taskId")]
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            task_id: str,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class GetTaskRequest(JSONRPCRequest):
     """
@@ -2245,6 +3477,16 @@ class GetTaskPayloadRequestParams(RequestParams):
     """
 
     task_id: typing.Annotated[str, Field(alias="taskId")]
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            task_id: str,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class GetTaskPayloadRequest(JSONRPCRequest):
@@ -2278,6 +3520,16 @@ class CancelTaskRequestParams(RequestParams):
     """
 
     task_id: typing.Annotated[str, Field(alias="taskId")]
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            task_id: str,
+            meta: RequestMetaObject | dict[str, Any] | None = None,
+            _meta: RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class CancelTaskRequest(JSONRPCRequest):
@@ -2387,6 +3639,22 @@ class TaskStatusNotificationParams(NotificationParams, Task):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#taskstatusnotificationparams
     """
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: NotificationMetaObject | dict[str, Any] | None = None,
+            task_id: str,
+            status: TaskStatus,
+            status_message: str | None = None,
+            created_at: str,
+            last_updated_at: str,
+            ttl: wire.Number | None,
+            poll_interval: wire.Number | None = None,
+            _meta: NotificationMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class TaskStatusNotification(JSONRPCNotification):
     """
@@ -2419,6 +3687,23 @@ class GetTaskResult(Result, Task):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskresult
     """
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            task_id: str,
+            status: TaskStatus,
+            status_message: str | None = None,
+            created_at: str,
+            last_updated_at: str,
+            ttl: wire.Number | None,
+            poll_interval: wire.Number | None = None,
+            result_type: ResultType | None = None,
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class GetTaskPayloadResult(Result):
     """
@@ -2426,6 +3711,16 @@ class GetTaskPayloadResult(Result):
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskpayloadresult
     """
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            result_type: ResultType | None = None,
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class ListTasksResult(PaginatedResult):
@@ -2437,6 +3732,18 @@ class ListTasksResult(PaginatedResult):
 
     tasks: list[Task]
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            next_cursor: Cursor | None = None,
+            tasks: Sequence[Task],
+            result_type: ResultType | None = None,
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class CancelTaskResult(Result, Task):
     """
@@ -2444,6 +3751,23 @@ class CancelTaskResult(Result, Task):
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#canceltaskresult
     """
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            task_id: str,
+            status: TaskStatus,
+            status_message: str | None = None,
+            created_at: str,
+            last_updated_at: str,
+            ttl: wire.Number | None,
+            poll_interval: wire.Number | None = None,
+            result_type: ResultType | None = None,
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 ClientResult: TypeAlias = (
@@ -2469,6 +3793,16 @@ class ElicitationCompleteNotificationParams(NotificationParams):
     """
 
     elicitation_id: typing.Annotated[str, Field(alias="elicitationId")]
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            elicitation_id: str,
+            meta: NotificationMetaObject | dict[str, Any] | None = None,
+            _meta: NotificationMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class ElicitationCompleteNotification(JSONRPCNotification):
@@ -2512,6 +3846,20 @@ class InitializeResult(Result):
     server_info: typing.Annotated[Implementation, Field(alias="serverInfo")]
     instructions: str | None = wire.optional()
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            protocol_version: str,
+            capabilities: ServerCapabilities,
+            server_info: Implementation,
+            instructions: str | None = None,
+            result_type: ResultType | None = None,
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 ServerResult: TypeAlias = (
     Result
@@ -2545,6 +3893,14 @@ class URLElicitationRequiredErrorErrorData(UnifiedModel):
     """
 
     elicitations: list[ElicitRequestURLParams]
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            elicitations: Sequence[ElicitRequestURLParams],
+        ) -> None: ...
 
 
 class URLElicitationRequiredErrorError(Error):
@@ -2588,6 +3944,17 @@ class CreateTaskResult(Result):
     """
 
     task: Task
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: ResultMetaObject | dict[str, Any] | None = None,
+            task: Task,
+            result_type: ResultType | None = None,
+            _meta: ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 ServerRequest: TypeAlias = (

@@ -5,9 +5,12 @@
 # The package has to use its own deprecated names.
 # mypy: disable-error-code="deprecated"
 # pyright: reportDeprecated=false
+# Overloads flag deprecated values here. A field may have no other, and then one is never used.
+# mypy: disable-error-code="overload-cannot-match"
+# pyright: reportOverlappingOverload=false
 """The types and constants of 2025-03-26."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias, overload
 
 from pydantic import Field, StrictBool
 from typing_extensions import deprecated
@@ -159,30 +162,116 @@ class ClientCapabilitiesRoots(wire.Model):
     list_changed: StrictBool | None = wire.optional("listChanged")
 
 
+if TYPE_CHECKING:
+
+    class _ClientCapabilities_roots:
+        """Stands for a field, so that type checkers flag its deprecated uses."""
+
+        @deprecated(
+            "ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __get__(self, model: Any, owner: Any) -> ClientCapabilitiesRoots | None: ...
+        @overload
+        def __set__(self, model: Any, value: None) -> None: ...
+        @overload
+        @deprecated(
+            "ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __set__(
+            self, model: Any, value: ClientCapabilitiesRoots | None
+        ) -> None: ...
+        def __set__(self, model: Any, value: Any) -> None: ...
+
+
+if TYPE_CHECKING:
+
+    class _ClientCapabilities_sampling:
+        """Stands for a field, so that type checkers flag its deprecated uses."""
+
+        @deprecated(
+            "ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __get__(self, model: Any, owner: Any) -> dict[str, Any] | None: ...
+        @overload
+        def __set__(self, model: Any, value: None) -> None: ...
+        @overload
+        @deprecated(
+            "ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __set__(self, model: Any, value: dict[str, Any] | None) -> None: ...
+        def __set__(self, model: Any, value: Any) -> None: ...
+
+
 class ClientCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     experimental: dict[str, dict[str, Any]] | None = wire.optional()
-    roots: Annotated[
-        ClientCapabilitiesRoots | None,
-        wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"]),
-    ] = wire.optional()
-    """
-    Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-    resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
-    """
-    sampling: Annotated[
-        dict[str, Any] | None,
-        wire.Deprecated(DEPRECATIONS["ClientCapabilities.sampling"]),
-    ] = wire.optional()
-    """
-    Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-    provider itself. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
-    """
+    if TYPE_CHECKING:
+        # This keeps the keyword in the constructor that checkers make for a subclass.
+        roots_keyword: ClientCapabilitiesRoots | None = Field(
+            default=None, alias="roots"
+        )
+        roots = _ClientCapabilities_roots()  # type: ignore[pydantic-field, unused-ignore]
+        """
+        Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
+        may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
+        resource's URI or the server's settings. See
+        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        """
+    else:
+        roots: Annotated[
+            ClientCapabilitiesRoots | None,
+            wire.Deprecated(DEPRECATIONS["ClientCapabilities.roots"]),
+        ] = wire.optional()
+    if TYPE_CHECKING:
+        # This keeps the keyword in the constructor that checkers make for a subclass.
+        sampling_keyword: dict[str, Any] | None = Field(default=None, alias="sampling")
+        sampling = _ClientCapabilities_sampling()  # type: ignore[pydantic-field, unused-ignore]
+        """
+        Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
+        and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
+        provider itself. See
+        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        """
+    else:
+        sampling: Annotated[
+            dict[str, Any] | None,
+            wire.Deprecated(DEPRECATIONS["ClientCapabilities.sampling"]),
+        ] = wire.optional()
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, dict[str, Any]] | None = None,
+            roots: None = None,
+            sampling: None = None,
+        ) -> None: ...
+        @overload
+        @deprecated(
+            "ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, dict[str, Any]] | None = None,
+            roots: ClientCapabilitiesRoots | None,
+            sampling: dict[str, Any] | None = None,
+        ) -> None: ...
+        @overload
+        @deprecated(
+            "ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, dict[str, Any]] | None = None,
+            roots: ClientCapabilitiesRoots | None = None,
+            sampling: dict[str, Any] | None,
+        ) -> None: ...
+        def __init__(self, **fields: Any) -> None: ...
 
 
 class Implementation(wire.Model):
@@ -226,24 +315,77 @@ class ServerCapabilitiesTools(wire.Model):
     list_changed: StrictBool | None = wire.optional("listChanged")
 
 
+if TYPE_CHECKING:
+
+    class _ServerCapabilities_logging:
+        """Stands for a field, so that type checkers flag its deprecated uses."""
+
+        @deprecated(
+            "ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __get__(self, model: Any, owner: Any) -> dict[str, Any] | None: ...
+        @overload
+        def __set__(self, model: Any, value: None) -> None: ...
+        @overload
+        @deprecated(
+            "ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __set__(self, model: Any, value: dict[str, Any] | None) -> None: ...
+        def __set__(self, model: Any, value: Any) -> None: ...
+
+
 class ServerCapabilities(wire.Model):
     """See https://modelcontextprotocol.io/specification/2025-03-26"""
 
     experimental: dict[str, dict[str, Any]] | None = wire.optional()
-    logging: Annotated[
-        dict[str, Any] | None,
-        wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
-    ] = wire.optional()
-    """
-    Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-    stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
-    """
+    if TYPE_CHECKING:
+        # This keeps the keyword in the constructor that checkers make for a subclass.
+        logging_keyword: dict[str, Any] | None = Field(default=None, alias="logging")
+        logging = _ServerCapabilities_logging()  # type: ignore[pydantic-field, unused-ignore]
+        """
+        Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
+        may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
+        stdio, or export them with OpenTelemetry. See
+        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        """
+    else:
+        logging: Annotated[
+            dict[str, Any] | None,
+            wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
+        ] = wire.optional()
     completions: dict[str, Any] | None = wire.optional()
     prompts: ServerCapabilitiesPrompts | None = wire.optional()
     resources: ServerCapabilitiesResources | None = wire.optional()
     tools: ServerCapabilitiesTools | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, dict[str, Any]] | None = None,
+            logging: None = None,
+            completions: dict[str, Any] | None = None,
+            prompts: ServerCapabilitiesPrompts | None = None,
+            resources: ServerCapabilitiesResources | None = None,
+            tools: ServerCapabilitiesTools | None = None,
+        ) -> None: ...
+        @overload
+        @deprecated(
+            "ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, dict[str, Any]] | None = None,
+            logging: dict[str, Any] | None,
+            completions: dict[str, Any] | None = None,
+            prompts: ServerCapabilitiesPrompts | None = None,
+            resources: ServerCapabilitiesResources | None = None,
+            tools: ServerCapabilitiesTools | None = None,
+        ) -> None: ...
+        def __init__(self, **fields: Any) -> None: ...
 
 
 class InitializeResult(Result):
@@ -761,6 +903,30 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     )
 
 
+if TYPE_CHECKING:
+
+    class _CreateMessageRequestParams_include_context:
+        """Stands for a field, so that type checkers flag its deprecated uses."""
+
+        def __get__(
+            self, model: Any, owner: Any
+        ) -> Literal["none", "thisServer", "allServers"] | None: ...
+        @overload
+        def __set__(self, model: Any, value: Literal["none"] | None) -> None: ...
+        @overload
+        @deprecated(
+            "CreateMessageRequestParams.includeContext is deprecated for 'thisServer' and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28. Instead, leave includeContext out, or give 'none'. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __set__(
+            self, model: Any, value: Literal["thisServer", "allServers"] | None
+        ) -> None: ...
+        @overload
+        def __set__(
+            self, model: Any, value: Literal["none", "thisServer", "allServers"] | None
+        ) -> None: ...
+        def __set__(self, model: Any, value: Any) -> None: ...
+
+
 @deprecated(
     "CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
     category=None,
@@ -780,20 +946,73 @@ class CreateMessageRequestParams(
     messages: list[SamplingMessage]
     model_preferences: ModelPreferences | None = wire.optional("modelPreferences")
     system_prompt: str | None = wire.optional("systemPrompt")
-    include_context: Annotated[
-        Literal["none", "thisServer", "allServers"] | None,
-        wire.Deprecated(DEPRECATIONS["CreateMessageRequestParams.includeContext"]),
-    ] = wire.optional("includeContext")
-    """
-    Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
-    and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
-    Instead, leave includeContext out, or give 'none'. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
-    """
+    if TYPE_CHECKING:
+        # This keeps the keyword in the constructor that checkers make for a subclass.
+        include_context_keyword: Literal["none", "thisServer", "allServers"] | None = (
+            Field(default=None, alias="include_context")
+        )
+        include_context = _CreateMessageRequestParams_include_context()  # type: ignore[pydantic-field, unused-ignore]
+        """
+        Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
+        and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
+        Instead, leave includeContext out, or give 'none'. See
+        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        """
+    else:
+        include_context: Annotated[
+            Literal["none", "thisServer", "allServers"] | None,
+            wire.Deprecated(DEPRECATIONS["CreateMessageRequestParams.includeContext"]),
+        ] = wire.optional("includeContext")
     temperature: wire.Number | None = wire.optional()
     max_tokens: Annotated[wire.Number, Field(alias="maxTokens")]
     stop_sequences: list[str] | None = wire.optional("stopSequences")
     metadata: dict[str, Any] | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(
+            self,
+            *,
+            messages: list[SamplingMessage],
+            model_preferences: ModelPreferences | None = None,
+            system_prompt: str | None = None,
+            include_context: Literal["none"] | None = None,
+            temperature: wire.Number | None = None,
+            max_tokens: wire.Number,
+            stop_sequences: list[str] | None = None,
+            metadata: dict[str, Any] | None = None,
+        ) -> None: ...
+        @overload
+        @deprecated(
+            "CreateMessageRequestParams.includeContext is deprecated for 'thisServer' and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28. Instead, leave includeContext out, or give 'none'. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+        )
+        def __init__(
+            self,
+            *,
+            messages: list[SamplingMessage],
+            model_preferences: ModelPreferences | None = None,
+            system_prompt: str | None = None,
+            include_context: Literal["thisServer", "allServers"] | None,
+            temperature: wire.Number | None = None,
+            max_tokens: wire.Number,
+            stop_sequences: list[str] | None = None,
+            metadata: dict[str, Any] | None = None,
+        ) -> None: ...
+        @overload
+        def __init__(
+            self,
+            *,
+            messages: list[SamplingMessage],
+            model_preferences: ModelPreferences | None = None,
+            system_prompt: str | None = None,
+            include_context: Literal["none", "thisServer", "allServers"] | None = None,
+            temperature: wire.Number | None = None,
+            max_tokens: wire.Number,
+            stop_sequences: list[str] | None = None,
+            metadata: dict[str, Any] | None = None,
+        ) -> None: ...
+        def __init__(self, **fields: Any) -> None: ...
 
 
 @deprecated(

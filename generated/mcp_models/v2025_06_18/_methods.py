@@ -5,7 +5,9 @@
 """The methods of 2025-06-18, and the parsing and building of whole messages."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
+
+from typing_extensions import deprecated
 
 from .._runtime import wire
 from .._runtime.errors import ProtocolError
@@ -380,6 +382,59 @@ def parse_result(
     return _MESSAGES.read_result(method, result, extensions)[0]
 
 
+if TYPE_CHECKING:
+    # An argument of the type `Any` fits this first overload, and so is not flagged.
+    @overload
+    def build_message(
+        method: wire.Never,
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        id: str | int | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+    ) -> models.JSONRPCRequest | models.JSONRPCNotification: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def build_message(
+        method: Literal["logging/setLevel", "notifications/message"],
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        id: str | int | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+    ) -> models.JSONRPCRequest | models.JSONRPCNotification: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def build_message(
+        method: Literal["notifications/roots/list_changed", "roots/list"],
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        id: str | int | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+    ) -> models.JSONRPCRequest | models.JSONRPCNotification: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def build_message(
+        method: Literal["sampling/createMessage"],
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        id: str | int | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+    ) -> models.JSONRPCRequest | models.JSONRPCNotification: ...
+    @overload
+    def build_message(
+        method: str,
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        id: str | int | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+    ) -> models.JSONRPCRequest | models.JSONRPCNotification: ...
+
+
 def build_message(
     method: str,
     params: wire.Model | dict[str, Any] | None = None,
@@ -397,6 +452,64 @@ def build_message(
     if isinstance(params, dict):
         wire.refuse_python_names({"params": params}, message)
     return message
+
+
+if TYPE_CHECKING:
+    # An argument of the type `Any` fits this first overload, and so is not flagged.
+    @overload
+    def build_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        null_id: bool = False,
+        method: wire.Never,
+        extensions: Sequence[ExtensionModule] = (),
+    ) -> models.JSONRPCResponse | models.JSONRPCError: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def build_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        null_id: bool = False,
+        method: Literal["logging/setLevel"],
+        extensions: Sequence[ExtensionModule] = (),
+    ) -> models.JSONRPCResponse | models.JSONRPCError: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def build_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        null_id: bool = False,
+        method: Literal["roots/list"],
+        extensions: Sequence[ExtensionModule] = (),
+    ) -> models.JSONRPCResponse | models.JSONRPCError: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def build_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        null_id: bool = False,
+        method: Literal["sampling/createMessage"],
+        extensions: Sequence[ExtensionModule] = (),
+    ) -> models.JSONRPCResponse | models.JSONRPCError: ...
+    @overload
+    def build_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        null_id: bool = False,
+        method: str | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+    ) -> models.JSONRPCResponse | models.JSONRPCError: ...
 
 
 def build_response(

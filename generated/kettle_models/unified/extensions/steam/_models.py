@@ -7,7 +7,7 @@
 # pyright: reportDeprecated=false
 """The types and constants of steam."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from ...._runtime import wire
 from ...._runtime.unified.base import UnifiedModel
@@ -35,3 +35,13 @@ class VentRequest(core.JSONRPCRequest):
 
 class VentResult(core.Result):
     bar: wire.Number
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: dict[str, Any] | None = None,
+            bar: wire.Number,
+            _meta: dict[str, Any] | None = None,
+        ) -> None: ...

@@ -5,11 +5,15 @@
 # The package has to use its own deprecated names.
 # mypy: disable-error-code="deprecated"
 # pyright: reportDeprecated=false
+# Overloads flag deprecated values here. A field may have no other, and then one is never used.
+# mypy: disable-error-code="overload-cannot-match"
+# pyright: reportOverlappingOverload=false
 """The types and constants of ui."""
 
-from typing import Annotated, Any, Final, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias, overload
 
 from pydantic import Field, StrictBool
+from typing_extensions import deprecated
 
 from ...._runtime import wire
 from ... import _models as core
@@ -513,17 +517,66 @@ class McpUiAppCapabilitiesTools(wire.Model):
     list_changed: StrictBool | None = wire.optional("listChanged")
 
 
+if TYPE_CHECKING:
+
+    class _McpUiAppCapabilities_available_display_modes:
+        """Stands for a field, so that type checkers flag its deprecated uses."""
+
+        @deprecated(
+            "McpUiAppCapabilities.availableDisplayModes is deprecated. Instead, list the modes in _meta.ui of the resource, and here only for older hosts.",
+        )
+        def __get__(self, model: Any, owner: Any) -> list[McpUiDisplayMode] | None: ...
+        @overload
+        def __set__(self, model: Any, value: None) -> None: ...
+        @overload
+        @deprecated(
+            "McpUiAppCapabilities.availableDisplayModes is deprecated. Instead, list the modes in _meta.ui of the resource, and here only for older hosts.",
+        )
+        def __set__(self, model: Any, value: list[McpUiDisplayMode] | None) -> None: ...
+        def __set__(self, model: Any, value: Any) -> None: ...
+
+
 class McpUiAppCapabilities(wire.Model):
     experimental: dict[str, dict[str, Any]] | None = wire.optional()
     tools: McpUiAppCapabilitiesTools | None = wire.optional()
-    available_display_modes: Annotated[
-        list[McpUiDisplayMode] | None,
-        wire.Deprecated(DEPRECATIONS["McpUiAppCapabilities.availableDisplayModes"]),
-    ] = wire.optional("availableDisplayModes")
-    """
-    Deprecated: McpUiAppCapabilities.availableDisplayModes is deprecated. Instead, list
-    the modes in _meta.ui of the resource, and here only for older hosts.
-    """
+    if TYPE_CHECKING:
+        # This keeps the keyword in the constructor that checkers make for a subclass.
+        available_display_modes_keyword: list[McpUiDisplayMode] | None = Field(
+            default=None, alias="available_display_modes"
+        )
+        available_display_modes = _McpUiAppCapabilities_available_display_modes()  # type: ignore[pydantic-field, unused-ignore]
+        """
+        Deprecated: McpUiAppCapabilities.availableDisplayModes is deprecated. Instead, list
+        the modes in _meta.ui of the resource, and here only for older hosts.
+        """
+    else:
+        available_display_modes: Annotated[
+            list[McpUiDisplayMode] | None,
+            wire.Deprecated(DEPRECATIONS["McpUiAppCapabilities.availableDisplayModes"]),
+        ] = wire.optional("availableDisplayModes")
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, dict[str, Any]] | None = None,
+            tools: McpUiAppCapabilitiesTools | None = None,
+            available_display_modes: None = None,
+        ) -> None: ...
+        @overload
+        @deprecated(
+            "McpUiAppCapabilities.availableDisplayModes is deprecated. Instead, list the modes in _meta.ui of the resource, and here only for older hosts.",
+        )
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, dict[str, Any]] | None = None,
+            tools: McpUiAppCapabilitiesTools | None = None,
+            available_display_modes: list[McpUiDisplayMode] | None,
+        ) -> None: ...
+        def __init__(self, **fields: Any) -> None: ...
 
 
 class McpUiInitializeRequestParams(wire.Model):

@@ -7,7 +7,8 @@
 # pyright: reportDeprecated=false
 """The types and constants of tasks."""
 
-from typing import Annotated, Any, Literal, TypeAlias
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field
 
@@ -61,9 +62,36 @@ DetailedTask: TypeAlias = (
 class CreateTaskResult(core.Result, Task):
     result_type: Literal["task"] = wire.tag("task", "resultType")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: core.ResultMetaObject | dict[str, Any] | None = None,
+            result_type: Literal["task"] = "task",
+            task_id: str,
+            status: TaskStatus,
+            status_message: str | None = None,
+            created_at: str,
+            last_updated_at: str,
+            ttl_ms: wire.Integer | None,
+            poll_interval_ms: wire.Integer | None = None,
+            _meta: core.ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class GetTaskRequestParams(core.RequestParams):
     task_id: Annotated[str, Field(alias="taskId")]
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            task_id: str,
+            meta: core.RequestMetaObject | dict[str, Any] | None = None,
+            _meta: core.RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class GetTaskRequest(core.JSONRPCRequest):
@@ -76,21 +104,109 @@ class GetTaskRequest(core.JSONRPCRequest):
 class GetTaskResultWorkingTask(core.Result, WorkingTask):
     result_type: Literal["complete"] = wire.tag("complete", "resultType")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: core.ResultMetaObject | dict[str, Any] | None = None,
+            result_type: Literal["complete"] = "complete",
+            task_id: str,
+            status: Literal["working"] = "working",
+            status_message: str | None = None,
+            created_at: str,
+            last_updated_at: str,
+            ttl_ms: wire.Integer | None,
+            poll_interval_ms: wire.Integer | None = None,
+            _meta: core.ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class GetTaskResultInputRequiredTask(core.Result, InputRequiredTask):
     result_type: Literal["complete"] = wire.tag("complete", "resultType")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: core.ResultMetaObject | dict[str, Any] | None = None,
+            result_type: Literal["complete"] = "complete",
+            task_id: str,
+            status: Literal["input_required"] = "input_required",
+            status_message: str | None = None,
+            created_at: str,
+            last_updated_at: str,
+            ttl_ms: wire.Integer | None,
+            poll_interval_ms: wire.Integer | None = None,
+            input_requests: core.InputRequests,
+            _meta: core.ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class GetTaskResultCompletedTask(core.Result, CompletedTask):
     result_type: Literal["complete"] = wire.tag("complete", "resultType")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: core.ResultMetaObject | dict[str, Any] | None = None,
+            result_type: Literal["complete"] = "complete",
+            task_id: str,
+            status: Literal["completed"] = "completed",
+            status_message: str | None = None,
+            created_at: str,
+            last_updated_at: str,
+            ttl_ms: wire.Integer | None,
+            poll_interval_ms: wire.Integer | None = None,
+            result: dict[str, Any],
+            _meta: core.ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class GetTaskResultFailedTask(core.Result, FailedTask):
     result_type: Literal["complete"] = wire.tag("complete", "resultType")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: core.ResultMetaObject | dict[str, Any] | None = None,
+            result_type: Literal["complete"] = "complete",
+            task_id: str,
+            status: Literal["failed"] = "failed",
+            status_message: str | None = None,
+            created_at: str,
+            last_updated_at: str,
+            ttl_ms: wire.Integer | None,
+            poll_interval_ms: wire.Integer | None = None,
+            error: core.Error,
+            _meta: core.ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class GetTaskResultCancelledTask(core.Result, CancelledTask):
     result_type: Literal["complete"] = wire.tag("complete", "resultType")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: core.ResultMetaObject | dict[str, Any] | None = None,
+            result_type: Literal["complete"] = "complete",
+            task_id: str,
+            status: Literal["cancelled"] = "cancelled",
+            status_message: str | None = None,
+            created_at: str,
+            last_updated_at: str,
+            ttl_ms: wire.Integer | None,
+            poll_interval_ms: wire.Integer | None = None,
+            _meta: core.ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 GetTaskResult: TypeAlias = (
@@ -106,6 +222,17 @@ class UpdateTaskRequestParams(core.RequestParams):
     task_id: Annotated[str, Field(alias="taskId")]
     input_responses: Annotated[core.InputResponses, Field(alias="inputResponses")]
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            task_id: str,
+            input_responses: core.InputResponses,
+            meta: core.RequestMetaObject | dict[str, Any] | None = None,
+            _meta: core.RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class UpdateTaskRequest(core.JSONRPCRequest):
     method: Literal["tasks/update"] = wire.tag("tasks/update")
@@ -117,9 +244,29 @@ class UpdateTaskRequest(core.JSONRPCRequest):
 class UpdateTaskResult(core.Result):
     result_type: Literal["complete"] = wire.tag("complete", "resultType")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: core.ResultMetaObject | dict[str, Any] | None = None,
+            result_type: Literal["complete"] = "complete",
+            _meta: core.ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class CancelTaskRequestParams(core.RequestParams):
     task_id: Annotated[str, Field(alias="taskId")]
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            task_id: str,
+            meta: core.RequestMetaObject | dict[str, Any] | None = None,
+            _meta: core.RequestMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class CancelTaskRequest(core.JSONRPCRequest):
@@ -132,27 +279,110 @@ class CancelTaskRequest(core.JSONRPCRequest):
 class CancelTaskResult(core.Result):
     result_type: Literal["complete"] = wire.tag("complete", "resultType")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: core.ResultMetaObject | dict[str, Any] | None = None,
+            result_type: Literal["complete"] = "complete",
+            _meta: core.ResultMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class TaskStatusNotificationParamsWorkingTask(core.NotificationParams, WorkingTask):
-    pass
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: core.NotificationMetaObject | dict[str, Any] | None = None,
+            task_id: str,
+            status: Literal["working"] = "working",
+            status_message: str | None = None,
+            created_at: str,
+            last_updated_at: str,
+            ttl_ms: wire.Integer | None,
+            poll_interval_ms: wire.Integer | None = None,
+            _meta: core.NotificationMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class TaskStatusNotificationParamsInputRequiredTask(
     core.NotificationParams, InputRequiredTask
 ):
-    pass
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: core.NotificationMetaObject | dict[str, Any] | None = None,
+            task_id: str,
+            status: Literal["input_required"] = "input_required",
+            status_message: str | None = None,
+            created_at: str,
+            last_updated_at: str,
+            ttl_ms: wire.Integer | None,
+            poll_interval_ms: wire.Integer | None = None,
+            input_requests: core.InputRequests,
+            _meta: core.NotificationMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class TaskStatusNotificationParamsCompletedTask(core.NotificationParams, CompletedTask):
-    pass
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: core.NotificationMetaObject | dict[str, Any] | None = None,
+            task_id: str,
+            status: Literal["completed"] = "completed",
+            status_message: str | None = None,
+            created_at: str,
+            last_updated_at: str,
+            ttl_ms: wire.Integer | None,
+            poll_interval_ms: wire.Integer | None = None,
+            result: dict[str, Any],
+            _meta: core.NotificationMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class TaskStatusNotificationParamsFailedTask(core.NotificationParams, FailedTask):
-    pass
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: core.NotificationMetaObject | dict[str, Any] | None = None,
+            task_id: str,
+            status: Literal["failed"] = "failed",
+            status_message: str | None = None,
+            created_at: str,
+            last_updated_at: str,
+            ttl_ms: wire.Integer | None,
+            poll_interval_ms: wire.Integer | None = None,
+            error: core.Error,
+            _meta: core.NotificationMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class TaskStatusNotificationParamsCancelledTask(core.NotificationParams, CancelledTask):
-    pass
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            meta: core.NotificationMetaObject | dict[str, Any] | None = None,
+            task_id: str,
+            status: Literal["cancelled"] = "cancelled",
+            status_message: str | None = None,
+            created_at: str,
+            last_updated_at: str,
+            ttl_ms: wire.Integer | None,
+            poll_interval_ms: wire.Integer | None = None,
+            _meta: core.NotificationMetaObject | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 TaskStatusNotificationParams: TypeAlias = (
@@ -173,9 +403,25 @@ class TaskStatusNotification(core.JSONRPCNotification):
 class TaskSubscriptionNotifications(UnifiedModel):
     task_ids: list[str] | None = wire.optional("taskIds")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            task_ids: Sequence[str] | None = None,
+        ) -> None: ...
+
 
 class TaskSubscriptionAcknowledgedNotifications(UnifiedModel):
     task_ids: list[str] | None = wire.optional("taskIds")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            task_ids: Sequence[str] | None = None,
+        ) -> None: ...
 
 
 TasksExtensionCapability: TypeAlias = Annotated[

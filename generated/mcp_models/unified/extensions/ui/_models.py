@@ -5,11 +5,16 @@
 # The package has to use its own deprecated names.
 # mypy: disable-error-code="deprecated"
 # pyright: reportDeprecated=false
+# Overloads flag deprecated values here. A field may have no other, and then one is never used.
+# mypy: disable-error-code="overload-cannot-match"
+# pyright: reportOverlappingOverload=false
 """The types and constants of ui."""
 
-from typing import Annotated, Any, Final, Literal, TypeAlias
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias, overload
 
 from pydantic import Field, StrictBool
+from typing_extensions import deprecated
 
 from ...._runtime import wire
 from ...._runtime.unified.base import UnifiedModel
@@ -234,6 +239,14 @@ class McpUiOpenLinkResult(UnifiedModel):
 class McpUiDownloadFileRequestParams(UnifiedModel):
     contents: list[core.EmbeddedResource | core.ResourceLink]
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            contents: Sequence[core.EmbeddedResource | core.ResourceLink],
+        ) -> None: ...
+
 
 class McpUiDownloadFileRequest(core.JSONRPCRequest):
     method: Literal["ui/download-file"] = wire.tag("ui/download-file")
@@ -249,6 +262,15 @@ class McpUiDownloadFileResult(UnifiedModel):
 class McpUiMessageRequestParams(UnifiedModel):
     role: Literal["user"] = wire.tag("user")
     content: list[core.ContentBlock]
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            role: Literal["user"] = "user",
+            content: Sequence[core.ContentBlock],
+        ) -> None: ...
 
 
 class McpUiMessageRequest(core.JSONRPCRequest):
@@ -275,6 +297,17 @@ class McpUiResourceCsp(UnifiedModel):
     resource_domains: list[str] | None = wire.optional("resourceDomains")
     frame_domains: list[str] | None = wire.optional("frameDomains")
     base_uri_domains: list[str] | None = wire.optional("baseUriDomains")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            connect_domains: Sequence[str] | None = None,
+            resource_domains: Sequence[str] | None = None,
+            frame_domains: Sequence[str] | None = None,
+            base_uri_domains: Sequence[str] | None = None,
+        ) -> None: ...
 
 
 class McpUiResourcePermissions(UnifiedModel):
@@ -429,6 +462,32 @@ class McpUiHostContext(UnifiedModel):
     )
     view_state: dict[str, Any] | None = wire.optional_or_null("viewState")
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            tool_info: McpUiHostContextToolInfo | None = None,
+            theme: McpUiTheme | None = None,
+            styles: McpUiHostStyles | None = None,
+            display_mode: McpUiDisplayMode | None = None,
+            available_display_modes: Sequence[McpUiDisplayMode] | None = None,
+            container_dimensions: (
+                McpUiHostContextContainerDimensionsHeightWidth
+                | McpUiHostContextContainerDimensionsHeightMaxWidth
+                | McpUiHostContextContainerDimensionsMaxHeightWidth
+                | McpUiHostContextContainerDimensionsMaxHeightMaxWidth
+                | None
+            ) = None,
+            locale: str | None = None,
+            time_zone: str | None = None,
+            user_agent: str | None = None,
+            platform: Literal["web", "desktop", "mobile"] | None = None,
+            device_capabilities: McpUiHostContextDeviceCapabilities | None = None,
+            safe_area_insets: McpUiHostContextSafeAreaInsets | None = None,
+            view_state: dict[str, Any] | None = None,
+        ) -> None: ...
+
 
 class McpUiHostContextChangedNotification(core.JSONRPCNotification):
     method: Literal["ui/notifications/host-context-changed"] = wire.tag(
@@ -441,6 +500,15 @@ class McpUiHostContextChangedNotification(core.JSONRPCNotification):
 class McpUiUpdateModelContextRequestParams(UnifiedModel):
     content: list[core.ContentBlock] | None = wire.optional()
     structured_content: dict[str, Any] | None = wire.optional("structuredContent")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            content: Sequence[core.ContentBlock] | None = None,
+            structured_content: dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class McpUiUpdateModelContextRequest(core.JSONRPCRequest):
@@ -535,17 +603,68 @@ class McpUiAppCapabilitiesTools(UnifiedModel):
     list_changed: StrictBool | None = wire.optional("listChanged")
 
 
+if TYPE_CHECKING:
+
+    class _McpUiAppCapabilities_available_display_modes:
+        """Stands for a field, so that type checkers flag its deprecated uses."""
+
+        @deprecated(
+            "McpUiAppCapabilities.availableDisplayModes is deprecated. Instead, list the modes in _meta.ui of the resource, and here only for older hosts.",
+        )
+        def __get__(self, model: Any, owner: Any) -> list[McpUiDisplayMode] | None: ...
+        @overload
+        def __set__(self, model: Any, value: None) -> None: ...
+        @overload
+        @deprecated(
+            "McpUiAppCapabilities.availableDisplayModes is deprecated. Instead, list the modes in _meta.ui of the resource, and here only for older hosts.",
+        )
+        def __set__(
+            self, model: Any, value: Sequence[McpUiDisplayMode] | None
+        ) -> None: ...
+        def __set__(self, model: Any, value: Any) -> None: ...
+
+
 class McpUiAppCapabilities(UnifiedModel):
     experimental: dict[str, dict[str, Any]] | None = wire.optional()
     tools: McpUiAppCapabilitiesTools | None = wire.optional()
-    available_display_modes: Annotated[
-        list[McpUiDisplayMode] | None,
-        wire.Deprecated(DEPRECATIONS["McpUiAppCapabilities.availableDisplayModes"]),
-    ] = wire.optional("availableDisplayModes")
-    """
-    Deprecated: McpUiAppCapabilities.availableDisplayModes is deprecated. Instead, list
-    the modes in _meta.ui of the resource, and here only for older hosts.
-    """
+    if TYPE_CHECKING:
+        # This keeps the keyword in the constructor that checkers make for a subclass.
+        available_display_modes_keyword: Sequence[McpUiDisplayMode] | None = Field(
+            default=None, alias="available_display_modes"
+        )
+        available_display_modes = _McpUiAppCapabilities_available_display_modes()  # type: ignore[pydantic-field, unused-ignore]
+        """
+        Deprecated: McpUiAppCapabilities.availableDisplayModes is deprecated. Instead, list
+        the modes in _meta.ui of the resource, and here only for older hosts.
+        """
+    else:
+        available_display_modes: Annotated[
+            list[McpUiDisplayMode] | None,
+            wire.Deprecated(DEPRECATIONS["McpUiAppCapabilities.availableDisplayModes"]),
+        ] = wire.optional("availableDisplayModes")
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, dict[str, Any]] | None = None,
+            tools: McpUiAppCapabilitiesTools | None = None,
+            available_display_modes: None = None,
+        ) -> None: ...
+        @overload
+        @deprecated(
+            "McpUiAppCapabilities.availableDisplayModes is deprecated. Instead, list the modes in _meta.ui of the resource, and here only for older hosts.",
+        )
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, dict[str, Any]] | None = None,
+            tools: McpUiAppCapabilitiesTools | None = None,
+            available_display_modes: Sequence[McpUiDisplayMode] | None,
+        ) -> None: ...
+        def __init__(self, **fields: Any) -> None: ...
 
 
 class McpUiInitializeRequestParams(UnifiedModel):
@@ -588,6 +707,19 @@ class McpUiResourceMeta(UnifiedModel):
         "preferredDisplayMode"
     )
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            csp: McpUiResourceCsp | None = None,
+            permissions: McpUiResourcePermissions | None = None,
+            domain: str | None = None,
+            prefers_border: StrictBool | None = None,
+            available_display_modes: Sequence[McpUiDisplayMode] | None = None,
+            preferred_display_mode: McpUiDisplayMode | None = None,
+        ) -> None: ...
+
 
 class McpUiRequestDisplayModeRequestParams(UnifiedModel):
     mode: McpUiDisplayMode
@@ -626,6 +758,26 @@ class McpUiToolMeta(UnifiedModel):
     csp: None = wire.optional()
     permissions: None = wire.optional()
 
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            resource_uri: str | None = None,
+            visibility: Sequence[McpUiToolVisibility] | None = None,
+            entrypoints: Sequence[McpUiEntrypoint] | None = None,
+            csp: None = None,
+            permissions: None = None,
+        ) -> None: ...
+
 
 class McpUiClientCapabilities(UnifiedModel):
     mime_types: list[str] | None = wire.optional("mimeTypes")
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            mime_types: Sequence[str] | None = None,
+        ) -> None: ...
