@@ -109,7 +109,7 @@ class Sdk:
     def _loopback_only(self) -> Iterator[None]:
         """Have every Python process of the environment refuse other hosts."""
         site = Path(self._python("-c", _PRINT_SITE).strip())
-        shutil.copy(Path(__file__).with_name("loopback_only.py"), site)
+        shutil.copy(Path(__file__).parent / "plugins" / "loopback_only.py", site)
         start = site / "loopback_only.pth"
         start.write_text("import loopback_only; loopback_only.install()\n", "utf-8")
         try:

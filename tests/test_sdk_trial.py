@@ -2,7 +2,7 @@
 
 import pytest
 
-from sdk_trial import loopback_only
+from sdk_trial.plugins import loopback_only
 from sdk_trial.verdict import Run, judge, read_run
 from tests import support
 
@@ -74,7 +74,7 @@ def test_the_guard_refuses_other_hosts(event, arguments):
 def test_the_installed_guard_allows_loopback_and_sees_each_event():
     script = """
 import socket, sys
-from sdk_trial import loopback_only
+from sdk_trial.plugins import loopback_only
 loopback_only.install()
 with socket.create_server(("127.0.0.1", 0)) as server:
     socket.create_connection(("localhost", server.getsockname()[1])).close()
