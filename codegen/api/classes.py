@@ -125,8 +125,11 @@ def keyed_classes(api: PythonApi) -> set[str]:
                 found |= {arm.name for arm in arms if isinstance(arm, Ref)}
             elif key.endswith("Schema"):
                 found |= api.schema.reach(references(attribute.field.type))
-    # A field of this name would hide the method.
-    having_get = [name for name, owner in api.classes.items() if owner.attribute("get")]
+    # The unified `Tool` holds its schemas as dicts, so no field leads to their classes.
+    declarations = api.schema.declarations.values()
+    found |= {each.name for each in declarations if each.inline and each.path.endswith("Schema")}
+    # A field of such a name would hide the method.
+    having_get = [n for n, c in api.classes.items() if c.attribute("get") or c.attribute("keys")]
     return (found & api.classes.keys()).difference(*map(api.lineage, having_get))
 
 

@@ -47,6 +47,27 @@ NEGATIVE_IS_ZERO = {"ttlMs": "CacheableResult"}
 """Keys whose negative values a receiver reads as 0, by class (`server/utilities/caching.mdx`)."""
 NEVER_BATCHED = ("initialize",)
 """Methods that must travel alone (`basic/lifecycle.mdx` of 2025-03-26)."""
+ABSENT_MEANS: dict[str, str | bool] = {
+    RESULT_TAG: COMPLETE,
+    "CallToolResult.isError": False,
+    "ToolResultContent.isError": False,
+    "ToolAnnotations.readOnlyHint": False,
+    "ToolAnnotations.destructiveHint": True,
+    "ToolAnnotations.idempotentHint": False,
+    "ToolAnnotations.openWorldHint": True,
+    "ToolExecution.taskSupport": "forbidden",
+    "ToolChoice.mode": "auto",
+    "CreateMessageRequestParams.includeContext": "none",
+    "PromptArgument.required": False,
+    "hasMore": False,
+    "listChanged": False,
+    "subscribe": False,
+    "toolsListChanged": False,
+    "promptsListChanged": False,
+    "resourcesListChanged": False,
+}
+"""What a peer takes an absent key to say, by the field's path or, for any class, by its key."""
+
 META_KEY = "_meta"
 BASE_PARAMS: dict[Kind, str] = {"request": "RequestParams", "notification": "NotificationParams"}
 """The types that give `_meta` to the params of every message (`basic/index.mdx`)."""
@@ -88,6 +109,8 @@ REQUIRED_METHODS = ("initialize", "ping", "server/discover")
 
 EXTENSIONS_FIELD = "extensions"
 CAPABILITIES_SUFFIX = "Capabilities"
+MAPS_OF_CAPABILITIES = ("experimental", "extensions")
+"""The keys of a capabilities object that are no capability, but hold others by name."""
 VERSION_CONSTANT = "LATEST_PROTOCOL_VERSION"
 DRAFT = "draft"
 

@@ -1,26 +1,67 @@
 """What a class declares, worked out once, so that its constructor has little left to ask."""
 
 import difflib
-from collections.abc import Callable, Mapping
+import inspect
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from inspect import Parameter, Signature
-from typing import Any
+from typing import Annotated, Any, cast, get_args
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 from pydantic.fields import FieldInfo
+from typing_extensions import TypedDict
 
 from .deprecation import aloud
-from .fields import ABSENT, Tag
+from .fields import ABSENT, KeptAsDict, Tag
 from .identifiers import ExtensionKeys
-from .internals import is_generated
-from .settings import WARN_ON_VALIDATION, Base
-
-_FLAT = (str, str | None, Any, dict[str, Any], dict[str, Any] | None)
+from .internals import PatchedModel, is_generated
+from .settings import META_KEY, WARN_ON_VALIDATION, Base
 
 
-def _is_flat(info: FieldInfo) -> bool:
-    """Tell whether a field is of the commonest kinds in which no dict can become a model."""
-    return info.annotation in _FLAT and not info.metadata
+class _OurSetting(str):
+    """Tells a value in our `model_config` from an equal one that a user has set."""
+
+
+KEEP_UNKNOWN_KEYS = _OurSetting("allow")
+
+
+def _models_in(hint: Any) -> list[Any]:
+    """Return the classes that a hint names, and `None` for each part that cannot be read yet."""
+    if isinstance(hint, type(BaseModel)):
+        return [hint]
+    if hasattr(hint, "__forward_arg__") or hasattr(type(hint), "__value__"):
+        return [None]
+    return [model for part in get_args(hint) for model in _models_in(part)]
+
+
+def _may_need_wire_names(info: FieldInfo, seen: set[type]) -> bool:
+    """Tell whether a field can hold, at any depth, an object that takes no Python names."""
+    for model in _models_in(info.annotation):
+        if model is None or not model.model_config.get("validate_by_name"):
+            return True
+        if model not in seen:
+            seen.add(model)
+            fields = model.model_fields.values()
+            if any(_may_need_wire_names(each, seen) for each in fields):
+                return True
+    return any(isinstance(each, KeptAsDict) for each in info.metadata)
+
+
+def _assignable_alone(model: Any) -> set[str]:
+    """Return the fields whose assignment nothing of the user's takes part in."""
+    config, decorators = model.model_config, model.__pydantic_decorators__
+    if (
+        config.get("frozen")
+        or not config.get("validate_assignment")
+        or decorators.model_validators
+        or decorators.root_validators
+        or decorators.field_validators
+        or decorators.validators
+        or super(PatchedModel, model).__setattr__ is not BaseModel.__setattr__
+    ):
+        return set()
+    users = (each for each in model.__mro__ if not is_generated(each.__module__))
+    return set(model.model_fields).difference(*map(inspect.get_annotations, users))
 
 
 def _key_to_validate(name: str, info: FieldInfo) -> str:
@@ -30,6 +71,10 @@ def _key_to_validate(name: str, info: FieldInfo) -> str:
 
 def _wire_name(name: str, info: FieldInfo) -> str:
     return name if info.alias is None else info.alias
+
+
+def _with_warnings(validate: Callable[..., Any]) -> Callable[..., Any]:
+    return validate if WARN_ON_VALIDATION else partial(aloud, validate)
 
 
 class Layout:
@@ -58,17 +103,38 @@ class Layout:
         """The keywords that `by_python_name` would leave as they are."""
         self.none_is_absent: frozenset[str] = frozenset()
         """The fields for which a caller's `None` is no `null`."""
-        self.to_check = frozenset(name for name in fields if not _is_flat(fields[name]))
+        self.holding_models = [n for n in fields if _models_in(fields[n].annotation)]
+        self.to_check = self.holding_extensions.union(
+            name for name, info in fields.items() if _may_need_wire_names(info, set())
+        )
         """The fields that need more checks than validation, if a caller gives them."""
         is_ours = is_generated(model.__module__)
-        self.always_checked = self.holding_extensions if is_ours else self.to_check
-        """Those of them for which that holds even if the value seems unchanged."""
+        serializers = model.__pydantic_decorators__.field_serializers.values()
+        respelt = {name for each in serializers for name in each.info.fields}
+        self.checked_as_models = {
+            name: mark
+            for name, mark in self.marked(KeptAsDict).items()
+            if name not in respelt
+        }
+        """The fields that `as-dict` names, unless the user's serializer decides their keys."""
         self.strict = True if is_ours and not Base.model_fields else None
         """Our fields are strict anyway, but saying so spares each tagged union a slow test."""
-        validate = model.__pydantic_validator__.validate_python
-        self.validate: Callable[..., object] = (
-            validate if WARN_ON_VALIDATION else partial(aloud, validate)
-        )
+        self.validate = _with_warnings(model.__pydantic_validator__.validate_python)
+        self.assigned_alone = _assignable_alone(model)
+        """The fields for which `field_validator` does all that an assignment needs."""
+        self.field_validators: dict[str, Callable[..., Any]] = {}
+        self.takes_any_keyword = False
+
+    def field_validator(self, name: str) -> Callable[..., Any]:
+        """Make and keep the function that validates `{name: value}` as the field would."""
+        info = self.model.model_fields[name]
+        hint = cast(Any, Annotated)[(info.annotation, None, *info.metadata)]
+        holder = cast(Any, TypedDict)(self.model.__name__, {name: hint})
+        unused = {"alias_generator": None, "defer_build": False}
+        holder.__pydantic_config__ = {**self.model.model_config, **unused}
+        validate = _with_warnings(TypeAdapter(holder).validator.validate_python)
+        self.field_validators[name] = validate
+        return validate
 
     def marked(self, kind: type) -> dict[str, Any]:
         """Return the metadata of one kind, for each field that has some."""
@@ -98,6 +164,27 @@ class Layout:
                 )
             found[name] = value
         return found
+
+    def split_keywords(
+        self, keywords: Mapping[str, Any]
+    ) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Return a constructor's fields by Python name, and its other keywords."""
+        fields = self.by_python_name(keywords)
+        others = {key: fields.pop(key) for key in [*fields] if key not in self.keys}
+        for key in others:
+            if not self.takes_any_keyword and key not in self.keys.values():
+                raise TypeError(self.no_such_field(key))
+        return fields, others
+
+    def takes_attribute(self, name: str, unknown_keys: Collection[str]) -> bool:
+        """Tell whether a name that is no field may be assigned to."""
+        if hasattr(self.model, name):
+            return True
+        if name == META_KEY or name in self.python_names:
+            return False
+        if name.startswith("_"):
+            return name not in unknown_keys
+        return self.takes_any_keyword
 
     def no_such_field(self, name: str) -> str:
         """Say that a name is no field, and what to write instead."""

@@ -1,7 +1,7 @@
 """The steps from dated schemas and answers to the merged schema and what conversion needs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from codegen.model.schema import Schema
@@ -9,7 +9,7 @@ from codegen.protocol import conventions, conversions
 from codegen.protocol.conversions import Answer, Verdict
 from codegen.protocol.lifecycle import Subject
 from codegen.unify import answers as answering
-from codegen.unify import overrides
+from codegen.unify import overrides, python_shapes
 from codegen.unify.answers import Decisions
 from codegen.unify.merge import Merged, merge
 from codegen.unify.paths import Paths
@@ -83,6 +83,9 @@ def unify(
     if written:
         actual, _ = respell(releases(sources, names), answers)
         merged = merge(actual, history, decisions, free_form)
+    if is_mcp:
+        schema = python_shapes.with_plain_dicts(merged.schema, free_form)
+        merged = replace(merged, schema=python_shapes.with_capability_classes(schema))
     return Unified(
         actual,
         merged,

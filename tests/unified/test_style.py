@@ -170,12 +170,18 @@ def test_a_dict_field_holds_plain_json_in_the_given_order(mcp):
     key = "io.modelcontextprotocol/clientInfo"
     given = {key: mcp.Implementation(name="n", version="1"), "progressToken": None, "a": None}
     assert mcp.RequestParams(meta=given).meta == {key: {"name": "n", "version": "1"}, "a": None}
-    assert "required" in mcp.Tool.model_json_schema()["$defs"]["ToolInputSchema"]
+    assert "RequestMetaObject" in mcp.RequestParams.model_json_schema()["$defs"]
 
 
 def test_a_dict_field_is_still_checked(mcp):
-    with pytest.raises(pydantic.ValidationError, match=r"inputSchema\.type"):
-        mcp.Tool(name="n", input_schema={"type": "array"})
+    with pytest.raises(pydantic.ValidationError, match=r"requestedSchema\.type"):
+        mcp.ElicitRequestFormParams(message="?", requested_schema={"type": "array"})
+    with pytest.raises(ValueError, match="write 'progressToken'"):
+        mcp.RequestParams(meta={"progress_token": 1})
+    with pytest.raises(ValueError, match="write 'progressToken'"):
+        mcp.ListToolsRequest(params={"meta": {"progress_token": 1}})
+    with pytest.raises(ValueError, match="write 'progressToken'"):
+        mcp.RequestParams().meta = {"progress_token": 1}
     with pytest.raises(pydantic.ValidationError, match="progressToken"):
         mcp.RequestParams().meta = {"progressToken": []}
     with pytest.warns(DeprecationWarning, match="logLevel"):
@@ -266,6 +272,9 @@ def test_type_checkers_see_the_style(folder, checker):
             '"*.name"]': "'*.name' cannot be a dict",
             'defaults."Tool.name" = "a"': "is never absent",
             'defaults."Tool.title" = 1': "'Tool.title' cannot hold 1",
+            'defaults."CallToolResult.isError" = true': "can only default to false",
+            'defaults."*.destructiveHint" = false': "can only default to true",
+            'defaults."ListToolsResult.resultType" = "task"': 'only default to "complete"',
         },
         {
             'send-unknown-keys = "no"': "must be true or false",

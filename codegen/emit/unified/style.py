@@ -1,5 +1,6 @@
 """Applies an SDK's style to the Python API of the unified classes, and finds settings that miss."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from codegen.config.style import ClassSetting, FieldSetting, Style
 from codegen.errors import InputError, Problem, suggest
 from codegen.model import values
 from codegen.model.types import NULL, UNKNOWN, Ref
+from codegen.protocol.conventions import ABSENT_MEANS, is_mcp
 
 _Objection = Callable[[PythonApi, Attribute, FieldSetting], str | None]
 """Says why a setting cannot apply to a field, if it cannot."""
@@ -27,6 +29,10 @@ def _against_default(api: PythonApi, attribute: Attribute, setting: FieldSetting
         return "is never absent, so it cannot have a default"
     if not values.accepts(api.schema, attribute.field.type, setting.value):
         return f"cannot hold {setting.value!r}"
+    field = attribute.field
+    meaning = ABSENT_MEANS.get(field.path, ABSENT_MEANS.get(field.name, setting.value))
+    if meaning != setting.value and is_mcp((api.core or api).schema):
+        return f"can only default to {json.dumps(meaning)}, because peers read its absence so"
     return None
 
 

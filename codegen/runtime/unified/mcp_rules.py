@@ -26,7 +26,7 @@ def _as_other(model: Model, name: str, **keys: object) -> Any:
     other = getattr(sys.modules[generated_class(type(model)).__module__], name)
     gone = set(wire_names(type(model)).values()) - set(wire_names(other).values())
     kept = {key: held for key, held in entries(model).items() if key not in gone}
-    return other.model_validate({**kept, **keys})
+    return other.model_validate({**kept, **keys}, by_name=False)
 
 
 def audio_as_text(audio: Any) -> Any:

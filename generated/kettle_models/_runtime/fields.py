@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Optional, TypeAlias, TypeVar
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 
 class _Absent(enum.Enum):
@@ -20,6 +20,10 @@ ABSENT = _Absent.ABSENT
 # Pydantic calls these for each optional field of each dump, so they stay in C.
 _is_none = partial(operator.is_, None)
 _is_absent = partial(operator.is_, ABSENT)
+
+
+class KeptAsDict:
+    """Metadata of a field that holds a dict, where the schema has a class."""
 
 
 @dataclass(frozen=True)
@@ -74,3 +78,32 @@ def tag(
     info = Field(alias=alias)
     info.metadata.append(Tag(value, was))
     return info
+
+
+class _WhileAbsent:
+    """Shows a default for an absent key. The serializer reads `__dict__`, and never sees it."""
+
+    def __init__(self, name: str, absent: object, default: object) -> None:
+        self._name, self._absent, self._default = name, absent, default
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        if instance is None:
+            # Pydantic would take a class attribute for a subclass's default.
+            raise AttributeError(self._name)
+        value = vars(instance)[self._name]
+        return self._default if value is self._absent else value
+
+    def __set__(self, instance: object, value: object) -> None:
+        vars(instance)[self._name] = value
+
+
+def show_defaults(model: type[BaseModel]) -> None:
+    """Set what each attribute reads as. A redeclared field does not keep its base's default."""
+    above = (each for base in model.__bases__ for each in vars(base).items())
+    inherited = {name for name, held in above if isinstance(held, _WhileAbsent)}
+    for name, info in model.model_fields.items():
+        marks = (each.value for each in info.metadata if isinstance(each, ReadsAs))
+        default = next(marks, None)
+        if info.default is ABSENT or default is not None or name in inherited:
+            absent = None if info.default is None else ABSENT
+            setattr(model, name, _WhileAbsent(name, absent, default))

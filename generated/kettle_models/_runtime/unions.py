@@ -16,6 +16,7 @@ from pydantic import BaseModel, GetCoreSchemaHandler, GetPydanticSchema, Validat
 from pydantic_core import core_schema as cs
 
 from .deprecation import collect, release
+from .internals import wrap_validator
 from .layout import entries
 
 _OVERLAP = "one of several"
@@ -136,6 +137,8 @@ class _Chooser:
     def _candidates(self, value: object) -> list[str]:
         if isinstance(value, dict):
             return self._ranked(self._keys.intersection(value))
+        if isinstance(value, Sequence) and not isinstance(value, (str, bytes)):
+            return self.by_type.get(list, [])
         return self.by_type.get(type(value)) or next(
             self.by_type[each] for each in type(value).__mro__ if each in self.by_type
         )
@@ -164,10 +167,13 @@ class _Chooser:
                 choices[label] = cs.no_info_before_validator_function(
                     itemgetter("value"), own
                 )
-            by_label = cs.tagged_union_schema(choices, "arm")
-            return cs.no_info_wrap_validator_function(self._try_arms, by_label)
+            return cs.tagged_union_schema(choices, "arm")
 
-        return Annotated[Any, GetPydanticSchema(schema)]
+        def wrapped(source: Any, handler: GetCoreSchemaHandler) -> cs.CoreSchema:
+            by_label = Annotated[Any, GetPydanticSchema(schema)]
+            return wrap_validator(self._try_arms, by_label, handler)
+
+        return Annotated[Any, GetPydanticSchema(wrapped)]
 
     def _try_arms(self, value: object, validate: Callable[[Any], Any]) -> Any:
         winners, key = _winners.get(), (self, id(value))

@@ -1,4 +1,4 @@
-"""The base of every model: validation is the wire, and the constructor is Python."""
+"""The base of every model."""
 
 from collections.abc import Callable, Generator, Iterable, Mapping
 from functools import cache
@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, cast
 import typing_extensions
 from pydantic import ConfigDict, ValidationError
 
-from . import hints, internals
+from . import assignment, hints, internals
 from .deprecation import Deprecated, Deprecation, aloud, notice, silently, warn
-from .dicts import AsDict, Keyed, as_json
+from .dicts import AsDict
 from .fields import ABSENT
-from .identifiers import ExtensionId
-from .layout import Layout, entries, layout_of, wire_names
+from .layout import KEEP_UNKNOWN_KEYS, Layout, entries, layout_of, wire_names
+from .python_values import can_try_as_json, check_given, json_for, refuse_python_names
 from .settings import META_KEY
 
 __all__ = ["Model", "deprecations_in", "entries", "refuse_python_names", "wire_names"]
@@ -21,7 +21,7 @@ __all__ = ["Model", "deprecations_in", "entries", "refuse_python_names", "wire_n
 # A plain mapping, because Pydantic 2.12 has no `polymorphic_serialization` to type-check.
 _CONFIG: dict[str, object] = {
     "strict": True,
-    "extra": "allow",
+    "extra": KEEP_UNKNOWN_KEYS,
     "validate_by_alias": True,
     "validate_by_name": False,
     "populate_by_name": False,
@@ -66,9 +66,10 @@ class Model(internals.PatchedModel):
 
     def __init__(self, /, **fields: Any) -> None:
         layout = self.__layout__ or layout_of(type(self))
-        if not layout.plain_keywords.issuperset(fields):
-            fields = _keywords(layout, fields)
         data = layout.tags_by_key.copy()
+        if not layout.plain_keywords.issuperset(fields):
+            fields, unknown = layout.split_keywords(fields)
+            data.update(unknown)
         to_check: tuple[str, ...] = ()
         for name in fields:
             value = fields[name]
@@ -80,15 +81,12 @@ class Model(internals.PatchedModel):
         try:
             layout.validate(data, strict=layout.strict, self_instance=self)
         except ValidationError:
-            if not any(map(_stands_for_json, data.values())):
+            if not can_try_as_json(*data.values()):
                 raise
-            data = {key: _json_for(value) for key, value in data.items()}
+            data = {key: json_for(value) for key, value in data.items()}
             layout.validate(data, self_instance=self)
         for name in to_check:
-            given, made = fields[name], self.__dict__[name]
-            # If a value is stored as it was given, no dict in it has become a model.
-            if given is not made and (name in layout.always_checked or given != made):
-                _check_given(self, name, given)
+            check_given(layout, name, fields[name], self.__dict__[name])
 
     @classmethod
     def __after_build__(cls) -> None:
@@ -104,7 +102,8 @@ class Model(internals.PatchedModel):
                 raise ValueError(
                     f"{key!r} is declared; set the field {declared[key]!r} instead"
                 )
-        checked = entries(silently(self.model_validate, {**entries(self), **extra}))
+        data = {**entries(self), **extra}
+        checked = entries(silently(lambda: self.model_validate(data, by_name=False)))
         refuse_python_names(dict(extra), checked)
         copy = self.model_copy()
         for key in extra:
@@ -130,7 +129,7 @@ class Model(internals.PatchedModel):
         copy = super().model_copy(update=update, deep=deep)
         for name in layout.none_is_absent.intersection(update):
             if update[name] is None:
-                internals.unset(copy, name)
+                assignment.unset(copy, name)
         return copy
 
     def __init_subclass__(
@@ -184,16 +183,17 @@ class Model(internals.PatchedModel):
             return super().model_dump_json(by_alias=by_alias is not False, **options)
 
         def __setattr__(self, name, value):
-            layout = layout_of(type(self))
-            if name in layout.wire_names:
-                with internals.draft_of(self) as draft:
+            layout = self.__layout__ or layout_of(type(self))
+            if name in layout.assigned_alone:
+                assignment.assign_alone(self, layout, name, value)
+            elif name in layout.wire_names:
+                with assignment.draft_of(self) as draft:
                     for field, held in layout.by_python_name({name: value}).items():
                         _assign(draft, field, held)
-                return
-            is_key = name in (META_KEY, *layout.python_names, *(self.model_extra or ()))
-            if not hasattr(type(self), name) and (is_key or not name.startswith("_")):
+            elif layout.takes_attribute(name, self.model_extra or ()):
+                super().__setattr__(name, value)
+            else:
                 raise AttributeError(layout.no_such_field(name))
-            super().__setattr__(name, value)
 
         def __delattr__(self, name):
             info = type(self).model_fields.get(name)
@@ -202,7 +202,7 @@ class Model(internals.PatchedModel):
             elif info.is_required():
                 raise AttributeError(f"{type(self).__name__}.{name} is required")
             else:
-                internals.unset(self, name)
+                assignment.unset(self, name)
 
         @classmethod
         def model_construct(cls, _fields_set=None, **values):
@@ -215,47 +215,20 @@ class Model(internals.PatchedModel):
             return aloud(super().model_construct, _fields_set, **layout.tags | given)
 
 
-def _keywords(layout: Layout, given: Mapping[str, Any]) -> dict[str, Any]:
-    fields = layout.by_python_name(given)
-    for name in fields:
-        if name not in layout.wire_names:
-            raise TypeError(layout.no_such_field(name))
-    return fields
-
-
 def _assign(model: Model, name: str, value: object) -> None:
-    if value is None and name in layout_of(type(model)).none_is_absent:
+    """Assign as Pydantic does, which runs the validators of the whole class."""
+    layout = layout_of(type(model))
+    if value is None and name in layout.none_is_absent:
         delattr(model, name)
         return
     assign = super(Model, model).__setattr__
     try:
         aloud(assign, name, value)
     except ValidationError:
-        if not _stands_for_json(value):
+        if not can_try_as_json(value):
             raise
-        aloud(assign, name, _json_for(value))
-    _check_given(model, name, value)
-
-
-def _stands_for_json(value: object) -> bool:
-    """Tell whether a value that a field refused may be tried as the JSON that it stands for.
-
-    A URL stands for its text, and a `_meta` of any class for its dict.
-    """
-    # This takes long to import, and most programs never come here.
-    from pydantic import AnyUrl
-
-    if isinstance(value, list):
-        return any(isinstance(item, AnyUrl) for item in value)
-    return isinstance(value, (AnyUrl, Keyed))
-
-
-def _json_for(value: object) -> object:
-    if not _stands_for_json(value):
-        return value
-    if isinstance(value, list):
-        return [_json_for(item) for item in value]
-    return as_json(value) if isinstance(value, Keyed) else str(value)
+        aloud(assign, name, json_for(value))
+    check_given(layout, name, value, vars(model)[name])
 
 
 def deprecations_in(value: object) -> list[Deprecation]:
@@ -274,45 +247,8 @@ def deprecations_in(value: object) -> list[Deprecation]:
         layout, value = layout_of(model), entries(value)
         for name, field in layout.marked(AsDict).items():
             if (key := layout.wire_names[name]) in value:
-                value[key] = silently(field.adapter.validate_python, value[key])
+                value[key] = silently(field.as_models, value[key])
     if isinstance(value, dict | list | tuple):
         for held in value.values() if isinstance(value, dict) else value:
             found += deprecations_in(held)
     return list(dict.fromkeys(found))
-
-
-def _check_given(model: Model, name: str, given: object) -> None:
-    """Apply the checks that are for the user's own values, and not for a peer's."""
-    refuse_python_names(given, vars(model)[name])
-    if isinstance(given, dict) and name in layout_of(type(model)).holding_extensions:
-        for key in given:
-            ExtensionId(key)
-
-
-def refuse_python_names(given: object, made: object) -> None:
-    """Refuse a dict that names a model's field as Python does: it would be an unknown key."""
-    if given is made:
-        return
-    if isinstance(given, dict) and isinstance(made, Model):
-        for name, key in layout_of(type(made)).renamed.items():
-            if name in given and key not in given and _fits(made, key, given[name]):
-                raise ValueError(
-                    f"a dict holds wire names: write {key!r}, "
-                    f"or pass {type(made).__name__}({name}=...)"
-                )
-        made = entries(made)
-    if isinstance(given, dict) and isinstance(made, dict):
-        for key, held in given.items():
-            if isinstance(held, (dict, list)):
-                refuse_python_names(held, made.get(key))
-    elif isinstance(given, list) and isinstance(made, list):
-        for held, item in zip(given, made):
-            refuse_python_names(held, item)
-
-
-def _fits(model: Model, key: str, value: object) -> bool:
-    try:
-        silently(model.model_validate, {**entries(model), key: value})
-    except ValidationError:
-        return False
-    return True

@@ -6,7 +6,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import is_dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -122,11 +122,11 @@ def _step_to(item: object, holder: Any) -> str | int | None:
 
 
 @cache
-def validator(type_: Any) -> Callable[[object], Any]:
-    """Return the function that validates a type, which is built only once."""
+def validator(type_: Any) -> Callable[..., Any]:
+    """Return the function that validates a type by wire names alone. It is built only once."""
     if isinstance(type_, type(Model)):
         type_.model_rebuild()
-    return TypeAdapter(type_).validator.validate_python
+    return partial(TypeAdapter(type_).validator.validate_python, by_name=False)
 
 
 def validate(type_: Any, value: object, code: int, at: Steps = ()) -> Any:

@@ -1,21 +1,23 @@
 """Every use of Pydantic's private or undocumented behaviour, each with its reason."""
 
-import copy
 import threading
-from collections.abc import Callable, Generator
-from contextlib import contextmanager
+from collections.abc import Callable
 from contextvars import ContextVar
+from functools import cache, partial
 from typing import TYPE_CHECKING, Annotated, Any, cast, get_args
 
-from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler
+import pydantic
+from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, TypeAdapter
 from pydantic_core import CoreSchema
+from pydantic_core import core_schema as cs
 
-from .fields import ABSENT, ReadsAs, optional
+from .fields import optional, show_defaults
 from .settings import Base
 
 _PACKAGE = __name__.rsplit(".", 2)[0] + "."
 _LEVELS_AT_ONCE = 16
 _DUMPS_SUBCLASSES_WHOLE = "polymorphic_serialization" in ConfigDict.__annotations__
+_WRAPS_FORGET_BY_NAME = pydantic.VERSION.startswith(("2.12.", "2.13."))
 # Pydantic 2.12 and 2.13 build a deferred model without a lock.
 _build_lock = threading.RLock()
 _being_built: ContextVar[type | None] = ContextVar("being_built", default=None)
@@ -45,35 +47,6 @@ class _SerializerOnDemand:
             return self._placeholder
         owner.model_rebuild()
         return owner.__pydantic_serializer__
-
-
-class _WhileAbsent:
-    """Shows a default for an absent key. The serializer reads `__dict__`, and never sees it."""
-
-    def __init__(self, name: str, absent: object, default: object) -> None:
-        self._name, self._absent, self._default = name, absent, default
-
-    def __get__(self, instance: object, owner: type) -> Any:
-        if instance is None:
-            # Pydantic would take a class attribute for a subclass's default.
-            raise AttributeError(self._name)
-        value = vars(instance)[self._name]
-        return self._default if value is self._absent else value
-
-    def __set__(self, instance: object, value: object) -> None:
-        vars(instance)[self._name] = value
-
-
-def _show_defaults(model: type[BaseModel]) -> None:
-    """Set what each attribute reads as. A redeclared field does not keep its base's default."""
-    above = (each for base in model.__bases__ for each in vars(base).items())
-    inherited = {name for name, held in above if isinstance(held, _WhileAbsent)}
-    for name, info in model.__pydantic_fields__.items():
-        marks = (each.value for each in info.metadata if isinstance(each, ReadsAs))
-        default = next(marks, None)
-        if info.default is ABSENT or default is not None or name in inherited:
-            absent = None if info.default is None else ABSENT
-            setattr(model, name, _WhileAbsent(name, absent, default))
 
 
 def _unbuilt_in(hint: Any) -> list[Any]:
@@ -127,7 +100,7 @@ class PatchedModel(Base):
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
         super().__pydantic_init_subclass__(**options)
-        _show_defaults(cls)
+        show_defaults(cls)
         cls.__after_build__()
         if not cls.__pydantic_complete__:
             on_demand = _SerializerOnDemand(cls.__pydantic_serializer__)
@@ -189,30 +162,34 @@ def run_after_validation(model: Any, check: Callable[[Any, Any], None]) -> None:
     model.model_post_init = model_post_init
 
 
-@contextmanager
-def draft_of(model: BaseModel) -> Generator[BaseModel, None, None]:
-    """Yield a copy to assign to, then take over its changes. No thread sees half of one.
+def wrap_validator(
+    function: Callable[[Any, Any], Any], hint: Any, handler: GetCoreSchemaHandler
+) -> CoreSchema:
+    """Return a wrap validator around a hint, in which a caller's `by_name=False` still holds.
 
-    Pydantic would merge each unknown key into the field that has it as its Python name.
+    Pydantic 2.12 and 2.13 forget that option there, and do not tell a validator of it. So a
+    probe, which has a field that can be given only by name, finds it out first.
     """
-    draft = copy.copy(model)
-    object.__setattr__(draft, "__pydantic_private__", model.__pydantic_private__)
-    before, was_set = dict(vars(draft)), set(draft.model_fields_set)
-    for name in before.keys() & (draft.model_extra or {}).keys():
-        del cast(Any, draft.model_extra)[name]
-    yield draft
-    for name, value in vars(draft).items():
-        if name not in before or before[name] is not value:
-            vars(model)[name] = value
-    model.model_fields_set.difference_update(was_set - draft.model_fields_set)
-    model.model_fields_set.update(draft.model_fields_set)
+    inner = handler.generate_schema(hint)
+    if not _WRAPS_FORGET_BY_NAME:
+        return cs.no_info_wrap_validator_function(function, inner)
+    adapter = cache(lambda: TypeAdapter(hint))
 
+    def wrap(probed: Any, validate: Any, info: Any) -> Any:
+        if "by_name" not in probed:
+            own = adapter().validate_python
+            validate = partial(own, by_name=False, context=info.context)
+        return function(probed["value"], validate)
 
-def unset(model: BaseModel, name: str) -> None:
-    """Give a field its default again. Pydantic's `del` would leave it with no value."""
-    info = type(model).model_fields[name]
-    vars(model)[name] = info.get_default(call_default_factory=True)
-    model.model_fields_set.discard(name)
+    field = partial(cs.typed_dict_field, cs.any_schema(), required=False)
+    fields = {"value": field(), "by_name": field(validation_alias="alias")}
+    config = cs.CoreConfig(validate_by_name=True)
+    probe = cs.typed_dict_schema(fields, config=config, extra_behavior="ignore")
+    return cs.no_info_before_validator_function(
+        lambda value: {"value": value, "by_name": True},
+        cs.chain_schema([probe, cs.with_info_wrap_validator_function(wrap, inner)]),
+        json_schema_input_schema=inner,
+    )
 
 
 _AnnotatedAlias: Any = type(Annotated[object, None])

@@ -163,6 +163,14 @@ class ClientCapabilitiesRoots(UnifiedModel):
     list_changed: StrictBool | None = wire.optional("listChanged")
 
 
+class ClientCapabilitiesSamplingContext(UnifiedModel):
+    pass
+
+
+class ClientCapabilitiesSamplingTools(UnifiedModel):
+    pass
+
+
 class ClientCapabilitiesSampling(UnifiedModel):
     """
     Since 2025-11-25.
@@ -170,8 +178,25 @@ class ClientCapabilitiesSampling(UnifiedModel):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#clientcapabilities
     """
 
-    context: dict[str, Any] | None = wire.optional()
-    tools: dict[str, Any] | None = wire.optional()
+    context: ClientCapabilitiesSamplingContext | None = wire.optional()
+    tools: ClientCapabilitiesSamplingTools | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            context: ClientCapabilitiesSamplingContext | dict[str, Any] | None = None,
+            tools: ClientCapabilitiesSamplingTools | dict[str, Any] | None = None,
+        ) -> None: ...
+
+
+class ClientCapabilitiesElicitationForm(UnifiedModel):
+    pass
+
+
+class ClientCapabilitiesElicitationUrl(UnifiedModel):
+    pass
 
 
 class ClientCapabilitiesElicitation(UnifiedModel):
@@ -181,8 +206,29 @@ class ClientCapabilitiesElicitation(UnifiedModel):
     https://modelcontextprotocol.io/specification/2026-07-28/schema#clientcapabilities
     """
 
-    form: dict[str, Any] | None = wire.optional()
-    url: dict[str, Any] | None = wire.optional()
+    form: ClientCapabilitiesElicitationForm | None = wire.optional()
+    url: ClientCapabilitiesElicitationUrl | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            form: ClientCapabilitiesElicitationForm | dict[str, Any] | None = None,
+            url: ClientCapabilitiesElicitationUrl | dict[str, Any] | None = None,
+        ) -> None: ...
+
+
+class ClientCapabilitiesTasksList(UnifiedModel):
+    pass
+
+
+class ClientCapabilitiesTasksCancel(UnifiedModel):
+    pass
+
+
+class ClientCapabilitiesTasksRequestsSamplingCreateMessage(UnifiedModel):
+    pass
 
 
 class ClientCapabilitiesTasksRequestsSampling(UnifiedModel):
@@ -192,7 +238,25 @@ class ClientCapabilitiesTasksRequestsSampling(UnifiedModel):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#clientcapabilities
     """
 
-    create_message: dict[str, Any] | None = wire.optional("createMessage")
+    create_message: ClientCapabilitiesTasksRequestsSamplingCreateMessage | None = (
+        wire.optional("createMessage")
+    )
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            create_message: (
+                ClientCapabilitiesTasksRequestsSamplingCreateMessage
+                | dict[str, Any]
+                | None
+            ) = None,
+        ) -> None: ...
+
+
+class ClientCapabilitiesTasksRequestsElicitationCreate(UnifiedModel):
+    pass
 
 
 class ClientCapabilitiesTasksRequestsElicitation(UnifiedModel):
@@ -202,7 +266,17 @@ class ClientCapabilitiesTasksRequestsElicitation(UnifiedModel):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#clientcapabilities
     """
 
-    create: dict[str, Any] | None = wire.optional()
+    create: ClientCapabilitiesTasksRequestsElicitationCreate | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            create: (
+                ClientCapabilitiesTasksRequestsElicitationCreate | dict[str, Any] | None
+            ) = None,
+        ) -> None: ...
 
 
 if TYPE_CHECKING:
@@ -283,9 +357,19 @@ class ClientCapabilitiesTasks(UnifiedModel):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#clientcapabilities
     """
 
-    list: dict[str, Any] | None = wire.optional()
-    cancel: dict[str, Any] | None = wire.optional()
+    list: ClientCapabilitiesTasksList | None = wire.optional()
+    cancel: ClientCapabilitiesTasksCancel | None = wire.optional()
     requests: ClientCapabilitiesTasksRequests | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            list: ClientCapabilitiesTasksList | dict[str, Any] | None = None,
+            cancel: ClientCapabilitiesTasksCancel | dict[str, Any] | None = None,
+            requests: ClientCapabilitiesTasksRequests | None = None,
+        ) -> None: ...
 
 
 if TYPE_CHECKING:
@@ -1297,35 +1381,6 @@ class ModelPreferences(UnifiedModel, deprecation=DEPRECATIONS["ModelPreferences"
         ) -> None: ...
 
 
-class ToolInputSchema(UnifiedModel, wire.Keyed):
-    """https://modelcontextprotocol.io/specification/2026-07-28/schema#tool"""
-
-    schema_: str | None = wire.optional("$schema")
-    """Since 2025-11-25."""
-    type: Literal["object"] = wire.tag("object")
-    properties: Any = wire.optional_or_null()
-    """Until 2025-11-25."""
-    required: Any = wire.optional_or_null()
-    """Until 2025-11-25."""
-
-
-class ToolOutputSchema(UnifiedModel, wire.Keyed):
-    """
-    Since 2025-06-18.
-
-    https://modelcontextprotocol.io/specification/2026-07-28/schema#tool
-    """
-
-    schema_: str | None = wire.optional("$schema")
-    """Since 2025-11-25."""
-    type: Any = wire.optional_or_null()
-    """Until 2025-11-25."""
-    properties: Any = wire.optional_or_null()
-    """Until 2025-11-25."""
-    required: Any = wire.optional_or_null()
-    """Until 2025-11-25."""
-
-
 class ToolAnnotations(UnifiedModel):
     """
     Since 2025-03-26.
@@ -1356,8 +1411,8 @@ class Tool(BaseMetadata, Icons):
     """https://modelcontextprotocol.io/specification/2026-07-28/schema#tool"""
 
     description: str | None = wire.optional()
-    input_schema: typing.Annotated[ToolInputSchema, Field(alias="inputSchema")]
-    output_schema: ToolOutputSchema | None = wire.optional("outputSchema")
+    input_schema: typing.Annotated[dict[str, Any], Field(alias="inputSchema")]
+    output_schema: dict[str, Any] | None = wire.optional("outputSchema")
     """Since 2025-06-18."""
     annotations: ToolAnnotations | None = wire.optional()
     """Since 2025-03-26."""
@@ -1375,8 +1430,8 @@ class Tool(BaseMetadata, Icons):
             title: str | None = None,
             icons: Sequence[Icon] | None = None,
             description: str | None = None,
-            input_schema: ToolInputSchema,
-            output_schema: ToolOutputSchema | None = None,
+            input_schema: "dict[str, Any] | ToolInputSchema",
+            output_schema: "dict[str, Any] | ToolOutputSchema | None" = None,
             annotations: ToolAnnotations | None = None,
             meta: MetaObject | None = None,
             execution: ToolExecution | None = None,
@@ -2274,6 +2329,14 @@ class CacheableResult(Result):
         ) -> None: ...
 
 
+class ServerCapabilitiesLogging(UnifiedModel):
+    pass
+
+
+class ServerCapabilitiesCompletions(UnifiedModel):
+    pass
+
+
 class ServerCapabilitiesPrompts(UnifiedModel):
     """https://modelcontextprotocol.io/specification/2024-11-05"""
 
@@ -2293,6 +2356,18 @@ class ServerCapabilitiesTools(UnifiedModel):
     list_changed: StrictBool | None = wire.optional("listChanged")
 
 
+class ServerCapabilitiesTasksList(UnifiedModel):
+    pass
+
+
+class ServerCapabilitiesTasksCancel(UnifiedModel):
+    pass
+
+
+class ServerCapabilitiesTasksRequestsToolsCall(UnifiedModel):
+    pass
+
+
 class ServerCapabilitiesTasksRequestsTools(UnifiedModel):
     """
     Since 2025-11-25, until 2025-11-25.
@@ -2300,7 +2375,17 @@ class ServerCapabilitiesTasksRequestsTools(UnifiedModel):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#servercapabilities
     """
 
-    call: dict[str, Any] | None = wire.optional()
+    call: ServerCapabilitiesTasksRequestsToolsCall | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            call: (
+                ServerCapabilitiesTasksRequestsToolsCall | dict[str, Any] | None
+            ) = None,
+        ) -> None: ...
 
 
 class ServerCapabilitiesTasksRequests(UnifiedModel):
@@ -2320,9 +2405,19 @@ class ServerCapabilitiesTasks(UnifiedModel):
     https://modelcontextprotocol.io/specification/2025-11-25/schema#servercapabilities
     """
 
-    list: dict[str, Any] | None = wire.optional()
-    cancel: dict[str, Any] | None = wire.optional()
+    list: ServerCapabilitiesTasksList | None = wire.optional()
+    cancel: ServerCapabilitiesTasksCancel | None = wire.optional()
     requests: ServerCapabilitiesTasksRequests | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            list: ServerCapabilitiesTasksList | dict[str, Any] | None = None,
+            cancel: ServerCapabilitiesTasksCancel | dict[str, Any] | None = None,
+            requests: ServerCapabilitiesTasksRequests | None = None,
+        ) -> None: ...
 
 
 if TYPE_CHECKING:
@@ -2333,14 +2428,18 @@ if TYPE_CHECKING:
         @deprecated(
             "ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
         )
-        def __get__(self, model: Any, owner: Any) -> dict[str, Any] | None: ...
+        def __get__(
+            self, model: Any, owner: Any
+        ) -> ServerCapabilitiesLogging | None: ...
         @overload
         def __set__(self, model: Any, value: None) -> None: ...
         @overload
         @deprecated(
             "ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
         )
-        def __set__(self, model: Any, value: dict[str, Any] | None) -> None: ...
+        def __set__(
+            self, model: Any, value: ServerCapabilitiesLogging | dict[str, Any] | None
+        ) -> None: ...
         def __set__(self, model: Any, value: Any) -> None: ...
 
 
@@ -2350,7 +2449,9 @@ class ServerCapabilities(UnifiedModel):
     experimental: dict[str, dict[str, Any]] | None = wire.optional()
     if TYPE_CHECKING:
         # This keeps the keyword in the constructor that checkers make for a subclass.
-        logging_keyword: dict[str, Any] | None = Field(default=None, alias="logging")
+        logging_keyword: ServerCapabilitiesLogging | dict[str, Any] | None = Field(
+            default=None, alias="logging"
+        )
         logging = _ServerCapabilities_logging()  # type: ignore[pydantic-field, unused-ignore]
         """
         Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
@@ -2360,10 +2461,10 @@ class ServerCapabilities(UnifiedModel):
         """
     else:
         logging: typing.Annotated[
-            dict[str, Any] | None,
+            ServerCapabilitiesLogging | None,
             wire.Deprecated(DEPRECATIONS["ServerCapabilities.logging"]),
         ] = wire.optional()
-    completions: dict[str, Any] | None = wire.optional()
+    completions: ServerCapabilitiesCompletions | None = wire.optional()
     """Since 2025-03-26."""
     prompts: ServerCapabilitiesPrompts | None = wire.optional()
     resources: ServerCapabilitiesResources | None = wire.optional()
@@ -2383,7 +2484,7 @@ class ServerCapabilities(UnifiedModel):
             *,
             experimental: dict[str, dict[str, Any]] | None = None,
             logging: None = None,
-            completions: dict[str, Any] | None = None,
+            completions: ServerCapabilitiesCompletions | dict[str, Any] | None = None,
             prompts: ServerCapabilitiesPrompts | None = None,
             resources: ServerCapabilitiesResources | None = None,
             tools: ServerCapabilitiesTools | None = None,
@@ -2398,8 +2499,8 @@ class ServerCapabilities(UnifiedModel):
             self,
             *,
             experimental: dict[str, dict[str, Any]] | None = None,
-            logging: dict[str, Any] | None,
-            completions: dict[str, Any] | None = None,
+            logging: ServerCapabilitiesLogging | dict[str, Any] | None,
+            completions: ServerCapabilitiesCompletions | dict[str, Any] | None = None,
             prompts: ServerCapabilitiesPrompts | None = None,
             resources: ServerCapabilitiesResources | None = None,
             tools: ServerCapabilitiesTools | None = None,
@@ -3110,6 +3211,35 @@ class ToolListChangedNotification(JSONRPCNotification):
     )
     params: NotificationParams | None = wire.optional()
     jsonrpc: Literal["2.0"] | None = wire.optional()
+
+
+class ToolInputSchema(UnifiedModel, wire.Keyed):
+    """https://modelcontextprotocol.io/specification/2026-07-28/schema#tool"""
+
+    schema_: str | None = wire.optional("$schema")
+    """Since 2025-11-25."""
+    type: Literal["object"] = wire.tag("object")
+    properties: Any = wire.optional_or_null()
+    """Until 2025-11-25."""
+    required: Any = wire.optional_or_null()
+    """Until 2025-11-25."""
+
+
+class ToolOutputSchema(UnifiedModel, wire.Keyed):
+    """
+    Since 2025-06-18.
+
+    https://modelcontextprotocol.io/specification/2026-07-28/schema#tool
+    """
+
+    schema_: str | None = wire.optional("$schema")
+    """Since 2025-11-25."""
+    type: Any = wire.optional_or_null()
+    """Until 2025-11-25."""
+    properties: Any = wire.optional_or_null()
+    """Until 2025-11-25."""
+    required: Any = wire.optional_or_null()
+    """Until 2025-11-25."""
 
 
 @deprecated(

@@ -4,16 +4,30 @@ from collections.abc import Mapping
 from copy import copy
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
+from ..assignment import draft_of
 from ..base import Model
+from ..dicts import Keyed
 from ..fields import ABSENT, ReadsAs, Tag
-from ..internals import draft_of
-from ..layout import Layout, layout_of
-from ..settings import IMPLIED
+from ..internals import is_generated
+from ..layout import KEEP_UNKNOWN_KEYS, Layout, layout_of
+from ..settings import IMPLIED, Base
+from .dumps import with_wire_keys, without_lookalikes
 from .earlier import EarlierName
+from .field_rules import mark_fields
 
 _Model = TypeVar("_Model", bound=BaseModel)
+
+
+def _takes_any_keyword(model: type[BaseModel]) -> bool:
+    """Tell whether the user's own `extra` setting lets a constructor take other keywords."""
+    settings = (
+        getattr(each, "model_config", {}).get("extra") for each in model.__mro__
+    )
+    is_allowed = any(s == "allow" and s is not KEEP_UNKNOWN_KEYS for s in settings)
+    extra = model.model_config.get("extra")
+    return extra == "ignore" or (extra == "allow" and is_allowed)
 
 
 class _UnifiedLayout(Layout):
@@ -21,6 +35,8 @@ class _UnifiedLayout(Layout):
 
     def __init__(self, model: type[BaseModel]) -> None:
         super().__init__(model)
+        self.strict = None
+        self.takes_any_keyword = _takes_any_keyword(model)
         self.none_is_absent = frozenset(
             name
             for name, info in model.model_fields.items()
@@ -41,6 +57,7 @@ class _UnifiedLayout(Layout):
             n: tag.was for n, tag in self.marked(Tag).items() if tag.was
         }
         self.plain_keywords = self.plain_keywords.difference(self._earlier_tags)
+        self.assigned_alone &= self.plain_keywords
         self.earlier_names = {
             key: held
             for base in reversed(model.__mro__)
@@ -87,19 +104,68 @@ def _with_implied(model: _Model) -> _Model:
     return model
 
 
+def _have_equal_fields(model: BaseModel, other: BaseModel) -> bool:
+    """Compare two models of one class. An absent field counts as the value that it implies."""
+    layout: Any = layout_of(type(model))
+    for name, absent in layout.absent.items():
+        mine, theirs = model.__dict__.get(name), other.__dict__.get(name)
+        if mine is not theirs and mine != theirs:
+            given = theirs if mine is absent else mine if theirs is absent else absent
+            if given is absent or given != layout.implied.get(name, absent):
+                return False
+    return True
+
+
 class UnifiedModel(Model):
     """A JSON object of any release. Giving `None` for an optional field means absent."""
 
+    model_config = ConfigDict(
+        strict=False,
+        validate_by_name=True,
+        serialize_by_alias=Base.model_config.get("serialize_by_alias", True),
+    )
     __layout_class__ = _UnifiedLayout
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if is_generated(cls.__module__):
+            mark_fields(cls)
+            if issubclass(cls, Keyed):
+                cls.model_config["validate_by_name"] = False
 
     # Hidden from type checkers, which would take the classes to be hashable.
     if not TYPE_CHECKING:
         __hash__ = Model.__hash__
 
         def __eq__(self, other):
-            if not isinstance(other, UnifiedModel):
-                return super().__eq__(other)
-            return Model.__eq__(_with_implied(self), _with_implied(other))
+            if type(other) is not type(self) or Base.__eq__ is not BaseModel.__eq__:
+                if not isinstance(other, UnifiedModel):
+                    return super().__eq__(other)
+                return Model.__eq__(_with_implied(self), _with_implied(other))
+            return (
+                self.__pydantic_extra__ == other.__pydantic_extra__
+                and self.__pydantic_private__ == other.__pydantic_private__
+                and (self.__dict__ == other.__dict__ or _have_equal_fields(self, other))
+            )
+
+        def model_dump(self, *, by_alias=None, **options):
+            if by_alias is None:
+                by_alias = self.model_config["serialize_by_alias"]
+            dumped = self if by_alias else without_lookalikes(self)
+            return super(Model, dumped).model_dump(by_alias=by_alias, **options)
+
+        def model_dump_json(self, *, by_alias=None, **options):
+            if by_alias is None:
+                by_alias = self.model_config["serialize_by_alias"]
+            dumped = self if by_alias else without_lookalikes(self)
+            return super(Model, dumped).model_dump_json(by_alias=by_alias, **options)
+
+        @classmethod
+        def __get_pydantic_core_schema__(cls, source, handler, /):
+            schema = super().__get_pydantic_core_schema__(source, handler)
+            if issubclass(cls, Keyed):
+                return with_wire_keys(handler.resolve_ref_schema(schema))
+            return schema
 
         def has_field(self, name):
             earlier = layout_of(type(self)).earlier_names.get(name)

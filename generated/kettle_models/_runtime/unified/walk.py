@@ -152,9 +152,20 @@ class Walk:
                 part = held.get(key) if type(held) is dict else None
                 self._value(part, item, inner, rule, (*at, key))
         elif len(holds.classes) == 1 and holds.layout != "mixed":
+            self._drop_nulls(data, holds.classes[0], at)
             self.object(None, data, holds.classes[0], at, rule)
         elif guessed := self._guess(data, holds.classes):
             self.object(guessed, data, name_of(type(guessed)), at, rule)
+
+    def _drop_nulls(self, data: Json, name: str, at: Steps) -> None:
+        """Nothing has validated a dict that stands for a class, such as a tool's schema."""
+        self._journal.doubt(at, None)
+        model = self._catalogue.model(name)
+        for attribute, info in model.model_fields.items() if model else ():
+            key = info.alias or attribute
+            if info.default is None and data.get(key, 0) is None:
+                del data[key]
+                self._journal.note((*at, key), "dropped", "it takes no null")
 
     def _drop_strays(self, held: Model, data: Json, form: Form, at: Steps) -> None:
         """Drop what a peer sent under a key that its release lacks, if it fits no release."""

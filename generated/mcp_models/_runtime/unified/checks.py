@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from pydantic import ValidationError
 
-from ..base import Model
+from ..base import Model, entries
 from ..decoding import validator
 from ..deprecation import silently
 from ..fields import ABSENT
@@ -211,10 +211,12 @@ class KeptAsDict(Check):
 
     def one(self, value: Any) -> bool:
         try:
-            made = BUILT_IN.one(value) and silently(validator(self._model), value)
+            made: Any = BUILT_IN.one(value) and silently(validator(self._model), value)
         except ValidationError:
             return False
-        return made is not False and (self._check is None or self._check.one(made))
+        if made is False or len(entries(made)) != len(value):
+            return False
+        return self._check is None or self._check.one(made)
 
 
 def narrowed(rule: Key, inside: Check | None = None) -> Place:

@@ -13,15 +13,17 @@ FROM_A_PEER = object()
 
 
 def _respell(model: type, data: Any, info: ValidationInfo) -> Any:
-    """Let a handler's own dict give a key under the wire name that it had."""
+    """Let a handler's own dict give a key under a name that it had."""
     if not isinstance(data, dict) or info.context is FROM_A_PEER:
         return data
     layout: Any = layout_of(model)
-    for earlier in layout.earlier_names.values():
-        was, key = earlier.changes[0].was, layout.wire_names[earlier.field]
-        if was in data and key not in data and was not in layout.python_names:
-            data = dict(data)
-            data[key] = earlier.up(data.pop(was))
+    takes_python_names = layout.model.model_config["validate_by_name"]
+    for was, earlier in layout.earlier_names.items():
+        key = layout.wire_names[earlier.field]
+        if was in data and (takes_python_names or was == earlier.changes[0].was):
+            if key not in data and earlier.field not in data:
+                data = dict(data)
+                data[key] = earlier.up(data.pop(was))
     return data
 
 

@@ -21,7 +21,7 @@ def to_unified(release: Release, exact: Model) -> Any:
     # A response that was built knows its result's class, which its JSON would not tell.
     if model and not release.catalogue.has_history and "result" not in vars(exact):
         with contextlib.suppress(ValidationError):
-            return validator(model)(exact.model_dump())
+            return validator(model)(exact.model_dump(by_alias=True))
     return _piece_by_piece(release, exact)
 
 
@@ -50,7 +50,7 @@ def _leniently(release: Release, form: Form, data: Json) -> Model:
     """Validate an object. A value that does not fit its field stays as an unknown key."""
     assert form.model is not None
     try:
-        return form.model.model_validate(data, context=FROM_A_PEER)
+        return cast(Model, validator(form.model)(data, context=FROM_A_PEER))
     except ValidationError as error:
         misfits = {str(e["loc"][0]): e["msg"] for e in error.errors() if e["loc"]}
     for key in misfits.keys() & form.changes.keys():
@@ -66,7 +66,7 @@ def _leniently(release: Release, form: Form, data: Json) -> Model:
             inner = release.form(holds.classes[0])
             with contextlib.suppress(ValidationError):
                 fitting[key] = _leniently(release, inner, data[key])
-    made = form.model.model_validate(fitting, context=FROM_A_PEER)
+    made: Model = validator(form.model)(fitting, context=FROM_A_PEER)
     unknown = cast(Json, made.model_extra)
     unknown.update({key: held for key, held in data.items() if key not in fitting})
     return made

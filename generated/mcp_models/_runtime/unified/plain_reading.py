@@ -59,7 +59,7 @@ class PlainReader:
     def _shortcut(self, model: Any) -> _Shortcut | None:
         if not isinstance(model, type(Model)) or not self._release.has(name_of(model)):
             return None
-        validate: Callable[..., Any] = validator(model)
+        validate: Callable[..., Any] = partial(validator(model), strict=True)
         if self._catalogue.has_history:
             validate = partial(validate, context=FROM_A_PEER)
         return _Shortcut(validate, self._screen.check(name_of(model)))

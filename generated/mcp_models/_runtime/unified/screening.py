@@ -21,6 +21,7 @@ from .tables import SAME, Holds, Key
 
 Purpose: TypeAlias = Literal["reading", "writing", "copying"]
 """Reading trusts the JSON. Copying asks only whether the model is sound, for any release."""
+_PLAIN_DICTS = (dict[str, Any], dict[str, Any] | None)
 
 
 class Screen:
@@ -74,6 +75,10 @@ class Screen:
         if rule.absent:
             return None if self._purpose == "reading" else absent
         place = self._values(rule, holds)
+        if holds and holds.classes and info.annotation in _PLAIN_DICTS:
+            # No validator has looked into a tool's schemas.
+            objects = self._objects(rule, holds) if place != {} else {}
+            place = {dict: KeptAsDict(*next(iter(objects.items())))} if objects else {}
         if place is None and absent:
             return None
         if place is None:

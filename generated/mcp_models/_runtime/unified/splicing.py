@@ -121,7 +121,7 @@ class Splicer:
             is_simple = is_simple and check.is_simple(fields[name])
         if is_simple:
             # Asking for an error at a wrong type takes as long as dumping a small model.
-            text = self._to_json(model, exclude=left_out, warnings=False)
+            text = self._to_json(model, exclude=left_out, by_alias=True, warnings=False)
         elif self.check.one(model):
             text = self._to_json(
                 model, exclude=left_out, by_alias=True, warnings="error"

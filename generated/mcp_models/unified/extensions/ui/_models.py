@@ -310,11 +310,46 @@ class McpUiResourceCsp(UnifiedModel):
         ) -> None: ...
 
 
+class McpUiResourcePermissionsCamera(UnifiedModel):
+    pass
+
+
+class McpUiResourcePermissionsMicrophone(UnifiedModel):
+    pass
+
+
+class McpUiResourcePermissionsGeolocation(UnifiedModel):
+    pass
+
+
+class McpUiResourcePermissionsClipboardWrite(UnifiedModel):
+    pass
+
+
 class McpUiResourcePermissions(UnifiedModel):
-    camera: dict[str, Any] | None = wire.optional()
-    microphone: dict[str, Any] | None = wire.optional()
-    geolocation: dict[str, Any] | None = wire.optional()
-    clipboard_write: dict[str, Any] | None = wire.optional("clipboardWrite")
+    camera: McpUiResourcePermissionsCamera | None = wire.optional()
+    microphone: McpUiResourcePermissionsMicrophone | None = wire.optional()
+    geolocation: McpUiResourcePermissionsGeolocation | None = wire.optional()
+    clipboard_write: McpUiResourcePermissionsClipboardWrite | None = wire.optional(
+        "clipboardWrite"
+    )
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            camera: McpUiResourcePermissionsCamera | dict[str, Any] | None = None,
+            microphone: (
+                McpUiResourcePermissionsMicrophone | dict[str, Any] | None
+            ) = None,
+            geolocation: (
+                McpUiResourcePermissionsGeolocation | dict[str, Any] | None
+            ) = None,
+            clipboard_write: (
+                McpUiResourcePermissionsClipboardWrite | dict[str, Any] | None
+            ) = None,
+        ) -> None: ...
 
 
 class McpUiSandboxResourceReadyNotificationParams(UnifiedModel):
@@ -542,13 +577,68 @@ class McpUiResourceTeardownRequest(core.JSONRPCRequest):
 McpUiResourceTeardownResult: TypeAlias = dict[str, Any]
 
 
+class McpUiSupportedContentBlockModalitiesText(UnifiedModel):
+    pass
+
+
+class McpUiSupportedContentBlockModalitiesImage(UnifiedModel):
+    pass
+
+
+class McpUiSupportedContentBlockModalitiesAudio(UnifiedModel):
+    pass
+
+
+class McpUiSupportedContentBlockModalitiesResource(UnifiedModel):
+    pass
+
+
+class McpUiSupportedContentBlockModalitiesResourceLink(UnifiedModel):
+    pass
+
+
+class McpUiSupportedContentBlockModalitiesStructuredContent(UnifiedModel):
+    pass
+
+
 class McpUiSupportedContentBlockModalities(UnifiedModel):
-    text: dict[str, Any] | None = wire.optional()
-    image: dict[str, Any] | None = wire.optional()
-    audio: dict[str, Any] | None = wire.optional()
-    resource: dict[str, Any] | None = wire.optional()
-    resource_link: dict[str, Any] | None = wire.optional("resourceLink")
-    structured_content: dict[str, Any] | None = wire.optional("structuredContent")
+    text: McpUiSupportedContentBlockModalitiesText | None = wire.optional()
+    image: McpUiSupportedContentBlockModalitiesImage | None = wire.optional()
+    audio: McpUiSupportedContentBlockModalitiesAudio | None = wire.optional()
+    resource: McpUiSupportedContentBlockModalitiesResource | None = wire.optional()
+    resource_link: McpUiSupportedContentBlockModalitiesResourceLink | None = (
+        wire.optional("resourceLink")
+    )
+    structured_content: McpUiSupportedContentBlockModalitiesStructuredContent | None = (
+        wire.optional("structuredContent")
+    )
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            text: (
+                McpUiSupportedContentBlockModalitiesText | dict[str, Any] | None
+            ) = None,
+            image: (
+                McpUiSupportedContentBlockModalitiesImage | dict[str, Any] | None
+            ) = None,
+            audio: (
+                McpUiSupportedContentBlockModalitiesAudio | dict[str, Any] | None
+            ) = None,
+            resource: (
+                McpUiSupportedContentBlockModalitiesResource | dict[str, Any] | None
+            ) = None,
+            resource_link: (
+                McpUiSupportedContentBlockModalitiesResourceLink | dict[str, Any] | None
+            ) = None,
+            structured_content: (
+                McpUiSupportedContentBlockModalitiesStructuredContent
+                | dict[str, Any]
+                | None
+            ) = None,
+        ) -> None: ...
 
 
 class McpUiRequestTeardownNotification(core.JSONRPCNotification):
@@ -559,12 +649,24 @@ class McpUiRequestTeardownNotification(core.JSONRPCNotification):
     jsonrpc: Literal["2.0"] | None = wire.optional()
 
 
+class McpUiHostCapabilitiesOpenLinks(UnifiedModel):
+    pass
+
+
+class McpUiHostCapabilitiesDownloadFile(UnifiedModel):
+    pass
+
+
 class McpUiHostCapabilitiesServerTools(UnifiedModel):
     list_changed: StrictBool | None = wire.optional("listChanged")
 
 
 class McpUiHostCapabilitiesServerResources(UnifiedModel):
     list_changed: StrictBool | None = wire.optional("listChanged")
+
+
+class McpUiHostCapabilitiesLogging(UnifiedModel):
+    pass
 
 
 class McpUiHostCapabilitiesSandbox(UnifiedModel):
@@ -577,19 +679,33 @@ class McpUiHostCapabilitiesViewState(UnifiedModel):
     read_only: StrictBool | None = wire.optional("readOnly")
 
 
+class McpUiHostCapabilitiesSamplingTools(UnifiedModel):
+    pass
+
+
 class McpUiHostCapabilitiesSampling(UnifiedModel):
-    tools: dict[str, Any] | None = wire.optional()
+    tools: McpUiHostCapabilitiesSamplingTools | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            tools: McpUiHostCapabilitiesSamplingTools | dict[str, Any] | None = None,
+        ) -> None: ...
 
 
 class McpUiHostCapabilities(UnifiedModel):
     experimental: dict[str, dict[str, Any]] | None = wire.optional()
-    open_links: dict[str, Any] | None = wire.optional("openLinks")
-    download_file: dict[str, Any] | None = wire.optional("downloadFile")
+    open_links: McpUiHostCapabilitiesOpenLinks | None = wire.optional("openLinks")
+    download_file: McpUiHostCapabilitiesDownloadFile | None = wire.optional(
+        "downloadFile"
+    )
     server_tools: McpUiHostCapabilitiesServerTools | None = wire.optional("serverTools")
     server_resources: McpUiHostCapabilitiesServerResources | None = wire.optional(
         "serverResources"
     )
-    logging: dict[str, Any] | None = wire.optional()
+    logging: McpUiHostCapabilitiesLogging | None = wire.optional()
     sandbox: McpUiHostCapabilitiesSandbox | None = wire.optional()
     update_model_context: McpUiSupportedContentBlockModalities | None = wire.optional(
         "updateModelContext"
@@ -597,6 +713,26 @@ class McpUiHostCapabilities(UnifiedModel):
     view_state: McpUiHostCapabilitiesViewState | None = wire.optional("viewState")
     message: McpUiSupportedContentBlockModalities | None = wire.optional()
     sampling: McpUiHostCapabilitiesSampling | None = wire.optional()
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self,
+            *,
+            experimental: dict[str, dict[str, Any]] | None = None,
+            open_links: McpUiHostCapabilitiesOpenLinks | dict[str, Any] | None = None,
+            download_file: (
+                McpUiHostCapabilitiesDownloadFile | dict[str, Any] | None
+            ) = None,
+            server_tools: McpUiHostCapabilitiesServerTools | None = None,
+            server_resources: McpUiHostCapabilitiesServerResources | None = None,
+            logging: McpUiHostCapabilitiesLogging | dict[str, Any] | None = None,
+            sandbox: McpUiHostCapabilitiesSandbox | None = None,
+            update_model_context: McpUiSupportedContentBlockModalities | None = None,
+            view_state: McpUiHostCapabilitiesViewState | None = None,
+            message: McpUiSupportedContentBlockModalities | None = None,
+            sampling: McpUiHostCapabilitiesSampling | None = None,
+        ) -> None: ...
 
 
 class McpUiAppCapabilitiesTools(UnifiedModel):

@@ -1,0 +1,82 @@
+"""Says what a generated field of a unified class takes.
+
+The classes are in Pydantic's lax mode, so that a user's own fields follow the usual rules.
+Each generated field is marked, and converts only what has one meaning in JSON.
+"""
+
+import base64
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any, cast
+
+from pydantic import GetCoreSchemaHandler
+from pydantic_core import CoreSchema, PydanticCustomError
+from pydantic_core import core_schema as cs
+
+from ..dicts import Keyed, as_json
+
+_BASE64_FIELDS = ("data", "blob")
+_STRICT_TYPES = ("str", "bool", "int", "float", "dict")
+_INNER_SCHEMAS = ("schema", "items_schema", "keys_schema", "values_schema", "choices")
+
+
+def _strict(schema: Any) -> Any:
+    """Return a core schema that converts nothing, except other collections into lists."""
+    if isinstance(schema, (list, tuple)):
+        return type(schema)(map(_strict, schema))
+    if not isinstance(schema, dict) or schema["type"] == "model":
+        return schema
+    made = {**schema, "strict": True} if schema["type"] in _STRICT_TYPES else {**schema}
+    for key in made.keys() & _INNER_SCHEMAS:
+        if key == "choices" and isinstance(made[key], dict):
+            made[key] = {tag: _strict(arm) for tag, arm in made[key].items()}
+        else:
+            made[key] = _strict(made[key])
+    return made
+
+
+def _text_of_base64(value: object) -> object:
+    if not isinstance(value, (bytes, bytearray)):
+        return value
+    try:
+        base64.b64decode(value, validate=True)
+    except ValueError:
+        message = "Bytes should be base64 already; encode them with base64.b64encode()"
+        raise PydanticCustomError("base64_expected", message) from None
+    return value.decode()
+
+
+def _dict_of_keyed(value: object) -> object:
+    return as_json(value) if isinstance(value, Keyed) else value
+
+
+def _converting(convert: Callable[[Any], Any], schema: Any) -> CoreSchema:
+    """The parsers validate with `strict=True`, and so never call the function."""
+    lax = cs.no_info_before_validator_function(convert, schema)
+    return cs.lax_or_strict_schema(lax, schema)
+
+
+class _GeneratedField:
+    def __get_pydantic_core_schema__(
+        self, source: Any, handler: GetCoreSchemaHandler
+    ) -> CoreSchema:
+        schema = _strict(handler(source))
+        is_optional = schema["type"] == "nullable"
+        inner = schema["schema"] if is_optional else schema
+        if inner["type"] == "str" and handler.field_name in _BASE64_FIELDS:
+            inner = _converting(_text_of_base64, inner)
+        elif inner["type"] == "dict" and inner["values_schema"]["type"] == "any":
+            inner = _converting(_dict_of_keyed, inner)
+        return cast(CoreSchema, {**schema, "schema": inner} if is_optional else inner)
+
+
+_GENERATED_FIELD = _GeneratedField()
+
+
+def mark_fields(model: type) -> None:
+    """Mark the fields that a generated class declares, before Pydantic collects them."""
+    if hints := inspect.get_annotations(model):
+        for name, hint in hints.items():
+            if not name.startswith("_"):
+                hints[name] = Annotated[hint, _GENERATED_FIELD]
+        model.__annotations__ = hints
