@@ -115,5 +115,6 @@ class _Run:
         schema = Schema(name, declarations, named_constants, digest, overrides)
 
         notices = list(dict.fromkeys(self._store.notices))
+        notices += self._adjustments.notices()
         notices += [f"{self._start.source.shown}: {notice}" for notice in roots.notices()]
         return Resolved(schema, tuple(notices), used)

@@ -1,7 +1,7 @@
 """The user's overrides and exclusions, applied as each type is worked out."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 
 from codegen.model.schema import Object
@@ -37,11 +37,24 @@ class Adjustments:
         self._overrides = {path: parse_override(path, text) for path, text in overrides.items()}
         self._excluded = excluded
         self._evaluate = evaluate
+        self._excluded_fields: dict[str, dict[Type, Entry]] = {}
+        """For a path, the type of each field that it took, with the object that had the field."""
         self._types: dict[str, Type] = {}
 
     def excludes(self, path: str) -> bool:
         """Tell whether the user asked to leave something out."""
         return path in self._excluded
+
+    def notices(self) -> Iterator[str]:
+        """Tell of each exclusion that took several fields, since the arms of a union share paths."""
+        for path, taken in self._excluded_fields.items():
+            places = sorted({(each.at.source.shown, each.at.line) for each in taken.values()})
+            if len(taken) > 1:
+                where = ", ".join(f"{file}:{line}" for file, line in places)
+                yield (
+                    f"excluding {path} takes that field from {len(taken)} arms of a union, also "
+                    f"where it holds JSON ({where}); to keep it, override its type instead"
+                )
 
     def _override(self, origin: Origin) -> Type:
         self.used.add(origin.path)
@@ -69,6 +82,7 @@ class Adjustments:
             member = origin.member(field.name)
             if member.path in self._excluded:
                 self.used.add(member.path)
+                self._excluded_fields.setdefault(member.path, {})[field.type] = entry
             elif member.path in self._overrides:
                 fields.append(replace(field, type=self._override(member), owner=origin.path))
             else:
