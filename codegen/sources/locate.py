@@ -7,6 +7,7 @@ from pathlib import Path
 
 from codegen import text
 from codegen.errors import InputError, suggest
+from codegen.model.schema import is_date
 from codegen.sources import pins
 from codegen.sources.trees import InGit, Node, OnDisk, split_git_source
 
@@ -118,9 +119,24 @@ def locate(source: str, folder: Path, spec: Path | None) -> list[Located]:
     ref_and_path = split_git_source(source)
     if ref_and_path and not re.match(_URL_OR_WINDOWS_PATH, source):
         return _schemas_under(InGit.find(*ref_and_path, folder))
+    raise InputError(_not_found(source))
+
+
+def _not_found(source: str) -> str:
+    """Say why a SOURCE was not found, going by what it looks like."""
     known = pins.revision_names()
+    if is_date(source):
+        typos = [name for name in known if sum(a != b for a, b in zip(name, source)) == 1]
+        hint = f"; did you mean {typos[0]!r}? Otherwise," if typos else ";"
+        return (
+            f"{source} is not among the pinned revisions{hint} get it with "
+            f"'mcp-typegen fetch {source} --ref COMMIT', or give the path of its schema.ts"
+        )
+    if source.endswith((".ts", ".json")) or "/" in source or "\\" in source:
+        hint = "; download it first" if "://" in source else ""
+        return f"no such file or folder: {source!r}{hint}"
     hint = suggest(source, known) or f"; the revisions are {', '.join(known)}"
-    raise InputError(f"{source!r} is no file, folder, GITREF:PATH or revision name{hint}")
+    return f"{source!r} is no file, folder, GITREF:PATH or revision name{hint}"
 
 
 def only(found: list[Located], source: str) -> Located:

@@ -101,6 +101,11 @@ def test_a_dated_folder_that_disagrees_with_its_constant_warns(cli):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
+        (
+            ["generate", "2027-03-01", "--out", "o"],
+            "; get it with 'mcp-typegen fetch 2027-03-01 --ref",
+        ),
+        (["generate", "nope/schema.ts", "--out", "o"], "no such file or folder: 'nope/schema.ts'"),
         (["generate", "2026-07-29", "--out", "o"], "did you mean '2026-07-28'?"),
         (["generate", "empty", "--out", "o"], "holds no schema.ts"),
         (["generate", "a/pot.ts", "b/pot.ts", "--out", "o"], "both called 'pot'"),
