@@ -1,8 +1,7 @@
 """The text of docstrings: the schema's prose or a link to it, and what the tool knows."""
 
-import textwrap
-
 from codegen.config import Docs
+from codegen.emit.paragraphs import wrapped
 from codegen.errors import printable
 from codegen.model.schema import Declaration, Doc, Schema
 from codegen.protocol import conventions
@@ -12,15 +11,7 @@ _WIDTH = 84
 
 
 def _wrapped(text: str) -> str:
-    lines = []
-    for line in map(printable, text.split("\n")):
-        indent = " " * (len(line) - len(line.lstrip(" -*")))
-        fits = len(line) <= _WIDTH or len(indent) > _WIDTH // 2
-        options = textwrap.TextWrapper(
-            _WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-        )
-        lines += [line] if fits else options.wrap(line)
-    return "\n".join(lines)
+    return wrapped("\n".join(map(printable, text.split("\n"))), _WIDTH)
 
 
 def link(schema: Schema, declaration: Declaration) -> str | None:
@@ -46,12 +37,11 @@ def docstring(
         paragraphs.append(doc.default and f"Default: {doc.default}")
     paragraphs.append(note)
     if deprecation is not None:
-        # Without a migration path, the message has the tag's words already.
-        advice = deprecation.advice if deprecation.migration else None
-        paragraphs += [f"Deprecated: {deprecation.message}", advice]
+        status = deprecation.status
+        paragraphs.append(f"{status[0].upper()}{status[1:]}. {deprecation.what_to_do}".strip())
     if override is not None:
         paragraphs.append(f"Overridden in the configuration as: {override}")
-    wrapped = [_wrapped(paragraph) for paragraph in paragraphs if paragraph]
+    filled = [_wrapped(paragraph) for paragraph in paragraphs if paragraph]
     if url and docs != "none" and not doc.prose.text:
-        wrapped.insert(0, f"See {url}")
-    return "\n\n".join(filter(None, wrapped)) or None
+        filled.insert(0, f"See {url}")
+    return "\n\n".join(filter(None, filled)) or None

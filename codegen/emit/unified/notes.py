@@ -15,8 +15,11 @@ from codegen.unify.run import Unified
 Notes = dict[str | tuple[str, str], str]
 
 
-def _sentence(having: Sequence[str], among: Sequence[str]) -> str:
+def releases_sentence(having: Sequence[str], among: Sequence[str]) -> str:
+    """Say which releases have something. The newest is never the only one, as more may follow."""
     limits = span(having, among)
+    if len(having) == 1 and "until" in limits:
+        return f"Only in {having[0]}."
     words = [f"{word} {limits[word]}" for word in ("since", "until") if word in limits]
     words += [f"not in {', '.join(limits['without'])}"] if "without" in limits else []
     return f"{', '.join(words).capitalize()}." if words else ""
@@ -48,7 +51,7 @@ def notes(unified: Unified, docs: Docs, module: str = "") -> Notes:
             is_linked = docs != "none" and not module and name in merged.schema.declarations
             is_feature = any(name in each.schema.declarations for each in unified.releases)
             url = _link(name, unified.releases) if is_linked and is_feature else None
-            found[own_name] = "\n\n".join(filter(None, [_sentence(having, releases), url]))
+            found[own_name] = "\n\n".join(filter(None, [releases_sentence(having, releases), url]))
         elif (field := merged.schema.members(name).get(key)) and field.owner == name:
-            found[own_name, key] = _sentence(having, merged.releases_of[Subject(name)])
+            found[own_name, key] = releases_sentence(having, merged.releases_of[Subject(name)])
     return {subject: text for subject, text in found.items() if text}
