@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,12 @@ def test_it_needs_only_pydantic(tmp_path, requirement):
     )
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.startswith(requirement.partition("==")[2] or "2.")
+
+
+def test_a_package_names_the_licence_of_its_runtime():
+    text = (support.ROOT / "generated/mcp_models/_runtime/__init__.py").read_text("utf-8")
+    project = tomllib.loads((support.ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert f"SPDX-License-Identifier: {project['license']}" in text
 
 
 def test_the_oldest_pydantic_gives_the_same_results(tmp_path):
