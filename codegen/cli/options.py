@@ -20,6 +20,7 @@ SOURCE_HELP = (
     "A SOURCE is a .ts file, a folder that holds schema.ts, a checkout, GITREF:PATH, a generated "
     "package or a revision name. NAME=SOURCE names it."
 )
+OLD_AND_NEW_HELP = f"OLD and NEW are SOURCEs. {SOURCE_HELP}"
 PATH = click.Path(path_type=Path, readable=False)
 
 _CONFIG = click.option(
@@ -44,6 +45,13 @@ extension = click.option(
     metavar="ID[=PATH]",
     help="Add an extension; a pinned one needs no PATH. Repeatable.",
 )
+
+
+def epilog(*examples: str, sources: str = SOURCE_HELP) -> str:
+    """Return the end of a command's help: some examples of its arguments, and what a SOURCE is."""
+    # Click does not rewrap a paragraph that starts with a backspace.
+    lines = ["\b", "Examples:", *(f"  mcp-typegen {each}" for each in examples)]
+    return "\n".join(lines) + f"\n\n{sources}"
 
 
 def report_format(*choices: str) -> Callable[[_Command], _Command]:
@@ -81,6 +89,8 @@ def loader(
             source = os.path.abspath(source)
         entries[identifier] = replace(entry, source=source or entry.source)
     changes = {key: value for key, value in flags.items() if value is not None}
+    if "docs" in changes:
+        changes["is_docs_given"] = True
     excluded = (*settings.exclude, *exclude)
     return Loader(
         replace(settings, exclude=excluded, extensions=tuple(entries.values()), **changes),

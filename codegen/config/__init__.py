@@ -61,6 +61,8 @@ class Settings:
     reports: Path | None = None
     spec: Path | None = None
     docs: Docs = "full"
+    is_docs_given: bool = False
+    """Whether the user chose `docs`. By default, a schema whose prose is missing gets links."""
     unified: bool = False
     forward_deprecations: bool = True
     warn_on_validation: bool = True
@@ -111,6 +113,7 @@ def _settings(table: Table, file: Path) -> Settings:
         reports=path("reports"),
         spec=path("spec"),
         docs=cast(Docs, table.choice("docs", get_args(Docs)) or "full"),
+        is_docs_given="docs" in table.data,
         unified=table.get("unified", bool) is True,
         forward_deprecations=table.get("forward-deprecations", bool) is not False,
         warn_on_validation=table.get("warn-on-validation", bool) is not False,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from codegen.config import Settings
 from codegen.emit import runtime_files
-from codegen.pipeline import manifest
+from codegen.pipeline import manifest, prose
 from codegen.pipeline.loading import Loader
 from codegen.pipeline.output import Target, Update
 from codegen.pipeline.selection import Extensions, Run, check_distinct, load_extensions, plans_of
@@ -50,12 +50,16 @@ def writer(
         again = select(plain)
         return again, load_extensions(plain, again)
 
+    loader = replace(loader, says_origins=False)
     run = select(loader)
     check_distinct("revisions", [schema.name for schema in run.members])
     extensions = load_extensions(loader, run)
     run = _with_outdated(loader.settings, run, extensions, out)
     plans = plans_of(loader.settings, run, extensions)
     loader.check_adjustments()
+    prose.check(loader, run, extensions, out)
+    for note in prose.notes(loader):
+        loader.say(note)
 
     # The writer asks again once it holds the lock, and describing the jobs' inputs takes time.
     loaded = Loaded(run, extensions, without_overrides)

@@ -33,6 +33,12 @@ class Loader:
     say: Callable[[str], None]
     asked_for: Collection[str] = ()
     """The extensions that the command line names."""
+    says_origins: bool = True
+    """Whether to say of each schema where it was found, or only to record that in `origins`."""
+    origins: dict[str, list[str]] = field(default_factory=dict)
+    """For each place in which a name was looked up, such as the cache, the schemas from there."""
+    snapshots: dict[str, Located] = field(default_factory=dict)
+    """The loaded schemas that are snapshots, and so have no prose."""
     _loaded: list[Schema] = field(default_factory=list)
     _matched: set[tuple[str, str]] = field(default_factory=set)
     _said: set[str] = field(default_factory=set)
@@ -75,9 +81,13 @@ class Loader:
         stated = conventions.declared_version(schema)
         self._loaded.append(schema)
         self._matched |= {(name, path) for path in resolved.adjusted}
+        if located.is_snapshot:
+            self.snapshots[name] = located
         if not quiet:
-            if located.origin:
-                self._say_once(f"{name}: using {located.origin}")
+            if located.origin and name not in self.origins.setdefault(located.origin, []):
+                self.origins[located.origin].append(name)
+                if self.says_origins:
+                    self.say(f"{name}: using {located.origin}")
             for notice in resolved.notices:
                 self._say_once(f"notice: {notice}")
             if schema.date and stated not in (None, schema.date) and not located.is_snapshot:

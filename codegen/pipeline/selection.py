@@ -54,11 +54,6 @@ def select(loader: Loader, sources: Sequence[str], *, own_folder: bool) -> Run:
 
     def load(name: str) -> Schema:
         located = (configured | chosen)[name]
-        if name in chosen and located.origin and located.is_snapshot and settings.docs == "full":
-            loader.say(
-                f"{name}: snapshots hold no prose, so docstrings are links; "
-                "for prose, run 'mcp-typegen fetch' or give --spec"
-            )
         return _prepared(loader.load(located, quiet=name not in chosen), settings)
 
     context = lifecycle.in_order(errors.each(load, configured | chosen))
