@@ -20,6 +20,7 @@ from tests import support
 
 DOCS = support.ROOT / "docs"
 PAGES = [support.ROOT / "README.md", support.ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
+PAGES += sorted(support.ROOT.glob("examples/*/README.md"))
 WITH_EXAMPLES = [page for page in PAGES if re.search("```(console|pycon)", page.read_text("utf-8"))]
 
 
@@ -34,7 +35,9 @@ def show_warnings_as_the_prompt_does(monkeypatch):
     monkeypatch.setattr(warnings, "showwarning", show)
 
 
-@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", WITH_EXAMPLES, ids=lambda page: str(page.relative_to(support.ROOT))
+)
 def test_examples(cli, here, monkeypatch, page):
     shutil.copytree(support.ROOT / "examples", "examples")
     monkeypatch.syspath_prepend(here)
@@ -98,7 +101,7 @@ def test_the_page_of_rules_is_current():
     assert (DOCS / "diff-rules.md").read_text("utf-8") == explain.as_markdown(), "run `make docs`"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(support.ROOT)))
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", page.read_text("utf-8")):
         target = page.parent / path if path else page

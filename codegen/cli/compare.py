@@ -71,7 +71,12 @@ def _print(report: "Report", format: str, new: "Located", configuration: Path | 
 
 
 @click.command(
-    short_help="Compare two revisions.", epilog=f"OLD and NEW are SOURCEs. {options.SOURCE_HELP}"
+    short_help="Compare two revisions.",
+    epilog=options.epilog(
+        "diff 2025-11-25 2026-07-28 --role server",
+        "diff origin/main:schema.ts schema.ts --format markdown",
+        sources=options.OLD_AND_NEW_HELP,
+    ),
 )
 @click.argument("old")
 @click.argument("new")
@@ -132,7 +137,7 @@ def diff(
     core: str | None,
     **flags: Any,
 ) -> None:
-    """Say what changed between two revisions, who breaks, and prove it."""
+    """Say what changed between two revisions, what each side has to do, and who breaks."""
     from codegen.diff.judge import accept, expedited, roles
     from codegen.pipeline import comparing
     from codegen.reports.phrases import count
@@ -163,7 +168,10 @@ def diff(
         sys.exit(1)
 
 
-@click.command(short_help="Describe the diff's rules.")
+@click.command(
+    short_help="Describe the diff's rules.",
+    epilog=options.epilog("explain method-removed", sources=""),
+)
 @click.argument("rule", required=False)
 def explain(rule: str | None) -> None:
     """Describe the diff's rules, or one RULE, each with a before and an after."""

@@ -28,7 +28,14 @@ def _surprises(package: Update, *, may_drop_unified: bool) -> Iterator[str]:
         yield "generate removes the unified models unless you pass --unified or set unified = true"
 
 
-@click.command(short_help="Write a package of Pydantic models.", epilog=options.SOURCE_HELP)
+@click.command(
+    short_help="Write a package of Pydantic models.",
+    epilog=options.epilog(
+        "generate 2026-07-28 --out wire",
+        "generate 2025-11-25 2026-07-28 --unified --out my_sdk/wire",
+        "generate --check",
+    ),
+)
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @click.option("--out", type=options.PATH, metavar="DIR", help="The package to write.")
 @click.option(
@@ -37,7 +44,9 @@ def _surprises(package: Update, *, may_drop_unified: bool) -> Iterator[str]:
     help="Write nothing; show what differs, and exit 1 if anything does or a question is open.",
 )
 @click.option(
-    "--docs", type=click.Choice(get_args(Docs)), help="What docstrings hold. [default: full]"
+    "--docs",
+    type=click.Choice(get_args(Docs)),
+    help="What docstrings hold. [default: full, or links where the prose is missing]",
 )
 @click.option(
     "--unified/--no-unified",
@@ -95,7 +104,10 @@ def generate(
         sys.exit(1)
 
 
-@click.command(short_help="Download the pinned schemas.")
+@click.command(
+    short_help="Download the pinned schemas.",
+    epilog=options.epilog("fetch", "fetch draft --ref main", sources=""),
+)
 @click.argument("names", nargs=-1, metavar="[NAME]...")
 @click.option("--ref", metavar="COMMIT", help="Take the revisions from another upstream commit.")
 @click.option(

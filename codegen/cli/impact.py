@@ -13,7 +13,7 @@ _FAILING = {"breaking": ("breaking",), "deprecated": ("breaking", "deprecated"),
 
 @click.command(
     short_help="Find the lines of code that a revision breaks.",
-    epilog=f"OLD and NEW are SOURCEs. {options.SOURCE_HELP}",
+    epilog=options.epilog("impact 2025-11-25 2026-07-28 src/", sources=options.OLD_AND_NEW_HELP),
 )
 @click.argument("old")
 @click.argument("new")

@@ -8,7 +8,7 @@ from codegen.cli import options
 from codegen.pipeline import inspection
 
 
-@click.command(epilog=options.SOURCE_HELP)
+@click.command(epilog=options.epilog("deprecations", "deprecations 2026-07-28 --format json"))
 @click.argument("source", required=False)
 @options.report_format("text", "markdown", "json")
 @options.common

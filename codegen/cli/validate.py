@@ -66,7 +66,7 @@ def _report(format: str, file: str, stack: contextlib.ExitStack, *, is_live: boo
     return DiagnosticsReport(file, github.render if format == "github" else sarif.render)
 
 
-@click.command(epilog=options.SOURCE_HELP)
+@click.command(epilog=options.epilog("validate traffic.jsonl", "validate 2026-07-28 traffic.jsonl"))
 @click.argument("arguments", nargs=-1, required=True, metavar="[SOURCE] FILE")
 @options.report_format("text", "json", "github", "sarif")
 @options.extension
