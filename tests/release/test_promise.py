@@ -1,7 +1,7 @@
 """What was released keeps working.
 
-Each folder in `stored` holds what that release wrote: 0.1.0 is commit 6fe4378, and 0.2.0 is 032eaa0.
-The lists of names are those of 0.2.0, which has all the names of 0.1.0.
+Each folder in `stored` holds what that release wrote: 0.1.0 is commit 6fe4378, 0.2.0 is 032eaa0, and
+0.3.0 is b66d5d0. The lists of names are those of 0.3.0, which has all the names of the earlier ones.
 """
 
 import importlib
@@ -58,7 +58,7 @@ def test_a_loss_is_noticed():
     ]
 
 
-@pytest.fixture(params=["0.1.0", "0.2.0"])
+@pytest.fixture(params=["0.1.0", "0.2.0", "0.3.0"])
 def project(here, request):
     """A project as the release left it: configuration, accept file and vendored package."""
     shutil.copytree(HERE / "stored" / request.param, here, dirs_exist_ok=True)
@@ -102,7 +102,7 @@ def test_the_stored_package_is_regenerated_in_place_and_loses_nothing(cli, proje
     assert support.tree("wire") == support.tree("fresh") | {"notes.txt": b"mine"}
 
 
-@pytest.mark.parametrize("project", ["0.2.0"], indirect=True)
+@pytest.mark.parametrize("project", ["0.2.0", "0.3.0"], indirect=True)
 def test_a_handler_for_the_stored_unified_models_works_after_the_upgrade(cli, project):
     def serve():
         unified = importlib.import_module(f"{support.load('wire').__name__}.unified")
@@ -117,10 +117,24 @@ def test_a_handler_for_the_stored_unified_models_works_after_the_upgrade(cli, pr
         assert serve() == before == {"jsonrpc": "2.0", "id": 1, "result": {"spilled": 2}}
 
 
-@pytest.mark.parametrize("project", ["0.2.0"], indirect=True)
+@pytest.mark.parametrize("project", ["0.2.0", "0.3.0"], indirect=True)
 def test_a_stored_entry_approves_an_early_removal(cli, project):
     records = json.loads(cli("deprecations", "--format", "json").out)["deprecations"]
     assert {each["feature"]: each["earliest_removal"] for each in records} == {
         "Cup.handle": "2030-12-01",
         "PourResult.spilled": "2031-06-01",
     }
+
+
+@pytest.mark.parametrize("project", ["0.3.0"], indirect=True)
+def test_the_stored_answers_convert_as_they_did(cli, project, monkeypatch):
+    monkeypatch.syspath_prepend(project)
+
+    def convert():
+        unified = importlib.import_module(f"{support.load('wire').__name__}.unified")
+        cup = unified.Cup(rim=unified.Brim(gilded=True), size=1, warm_ms=2000)
+        return unified.convert(cup, to="2030-01-01").value.model_dump()
+
+    before = convert()
+    assert cli("generate").code == 0
+    assert convert() == before == {"rim": {"gilded": True}, "size": 1, "warmSeconds": 2}

@@ -230,8 +230,8 @@ class WhistleRequest(JSONRPCRequest, deprecation=DEPRECATIONS["WhistleRequest"])
 
     Until 2030-09-01.
 
-    Deprecated: WhistleRequest is deprecated since 2030-09-01 (SEP-7) and may be removed
-    from 2031-09-01. Since 2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.
+    Deprecated since 2030-09-01 (SEP-7) and may be removed from 2031-09-01. Since
+    2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.
     """
 
     jsonrpc: Literal["2.0"] | None = wire.optional()

@@ -136,8 +136,8 @@ class WhistleRequest(JSONRPCRequest, deprecation=DEPRECATIONS["WhistleRequest"])
     """
     Makes the kettle whistle once.
 
-    Deprecated: WhistleRequest is deprecated since 2030-09-01 (SEP-7) and may be removed
-    from 2031-09-01. Since 2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.
+    Deprecated since 2030-09-01 (SEP-7) and may be removed from 2031-09-01. Since
+    2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.
     """
 
     method: Literal["kettle/whistle"] = wire.tag("kettle/whistle")

@@ -242,10 +242,9 @@ class ClientCapabilities(wire.Model):
         roots_keyword: dict[str, Any] | None = Field(default=None, alias="roots")
         roots = _ClientCapabilities_roots()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
-        may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-        resource's URI or the server's settings. See
-        https://modelcontextprotocol.io/specification/draft/deprecated
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        take the paths from a tool's arguments, a resource's URI or the server's settings.
+        See https://modelcontextprotocol.io/specification/draft/deprecated
         """
     else:
         roots: Annotated[
@@ -259,9 +258,9 @@ class ClientCapabilities(wire.Model):
         )
         sampling = _ClientCapabilities_sampling()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
-        and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-        provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        let the server call the API of an LLM provider itself. See
+        https://modelcontextprotocol.io/specification/draft/deprecated
         """
     else:
         sampling: Annotated[
@@ -320,10 +319,9 @@ LoggingLevel: TypeAlias = Literal[
 """
 See https://modelcontextprotocol.io/specification/draft/schema#logginglevel
 
-Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
-removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
-or export them with OpenTelemetry. See
-https://modelcontextprotocol.io/specification/draft/deprecated
+Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+See https://modelcontextprotocol.io/specification/draft/deprecated
 """
 
 
@@ -364,10 +362,9 @@ class RequestMetaObject(wire.Model, wire.Keyed):
         log_level_keyword: LoggingLevel | None = Field(default=None, alias="log_level")
         log_level = _RequestMetaObject_log_level()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: RequestMetaObject.io.modelcontextprotocol/logLevel is deprecated since
-        2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to
-        stderr if the server runs on stdio, or export them with OpenTelemetry. See
-        https://modelcontextprotocol.io/specification/draft/deprecated
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+        See https://modelcontextprotocol.io/specification/draft/deprecated
         """
     else:
         log_level: Annotated[
@@ -571,9 +568,9 @@ class ToolUseContent(wire.Model, deprecation=DEPRECATIONS["ToolUseContent"]):
     """
     See https://modelcontextprotocol.io/specification/draft/schema#toolusecontent
 
-    Deprecated: ToolUseContent is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/draft/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     type: Literal["tool_use"] = wire.tag("tool_use")
@@ -645,9 +642,9 @@ class ToolResultContent(wire.Model, deprecation=DEPRECATIONS["ToolResultContent"
     """
     See https://modelcontextprotocol.io/specification/draft/schema#toolresultcontent
 
-    Deprecated: ToolResultContent is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/draft/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     type: Literal["tool_result"] = wire.tag("tool_result")
@@ -664,9 +661,9 @@ SamplingMessageContentBlock: TypeAlias = (
 """
 See https://modelcontextprotocol.io/specification/draft/schema#samplingmessagecontentblock
 
-Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
-and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated
+Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+let the server call the API of an LLM provider itself. See
+https://modelcontextprotocol.io/specification/draft/deprecated
 """
 if not TYPE_CHECKING:
     SamplingMessageContentBlock = wire.union_of_classes(SamplingMessageContentBlock)
@@ -680,9 +677,9 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     """
     See https://modelcontextprotocol.io/specification/draft/schema#samplingmessage
 
-    Deprecated: SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/draft/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     role: Role
@@ -698,8 +695,8 @@ class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
     """
     See https://modelcontextprotocol.io/specification/draft/schema#modelhint
 
-    Deprecated: ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
@@ -714,9 +711,9 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     """
     See https://modelcontextprotocol.io/specification/draft/schema#modelpreferences
 
-    Deprecated: ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/draft/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     hints: list[ModelHint] | None = wire.optional()
@@ -772,8 +769,8 @@ class ToolChoice(wire.Model, deprecation=DEPRECATIONS["ToolChoice"]):
     """
     See https://modelcontextprotocol.io/specification/draft/schema#toolchoice
 
-    Deprecated: ToolChoice is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
@@ -814,9 +811,9 @@ class CreateMessageRequestParams(
     """
     See https://modelcontextprotocol.io/specification/draft/schema#createmessagerequestparams
 
-    Deprecated: CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-    provider itself. See https://modelcontextprotocol.io/specification/draft/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     messages: list[SamplingMessage]
@@ -829,9 +826,8 @@ class CreateMessageRequestParams(
         )
         include_context = _CreateMessageRequestParams_include_context()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
-        and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
-        Instead, leave includeContext out, or give 'none'. See
+        Deprecated for 'thisServer' and 'allServers' since 2025-11-25 (SEP-2596) and may be
+        removed from 2027-07-28. Instead, leave includeContext out, or give 'none'. See
         https://modelcontextprotocol.io/specification/draft/deprecated
         """
     else:
@@ -909,9 +905,9 @@ class CreateMessageRequest(
     """
     See https://modelcontextprotocol.io/specification/draft/schema#createmessagerequest
 
-    Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/draft/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
@@ -932,10 +928,9 @@ class ListRootsRequest(wire.Model, deprecation=DEPRECATIONS["ListRootsRequest"])
     """
     See https://modelcontextprotocol.io/specification/draft/schema#listrootsrequest
 
-    Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-    resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     method: Literal["roots/list"] = wire.tag("roots/list")
@@ -1146,9 +1141,9 @@ class CreateMessageResult(
     """
     See https://modelcontextprotocol.io/specification/draft/schema#createmessageresult
 
-    Deprecated: CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/draft/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     model: str
@@ -1165,10 +1160,9 @@ class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
     """
     See https://modelcontextprotocol.io/specification/draft/schema#root
 
-    Deprecated: Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from
-    2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the
-    server's settings. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     uri: str
@@ -1184,10 +1178,9 @@ class ListRootsResult(wire.Model, deprecation=DEPRECATIONS["ListRootsResult"]):
     """
     See https://modelcontextprotocol.io/specification/draft/schema#listrootsresult
 
-    Deprecated: ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-    resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     roots: list[Root]
@@ -1305,10 +1298,9 @@ class ServerCapabilities(wire.Model):
         logging_keyword: JSONObject | None = Field(default=None, alias="logging")
         logging = _ServerCapabilities_logging()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
-        may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-        stdio, or export them with OpenTelemetry. See
-        https://modelcontextprotocol.io/specification/draft/deprecated
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+        See https://modelcontextprotocol.io/specification/draft/deprecated
         """
     else:
         logging: Annotated[
@@ -1702,10 +1694,9 @@ class LoggingMessageNotificationParams(
     """
     See https://modelcontextprotocol.io/specification/draft/schema#loggingmessagenotificationparams
 
-    Deprecated: LoggingMessageNotificationParams is deprecated since 2026-07-28
-    (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the
-    server runs on stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     level: LoggingLevel
@@ -1723,10 +1714,9 @@ class LoggingMessageNotification(
     """
     See https://modelcontextprotocol.io/specification/draft/schema#loggingmessagenotification
 
-    Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-    stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/draft/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/draft/deprecated
     """
 
     method: Literal["notifications/message"] = wire.tag("notifications/message")

@@ -29,7 +29,7 @@ METHOD_NOT_FOUND: Final = -32601
 INVALID_PARAMS: Final = -32602
 INTERNAL_ERROR: Final = -32603
 URL_ELICITATION_REQUIRED: Final = -32042
-"""Since 2025-11-25, until 2025-11-25."""
+"""Only in 2025-11-25."""
 HEADER_MISMATCH: Final = -32020
 """Since 2026-07-28."""
 MISSING_REQUIRED_CLIENT_CAPABILITY: Final = -32021
@@ -233,7 +233,7 @@ class ClientCapabilitiesTasksRequestsSamplingCreateMessage(UnifiedModel):
 
 class ClientCapabilitiesTasksRequestsSampling(UnifiedModel):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#clientcapabilities
     """
@@ -261,7 +261,7 @@ class ClientCapabilitiesTasksRequestsElicitationCreate(UnifiedModel):
 
 class ClientCapabilitiesTasksRequestsElicitation(UnifiedModel):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#clientcapabilities
     """
@@ -304,7 +304,7 @@ if TYPE_CHECKING:
 
 class ClientCapabilitiesTasksRequests(UnifiedModel):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#clientcapabilities
     """
@@ -316,9 +316,8 @@ class ClientCapabilitiesTasksRequests(UnifiedModel):
         )
         sampling = _ClientCapabilitiesTasksRequests_sampling()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ClientCapabilities.tasks.requests.sampling is deprecated since
-        2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server
-        call the API of an LLM provider itself. See
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        let the server call the API of an LLM provider itself. See
         https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
@@ -352,7 +351,7 @@ class ClientCapabilitiesTasksRequests(UnifiedModel):
 
 class ClientCapabilitiesTasks(UnifiedModel):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#clientcapabilities
     """
@@ -427,10 +426,9 @@ class ClientCapabilities(UnifiedModel):
         )
         roots = _ClientCapabilities_roots()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
-        may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-        resource's URI or the server's settings. See
-        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        take the paths from a tool's arguments, a resource's URI or the server's settings.
+        See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
         roots: typing.Annotated[
@@ -444,9 +442,8 @@ class ClientCapabilities(UnifiedModel):
         )
         sampling = _ClientCapabilities_sampling()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
-        and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-        provider itself. See
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        let the server call the API of an LLM provider itself. See
         https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
@@ -461,7 +458,7 @@ class ClientCapabilities(UnifiedModel):
     )
     """Since 2026-07-28."""
     tasks: ClientCapabilitiesTasks | None = wire.optional()
-    """Since 2025-11-25, until 2025-11-25."""
+    """Only in 2025-11-25."""
 
     if TYPE_CHECKING:
 
@@ -513,10 +510,9 @@ LoggingLevel: TypeAlias = Literal[
 """
 https://modelcontextprotocol.io/specification/2025-06-18/schema#logginglevel
 
-Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
-removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
-or export them with OpenTelemetry. See
-https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
 
 
@@ -562,10 +558,9 @@ class RequestMetaObject(UnifiedModel, wire.Keyed):
         """
         Since 2026-07-28.
 
-        Deprecated: RequestMetaObject.io.modelcontextprotocol/logLevel is deprecated since
-        2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to
-        stderr if the server runs on stdio, or export them with OpenTelemetry. See
-        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+        See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
         log_level: typing.Annotated[
@@ -932,7 +927,7 @@ EmptyResult: TypeAlias = Result
 
 class TaskMetadata(UnifiedModel):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#taskmetadata
     """
@@ -942,7 +937,7 @@ class TaskMetadata(UnifiedModel):
 
 class TaskAugmentedRequestParams(RequestParams):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25
     """
@@ -987,7 +982,7 @@ class Annotations(UnifiedModel):
 
 class Annotated(UnifiedModel):
     """
-    Until 2024-11-05.
+    Only in 2024-11-05.
 
     https://modelcontextprotocol.io/specification/2024-11-05
     """
@@ -1077,9 +1072,9 @@ class ToolUseContent(UnifiedModel, deprecation=DEPRECATIONS["ToolUseContent"]):
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#toolusecontent
 
-    Deprecated: ToolUseContent is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     type: Literal["tool_use"] = wire.tag("tool_use")
@@ -1255,9 +1250,9 @@ class ToolResultContent(UnifiedModel, deprecation=DEPRECATIONS["ToolResultConten
 
     https://modelcontextprotocol.io/specification/2026-07-28/schema#toolresultcontent
 
-    Deprecated: ToolResultContent is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     type: Literal["tool_result"] = wire.tag("tool_result")
@@ -1290,9 +1285,8 @@ Since 2025-11-25.
 
 https://modelcontextprotocol.io/specification/2025-11-25/schema#samplingmessagecontentblock
 
-Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
-and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-provider itself. See
+Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+let the server call the API of an LLM provider itself. See
 https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
 
@@ -1305,9 +1299,9 @@ class SamplingMessage(UnifiedModel, deprecation=DEPRECATIONS["SamplingMessage"])
     """
     https://modelcontextprotocol.io/specification/2026-07-28/schema#samplingmessage
 
-    Deprecated: SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     role: Role
@@ -1337,8 +1331,8 @@ class ModelHint(UnifiedModel, deprecation=DEPRECATIONS["ModelHint"]):
     """
     https://modelcontextprotocol.io/specification/2025-06-18/schema#modelhint
 
-    Deprecated: ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1353,9 +1347,9 @@ class ModelPreferences(UnifiedModel, deprecation=DEPRECATIONS["ModelPreferences"
     """
     https://modelcontextprotocol.io/specification/2025-06-18/schema#modelpreferences
 
-    Deprecated: ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     hints: list[ModelHint] | None = wire.optional()
@@ -1397,7 +1391,7 @@ class ToolAnnotations(UnifiedModel):
 
 class ToolExecution(UnifiedModel):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#toolexecution
     """
@@ -1419,7 +1413,7 @@ class Tool(BaseMetadata, Icons):
     meta: MetaObject | None = wire.optional("_meta")
     """Since 2025-06-18."""
     execution: ToolExecution | None = wire.optional()
-    """Since 2025-11-25, until 2025-11-25."""
+    """Only in 2025-11-25."""
 
     if TYPE_CHECKING:
 
@@ -1449,8 +1443,8 @@ class ToolChoice(UnifiedModel, deprecation=DEPRECATIONS["ToolChoice"]):
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#toolchoice
 
-    Deprecated: ToolChoice is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1491,9 +1485,8 @@ class CreateMessageRequestParams(
     """
     https://modelcontextprotocol.io/specification/2026-07-28/schema#createmessagerequestparams
 
-    Deprecated: CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-    provider itself. See
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1507,9 +1500,8 @@ class CreateMessageRequestParams(
         )
         include_context = _CreateMessageRequestParams_include_context()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
-        and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
-        Instead, leave includeContext out, or give 'none'. See
+        Deprecated for 'thisServer' and 'allServers' since 2025-11-25 (SEP-2596) and may be
+        removed from 2027-07-28. Instead, leave includeContext out, or give 'none'. See
         https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
@@ -1598,9 +1590,9 @@ class CreateMessageRequest(
     """
     https://modelcontextprotocol.io/specification/2026-07-28/schema#createmessagerequest
 
-    Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
@@ -1638,10 +1630,9 @@ class ListRootsRequest(JSONRPCRequest, deprecation=DEPRECATIONS["ListRootsReques
     """
     https://modelcontextprotocol.io/specification/2026-07-28/schema#listrootsrequest
 
-    Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-    resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["roots/list"] = wire.tag("roots/list")
@@ -2015,7 +2006,7 @@ class ElicitRequestURLParams(TaskAugmentedRequestParams):
     message: str
     url: str
     elicitation_id: str | None = wire.optional("elicitationId")
-    """Until 2025-11-25."""
+    """Only in 2025-11-25."""
 
     if TYPE_CHECKING:
 
@@ -2075,9 +2066,9 @@ class CreateMessageResult(
     """
     https://modelcontextprotocol.io/specification/2026-07-28/schema#createmessageresult
 
-    Deprecated: CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     meta: ResultMetaObject | None = wire.optional("_meta")
@@ -2113,10 +2104,9 @@ class Root(UnifiedModel, deprecation=DEPRECATIONS["Root"]):
     """
     https://modelcontextprotocol.io/specification/2026-07-28/schema#root
 
-    Deprecated: Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from
-    2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the
-    server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     uri: str
@@ -2144,10 +2134,9 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     """
     https://modelcontextprotocol.io/specification/2026-07-28/schema#listrootsresult
 
-    Deprecated: ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-    resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     roots: list[Root]
@@ -2370,7 +2359,7 @@ class ServerCapabilitiesTasksRequestsToolsCall(UnifiedModel):
 
 class ServerCapabilitiesTasksRequestsTools(UnifiedModel):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#servercapabilities
     """
@@ -2390,7 +2379,7 @@ class ServerCapabilitiesTasksRequestsTools(UnifiedModel):
 
 class ServerCapabilitiesTasksRequests(UnifiedModel):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#servercapabilities
     """
@@ -2400,7 +2389,7 @@ class ServerCapabilitiesTasksRequests(UnifiedModel):
 
 class ServerCapabilitiesTasks(UnifiedModel):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#servercapabilities
     """
@@ -2454,10 +2443,9 @@ class ServerCapabilities(UnifiedModel):
         )
         logging = _ServerCapabilities_logging()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
-        may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-        stdio, or export them with OpenTelemetry. See
-        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+        See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
         logging: typing.Annotated[
@@ -2474,7 +2462,7 @@ class ServerCapabilities(UnifiedModel):
     )
     """Since 2026-07-28."""
     tasks: ServerCapabilitiesTasks | None = wire.optional()
-    """Since 2025-11-25, until 2025-11-25."""
+    """Only in 2025-11-25."""
 
     if TYPE_CHECKING:
 
@@ -3252,10 +3240,9 @@ class LoggingMessageNotificationParams(
     """
     https://modelcontextprotocol.io/specification/2026-07-28/schema#loggingmessagenotificationparams
 
-    Deprecated: LoggingMessageNotificationParams is deprecated since 2026-07-28
-    (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the
-    server runs on stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     level: LoggingLevel
@@ -3285,10 +3272,9 @@ class LoggingMessageNotification(
     """
     https://modelcontextprotocol.io/specification/2025-11-25/schema#loggingmessagenotification
 
-    Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-    stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["notifications/message"] = wire.tag("notifications/message")
@@ -3463,10 +3449,9 @@ class SetLevelRequestParams(
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#setlevelrequestparams
 
-    Deprecated: SetLevelRequestParams is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-    stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     level: LoggingLevel
@@ -3492,10 +3477,9 @@ class SetLevelRequest(JSONRPCRequest, deprecation=DEPRECATIONS["SetLevelRequest"
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#setlevelrequest
 
-    Deprecated: SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
-    or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
@@ -3568,7 +3552,7 @@ class UnsubscribeRequest(JSONRPCRequest):
 
 class GetTaskRequestParams(RequestParams):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskrequest
     """
@@ -3588,7 +3572,7 @@ class GetTaskRequestParams(RequestParams):
 
 class GetTaskRequest(JSONRPCRequest):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskrequest
     """
@@ -3601,7 +3585,7 @@ class GetTaskRequest(JSONRPCRequest):
 
 class GetTaskPayloadRequestParams(RequestParams):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskpayloadrequest
     """
@@ -3621,7 +3605,7 @@ class GetTaskPayloadRequestParams(RequestParams):
 
 class GetTaskPayloadRequest(JSONRPCRequest):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskpayloadrequest
     """
@@ -3634,7 +3618,7 @@ class GetTaskPayloadRequest(JSONRPCRequest):
 
 class ListTasksRequest(PaginatedRequest):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#listtasksrequest
     """
@@ -3644,7 +3628,7 @@ class ListTasksRequest(PaginatedRequest):
 
 class CancelTaskRequestParams(RequestParams):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#canceltaskrequest
     """
@@ -3664,7 +3648,7 @@ class CancelTaskRequestParams(RequestParams):
 
 class CancelTaskRequest(JSONRPCRequest):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#canceltaskrequest
     """
@@ -3723,10 +3707,9 @@ class RootsListChangedNotification(
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#rootslistchangednotification
 
-    Deprecated: RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments,
-    a resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["notifications/roots/list_changed"] = wire.tag(
@@ -3740,7 +3723,7 @@ TaskStatus: TypeAlias = Literal[
     "working", "input_required", "completed", "failed", "cancelled"
 ]
 """
-Since 2025-11-25, until 2025-11-25.
+Only in 2025-11-25.
 
 https://modelcontextprotocol.io/specification/2025-11-25/schema#taskstatus
 """
@@ -3748,7 +3731,7 @@ https://modelcontextprotocol.io/specification/2025-11-25/schema#taskstatus
 
 class Task(UnifiedModel):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#task
     """
@@ -3764,7 +3747,7 @@ class Task(UnifiedModel):
 
 class TaskStatusNotificationParams(NotificationParams, Task):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#taskstatusnotificationparams
     """
@@ -3788,7 +3771,7 @@ class TaskStatusNotificationParams(NotificationParams, Task):
 
 class TaskStatusNotification(JSONRPCNotification):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#taskstatusnotification
     """
@@ -3812,7 +3795,7 @@ ClientNotification: TypeAlias = (
 
 class GetTaskResult(Result, Task):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskresult
     """
@@ -3837,7 +3820,7 @@ class GetTaskResult(Result, Task):
 
 class GetTaskPayloadResult(Result):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#gettaskpayloadresult
     """
@@ -3855,7 +3838,7 @@ class GetTaskPayloadResult(Result):
 
 class ListTasksResult(PaginatedResult):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#listtasksresult
     """
@@ -3877,7 +3860,7 @@ class ListTasksResult(PaginatedResult):
 
 class CancelTaskResult(Result, Task):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#canceltaskresult
     """
@@ -3917,7 +3900,7 @@ if not TYPE_CHECKING:
 
 class ElicitationCompleteNotificationParams(NotificationParams):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitationcompletenotification
     """
@@ -3937,7 +3920,7 @@ class ElicitationCompleteNotificationParams(NotificationParams):
 
 class ElicitationCompleteNotification(JSONRPCNotification):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#elicitationcompletenotification
     """
@@ -4017,7 +4000,7 @@ if not TYPE_CHECKING:
 
 class URLElicitationRequiredErrorErrorData(UnifiedModel):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25
     """
@@ -4035,7 +4018,7 @@ class URLElicitationRequiredErrorErrorData(UnifiedModel):
 
 class URLElicitationRequiredErrorError(Error):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25
     """
@@ -4046,7 +4029,7 @@ class URLElicitationRequiredErrorError(Error):
 
 class URLElicitationRequiredError(UnifiedModel):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25
     """
@@ -4058,7 +4041,7 @@ class URLElicitationRequiredError(UnifiedModel):
 
 class RelatedTaskMetadata(UnifiedModel):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#relatedtaskmetadata
     """
@@ -4068,7 +4051,7 @@ class RelatedTaskMetadata(UnifiedModel):
 
 class CreateTaskResult(Result):
     """
-    Since 2025-11-25, until 2025-11-25.
+    Only in 2025-11-25.
 
     https://modelcontextprotocol.io/specification/2025-11-25/schema#createtaskresult
     """
@@ -4108,7 +4091,7 @@ JSONRPCBatchRequest: TypeAlias = typing.Annotated[
     list[JSONRPCRequest | JSONRPCNotification], wire.LikeAField()
 ]
 """
-Since 2025-03-26, until 2025-03-26.
+Only in 2025-03-26.
 
 https://modelcontextprotocol.io/specification/2025-03-26
 """
@@ -4118,7 +4101,7 @@ JSONRPCBatchResponse: TypeAlias = typing.Annotated[
     list[JSONRPCResultResponse | JSONRPCErrorResponse], wire.LikeAField()
 ]
 """
-Since 2025-03-26, until 2025-03-26.
+Only in 2025-03-26.
 
 https://modelcontextprotocol.io/specification/2025-03-26
 """
@@ -4137,7 +4120,7 @@ JSONRPCErrorError: TypeAlias = Error
 
 
 ElicitRequestParamsRequestedSchema: TypeAlias = ElicitRequestFormParamsRequestedSchema
-"""Since 2025-06-18, until 2025-06-18."""
+"""Only in 2025-06-18."""
 
 
 ResourceReference: TypeAlias = ResourceTemplateReference
@@ -4145,4 +4128,4 @@ ResourceReference: TypeAlias = ResourceTemplateReference
 
 
 AnnotatedAnnotations: TypeAlias = Annotations
-"""Until 2024-11-05."""
+"""Only in 2024-11-05."""

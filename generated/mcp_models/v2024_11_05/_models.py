@@ -198,10 +198,9 @@ class ClientCapabilities(wire.Model):
         )
         roots = _ClientCapabilities_roots()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
-        may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-        resource's URI or the server's settings. See
-        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        take the paths from a tool's arguments, a resource's URI or the server's settings.
+        See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
         roots: typing.Annotated[
@@ -213,9 +212,8 @@ class ClientCapabilities(wire.Model):
         sampling_keyword: dict[str, Any] | None = Field(default=None, alias="sampling")
         sampling = _ClientCapabilities_sampling()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
-        and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-        provider itself. See
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        let the server call the API of an LLM provider itself. See
         https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
@@ -328,10 +326,9 @@ class ServerCapabilities(wire.Model):
         logging_keyword: dict[str, Any] | None = Field(default=None, alias="logging")
         logging = _ServerCapabilities_logging()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
-        may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-        stdio, or export them with OpenTelemetry. See
-        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+        See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
         logging: typing.Annotated[
@@ -724,10 +721,9 @@ LoggingLevel: TypeAlias = Literal[
 """
 See https://modelcontextprotocol.io/specification/2024-11-05
 
-Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
-removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
-or export them with OpenTelemetry. See
-https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
 
 
@@ -741,10 +737,9 @@ class SetLevelRequestParams(
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: SetLevelRequestParams is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-    stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     level: LoggingLevel
@@ -758,10 +753,9 @@ class SetLevelRequest(Request, deprecation=DEPRECATIONS["SetLevelRequest"]):
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
-    or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
@@ -778,10 +772,9 @@ class LoggingMessageNotificationParams(
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: LoggingMessageNotificationParams is deprecated since 2026-07-28
-    (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the
-    server runs on stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     level: LoggingLevel
@@ -799,10 +792,9 @@ class LoggingMessageNotification(
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-    stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["notifications/message"] = wire.tag("notifications/message")
@@ -817,9 +809,9 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     role: Role
@@ -834,8 +826,8 @@ class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -850,9 +842,9 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     hints: list[ModelHint] | None = wire.optional()
@@ -901,9 +893,8 @@ class CreateMessageRequestParams(
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-    provider itself. See
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -917,9 +908,8 @@ class CreateMessageRequestParams(
         )
         include_context = _CreateMessageRequestParams_include_context()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
-        and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
-        Instead, leave includeContext out, or give 'none'. See
+        Deprecated for 'thisServer' and 'allServers' since 2025-11-25 (SEP-2596) and may be
+        removed from 2027-07-28. Instead, leave includeContext out, or give 'none'. See
         https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
@@ -987,9 +977,9 @@ class CreateMessageRequest(Request, deprecation=DEPRECATIONS["CreateMessageReque
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
@@ -1006,9 +996,9 @@ class CreateMessageResult(
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     model: str
@@ -1074,10 +1064,9 @@ class ListRootsRequest(Request, deprecation=DEPRECATIONS["ListRootsRequest"]):
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-    resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["roots/list"] = wire.tag("roots/list")
@@ -1091,10 +1080,9 @@ class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from
-    2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the
-    server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     uri: str
@@ -1109,10 +1097,9 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-    resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     roots: list[Root]
@@ -1128,10 +1115,9 @@ class RootsListChangedNotification(
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments,
-    a resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["notifications/roots/list_changed"] = wire.tag(
@@ -1237,10 +1223,9 @@ class SetLevelRequestMessage(
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
-    or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
@@ -1272,10 +1257,9 @@ class LoggingMessageNotificationMessage(
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-    stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["notifications/message"] = wire.tag("notifications/message")
@@ -1332,10 +1316,9 @@ class RootsListChangedNotificationMessage(
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments,
-    a resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["notifications/roots/list_changed"] = wire.tag(
@@ -1418,10 +1401,9 @@ class ListRootsRequestMessage(
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-    resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["roots/list"] = wire.tag("roots/list")
@@ -1439,9 +1421,9 @@ class CreateMessageRequestMessage(
     """
     See https://modelcontextprotocol.io/specification/2024-11-05
 
-    Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")

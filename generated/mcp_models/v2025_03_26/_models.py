@@ -213,10 +213,9 @@ class ClientCapabilities(wire.Model):
         )
         roots = _ClientCapabilities_roots()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
-        may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-        resource's URI or the server's settings. See
-        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        take the paths from a tool's arguments, a resource's URI or the server's settings.
+        See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
         roots: Annotated[
@@ -228,9 +227,8 @@ class ClientCapabilities(wire.Model):
         sampling_keyword: dict[str, Any] | None = Field(default=None, alias="sampling")
         sampling = _ClientCapabilities_sampling()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
-        and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-        provider itself. See
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        let the server call the API of an LLM provider itself. See
         https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
@@ -343,10 +341,9 @@ class ServerCapabilities(wire.Model):
         logging_keyword: dict[str, Any] | None = Field(default=None, alias="logging")
         logging = _ServerCapabilities_logging()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
-        may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-        stdio, or export them with OpenTelemetry. See
-        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+        See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
         logging: Annotated[
@@ -760,10 +757,9 @@ LoggingLevel: TypeAlias = Literal[
 """
 See https://modelcontextprotocol.io/specification/2025-03-26
 
-Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
-removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
-or export them with OpenTelemetry. See
-https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
 
 
@@ -777,10 +773,9 @@ class SetLevelRequestParams(
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: SetLevelRequestParams is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-    stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     level: LoggingLevel
@@ -794,10 +789,9 @@ class SetLevelRequest(Request, deprecation=DEPRECATIONS["SetLevelRequest"]):
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
-    or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
@@ -814,10 +808,9 @@ class LoggingMessageNotificationParams(
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: LoggingMessageNotificationParams is deprecated since 2026-07-28
-    (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the
-    server runs on stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     level: LoggingLevel
@@ -835,10 +828,9 @@ class LoggingMessageNotification(
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-    stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["notifications/message"] = wire.tag("notifications/message")
@@ -853,9 +845,9 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     role: Role
@@ -870,8 +862,8 @@ class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -886,9 +878,9 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     hints: list[ModelHint] | None = wire.optional()
@@ -937,9 +929,8 @@ class CreateMessageRequestParams(
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-    provider itself. See
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -953,9 +944,8 @@ class CreateMessageRequestParams(
         )
         include_context = _CreateMessageRequestParams_include_context()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
-        and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
-        Instead, leave includeContext out, or give 'none'. See
+        Deprecated for 'thisServer' and 'allServers' since 2025-11-25 (SEP-2596) and may be
+        removed from 2027-07-28. Instead, leave includeContext out, or give 'none'. See
         https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
@@ -1023,9 +1013,9 @@ class CreateMessageRequest(Request, deprecation=DEPRECATIONS["CreateMessageReque
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
@@ -1042,9 +1032,9 @@ class CreateMessageResult(
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     model: str
@@ -1110,10 +1100,9 @@ class ListRootsRequest(Request, deprecation=DEPRECATIONS["ListRootsRequest"]):
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-    resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["roots/list"] = wire.tag("roots/list")
@@ -1127,10 +1116,9 @@ class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from
-    2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the
-    server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     uri: str
@@ -1145,10 +1133,9 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-    resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     roots: list[Root]
@@ -1164,10 +1151,9 @@ class RootsListChangedNotification(
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments,
-    a resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["notifications/roots/list_changed"] = wire.tag(
@@ -1273,10 +1259,9 @@ class SetLevelRequestMessage(
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
-    or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
@@ -1308,10 +1293,9 @@ class LoggingMessageNotificationMessage(
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-    stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["notifications/message"] = wire.tag("notifications/message")
@@ -1368,10 +1352,9 @@ class RootsListChangedNotificationMessage(
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments,
-    a resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["notifications/roots/list_changed"] = wire.tag(
@@ -1454,10 +1437,9 @@ class ListRootsRequestMessage(
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-    resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["roots/list"] = wire.tag("roots/list")
@@ -1475,9 +1457,9 @@ class CreateMessageRequestMessage(
     """
     See https://modelcontextprotocol.io/specification/2025-03-26
 
-    Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")

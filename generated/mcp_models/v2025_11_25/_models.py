@@ -252,9 +252,8 @@ class ClientCapabilitiesTasksRequests(wire.Model):
         )
         sampling = _ClientCapabilitiesTasksRequests_sampling()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ClientCapabilities.tasks.requests.sampling is deprecated since
-        2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server
-        call the API of an LLM provider itself. See
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        let the server call the API of an LLM provider itself. See
         https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
@@ -349,10 +348,9 @@ class ClientCapabilities(wire.Model):
         )
         roots = _ClientCapabilities_roots()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
-        may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-        resource's URI or the server's settings. See
-        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        take the paths from a tool's arguments, a resource's URI or the server's settings.
+        See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
         roots: Annotated[
@@ -366,9 +364,8 @@ class ClientCapabilities(wire.Model):
         )
         sampling = _ClientCapabilities_sampling()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
-        and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-        provider itself. See
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        let the server call the API of an LLM provider itself. See
         https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
@@ -532,10 +529,9 @@ class ServerCapabilities(wire.Model):
         logging_keyword: dict[str, Any] | None = Field(default=None, alias="logging")
         logging = _ServerCapabilities_logging()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
-        may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-        stdio, or export them with OpenTelemetry. See
-        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+        See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
         logging: Annotated[
@@ -1103,10 +1099,9 @@ LoggingLevel: TypeAlias = Literal[
 """
 See https://modelcontextprotocol.io/specification/2025-11-25/schema#logginglevel
 
-Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
-removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
-or export them with OpenTelemetry. See
-https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
 
 
@@ -1120,10 +1115,9 @@ class SetLevelRequestParams(
     """
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#setlevelrequestparams
 
-    Deprecated: SetLevelRequestParams is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-    stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     level: LoggingLevel
@@ -1137,10 +1131,9 @@ class SetLevelRequest(JSONRPCRequest, deprecation=DEPRECATIONS["SetLevelRequest"
     """
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#setlevelrequest
 
-    Deprecated: SetLevelRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
-    or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["logging/setLevel"] = wire.tag("logging/setLevel")
@@ -1157,10 +1150,9 @@ class LoggingMessageNotificationParams(
     """
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#loggingmessagenotificationparams
 
-    Deprecated: LoggingMessageNotificationParams is deprecated since 2026-07-28
-    (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the
-    server runs on stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     level: LoggingLevel
@@ -1178,10 +1170,9 @@ class LoggingMessageNotification(
     """
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#loggingmessagenotification
 
-    Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-    stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["notifications/message"] = wire.tag("notifications/message")
@@ -1196,9 +1187,9 @@ class ToolUseContent(wire.Model, deprecation=DEPRECATIONS["ToolUseContent"]):
     """
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#toolusecontent
 
-    Deprecated: ToolUseContent is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     type: Literal["tool_use"] = wire.tag("tool_use")
@@ -1216,9 +1207,9 @@ class ToolResultContent(wire.Model, deprecation=DEPRECATIONS["ToolResultContent"
     """
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#toolresultcontent
 
-    Deprecated: ToolResultContent is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     type: Literal["tool_result"] = wire.tag("tool_result")
@@ -1235,9 +1226,8 @@ SamplingMessageContentBlock: TypeAlias = (
 """
 See https://modelcontextprotocol.io/specification/2025-11-25/schema#samplingmessagecontentblock
 
-Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
-and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-provider itself. See
+Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+let the server call the API of an LLM provider itself. See
 https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
 if not TYPE_CHECKING:
@@ -1252,9 +1242,9 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     """
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#samplingmessage
 
-    Deprecated: SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     role: Role
@@ -1270,8 +1260,8 @@ class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
     """
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#modelhint
 
-    Deprecated: ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1286,9 +1276,9 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     """
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#modelpreferences
 
-    Deprecated: ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     hints: list[ModelHint] | None = wire.optional()
@@ -1311,8 +1301,8 @@ class ToolChoice(wire.Model, deprecation=DEPRECATIONS["ToolChoice"]):
     """
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#toolchoice
 
-    Deprecated: ToolChoice is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1353,9 +1343,8 @@ class CreateMessageRequestParams(
     """
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#createmessagerequestparams
 
-    Deprecated: CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-    provider itself. See
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -1369,9 +1358,8 @@ class CreateMessageRequestParams(
         )
         include_context = _CreateMessageRequestParams_include_context()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
-        and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
-        Instead, leave includeContext out, or give 'none'. See
+        Deprecated for 'thisServer' and 'allServers' since 2025-11-25 (SEP-2596) and may be
+        removed from 2027-07-28. Instead, leave includeContext out, or give 'none'. See
         https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
@@ -1455,9 +1443,9 @@ class CreateMessageRequest(
     """
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#createmessagerequest
 
-    Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
@@ -1474,9 +1462,9 @@ class CreateMessageResult(
     """
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#createmessageresult
 
-    Deprecated: CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     meta: dict[str, Any] | None = wire.optional("_meta")
@@ -1549,10 +1537,9 @@ class ListRootsRequest(JSONRPCRequest, deprecation=DEPRECATIONS["ListRootsReques
     """
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#listrootsrequest
 
-    Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-    resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["roots/list"] = wire.tag("roots/list")
@@ -1567,10 +1554,9 @@ class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
     """
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#root
 
-    Deprecated: Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from
-    2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the
-    server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     uri: str
@@ -1586,10 +1572,9 @@ class ListRootsResult(Result, deprecation=DEPRECATIONS["ListRootsResult"]):
     """
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#listrootsresult
 
-    Deprecated: ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-    resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     roots: list[Root]
@@ -1605,10 +1590,9 @@ class RootsListChangedNotification(
     """
     See https://modelcontextprotocol.io/specification/2025-11-25/schema#rootslistchangednotification
 
-    Deprecated: RootsListChangedNotification is deprecated since 2026-07-28 (SEP-2577)
-    and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments,
-    a resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["notifications/roots/list_changed"] = wire.tag(

@@ -242,10 +242,9 @@ class ClientCapabilities(wire.Model):
         roots_keyword: dict[str, Any] | None = Field(default=None, alias="roots")
         roots = _ClientCapabilities_roots()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ClientCapabilities.roots is deprecated since 2026-07-28 (SEP-2577) and
-        may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-        resource's URI or the server's settings. See
-        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        take the paths from a tool's arguments, a resource's URI or the server's settings.
+        See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
         roots: Annotated[
@@ -259,9 +258,8 @@ class ClientCapabilities(wire.Model):
         )
         sampling = _ClientCapabilities_sampling()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ClientCapabilities.sampling is deprecated since 2026-07-28 (SEP-2577)
-        and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-        provider itself. See
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        let the server call the API of an LLM provider itself. See
         https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
@@ -321,10 +319,9 @@ LoggingLevel: TypeAlias = Literal[
 """
 See https://modelcontextprotocol.io/specification/2026-07-28/schema#logginglevel
 
-Deprecated: LoggingLevel is deprecated since 2026-07-28 (SEP-2577) and may be
-removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio,
-or export them with OpenTelemetry. See
-https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
 
 
@@ -365,10 +362,9 @@ class RequestMetaObject(wire.Model, wire.Keyed):
         log_level_keyword: LoggingLevel | None = Field(default=None, alias="log_level")
         log_level = _RequestMetaObject_log_level()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: RequestMetaObject.io.modelcontextprotocol/logLevel is deprecated since
-        2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to
-        stderr if the server runs on stdio, or export them with OpenTelemetry. See
-        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+        See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
         log_level: Annotated[
@@ -572,9 +568,9 @@ class ToolUseContent(wire.Model, deprecation=DEPRECATIONS["ToolUseContent"]):
     """
     See https://modelcontextprotocol.io/specification/2026-07-28/schema#toolusecontent
 
-    Deprecated: ToolUseContent is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     type: Literal["tool_use"] = wire.tag("tool_use")
@@ -646,9 +642,9 @@ class ToolResultContent(wire.Model, deprecation=DEPRECATIONS["ToolResultContent"
     """
     See https://modelcontextprotocol.io/specification/2026-07-28/schema#toolresultcontent
 
-    Deprecated: ToolResultContent is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     type: Literal["tool_result"] = wire.tag("tool_result")
@@ -665,9 +661,8 @@ SamplingMessageContentBlock: TypeAlias = (
 """
 See https://modelcontextprotocol.io/specification/2026-07-28/schema#samplingmessagecontentblock
 
-Deprecated: SamplingMessageContentBlock is deprecated since 2026-07-28 (SEP-2577)
-and may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-provider itself. See
+Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+let the server call the API of an LLM provider itself. See
 https://modelcontextprotocol.io/specification/2026-07-28/deprecated
 """
 if not TYPE_CHECKING:
@@ -682,9 +677,9 @@ class SamplingMessage(wire.Model, deprecation=DEPRECATIONS["SamplingMessage"]):
     """
     See https://modelcontextprotocol.io/specification/2026-07-28/schema#samplingmessage
 
-    Deprecated: SamplingMessage is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     role: Role
@@ -700,8 +695,8 @@ class ModelHint(wire.Model, deprecation=DEPRECATIONS["ModelHint"]):
     """
     See https://modelcontextprotocol.io/specification/2026-07-28/schema#modelhint
 
-    Deprecated: ModelHint is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -716,9 +711,9 @@ class ModelPreferences(wire.Model, deprecation=DEPRECATIONS["ModelPreferences"])
     """
     See https://modelcontextprotocol.io/specification/2026-07-28/schema#modelpreferences
 
-    Deprecated: ModelPreferences is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     hints: list[ModelHint] | None = wire.optional()
@@ -774,8 +769,8 @@ class ToolChoice(wire.Model, deprecation=DEPRECATIONS["ToolChoice"]):
     """
     See https://modelcontextprotocol.io/specification/2026-07-28/schema#toolchoice
 
-    Deprecated: ToolChoice is deprecated since 2026-07-28 (SEP-2577) and may be removed
-    from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -816,9 +811,8 @@ class CreateMessageRequestParams(
     """
     See https://modelcontextprotocol.io/specification/2026-07-28/schema#createmessagerequestparams
 
-    Deprecated: CreateMessageRequestParams is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, let the server call the API of an LLM
-    provider itself. See
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
     https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
@@ -832,9 +826,8 @@ class CreateMessageRequestParams(
         )
         include_context = _CreateMessageRequestParams_include_context()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: CreateMessageRequestParams.includeContext is deprecated for 'thisServer'
-        and 'allServers' since 2025-11-25 (SEP-2596) and may be removed from 2027-07-28.
-        Instead, leave includeContext out, or give 'none'. See
+        Deprecated for 'thisServer' and 'allServers' since 2025-11-25 (SEP-2596) and may be
+        removed from 2027-07-28. Instead, leave includeContext out, or give 'none'. See
         https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
@@ -912,9 +905,9 @@ class CreateMessageRequest(
     """
     See https://modelcontextprotocol.io/specification/2026-07-28/schema#createmessagerequest
 
-    Deprecated: CreateMessageRequest is deprecated since 2026-07-28 (SEP-2577) and may
-    be removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["sampling/createMessage"] = wire.tag("sampling/createMessage")
@@ -935,10 +928,9 @@ class ListRootsRequest(wire.Model, deprecation=DEPRECATIONS["ListRootsRequest"])
     """
     See https://modelcontextprotocol.io/specification/2026-07-28/schema#listrootsrequest
 
-    Deprecated: ListRootsRequest is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-    resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["roots/list"] = wire.tag("roots/list")
@@ -1149,9 +1141,9 @@ class CreateMessageResult(
     """
     See https://modelcontextprotocol.io/specification/2026-07-28/schema#createmessageresult
 
-    Deprecated: CreateMessageResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, let the server call the API of an LLM provider
-    itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    let the server call the API of an LLM provider itself. See
+    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     model: str
@@ -1168,10 +1160,9 @@ class Root(wire.Model, deprecation=DEPRECATIONS["Root"]):
     """
     See https://modelcontextprotocol.io/specification/2026-07-28/schema#root
 
-    Deprecated: Root is deprecated since 2026-07-28 (SEP-2577) and may be removed from
-    2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the
-    server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     uri: str
@@ -1187,10 +1178,9 @@ class ListRootsResult(wire.Model, deprecation=DEPRECATIONS["ListRootsResult"]):
     """
     See https://modelcontextprotocol.io/specification/2026-07-28/schema#listrootsresult
 
-    Deprecated: ListRootsResult is deprecated since 2026-07-28 (SEP-2577) and may be
-    removed from 2027-07-28. Instead, take the paths from a tool's arguments, a
-    resource's URI or the server's settings. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    take the paths from a tool's arguments, a resource's URI or the server's settings.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     roots: list[Root]
@@ -1308,10 +1298,9 @@ class ServerCapabilities(wire.Model):
         logging_keyword: JSONObject | None = Field(default=None, alias="logging")
         logging = _ServerCapabilities_logging()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: ServerCapabilities.logging is deprecated since 2026-07-28 (SEP-2577) and
-        may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-        stdio, or export them with OpenTelemetry. See
-        https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+        Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+        write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+        See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
         """
     else:
         logging: Annotated[
@@ -1705,10 +1694,9 @@ class LoggingMessageNotificationParams(
     """
     See https://modelcontextprotocol.io/specification/2026-07-28/schema#loggingmessagenotificationparams
 
-    Deprecated: LoggingMessageNotificationParams is deprecated since 2026-07-28
-    (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the
-    server runs on stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     level: LoggingLevel
@@ -1726,10 +1714,9 @@ class LoggingMessageNotification(
     """
     See https://modelcontextprotocol.io/specification/2026-07-28/schema#loggingmessagenotification
 
-    Deprecated: LoggingMessageNotification is deprecated since 2026-07-28 (SEP-2577) and
-    may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on
-    stdio, or export them with OpenTelemetry. See
-    https://modelcontextprotocol.io/specification/2026-07-28/deprecated
+    Deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead,
+    write logs to stderr if the server runs on stdio, or export them with OpenTelemetry.
+    See https://modelcontextprotocol.io/specification/2026-07-28/deprecated
     """
 
     method: Literal["notifications/message"] = wire.tag("notifications/message")

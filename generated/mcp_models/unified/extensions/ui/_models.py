@@ -770,8 +770,8 @@ class McpUiAppCapabilities(UnifiedModel):
         )
         available_display_modes = _McpUiAppCapabilities_available_display_modes()  # type: ignore[pydantic-field, unused-ignore]
         """
-        Deprecated: McpUiAppCapabilities.availableDisplayModes is deprecated. Instead, list
-        the modes in _meta.ui of the resource, and here only for older hosts.
+        Deprecated. Instead, list the modes in _meta.ui of the resource, and here only for
+        older hosts.
         """
     else:
         available_display_modes: Annotated[

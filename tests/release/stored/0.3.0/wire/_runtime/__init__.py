@@ -1,0 +1,1 @@
+"""Support code that every generated package carries as `_runtime`."""

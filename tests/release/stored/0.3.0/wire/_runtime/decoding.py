@@ -1,0 +1,141 @@
+"""Decodes, checks and validates a parser's input. Every fault is a `ProtocolError`."""
+
+import json
+import math
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import is_dataclass
+from functools import cache
+from typing import Any
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic_core import from_json, to_json
+
+from .base import Model, entries
+from .deprecation import collect, release
+from .errors import (
+    PARSE_ERROR,
+    TOO_DEEP,
+    ProtocolError,
+    Steps,
+    fault,
+    faults_of,
+    refusal,
+)
+from .fields import ABSENT
+
+# `from_json` stops at this depth too.
+_DEEPEST = 200
+_ALWAYS_JSON = frozenset([type(None), bool, int, str, type(ABSENT)])
+_ENCODED = (bytes, str, bytearray)
+_ANYTHING = TypeAdapter[Any](Any)
+_ITERATOR = "an iterator can be read only once; give a list"
+_STRING_OR_BRACKET = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[\[\]{}]', re.DOTALL)
+
+
+def _parse_error(error: Exception) -> ProtocolError:
+    is_deep = "recursion limit" in str(error)
+    return fault(PARSE_ERROR, TOO_DEEP if is_deep else str(error))
+
+
+def decode(data: object) -> Any:
+    """Return the value in bytes or text. A value that is decoded already is left as it is."""
+    if not isinstance(data, _ENCODED):
+        return data
+    try:
+        return from_json(data, allow_inf_nan=False, cache_strings="keys")
+    except (ValueError, TypeError) as error:
+        raise _parse_error(error) from None
+
+
+def outline(data: object) -> Any:
+    """Read the outer keys of a message, or of a batch's members, that `decode` has refused.
+
+    What lies deeper is left out, and with it most faults. Returns None if that does not help.
+    """
+    if not isinstance(data, _ENCODED):
+        return None
+    text = data if isinstance(data, str) else data.decode(errors="surrogateescape")
+    outer_levels = 2 if text.lstrip().startswith("[") else 1
+    pieces, start, depth = [], 0, 0
+    for token in _STRING_OR_BRACKET.finditer(text):
+        if token[0] in ("[", "{"):
+            depth += 1
+            if depth == outer_levels + 1:
+                pieces.append(text[start : token.start()])
+        elif token[0] in ("]", "}"):
+            depth -= 1
+            if depth == outer_levels:
+                start = token.end()
+    try:
+        return json.loads("{}".join([*pieces, text[start:]]), strict=False)
+    except (ValueError, RecursionError):
+        return None
+
+
+def check_json(value: object, *, encode: bool = True) -> None:
+    """Refuse what would not come out as it went in. Validation never looks into `unknown`.
+
+    Without `encode`, this leaves out the faults on which dumping fails by itself.
+    """
+    try:
+        found = _silent_loss(value, 0)
+        if encode and not found:
+            to_json(value)
+    except (ValueError, TypeError) as error:
+        raise _parse_error(error) from None
+    if found:
+        raise refusal(PARSE_ERROR, [found])
+
+
+def _silent_loss(value: Any, depth: int) -> tuple[Steps, str] | None:
+    items: Iterable[object]
+    if isinstance(value, dict):
+        items = value.values()
+    elif isinstance(value, (list, tuple, set, frozenset, deque)):
+        items = value
+    elif isinstance(value, Model):
+        items = (*vars(value).values(), *(value.__pydantic_extra__ or {}).values())
+    elif isinstance(value, float):
+        return None if math.isfinite(value) else ((), f"JSON has no {value}")
+    elif isinstance(value, BaseModel) or is_dataclass(type(value)):
+        return _silent_loss(_ANYTHING.dump_python(value), depth + 1)
+    else:
+        return ((), _ITERATOR) if isinstance(value, Iterator) else None
+    if depth > _DEEPEST:
+        return (), TOO_DEEP
+    for item in items:
+        if type(item) not in _ALWAYS_JSON and (found := _silent_loss(item, depth + 1)):
+            steps, reason = found
+            # A model also holds what it never writes, such as a cached property.
+            if (step := _step_to(item, value)) is not None:
+                return (step, *steps), reason
+    return None
+
+
+def _step_to(item: object, holder: Any) -> str | int | None:
+    held = entries(holder) if isinstance(holder, Model) else holder
+    if isinstance(held, dict):
+        return next((str(key) for key, each in held.items() if each is item), None)
+    return next(index for index, each in enumerate(held) if each is item)
+
+
+@cache
+def validator(type_: Any) -> Callable[[object], Any]:
+    """Return the function that validates a type, which is built only once."""
+    if isinstance(type_, type(Model)):
+        type_.model_rebuild()
+    return TypeAdapter(type_).validator.validate_python
+
+
+def validate(type_: Any, value: object, code: int, at: Steps = ()) -> Any:
+    """Validate a value. It warns once for each deprecated feature, and only if it is valid."""
+    try:
+        made, held = collect(validator(type_), value)
+        return release(made, held) if held else made
+    except ValidationError as error:
+        faults = faults_of(error, value, at)
+    except RecursionError:
+        faults = [(at, TOO_DEEP)]
+    raise refusal(code, faults)

@@ -1,0 +1,164 @@
+"""JSON-RPC errors that stay short however large the bad message is."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from pydantic import ValidationError
+
+PARSE_ERROR = -32700
+INVALID_REQUEST = -32600
+METHOD_NOT_FOUND = -32601
+INVALID_PARAMS = -32602
+MISSING_CAPABILITY = -32021
+TOO_DEEP = "Nested too deeply"
+
+_TITLES = {
+    PARSE_ERROR: "Parse error",
+    INVALID_REQUEST: "Invalid message",
+    METHOD_NOT_FOUND: "Method not found",
+    INVALID_PARAMS: "Invalid value",
+}
+_ERRORS_READ = 60
+_VIOLATIONS_KEPT = 10
+_LEVELS_MENDED = 16
+_PLAIN_KEY = re.compile(r"[A-Za-z_$][\w$]{0,59}")
+_PYTHON_WORDING = re.compile(r"valid dictionary( or instance of \w+| or object to .*)?")
+
+Steps: TypeAlias = tuple[str | int, ...]
+"""The keys and indexes that lead to a place in a JSON value."""
+
+
+class Violation(NamedTuple):
+    """One fault of a message, and its JSON path."""
+
+    path: str
+    reason: str
+
+
+class ProtocolError(ValueError):
+    """A message broke the protocol. `code`, `message` and `data` are JSON-RPC's."""
+
+    def __init__(self, code: int, message: str, data: Any = None) -> None:
+        super().__init__(code, message, data)
+        self.code = code
+        self.message = message
+        self.data = data
+        self.violations: tuple[Violation, ...] = ()
+        """The first few faults."""
+        self.needs_response = True
+        """Whether to answer. JSON-RPC never answers a notification or a response."""
+        self.request_id: str | int | float | None = None
+        """The id to answer under, if the message was a request with a valid one."""
+        self.response_id: str | int | float | None = None
+        """If the message was a response, the id of the request that it answered."""
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def _encodable(value: Any, levels: int) -> Any:
+    """Write each half of a surrogate pair as its escape, since UTF-8 has no bytes for it."""
+    if isinstance(value, str):
+        return value.encode(errors="backslashreplace").decode()
+    if isinstance(value, dict) and levels:
+        return {
+            _encodable(key, 0): _encodable(held, levels - 1)
+            for key, held in value.items()
+        }
+    if isinstance(value, (list, tuple)) and levels:
+        return [_encodable(held, levels - 1) for held in value]
+    return value
+
+
+def error_object(error: ProtocolError) -> dict[str, Any]:
+    """Return the `error` of a response. Text that cannot be encoded never keeps it from going."""
+    made = {"code": error.code, "message": _encodable(error.message, 0)}
+    if error.data is not None:
+        made["data"] = _encodable(error.data, _LEVELS_MENDED)
+    return made
+
+
+def clip(text: str, longest: int = 160) -> str:
+    """Cut the middle out of a long text."""
+    half = longest // 2
+    return text if len(text) <= longest else f"{text[:half]}...{text[-half:]}"
+
+
+def json_path(steps: Steps) -> str:
+    """Spell a place in a JSON value, such as `$.content[0].text`."""
+    path = "$"
+    for step in steps:
+        if isinstance(step, str) and _PLAIN_KEY.fullmatch(step):
+            path += f".{step}"
+        else:
+            path += f"[{json.dumps(clip(step, 60) if isinstance(step, str) else step)}]"
+    return clip(path)
+
+
+def refusal(code: int, faults: Sequence[tuple[Steps, str]]) -> ProtocolError:
+    """Make the error for a message's faults. Its text names the first."""
+    kept = faults[:_VIOLATIONS_KEPT]
+    violations = tuple(Violation(json_path(steps), clip(why)) for steps, why in kept)
+    text = f"{_TITLES[code]} at {violations[0].path}: {violations[0].reason}"
+    error = ProtocolError(code, f"{text} (and more)" if len(faults) > 1 else text)
+    error.violations = violations
+    return error
+
+
+def fault(code: int, reason: str, *steps: str | int) -> ProtocolError:
+    """Make the error for a single fault."""
+    return refusal(code, [(steps, reason)])
+
+
+def _has(value: object, step: str | int) -> bool:
+    if isinstance(value, list):
+        return step in range(len(value))
+    return isinstance(value, dict) and step in value
+
+
+def _locate(data: object, location: Steps, culprit: object) -> Steps:
+    """Drop the labels of union arms, which Pydantic mixes into a location.
+
+    A label can look like a key, so this searches for the steps that reach the culprit.
+    """
+    pending: list[tuple[Any, int, Steps]] = [(data, 0, ())]
+    seen: set[tuple[int, int]] = set()
+    longest: Steps = ()
+    while pending:
+        value, at, steps = pending.pop()
+        longest = max(longest, steps, key=len)
+        if at == len(location) and value is culprit:
+            return steps
+        if at < len(location) and (id(value), at) not in seen:
+            seen.add((id(value), at))
+            step = location[at]
+            pending.append((value, at + 1, steps))
+            if _has(value, step):
+                pending.append((value[step], at + 1, (*steps, step)))
+    return longest
+
+
+def faults_of(
+    error: ValidationError, data: object, prefix: Steps = ()
+) -> list[tuple[Steps, str]]:
+    """List a validation's faults by their place in the data, one for each place."""
+    reasons: dict[Steps, list[str]] = {}
+    for each in error.errors(include_url=False, include_context=False)[:_ERRORS_READ]:
+        location = each["loc"]
+        if each["type"] == "missing":
+            steps = (*_locate(data, location[:-1], each["input"]), *location[-1:])
+        else:
+            steps = _locate(data, location, each["input"])
+        reason = TOO_DEEP if each["type"] == "recursion_loop" else each["msg"]
+        reason = _PYTHON_WORDING.sub("valid object", reason)
+        reasons.setdefault((*prefix, *steps), []).append(reason)
+    # A union's arm that failed further in says more than one that had the wrong kind.
+    outer = {steps[:length] for steps in reasons for length in range(len(steps))}
+    found: list[tuple[Steps, str]] = []
+    for steps, (first, *others) in reasons.items():
+        if steps not in outer:
+            rest = (other.removeprefix("Input should be ") for other in others)
+            found.append((steps, ", or ".join(dict.fromkeys([first, *rest]))))
+    return found

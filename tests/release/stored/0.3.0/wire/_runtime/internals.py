@@ -1,0 +1,236 @@
+"""Every use of Pydantic's private or undocumented behaviour, each with its reason."""
+
+import copy
+import threading
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Annotated, Any, cast, get_args
+
+from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler
+from pydantic_core import CoreSchema
+
+from .fields import ABSENT, ReadsAs, optional
+from .settings import Base
+
+_PACKAGE = __name__.rsplit(".", 2)[0] + "."
+_LEVELS_AT_ONCE = 16
+_DUMPS_SUBCLASSES_WHOLE = "polymorphic_serialization" in ConfigDict.__annotations__
+# Pydantic 2.12 and 2.13 build a deferred model without a lock.
+_build_lock = threading.RLock()
+_being_built: ContextVar[type | None] = ContextVar("being_built", default=None)
+
+
+def is_generated(module: str) -> bool:
+    """Tell whether a module name belongs to this package."""
+    return f"{module}.".startswith(_PACKAGE)
+
+
+def generated_class(model: type[BaseModel]) -> Any:
+    """Return the class itself or, for a user's subclass, its nearest generated base."""
+    return next(each for each in model.__mro__ if is_generated(each.__module__))
+
+
+class _SerializerOnDemand:
+    """Builds a deferred class when one of its instances is first dumped.
+
+    The instance came from another model's validator, and Pydantic's placeholder fails on it.
+    """
+
+    def __init__(self, placeholder: object) -> None:
+        self._placeholder = placeholder
+
+    def __get__(self, instance: object, owner: type[BaseModel]) -> object:
+        if instance is None:
+            return self._placeholder
+        owner.model_rebuild()
+        return owner.__pydantic_serializer__
+
+
+class _WhileAbsent:
+    """Shows a default for an absent key. The serializer reads `__dict__`, and never sees it."""
+
+    def __init__(self, name: str, absent: object, default: object) -> None:
+        self._name, self._absent, self._default = name, absent, default
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        if instance is None:
+            # Pydantic would take a class attribute for a subclass's default.
+            raise AttributeError(self._name)
+        value = vars(instance)[self._name]
+        return self._default if value is self._absent else value
+
+    def __set__(self, instance: object, value: object) -> None:
+        vars(instance)[self._name] = value
+
+
+def _show_defaults(model: type[BaseModel]) -> None:
+    """Set what each attribute reads as. A redeclared field does not keep its base's default."""
+    above = (each for base in model.__bases__ for each in vars(base).items())
+    inherited = {name for name, held in above if isinstance(held, _WhileAbsent)}
+    for name, info in model.__pydantic_fields__.items():
+        marks = (each.value for each in info.metadata if isinstance(each, ReadsAs))
+        default = next(marks, None)
+        if info.default is ABSENT or default is not None or name in inherited:
+            absent = None if info.default is None else ABSENT
+            setattr(model, name, _WhileAbsent(name, absent, default))
+
+
+def _unbuilt_in(hint: Any) -> list[Any]:
+    if isinstance(hint, type(BaseModel)):
+        return [] if cast(Any, hint).__pydantic_complete__ else [hint]
+    return [model for part in get_args(hint) for model in _unbuilt_in(part)]
+
+
+def _build_far_end_first(model: type[BaseModel]) -> None:
+    """Pydantic recurses down a chain of unbuilt models, and overflows on a long one."""
+    levels, seen = [{model}], {model}
+    while levels[-1]:
+        fields = [info for each in levels[-1] for info in each.model_fields.values()]
+        inner = {each for info in fields for each in _unbuilt_in(info.annotation)}
+        levels.append(inner - seen)
+        seen |= inner
+    for level in reversed(levels[_LEVELS_AT_ONCE::_LEVELS_AT_ONCE]):
+        for each in level:
+            each.model_rebuild(raise_errors=False)
+
+
+def _inherit_wire_rules(model: type[BaseModel]) -> None:
+    """Pydantic drops a field's alias and its `exclude_if` where a user redeclares it."""
+    for name, theirs in generated_class(model).model_fields.items():
+        own = model.model_fields[name]
+        # A priority of 1 marks an alias that an `alias_generator` has made.
+        if own.alias is None or own.alias_priority == 1:
+            own.alias = own.validation_alias = own.serialization_alias = theirs.alias
+        omits_none = own.default is None or theirs.default is None
+        if own.exclude_if is None and theirs.exclude_if and omits_none:
+            own.exclude_if = optional().exclude_if
+
+
+class PatchedModel(Base):
+    """Changes how Pydantic builds a class."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if not is_generated(cls.__module__):
+            # Pydantic would look up the base's quoted hints among the user's names.
+            generated_class(cls).model_rebuild()
+            # Pydantic reads the settings after this, as it collects the fields.
+            if cls.model_config.get("alias_generator") is None:
+                generator = Base.model_config.get("alias_generator")
+                cls.model_config["alias_generator"] = generator
+
+    @classmethod
+    def __after_build__(cls) -> None:
+        """Run when Pydantic has made or built the class, and has set its attributes anew."""
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        super().__pydantic_init_subclass__(**options)
+        _show_defaults(cls)
+        cls.__after_build__()
+        if not cls.__pydantic_complete__:
+            on_demand = _SerializerOnDemand(cls.__pydantic_serializer__)
+            cls.__pydantic_serializer__ = cast(Any, on_demand)
+
+    @classmethod
+    def __get_pydantic_core_schema__(
+        cls, source: type[BaseModel], handler: GetCoreSchemaHandler, /
+    ) -> CoreSchema:
+        # Otherwise validation would call `__init__`, which takes Python names.
+        cls.__pydantic_custom_init__ = False
+        builder = cast(Any, handler)._generate_schema
+        callers_names = builder._ns_resolver
+        if is_generated(cls.__module__):
+            # Pydantic prefers the caller's variables to ours when it reads a quoted hint.
+            builder._ns_resolver = type(callers_names)()
+        else:
+            _inherit_wire_rules(cls)
+        try:
+            schema = handler(source)
+        finally:
+            builder._ns_resolver = callers_names
+        is_own = _being_built.get() is cls or not cls.model_config.get("defer_build")
+        if _DUMPS_SUBCLASSES_WHOLE or (is_own and handler.field_name is None):
+            return schema
+        # Pydantic 2.12 would dump a subclass in a field with its base's fields only.
+        return cast(CoreSchema, {**schema, "serialization": {"type": "any"}})
+
+    if not TYPE_CHECKING:
+
+        @classmethod
+        def model_rebuild(cls, *, _parent_namespace_depth=2, **options):
+            # A user's class may name the caller's variables, one frame further up now.
+            depth = _parent_namespace_depth + 1 if _parent_namespace_depth else 0
+            if is_generated(cls.__module__):
+                depth, options["_types_namespace"] = 0, None
+            with _build_lock:
+                if not cls.__pydantic_complete__:
+                    _build_far_end_first(cls)
+                token = _being_built.set(cls)
+                try:
+                    is_built = super().model_rebuild(
+                        _parent_namespace_depth=depth, **options
+                    )
+                finally:
+                    _being_built.reset(token)
+                if is_built:
+                    cls.__after_build__()
+                return is_built
+
+
+def run_after_validation(model: Any, check: Callable[[Any, Any], None]) -> None:
+    """Give a class a `model_post_init`. Pydantic looks for one after `__init_subclass__`."""
+
+    def model_post_init(self: BaseModel, context: Any, /) -> None:
+        check(self, context)
+        super(model, self).model_post_init(context)
+
+    model.model_post_init = model_post_init
+
+
+@contextmanager
+def draft_of(model: BaseModel) -> Generator[BaseModel, None, None]:
+    """Yield a copy to assign to, then take over its changes. No thread sees half of one.
+
+    Pydantic would merge each unknown key into the field that has it as its Python name.
+    """
+    draft = copy.copy(model)
+    object.__setattr__(draft, "__pydantic_private__", model.__pydantic_private__)
+    before, was_set = dict(vars(draft)), set(draft.model_fields_set)
+    for name in before.keys() & (draft.model_extra or {}).keys():
+        del cast(Any, draft.model_extra)[name]
+    yield draft
+    for name, value in vars(draft).items():
+        if name not in before or before[name] is not value:
+            vars(model)[name] = value
+    model.model_fields_set.difference_update(was_set - draft.model_fields_set)
+    model.model_fields_set.update(draft.model_fields_set)
+
+
+def unset(model: BaseModel, name: str) -> None:
+    """Give a field its default again. Pydantic's `del` would leave it with no value."""
+    info = type(model).model_fields[name]
+    vars(model)[name] = info.get_default(call_default_factory=True)
+    model.model_fields_set.discard(name)
+
+
+_AnnotatedAlias: Any = type(Annotated[object, None])
+
+
+class _UnionOfClasses(_AnnotatedAlias, _root=True):  # type: ignore[misc, call-arg]
+    """Python refuses `isinstance` for `Annotated`, and has no public class to extend."""
+
+    def __subclasscheck__(self, subclass: type) -> bool:
+        return issubclass(subclass, self.__origin__)
+
+
+def union_of_classes(hint: Any) -> Any:
+    """Return an annotated union for which `isinstance` and `issubclass` work."""
+    return _UnionOfClasses(hint.__origin__, hint.__metadata__)
+
+
+def described_as(json_schema: dict[str, Any], schema: CoreSchema) -> CoreSchema:
+    """Give a core schema its JSON Schema, which the public hook cannot make from the type."""
+    metadata = {"pydantic_js_functions": [lambda *_: dict(json_schema)]}
+    return cast(CoreSchema, {**schema, "metadata": metadata})

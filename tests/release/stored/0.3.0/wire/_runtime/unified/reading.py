@@ -1,0 +1,274 @@
+"""Parses a release's messages into unified classes.
+
+A plain message is decoded once and validated once, by its unified class. Anything else goes to
+the release's own parser, which alone decides what is refused, and in which words.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, cast
+
+from ..base import Model, entries
+from ..decoding import check_json, decode
+from ..deprecation import silently
+from ..errors import INVALID_REQUEST, ProtocolError, Violation, fault
+from ..messages import address, call_of, decode_message
+from ..results import extension_of, package_of, read_result
+from . import history
+from .base import UnifiedModel
+from .catalogue import name_of
+from .lifting import to_unified
+from .plain_reading import PlainReader
+from .release import Release, Releases
+from .tables import Json
+
+
+def _under(holder: Any, key: str | None) -> Any:
+    if isinstance(holder, Model):
+        return entries(holder).get(key or "")
+    return holder.get(key) if isinstance(holder, dict) else None
+
+
+def _move_under_result(error: ProtocolError) -> None:
+    """Make the paths of a result's faults start at its response."""
+    error.message = error.message.replace(" at $", " at $.result", 1)
+    error.violations = tuple(
+        Violation(f"$.result{path[1:]}", reason) for path, reason in error.violations
+    )
+
+
+class ReleaseReader:
+    """Reads the messages of one release."""
+
+    def __init__(self, release: Release) -> None:
+        self.release, self._catalogue = release, release.catalogue
+        self.plain = PlainReader(release)
+
+    def _lifted(self, exact: Model, extensions: Sequence[Any]) -> Any:
+        """Return the unified model. A release's own extension module gets its own classes."""
+        home = type(exact).__module__.removesuffix("._models")
+        if any(module.__name__ == home for module in extensions):
+            return exact
+        return to_unified(self.release, exact)
+
+    def as_sent(self, data: object) -> object:
+        """Dump a unified model, which no release's parser would know."""
+        if not isinstance(data, UnifiedModel):
+            return data
+        dumped, revision = data.model_dump(by_alias=True), self.release.name
+        for key, changes in self.release.form(name_of(type(data))).changes.items():
+            if key in dumped:
+                later = [each for each in changes if each.since > revision]
+                name = history.name_in(revision, key, changes)
+                dumped[name] = history.down(later, dumped.pop(key))
+        return dumped
+
+    def message(
+        self, data: object, sender: str | None, extensions: Sequence[Any]
+    ) -> Any:
+        """Read a message, or a batch, through the release's own parser."""
+        own = self.release.own_extensions(extensions)
+        parsed = self.release.messages.read(self.as_sent(data), sender, own)
+        try:
+            if isinstance(parsed, list):
+                return [self._lifted(exact, extensions) for exact, _ in parsed]
+            return self._lifted(parsed[0], extensions)
+        except ProtocolError as error:
+            address(error, decode(data))
+            raise
+
+    def result(self, method: str, data: object, extensions: Sequence[Any]) -> Any:
+        """Read a result through the release's own parser."""
+        own = self.release.own_extensions(extensions)
+        if known := self._catalogue.by_any_name.get(method):
+            method = known.name_in(self.release.name)
+        exact, _ = self.release.messages.read_result(method, self.as_sent(data), own)
+        return self._lifted(exact, extensions)
+
+    def deferred_result(self, request: object, result: object) -> Any:
+        """Read the answer that a request has asked for in place of its result, if this is one."""
+        key, name = self.release.table.deferred or ("", "")
+        own = self.release.own_class(name) if name else None
+        if own is None or _under(_under(request, "params"), key) is None:
+            return None
+        if not isinstance(result, dict) or key not in result:
+            return None
+        exact, _ = read_result(self.release.messages.rules, {"": own}, result)
+        return to_unified(self.release, exact)
+
+
+class Reader:
+    """Reads the messages of all releases."""
+
+    def __init__(self, releases: Releases) -> None:
+        self._releases, self._catalogue = releases, releases.catalogue
+        self._readers = {name: ReleaseReader(each) for name, each in releases.items()}
+
+    def _reader(self, revision: str, message: object = None) -> ReleaseReader:
+        try:
+            return self._readers[self._releases[revision].name]
+        except ProtocolError as error:
+            address(error, message)
+            raise
+
+    @cached_property
+    def _version_attribute(self) -> str | None:
+        release, keys = (
+            self._releases[max(self._releases)],
+            self._catalogue.version_keys,
+        )
+        params = self._catalogue.request_params
+        holds = release.form(name_of(params)).holds.get("_meta") if params else None
+        if not keys or not holds or not holds.classes:
+            return None
+        return release.form(holds.classes[0]).attributes.get(keys[0])
+
+    def revision_of(self, data: Any) -> str | None:
+        """Return the version in a message's `_meta`. A message that is no JSON has none."""
+        try:
+            # This is all that it takes for a parsed request.
+            meta = data.params.meta
+            version = meta if meta is None else meta.__dict__[self._version_attribute]
+            if type(version) is str or meta is None or not meta.__pydantic_extra__:
+                return cast("str | None", version)
+        except (AttributeError, KeyError):
+            pass
+        try:
+            return self._named(data if isinstance(data, Model) else decode(data))
+        except ProtocolError:
+            return None
+
+    def _named(self, message: Any) -> str | None:
+        params = (
+            message.get("params")
+            if type(message) is dict
+            else _under(message, "params")
+        )
+        meta = params.get("_meta") if type(params) is dict else _under(params, "_meta")
+        for key in self._catalogue.version_keys if meta else ():
+            version = meta.get(key) if type(meta) is dict else _under(meta, key)
+            if isinstance(version, str):
+                return version
+        return None
+
+    def message(
+        self,
+        data: object,
+        revision: str | None,
+        default: str | None,
+        sender: str | None,
+        extensions: Sequence[Any],
+    ) -> Any:
+        """Return the unified message, or a list of them for a batch."""
+        if (revision is None) == (default is None):
+            known = ", ".join(self._releases)
+            raise TypeError(f"give either revision or default_revision, one of {known}")
+        value = decode_message(data)
+        if revision is None:
+            named = self._named(value)
+            revision = named if named is not None else default or ""
+        reader = self._readers.get(revision) or self._reader(revision, value)
+        if type(value) is dict and (value is not data or _is_json(value)):
+            made = reader.plain.call(value, sender, extensions)
+            if made is not None:
+                return made
+        return silently(reader.message, data, sender, extensions)
+
+    def params(
+        self,
+        method: str,
+        params: object,
+        revision: str,
+        sender: str | None,
+        extensions: Sequence[Any],
+    ) -> Any:
+        """Return the unified params of a call whose envelope somebody else has read."""
+        reader = self._reader(revision)
+        own = reader.release.own_extensions(extensions)
+        tables: list[Mapping[str, Any]] = [each.EXTENSION.methods for each in own]
+        tables.append(self._catalogue.by_any_name)
+        known = next((table[method] for table in tables if method in table), None)
+        is_request = known is None or known.kind == "request"
+        try:
+            given = reader.as_sent(decode(params))
+            call = call_of(method, given, 0 if is_request else None)
+            return self.message(call, revision, None, sender, extensions).params
+        except ProtocolError as error:
+            error.request_id, error.needs_response = None, is_request
+            raise
+
+    def result(
+        self, method: str, data: object, revision: str, extensions: Sequence[Any]
+    ) -> Any:
+        """Return the unified result of a request."""
+        reader = self._readers.get(revision) or self._reader(revision)
+        try:
+            value = decode(data)
+        except ProtocolError as error:
+            error.needs_response = False
+            raise
+        if type(value) is dict and (value is not data or _is_json(value)):
+            made = reader.plain.result(method, value, extensions)
+            if made is not None:
+                return made
+        return silently(reader.result, method, data, extensions)
+
+    def response(
+        self, asked: Any, data: object, revision: str, extensions: Sequence[Any]
+    ) -> Any:
+        """Return a whole response with its result in the method's class, or the error response."""
+        method = asked if type(asked) is str else _under(asked, "method")
+        if type(method) is not str:
+            raise TypeError(f"expected a method's name or a request, not {asked!r:.80}")
+        if isinstance(asked, Model) and not extensions and extension_of(type(asked)):
+            extensions = [package_of(type(asked))]
+        value = decode_message(data)
+        reader = self._readers.get(revision) or self._reader(revision, value)
+        if type(value) is dict and value is not data:
+            made = reader.plain.response(method, value, extensions)
+            if made is not None:
+                return made
+        return silently(self._any_response, reader, asked, method, data, extensions)
+
+    def _any_response(
+        self,
+        reader: ReleaseReader,
+        asked: object,
+        method: str,
+        data: object,
+        extensions: Sequence[Any],
+    ) -> Any:
+        value = decode(reader.as_sent(data))
+        value = entries(value) if isinstance(value, Model) else value
+        try:
+            if not isinstance(value, dict) or "method" in value:
+                raise fault(INVALID_REQUEST, "a response is an object with no method")
+            if "result" not in value:
+                return reader.message(value, None, extensions)
+            response = reader.message({**value, "result": {}}, None, extensions)
+            try:
+                result = reader.deferred_result(asked, value["result"])
+                if result is None:
+                    result = reader.result(
+                        method, _not_text(value["result"]), extensions
+                    )
+            except ProtocolError as error:
+                _move_under_result(error)
+                raise
+        except ProtocolError as error:
+            address(error, value)
+            raise
+        return response.model_copy(update={"result": result})
+
+
+def _not_text(result: object) -> object:
+    """Keep a parser from decoding a result that is a string, which no result may be."""
+    return None if isinstance(result, str) else result
+
+
+def _is_json(value: Json) -> bool:
+    try:
+        check_json(value)
+    except ProtocolError:
+        return False
+    return True
