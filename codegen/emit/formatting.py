@@ -73,6 +73,16 @@ def format_source(text: str) -> str:
     return "\n".join(lines) + "\n"
 
 
+def format_line(line: str) -> str:
+    """Format one line of a function or a class: a simple statement, or the head of a block."""
+    if not _needs_black(line):
+        return line
+    depth = (len(line) - len(line.lstrip())) // 4
+    before = "".join(f"{'    ' * level}if _:\n" for level in range(depth))
+    after = f"{'    ' * depth}    pass\n" if line.endswith(":") else ""
+    return _formatted(before, line, after).lstrip("\n")
+
+
 def render_module(template: str, /, **values: object) -> str:
     """Render and format one of the modules in `templates/package`."""
     return format_source(render(f"package/{template}.py", **values))

@@ -104,6 +104,10 @@ class ImportBlock:
         """Import names that the table of helpers lacks. A relative `module` starts with dots."""
         self._needed |= {Import(name, module) for name in names}
 
+    def take_as(self, module: str, name: str, alias: str) -> None:
+        """Import one name under another."""
+        self._needed.add(Import(name, module, alias=alias))
+
     def write(self, hint: Hint) -> str:
         """Return a hint's source, and take in its imports."""
         self.add([hint])

@@ -66,11 +66,38 @@ WHERE_ABSENT = {
     "InputResponseRequestParams.inputResponses": "drop_if_empty",
 }
 """The function of `runtime/unified/mcp_rules.py` that sees a key before it is left out."""
+WHERE_PRESENT = {
+    "Tool.inputSchema": "add_object_type",
+    "CacheableResult.ttlMs": "whole_milliseconds",
+    "Task.ttl": "whole_milliseconds",
+    "Task.pollInterval": "whole_milliseconds",
+    "TaskMetadata.ttl": "whole_milliseconds",
+    "tasks.Task.ttlMs": "whole_milliseconds",
+    "tasks.Task.pollIntervalMs": "whole_milliseconds",
+    "CreateMessageRequestParams.maxTokens": "whole_number",
+    "CompleteResult.completion.total": "whole_number",
+    "Error.code": "whole_number",
+    "Resource.size": "whole_number",
+    "StringSchema.minLength": "whole_number",
+    "StringSchema.maxLength": "whole_number",
+    "TitledMultiSelectEnumSchema.minItems": "whole_number",
+    "TitledMultiSelectEnumSchema.maxItems": "whole_number",
+    "UntitledMultiSelectEnumSchema.minItems": "whole_number",
+    "UntitledMultiSelectEnumSchema.maxItems": "whole_number",
+}
+"""The function that sees a key in every release which has it.
+
+TypeScript has only `number`, but the official clients refuse a fraction under these keys.
+"""
+CHANGE_THE_OBJECT = ("structured_as_text", "wrap_structured")
+"""The functions that are given the finished object, because they change other keys too."""
+MAY_DROP = ("drop_if_empty", "offer_only_forms")
+"""The functions that may answer that the key is to be left out."""
 ADVICE = {
     "task": "core tasks of 2025-11-25 and the Tasks extension do not convert into each other, "
     "because no whole flow can without a session"
 }
-"""What to add to a refusal that has a certain word in it."""
+"""What to add to the refusal of a class, a key or a method that has a certain word in its name."""
 
 
 def rewrites(schema: Schema) -> Iterator[tuple[str, str]]:

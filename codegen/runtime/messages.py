@@ -176,7 +176,7 @@ class Messages:
             message["result"] = outcome
             if not needs_tag:
                 check_json(message, encode=False)
-                return aloud(self._others_response, message, ())
+                return aloud(self.others_response, message, ())
             results.check_built(self.rules, type(outcome), _as_dict(outcome))
         response = self._built(message, ())
         if null_id and not response.has_field("id"):
@@ -205,7 +205,11 @@ class Messages:
 
     def _built(self, message: dict[str, Any], extensions: Extensions) -> Any:
         check_json(message, encode=False)
-        return aloud(self._message, message, None, extensions, ())[0]
+        return aloud(self.from_json, message, extensions)
+
+    def from_json(self, message: dict[str, Any], extensions: Extensions) -> Any:
+        """Return the typed message for a dict that is known to hold only JSON."""
+        return self._message(message, None, extensions, ())[0]
 
     def _method(self, name: str, extensions: Extensions) -> Method | None:
         found = self.methods.get(name)
@@ -260,7 +264,7 @@ class Messages:
         if "error" in value:
             response = self._error_response(value, at)
         elif _is_other_party(sender):
-            response = self._others_response(value, at)
+            response = self.others_response(value, at)
         else:
             tag, result = self.rules.result_tag, value["result"]
             if tag is not None and isinstance(result, dict) and tag not in result:
@@ -280,7 +284,7 @@ class Messages:
             for method in module.EXTENSION.methods.values()
         )
 
-    def _others_response(self, message: dict[str, Any], at: Steps) -> Any:
+    def others_response(self, message: dict[str, Any], at: Steps) -> Any:
         """Validate a response between other parties, whose result neither needs nor gets a tag."""
         tagged = results.with_tag(self.rules, message, ("result",))
         response = validate(self.result_response, tagged, INVALID_REQUEST, at)

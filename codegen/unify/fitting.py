@@ -77,6 +77,18 @@ def takes_any_object(schema: Schema, type_: Type) -> bool:
     return covers(Version(schema, union(arms)), Version(schema, Map()))
 
 
+def takes_any_json(schema: Schema, type_: Type) -> bool:
+    """Tell whether every JSON value is a value of a type, with no class to judge it."""
+    return covers(Version(schema, type_), Version(schema, UNKNOWN)) and not classes_at(
+        schema, type_
+    )
+
+
+def takes_null(schema: Schema, type_: Type) -> bool:
+    """Tell whether `null` is a value of a type."""
+    return any(arm in (NULL, UNKNOWN) for arm in schema.arms(type_))
+
+
 def covers(wide: Version, narrow: Version, within: frozenset[object] = frozenset()) -> bool:
     """Tell whether one type takes every value of another, if it is all one which class it is."""
     pair = wide.type, narrow.type

@@ -18,7 +18,7 @@ def spell(release: Release, subject: Subject) -> str:
 
 
 class Paths:
-    """The declarations of the core, under each name and path that any release gives them."""
+    """The declarations, under each name and path that any release gives them."""
 
     def __init__(self, releases: Sequence[Release]) -> None:
         self._releases = releases
@@ -26,9 +26,9 @@ class Paths:
         self._heirs: dict[str, dict[str, None]] = {}
         for release in releases:
             for name, declaration in release.schema.declarations.items():
-                for spelling in (name, release.own_names[name], declaration.path):
-                    if not module_of(name):
-                        self._named.setdefault(spelling, {})[name] = None
+                own = (release.own_names[name], declaration.path) if not module_of(name) else ()
+                for spelling in (name, *own):
+                    self._named.setdefault(spelling, {})[name] = None
                 for base in (name, *release.schema.ancestors(name)):
                     self._heirs.setdefault(base, {})[name] = None
                 # A field may also have come by another way than a base, such as `Omit`.

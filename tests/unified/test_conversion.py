@@ -1,6 +1,7 @@
 """Each rule of conversion, with the value and the changes that it gives."""
 
 import copy
+import json
 import pickle
 
 import jsonschema
@@ -130,22 +131,32 @@ def test_a_block_that_the_target_lacks_becomes_text():
 @pytest.mark.parametrize("value", [[1, 2], "tea", 0, False, None])
 def test_structured_content_that_is_no_object_is_wrapped(value):
     result = {"content": [TEXT], "structuredContent": value}
+    as_text = {"type": "text", "text": json.dumps(value, separators=(",", ":"))}
     assert converted("CallToolResult", result, JUNE) == (
-        {"content": [TEXT], "structuredContent": {"result": value}},
-        {"$.structuredContent rewritten"},
+        {"content": [TEXT, as_text], "structuredContent": {"result": value}},
+        {"$.structuredContent rewritten", "$.content rewritten"},
     )
     assert converted("CallToolResult", result, NEW)[0]["structuredContent"] == value
 
 
-def test_structured_content_becomes_text_only_if_there_is_no_other_content():
-    assert converted("CallToolResult", {"content": [], "structuredContent": {"a": "é"}}, MARCH) == (
-        {"content": [{"type": "text", "text": '{"a":"é"}'}]},
-        {"$.structuredContent dropped", "$.content rewritten"},
-    )
-    assert converted("CallToolResult", {"content": [TEXT], "structuredContent": {}}, MARCH) == (
-        {"content": [TEXT]},
-        {"$.structuredContent dropped lossy"},
-    )
+@pytest.mark.parametrize(
+    ("text", "value", "added"),
+    [
+        ("Here it is.", {"a": "é"}, '{"a":"é"}'),
+        ('{"a": true}', {"a": 1}, '{"a":1}'),
+        ('The answer is {"a": 1}', {"a": 1}, '{"a":1}'),
+        ('{ "b": 2, "a": 1 }', {"a": 1, "b": 2}, None),
+        ("tea", "tea", None),
+        ("tea", {"result": "tea"}, None),
+        ("[1, 2]", {"result": [1, 2]}, None),
+    ],
+)
+def test_structured_content_is_added_as_text_unless_a_block_says_it(text, value, added):
+    result = {"content": [{"type": "text", "text": text}], "structuredContent": value}
+    data, changes = converted("CallToolResult", result, MARCH)
+    assert [block["text"] for block in data["content"]] == [text, *filter(None, [added])]
+    assert "structuredContent" not in data
+    assert not [each for each in changes if each.endswith("lossy")]
 
 
 NUMBER = {"$defs": {"n": {"type": "number"}}}
@@ -288,11 +299,10 @@ def test_a_gateway_converts_one_releases_message_to_anothers():
     assert (type(back), back.id) == (type(old), 1)
 
 
-def test_a_null_under_a_key_that_only_the_target_declares_is_dropped_openly():
+def test_a_null_under_a_key_that_only_the_target_declares_is_read_as_absent():
     schema = {**OBJECT, "$schema": None}
     tool = support.models(FIRST).Tool.model_validate({"name": "a", "inputSchema": schema})
-    changes = mcp.convert(tool, to=NEW).changes
-    assert [(each.path, each.action) for each in changes] == [("$.inputSchema.$schema", "dropped")]
+    assert mcp.convert(tool, to=NEW).value.model_dump()["inputSchema"] == OBJECT
 
 
 def test_a_users_subclass_converts_as_its_base_and_keeps_its_own_fields():

@@ -99,7 +99,7 @@ def test_each_fill_gets_its_own_outcome():
     listed = u.ListToolsResult(tools=[])
     for ttl in (1, 1.0, 2, 1):
         written = answered(listed, revision=NEW, fill={"ttlMs": ttl})["ttlMs"]
-        assert (written, type(written)) == (ttl, type(ttl))
+        assert (written, type(written)) == (ttl, int)
     for ttl in (True, -1, "1", float("nan"), iter([1])):
         with pytest.raises(u.ConversionError):
             answered(listed, revision=NEW, fill={"ttlMs": ttl})

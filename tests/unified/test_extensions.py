@@ -14,6 +14,7 @@ from tests.unified.writing import answered, sent
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 NEW, OLD = "2026-07-28", "2025-11-25"
 WITH_APPS = ["2025-06-18", OLD, NEW]
+UI = "io.modelcontextprotocol/ui"
 BOTH = [tasks, ui]
 CAPABILITIES = "io.modelcontextprotocol/clientCapabilities"
 TASK = {"task_id": "t", "created_at": "c", "last_updated_at": "u", "ttl_ms": None}
@@ -44,7 +45,8 @@ def test_a_request_is_a_unified_request():
 def test_a_clients_request_declares_its_extension(params):
     options = {"id": 1, "revision": NEW, "extensions": BOTH}
     meta = sent("tasks/get", params, **options)["params"]["_meta"]
-    assert meta == {**support.META, CAPABILITIES: {"extensions": {support.TASKS: {}}}}
+    both = {support.TASKS: {}, UI: {"mimeTypes": ["text/html;profile=mcp-app"]}}
+    assert meta == {**support.META, CAPABILITIES: {"extensions": both}}
     meta = sent("tasks/get", params, fill={CAPABILITIES: {"elicitation": {}}}, **options)
     assert meta["params"]["_meta"][CAPABILITIES] == {
         "elicitation": {},

@@ -181,6 +181,7 @@ def test_a_request_needs_an_id_and_a_notification_has_none(revision):
         mcp.build_message("notifications/tools/list_changed", id=1, revision=revision)
 
 
+@pytest.mark.filterwarnings("ignore:CreateMessageRequest is deprecated")
 def test_sampling_with_tools_is_refused_where_there_are_none():
     params = {"messages": [], "maxTokens": 1}
     tools = [{"name": "boil", "inputSchema": {"type": "object"}}]
@@ -206,7 +207,7 @@ def test_a_python_name_in_a_dict_is_not_sent_as_a_vendors_key():
 
 def test_a_dict_is_converted_as_any_result():
     reply = mcp.build_response(1, {"resultType": "complete", "ttlMs": 5, "mine": 1}, revision=OLD)
-    assert reply.model_dump()["result"] == {"mine": 1}
+    assert reply.model_dump()["result"] == {"ttlMs": 5, "mine": 1}
 
 
 def test_an_extension_applies_to_its_own_revision_and_the_core_to_the_others():

@@ -199,11 +199,11 @@ def test_a_deprecated_feature_warns_when_constructed_and_at_no_other_time():
         result = mcp.parse_result("roots/list", data, revision="2025-06-18")
         mcp.convert(mcp.convert(result, to="2026-07-28").value, to="2024-11-05")
         mcp.build_response(1, result, revision="2025-11-25")
-        line = mcp.build_message("roots/list", id=1, revision="2025-11-25").model_dump_json()
+        line = mcp.encode_message("roots/list", mcp.RequestParams(), id=1, revision="2025-11-25")
         assert mcp.parse_message(line, revision="2025-11-25").id == 1
 
 
-def test_a_dict_imports_only_the_release_that_it_is_written_for():
+def test_writing_imports_no_classes_of_a_release():
     script = """
 import sys
 from mcp_models import unified as mcp
@@ -211,7 +211,7 @@ mcp.encode_response(1, {"content": []}, revision="2026-07-28")
 print(*{name.split(".")[1] for name in sys.modules if name.startswith("mcp_models.v")})
 """
     done = support.python("-c", script, cwd=support.ROOT / "generated")
-    assert done.out == "v2026_07_28\n", done.err
+    assert done.out == "\n", done.err
 
 
 def test_no_release_is_imported_for_what_the_tables_can_answer():

@@ -63,12 +63,13 @@ def api_of(unified: Unified, module: str, core: PythonApi, style: Style) -> Pyth
 
 def naming(core: PythonApi, extensions: dict[str, PythonApi]) -> Naming:
     """Say what Python calls each merged class, and in which order it looks at its bases."""
-    names, ancestors = {}, {}
+    names, ancestors, attributes = {}, {}, {}
     for module, api in {"": core, **extensions}.items():
         for name, owner in api.classes.items():
             names[qualified(module, name)] = qualified(module, api.python_names[name])
+            attributes[qualified(module, name)] = owner.attributes
             declarations = map(api.schema.declarations.__getitem__, owner.ancestors)
             ancestors[qualified(module, name)] = [
                 each.core_name or qualified(module, each.name) for each in declarations
             ]
-    return Naming(names, ancestors)
+    return Naming(names, ancestors, attributes)

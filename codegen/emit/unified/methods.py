@@ -18,6 +18,7 @@ from codegen.templating import literal, render
 from codegen.unify import questions
 from codegen.unify.cases import Kind
 from codegen.unify.classes import span
+from codegen.unify.fitting import classes_at
 from codegen.unify.releases import any_params
 from codegen.unify.run import Unified
 
@@ -149,8 +150,7 @@ class _Printer(Printer):
         self.need("ExtensionModule", "Literal", "Sender", "Sequence", "TypeAlias", "overload")
         self.imports.take("collections.abc", "Callable")
         self.imports.take("typing", "TYPE_CHECKING", "Generic", "TypeVar")
-        self.take("encoding", "Encoder")
-        self.take("reading", "Reader")
+        self.imports.take(".._runtime.unified", "sending")
         methods = self._merged.methods.values()
         known = [name for method in methods if not method.embedded for name in method.messages]
         known += [release.roles[role] for role in ("result", "error") for release in releases]
@@ -169,13 +169,18 @@ class _Printer(Printer):
 
     def _catalogue(self) -> dict[str, str]:
         newest = [release for release in self._unified.releases if release.api.envelopes][-1]
+        schema, params = self._merged.schema, any_params(self._unified.releases).get("request")
+        meta = schema.members(params or "").get(conventions.META_KEY)
         classes = {
             "result_response": newest.roles["result"],
+            "error_response": newest.roles["error"],
             "any_result": newest.carried("result", "result"),
             "any_error": newest.carried("error", "error"),
-            "request_params": any_params(self._unified.releases).get("request"),
+            "request_meta": next(iter(classes_at(schema, meta.type)), None) if meta else None,
         }
         found = {key: self._write(Ref(name)) for key, name in classes.items() if name}
+        calls = (self._write(Ref(newest.roles[kind])) for kind in ("request", "notification"))
+        found["any_calls"] = f"({', '.join(calls)})"
         codes = contract(newest.api.schema).error_codes.constants
         name, usual = conventions.UNSUPPORTED_VERSION
         facts: dict[str, object] = {
@@ -191,8 +196,8 @@ def source(unified: Unified, api: PythonApi) -> str:
     """Return the text of the core's `_methods.py`."""
     printer = _Printer(api, unified)
     printer.need("Any", "Final", "ProtocolError", "wire")
-    printer.imports.take(".._runtime.deprecation", "silently")
-    printer.take("building", "Builder")
+    printer.imports.take(".._runtime.unified", "building")
+    printer.take("reading", "Reader")
     printer.take("catalogue", "Catalogue")
     printer.take("conversion", "Options")
     printer.take("outcome", *_OUTCOMES)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from codegen.api import names
 from codegen.api.module import Export, PythonApi
 from codegen.config import Settings
 from codegen.config.conversions import of_mcp
@@ -10,15 +9,14 @@ from codegen.emit import exports, package
 from codegen.emit.formatting import render_module
 from codegen.emit.plan import RevisionPlan
 from codegen.emit.runtime_files import with_runtime
-from codegen.emit.unified import extensions, methods, models, tables
+from codegen.emit.unified import extensions, methods, models, screens, tables, writers
 from codegen.emit.unified import style as styling
 from codegen.emit.unified.notes import notes
 from codegen.protocol import conventions, conversions
 from codegen.unify import merge, questions
-from codegen.unify.classes import classes, holds
+from codegen.unify.classes import classes, history, table, wire_names
 from codegen.unify.releases import Source
 from codegen.unify.run import Unified, unify
-from codegen.unify.tables import table
 
 _FOR_CONVERSION = (
     Export("DEPRECATIONS", "table"),
@@ -98,14 +96,15 @@ def files(
         modules = {api.extension.identifier: each for each, api in apis.items() if api.extension}
         made["extensions/__init__.py"] = render_module("extension_index", modules=modules)
     naming = extensions.naming(core, apis)
-    summary = "What holds for each unified class in every release."
+    renamed = history(unified, naming)
     made["_classes.py"] = tables.source(
-        summary, CLASSES=classes(unified, naming), HOLDS=holds(unified, naming)
+        "Which release has which unified class, and under which name.",
+        CLASSES=classes(unified, naming),
+        WIRE_NAMES=wire_names(unified),
+        RELEASES={release.name: table(release, naming) for release in unified.releases},
+        **({"HISTORY": renamed} if renamed.changes or renamed.moves else {}),
     )
-    for position, release in enumerate(unified.releases):
-        summary = f"How {release.name} differs from the unified classes."
-        text = tables.source(summary, TABLE=table(unified, position, naming))
-        made[f"_to_{names.module_name(release.name)}.py"] = text
+    made |= writers.files(unified, naming, style) | screens.files(unified, naming)
     if unified.decisions.open:
         made[conversions.QUESTIONS_FILE] = questions.listing(unified.decisions.open)
     return with_runtime({f"{merge.NAME}/{path}": text for path, text in made.items()})

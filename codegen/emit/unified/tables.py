@@ -1,19 +1,16 @@
 """Prints a conversion table as the Python expression that makes it."""
 
 import dataclasses
-import inspect
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from codegen.emit import formatting
 from codegen.emit.imports import ImportBlock
-from codegen.runtime.unified import tables
 from codegen.templating import literal, render
 
 _WIDTH = 88
-_NAMED = {n: v for n, v in vars(tables).items() if isinstance(v, tables.Key | tables.Holds)}
 # Of these records, the first arguments need no keyword to be understood.
-_POSITIONAL = {"Change": 1, "Function": 1, "Holds": 2, "OnSubscription": 1}
+_POSITIONAL = {"Change": 1, "Function": 1}
 
 
 class _Display(NamedTuple):
@@ -53,18 +50,12 @@ class Printer:
             )
         if isinstance(value, list):
             return _Display("[", [("", self.display(item)) for item in value], "]")
-        if inspect.isfunction(value):
-            return self._imported(value.__module__, value.__name__)
-        return value.__name__ if isinstance(value, type) else literal(value)
+        return literal(value)
 
     def _record(self, record: Any) -> _Display | str:
         kind = type(record)
         fields = [(each, getattr(record, each.name)) for each in dataclasses.fields(record)]
         given = [(at, f.name, v) for at, (f, v) in enumerate(fields) if not _is_default(f, v)]
-        written = repr(kind(**{key: value for _, key, value in given}))
-        for name, named in _NAMED.items():
-            if repr(named) == written:
-                return self._imported(tables.__name__, name)
         items = []
         for position, (at, key, value) in enumerate(given):
             is_bare = position == at < _POSITIONAL.get(kind.__name__, 0)

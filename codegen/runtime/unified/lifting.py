@@ -1,17 +1,30 @@
 """Turns a model of one release, which that release's rules have accepted, into a unified one."""
 
 import contextlib
+from collections.abc import Callable
+from functools import partial
 from typing import Any, cast
 
 from pydantic import ValidationError
 
 from ..base import Model, entries
 from ..decoding import validator
-from . import translation
+from ..layout import layout_of
+from ..results import classes_in
+from .catalogue import Catalogue
 from .earlier import FROM_A_PEER
-from .outcome import ConversionError
-from .release import Form, Release
-from .tables import Json
+from .release import Release
+
+
+def lift(model: type[Model], data: dict[str, Any]) -> Any:
+    """Validate a peer's JSON as a unified class."""
+    return validator(model)(data, context=FROM_A_PEER)
+
+
+def lifter(type_: Any, catalogue: Catalogue) -> Callable[[Any], Any]:
+    """Return a function that does what `lift` does, for a class or a union."""
+    validate = partial(validator(type_), strict=True)
+    return partial(validate, context=FROM_A_PEER) if catalogue.history else validate
 
 
 def to_unified(release: Release, exact: Model) -> Any:
@@ -19,9 +32,9 @@ def to_unified(release: Release, exact: Model) -> Any:
     name = release.unified_name(type(exact))
     model = release.catalogue.model(name) if name else None
     # A response that was built knows its result's class, which its JSON would not tell.
-    if model and not release.catalogue.has_history and "result" not in vars(exact):
+    if model and not release.catalogue.history and "result" not in vars(exact):
         with contextlib.suppress(ValidationError):
-            return validator(model)(exact.model_dump(by_alias=True))
+            return lift(model, exact.model_dump(by_alias=True))
     return _piece_by_piece(release, exact)
 
 
@@ -34,39 +47,35 @@ def _piece_by_piece(release: Release, value: Any) -> Any:
     if isinstance(value, list):
         return [_piece_by_piece(release, item) for item in value]
     if isinstance(value, dict):
-        return {k: _piece_by_piece(release, v) for k, v in cast(Json, value).items()}
+        items = cast("dict[str, Any]", value).items()
+        return {key: _piece_by_piece(release, held) for key, held in items}
     if not isinstance(value, Model):
         return value
     name = release.unified_name(type(value))
     data = _piece_by_piece(release, entries(value))
-    if name is None:
+    model = release.catalogue.model(name) if name else None
+    if model is None:
         return data
-    form = release.form(name)
-    translation.read(data, form, release)
-    return _leniently(release, form, data)
+    if release.catalogue.history:
+        release.catalogue.history.read(data, name, release)
+    return _leniently(model, data)
 
 
-def _leniently(release: Release, form: Form, data: Json) -> Model:
+def _leniently(model: type[Model], data: dict[str, Any]) -> Any:
     """Validate an object. A value that does not fit its field stays as an unknown key."""
-    assert form.model is not None
     try:
-        return cast(Model, validator(form.model)(data, context=FROM_A_PEER))
+        return lift(model, data)
     except ValidationError as error:
-        misfits = {str(e["loc"][0]): e["msg"] for e in error.errors() if e["loc"]}
-    for key in misfits.keys() & form.changes.keys():
-        later = [c.up for c in form.changes[key] if c.up and c.since > release.name]
-        if later:
-            reason = f"{later[-1]} returned what {form.name}.{key} refuses"
-            raise ConversionError("$", f"{reason}: {misfits[key]}", [])
+        misfits = {str(each["loc"][0]) for each in error.errors() if each["loc"]}
     fitting = {key: held for key, held in data.items() if key not in misfits}
-    for key in misfits.keys() & form.holds.keys():
-        holds = form.holds[key]
-        is_one_class = holds.layout == "one" and len(holds.classes) == 1
-        if is_one_class and isinstance(data.get(key), dict):
-            inner = release.form(holds.classes[0])
+    names = layout_of(model).python_names
+    for key in misfits.intersection(names):
+        classes = classes_in(model.model_fields[names[key]].annotation)
+        if len(classes) == 1 and isinstance(data.get(key), dict):
             with contextlib.suppress(ValidationError):
-                fitting[key] = _leniently(release, inner, data[key])
-    made: Model = validator(form.model)(fitting, context=FROM_A_PEER)
-    unknown = cast(Json, made.model_extra)
-    unknown.update({key: held for key, held in data.items() if key not in fitting})
+                inner = _leniently(classes[0], data[key])
+                lift(model, {**fitting, key: inner})
+                fitting[key] = inner
+    made = lift(model, fitting)
+    made.model_extra.update({key: data[key] for key in data if key not in fitting})
     return made

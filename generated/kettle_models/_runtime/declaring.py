@@ -13,7 +13,7 @@ from .results import extension_of
 _Module = TypeVar("_Module", bound=ExtensionModule)
 
 
-def _value_at(holder: object, path: Sequence[str]) -> Any:
+def value_at(holder: object, path: Sequence[str]) -> Any:
     """Follow wire keys through models and dicts. Returns None if one of them is missing."""
     for key in path:
         held = entries(holder) if isinstance(holder, Model) else holder
@@ -21,7 +21,7 @@ def _value_at(holder: object, path: Sequence[str]) -> Any:
     return holder
 
 
-def _with_value_at(holder: Any, path: Sequence[str], value: object) -> Any:
+def with_value_at(holder: Any, path: Sequence[str], value: object) -> Any:
     """Return a copy of a model or a dict that has a value at the end of some wire keys."""
     if not path:
         return value
@@ -29,7 +29,7 @@ def _with_value_at(holder: Any, path: Sequence[str], value: object) -> Any:
     if not isinstance(held, dict):
         # Validation reports this later, with its path.
         return holder
-    inner = _with_value_at(held.get(path[0], {}), path[1:], value)
+    inner = with_value_at(held.get(path[0], {}), path[1:], value)
     if isinstance(holder, Model):
         return holder.model_copy(update={path[0]: inner})
     return {**held, path[0]: inner}
@@ -37,7 +37,7 @@ def _with_value_at(holder: Any, path: Sequence[str], value: object) -> Any:
 
 def _is_declared(extension: Extension, params: object) -> bool:
     path = (*extension.declared_at, extension.identifier)
-    return bool(extension.declared_at) and _value_at(params, path) is not None
+    return bool(extension.declared_at) and value_at(params, path) is not None
 
 
 def by_preference(extensions: Sequence[_Module], value: object) -> Sequence[_Module]:
@@ -96,13 +96,13 @@ def capabilities_to_send(
     capabilities = {} if given is None and to_declare else given
     for extension in (module.EXTENSION for module in to_declare):
         path = (*extension.declared_at[-1:], extension.identifier)
-        if extension.declared_at and _value_at(capabilities, path) is None:
+        if extension.declared_at and value_at(capabilities, path) is None:
             settings = deepcopy(extension.client_settings)
             if not settings and extension.settings is not None:
                 # If the settings have a required key, only the caller can give it.
                 at = ("params", *extension.declared_at, extension.identifier)
                 validate(extension.settings, settings, INVALID_PARAMS, at)
-            capabilities = _with_value_at(capabilities, path, settings)
+            capabilities = with_value_at(capabilities, path, settings)
     return capabilities
 
 
@@ -117,10 +117,10 @@ def with_declarations(
         return params
     path = extensions[0].EXTENSION.declared_at[:-1]
     # Params without `_meta` also lack the protocol version, which validation reports.
-    if not path or _value_at(params, path[:-1]) is None:
+    if not path or value_at(params, path[:-1]) is None:
         return params
-    given = _value_at(params, path)
+    given = value_at(params, path)
     capabilities = capabilities_to_send(given, extensions, method.name, chosen)
     if capabilities is given:
         return params
-    return _with_value_at(params, path, capabilities)
+    return with_value_at(params, path, capabilities)

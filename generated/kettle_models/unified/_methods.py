@@ -20,13 +20,11 @@ from typing import (
 )
 
 from .._runtime import wire
-from .._runtime.deprecation import silently
 from .._runtime.errors import ProtocolError
 from .._runtime.methods import ExtensionModule, Sender
-from .._runtime.unified.building import Builder
+from .._runtime.unified import building, sending
 from .._runtime.unified.catalogue import Catalogue
 from .._runtime.unified.conversion import Options
-from .._runtime.unified.encoding import Encoder
 from .._runtime.unified.methods import UnifiedMethod, among
 from .._runtime.unified.outcome import ConversionChange, ConversionError, Converted
 from .._runtime.unified.reading import Reader
@@ -87,13 +85,15 @@ _RELEASES = Releases(
         _MODULES,
         METHODS,
         result_response=models.JSONRPCResultResponse,
+        error_response=models.JSONRPCErrorResponse,
         any_result=models.Result,
         any_error=models.JSONRPCErrorResponseError,
+        any_calls=(models.JSONRPCRequest, models.JSONRPCNotification),
         default_tag="complete",
         unsupported_version=-32022,
     )
 )
-_BUILDER = Builder(_RELEASES)
+_READER = Reader(_RELEASES)
 
 
 def convert(
@@ -106,16 +106,14 @@ def convert(
 ) -> Converted:
     """Return a unified model, or any release's own, as the release `to` says it.
 
+    A `dict` is a whole JSON-RPC message, or else a result.
     `method` says what a `dict` or a result without a class answers. `fill` gives
     values, by wire name, for keys that the target wants and the value lacks. Raises
     `ConversionError`, which with `strict` includes any lossy change.
     """
-    options = Options(fill, strict, method=method)
-    return silently(_BUILDER.convert, value, to, options)
+    options = Options(fill, strict)
+    return building.convert(_READER, _RELEASES[to], value, method, options)
 
-
-_ENCODER = Encoder(_BUILDER)
-_READER = Reader(_RELEASES)
 
 Message: TypeAlias = (
     models.HelloRequest
@@ -342,8 +340,8 @@ def build_message(
     A `dict` holds wire names. `on_change` is called with each change. Raises
     `ConversionError` or another `ProtocolError`.
     """
-    options = Options(fill, strict, on_change, extensions=extensions)
-    message: wire.Model = silently(_BUILDER.call, method, params, id, revision, options)
+    release, options = _RELEASES[revision], Options(fill, strict, on_change, extensions)
+    message: wire.Model = building.call(release, method, params, id, options)
     return message
 
 
@@ -364,10 +362,9 @@ def build_response(
     `method` says what a `dict` or a result without a class answers. Raises
     `ConversionError` or another `ProtocolError`.
     """
-    options = Options(fill, strict, on_change, method, extensions)
-    made: wire.Model = silently(
-        _BUILDER.response, id, outcome, revision, options, null_id
-    )
+    release = _RELEASES.to_answer(revision, outcome)
+    options = Options(fill, strict, on_change, extensions)
+    made: wire.Model = building.response(release, id, outcome, method, options, null_id)
     return made
 
 
@@ -382,13 +379,9 @@ def encode_message(
     strict: bool = False,
     on_change: Callable[[ConversionChange], object] | None = None,
 ) -> bytes:
-    """Return the bytes of what `build_message` makes, at a fraction of its cost."""
-    if on_change is None and not extensions:
-        plain = _ENCODER.plain_call(method, params, id, revision, fill)
-        if plain is not None:
-            return plain
-    options = Options(fill, strict, on_change, extensions=extensions)
-    return silently(_ENCODER.call, method, params, id, revision, options)
+    """Return the bytes of what `build_message` makes, without making its models."""
+    release, options = _RELEASES[revision], Options(fill, strict, on_change, extensions)
+    return sending.encode(sending.call(release, method, params, id, options), options)
 
 
 def encode_response(
@@ -403,10 +396,8 @@ def encode_response(
     on_change: Callable[[ConversionChange], object] | None = None,
     null_id: bool = False,
 ) -> bytes:
-    """Return the bytes of what `build_response` makes, at a fraction of its cost."""
-    if on_change is None:
-        plain = _ENCODER.plain_response(id, outcome, revision, method, fill)
-        if plain is not None:
-            return plain
-    options = Options(fill, strict, on_change, method, extensions)
-    return silently(_ENCODER.response, id, outcome, revision, options, null_id)
+    """Return the bytes of what `build_response` makes, without making its models."""
+    release = _RELEASES.to_answer(revision, outcome)
+    options = Options(fill, strict, on_change, extensions)
+    message, _ = sending.response(release, id, outcome, method, options, null_id)
+    return sending.encode(message, options)

@@ -1,43 +1,51 @@
-"""Reads a plain message with one validation, by its unified class.
+"""Reads a message with one validation by its unified class, and the checks in `_from_*.py`.
 
-Each function returns None for anything else, right or wrong, and leaves it to the release's parser.
+Each function returns None if that is not enough, and leaves the message to the release's parser.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from pydantic import ValidationError
 
-from ..base import Model
-from ..decoding import validator
+from ..declaring import by_preference
 from ..deprecation import held_back
+from ..results import classes_in
 from .catalogue import name_of
-from .checks import Check
-from .earlier import FROM_A_PEER
+from .lifting import lifter
+from .methods import UnifiedMethod
 from .release import Release
-from .screening import Screen
-from .tables import Json
+from .scalar_writer import Json
 
 _ID_TYPES = (int, str)
+# The names of methods come from a peer, so only so many are remembered.
+_REMEMBERED = 2048
 
 
 class _Shortcut:
-    """How to read the plain values of one class."""
+    """Reads the values of one class, or of a union of classes."""
 
-    def __init__(self, validate: Callable[[object], Any], check: Check | None) -> None:
-        self._validate, self._check = validate, check
+    def __init__(self, release: Release, type_: Any) -> None:
+        self._validate = lifter(type_, release.catalogue)
+        names = {each: name_of(each) for each in classes_in(type_)}
+        self._checks: dict[type, Callable[[Any], bool] | None] = {
+            model: release.module_for(name, "_from_").CHECKS.get(model)
+            for model, name in names.items()
+            if release.has(name)
+        }
 
     def read(self, value: object) -> Any:
         token = held_back.set([])
         try:
             made = self._validate(value)
-        except (ValidationError, RecursionError):
+            check = self._checks[type(made)]
+        except (ValidationError, RecursionError, KeyError):
             return None
         finally:
             held_back.reset(token)
-        return made if self._check is None or self._check.one(made) else None
+        return made if check is None or check(made) else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,79 +56,94 @@ class _Call:
 
 
 class PlainReader:
-    """Reads the plain messages of one release's core."""
+    """Reads the messages of one release that need no conversion."""
 
     def __init__(self, release: Release) -> None:
         self._release, self._catalogue = release, release.catalogue
-        self._screen = Screen(release, "reading")
-        self._calls: dict[str, _Call] = {}
-        self._results: dict[str, _Shortcut] = {}
+        self._shortcut = lru_cache(None)(partial(_Shortcut, release))
+        self._call = lru_cache(_REMEMBERED)(self._find_call)
+        self._results = lru_cache(_REMEMBERED)(self._find_results)
 
-    def _shortcut(self, model: Any) -> _Shortcut | None:
-        if not isinstance(model, type(Model)) or not self._release.has(name_of(model)):
+    def _method(self, name: str, extensions: Sequence[Any]) -> UnifiedMethod | None:
+        """Find a method. A release's own extension module asks for that release's classes."""
+        if not all(map(self._release.releases.is_unified, extensions)):
             return None
-        validate: Callable[..., Any] = partial(validator(model), strict=True)
-        if self._catalogue.has_history:
-            validate = partial(validate, context=FROM_A_PEER)
-        return _Shortcut(validate, self._screen.check(name_of(model)))
+        applying = self._release.unified_extensions(extensions)
+        tables = [
+            *(each.EXTENSION.methods for each in applying),
+            self._catalogue.methods,
+        ]
+        method = next((table[name] for table in tables if name in table), None)
+        if method is None or method.is_between_others:
+            return None
+        return method if self._release.name in method.revisions else None
 
-    def _call(self, name: str) -> _Call | None:
-        method, revision = self._catalogue.methods.get(name), self._release.name
+    def _find_call(self, name: str, extensions: Sequence[Any]) -> _Call | None:
+        method, revision = self._method(name, extensions), self._release.name
         if method is None or not method.is_sent_in(revision):
             return None
-        if shortcut := self._shortcut(method.message):
-            senders = frozenset([None, *method.senders_in(revision)])
-            self._calls[name] = _Call(shortcut, method.kind == "request", senders)
-        return self._calls.get(name)
+        senders = frozenset([None, *method.senders_in(revision)])
+        return _Call(self._shortcut(method.message), method.kind == "request", senders)
 
-    def _result(self, name: str) -> _Shortcut | None:
-        method = self._catalogue.methods.get(name)
-        if method is None or self._release.name not in method.revisions:
-            return None
-        if shortcut := self._shortcut(method.results.get(self._catalogue.default_tag)):
-            self._results[name] = shortcut
-        return shortcut
+    def _find_results(self, name: str, extensions: Sequence[Any]) -> dict[str, Any]:
+        """Return the type of a method's result under each tag."""
+        method = self._method(name, extensions)
+        types = dict(method.results) if method else {}
+        for module in self._release.unified_extensions(extensions) if types else ():
+            types = {**module.EXTENSION.results.get(name, {}), **types}
+        return types
 
-    def _is_taken_over(self, method: str, extensions: Sequence[Any]) -> bool:
-        own = self._release.own_extensions(extensions)
-        return any(method in each.EXTENSION.methods for each in own)
-
-    def call(self, value: Json, sender: str | None, extensions: Sequence[Any]) -> Any:
-        """Return a request or a notification."""
+    def message(
+        self, value: Json, sender: str | None, extensions: Sequence[Any]
+    ) -> Any:
+        """Return a request, a notification or a response."""
         name = value.get("method")
-        if type(name) is not str or value.get("jsonrpc") != "2.0":
-            return None
-        call = self._calls.get(name) or self._call(name)
-        if call is None or (extensions and self._is_taken_over(name, extensions)):
+        if type(name) is not str:
+            is_sent = sender is None or sender in self._release.responders
+            return self.error(value) if is_sent else None
+        if len(extensions) > 1:
+            extensions = by_preference(extensions, value.get("params"))
+        call = self._call(name, tuple(extensions))
+        if call is None or sender not in call.senders or value.get("jsonrpc") != "2.0":
             return None
         is_framed = (
             type(value.get("id")) in _ID_TYPES if call.is_request else "id" not in value
         )
-        return (
-            call.shortcut.read(value) if is_framed and sender in call.senders else None
-        )
+        return call.shortcut.read(value) if is_framed else None
 
     def result(self, method: str, value: Any, extensions: Sequence[Any]) -> Any:
-        """Return a complete result."""
-        shortcut = self._results.get(method) or self._result(method)
-        if shortcut is None or type(value) is not dict:
+        """Return a result."""
+        if type(value) is not dict:
             return None
-        if extensions and self._is_taken_over(method, extensions):
+        key = self._release.table.result_tag
+        tag = self._catalogue.default_tag if key is None else value.get(key)
+        type_ = (
+            self._results(method, tuple(extensions)).get(tag)
+            if type(tag) is str
+            else None
+        )
+        return None if type_ is None else self._shortcut(type_).read(value)
+
+    def error(self, value: Json) -> Any:
+        """Return an error response."""
+        error = value.get("error")
+        if type(error) is not dict or type(error.get("code")) is not int:
             return None
-        tag = self._release.table.result_tag
-        if tag is not None and value.get(tag) != self._catalogue.default_tag:
+        if len(value) != 3 or type(value.get("id")) not in _ID_TYPES:
             return None
-        return shortcut.read(value)
+        return self._shortcut(self._catalogue.error_response).read(value)
 
     def response(self, method: str, value: Json, extensions: Sequence[Any]) -> Any:
-        """Return a response with a complete result."""
-        is_framed = type(value.get("id")) in _ID_TYPES and value.get("jsonrpc") == "2.0"
+        """Return a response, with its result in the method's class."""
         given, deferred = value.get("result"), self._release.table.deferred
-        if not is_framed or len(value) != 3 or type(given) is not dict:
+        if type(given) is not dict:
+            return self.error(value)
+        if len(value) != 3 or type(value.get("id")) not in _ID_TYPES:
             return None
         if deferred is not None and deferred[0] in given:
             return None
         result = self.result(method, given, extensions)
         if result is None:
             return None
-        return validator(self._catalogue.result_response)({**value, "result": result})
+        envelope = self._shortcut(self._catalogue.result_response)
+        return envelope.read({**value, "result": result})

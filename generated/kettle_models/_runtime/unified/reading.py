@@ -9,18 +9,18 @@ from functools import cached_property
 from typing import Any, cast
 
 from ..base import Model, entries
-from ..decoding import check_json, decode
+from ..decoding import check_json, decode, validate
 from ..deprecation import silently
-from ..errors import INVALID_REQUEST, ProtocolError, Violation, fault
+from ..errors import INVALID_REQUEST, METHOD_NOT_FOUND, ProtocolError, Violation, fault
+from ..layout import layout_of
 from ..messages import address, call_of, decode_message
 from ..results import extension_of, package_of, read_result
-from . import history
 from .base import UnifiedModel
 from .catalogue import name_of
 from .lifting import to_unified
 from .plain_reading import PlainReader
 from .release import Release, Releases
-from .tables import Json
+from .scalar_writer import Json
 
 
 def _under(holder: Any, key: str | None) -> Any:
@@ -55,12 +55,9 @@ class ReleaseReader:
         """Dump a unified model, which no release's parser would know."""
         if not isinstance(data, UnifiedModel):
             return data
-        dumped, revision = data.model_dump(by_alias=True), self.release.name
-        for key, changes in self.release.form(name_of(type(data))).changes.items():
-            if key in dumped:
-                later = [each for each in changes if each.since > revision]
-                name = history.name_in(revision, key, changes)
-                dumped[name] = history.down(later, dumped.pop(key))
+        dumped = data.model_dump(by_alias=True)
+        if self._catalogue.history:
+            self._catalogue.history.as_sent(dumped, name_of(type(data)), self.release)
         return dumped
 
     def message(
@@ -79,7 +76,7 @@ class ReleaseReader:
 
     def result(self, method: str, data: object, extensions: Sequence[Any]) -> Any:
         """Read a result through the release's own parser."""
-        own = self.release.own_extensions(extensions)
+        own = self.release.own_extensions(extensions, data)
         if known := self._catalogue.by_any_name.get(method):
             method = known.name_in(self.release.name)
         exact, _ = self.release.messages.read_result(method, self.as_sent(data), own)
@@ -113,15 +110,8 @@ class Reader:
 
     @cached_property
     def _version_attribute(self) -> str | None:
-        release, keys = (
-            self._releases[max(self._releases)],
-            self._catalogue.version_keys,
-        )
-        params = self._catalogue.request_params
-        holds = release.form(name_of(params)).holds.get("_meta") if params else None
-        if not keys or not holds or not holds.classes:
-            return None
-        return release.form(holds.classes[0]).attributes.get(keys[0])
+        keys, meta = self._catalogue.version_keys, self._catalogue.request_meta
+        return layout_of(meta).python_names.get(keys[0]) if keys and meta else None
 
     def revision_of(self, data: Any) -> str | None:
         """Return the version in a message's `_meta`. A message that is no JSON has none."""
@@ -169,10 +159,25 @@ class Reader:
             revision = named if named is not None else default or ""
         reader = self._readers.get(revision) or self._reader(revision, value)
         if type(value) is dict and (value is not data or _is_json(value)):
-            made = reader.plain.call(value, sender, extensions)
+            made = reader.plain.message(value, sender, extensions)
             if made is not None:
                 return made
         return silently(reader.message, data, sender, extensions)
+
+    def of_any_release(self, data: Json, likeliest: str) -> Any:
+        """Read a message whose release is not known. A method that none has is the user's own."""
+        method = data.get("method")
+        if isinstance(method, str) and method not in self._catalogue.by_any_name:
+            request, notification = self._catalogue.any_calls
+            model = request if "id" in data else notification
+            return silently(validate, model, data, INVALID_REQUEST)
+        errors: list[ProtocolError] = []
+        for revision in dict.fromkeys([likeliest, *reversed(self._releases)]):
+            try:
+                return self.message(data, None, revision, None, ())
+            except ProtocolError as error:
+                errors.append(error)
+        raise next((e for e in errors if e.code != METHOD_NOT_FOUND), errors[0])
 
     def params(
         self,
@@ -184,8 +189,8 @@ class Reader:
     ) -> Any:
         """Return the unified params of a call whose envelope somebody else has read."""
         reader = self._reader(revision)
-        own = reader.release.own_extensions(extensions)
-        tables: list[Mapping[str, Any]] = [each.EXTENSION.methods for each in own]
+        listed = reader.release.unified_extensions(extensions)
+        tables: list[Mapping[str, Any]] = [each.EXTENSION.methods for each in listed]
         tables.append(self._catalogue.by_any_name)
         known = next((table[method] for table in tables if method in table), None)
         is_request = known is None or known.kind == "request"

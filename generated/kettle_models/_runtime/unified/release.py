@@ -1,37 +1,23 @@
 """One release, as the unified models see it: its table, its classes and its parsers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
-from pydantic import ValidationError
-
-from ..base import Model, wire_names
-from ..decoding import validator
+from ..base import Model
+from ..declaring import by_preference
 from ..errors import ProtocolError, clip
 from ..importing import import_module
 from ..messages import Messages
-from ..methods import ExtensionModule
-from .base import UnifiedModel
+from ..methods import SIDES, ExtensionModule
 from .catalogue import Catalogue, find_class, name_of
-from .history import Change, Move, name_in
 from .methods import among
-from .tables import DROP_QUIETLY, Holds, Key, Table
+from .tables import Table
 
 
-@dataclass(frozen=True)
-class Form:
-    """What the tables say of one class and its bases, for one release."""
-
-    name: str
-    model: type[Model] | None
-    attributes: Mapping[str, str]
-    """The Python name of each field, by wire name."""
-    keys: Mapping[str, Key]
-    holds: Mapping[str, Holds]
-    changes: Mapping[str, Sequence[Change]]
-    moves: Sequence[Move]
+def _bare(name: str) -> str:
+    """Return what a key's wire name and its Python name have in common."""
+    return name.rpartition("/")[2].replace("_", "").lower()
 
 
 class Release:
@@ -42,14 +28,37 @@ class Release:
         self.releases, self.catalogue = releases, releases.catalogue
         self._module = self.catalogue.modules[name]
         self.package = f"{self.catalogue.package.rpartition('.')[0]}.{self._module}"
-        self._forms: dict[str, Form] = {}
+        self.has = cache(self._has)
+        self.own_class = cache(self._own_class)
+        self._applying = cache(self._find_extensions)
 
     @cached_property
     def table(self) -> Table:
-        """How the release differs from the unified classes."""
-        module = f"{self.catalogue.package}._to_{self._module}"
-        table: Table = import_module(module).TABLE
-        return table
+        """What the parsers and the builders need to know of the release."""
+        return self.catalogue.table_of(self.name)
+
+    def module_for(self, name: str, prefix: str) -> Any:
+        """Return the `_to_*.py` or `_from_*.py` of the core or extension that a class is in."""
+        extension = name.rpartition(".")[0]
+        home = f".extensions.{extension}" if extension else ""
+        return import_module(f"{self.catalogue.package}{home}.{prefix}{self._module}")
+
+    @cached_property
+    def responders(self) -> frozenset[str]:
+        """The sides that are sent requests of the core, and so may send responses."""
+        methods = (
+            m for m in self.catalogue.methods.values() if m.is_sent_in(self.name)
+        )
+        askers = {
+            s for m in methods if m.kind == "request" for s in m.senders_in(self.name)
+        }
+        return frozenset(side for side in SIDES if askers - {side})
+
+    @property
+    def class_names(self) -> list[str]:
+        """The names of all unified classes of the core."""
+        models = vars(import_module(f"{self.catalogue.package}._models"))
+        return [n for n, each in models.items() if getattr(each, "__name__", "") == n]
 
     @cached_property
     def messages(self) -> Messages:
@@ -58,37 +67,14 @@ class Release:
         messages: Messages = module._MESSAGES
         return messages
 
-    def form(self, name: str) -> Form:
-        """Gather a class's entries, of which its own win over those of its bases."""
-        if name not in self._forms:
-            family = self.catalogue.family(name)
-            abouts = [self.catalogue.about(each) for each in family]
-            keys = [self.table.keys.get(each, {}) for each in family]
-            model = self.catalogue.model(name)
-            if model is self.catalogue.any_result:
-                keys.append(dict.fromkeys(self.table.not_in_results, DROP_QUIETLY))
-            names = wire_names(model) if model else {}
-            self._forms[name] = Form(
-                name,
-                model,
-                attributes={key: attribute for attribute, key in names.items()},
-                keys={key: rule for each in keys for key, rule in each.items()},
-                holds={
-                    k: h for n in family for k, h in self.catalogue.holds(n).items()
-                },
-                changes={k: c for each in abouts for k, c in each.changes.items()},
-                moves=abouts[-1].moves,
-            )
-        return self._forms[name]
-
-    def has(self, name: str) -> bool:
+    def _has(self, name: str) -> bool:
         """Tell whether the release has a unified class."""
         about, extension = self.catalogue.about(name), name.rpartition(".")[0]
         if extension and extension not in self.table.extensions.values():
             return False
         return bool(among([self.name], about.since, about.until, about.without))
 
-    def own_class(self, name: str) -> type[Model] | None:
+    def _own_class(self, name: str) -> type[Model] | None:
         """Return the release's own class for a unified one."""
         if not self.has(name):
             return None
@@ -107,37 +93,42 @@ class Release:
     def _unified_names(self) -> Mapping[str, str]:
         return {own: name for name, own in self.table.names.items()}
 
-    def takes(self, name: str, key: str, value: object) -> bool:
-        """Tell whether the release's own class takes a JSON value under a unified key."""
-        own = self.own_class(name)
-        key = name_in(self.name, key, self.form(name).changes.get(key, ()))
-        if own is None or key not in wire_names(own).values():
-            return False
-        try:
-            validator(own)({key: value})
-        except ValidationError as error:
-            return all(each["loc"][:1] != (key,) for each in error.errors())
-        return True
+    def unified_extensions(self, given: Sequence[Any]) -> Sequence[Any]:
+        """Return the unified module for each listed extension that applies to the release."""
+        return self._applying(tuple(given)) if given else ()
 
-    def own_extensions(self, given: Sequence[Any]) -> list[ExtensionModule]:
-        """Return the release's own module for each extension that applies to it."""
-        found = []
+    def _find_extensions(self, given: Sequence[Any]) -> Sequence[Any]:
+        homes = (
+            self.table.extensions[m.EXTENSION.identifier] for m in self._among(given)
+        )
+        return [
+            import_module(f"{self.catalogue.package}.extensions.{h}") for h in homes
+        ]
+
+    def _among(self, given: Sequence[Any]) -> list[Any]:
         for module in given:
             if isinstance(module, str):
                 raise TypeError(f"give the generated module of {module}, not its name")
-            extension = module.EXTENSION
-            home = self.table.extensions.get(extension.identifier)
-            if extension.revision == self.name:
-                found.append(module)
-            elif home and self.releases.is_unified(module):
-                own = import_module(f"{self.package}.extensions.{home}")
-                found.append(own)
-        return found
+        return [
+            module
+            for module in given
+            if module.EXTENSION.identifier in self.table.extensions
+            and (
+                module.EXTENSION.revision == self.name
+                or self.releases.is_unified(module)
+            )
+        ]
 
-    def unified_extension(self, module: ExtensionModule) -> Any:
-        """Return the unified module for one of the release's own extensions."""
-        home = self.table.extensions[module.EXTENSION.identifier]
-        return import_module(f"{self.catalogue.package}.extensions.{home}")
+    def own_extensions(
+        self, given: Sequence[Any], value: object = None
+    ) -> list[ExtensionModule]:
+        """Return the release's own module for each extension that applies to it.
+
+        If `value` is a model of one of them, that one comes first.
+        """
+        listed = by_preference(self._among(given), value)
+        homes = (self.table.extensions[each.EXTENSION.identifier] for each in listed)
+        return [import_module(f"{self.package}.extensions.{home}") for home in homes]
 
 
 class Releases(dict[str, Release]):
@@ -155,37 +146,29 @@ class Releases(dict[str, Release]):
         message = f"Unsupported protocol version {clip(name, 60)!r}"
         raise ProtocolError(self.catalogue.unsupported_version, message, data)
 
-    def check_fill(self, fill: Mapping[str, object]) -> None:
+    def to_answer(self, name: str, outcome: object) -> Release:
+        """Return the release for a response. An unknown revision needs its error too."""
+        if name not in self and isinstance(outcome, ProtocolError):
+            return self[max(self)]
+        return self[name]
+
+    def checked_fill(self, fill: Mapping[str, object]) -> Mapping[str, object]:
         """Refuse a key that no release has. A default would silently take its place."""
-        for key in fill:
-            if key not in self._fillable and key not in self._wire_names.values():
-                advice = f"no release has {key!r}"
-                if meant := self._wire_names.get(key):
-                    advice = f"write {meant!r}, not {key!r}"
-                raise TypeError(f"fill= takes wire names: {advice}")
-
-    @cached_property
-    def _fillable(self) -> frozenset[str]:
-        found = set[str]()
-        for release in self.values():
-            found.update(*release.table.keys.values())
-        for about in self.catalogue.classes.values():
-            for changes in about.changes.values():
-                found.update(each.was for each in changes if each.was)
-        return frozenset(found)
-
-    @cached_property
-    def _wire_names(self) -> Mapping[str, str]:
-        found, pending = dict[str, str](), [UnifiedModel]
-        for model in pending:
-            pending += model.__subclasses__()
-            for name, info in model.model_fields.items():
-                found[name] = info.alias or name
-        return found
+        if self.catalogue.history:
+            newest = self.catalogue.history.newest_names()
+            fill = {newest.get(key, key): value for key, value in fill.items()}
+        if not self.catalogue.wire_names.issuperset(fill):
+            key = next(key for key in fill if key not in self.catalogue.wire_names)
+            advice = f"no release has {key!r}"
+            for name in sorted(self.catalogue.wire_names, key=len, reverse=True):
+                if _bare(name) == _bare(str(key)):
+                    advice = f"write {name!r}, not {key!r}"
+            raise TypeError(f"fill= takes wire names: {advice}")
+        return fill
 
     def is_unified(self, module: Any) -> bool:
         """Tell whether an extension's module is one of `unified.extensions`."""
-        return str(module.__name__).startswith(f"{self.catalogue.package}.")
+        return getattr(module, "__name__", "").startswith(f"{self.catalogue.package}.")
 
     def home_of(self, model: object) -> Release:
         """Return the release that a model's class is from."""

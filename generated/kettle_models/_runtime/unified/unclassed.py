@@ -1,115 +1,100 @@
 """Finds the class of a result that came as a `dict`, or inside a response of any method."""
 
 import contextlib
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, cast
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
 
 from pydantic import ValidationError
 
-from ..base import Model, wire_names
-from ..decoding import validate, validator
-from ..errors import INVALID_PARAMS, ProtocolError
+from ..base import Model
+from ..decoding import validator
+from ..deprecation import silently
 from ..methods import Method
 from ..results import classes_in
 from .catalogue import name_of
-from .lifting import to_unified
-from .release import Release, Releases
-from .tables import Json
+from .choosing import best_fit, has_tags, lacking_keys, marks_of
+from .lifting import lift, to_unified
+from .release import Release
+from .scalar_writer import Json
 
 
-def _required(model: type[Model]) -> frozenset[str]:
-    names = wire_names(model).items()
-    return frozenset(k for name, k in names if model.model_fields[name].is_required())
+@cache
+def _deferred(release: Release) -> list[type[Model]]:
+    """Return the classes that may answer a request in place of its usual result."""
+    tables = (each.table for each in release.releases.values())
+    found = (release.catalogue.model(t.deferred[1]) for t in tables if t.deferred)
+    return list(filter(None, found))
 
 
-def _as_class(releases: Releases, model: type[Model], data: Json) -> Model | None:
-    """Validate a result as a unified class, or else as some release would read it."""
-    with contextlib.suppress(ValidationError):
-        made: Model = validator(model)(data)
-        return made
-    for release in reversed(releases.values()):
-        with contextlib.suppress(ValidationError):
-            if own := release.own_class(name_of(model)):
-                return cast(Model, to_unified(release, validator(own)(data)))
-    return None
+@cache
+def _tag_keys(release: Release) -> frozenset[str]:
+    tables = (each.table for each in release.releases.values())
+    return frozenset(each.result_tag for each in tables if each.result_tag)
 
 
-def _tag(releases: Releases, data: Json) -> object:
-    keys = (release.table.result_tag for release in releases.values())
-    default = releases.catalogue.default_tag
-    return next((data[key] for key in keys if key in data), default)
+def by_method(
+    release: Release, method: Method, extensions: Sequence[Any], data: Json
+) -> tuple[type[Model] | None, Json]:
+    """Return the class of a method's result, unless it has none, and the keys to write."""
+    types = method.results
+    for module in release.unified_extensions(extensions):
+        types = {**module.EXTENSION.results.get(method.name, {}), **types}
+    tag = release.catalogue.default_tag
+    for key in _tag_keys(release).intersection(data):
+        tag = data[key]
+    # The tag may be in an earlier spelling, which only the classes know.
+    tagged = [types[tag]] if isinstance(tag, str) and tag in types else types.values()
+    classes = [each for type_ in tagged for each in classes_in(type_)]
+    own_key = release.table.result_tag
+    if own_key and any(own_key in marks_of(each).tags for each in classes):
+        data = {own_key: tag, **data}
+    model = best_fit(data, classes) or next(iter(classes), None)
+    if model is not None and lacking_keys(data, model):
+        fitting = (each for each in _deferred(release) if not lacking_keys(data, each))
+        model = next(fitting, model)
+    return model, data
 
 
-def _deferred(release: Release) -> Iterator[type[Model]]:
-    for each in release.releases.values():
-        model = (
-            release.catalogue.model(each.table.deferred[1])
-            if each.table.deferred
-            else None
-        )
-        if model is not None:
-            yield model
-
-
-def results_of(method: Method, extensions: Sequence[Any]) -> Mapping[str, Any]:
-    """Return the types of a method's result by tag, with those that extensions add."""
-    found = dict(method.results)
-    for module in extensions:
-        found |= module.EXTENSION.results.get(method.name, {})
+@cache
+def _known_results(release: Release) -> list[tuple[type[Model], frozenset[str]]]:
+    """Return each class of result, with the keys of which it has at least one."""
+    catalogue = release.catalogue
+    types = (
+        t for method in catalogue.methods.values() for t in method.results.values()
+    )
+    classes = [*(each for type_ in types for each in classes_in(type_))]
+    shared = marks_of(catalogue.any_result).declared if catalogue.any_result else ()
+    found = []
+    for model in dict.fromkeys([*classes, *_deferred(release)]):
+        marks = marks_of(model)
+        # An override or a reshaping may have left a class with no required key.
+        keys = marks.required or marks.declared.difference(shared)
+        found.append((model, keys.union(marks.earlier_names)))
     return found
 
 
-def by_method(release: Release, types: Mapping[str, Any], data: Json) -> Model:
-    """Validate a result as one of a method's types. Raises `ProtocolError`."""
-    tag = _tag(release.releases, data)
-    tagged = [type_ for each, type_ in types.items() if each == tag]
-    plain = release.catalogue.any_result
-    # The tag may be an extension's, or an earlier spelling, which only the classes know.
-    classes = [each for type_ in tagged or types.values() for each in classes_in(type_)]
-    for model in [*classes, *_deferred(release)]:
-        if made := _as_class(release.releases, model, data):
-            return made
-    # An extension's class may demand the tag that conversion gives to the core's.
-    if key := release.table.result_tag:
-        for model in classes:
-            if made := _as_class(release.releases, model, {key: tag, **data}):
-                return made
-    type_ = next(iter(tagged), plain or next(iter(types.values())))
-    refused: Model = validate(type_, data, INVALID_PARAMS, ("result",))
-    return refused
+def by_shape(release: Release, data: Json) -> list[type[Model]]:
+    """Return the most specific classes of result whose required keys a dict has."""
+    found = {
+        model: keys.intersection(data)
+        for model, keys in _known_results(release)
+        if not keys.isdisjoint(data)
+        and not lacking_keys(data, model)
+        and has_tags(data, model)
+    }
+    return [m for m, keys in found.items() if not any(keys < k for k in found.values())]
 
 
-def by_shape(release: Release, data: Json) -> list[Model]:
-    """Return a result as each of the most specific classes that accept it."""
-    catalogue, releases = release.catalogue, release.releases
-    tables = [method.results for method in catalogue.methods.values()]
-    types = [type_ for table in tables for type_ in table.values()]
-    classes = [
-        *(each for type_ in types for each in classes_in(type_)),
-        *_deferred(release),
-    ]
-    shared = wire_names(catalogue.any_result).values() if catalogue.any_result else ()
-    accepted: list[tuple[frozenset[str], Model]] = []
-    for model in dict.fromkeys(classes):
-        required = _required(model)
-        # Trying a class takes each release's models. Only a renamed key can be missing and fit.
-        if not required.issubset(data) and not catalogue.has_history:
-            continue
-        # An override may have left a class with no required key.
-        own = frozenset(wire_names(model).values()).difference(shared)
-        marks = required or own.intersection(data)
-        if marks and (made := _as_class(releases, model, data)):
-            accepted.append((marks, made))
-    found = [
-        made
-        for marks, made in accepted
-        if not any(marks < other for other, _ in accepted)
-    ]
-    if found or catalogue.any_result is None:
-        return found
-    try:
-        return [validate(catalogue.any_result, data, INVALID_PARAMS, ("result",))]
-    except ProtocolError:
-        if made := _as_class(releases, catalogue.any_result, data):
-            return [made]
-        raise
+def as_received(release: Release, model: type[Model], data: Json) -> Any:
+    """Return a result from a peer as the parser of some release would have read it.
+
+    That tolerates a value that does not fit, under a key which the peer's release lacks.
+    """
+    with contextlib.suppress(ValidationError):
+        return silently(lift, model, data)
+    for each in reversed(release.releases.values()):
+        with contextlib.suppress(ValidationError):
+            if own := each.own_class(name_of(model)):
+                return silently(to_unified, each, silently(validator(own), data))
+    return data

@@ -1,196 +1,152 @@
-"""Builds whole messages in a release's own classes, from the models of any release."""
+"""Turns what the writers make into a release's own classes, for `build_*` and `convert`."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, NoReturn
+from typing import Any
 
-from ..base import Model, refuse_python_names
-from ..decoding import validate
-from ..errors import INVALID_PARAMS, ProtocolError, error_object
-from ..messages import call_of
-from ..methods import Method
-from ..results import classes_in, extension_of, is_among, is_result_of, is_tagged
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from ..base import Model
+from ..decoding import validator
+from ..deprecation import silently
+from ..errors import ProtocolError, faults_of, json_path
+from ..internals import generated_class
+from . import sending
 from .catalogue import name_of
-from .conversion import Converter, Draft, Options, advised, lacks_method
-from .dumping import json_of
-from .methods import UnifiedMethod
-from .outcome import ConversionError, Converted
-from .release import Release, Releases
-from .unclassed import by_shape
+from .choosing import best_fit
+from .conversion import Options, Route, route_to, write
+from .outcome import ConversionError, Converted, changes_of
+from .reading import Reader
+from .release import Release
+from .routing import check_has
+from .scalar_writer import Json
 
 
-def report(draft: Draft, options: Options) -> None:
-    """Tell the caller each change, once it is certain that the conversion has succeeded."""
-    if options.on_change is not None:
-        for change in draft.journal.changes():
-            options.on_change(change)
+def _copy(data: Json) -> Any:
+    """A writer passes the caller's free-form JSON on as it is, and a model must not share it."""
+    return from_json(sending.as_bytes(data))
 
 
-class Builder:
-    """Builds the messages of all releases. Callers silence the warnings of deprecated features."""
+def _own_model(release: Release, own: Any, data: Json) -> Any:
+    try:
+        return silently(validator(own), data)
+    except ValidationError as error:
+        steps, reason = faults_of(error, data)[0]
+    raise ConversionError(json_path(steps), f"{release.name} refuses it: {reason}", [])
 
-    def __init__(self, releases: Releases) -> None:
-        self.releases, self._catalogue = releases, releases.catalogue
-        self.converter = Converter(releases)
 
-    def convert(self, value: Any, to: str, options: Options) -> Converted:
-        """Return a release's own model for a value, and what was changed."""
-        draft = self.converter.convert(value, self.releases[to], options)
-        return Converted(draft.model, draft.journal.changes())
+def _own_class(route: Route, data: Json) -> Any:
+    """Return the release's class for what was written, which may be a replacement."""
+    release, model = route.release, route.model
+    if not release.has(name_of(model)):
+        models = map(release.catalogue.model, filter(release.has, release.class_names))
+        model = best_fit(data, list(filter(None, models)))
+    own = release.own_class(name_of(model))
+    if own is None:
+        reason = f"{release.name} has no class of its own for {name_of(model)}"
+        raise ConversionError("$", reason, [])
+    return own
 
-    def call(
-        self, name: str, params: object, id: object, revision: str, options: Options
-    ) -> Any:
-        """Return a whole request or notification."""
-        if not isinstance(name, str):
-            raise TypeError(
-                f"expected a method's name and its params, not {name!r:.80}"
-            )
-        release = self.releases[revision]
-        own = release.own_extensions(options.extensions)
-        method = self.converter.method(name, release, options)
-        if method is None:
-            self._refuse_foreign(name, release, options.extensions)
-        if isinstance(method, UnifiedMethod):
-            self._check_sendable(method, release)
-            name = method.name_in(release.name)
-        if method is None or (id is None) == (method.kind == "request"):
-            # The release's own builder says what is wrong with the method or the id.
-            return release.messages.build(name, None, id, own)
-        options = replace(options, validates=False, tags=not method.is_between_others)
-        draft = self.converter.convert(
-            self._message(method, params, id), release, options
-        )
-        made = release.messages.build(name, draft.data.get("params"), id, own)
-        report(draft, options)
-        return made
 
-    def _message(self, method: Method, params: object, id: object) -> Model:
-        """Put params into their unified message. They may be of another class, or a dict."""
-        given = params
-        if isinstance(params, Model):
-            params = self.converter.unified(params)
-            try:
-                return self._validated(method, params, id)
-            except ProtocolError:
-                params = json_of(params)
-        message = self._validated(method, params, id)
-        refuse_python_names({"params": given}, message)
-        return message
+def call(
+    release: Release, name: str, params: object, id: object, options: Options
+) -> Any:
+    """Return a whole request or notification."""
+    written = _copy(sending.call(release, name, params, id, options))
+    own = release.own_extensions(options.extensions, params)
+    made = silently(release.messages.from_json, written, own)
+    options.report()
+    return made
 
-    def _validated(self, method: Method, params: object, id: object) -> Model:
-        call = call_of(method.name, params, id)
-        message: Model = validate(method.message, call, INVALID_PARAMS)
-        return message
 
-    def _refuse_foreign(
-        self, name: str, release: Release, extensions: Sequence[Any]
-    ) -> None:
-        """Refuse the method of an extension that is for other releases."""
-        able = [
-            each.name
-            for each in self.releases.values()
-            if any(name in m.EXTENSION.methods for m in each.own_extensions(extensions))
-        ]
-        if able:
-            reason = advised(self.releases, lacks_method(release, name))
-            raise ConversionError("$", reason, able)
+def response(
+    release: Release,
+    id: object,
+    outcome: object,
+    method: str | None,
+    options: Options,
+    null_id: bool,
+) -> Any:
+    """Return a whole response."""
+    written, route = sending.response(release, id, outcome, method, options, null_id)
+    messages, written = release.messages, _copy(written)
+    if "error" in written:
+        error = written["error"]
+        sent = ProtocolError(error["code"], error["message"], error.get("data"))
+        made = silently(messages.respond, id, sent, null_id)
+    elif not route.tags_results:
+        made = silently(messages.others_response, written, ())
+    else:
+        made = _with_result(release, messages.result_response, written, route)
+    options.report()
+    return made
 
-    def _check_sendable(self, method: UnifiedMethod, release: Release) -> None:
-        able = [each for each in method.revisions if method.is_sent_in(each)]
-        if release.name in method.embedded_in:
-            reason = f"in {release.name}, {method.name!r} travels only inside a result"
-            raise ConversionError("$", reason, able)
-        if release.name not in able:
-            reason = lacks_method(release, method.name, method.question)
-            raise ConversionError("$", advised(self.releases, reason), able)
 
-    def response(
-        self, id: object, outcome: Any, revision: str, options: Options, null_id: bool
-    ) -> Any:
-        """Return a whole response."""
-        if isinstance(outcome, ProtocolError):
-            return self._error(id, outcome, revision, options, null_id)
-        release = self.releases[revision]
-        method = self.converter.method(options.method or "", release, options)
-        if method is None and options.method:
-            self._refuse_foreign(options.method, release, options.extensions)
-        if method is not None and method.is_between_others:
-            options = replace(options, tags=False)
-        own = release.own_extensions(options.extensions)
-        if method is not None and method.results and not classes_in(method.result):
-            # Its result is a map, which has no class and so nothing to convert.
-            return release.messages.respond(id, outcome, null_id, method.name, own)
-        draft = self.result(outcome, release, options)
-        if draft.model is not None:
-            made = release.messages.respond(id, draft.model, null_id)
-        elif method is not None:
-            made = release.messages.respond(id, draft.data, null_id, method.name, own)
-        else:
-            model = release.own_class(draft.journal.classes[()])
-            result = validate(model, draft.data, INVALID_PARAMS, ("result",))
-            made = release.messages.respond(id, result, null_id)
-        report(draft, options)
-        return made
+def _with_result(release: Release, own: Any, written: Json, route: Route) -> Any:
+    """Return a response that holds its result in the result's own class."""
+    result, base = written["result"], release.catalogue.any_result
+    if issubclass(route.model, base) and release.own_class(name_of(route.model)):
+        result = _own_model(release, _own_class(route, result), result)
+    return _own_model(release, own, {**written, "result": result})
 
-    def result(self, outcome: Any, release: Release, options: Options) -> Draft:
-        """Convert what a handler has returned, and refuse it if it is no result."""
-        if isinstance(outcome, dict):
-            for reading in by_shape(release, json_of(outcome)):
-                refuse_python_names(outcome, reading)
-            return self.converter.convert(outcome, release, options)
-        model = type(self.converter.unified(outcome))
-        self.check_answer(model, release, options)
-        extension = extension_of(model)
-        base = self._catalogue.any_result or ()
-        if extension is not None and not issubclass(model, base):
-            options = replace(options, tags=is_tagged(extension, model))
-        return self.converter.convert(outcome, release, options)
 
-    def check_answer(
-        self, model: type[Model], release: Release, options: Options
-    ) -> None:
-        """Refuse a class that cannot be the result of a response, or of the method named."""
-        base, extension = self._catalogue.any_result, extension_of(model)
-        for each in self._catalogue.methods.values():
-            is_embedded = release.name in each.embedded_in and model is not base
-            if is_embedded and is_among(model, each.results):
-                self._check_sendable(each, release)
-        is_result = base is None or issubclass(model, base)
-        if not is_result and not (extension and is_result_of(extension, model)):
-            self._refuse_class(
-                model, "no result; to pass on a peer's error, convert its response"
-            )
-        method = options.method and self.converter.method(
-            options.method, release, options
-        )
-        if method and model is not base and extension is None:
-            deferred = release.table.deferred
-            is_deferred = deferred is not None and name_of(model) == deferred[1]
-            if not is_deferred and not is_among(model, method.results):
-                self._refuse_class(model, f"no result of {method.name!r}")
+def convert(
+    reader: Reader, release: Release, value: Any, method: str | None, options: Options
+) -> Converted:
+    """Return a release's own model for a value, and what was changed."""
+    sending.begin(release, options)
+    options.notes = []
+    catalogue = release.catalogue
+    if isinstance(value, dict) and "jsonrpc" in value:
+        value = reader.of_any_release(value, release.name)
+    elif not isinstance(value, dict):
+        value = sending.as_unified(release, value)
+        if type(value) in catalogue.any_calls:
+            value = reader.of_any_release(value.model_dump(by_alias=True), release.name)
+    if isinstance(value, catalogue.result_response or ()):
+        made = _converted_response(release, value, method, options)
+    elif isinstance(value, dict) or type(value) is catalogue.any_result:
+        data, route = sending.result_without_class(release, value, method, options, ())
+        made = _own_model(release, _own_class(route, data), _copy(data))
+    else:
+        made = _converted_model(release, value, options)
+    return Converted(made, changes_of(options.notes))
 
-    def _refuse_class(self, model: type[Model], what: str) -> NoReturn:
-        raise ConversionError("$", f"{model.__name__} is {what}", [])
 
-    def _error(
-        self,
-        id: object,
-        error: ProtocolError,
-        revision: str,
-        options: Options,
-        null_id: bool,
-    ) -> Any:
-        # The error may be that the revision is unknown, and that needs an answer too.
-        release = self.releases.get(revision) or self.releases[max(self.releases)]
-        if self._catalogue.any_error is None:
-            return release.messages.respond(id, error, null_id)
-        given = validate(
-            self._catalogue.any_error, error_object(error), INVALID_PARAMS, ("error",)
-        )
-        draft = self.converter.convert(given, release, options)
-        sent = draft.model
-        converted = ProtocolError(sent.code, sent.message, draft.data.get("data"))
-        made = release.messages.respond(id, converted, null_id)
-        report(draft, options)
-        return made
+def _converted_response(
+    release: Release, response: Any, method: str | None, options: Options
+) -> Any:
+    result, at = response.result, ((), "result")
+    if isinstance(result, dict) or type(result) is release.catalogue.any_result:
+        data, route = sending.result_without_class(release, result, method, options, at)
+    else:
+        result = sending.as_unified(release, result)
+        route = route_to(release, generated_class(type(result)))
+        data = write(route, result, options, at)
+    own = release.own_class(name_of(type(response))) or release.messages.result_response
+    written = {"jsonrpc": response.jsonrpc, "id": response.id, "result": _copy(data)}
+    return _with_result(release, own, written | response.model_extra, route)
+
+
+def _converted_model(release: Release, model: Model, options: Options) -> Any:
+    route = route_to(release, generated_class(type(model)))
+    method = release.catalogue.methods.get(str(vars(model).get("method")))
+    if method is not None and "." not in name_of(route.model):
+        check_has(release, method)
+    data = _copy(write(route, model, options))
+    own = _own_class(route, data)
+    if "method" in data and ("id" in data or "jsonrpc" in data):
+        own = _with_envelope(release, own)
+    if "jsonrpc" in own.model_fields and "jsonrpc" not in data:
+        data = {"jsonrpc": "2.0", **data}
+        assert options.notes is not None
+        options.notes.append((((), "jsonrpc"), "filled", False, "an envelope names it"))
+    return _own_model(release, own, data)
+
+
+def _with_envelope(release: Release, own: type[Model]) -> Any:
+    """Return the class for a message with its envelope, where the schema's leaves that out."""
+    name = release.unified_name(own)
+    for heir in own.__subclasses__():
+        if heir.__module__ == own.__module__ and release.unified_name(heir) == name:
+            return heir
+    return own

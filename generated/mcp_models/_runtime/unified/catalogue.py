@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import ModuleType
+from typing import Any
 
 from ..base import Model
 from ..importing import import_module
 from ..internals import generated_class
 from .methods import UnifiedMethod
-from .tables import Class, Holds, HoldsTable
+from .tables import Class, Table
 
 _NOTHING_PARTICULAR = Class()
 
@@ -38,11 +39,14 @@ class Catalogue:
     modules: Mapping[str, str]
     """The sub-package of each release, oldest first."""
     methods: Mapping[str, UnifiedMethod]
-    result_response: type[Model] | None = None
-    any_result: type[Model] | None = None
-    any_error: type[Model] | None = None
-    request_params: type[Model] | None = None
-    """The base of the params of all requests."""
+    result_response: Any = None
+    error_response: Any = None
+    any_calls: Sequence[type[Model]] = ()
+    """The classes for a request and a notification of any method."""
+    any_result: Any = None
+    any_error: Any = None
+    request_meta: Any = None
+    """The class of the `_meta` of all requests."""
     default_tag: str = ""
     """The tag of a result that is complete."""
     version_keys: Sequence[str] = ()
@@ -50,11 +54,11 @@ class Catalogue:
     unsupported_version: int = 0
     """The code of the error for a revision that the package lacks."""
     advice: Mapping[str, str] = field(default_factory=dict)
-    """What to add to a refusal that has a certain word in it."""
+    """What to add to a refusal, if the name of what is refused has a certain word in it."""
 
     @cached_property
     def classes(self) -> Mapping[str, Class]:
-        """What holds for each class in every release."""
+        """The releases that have each class, unless all of them do."""
         found: Mapping[str, Class] = self._tables.CLASSES
         return found
 
@@ -62,18 +66,25 @@ class Catalogue:
     def _tables(self) -> ModuleType:
         return import_module(f"{self.package}._classes")
 
-    def holds(self, name: str) -> dict[str, Holds]:
-        """Return what the fields of a class itself hold, apart from those of its bases."""
-        table: HoldsTable = self._tables.HOLDS
-        return {
-            key: Holds("one", [each]) if isinstance(each, str) else each
-            for key, each in table.get(name, {}).items()
-        }
+    def table_of(self, release: str) -> Table:
+        """Return what the parsers and the builders need to know of a release."""
+        found: Table = self._tables.RELEASES[release]
+        return found
 
     @cached_property
-    def has_history(self) -> bool:
-        """Whether any release spells a key or a value otherwise than the newest does."""
-        return any(each.changes or each.moves for each in self.classes.values())
+    def wire_names(self) -> frozenset[str]:
+        """The keys of all classes."""
+        return frozenset(self._tables.WIRE_NAMES)
+
+    @cached_property
+    def history(self) -> Any:
+        """The `translation.History`, if any answer has renamed or moved something."""
+        return getattr(self._tables, "HISTORY", None)
+
+    def advice_on(self, name: str) -> str:
+        """Return what to append to the refusal of a class, a key or a method."""
+        texts = (text for word, text in self.advice.items() if word in name.lower())
+        return "".join(f"; {text}" for text in texts)
 
     @cached_property
     def by_any_name(self) -> Mapping[str, UnifiedMethod]:
@@ -83,18 +94,9 @@ class Catalogue:
         return {**earlier, **self.methods}
 
     def about(self, name: str) -> Class:
-        """Return what the table says of a class itself, apart from its bases."""
+        """Return which releases have a class."""
         return self.classes.get(name, _NOTHING_PARTICULAR)
 
     def model(self, name: str) -> type[Model] | None:
         """Return a unified class. There is none if overrides have made it a plain object."""
         return find_class(self.package, name)
-
-    def family(self, name: str) -> Sequence[str]:
-        """Return a class's farthest base first, and the class itself last."""
-        model = self.model(name)
-        if model is None:
-            return [name]
-        own = f"{self.package}."
-        bases = (each for each in model.__mro__ if each.__module__.startswith(own))
-        return [name_of(each) for each in bases][::-1]

@@ -9,7 +9,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from .dumping import json_of
+from pydantic_core import from_json, to_json
+
+from ..decoding import check_json
+from ..errors import ProtocolError
 from .outcome import ConversionError
 
 PACKAGE = __name__.rsplit(".", 3)[0]
@@ -32,6 +35,15 @@ class Function:
 
     def __str__(self) -> str:
         return f"the function {self.path!r}"
+
+
+def json_of(value: object) -> Any:
+    """Return a copy of a value as plain JSON. Raises `ConversionError` if it is none."""
+    try:
+        check_json(value)
+    except ProtocolError as error:
+        raise ConversionError(*error.violations[0], []) from None
+    return from_json(to_json(value, by_alias=True))
 
 
 def apply(function: Function | None, value: Any) -> Any:

@@ -1,192 +1,251 @@
-"""MCP's rewrites. The generated tables name each one where it applies."""
+"""MCP's rewrites. The printed writers call each one where it applies.
 
+There are three kinds. One makes an object in place of another, whose class a release lacks.
+One is given the value of a key before it is checked, and returns the value to write, or
+`ABSENT`. The last changes the finished JSON of an object.
+"""
+
+import contextlib
+import math
 import sys
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
 from typing import Any
 
-from pydantic import ValidationError
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
-from ..base import Model, entries, wire_names
-from ..decoding import validator
-from ..errors import Steps
-from ..importing import import_module
-from ..internals import generated_class
+from ..base import Model
+from ..fields import ABSENT
 from ..settings import META_KEY
-from .dumping import json_of
-from .history import PACKAGE
-from .outcome import INTERNAL_ERROR, Journal
-from .tables import Json
+from .choosing import marks_of
+from .object_writer import Keys
+from .outcome import INTERNAL_ERROR, Place, Refusal
+from .scalar_writer import Json, Write, is_same
 from .wrapping import WRAPPER_KEY, wrap_schema
+from .writer import BaseWriter
 
 
-def _as_other(model: Model, name: str, **keys: object) -> Any:
+def _as_other(keys: Json, model: type[Model], name: str, **new: object) -> Any:
     """Make an object of another unified class. Shared keys and vendors' keys stay."""
-    other = getattr(sys.modules[generated_class(type(model)).__module__], name)
-    gone = set(wire_names(type(model)).values()) - set(wire_names(other).values())
-    kept = {key: held for key, held in entries(model).items() if key not in gone}
-    return other.model_validate({**kept, **keys}, by_name=False)
+    other = getattr(sys.modules[model.__module__], name)
+    own, shared = marks_of(model).declared, marks_of(other).declared
+    made = Keys((k, v) for k, v in keys.items() if k in shared or k not in own)
+    made.update(new)
+    return other, made
 
 
-def audio_as_text(audio: Any) -> Any:
+def audio_as_text(
+    writer: BaseWriter, audio: Json, at: Place, model: type[Model]
+) -> Any:
     """Say in words that there was a sound."""
-    text = f"[Audio ({audio.mime_type}) was left out]"
-    return _as_other(audio, "TextContent", type="text", text=text)
+    kind = writer.string(audio.get("mimeType"), (at, "mimeType"))
+    text = f"[Audio ({kind}) was left out]"
+    return _as_other(audio, model, "TextContent", type="text", text=text)
 
 
-def link_as_text(link: Any) -> Any:
+def link_as_text(writer: BaseWriter, link: Json, at: Place, model: type[Model]) -> Any:
     """Give a resource's name and URI as text."""
-    text = f"[Resource link: {link.name}] {link.uri}"
-    return _as_other(link, "TextContent", type="text", text=text)
+    name, uri = (writer.string(link.get(key), (at, key)) for key in ("name", "uri"))
+    text = f"[Resource link: {name}] {uri}"
+    return _as_other(link, model, "TextContent", type="text", text=text)
 
 
-def titles_as_enum_names(choice: Any) -> Any:
+def titles_as_enum_names(
+    writer: BaseWriter, choice: Json, at: Place, model: type[Model]
+) -> Any:
     """Write a choice's titles as `enumNames`, which says the same in older words."""
-    if any(option.model_extra for option in choice.one_of):
+    options = writer.each_item(choice.get("oneOf"), (at, "oneOf"), writer.json_object)
+    if any(option.keys() != {"const", "title"} for option in options):
         return None
-    values = [option.const for option in choice.one_of]
-    titles = [option.title for option in choice.one_of]
-    return _as_other(choice, "LegacyTitledEnumSchema", enum=values, enumNames=titles)
+    values = [option["const"] for option in options]
+    titles = [option["title"] for option in options]
+    name = "LegacyTitledEnumSchema"
+    return _as_other(choice, model, name, enum=values, enumNames=titles)
 
 
-def name_the_target(data: Json, key: str, at: Steps, journal: Journal) -> None:
+def name_the_target(writer: BaseWriter, version: Any, at: Place) -> Any:
     """Make a message name the revision that it is written in."""
-    if data[key] != journal.target:
-        data[key] = journal.target
-        reason = "a message names the revision that it is written in"
-        journal.note((*at, key), "rewritten", reason)
+    if version != writer.release.name:
+        writer.note(
+            at, "rewritten", "a message names the revision that it is written in"
+        )
+    return writer.release.name
 
 
-def drop_if_empty(data: Json, key: str, at: Steps, journal: Journal) -> None:
-    """Let a key go that may not be dropped otherwise, since it holds nothing."""
-    if data[key] in ([], {}):
-        del data[key]
-        journal.note((*at, key), "dropped", "nothing is in it")
+def whole_number(writer: BaseWriter, count: Any, at: Place) -> Any:
+    """Refuse a fraction for a count, for which peers would refuse the whole message."""
+    return (
+        count if type(count) is int or count is None else int(writer.integer(count, at))
+    )
 
 
-def demand_no_tool(data: Json, key: str, at: Steps, journal: Journal) -> None:
+def whole_milliseconds(writer: BaseWriter, time: Any, at: Place) -> Any:
+    """Round a duration down, because peers take only whole milliseconds."""
+    if type(time) is int or time is None:
+        return time
+    whole = math.floor(writer.number(time, at))
+    if whole != time:
+        writer.note(at, "rewritten", "a duration is a whole number of milliseconds")
+    return whole
+
+
+def drop_if_empty(writer: BaseWriter, value: Any, at: Place) -> Any:
+    """Leave out a key that may not be dropped otherwise, since it holds nothing."""
+    if isinstance(value, (list, dict)) and not value:
+        writer.note(at, "dropped", "nothing is in it")
+        return ABSENT
+    return value
+
+
+def demand_no_tool(writer: BaseWriter, choice: Any, at: Place) -> Any:
     """Refuse to ask for text where the sender has demanded the use of a tool."""
-    if isinstance(data[key], dict) and data[key].get("mode") == "required":
-        journal.refuse((*at, key), f"{journal.target} has no tool use in sampling")
+    if writer.keys_of(choice, at).get("mode") == "required":
+        raise Refusal(at, f"{writer.release.name} has no tool use in sampling")
+    return choice
 
 
-def offer_only_forms(data: Json, key: str, at: Steps, journal: Journal) -> None:
+def offer_only_forms(writer: BaseWriter, capability: Any, at: Place) -> Any:
     """Keep a client that takes only URLs from offering forms, as a bare capability does."""
-    if isinstance(data[key], dict) and "url" in data[key] and "form" not in data[key]:
-        del data[key]
-        reason = f"in {journal.target} it would offer forms, and only URLs were offered"
-        journal.note((*at, key), "dropped", reason, lossy=True)
+    keys = writer.keys_of(capability, at)
+    if keys.get("url") is None or keys.get("form") is not None:
+        return keys
+    reason = (
+        f"in {writer.release.name} it would offer forms, and only URLs were offered"
+    )
+    writer.note(at, "dropped", reason, lossy=True)
+    return ABSENT
 
 
-def only_block(data: Json, key: str, at: Steps, journal: Journal) -> None:
+def only_block(writer: BaseWriter, content: Any, at: Place) -> Any:
     """Send a list of one block as that block."""
-    if isinstance(data[key], list) and len(data[key]) == 1:
-        data[key] = data[key][0]
-        reason = f"{journal.target} takes no list here, only its item"
-        journal.note((*at, key), "rewritten", reason)
+    if isinstance(content, (list, tuple)) and len(content) == 1:
+        reason = f"{writer.release.name} takes no list here, only its item"
+        writer.note(at, "rewritten", reason)
+        return content[0]
+    return content
 
 
-def _add_as_text(data: Json, key: str, at: Steps, journal: Journal) -> bool:
-    """Add a value's JSON to the content, unless a text is there already (SEP-2106)."""
-    blocks = data.get("content")
-    if not isinstance(blocks, list):
-        return False
-    if any(isinstance(each, dict) and each.get("type") == "text" for each in blocks):
-        return False
-    blocks.append({"type": "text", "text": to_json(data[key]).decode()})
-    reason = f"{journal.target} cannot say {key} as it is, so its JSON is added as text"
-    journal.note((*at, "content"), "rewritten", reason)
-    return True
+def add_object_type(writer: BaseWriter, schema: Any, at: Place) -> Any:
+    """Give an input schema the type that every release requires, if it names none."""
+    keys = writer.keys_of(schema, at)
+    if keys.get("type") is not None:
+        return keys
+    return {**keys, "type": writer.fixed("type", at, "object")}
 
 
-def structured_as_text(data: Json, key: str, at: Steps, journal: Journal) -> None:
-    """Send structured content as text, to a release that has none."""
-    if _add_as_text(data, key, at, journal):
-        del data[key]
-        journal.note((*at, key), "dropped", "its JSON is sent as text")
-
-
-def wrap_structured(data: Json, key: str, at: Steps, journal: Journal) -> None:
-    """Wrap structured content in an object, for a release that takes nothing else."""
-    if not isinstance(data[key], dict):
-        _add_as_text(data, key, at, journal)
-        data[key] = {WRAPPER_KEY: data[key]}
-        reason = f"{journal.target} takes only an object, so this is wrapped in one"
-        journal.note((*at, key), "rewritten", reason)
-
-
-def wrap_output_schema(data: Json, key: str, at: Steps, journal: Journal) -> None:
+def wrap_output_schema(writer: BaseWriter, schema: Any, at: Place) -> Any:
     """Make an output schema describe what `wrap_structured` sends."""
-    if isinstance(data[key], dict) and data[key].get("type") != "object":
-        data[key] = wrap_schema(data[key])
-        reason = f"{journal.target} takes only an object's schema, so this is wrapped"
-        journal.note((*at, key), "rewritten", reason)
+    keys = writer.keys_of(schema, at)
+    if keys.get("type") == "object":
+        return keys
+    reason = f"{writer.release.name} takes only an object's schema, so this is wrapped"
+    writer.note(at, "rewritten", reason)
+    return wrap_schema(writer.json_object(keys, at))
 
 
-def spell_out_booleans(data: Json, key: str, at: Steps, journal: Journal) -> None:
+def spell_out_booleans(writer: BaseWriter, properties: Any, at: Place) -> Any:
     """Write `true` and `false` as the schemas that they stand for."""
-    for name, schema in data[key].items() if isinstance(data[key], dict) else ():
+    if type(properties) is not dict or bool not in map(type, properties.values()):
+        return properties
+    spelt_out = dict(properties)
+    for name, schema in properties.items():
         if isinstance(schema, bool):
-            data[key][name] = {} if schema else {"not": {}}
-            reason = f"{journal.target} takes only an object as a property's schema"
-            journal.note((*at, key, name), "rewritten", reason)
-
-
-@dataclass(frozen=True)
-class OnSubscription:
-    """Marks a notification with the id of its subscription, from `fill` if it has none."""
-
-    id_key: str
-    is_required: bool = True
-
-    def __call__(self, data: Json, key: str, at: Steps, journal: Journal) -> None:
-        place = (*at, "params", META_KEY, self.id_key)
-        if self.id_key in data.get("params", {}).get(META_KEY, {}):
-            return
-        if self.id_key in journal.fill:
-            meta = data.setdefault("params", {}).setdefault(META_KEY, {})
-            meta[self.id_key] = json_of(journal.fill[self.id_key])
-            journal.note(place, "filled", "fill= gave it")
-            journal.doubt(place)
-        elif self.is_required:
-            reason = f"in {journal.target}, {data[key]} travels only on a subscription"
-            journal.refuse(place, f"{reason}; set its id, or give it in fill=")
-
-
-@dataclass(frozen=True)
-class ErrorCodes:
-    """Keeps an error from having a code that the release forbids or defines otherwise."""
-
-    retired: Mapping[int, int]
-    """Each code that may no longer be sent, with the one that replaces it."""
-    reserved: range
-    named: Sequence[int] = ()
-    """The reserved codes that the release defines with no type."""
-    types: Mapping[int, str] = field(default_factory=dict[int, str])
-    """The release's own class for each code that has one, with the path to its module."""
-
-    def __call__(self, data: Json, key: str, at: Steps, journal: Journal) -> None:
-        code, target = data[key], journal.target
-        if code in self.retired:
-            data[key] = self.retired[code]
-            journal.note(
-                (*at, key), "rewritten", f"{target} has retired the code {code}"
+            spelt_out[name] = {} if schema else {"not": {}}
+            reason = (
+                f"{writer.release.name} takes only an object as a property's schema"
             )
-        elif code in self.reserved and code not in self.named and not self._fits(data):
-            reason = f"{target} reserves the code {code}, and defines no such error"
-            data[key] = INTERNAL_ERROR
-            journal.note((*at, key), "rewritten", reason, lossy=True)
-            if "data" in data:
-                del data["data"]
-                journal.note((*at, "data"), "dropped", reason, lossy=True)
+            writer.note((at, name), "rewritten", reason)
+    return spelt_out
 
-    def _fits(self, error: Json) -> bool:
-        if error["code"] not in self.types:
-            return False
-        module, _, name = self.types[error["code"]].rpartition(".")
-        try:
-            validator(getattr(import_module(PACKAGE + module), name))(error)
-        except ValidationError:
-            return False
+
+def _says(text: str, value: Any) -> bool:
+    """Tell whether a whole text is a value's JSON, or the value itself."""
+    values = [value]
+    if isinstance(value, dict) and value.keys() == {WRAPPER_KEY}:
+        values.append(value[WRAPPER_KEY])
+    if text in values:
         return True
+    try:
+        parsed = from_json(text)
+    except (ValueError, TypeError):
+        return False
+    return any(is_same(parsed, each) for each in values)
+
+
+def _add_as_text(writer: BaseWriter, data: Json, key: str, at: Place) -> None:
+    """Add a value's JSON to the content, unless a block says it already (SEP-2106)."""
+    blocks = data.setdefault("content", [])
+    texts = (each.get("text") for each in blocks if each.get("type") == "text")
+    if not any(_says(text, data[key]) for text in texts):
+        block = {"type": "text", "text": to_json(data[key]).decode()}
+        data["content"] = [*blocks, block]
+        reason = (
+            f"{writer.release.name} cannot take {key} as it is, so it is added as text"
+        )
+        writer.note((at, "content"), "rewritten", reason)
+
+
+def structured_as_text(writer: BaseWriter, data: Json, key: str, at: Place) -> None:
+    """Send structured content as text, to a release that has none."""
+    _add_as_text(writer, data, key, at)
+    del data[key]
+    writer.note((at, key), "dropped", "its JSON is sent as text")
+
+
+def wrap_structured(writer: BaseWriter, data: Json, key: str, at: Place) -> None:
+    """Wrap structured content in an object, for a release that takes nothing else."""
+    if type(data[key]) is not dict:
+        _add_as_text(writer, data, key, at)
+        data[key] = {WRAPPER_KEY: data[key]}
+        reason = (
+            f"{writer.release.name} takes only an object, so this is wrapped in one"
+        )
+        writer.note((at, key), "rewritten", reason)
+
+
+def name_the_subscription(
+    writer: BaseWriter, data: Json, at: Place, id_key: str, is_required: bool
+) -> None:
+    """Mark a notification with the id of its subscription, from `fill` if it has none."""
+    params, meta_at = data.get("params", {}), ((at, "params"), META_KEY)
+    meta = params.get(META_KEY, {})
+    if id_key in meta:
+        return
+    if (given := writer.offered(id_key, meta_at)) is not None:
+        id = writer.identifier(given, (meta_at, id_key))
+        data["params"] = {**params, META_KEY: {**meta, id_key: id}}
+    elif is_required:
+        reason = (
+            f"in {writer.release.name}, {data['method']} travels only on a subscription"
+        )
+        raise Refusal((meta_at, id_key), f"{reason}; set its id, or give it in fill=")
+
+
+def use_allowed_code(
+    writer: BaseWriter,
+    data: Json,
+    at: Place,
+    retired: Mapping[int, int],
+    reserved: range,
+    named: Collection[int],
+    typed: Mapping[int, Write],
+) -> None:
+    """Keep an error from having a code that the release forbids or defines otherwise.
+
+    Of the `reserved` codes, the release defines the `named` ones, and the `typed` ones
+    with a class that the whole error has to fit.
+    """
+    key = "code"
+    code, target = data[key], writer.release.name
+    if code in retired:
+        data[key] = retired[code]
+        writer.note((at, key), "rewritten", f"{target} has retired the code {code}")
+    elif code in reserved and code not in named:
+        if code in typed:
+            with contextlib.suppress(Refusal):
+                data.update(typed[code](Keys(data), at))
+                return
+        reason = f"{target} reserves the code {code}, and defines no such error"
+        data[key] = INTERNAL_ERROR
+        writer.note((at, key), "rewritten", reason, lossy=True)
+        if data.pop("data", ABSENT) is not ABSENT:
+            writer.note((at, "data"), "dropped", reason, lossy=True)

@@ -1,14 +1,30 @@
 """What a conversion gives back: the value and its changes, or an error."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from ..errors import ProtocolError, Steps, Violation, clip, json_path
 
 INTERNAL_ERROR = -32603
 
 Action: TypeAlias = Literal["filled", "dropped", "rewritten"]
+Place: TypeAlias = tuple[Any, ...]
+"""Where a value is: the place of what holds it, and its key or index there.
+
+The place of the whole value is `()`. Pairs are cheap to make, and most are never read.
+"""
+Note: TypeAlias = tuple[Place, Action, bool, str]
+"""A change as a writer records it: its place, its action, whether it is lossy, and why."""
+
+
+def steps_to(place: Place) -> Steps:
+    """Return the keys and indexes that lead to a place."""
+    steps: list[str | int] = []
+    while place:
+        place, step = place
+        steps.append(step)
+    return tuple(reversed(steps))
 
 
 @dataclass(frozen=True)
@@ -23,9 +39,17 @@ class ConversionChange:
     reason: str
 
 
+def changes_of(notes: Sequence[Note]) -> tuple[ConversionChange, ...]:
+    """Return the changes that a writer has recorded."""
+    return tuple(
+        ConversionChange(json_path(steps_to(at)), action, lossy, reason)
+        for at, action, lossy, reason in notes
+    )
+
+
 @dataclass(frozen=True)
 class Converted:
-    """A value as one release says it."""
+    """A value that has been converted for one release."""
 
     value: Any
     """An instance of that release's own class."""
@@ -33,7 +57,10 @@ class Converted:
 
 
 class ConversionError(ProtocolError):
-    """A release cannot say a value. To the peer, that is an internal error."""
+    """A value cannot be sent to a release. To the peer, that is an internal error."""
+
+    is_invalid = False
+    """Whether the value is wrong in every release."""
 
     def __init__(self, path: str, reason: str, revisions: Sequence[str]) -> None:
         message = f"Cannot convert {path}: {clip(reason, 600)}."
@@ -45,74 +72,13 @@ class ConversionError(ProtocolError):
         self.path = path
         self.reason = reason
         self.revisions = tuple(revisions)
-        """The releases that can say what is at `path`, oldest first."""
+        """The releases that can express what is at `path`, oldest first."""
 
 
-class Obstacle(NamedTuple):
-    """A place in a value that the target cannot say."""
+class Refusal(Exception):
+    """Stops a writer. The public functions turn it into a `ConversionError`."""
 
-    at: Steps
-    reason: str
-    cause: BaseException | None = None
-
-
-class Journal:
-    """One conversion to the release `target`, and what it has found so far."""
-
-    def __init__(self, target: str, fill: Mapping[str, object]) -> None:
-        self.target = target
-        self.fill = fill
-        self.obstacles: list[Obstacle] = []
-        self.is_doubtful = False
-        """Whether the JSON holds something that no constructor has checked for the target."""
-        self.classes: dict[Steps, str] = {}
-        """The class that the whole value is written as, and those of the objects right in it."""
-        self._remarks: dict[Steps, str] = {}
-        # Most changes are never looked at, so their paths are spelt only on request.
-        self._notes: list[tuple[Steps, Action, str, bool]] = []
-
-    def note(self, at: Steps, action: Action, reason: str, lossy: bool = False) -> None:
-        """Record a change."""
-        self._notes.append((at, action, reason, lossy))
-
-    def doubt(self, at: Steps, remark: str | None = None) -> None:
-        """Have the target's own class judge the outcome. A refusal at `at` gets the remark."""
-        self.is_doubtful = True
-        if remark is not None:
-            self._remarks[at] = remark
-
-    def refuse(
-        self, at: Steps, reason: str, cause: BaseException | None = None
-    ) -> None:
-        """Record that the target cannot say what is at a place."""
-        remarks = [text for steps, text in self._remarks.items() if _is_in(at, steps)]
-        self.obstacles.append(Obstacle(at, "; ".join([reason, *remarks]), cause))
-
-    def changes(self) -> tuple[ConversionChange, ...]:
-        """Return the changes, in the order in which they were made."""
-        return tuple(
-            ConversionChange(json_path(at), action, lossy, reason)
-            for at, action, reason, lossy in self._notes
-        )
-
-    def refuse_losses(self) -> None:
-        """Turn each lossy change into an obstacle."""
-        for at, _, reason, lossy in self._notes:
-            if lossy:
-                self.refuse(at, f"{reason}, and strict=True allows no loss")
-
-    def is_exact_under(self, key: str) -> bool:
-        """Tell whether nothing under a key of the whole value is lost or refused."""
-        return all(steps[:1] != (key,) for steps in self._lost())
-
-    def _lost(self) -> list[Steps]:
-        lost = [steps for steps, _, _, lossy in self._notes if lossy]
-        return lost + [obstacle.at for obstacle in self.obstacles]
-
-    def says(self, at: Steps) -> bool:
-        """Tell whether the target says what is at a place, without loss."""
-        return not any(_is_in(at, steps) for steps in self._lost())
-
-
-def _is_in(inner: Steps, outer: Steps) -> bool:
-    return inner[: len(outer)] == outer
+    def __init__(self, at: Place, reason: str, is_invalid: bool = False) -> None:
+        self.at, self.reason = at, reason
+        self.is_invalid = is_invalid
+        """Whether the value is wrong in every release, so that no other is worth trying."""

@@ -1,0 +1,301 @@
+"""Prints the method that writes one class for one release, such as `write_Tool`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from codegen.emit.unified.value_writers import Call, Slot, ValueWriters
+from codegen.model.schema import Field
+from codegen.model.types import Json, Scalar
+from codegen.protocol import conventions, conversions
+from codegen.protocol.lifecycle import Subject
+from codegen.runtime.unified import history
+from codegen.templating import literal
+from codegen.unify import cases
+from codegen.unify.classes import Naming
+from codegen.unify.comparison import Comparison, DeclaredKey, Fate, LackingKey, Source
+from codegen.unify.fitting import Version, classes_at, takes_any_json, takes_null
+
+Lines = list[str]
+
+
+def _block(head: str, body: Sequence[str]) -> Lines:
+    return [f"{head}:", *(f"    {line}" for line in body)]
+
+
+def _keywords(**values: object) -> str:
+    """Return the source of those keyword arguments that have a value."""
+    return "".join(f", {key}={literal(each)}" for key, each in values.items() if each is not None)
+
+
+class ClassWriter:
+    """Prints the body of one class's method, and those of the methods for its unions."""
+
+    def __init__(
+        self,
+        name: str,
+        comparison: Comparison,
+        naming: Naming,
+        method_for: Callable[[str, bool], str],
+        model_for: Callable[[str], str | None],
+        *,
+        is_loose: bool,
+    ) -> None:
+        """A loose method is for a place at which the release takes any object."""
+        self._name, self._comparison, self._is_loose = name, comparison, is_loose
+        self._unified, self._release = comparison.unified, comparison.release
+        self._method_for, self._model_for, self._naming = method_for, model_for, naming
+        is_free_form = name in self._unified.free_form
+        self._model = None if is_free_form else model_for(name)
+        """The unified class, unless its objects are read as dicts, by wire name."""
+        self._needs_validation = False
+        self.methods: dict[str, Lines] = {}
+
+    def print(self) -> dict[str, Lines]:
+        """Return the body of each method, by its name."""
+        keys = self._comparison.keys(self._name)
+        if self._model:
+            keys = {k: each for k, each in keys.items() if k in self._naming.attributes[self._name]}
+        elif self._name in self._unified.free_form:
+            keys = {k: each for k, each in keys.items() if isinstance(each, DeclaredKey)}
+        body = [*self._opening(list(keys)), "data: Json = {}"]
+        for key, how in keys.items():
+            field = self._comparison.merged.members(self._name).get(key)
+            assert field is not None
+            if isinstance(how, DeclaredKey):
+                body += self._declared(field, how)
+            else:
+                body += self._lacking(field, how)
+        body += [*self._other_keys(list(keys)), *self._whole_object(list(keys)), "return data"]
+        return {self._method_for(self._name, self._is_loose): body, **self.methods}
+
+    def _changes(self, key: str) -> Sequence[history.Change]:
+        return self._unified.history.changes.get(Subject(self._name, key), ())
+
+    def _opening(self, keys: Sequence[str]) -> Iterator[str]:
+        is_renamed = any(change.was for key in keys for change in self._changes(key))
+        if is_renamed or self._name in self._unified.decisions.moves:
+            name = literal(self._naming.of(self._name))
+            yield f"value = translation.arrange_keys(self, value, at, {name})"
+        if self._model:
+            yield f"{'fields' if keys else '_'}, unknown = self.open(value, at, {self._model})"
+        else:
+            yield "fields = self.keys_of(value, at)"
+
+    def _absent(self, field: Field) -> str:
+        """Return what stands for an absent key. That is `None`, unless `null` is a value."""
+        schema = self._unified.merged.schema if self._model else self._comparison.merged
+        actual = schema.members(self._name).get(field.name) or field
+        return "ABSENT" if takes_null(schema, actual.type) else "None"
+
+    def _python_name(self, key: str) -> str:
+        attribute = self._naming.attributes.get(self._name, {}).get(key)
+        return attribute.name if attribute else "".join(c if c.isalnum() else "_" for c in key)
+
+    def _read(self, field: Field) -> str:
+        name = self._python_name(field.name) if self._model else field.name
+        otherwise = ", ABSENT" if self._absent(field) == "ABSENT" else ""
+        return f"fields.get({literal(name)}{otherwise})"
+
+    def _if_given(self, field: Field, body: Sequence[str]) -> Lines:
+        return _block(f"if (held := {self._read(field)}) is not {self._absent(field)}", body)
+
+    def _rewrites(self, key: str) -> list[str]:
+        return self._comparison.rewrites[Subject(self._name, key)]
+
+    def _object_rewrites(self, key: str) -> list[str]:
+        return [each for each in self._rewrites(key) if each in conversions.CHANGE_THE_OBJECT]
+
+    def _rewritten(self, key: str, body: Sequence[str]) -> Lines:
+        """Put the functions that see a key's value before the lines that write it."""
+        lines, place = list(body), f"(at, {literal(key)})"
+        for function in reversed(self._rewrites(key)):
+            if function in conversions.MAY_DROP:
+                lines = _block("if held is not ABSENT", lines)
+            if function not in conversions.CHANGE_THE_OBJECT:
+                lines = [f"held = mcp_rules.{function}(self, held, {place})", *lines]
+        return lines
+
+    def _spelling(self, key: str, value: Scalar) -> Scalar:
+        """Return a literal value as the release spells it."""
+        later = [c for c in self._changes(key) if c.values and c.since > self._release.name]
+        spelt: Scalar = history.down(later, value)
+        return spelt
+
+    def _slot(self, field: Field, own: Field | None) -> Slot:
+        comparison, subject = self._comparison, Subject(self._name, field.name)
+        given = Version(comparison.merged, field.type)
+        name = f"{self._method_for(self._name, False)}_{self._python_name(field.name).strip('_')}"
+        if own is None:
+            return Slot(name, given, given, is_loose=True)
+        actual = comparison.actual.members(self._name).get(own.name) or own
+        classes = classes_at(comparison.own, own.type)
+        is_opened = bool(classes) and actual.type != own.type
+        self._needs_validation |= is_opened or not all(map(comparison.actual.object, classes))
+        if self._rewrites(field.name):
+            self._needs_validation |= comparison.is_overridden(subject)
+        is_still_filled = subject in self._unified.decisions.fills
+        is_loose = is_opened and not is_still_filled and all(map(comparison.actual.object, classes))
+        return Slot(name, Version(comparison.own, own.type), given, is_loose)
+
+    def _write(self, field: Field, own: Field | None, value: str) -> str:
+        """Return the statement that checks a value, and puts it into the JSON."""
+        key, subject = field.name, Subject(self._name, field.name)
+        writers = ValueWriters(self._method_for, self._model_for, partial(self._spelling, key))
+        slot = self._slot(field, own)
+        is_required = own is not None and own.required and not self._is_loose
+        if key == conventions.META_KEY and classes_at(*slot.given) and not is_required:
+            statement = f"self.put_meta(data, {value}, at, {writers.reference(slot)})"
+        else:
+            if self._object_rewrites(key):
+                call = Call("any_json")
+            elif key == "id" and self._comparison.is_envelope(subject):
+                call = Call("identifier")
+            elif tags := self._result_tags(key):
+                call = Call("literal", tuple(map(literal, tags)))
+            else:
+                call = writers.call(slot)
+            own_key = self._release.own_key(self._name, key)
+            statement = f"data[{literal(own_key)}] = {call.on(value, f'(at, {literal(key)})')}"
+        self.methods |= writers.methods
+        self._needs_validation |= writers.needs_validation
+        return statement
+
+    def _is_result_tag(self, key: str) -> bool:
+        tags, base = (
+            self._comparison.contract.result_tags,
+            self._release.carried("result", "result"),
+        )
+        is_result = base in (self._name, *self._comparison.own.ancestors(self._name))
+        return bool(tags and is_result and tags.key == self._release.own_key(self._name, key))
+
+    def _result_tags(self, key: str) -> Sequence[str]:
+        """Return the tags that a result may have, if this is the key of its tag. None is any."""
+        tags = self._comparison.contract.result_tags
+        if tags is None or not self._is_result_tag(key):
+            return ()
+        by_class = {self._release.merged_names[n]: each for n, each in tags.by_class.items()}
+        family = (self._name, *self._comparison.own.ancestors(self._name))
+        return next((by_class[name] for name in family if name in by_class), ())
+
+    def _lacking(self, field: Field, how: LackingKey) -> Lines:
+        if how.fate is Fate.KEPT or self._object_rewrites(field.name):
+            statement = self._write(field, None, "held")
+        else:
+            statement = self._leave_out(field.name, how, "held")
+        return self._if_given(field, self._rewritten(field.name, [statement]))
+
+    def _leave_out(self, key: str, how: LackingKey, value: str) -> str:
+        arguments = f"{value}, (at, {literal(key)})"
+        if how.fate is Fate.REFUSED:
+            return f"self.refuse({arguments}{_keywords(implied=how.implied, why=how.question)})"
+        return f"self.drop({arguments}{'' if how.fate is Fate.DROPPED else ', lossy=False'})"
+
+    def _declared(self, field: Field, how: DeclaredKey) -> Lines:
+        key, read, absent = field.name, self._read(field), self._absent(field)
+        body = self._checked(field, how)
+        # Overrides have made the class a plain object, so only its own class knows what it needs.
+        is_lenient = self._is_loose or not self._comparison.actual.object(self._name)
+        has_default = how.default is not None and not self._is_loose
+        if how.source is Source.NOWHERE or (is_lenient and not has_default):
+            if how.own.required and not is_lenient:
+                is_one_line = len(body) == 1 and body[0].count("(held, ") == 1
+                lines = [f"held = {read}", *body]
+                return [body[0].replace("(held, ", f"({read}, ")] if is_one_line else lines
+            if key == conventions.META_KEY and not is_lenient:
+                if self._comparison.takes_fill(how.own):
+                    return _block(f"if (held := {read}) is not None or self.fill", body)
+            return self._if_given(field, body)
+        is_missing = f"if (held := {read}) is {absent}"
+        filling = [f"held = {self._filling(key, how)}"]
+        if self._is_result_tag(key):
+            is_missing += " and self.tags_results"
+        if how.source is Source.FILL_IF_GIVEN or self._is_result_tag(key):
+            body = _block("if held is not None", body)
+        return [*_block(is_missing, filling), *body]
+
+    def _filling(self, key: str, how: DeclaredKey) -> str:
+        default: Json = how.default
+        if how.source is Source.FILL_IF_GIVEN:
+            return f"self.offered({literal(key)}, at)"
+        if how.source is Source.FIXED:
+            return f"self.fixed({literal(key)}, at, {literal(default)})"
+        return f"self.filled({literal(key)}, at{_keywords(default=default, hint=how.question)})"
+
+    def _checked(self, field: Field, how: DeclaredKey) -> Lines:
+        """Return the lines that write `held`, a value that has been given or filled in."""
+        key, place = field.name, f"(at, {literal(field.name)})"
+        lines = [self._write(field, how.own, "held")]
+        if self._object_rewrites(key):
+            return lines
+        if how.is_narrower:
+            reworded = f"raise self.only_here(refusal{_keywords(hint=how.question)}) from None"
+            lines = [*_block("try", lines), *_block("except Refusal as refusal", [reworded])]
+        if how.refused_value is not None:
+            arguments = f"held, {place}, {literal(how.refused_value)}, {literal(how.question)}"
+            lines = [f"self.refuse_value({arguments})", *lines]
+        if how.drops_null:
+            lines = [
+                *_block("if held is None", [f"self.drop_null({place})"]),
+                *_block("else", lines),
+            ]
+        lines = self._rewritten(key, lines)
+        if any(change.values or change.up for change in self._changes(key)):
+            name = literal(self._naming.of(self._name))
+            lines = [f"held = translation.own_value(self, held, {place}, {name})", *lines]
+        return lines
+
+    def _other_keys(self, declared: Sequence[str]) -> Lines:
+        reserved = []
+        for key, how in self._comparison.reserved_keys(self._name).items():
+            held, place = f"data[{literal(key)}]", f"(at, {literal(key)})"
+            if how.fate is not Fate.KEPT:
+                lines = [self._leave_out(key, how, f"data.pop({literal(key)})")]
+            else:
+                lines = [
+                    f"{held} = mcp_rules.{f}(self, {held}, {place})" for f in self._rewrites(key)
+                ]
+            reserved += _block(f"if {literal(key)} in data", lines) if lines else []
+        if self._model:
+            adding = f"self.add_unknown(data, unknown, at, {self._model})"
+            return _block("if unknown", [adding, *reserved])
+        arguments = ", ".join(["data", "fields", "at", *map(literal, declared)])
+        return [f"self.add_others({arguments})", *reserved]
+
+    def _whole_object(self, keys: Sequence[str]) -> Iterator[str]:
+        """Yield the rules that look at the finished object."""
+        comparison = self._comparison
+        for key in keys:
+            own_key = literal(self._release.own_key(self._name, key))
+            for function in self._object_rewrites(key):
+                call = f"mcp_rules.{function}(self, data, {own_key}, at)"
+                yield from _block(f"if {own_key} in data", [call])
+            tags = comparison.contract.result_tags
+            for tag, needed in (
+                tags.needs_one_of.items() if tags and self._is_result_tag(key) else ()
+            ):
+                if tag in (self._result_tags(key) or [tag]):
+                    call = f"self.need_one_of(data, at, {', '.join(map(literal, needed))})"
+                    yield from _block(f"if data.get({own_key}) == {literal(tag)}", [call])
+        yield from self._error_codes()
+        subscriptions = comparison.contract.subscriptions
+        if subscriptions and (is_required := comparison.subscription(self._name)) is not None:
+            arguments = f"{literal(subscriptions.id_key)}, is_required={is_required}"
+            yield f"mcp_rules.name_the_subscription(self, data, at, {arguments})"
+        values = (index.value for index in comparison.own.members(self._name).indexes)
+        has_typed_index = not all(takes_any_json(comparison.own, each) for each in values)
+        if (self._needs_validation or has_typed_index) and not self._is_loose:
+            yield f"self.validate(data, at, {literal(self._naming.of(self._name))})"
+
+    def _error_codes(self) -> Iterator[str]:
+        own, codes = self._comparison.own, self._comparison.contract.error_codes
+        family, code = (self._name, *own.ancestors(self._name)), own.members(self._name).get("code")
+        is_error = self._release.carried("error", "error") in family and self._unified.is_mcp
+        if codes.reserved and is_error and code and not cases.only_value(own, code):
+            defined = [each for each in codes.reserved if not codes.is_undefined(each)]
+            typed = {
+                c: self._release.merged_names[n] for c, n in codes.types.items() if c in defined
+            }
+            methods = (f"{c}: self.{self._method_for(name, False)}" for c, name in typed.items())
+            named = [each for each in defined if each not in typed]
+            facts = _keywords(retired=dict(codes.retired), reserved=codes.reserved, named=named)
+            yield f"mcp_rules.use_allowed_code(self, data, at{facts}, typed={{{', '.join(methods)}}})"

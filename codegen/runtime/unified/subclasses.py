@@ -1,0 +1,78 @@
+"""Finds out how a user's subclass, mixin or base class changes what a model serializes."""
+
+import inspect
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from ..internals import is_generated
+from ..layout import layout_of
+
+# An alias that an `alias_generator` has made has the priority 1.
+_GIVEN_ALIAS = 2
+
+PLAIN_CLASSES: set[type] = set()
+"""The generated classes that no user's code affects. A writer reads their `__dict__`."""
+
+
+@dataclass(frozen=True)
+class Serialization:
+    """Which fields of a class a writer reads as they are stored, and which it has dumped."""
+
+    stored: dict[str, str]
+    """The wire name of each field that no user's code affects, by Python name."""
+    dumped: set[str]
+    """The fields that the user has added, redeclared or given a serializer."""
+    dumps_all: bool
+    """Whether the user has a serializer for the whole model."""
+    added: frozenset[str]
+    """The wire names of the fields that no schema declares."""
+    unaliased: frozenset[str]
+    """Those of them for which the user has not chosen a wire name."""
+
+
+_KNOWN = WeakKeyDictionary[type, Serialization]()
+
+
+def _annotated(model: type, *, by_us: bool) -> set[str]:
+    """Return the names that the generated classes annotate, or else those that others do."""
+    bases = (each for each in model.__mro__ if is_generated(each.__module__) == by_us)
+    return {name for base in bases for name in inspect.get_annotations(base)}
+
+
+def _inspect(model: Any) -> Serialization:
+    wire_names, decorators = layout_of(model).wire_names, model.__pydantic_decorators__
+    declared = wire_names.keys() & _annotated(model, by_us=True)
+    changed = _annotated(model, by_us=False)
+    for serializer in decorators.field_serializers.values():
+        changed.update(serializer.info.fields)
+    stored = {n: key for n, key in wire_names.items() if n in declared - changed}
+    fields = model.model_fields | model.model_computed_fields
+    added = {
+        getattr(info, "serialization_alias", None) or info.alias or name: info
+        for name, info in fields.items()
+        if name not in declared
+    }
+    return Serialization(
+        stored=stored,
+        dumped=fields.keys() - stored.keys(),
+        dumps_all=bool(
+            decorators.model_serializers
+            or "*" in changed
+            or model.model_config.get("json_encoders")
+        ),
+        added=frozenset(added),
+        unaliased=frozenset(
+            key for key, info in added.items() if info.alias_priority != _GIVEN_ALIAS
+        ),
+    )
+
+
+def serialization_of(model: type) -> Serialization:
+    """Return how a class serializes. This keeps no user's class alive."""
+    found = _KNOWN.get(model)
+    if found is None:
+        found = _KNOWN[model] = _inspect(model)
+        if is_generated(model.__module__) and not (found.dumped or found.dumps_all):
+            PLAIN_CLASSES.add(model)
+    return found

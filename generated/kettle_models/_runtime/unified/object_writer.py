@@ -1,0 +1,166 @@
+"""The second layer of every writer: it takes models, their subclasses and dicts apart."""
+
+from collections.abc import Collection
+from functools import partial
+from typing import Any, ClassVar
+
+from pydantic import ValidationError
+
+from ..base import Model
+from ..decoding import validator
+from ..deprecation import silently
+from ..dicts import Keyed
+from ..fields import ABSENT
+from ..internals import generated_class
+from ..layout import entries, layout_of
+from ..settings import SEND_UNKNOWN_KEYS
+from .base import UnifiedModel
+from .lifting import to_unified
+from .outcome import Place, Refusal
+from .scalar_writer import Json, ScalarWriter
+from .subclasses import PLAIN_CLASSES, serialization_of
+
+
+class Keys(dict[str, Any]):
+    """Keys and values that come from a model, and not from a dict that a user typed."""
+
+    added: Collection[str] = ()
+    """The keys of the fields that a subclass has added."""
+
+
+def _accepts(model: type[Model], key: str, value: object) -> bool:
+    """Tell whether a class takes a value under one key, whatever else it requires."""
+    try:
+        silently(validator(model), {key: value})
+    except ValidationError as error:
+        return all(each["loc"][:1] != (key,) for each in error.errors())
+    return True
+
+
+class ObjectWriter(ScalarWriter):
+    """Gives the printed methods the same view of an object, however it was given."""
+
+    extensible: ClassVar[tuple[type[Model], ...]] = ()
+    """The results, params and `_meta` objects. Their subclasses exist to add keys."""
+    extension_keys: ClassVar[Collection[str]] = ()
+    """The keys that extensions add to the classes of the core."""
+    given: object = None
+    """The whole value that is being written."""
+
+    def open(self, value: Any, at: Place, model: type[Model]) -> tuple[Json, Any]:
+        """Return an object's fields by Python name, and its other keys by wire name."""
+        if type(value) is model and model in PLAIN_CLASSES:
+            return value.__dict__, value.__pydantic_extra__
+        if type(value) is not dict:
+            value = self.keys_of(value, at, model)
+        layout = layout_of(model)
+        if value.keys() <= layout.same_names:
+            return value, None
+        names, fields, unknown = layout.python_names, {}, None
+        for key, held in value.items():
+            if key in names:
+                fields[names[key]] = held
+            elif unknown is None:
+                unknown = Keys({key: held})
+            else:
+                unknown[key] = held
+        if unknown and type(value) is Keys:
+            unknown.added = value.added
+        elif unknown and not (issubclass(model, Keyed) and self._may_be_parsed()):
+            self._refuse_python_names(value, at, model)
+        return fields, unknown
+
+    def _may_be_parsed(self) -> bool:
+        """A model may hold a peer's `_meta` as a dict, and then no key in it is a typo."""
+        given: Any = self.given
+        return isinstance(given.get("params") if type(given) is dict else given, Model)
+
+    def _refuse_python_names(self, given: Json, at: Place, model: type[Model]) -> None:
+        """A peer would take a Python name for an unknown key, and miss the field."""
+        for name, key in layout_of(model).renamed.items():
+            if name in given and key not in given and _accepts(model, key, given[name]):
+                reason = f"a dict holds wire names: write {key!r}, or pass"
+                raise Refusal(
+                    (at, name), f"{reason} {model.__name__}({name}=...)", True
+                )
+
+    def keys_of(self, value: Any, at: Place, model: type = Model) -> Json:
+        """Return what an object holds, by wire name. What is inside stays as it is."""
+        if isinstance(value, dict):
+            return value
+        if not isinstance(value, Model):
+            made: Json = self.json_object(value, at)
+            return made
+        if not isinstance(value, UnifiedModel) and model is not Model:
+            value = silently(to_unified, self.release.releases.home_of(value), value)
+        is_of_a_base = issubclass(model, generated_class(type(value)))
+        if not isinstance(value, (model, Keyed)) and not is_of_a_base:
+            raise self.invalid(value, at, f"a {model.__name__}")
+        return self._keys_of_model(value, at)
+
+    def _keys_of_model(self, value: Any, at: Place) -> Keys:
+        how, layout = serialization_of(type(value)), layout_of(type(value))
+        keys, stored = Keys(), value.__dict__
+        keys.added = how.added
+        if not how.dumps_all:
+            for name, key in how.stored.items():
+                held = stored.get(name, ABSENT)
+                if held is not ABSENT and held is not layout.absent[name]:
+                    keys[key] = held
+        if how.dumps_all or how.dumped:
+            include = None if how.dumps_all else how.dumped
+            dump = value.__pydantic_serializer__.to_python
+            dump = partial(dump, mode="json", include=include, warnings=False)
+            dumped = self.json_object(self.serialized(dump, value, at), at)
+            self._leave_out_private_fields(dumped, value, at)
+            keys.update(dumped)
+        if value.__pydantic_extra__ and not how.dumps_all:
+            for key, held in value.__pydantic_extra__.items():
+                if key in layout.python_names:
+                    self._drop_misfit((at, key))
+                else:
+                    keys.setdefault(key, held)
+        return keys
+
+    def _leave_out_private_fields(self, dumped: Any, given: Any, at: Place) -> None:
+        """Remove from a dump, at any depth, the fields that subclasses have for themselves."""
+        if isinstance(given, Model) and isinstance(dumped, dict):
+            if not isinstance(given, self.extensible):
+                for key in sorted(serialization_of(type(given)).unaliased):
+                    if dumped.pop(key, None) is not None:
+                        reason = "a subclass has added this field, and gave it no alias"
+                        self.note((at, key), "dropped", reason, lossy=True)
+            given = entries(given)
+        if isinstance(given, dict) and isinstance(dumped, dict):
+            for key, held in dumped.items():
+                self._leave_out_private_fields(held, given.get(key), (at, key))
+        elif isinstance(given, (list, tuple)) and isinstance(dumped, list):
+            for index, (held, item) in enumerate(zip(dumped, given)):
+                self._leave_out_private_fields(held, item, (at, index))
+
+    def _drop_misfit(self, at: Place) -> None:
+        """A parser keeps a value that does not fit its field among the unknown keys."""
+        reason = "the key meant nothing where it came from, and fits no release"
+        self.note(at, "dropped", reason)
+
+    def add_unknown(self, data: Json, unknown: Any, at: Place, model: Any) -> None:
+        """Add the keys that a class does not declare."""
+        declared = layout_of(model).python_names
+        sends_all = SEND_UNKNOWN_KEYS or issubclass(model, Keyed)
+        added = unknown.added if type(unknown) is Keys else ()
+        for key, held in self.with_text_keys(unknown, at).items():
+            if key in declared or key in data:
+                self._drop_misfit((at, key))
+            elif sends_all or key in added or key in self.extension_keys:
+                data[key] = self.any_json(held, (at, key))
+            else:
+                reason = "no release declares it, and send-unknown-keys is off"
+                self.note((at, key), "dropped", reason, lossy=True)
+
+    def add_others(self, data: Json, given: Json, at: Place, *declared: str) -> None:
+        """Add the undeclared keys of an object that is kept as a dict."""
+        others = given.copy()
+        for key in declared:
+            others.pop(key, None)
+        if others:
+            data.update(self.json_object(others, at))

@@ -1,0 +1,242 @@
+"""The first layer of every writer: it checks scalars, lists, maps and free-form JSON.
+
+Each checking method takes a value and its place. It returns the value as plain JSON, or
+raises `Refusal`.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from enum import Enum
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from pydantic_core import to_jsonable_python
+
+from ..base import Model
+from ..decoding import check_json
+from ..errors import TOO_DEEP, ProtocolError
+from ..fields import ABSENT
+from .outcome import Action, Note, Place, Refusal, steps_to
+
+if TYPE_CHECKING:
+    from .release import Release
+
+Json: TypeAlias = dict[str, Any]
+Write: TypeAlias = Callable[[Any, Place], Any]
+
+# Pydantic reads 200 levels of JSON. One is for the envelope, and one for the value itself.
+_DEEPEST = 198
+_DEEPEST_AT_A_GLANCE = 100
+_IN_WORDS = {str: "a string", int: "a number", float: "a number", bool: "a boolean"}
+
+
+def _is_plain(value: Any, levels: int) -> bool:
+    """Tell whether a value is made only of JSON's own types, as nearly all values are."""
+    kind = type(value)
+    if kind is dict and levels:
+        for key, item in value.items():
+            if type(key) is not str:
+                return False
+            if type(item) is not str and not _is_plain(item, levels - 1):
+                return False
+        return True
+    if kind is list and levels:
+        for item in value:
+            if type(item) is not str and not _is_plain(item, levels - 1):
+                return False
+        return True
+    if kind is float:
+        return math.isfinite(value)
+    return kind is int or kind is bool or kind is str or value is None
+
+
+def is_same(value: object, other: object) -> bool:
+    """Compare two JSON values. In JSON, unlike in Python, `true` is not `1`."""
+    if isinstance(value, dict) and isinstance(other, dict):
+        return value == other and all(is_same(value[k], other[k]) for k in value)
+    if isinstance(value, list) and isinstance(other, list):
+        return value == other and all(map(is_same, value, other))
+    return value == other and isinstance(value, bool) == isinstance(other, bool)
+
+
+class ScalarWriter:
+    """One conversion to one release, with the options of the caller who asked for it."""
+
+    def __init__(
+        self,
+        release: "Release",
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        notes: list[Note] | None = None,
+    ) -> None:
+        self.release, self.fill, self.strict = release, fill, strict
+        self.notes = notes
+        """The list to which changes are added, if the caller wants to know them."""
+
+    def note(self, at: Place, action: Action, reason: str, lossy: bool = False) -> None:
+        """Record a change, or refuse it if it loses something and the caller is strict."""
+        if lossy and self.strict:
+            raise Refusal(at, f"{reason}, and strict=True allows no loss")
+        if self.notes is not None:
+            self.notes.append((at, action, lossy, reason))
+
+    def invalid(self, value: object, at: Place, expected: str) -> Refusal:
+        """Return the refusal of a value that has the wrong type, or is missing."""
+        if value is None or value is ABSENT:
+            return Refusal(at, f"{expected} is required here", is_invalid=True)
+        shown = repr(value) if type(value) in (bool, int, float) else None
+        found = shown or f"this {type(value).__name__}"
+        return Refusal(at, f"expected {expected}, not {found}", is_invalid=True)
+
+    def keys_of(self, value: Any, at: Place) -> Json:
+        """Return what a model holds, by wire name. The next layer knows how."""
+        raise NotImplementedError
+
+    def any_json(self, value: Any, at: Place) -> Any:
+        """Check a value of any type."""
+        if _is_plain(value, _DEEPEST_AT_A_GLANCE):
+            return value
+        return self._as_json(value, at, len(steps_to(at)))
+
+    def _as_json(self, value: Any, at: Place, depth: int) -> Any:
+        """Turn the models, tuples, dates and the like in a value into JSON."""
+        if depth > _DEEPEST:
+            raise Refusal(at, TOO_DEEP, is_invalid=True)
+        if _is_plain(value, 0):
+            return value
+        if isinstance(value, Model):
+            value = self.keys_of(value, at)
+        if isinstance(value, dict):
+            items = self.with_text_keys(value, at).items()
+            return {k: self._as_json(v, (at, k), depth + 1) for k, v in items}
+        if isinstance(value, (list, tuple)):
+            return [self._as_json(v, (at, i), depth + 1) for i, v in enumerate(value)]
+        if value is ABSENT:
+            raise self.invalid(value, at, "a value")
+        if isinstance(value, str) and not isinstance(value, Enum):
+            # Pydantic garbles some subclasses of `str`, such as NumPy's.
+            return "".join(value)
+        made = self.serialized(to_jsonable_python, value, at)
+        return self._as_json(made, at, depth)
+
+    def serialized(self, serialize: Callable[..., Any], value: Any, at: Place) -> Any:
+        """Have Pydantic make JSON of a value. It would let NaN and iterators through."""
+        try:
+            check_json(value, encode=False)
+            return serialize(value, by_alias=True)
+        except ProtocolError as error:
+            raise Refusal(at, error.violations[0].reason, is_invalid=True) from None
+        except (ValueError, TypeError) as error:
+            raise Refusal(at, str(error), is_invalid=True) from error
+
+    def with_text_keys(self, value: Mapping[Any, Any], at: Place) -> Json:
+        """Return a dict whose keys are strings, as JSON will have them."""
+        found: Json = {}
+        for key, item in value.items():
+            if type(key) is not str:
+                (key,) = self.serialized(to_jsonable_python, {key: None}, at)
+            if key in found:
+                reason = f"two of its keys are both {key!r} in JSON"
+                raise Refusal(at, reason, is_invalid=True)
+            found[key] = item
+        return found
+
+    def _as_one_of(
+        self, value: Any, at: Place, kinds: Sequence[type], name: str
+    ) -> Any:
+        """Take a value whose JSON has the right type, such as a member of an enum."""
+        made = None if value is ABSENT else self.any_json(value, at)
+        if type(made) not in kinds:
+            raise self.invalid(value, at, name)
+        return made
+
+    def json_object(self, value: Any, at: Place) -> Any:
+        """Check an object that may hold anything."""
+        if type(value) is dict and _is_plain(value, _DEEPEST_AT_A_GLANCE):
+            return value
+        return self._as_one_of(value, at, [dict], "an object")
+
+    def string(self, value: Any, at: Place) -> Any:
+        """Check a string."""
+        if type(value) is str:
+            return value
+        return self._as_one_of(value, at, [str], "a string")
+
+    def scalar(self, value: Any, at: Place, *kinds: type) -> Any:
+        """Check a value that may be of several types, such as a string or a number."""
+        if type(value) in kinds and type(value) is not float:
+            return value
+        expected = " or ".join(dict.fromkeys(_IN_WORDS[kind] for kind in kinds))
+        return self._as_one_of(value, at, kinds, expected)
+
+    def nothing(self, value: Any, at: Place) -> Any:
+        """Refuse a value at a place that allows none."""
+        raise self.invalid(value, at, "no value")
+
+    def boolean(self, value: Any, at: Place) -> Any:
+        """Check `true` or `false`."""
+        if type(value) is bool:
+            return value
+        raise self.invalid(value, at, "a boolean")
+
+    def number(
+        self,
+        value: Any,
+        at: Place,
+        minimum: float | None = None,
+        maximum: float | None = None,
+    ) -> Any:
+        """Check a number. `3` and `3.0` each keep their form."""
+        if type(value) is not int:
+            value = self._as_one_of(value, at, [int, float], "a number")
+        if minimum is not None and value < minimum:
+            raise self.invalid(value, at, f"at least {minimum}")
+        if maximum is not None and value > maximum:
+            raise self.invalid(value, at, f"at most {maximum}")
+        return value
+
+    def integer(self, value: Any, at: Place, **bounds: float) -> Any:
+        """Check a number that has no fraction."""
+        value = self.number(value, at, **bounds)
+        if value != int(value):
+            raise self.invalid(value, at, "an integer")
+        return value
+
+    def identifier(self, value: Any, at: Place) -> Any:
+        """Check the id of a request, which is a string or an integer."""
+        if type(value) is int or type(value) is str:
+            return value
+        made = self._as_one_of(value, at, [str, int, float], "a string or an integer")
+        return self.integer(made, at) if type(made) is float else made
+
+    def literal(self, value: Any, at: Place, *allowed: object) -> Any:
+        """Check that a value is one of a few."""
+        if type(value) is str and value in allowed:
+            return value
+        made = None if value is ABSENT else self.any_json(value, at)
+        if not any(is_same(made, each) for each in allowed):
+            raise self.invalid(value, at, " or ".join(map(repr, allowed)))
+        return made
+
+    def each_item(
+        self, value: Any, at: Place, write: Write, max_items: int | None = None
+    ) -> Any:
+        """Check a list, and write each of its items."""
+        if type(value) is not list and not isinstance(value, (list, tuple)):
+            raise self.invalid(value, at, "a list")
+        if max_items is not None and len(value) > max_items:
+            raise self.invalid(value, at, f"at most {max_items} items")
+        items: list[Any] = []
+        for item in value:
+            items.append(write(item, (at, len(items))))
+        return items
+
+    def each_value(self, value: Any, at: Place, write: Write) -> Any:
+        """Check an object that has no fixed keys, and write each of its values."""
+        if type(value) is not dict:
+            value = self.keys_of(value, at)
+        data: Json = {}
+        for key, item in value.items():
+            if type(key) is not str:
+                return self.each_value(self.with_text_keys(value, at), at, write)
+            data[key] = write(item, (at, key))
+        return data

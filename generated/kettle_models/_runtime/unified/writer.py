@@ -1,0 +1,230 @@
+"""The base of the printed writers, `unified/_to_*.py`: what they do about a difference.
+
+A printed writer has a method for each class, named as in `write_Tool`. Given a model or a
+dict, it returns the JSON that one release gets.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache
+from typing import Any, ClassVar, TypeAlias
+
+from pydantic import ValidationError
+
+from ..base import Model
+from ..decoding import validator
+from ..deprecation import silently
+from ..errors import faults_of
+from ..internals import generated_class
+from ..layout import entries, layout_of
+from ..settings import META_KEY
+from .base import UnifiedModel
+from .catalogue import name_of
+from .choosing import best_fit, more_specific
+from .object_writer import Keys, ObjectWriter
+from .outcome import Place, Refusal
+from .scalar_writer import Json, Write, is_same
+
+Classes: TypeAlias = Sequence[type[Model]]
+Instead: TypeAlias = Callable[[Any, Json, Place, type[Model]], Any]
+"""Given a writer, and an object's keys, place and class, returns a class and an object of it."""
+
+_NO_STAND_INS: Mapping[type[Model], type[Model]] = {}
+
+
+@cache
+def method_for(model: type[Model]) -> str:
+    """Return the name of the printed method for a generated class."""
+    return "write_" + name_of(model).replace(".", "_")
+
+
+class BaseWriter(ObjectWriter):
+    """Fills, drops, replaces and refuses, and records what it does."""
+
+    instead: ClassVar[Mapping[type[Model], Instead]] = {}
+    """For a class that the release lacks, the function that makes what is sent instead."""
+    lossless: ClassVar[Collection[type[Model]]] = ()
+    """The classes whose replacement says all that they say."""
+    why_not: ClassVar[Mapping[type[Model], str]] = {}
+    """For a class that the release lacks, the open question about it."""
+    tags_results = True
+    """Whether results say which type they have. An extension's other parties do not."""
+
+    def filled(self, key: str, at: Place, default: Any = None, hint: str = "") -> Any:
+        """Return the value for a required key that is absent: the caller's, or a default."""
+        value = self.offered(key, at) if self.fill else None
+        if value is not None:
+            return value
+        if default is None:
+            reason = (
+                f"{self.release.name} requires {key!r}; set it, or give it in fill="
+            )
+            raise Refusal((at, key), f"{reason}; {hint}" if hint else reason)
+        if self.notes is not None:
+            self.note((at, key), "filled", "it is required, and has a default")
+        return default
+
+    def fixed(self, key: str, at: Place, value: Any) -> Any:
+        """Return the value for a required key that is absent, and that can have no other."""
+        if self.notes is not None:
+            self.note((at, key), "filled", "it is required, and has only one value")
+        return value
+
+    def offered(self, key: str, at: Place) -> Any:
+        """Return what the caller's `fill` has for a key that is absent, or None."""
+        value = self.fill.get(key) if self.fill else None
+        if value is not None and self.notes is not None:
+            self.note((at, key), "filled", "fill= gave it")
+        return value
+
+    def put_meta(self, data: Json, meta: Any, at: Place, write: Write) -> None:
+        """Write an optional `_meta`, unless nothing is left in it."""
+        if meta is None:
+            meta = self.offered(META_KEY, at)
+        written = write({} if meta is None else meta, (at, META_KEY))
+        if written or (meta is not None and self._is_empty(meta)):
+            data[META_KEY] = written
+        elif meta is not None:
+            self.note((at, META_KEY), "dropped", "nothing is left in it")
+
+    def _is_empty(self, value: Any) -> bool:
+        return not (entries(value) if isinstance(value, Model) else value)
+
+    def drop(self, value: Any, at: Place, lossy: bool = True) -> None:
+        """Leave out a key that the release lacks."""
+        if self.strict or self.notes is not None:
+            reason = f"{self.release.name} has no {at[1]!r} here"
+            self.note(at, "dropped", reason, lossy and value is not None)
+
+    def refuse(self, value: Any, at: Place, implied: Any = None, why: str = "") -> None:
+        """Refuse a key that the release lacks, unless it says what is `implied` there."""
+        if value is not None and not is_same(value, implied):
+            why = why or "leaving it out would change the meaning"
+            why += self.release.catalogue.advice_on(at[1])
+            raise Refusal(at, f"{self.release.name} has no {at[1]!r} here, and {why}")
+        self.drop(value, at, lossy=False)
+
+    def refuse_value(self, value: Any, at: Place, refused: object, why: str) -> None:
+        """Refuse a literal value about which a question is open, also inside a list."""
+        if isinstance(value, (list, tuple, dict)):
+            for item in value.values() if isinstance(value, dict) else value:
+                self.refuse_value(item, at, refused, why)
+        elif is_same(value, refused):
+            raise Refusal(at, why)
+
+    def unconverted(self, value: Any, at: Place) -> Any:
+        """Write the result of a method of the user's own, with all of its keys."""
+        data = self.json_object(self.keys_of(value, at), at)
+        if META_KEY in data:
+            self.json_object(data[META_KEY], (at, META_KEY))
+        return data
+
+    def drop_null(self, at: Place) -> None:
+        """Leave out a `null` that the release would read as an absent key."""
+        self.note(at, "dropped", f"{self.release.name} takes no null here")
+
+    def only_here(self, refusal: Refusal, hint: str = "") -> Refusal:
+        """Reword the refusal of a value, because other releases take more at its place."""
+        if not refusal.is_invalid:
+            return refusal
+        reason = f"{self.release.name} refuses it: {refusal.reason}"
+        return Refusal(refusal.at, f"{reason}; {hint}" if hint else reason)
+
+    def need_one_of(self, data: Json, at: Place, *keys: str) -> None:
+        """Refuse an object that has none of some keys."""
+        if data.keys().isdisjoint(keys):
+            raise Refusal(at, f"this result needs {' or '.join(keys)}", is_invalid=True)
+
+    def validate(self, data: Json, at: Place, name: str) -> Any:
+        """Return the release's own model. Only it can judge patterns, tuples and the like."""
+        own = self.release.own_class(name)
+        return self.validate_as(own, data, at) if own else None
+
+    def validate_as(self, own: Any, data: Any, at: Place) -> Any:
+        """Validate JSON as one of the release's own types."""
+        try:
+            return silently(validator(own), data)
+        except ValidationError as error:
+            steps, reason = faults_of(error, data)[0]
+        for step in steps:
+            at = (at, step)
+        raise Refusal(at, f"{self.release.name} refuses it: {reason}")
+
+    def one_of(
+        self,
+        value: Any,
+        at: Place,
+        accepted: Classes,
+        lacking: Classes = (),
+        stand_ins: Mapping[type[Model], type[Model]] = _NO_STAND_INS,
+    ) -> Any:
+        """Write an object of a union. The release has only the `accepted` classes here.
+
+        For a class in `stand_ins`, it has another class that reads the same JSON.
+        """
+        model: Any = type(value)
+        if model not in accepted or (lacking and value.__pydantic_extra__):
+            model, value = self._classify(value, at, [*accepted, *lacking, *stand_ins])
+            if model in stand_ins:
+                value = self._as_stand_in(value, at, model, stand_ins[model])
+                model = stand_ins[model]
+            elif model not in accepted:
+                return self.replace(value, at, model, accepted, lacking, stand_ins)
+        return getattr(self, method_for(model))(value, at)
+
+    def _classify(self, value: Any, at: Place, classes: Classes) -> tuple[Any, Any]:
+        """Return the class of a union that an object is of, and the object or its keys."""
+        model = None
+        if isinstance(value, UnifiedModel):
+            model = next(
+                (each for each in type(value).__mro__ if each in classes), None
+            )
+            if model is not None and not value.__pydantic_extra__:
+                return model, value
+        keys = self.keys_of(value, at) if isinstance(value, (dict, Model)) else {}
+        if model is not None:
+            return more_specific(model, keys, classes), keys
+        model = best_fit(keys, classes) if isinstance(value, (dict, Model)) else None
+        if model is None:
+            raise self.invalid(
+                value, at, " or ".join(each.__name__ for each in classes)
+            )
+        return model, keys
+
+    def _as_stand_in(self, value: Any, at: Place, model: Any, stand_in: Any) -> Keys:
+        keys = Keys(self.keys_of(value, at, model))
+        for key in layout_of(model).python_names:
+            if key in keys and key not in layout_of(stand_in).python_names:
+                self.drop(keys.pop(key), (at, key))
+        return keys
+
+    def replace(
+        self,
+        value: Any,
+        at: Place,
+        model: type[Model],
+        accepted: Classes | None = None,
+        *others: Any,
+    ) -> Any:
+        """Write something in place of an object whose class the release lacks here."""
+        release, function = self.release, self.instead.get(model)
+        lack = f"{release.name} has no {name_of(model)}"
+        lack += " here" if release.has(name_of(model)) else ""
+        keys = self.keys_of(value, at, model)
+        made = function(self, keys, at, model) if function else None
+        if made is None:
+            why = self.why_not.get(model, "there is no rewrite for it")
+            raise Refusal(
+                at, f"{lack}, and {why}{release.catalogue.advice_on(name_of(model))}"
+            )
+        other, value = generated_class(made[0]), made[1]
+        reason = f"{lack}, so it gets a {name_of(other)}"
+        self.note(at, "rewritten", reason, lossy=model not in self.lossless)
+        try:
+            if other in accepted if accepted else release.has(name_of(other)):
+                return getattr(self, method_for(other))(value, at)
+            if accepted:
+                return self.one_of(value, at, accepted, *others)
+            return self.replace(value, at, other)
+        except Refusal as refusal:
+            name = getattr(function, "__name__", function)
+            raise Refusal(refusal.at, f"{refusal.reason}; {name} made it") from None

@@ -1,0 +1,99 @@
+"""Finds the class that a dict stands for, by its tags and its keys."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from ..base import Model
+from ..decoding import validator
+from ..deprecation import silently
+from ..fields import Tag
+from ..layout import layout_of
+
+
+class Marks(NamedTuple):
+    """What tells the JSON of a class from that of others."""
+
+    tags: Mapping[str, tuple[object, ...]]
+    """The value of each tag, followed by its earlier spellings."""
+    required: frozenset[str]
+    declared: frozenset[str]
+    earlier_names: Mapping[str, str]
+    """The wire name of each renamed key, by the name that it had."""
+
+
+@cache
+def marks_of(model: type[Model]) -> Marks:
+    """Return the marks of a generated class."""
+    layout = layout_of(model)
+    names = layout.wire_names
+    required = (key for n, key in names.items() if model.model_fields[n].is_required())
+    tags = {names[n]: (tag.value, *tag.was) for n, tag in layout.marked(Tag).items()}
+    renamed = getattr(layout, "earlier_names", {}).items()
+    earlier = {was: names[each.field] for was, each in renamed}
+    return Marks(tags, frozenset(required), frozenset(names.values()), earlier)
+
+
+def has_tags(keys: Mapping[str, Any], model: type[Model]) -> bool:
+    """Tell whether an object has each value that a class fixes, such as `"type": "text"`."""
+    for key, spellings in marks_of(model).tags.items():
+        held = keys.get(key)
+        if not isinstance(held, (str, int, float)) or held not in spellings:
+            return False
+    return True
+
+
+def lacking_keys(keys: Mapping[str, Any], model: type[Model]) -> frozenset[str]:
+    """Return the keys that a class requires, and that an object has under no name."""
+    marks = marks_of(model)
+    lacking = marks.required.difference(keys)
+    if lacking and marks.earlier_names:
+        return lacking.difference(
+            k for was, k in marks.earlier_names.items() if was in keys
+        )
+    return lacking
+
+
+def _validates(keys: Mapping[str, Any], model: type[Model]) -> bool:
+    try:
+        silently(validator(model), {**keys})
+    except ValidationError:
+        return False
+    return True
+
+
+def best_fit(keys: Mapping[str, Any], classes: Sequence[Any]) -> Any:
+    """Return the class that suits an object best, or None if its tags suit none.
+
+    The object may still be wrong for that class, and the class's writer will say why.
+    """
+    found = [each for each in classes if has_tags(keys, each)]
+    if len(found) < 2:
+        return found[0] if found else None
+
+    def distance(model: type[Model]) -> tuple[int, int, int]:
+        marks = marks_of(model)
+        unknown = keys.keys() - marks.declared
+        return len(lacking_keys(keys, model)), -len(marks.required), len(unknown)
+
+    found.sort(key=distance)
+    if distance(found[1])[0]:
+        return found[0]
+    return next((each for each in found if _validates(keys, each)), found[0])
+
+
+def more_specific(model: Any, keys: Mapping[str, Any], classes: Sequence[Any]) -> Any:
+    """Return the class that a model's unknown keys make it, or else the model's own.
+
+    A form's string with both `minLength` and `oneOf` is parsed as a plain string, for
+    example, and yet it is a choice.
+    """
+    required = marks_of(model).required
+    for other in classes:
+        if required < marks_of(other).required <= keys.keys() and _validates(
+            keys, other
+        ):
+            return other
+    return model

@@ -1,0 +1,132 @@
+"""Finds the method that a name means, and refuses a method or a class that a release cannot take."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from ..base import Model
+from ..errors import METHOD_NOT_FOUND, clip, fault
+from ..methods import Method
+from ..results import classes_in, extension_of, is_among, is_result_of, is_tagged
+from .catalogue import name_of
+from .conversion import Route, route_to
+from .methods import UnifiedMethod
+from .outcome import ConversionError, Place
+from .release import Release
+from .scalar_writer import Json
+from .writer import BaseWriter
+
+# The names of methods may come from a peer, so only so many are remembered.
+_REMEMBERED = 2048
+
+
+class Call(NamedTuple):
+    """What it takes to write the requests or notifications of one method."""
+
+    method: Method
+    routes: Sequence[Route]
+    """The route for each class that such a message may have. Most methods have one."""
+    is_request: bool
+    is_from_a_client: bool
+
+
+def find_method(
+    release: Release, name: str, extensions: Sequence[Any]
+) -> UnifiedMethod | None:
+    """Find a method by any of its names. An extension's applies on its own releases."""
+    for module in release.unified_extensions(extensions):
+        if name in module.EXTENSION.methods:
+            found: UnifiedMethod = module.EXTENSION.methods[name]
+            return found
+    known = release.catalogue.by_any_name.get(name)
+    if known is None or release.name not in known.revisions:
+        _refuse_if_for_other_releases(release, name, extensions)
+    return known
+
+
+def _lacks(release: Release, name: str, question: str | None = None) -> str:
+    reason = f"{release.name} has no method {name!r}"
+    reason += f", and {question}" if question else ""
+    return reason + release.catalogue.advice_on(name)
+
+
+def _refuse_if_for_other_releases(
+    release: Release, name: str, extensions: Sequence[Any]
+) -> None:
+    able = [
+        each.name
+        for each in release.releases.values()
+        if any(name in m.EXTENSION.methods for m in each.unified_extensions(extensions))
+    ]
+    if able:
+        raise ConversionError("$", _lacks(release, name), able)
+
+
+def check_has(release: Release, method: UnifiedMethod) -> None:
+    """Refuse a method that a release lacks."""
+    if release.name not in method.revisions:
+        able = [each for each in method.revisions if method.is_sent_in(each)]
+        raise ConversionError("$", _lacks(release, method.name, method.question), able)
+
+
+def _check_sendable(release: Release, method: UnifiedMethod) -> None:
+    check_has(release, method)
+    if release.name in method.embedded_in:
+        able = [each for each in method.revisions if method.is_sent_in(each)]
+        reason = f"in {release.name}, {method.name!r} travels only inside a result"
+        raise ConversionError("$", reason, able)
+
+
+@lru_cache(_REMEMBERED)
+def call_route(release: Release, name: str, extensions: tuple[Any, ...]) -> Call:
+    """Return the way to write a method's messages. Raises `ProtocolError` if there is none."""
+    method = find_method(release, name, extensions)
+    if method is None:
+        reason = f"{release.name} has no method {clip(name, 60)!r}"
+        raise fault(METHOD_NOT_FOUND, reason, "method")
+    _check_sendable(release, method)
+    classes = (
+        each for each in classes_in(method.message) if release.has(name_of(each))
+    )
+    routes = [route_to(release, each) for each in classes]
+    return Call(method, routes, method.kind == "request", "client" in method.senders)
+
+
+@lru_cache(_REMEMBERED)
+def result_route(
+    release: Release, model: type[Model], name: str | None, extensions: tuple[Any, ...]
+) -> Route:
+    """Return the route for a generated class, unless it is no result of the method named."""
+    base, extension = release.catalogue.any_result, extension_of(model)
+    for each in release.catalogue.methods.values():
+        is_embedded = release.name in each.embedded_in and model is not base
+        if is_embedded and is_among(model, each.results):
+            _check_sendable(release, each)
+    is_of_the_core = base is None or issubclass(model, base)
+    if not is_of_the_core and not (extension and is_result_of(extension, model)):
+        advice = "to pass on a peer's error, convert its response"
+        raise ConversionError("$", f"{model.__name__} is no result; {advice}", [])
+    method = find_method(release, name, extensions) if name else None
+    if method and model is not base and extension is None:
+        deferred = release.table.deferred
+        is_deferred = deferred is not None and name_of(model) == deferred[1]
+        if not is_deferred and not is_among(model, method.results):
+            reason = f"{model.__name__} is no result of {method.name!r}"
+            raise ConversionError("$", reason, [])
+    if method and method.is_between_others:
+        return route_to(release, model, False)
+    if is_of_the_core or extension is None:
+        return route_to(release, model)
+    route = route_to(release, model, is_tagged(extension, model))
+    key, tag = release.table.result_tag, release.catalogue.default_tag
+
+    def write_with_tag(writer: BaseWriter, value: Any, at: Place) -> Json:
+        data = route.write(writer, value, at)
+        return (
+            data
+            if key is None or key in data
+            else {key: writer.fixed(key, at, tag), **data}
+        )
+
+    # The class does not extend the core's `Result`, and yet a client expects the tag.
+    return route._replace(write=write_with_tag) if route.tags_results else route
