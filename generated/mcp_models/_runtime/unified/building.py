@@ -37,6 +37,8 @@ def _own_model(release: Release, own: Any, data: Json) -> Any:
 def _own_class(route: Route, data: Json) -> Any:
     """Return the release's class for what was written, which may be a replacement."""
     release, model = route.release, route.model
+    if model is Model:
+        raise ConversionError("$", "no class of result takes it; give method=", [])
     if not release.has(name_of(model)):
         models = map(release.catalogue.model, filter(release.has, release.class_names))
         model = best_fit(data, list(filter(None, models)))
@@ -84,7 +86,11 @@ def response(
 def _with_result(release: Release, own: Any, written: Json, route: Route) -> Any:
     """Return a response that holds its result in the result's own class."""
     result, base = written["result"], release.catalogue.any_result
-    if issubclass(route.model, base) and release.own_class(name_of(route.model)):
+    if (
+        base
+        and issubclass(route.model, base)
+        and release.own_class(name_of(route.model))
+    ):
         result = _own_model(release, _own_class(route, result), result)
     return _own_model(release, own, {**written, "result": result})
 

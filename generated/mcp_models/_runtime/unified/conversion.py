@@ -51,8 +51,11 @@ class Route(NamedTuple):
 
 
 @cache
-def route_to(release: Release, model: type[Model], tags_results: bool = True) -> Route:
+def route_to(release: Release, model: Any, tags_results: bool = True) -> Route:
     """Return the route for a generated class. If the release lacks it, it is replaced."""
+    if model is None:
+        # A protocol may give its results or its errors no class.
+        return Route(release, Model, BaseWriter, BaseWriter.unconverted, tags_results)
     name = name_of(model)
 
     def replace(writer: BaseWriter, value: Any, at: Place) -> Json:

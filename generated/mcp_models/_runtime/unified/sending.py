@@ -179,7 +179,7 @@ def result_without_class(
         model, keys = unclassed.by_method(release, method, extensions, keys)
         classes = [] if model is None else [model]
     if not classes or classes == [base]:
-        route = result_route(release, base, name, extensions)
+        route = route_to(release, base, not (method and method.is_between_others))
         is_the_users_own = name is not None and not classes
         if is_the_users_own and not (route.tags_results and release.table.result_tag):
             route = route._replace(write=BaseWriter.unconverted)
