@@ -1,7 +1,8 @@
 """What the specification's prose demands of a conversation, beyond the rules of the parsers.
 
-Those are in `conventions`, and reach each revision through its `Contract`. Each group here names
-the page of the specification that it comes from, in 2026-07-28 unless it says otherwise.
+The parsers' rules are in `conventions`, and reach each revision through its `Contract`. This module
+has the names and values that `validate` needs besides, and `prose_rules` says which releases have
+a rule. Each group names its page of the specification, in 2026-07-28 unless it says otherwise.
 """
 
 import re
@@ -13,14 +14,12 @@ _LABEL = "[A-Za-z]([A-Za-z0-9-]*[A-Za-z0-9])?"
 META_KEY_SYNTAX = re.compile(
     rf"({_LABEL}(\.{_LABEL})*/)?([A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?)?"
 )
-META_KEY_SYNTAX_SINCE = "2025-06-18"
 
 # basic/index: this key of `_meta` has the W3C's form. Only a later version may have more parts.
 TRACE_PARENT = "traceparent"
 TRACE_PARENT_SYNTAX = re.compile(
     r"(?!ff|00.{54})[0-9a-f]{2}-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}(-.*)?"
 )
-TRACE_PARENT_SINCE = "2026-07-28"
 
 # JSON-RPC 2.0, section 5: these errors answer under `null`, since the id could not be read.
 CODES_WITHOUT_ID = (-32700, -32600)
@@ -45,7 +44,6 @@ CLIENT_CAPABILITY = {"roots/list": "roots", SAMPLE: "sampling", ELICIT: "elicita
 ELICITATION_MODES = ("form", "url")
 SAMPLING_TOOLS = "tools"
 SAMPLING_TOOL_KEYS = ("tools", "toolChoice")
-CAPABILITY_PARTS_SINCE = "2025-11-25"
 
 # client/sampling: a message that holds a tool result holds nothing else.
 SAMPLING_CONTENT = ("SamplingMessage", "content")
@@ -81,8 +79,6 @@ PROGRESS_VALUE = "progress"
 # server/utilities/logging: a server logs only for a request that gives a level.
 LOG_MESSAGE = "notifications/message"
 LOG_LEVEL_KEY = "io.modelcontextprotocol/logLevel"
-SET_LOG_LEVEL = "logging/setLevel"
-"""A revision that has this method lets a server log unasked."""
 
 # server/utilities/completion: an answer has at most so many values. Older schemas have no tag for it.
 COMPLETE = "completion/complete"
@@ -104,7 +100,6 @@ IS_ERROR = "isError"
 HEADER_KEYWORD = "x-mcp-header"
 HEADER_SYNTAX = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 HEADER_TYPES = ("string", "integer", "boolean")
-HEADERS_SINCE = "2026-07-28"
 
 # basic/index: these fields hold a JSON Schema, which may use any keyword in any revision.
 JSON_SCHEMA_FIELDS = (INPUT_SCHEMA, OUTPUT_SCHEMA, "requestedSchema")

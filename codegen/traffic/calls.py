@@ -1,6 +1,6 @@
 """Judges a request or a notification, and records what later messages depend on."""
 
-from codegen.protocol import conventions, requirements
+from codegen.protocol import conventions, prose_rules, requirements
 from codegen.traffic import capabilities, continuations, results
 from codegen.traffic.checks.rulebook import MethodRules, Rulebook
 from codegen.traffic.findings import Remark, Remarks, Rule, either, show, under
@@ -118,8 +118,8 @@ def _cancel(params: JsonObject, session: Session) -> Remarks:
 
 
 def _check_log_message(session: Session, rulebook: Rulebook) -> Remarks:
-    may_log = session.has_asked_for_logs or requirements.SET_LOG_LEVEL in rulebook.methods
-    if may_log or not session.is_waiting or not conventions.is_mcp(rulebook.schema):
+    may_log = session.has_asked_for_logs or not session.is_waiting
+    if may_log or not prose_rules.LOGS_ON_REQUEST.applies_to(rulebook.schema):
         return ()
     return [
         Rule.METHOD.violation(

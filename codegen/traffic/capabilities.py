@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from codegen.protocol import conventions, requirements
+from codegen.protocol import conventions, prose_rules, requirements
 from codegen.traffic.checks.rulebook import Rulebook
 from codegen.traffic.findings import Remark, Remarks, Rule, show, under
 from codegen.traffic.members import JsonObject, object_at, text_at
@@ -110,7 +110,7 @@ def check_asked(call: JsonObject, declared: frozenset[str] | None, rulebook: Rul
     if needed is None or declared is None or method not in rulebook.methods:
         return ()
     part = None
-    if conventions.is_as_new_as(rulebook.schema, requirements.CAPABILITY_PARTS_SINCE):
+    if prose_rules.CAPABILITY_PARTS.applies_to(rulebook.schema):
         part = _needed_part(call, declared)
     if (part or needed) in declared:
         return ()

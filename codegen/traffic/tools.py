@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from pydantic_core import from_json, to_json
 
 from codegen.model.schema import Schema
-from codegen.protocol import conventions, requirements
+from codegen.protocol import prose_rules, requirements
 from codegen.traffic.checks import headers
 from codegen.traffic.findings import Remark, Remarks, Rule, show, under
 from codegen.traffic.members import JsonObject, object_at, text_at
@@ -61,7 +61,7 @@ class Tools:
         """Take a page of the list, and remark on the schemas that clients cannot use."""
         tools = result.get("tools")
         has_output_schemas = revision.members(requirements.TOOL).get(requirements.OUTPUT_SCHEMA)
-        has_headers = conventions.is_as_new_as(revision, requirements.HEADERS_SINCE)
+        has_headers = prose_rules.HEADER_KEYWORD.applies_to(revision)
         found: list[Remark] = []
         for index, tool in enumerate(tools if isinstance(tools, list) else ()):
             schema = object_at(tool, requirements.INPUT_SCHEMA)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from codegen.model.schema import Declaration, Field, Schema
 from codegen.model.types import Json, String
-from codegen.protocol import conventions, extensions, requirements
+from codegen.protocol import conventions, extensions, prose_rules, requirements
 from codegen.traffic.checks.scalars import Check, mismatch
 from codegen.traffic.findings import Remarks, Rule, show, under
 
@@ -28,11 +28,10 @@ def checks_of_field(
         yield _check_base64
     if field.name == requirements.PROGRESS_TOKEN:
         yield check_identifier
-    if field.name == conventions.META_KEY and conventions.is_as_new_as(
-        revision, requirements.META_KEY_SYNTAX_SINCE
-    ):
-        yield _check_meta_keys
-        if conventions.is_as_new_as(revision, requirements.TRACE_PARENT_SINCE):
+    if field.name == conventions.META_KEY:
+        if prose_rules.META_KEY_NAMES.applies_to(revision):
+            yield _check_meta_keys
+        if prose_rules.TRACE_PARENT.applies_to(revision):
             yield _check_trace_parent
     if (owner.written_name, field.name) == requirements.SAMPLING_CONTENT:
         yield _check_tool_results_alone
