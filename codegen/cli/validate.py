@@ -3,7 +3,7 @@
 import contextlib
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
@@ -13,7 +13,9 @@ from codegen.errors import InputError
 from codegen.sources import pins
 
 if TYPE_CHECKING:
-    from codegen.traffic.findings import Report
+    from codegen.traffic.conversation import Conversation
+    from codegen.traffic.findings import Finding, Report
+    from codegen.traffic.reading.entries import Entry
 
 _ENTRIES_BETWEEN_UPDATES = 10_000
 
@@ -98,14 +100,11 @@ def validate(arguments: tuple[str, ...], format: str, **flags: Any) -> None:
         try:
             with _open(file) as stream, contextlib.closing(_Progress(stream)) as progress:
                 entries = stack.enter_context(contextlib.closing(log.read(stream, name)))
-                for count, entry in enumerate(entries, 1):
-                    if count % _ENTRIES_BETWEEN_UPDATES == 0:
-                        progress.update(entry.line)
-                    for finding in conversation.judge(entry):
-                        severities.add(finding.remark.severity)
-                        if text := report.add(finding):
-                            progress.close()
-                            print(text, end="", flush=True)
+                for finding in _findings(conversation, entries, progress):
+                    severities.add(finding.remark.severity)
+                    if text := report.add(finding):
+                        progress.close()
+                        print(text, end="", flush=True)
         except InputError as error:
             problem = error.problems[0]
             line = problem.span.line if problem.span else None
@@ -119,3 +118,13 @@ def validate(arguments: tuple[str, ...], format: str, **flags: Any) -> None:
         sys.exit(1)
     if "unchecked" in severities:
         sys.exit(2)
+
+
+def _findings(
+    conversation: "Conversation", entries: Iterable["Entry"], progress: _Progress
+) -> Iterator["Finding"]:
+    for count, entry in enumerate(entries, 1):
+        if count % _ENTRIES_BETWEEN_UPDATES == 0:
+            progress.update(entry.line)
+        yield from conversation.judge(entry)
+    yield from conversation.finish()

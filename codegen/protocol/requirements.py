@@ -31,6 +31,7 @@ CAPABILITIES = "capabilities"
 EXPERIMENTAL_CAPABILITIES = "experimental"
 
 # basic/versioning: a client may send this to any server, and shake hands if it gets an error.
+# A server that speaks a revision with this method must answer it.
 PROBE = "server/discover"
 PROBE_VERSIONS = "supportedVersions"
 
@@ -48,6 +49,19 @@ SAMPLING_TOOL_KEYS = ("tools", "toolChoice")
 # client/sampling: a message that holds a tool result holds nothing else.
 SAMPLING_CONTENT = ("SamplingMessage", "content")
 TOOL_RESULT_TAG = "tool_result"
+
+# client/sampling: the message after a tool use has its result.
+SAMPLING_MESSAGES = ("CreateMessageRequestParams", "messages")
+TOOL_USE_TAG = "tool_use"
+TOOL_USE_ID = "toolUseId"
+
+# client/elicitation: this is a valid URL. Other URIs may be relative, for all that the prose says.
+ELICITATION_URL = ("ElicitRequestURLParams", "url")
+
+# server/utilities/caching: this is in whole milliseconds.
+TIME_TO_LIVE = "ttlMs"
+# No prose demands an integer of these counts, but upstream's JSON Schema and the official SDK do.
+COUNTS = ("maxTokens", "size")
 
 # basic/patterns/mrtr: a retry has a new id, and the very state that the server gave, if any.
 INPUT_REQUIRED = conventions.TAGGED_RESULTS["InputRequiredResult"]
@@ -70,7 +84,7 @@ PING = "ping"
 CANCELLED = "notifications/cancelled"
 CANCELLED_ID = "requestId"
 
-# basic/patterns/progress: a token is a string or an integer from an open request, and the
+# basic/patterns/progress: a token is a string or an integer that one open request has, and the
 # progress grows with each notification.
 PROGRESS = "notifications/progress"
 PROGRESS_TOKEN = "progressToken"
@@ -78,6 +92,7 @@ PROGRESS_VALUE = "progress"
 
 # server/utilities/logging: a server logs only for a request that gives a level.
 LOG_MESSAGE = "notifications/message"
+LOGGING_CAPABILITY = "logging"
 LOG_LEVEL_KEY = "io.modelcontextprotocol/logLevel"
 
 # server/utilities/completion: an answer has at most so many values. Older schemas have no tag for it.
@@ -117,8 +132,22 @@ TASK_CHANGED = "notifications/tasks"
 TASK_FILTER_KEY = "taskIds"
 TASK_COMPLETED = "completed"
 
+# The Tasks extension: only a request that declares it is served these methods, or such a
+# subscription. Any other gets this error. The last two methods have an empty result.
+TASKS = "io.modelcontextprotocol/tasks"
+TASK_METHODS = (GET_TASK, "tasks/update", "tasks/cancel")
+MISSING_CAPABILITY = -32021
+
 # MCP Apps: the methods with this prefix load a view, so they come before its handshake.
 SANDBOX_METHODS = "ui/notifications/sandbox-"
 
-# client/roots: a root is a file.
-REQUIRED_PREFIXES = {("Root", "uri"): "file://"}
+# MCP Apps: a tool names its view by a URI of this scheme, and the view is read with this type.
+APPS = "io.modelcontextprotocol/ui"
+APPS_META_KEY = "ui"
+VIEW_URI = "resourceUri"
+VIEW_SCHEME = "ui://"
+VIEW_TYPE = "text/html;profile=mcp-app"
+READ_RESOURCE = "resources/read"
+
+# client/roots and MCP Apps: a root is a file, and a view has its scheme.
+REQUIRED_PREFIXES = {("Root", "uri"): "file://", ("McpUiToolMeta", VIEW_URI): VIEW_SCHEME}

@@ -27,8 +27,6 @@ def judge_request(
     remarks += capabilities.check_asked(message, declared, rulebook)
     if rules is None or "server" not in rules.method.senders:
         session.sides = "both"
-    if requirements.LOG_LEVEL_KEY in meta:
-        session.has_asked_for_logs = True
 
     deferred, subscriptions = rulebook.contract.deferred_result, rulebook.contract.subscriptions
     identifier = identifier_at(message, "id")
@@ -55,7 +53,12 @@ def judge_request(
                 identifier, request, object_at(params, subscriptions.filter)
             )
     if (token := identifier_at(meta, requirements.PROGRESS_TOKEN)) is not None:
-        session.progress.opened(token, request)
+        about_token = session.progress.opened(token, request)
+        # A host's log has the requests of its views too, and each chooses its own tokens.
+        if about_token and session.parties != "others":
+            remarks += under("params", under(conventions.META_KEY, about_token))
+    if requirements.LOG_LEVEL_KEY in meta:
+        session.log_levels.opened(request)
     return rulebook, remarks
 
 
@@ -90,7 +93,7 @@ def judge_notification(
         about_params = session.progress.check(params, has_open_requests=session.is_waiting)
         remarks += under("params", about_params)
     elif method == requirements.LOG_MESSAGE:
-        remarks += _check_log_message(session, rulebook)
+        remarks += _check_log_message(params, session, rulebook)
     elif method == requirements.CANCELLED:
         remarks += under("params", _cancel(params, session))
     elif subscriptions := rulebook.contract.subscriptions:
@@ -102,7 +105,9 @@ def judge_notification(
     if method == requirements.TOOLS_CHANGED:
         session.tools.changed()
     elif method == requirements.TASK_CHANGED:
-        remarks += under("params", results.check_task(params, rulebook, session))
+        streams = rulebook.contract.subscriptions
+        asker = session.subscriptions.request_of(params, streams) if streams else None
+        remarks += under("params", results.check_task(params, asker, rulebook, session))
     return rulebook, remarks
 
 
@@ -117,15 +122,22 @@ def _cancel(params: JsonObject, session: Session) -> Remarks:
     return ()
 
 
-def _check_log_message(session: Session, rulebook: Rulebook) -> Remarks:
-    may_log = session.has_asked_for_logs or not session.is_waiting
-    if may_log or not prose_rules.LOGS_ON_REQUEST.applies_to(rulebook.schema):
+def _check_log_message(params: JsonObject, session: Session, rulebook: Rulebook) -> Remarks:
+    if session.parties == "others":
+        # A view logs to its host, and needs no permission.
         return ()
-    return [
-        Rule.METHOD.violation(
-            f"no request gave {requirements.LOG_LEVEL_KEY}, so a server must not log"
-        )
-    ]
+    subscriptions = rulebook.contract.subscriptions
+    if subscriptions and subscriptions.id_key in object_at(params, conventions.META_KEY):
+        place = ("params", conventions.META_KEY, subscriptions.id_key)
+        return [Rule.SUBSCRIPTION.violation("a server must not log on a subscription", *place)]
+    is_unasked = session.is_waiting and not session.log_levels.may_be_open
+    if is_unasked and prose_rules.LOGS_ON_REQUEST.applies_to(rulebook.schema):
+        reason = f"no open request gave {requirements.LOG_LEVEL_KEY}, so a server must not log"
+        return [Rule.METHOD.violation(reason)]
+    if session.capabilities.server_lacks_logging:
+        reason = f"the server has not declared the capability {requirements.LOGGING_CAPABILITY}"
+        return [Rule.CAPABILITY.note(reason, "method")]
+    return ()
 
 
 def _check_parties(message: JsonObject, rules: MethodRules, session: Session) -> Remarks:

@@ -29,6 +29,8 @@ class Capabilities:
         self._client_extensions: set[str] = set()
         self._server_extensions: set[str] | None = None
         self._experiments: set[str] = set()
+        self.server_lacks_logging = False
+        """Whether the server has listed its capabilities, and logging is not among them."""
 
     def of_request(
         self, method: str | None, params: JsonObject, rulebook: Rulebook
@@ -61,6 +63,7 @@ class Capabilities:
         for identifier in self._client_extensions:
             rulebook.turn_on(identifier)
         self._server_extensions = set(object_at(declared, conventions.EXTENSIONS_FIELD))
+        self.server_lacks_logging = requirements.LOGGING_CAPABILITY not in declared
         self._take_experiments(declared)
 
     def _take_experiments(self, declared: JsonObject) -> None:
@@ -115,7 +118,7 @@ def check_asked(call: JsonObject, declared: frozenset[str] | None, rulebook: Rul
     if (part or needed) in declared:
         return ()
     reason = f"the client has not declared the capability {part or needed}"
-    if part or rulebook.methods[method].method.embedded:
+    if prose_rules.DECLARED_CAPABILITIES.applies_to(rulebook.schema):
         return [Rule.CAPABILITY.violation(reason, "method")]
     return [Rule.CAPABILITY.note(f"{reason}, so it may refuse", "method")]
 
@@ -127,8 +130,15 @@ def check_result(result: JsonObject, request: Request, rulebook: Rulebook) -> Re
     if needed and declared is not None and needed not in declared:
         reason = f"a result of type {show(tag)} needs a request that declares {needed}"
         return [Rule.CAPABILITY.violation(reason, conventions.RESULT_TAG)]
+    return check_input_requests(result, declared, rulebook)
+
+
+def check_input_requests(
+    holder: JsonObject, declared: frozenset[str] | None, rulebook: Rulebook
+) -> Remarks:
+    """Do the same for the requests inside a result or a task."""
     found: list[Remark] = []
-    for key, call in object_at(result, requirements.INPUT_REQUESTS).items():
+    for key, call in object_at(holder, requirements.INPUT_REQUESTS).items():
         if isinstance(call, dict):
             found += under(key, check_asked(call, declared, rulebook))
     return under(requirements.INPUT_REQUESTS, found)

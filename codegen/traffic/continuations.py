@@ -1,7 +1,8 @@
 """Follows the requests that continue an earlier result: retries, and further pages of a list."""
 
-from pydantic_core import to_json
+from collections.abc import Hashable
 
+from codegen.model.types import Json
 from codegen.protocol import requirements
 from codegen.traffic.findings import Remarks, Rule, show
 from codegen.traffic.members import Identifier, JsonObject, object_at, text_at
@@ -12,8 +13,14 @@ _STATE = requirements.REQUEST_STATE
 
 
 def fingerprint(method: str | None, params: JsonObject) -> int:
-    """Return a number that a request shares with its retries."""
-    return hash((method, to_json([params.get(key) for key in requirements.SUBJECT_KEYS])))
+    """Return a number that a request shares with its retries, whatever the order of their keys."""
+    return hash((method, *[_hashable(params.get(key)) for key in requirements.SUBJECT_KEYS]))
+
+
+def _hashable(value: Json) -> Hashable:
+    if isinstance(value, dict):
+        return frozenset([(key, _hashable(held)) for key, held in value.items()]) or None
+    return tuple(map(_hashable, value)) if isinstance(value, list) else value
 
 
 class Retries:

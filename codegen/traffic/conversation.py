@@ -14,6 +14,7 @@ from codegen.traffic.session import Session
 
 _ROLES = ("method", "result", "error")
 _ENVELOPE_KEYS = frozenset(("jsonrpc", "id", "params", *_ROLES))
+_MOST_HELD_BACK = 10
 
 _Judged = tuple[Rulebook | None, list[Remark]]
 
@@ -28,7 +29,7 @@ class Conversation:
         self._session = Session()
 
     def judge(self, entry: Entry) -> list[Finding]:
-        """Return the findings of the next entry."""
+        """Return the findings of the next entry, and any earlier ones that it has made certain."""
         if entry.fault:
             self.messages += 1
             if entry.is_broken_request:
@@ -38,12 +39,22 @@ class Conversation:
             rulebook, remarks = self._judge_batch(entry.value, entry)
         else:
             rulebook, remarks = self._judge_message(entry.value, entry)
-        if not remarks:
+        if not remarks and not self._session.held_back:
             return []
         if entry.position is not None:
             remarks = under(entry.position, remarks)
         revision = rulebook.name if rulebook else None
-        return [Finding(entry.line, revision, remark) for remark in remarks]
+        findings = [Finding(entry.line, revision, remark) for remark in remarks]
+        session = self._session
+        session.held_back += [each for each in findings if each.remark.spares_older_server]
+        is_decided = session.is_server_stateless or len(session.held_back) > _MOST_HELD_BACK
+        released = self.finish() if is_decided else []
+        return released + [each for each in findings if not each.remark.spares_older_server]
+
+    def finish(self) -> list[Finding]:
+        """Return the findings that waited for a handshake, which has not come."""
+        findings, self._session.held_back = self._session.held_back, []
+        return findings
 
     def _judge_batch(self, items: list[Json], entry: Entry) -> _Judged:
         if not items:

@@ -25,7 +25,7 @@ class Rule(Enum):
     VALUE = "A value has the form that the specification's prose gives it, such as base64."
     ERROR_CODE = "An error has a code that its revision allows."
     REVISION = "The two sides name a revision that they can speak."
-    CAPABILITY = "A server uses only what the client has declared."
+    CAPABILITY = "Each side uses only the capabilities that have been declared."
     METHOD = "A message follows the rules that the specification gives for its method."
     TOOL_SCHEMA = "A tool has schemas that clients can use."
     TOOL_OUTPUT = "The result of a tool fits the outputSchema that was listed for it."
@@ -65,6 +65,8 @@ class Remark(NamedTuple):
     """What is particular to this occurrence. It continues the sentence of `reason`."""
     steps: tuple[Step, ...] = ()
     deprecation: Deprecation | None = None
+    spares_older_server: bool = False
+    """Whether it is no fault of a server that speaks only revisions with a handshake."""
 
     @property
     def message(self) -> str:

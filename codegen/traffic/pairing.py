@@ -77,7 +77,7 @@ class OpenRequests:
                 self._by_id.popitem(last=False)
                 self.has_dropped = True
             return None
-        earlier = next((each for each in reversed(waiting) if _clash(each, request)), None)
+        earlier = next((each for each in reversed(waiting) if clash(each, request)), None)
         waiting.append(request)
         if len(waiting) > _MOST_WITH_ONE_ID:
             waiting.pop(0).same_id_as = None
@@ -119,6 +119,7 @@ def reused_id(other: Request) -> Remark:
     )
 
 
-def _clash(earlier: Request, later: Request) -> bool:
+def clash(earlier: Request, later: Request) -> bool:
+    """Tell whether one side sent both requests, and has not cancelled the earlier."""
     same_sender = earlier.sender is not None and earlier.sender == later.sender
     return same_sender and not earlier.is_cancelled

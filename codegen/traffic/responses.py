@@ -38,6 +38,8 @@ def judge_result(
         else:
             remarks += session.tasks.doubt(Rule.SCHEMA, "tasks", "result")
     rulebook = negotiation.for_answer(request)
+    if not session.is_server_stateless and request.names_revision and isinstance(result, dict):
+        session.is_server_stateless = rulebook.tag_of(result) is not None
     remarks += rulebook.check_result_envelope(message)
     remarks += under("result", results.check(result, request, rulebook, session))
     return rulebook, remarks
@@ -58,22 +60,31 @@ def judge_error(
             remarks += about_id
             # The id has been judged, so the schema gets one that it has nothing to say about.
             message = {**message, "id": 0}
-    if request and error.get("code") == METHOD_NOT_FOUND and negotiation.is_settled:
-        remarks += _check_unknown_method(request, session)
+    if request and error.get("code") == METHOD_NOT_FOUND:
+        remarks += _check_unknown_method(request, session, negotiation)
     remarks += rulebook.check_error_envelope(message)
     by_code = rulebook.error_codes.check(error, any_code=answered == requirements.PROBE)
+    if request and request.names_revision:
+        # A client may open with any request, and shake hands when an older server refuses it.
+        by_code = [
+            each._replace(spares_older_server=each.rule is Rule.ERROR_CODE) for each in by_code
+        ]
     # The type of a code repeats what all errors share.
     return rulebook, list(dict.fromkeys([*remarks, *under("error", by_code)]))
 
 
-def _check_unknown_method(request: Request, session: Session) -> Remarks:
-    """No side may lack `ping`. If another request has the id too, the error may be for that."""
-    if request.method != requirements.PING or request.id is None:
+def _check_unknown_method(request: Request, session: Session, negotiation: Negotiation) -> Remarks:
+    """Judge an error that denies a method which no peer may lack."""
+    if request.id is None or session.requests.with_id(request.id):
+        # Another request has the id too, and the error may be for that.
         return ()
-    if session.requests.with_id(request.id):
-        return ()
-    reason = f"every peer must answer {requirements.PING} with an empty result"
-    return [Rule.METHOD.violation(reason, "error", "code")]
+    if request.method == requirements.PING and negotiation.is_settled:
+        reason = f"every peer must answer {requirements.PING} with an empty result"
+        return [Rule.METHOD.violation(reason, "error", "code")]
+    if request.method == requirements.PROBE and session.is_server_stateless:
+        reason = f"a server that speaks {request.rulebook.name} must answer {requirements.PROBE}"
+        return [Rule.METHOD.violation(reason, "error", "code")]
+    return ()
 
 
 def _pair(

@@ -2,7 +2,7 @@
 
 from codegen.model.types import Json
 from codegen.protocol import conventions, requirements
-from codegen.traffic import capabilities
+from codegen.traffic import apps, capabilities, tasks
 from codegen.traffic.checks.containers import wrong_length
 from codegen.traffic.checks.rulebook import MethodRules, Rulebook
 from codegen.traffic.findings import Remarks, Rule, count_violations, show, under
@@ -25,6 +25,8 @@ def check(result: Json, request: Request, rulebook: Rulebook, session: Session) 
     if shape is rules.results.get(conventions.COMPLETE):
         if requirements.CACHE_SCOPE in shape.keys:
             remarks = [*remarks, *session.pages.check(request, result)]
+        if requirements.APPS in rulebook.extensions:
+            remarks = [*remarks, *apps.check_result(request.method, result, rulebook)]
         return [*remarks, *_check_complete(result, request, rulebook, session, remarks)]
     deferred = rulebook.contract.deferred_result
     task = object_at(result, deferred.key) if deferred else result
@@ -35,7 +37,20 @@ def check(result: Json, request: Request, rulebook: Rulebook, session: Session) 
     return [*remarks, *capabilities.check_result(result, request, rulebook)]
 
 
-def check_task(task: JsonObject, rulebook: Rulebook, session: Session) -> Remarks:
+def check_task(
+    task: JsonObject, asker: Request | None, rulebook: Rulebook, session: Session
+) -> Remarks:
+    """Judge a task of the Tasks extension. `asker` is the request that polls or subscribes."""
+    origin = session.tasks.get(text_at(task, requirements.TASK_ID) or "")
+    return [
+        *tasks.check_questions(task, asker, origin, rulebook),
+        *_check_task_result(task, origin, rulebook, session),
+    ]
+
+
+def _check_task_result(
+    task: JsonObject, origin: Request | None, rulebook: Rulebook, session: Session
+) -> Remarks:
     """Judge the result inside a completed task of the Tasks extension, where tools run."""
     result, tags = task.get("result"), rulebook.contract.result_tags
     if task.get("status") != requirements.TASK_COMPLETED or not isinstance(result, dict):
@@ -50,8 +65,8 @@ def check_task(task: JsonObject, rulebook: Rulebook, session: Session) -> Remark
         detail = f", not one of type {show(result[tags.key])}"
         return [Rule.METHOD.violation(reason, "result", tags.key, detail=detail)]
     remarks = list(rules.results[tags.default].check(result))
-    if request := session.tasks.get(text_at(task, requirements.TASK_ID) or ""):
-        remarks += _check_complete(result, request, rulebook, session, remarks)
+    if origin:
+        remarks += _check_complete(result, origin, rulebook, session, remarks)
     else:
         remarks += session.tasks.doubt(Rule.TOOL_OUTPUT, "tasks")
     return under("result", remarks)
@@ -113,18 +128,30 @@ def _check_complete(
         return session.tools.check_result(request.subject, result)
     if request.method == requirements.LIST_TOOLS:
         return session.tools.listed(result, rulebook.schema)
-    if request.method == requirements.GET_TASK:
-        return check_task(result, rulebook, session)
+    if (
+        request.method in requirements.TASK_METHODS
+        and request.method in rulebook.extensions_of_method
+    ):
+        if request.method == requirements.GET_TASK:
+            about_result = check_task(result, request, rulebook, session)
+        else:
+            about_result = _check_empty(result, request, rulebook, said)
+        return [*tasks.check_served(request, rulebook), *about_result]
     if request.method in (requirements.HANDSHAKE, requirements.PROBE):
         session.capabilities.server_declares(object_at(result, requirements.CAPABILITIES), rulebook)
     elif request.method == requirements.COMPLETE:
         return _check_completion(result, said)
     elif request.method == requirements.PING:
-        known = rulebook.any_result.keys | {remark.steps[0] for remark in said if remark.steps}
-        if extra := next((key for key in result if key not in known), None):
-            return [
-                Rule.METHOD.violation(f"the result of {requirements.PING} must be empty", extra)
-            ]
+        return _check_empty(result, request, rulebook, said)
+    return ()
+
+
+def _check_empty(
+    result: JsonObject, request: Request, rulebook: Rulebook, said: Remarks
+) -> Remarks:
+    known = rulebook.any_result.keys | {remark.steps[0] for remark in said if remark.steps}
+    if extra := next((key for key in result if key not in known), None):
+        return [Rule.METHOD.violation(f"the result of {request.method} must be empty", extra)]
     return ()
 
 

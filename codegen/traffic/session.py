@@ -6,9 +6,10 @@ from typing import Literal
 from codegen.protocol import requirements
 from codegen.traffic.capabilities import Capabilities
 from codegen.traffic.continuations import Pages, Retries
+from codegen.traffic.findings import Finding
 from codegen.traffic.pairing import OpenRequests, Request
 from codegen.traffic.recent import Recent
-from codegen.traffic.streams import Progress, Subscriptions
+from codegen.traffic.streams import LogLevels, Progress, Subscriptions
 from codegen.traffic.tools import Flaws, Tools
 
 
@@ -20,6 +21,7 @@ class Session:
     capabilities: Capabilities = field(default_factory=Capabilities)
     tools: Tools = field(default_factory=lambda: Tools(Flaws()))
     progress: Progress = field(default_factory=Progress)
+    log_levels: LogLevels = field(default_factory=LogLevels)
     subscriptions: Subscriptions = field(default_factory=Subscriptions)
     retries: Retries = field(default_factory=Retries)
     pages: Pages = field(default_factory=Pages)
@@ -32,8 +34,10 @@ class Session:
     last_call: str | None = None
     """The method of the latest request or notification."""
     last_call_had_id: bool = True
-    has_asked_for_logs: bool = False
-    """Whether any request gave a log level. A log message does not say which request it is for."""
+    is_server_stateless: bool = False
+    """Whether the server has answered in a revision that has no handshake."""
+    held_back: list[Finding] = field(default_factory=list)
+    """Findings that hold only for such a server. A handshake shows an older one, and drops them."""
     unread_requests: int = 0
     """How many requests could not be read, and may still get an answer."""
 

@@ -1,8 +1,9 @@
-"""Follows the notifications that belong to an open request: progress and subscriptions."""
+"""Follows the notifications that belong to an open request: progress, logs and subscriptions."""
 
 from dataclasses import dataclass
 
 from codegen.protocol import contract, conventions, requirements
+from codegen.traffic import tasks
 from codegen.traffic.findings import Remarks, Rule, show
 from codegen.traffic.members import (
     Identifier,
@@ -11,7 +12,7 @@ from codegen.traffic.members import (
     object_at,
     with_other_type,
 )
-from codegen.traffic.pairing import Request
+from codegen.traffic.pairing import Request, clash
 from codegen.traffic.recent import Recent
 
 
@@ -29,11 +30,18 @@ class Progress:
     def __init__(self) -> None:
         self._tokens = Recent[Identifier, _Token]()
 
-    def opened(self, token: Identifier, request: Request) -> None:
-        """Take the token of a request."""
+    def opened(self, token: Identifier, request: Request) -> Remarks:
+        """Take the token of a request, and remark on one that its sender has in use."""
         earlier = self._tokens.get(token)
         is_shared = earlier is not None and not earlier.request.is_answered
         self._tokens.remember(token, _Token(request, is_shared))
+        # With the same id too, this may be a new session. The check of ids decides that.
+        if earlier and is_shared and clash(earlier.request, request):
+            if earlier.request.id != request.id:
+                reason = "two requests of one side are open with this token"
+                detail = f"; the other is on line {earlier.request.line}"
+                return [Rule.PROGRESS.violation(reason, requirements.PROGRESS_TOKEN, detail=detail)]
+        return ()
 
     def check(self, params: JsonObject, *, has_open_requests: bool) -> Remarks:
         """Judge the params of a progress notification."""
@@ -77,11 +85,34 @@ def _check_growth(token: _Token, params: JsonObject) -> Remarks:
     return ()
 
 
+class LogLevels:
+    """The requests that gave a log level. A log message does not say which request it is for."""
+
+    def __init__(self) -> None:
+        self._requests = Recent[Request, None]()
+
+    def opened(self, request: Request) -> None:
+        """Take a request that gives a level."""
+        self._drop_answered()
+        self._requests.remember(request, None)
+
+    @property
+    def may_be_open(self) -> bool:
+        """Whether one of the requests may still wait for its answer."""
+        self._drop_answered()
+        return bool(self._requests) or self._requests.has_forgotten
+
+    def _drop_answered(self) -> None:
+        while self._requests and next(reversed(self._requests)).is_answered:
+            self._requests.popitem()
+
+
 @dataclass(slots=True)
 class _Subscription:
     request: Request
     wanted: frozenset[str]
     is_acknowledged: bool = False
+    serves_tasks: bool = False
 
 
 class Subscriptions:
@@ -89,13 +120,17 @@ class Subscriptions:
 
     def __init__(self) -> None:
         self._streams = Recent[Identifier, _Subscription]()
-        self._wants_tasks = False
 
     def opened(self, identifier: Identifier, request: Request, chosen: JsonObject) -> None:
         """Take a request for a stream, and its filter."""
         wanted = frozenset(key for key in chosen if chosen[key])
         self._streams.remember(identifier, _Subscription(request, wanted))
-        self._wants_tasks = self._wants_tasks or requirements.TASK_FILTER_KEY in wanted
+
+    def request_of(self, params: JsonObject, rules: contract.Subscriptions) -> Request | None:
+        """Return the request that opened the subscription which a notification names."""
+        identifier = identifier_at(object_at(params, conventions.META_KEY), rules.id_key)
+        stream = None if identifier is None else self._streams.get(identifier)
+        return stream.request if stream else None
 
     def check(
         self, method: str, params: JsonObject, rules: contract.Subscriptions, *, may_be_older: bool
@@ -105,7 +140,7 @@ class Subscriptions:
         `may_be_older` says that the log also has a session of a revision without subscriptions.
         """
         filter_key = rules.filter_keys.get(method)
-        if method == requirements.TASK_CHANGED and self._wants_tasks:
+        if method == requirements.TASK_CHANGED:
             filter_key = requirements.TASK_FILTER_KEY
         elif not rules.needs_id(method):
             return ()
@@ -132,5 +167,17 @@ class Subscriptions:
         elif filter_key and filter_key not in stream.wanted:
             reason = f"this subscription did not ask for {filter_key}"
         else:
-            return ()
+            return _check_tasks_served(method, params, stream, rules)
         return [Rule.SUBSCRIPTION.violation(reason, *place)]
+
+
+def _check_tasks_served(
+    method: str, params: JsonObject, stream: _Subscription, rules: contract.Subscriptions
+) -> Remarks:
+    """Judge the first sign that a server follows tasks for a subscription."""
+    accepted = object_at(params, rules.filter).get(requirements.TASK_FILTER_KEY)
+    is_sign = method == requirements.TASK_CHANGED or (method == rules.acknowledged and accepted)
+    if not is_sign or stream.serves_tasks:
+        return ()
+    stream.serves_tasks = True
+    return tasks.check_served(stream.request, stream.request.rulebook)

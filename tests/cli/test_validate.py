@@ -26,6 +26,7 @@ from tests.traffic.logs import (
 )
 
 LOG_LINE = notify("notifications/message", level="info", data=1)
+DEPRECATED = notify("notifications/roots/list_changed")
 COMMAND = [sys.executable, "-m", "codegen", "validate"]
 
 
@@ -167,7 +168,7 @@ def test_the_summary_counts_error_responses(validate):
     assert validate(log) == (0, [summary])
 
 
-TWICE_WRONG = [*handshake(LEGACY), LOG_LINE, *tool_call(1, content=1), *tool_call(2, content=2)]
+TWICE_WRONG = [*handshake(LEGACY), DEPRECATED, *tool_call(1, content=1), *tool_call(2, content=2)]
 
 
 def test_github(validate):
@@ -228,7 +229,7 @@ def test_the_configured_protocol_and_its_extension(validate):
 
 
 def test_the_configuration_can_turn_later_deprecations_off_and_override_a_type(validate):
-    log = [*handshake(LEGACY), LOG_LINE, *tool_call(isError=None)]
+    log = [*handshake(LEGACY), DEPRECATED, *tool_call(isError=None)]
     assert validate(log)[1][-1] == "Messages: 6. Violations: 1. Deprecated features: 1."
     support.write(
         "pyproject.toml",

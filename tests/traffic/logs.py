@@ -72,7 +72,8 @@ def judge(*messages, source=None, extensions=()):
     """Return the findings of a log. A message that is a string is a line as it stands."""
     conversation = Conversation(catalogue(source, extensions))
     entries = log.read(io.BytesIO(as_lines(messages).encode()), "log")
-    return [finding for entry in entries for finding in conversation.judge(entry)]
+    findings = [finding for entry in entries for finding in conversation.judge(entry)]
+    return findings + conversation.finish()
 
 
 def places(findings, severity="violation"):

@@ -27,6 +27,7 @@ APPS = "io.modelcontextprotocol/ui"
 WITH_APPS = {"extensions": {APPS: {"mimeTypes": ["text/html;profile=mcp-app"]}}}
 WITH_TASKS = {CAPABILITIES: {"extensions": {support.TASKS: {}}}}
 TASK = {"taskId": "t", "status": "working", "createdAt": "", "lastUpdatedAt": ""}
+ON_STREAM = {"io.modelcontextprotocol/subscriptionId": 3}
 OPEN_LINK = ask(7, "ui/open-link", url="https://example.com")
 VIEW_STARTS = [
     ask(0, "ui/initialize", protocolVersion="2026-01-26", appInfo=INFO, appCapabilities={}),
@@ -137,9 +138,11 @@ def test_a_completed_task_holds_the_finished_result_of_its_tool(result, paths):
         *modern_tool_call(1, WITH_TASKS, resultType="task", **TASK, ttlMs=1),
         ask_modern(2, "tasks/get", WITH_TASKS, taskId="t"),
         answer(2, **done, **COMPLETE),
-        notify("notifications/tasks", **done),
+        ask_modern(3, "subscriptions/listen", WITH_TASKS, notifications={"taskIds": ["t"]}),
+        notify("notifications/subscriptions/acknowledged", notifications={}, _meta=ON_STREAM),
+        notify("notifications/tasks", **done, _meta=ON_STREAM),
     )
-    places_of_result = ("6 $.result.result", "7 $.params.result")
+    places_of_result = ("6 $.result.result", "9 $.params.result")
     assert places(found) == [f"{place}.{path}" for place in places_of_result for path in paths]
 
 

@@ -101,7 +101,7 @@ def test_a_capability_that_the_client_did_not_declare():
     form = {"message": "?", "requestedSchema": {"type": "object", "properties": {}}}
     elicit = ask(1, "elicitation/create", **form)
     assert judge(*handshake(LEGACY, client={"elicitation": {}}), elicit) == []
-    assert places(judge(*handshake(LEGACY), elicit), "note") == ["4 $.method"]
+    assert places(judge(*handshake(LEGACY), elicit)) == ["4 $.method"]
     inner = {"method": "elicitation/create", "params": form}
     asking = {"resultType": "input_required", "inputRequests": {"tea": inner}}
     assert judge(*modern_tool_call(1, {CAPABILITIES: {"elicitation": {}}}, **asking)) == []

@@ -144,7 +144,9 @@ def test_a_session_gets_no_false_alarm(cli, recordings, revision):
     assert violations(found) == ([AUDIO] if revision == "2024-11-05" else [])
     assert {each["revision"] for each in found["findings"]} == {revision}
     for each in found["findings"]:
-        assert re.search("is deprecated since|came with|was removed after", each["message"])
+        assert re.search(
+            "is deprecated since|came with|was removed after|capability logging", each["message"]
+        )
     assert report(cli, revision, recordings[revision]) == found
 
 

@@ -217,7 +217,6 @@ def test_what_some_clients_refuse_of_a_failed_call_and_of_a_dialect():
     [
         {"x-mcp-header": {"type": "number"}},
         {"a": {"type": "object", "default": {"x-mcp-header": ""}}},
-        {"a": {"type": ["string", "null"], "x-mcp-header": "A"}},
     ],
 )
 def test_what_only_looks_like_a_wrong_header(properties):

@@ -13,14 +13,13 @@ def check(schema: JsonObject) -> Remarks:
     for steps, part in subschemas.walk(schema):
         if keyword not in part:
             continue
-        name, declared = part[keyword], part.get("type", [])
-        types = declared if isinstance(declared, list) else [declared]
+        name = part[keyword]
         if not isinstance(name, str) or not requirements.HEADER_SYNTAX.fullmatch(name):
             reason = "this cannot be the name of a header"
         elif set(steps[::2]) != {"properties"}:
             reason = "only a property that is reached through properties alone can be a header"
-        elif any(each not in (*allowed, "null") for each in types):
-            reason = f"only a property of type {either(allowed)} can be a header"
+        elif part.get("type") not in allowed:
+            reason = f"only a property whose one type is {either(allowed)} can be a header"
         elif name.lower() in taken:
             reason = "another property has this header, in whichever case"
         else:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from codegen.model.schema import Declaration, Field, Schema
-from codegen.model.types import Json, String
+from codegen.model.types import Json, Number, String
 from codegen.protocol import conventions, extensions, prose_rules, requirements
+from codegen.traffic.checks import sampling
 from codegen.traffic.checks.scalars import Check, mismatch
 from codegen.traffic.findings import Remarks, Rule, show, under
 
@@ -19,9 +20,11 @@ def checks_of_field(
 ) -> Iterator[Check]:
     """Yield the checks that a field needs besides that of its type. `revision` is the core."""
     type_ = schema.follow(field.type)
-    prefix = requirements.REQUIRED_PREFIXES.get((owner.written_name, field.name))
-    if prefix and conventions.is_mcp(revision):
-        yield _starts_with(prefix)
+    place = (owner.written_name, field.name) if conventions.is_mcp(revision) else None
+    if place in requirements.REQUIRED_PREFIXES:
+        yield _starts_with(requirements.REQUIRED_PREFIXES[place])
+    elif place == requirements.ELICITATION_URL:
+        yield _check_url
     elif isinstance(type_, String) and type_.format == "uri":
         yield _check_uri
     if isinstance(type_, String) and type_.format == "byte":
@@ -30,13 +33,26 @@ def checks_of_field(
         yield check_identifier
     if field.name == conventions.META_KEY:
         if prose_rules.META_KEY_NAMES.applies_to(revision):
-            yield _check_meta_keys
+            yield _meta_keys({each.name for each in schema.members(type_).fields})
         if prose_rules.TRACE_PARENT.applies_to(revision):
             yield _check_trace_parent
-    if (owner.written_name, field.name) == requirements.SAMPLING_CONTENT:
-        yield _check_tool_results_alone
+    # An extension may mean anything by these names.
+    is_of_the_core = owner.core_name is not None or conventions.is_mcp(schema)
+    if place and is_of_the_core and _takes_fractions(schema, field):
+        if field.name == requirements.TIME_TO_LIVE:
+            yield _check_milliseconds
+        elif field.name in requirements.COUNTS:
+            yield _check_count
+    if place == requirements.SAMPLING_CONTENT:
+        yield sampling.check_results_alone
+    if place == requirements.SAMPLING_MESSAGES:
+        yield sampling.check_uses_are_answered
     if extensions.is_extensions_field(schema, owner, field):
         yield _check_extension_keys
+
+
+def _takes_fractions(schema: Schema, field: Field) -> bool:
+    return any(isinstance(arm, Number) and not arm.integer for arm in schema.arms(field.type))
 
 
 def check_identifier(value: Json) -> Remarks:
@@ -76,12 +92,19 @@ def _check_trace_parent(meta: Json) -> Remarks:
     return under(key, mismatch("a traceparent of W3C Trace Context", meta[key], Rule.VALUE))
 
 
-def _check_tool_results_alone(content: Json) -> Remarks:
-    blocks = content if isinstance(content, list) else []
-    tag = requirements.TOOL_RESULT_TAG
-    if len({block.get("type") == tag for block in blocks if isinstance(block, dict)}) < 2:
+def _check_milliseconds(value: Json) -> Remarks:
+    return mismatch("whole milliseconds", value, Rule.VALUE) if is_fraction(value) else ()
+
+
+def _check_count(value: Json) -> Remarks:
+    if not is_fraction(value):
         return ()
-    return [Rule.VALUE.violation(f"a message with a {tag} holds nothing but tool results")]
+    return [Rule.VALUE.note("some peers refuse a fraction here", detail=f": {show(value)}")]
+
+
+def _check_url(value: Json) -> Remarks:
+    is_wrong = isinstance(value, str) and not _URI_SCHEME.match(value)
+    return mismatch("a whole URL", value, Rule.VALUE) if is_wrong else ()
 
 
 def _check_uri(value: Json) -> Remarks:
@@ -90,12 +113,19 @@ def _check_uri(value: Json) -> Remarks:
     return [Rule.VALUE.note("some peers refuse a URI with no scheme", detail=f": {show(value)}")]
 
 
-def _check_meta_keys(value: Json) -> Remarks:
-    found = []
-    for key in value if isinstance(value, dict) else ():
-        if not requirements.META_KEY_SYNTAX.fullmatch(key):
-            found.append(Rule.VALUE.note("this key is not named as the keys of _meta must be", key))
-    return found
+def _meta_keys(declared: set[str]) -> Check:
+    """Make the check of the names of those keys that the schema does not itself declare."""
+
+    def check(value: Json) -> Remarks:
+        if not isinstance(value, dict) or declared.issuperset(value):
+            return ()
+        return [
+            Rule.VALUE.note("this key is not named as the keys of _meta must be", key)
+            for key in value
+            if not requirements.META_KEY_SYNTAX.fullmatch(key)
+        ]
+
+    return check
 
 
 def _check_extension_keys(value: Json) -> Remarks:

@@ -8,9 +8,9 @@ from functools import cached_property
 from codegen.errors import InputError
 from codegen.model.schema import Object, Schema
 from codegen.model.types import UNKNOWN, Json, Ref
-from codegen.protocol import conventions, extensions
+from codegen.protocol import conventions, extensions, marks
 from codegen.protocol.contract import error_types
-from codegen.protocol.lifecycle import Records, history
+from codegen.protocol.lifecycle import Deprecation, Records
 from codegen.protocol.methods import Method
 from codegen.traffic.checks.catalogue import Addition, Revision
 from codegen.traffic.checks.error_codes import ErrorCodes
@@ -57,6 +57,9 @@ class Rulebook:
         """The identifiers of the extensions that apply."""
         self.extension_of_result: dict[tuple[str | None, str | None], str] = {}
         """By method and tag, the extension that adds such a result to a method of the core."""
+        self.extensions_of_method: dict[str, set[str]] = {}
+        """For each method that the core lacks, the extensions that have it."""
+        self.extension_deprecations: dict[str, Deprecation] = {}
         self._declarable = {a.entry.identifier: a for a in revision.additions if not a.is_on}
         for addition in revision.additions:
             if addition.is_on:
@@ -82,7 +85,8 @@ class Rulebook:
 
     def _add(self, addition: Addition) -> None:
         entry, own = addition.load()
-        deprecations = history([own])[own.name]
+        deprecations = marks.of_extension(own)
+        self.extension_deprecations |= deprecations
         schema = extensions.with_core(own, self.schema)
         extension = extensions.bind(entry, schema, self.schema)
         whole = with_whole_messages(schema, extension.methods.values())
@@ -93,6 +97,7 @@ class Rulebook:
         self.error_codes.add_types(shapes, error_types(whole))
         for name, method in extension.methods.items():
             if name not in self.contract.methods:
+                self.extensions_of_method.setdefault(name, set()).add(extension.identifier)
                 self.methods[name] = _rules(
                     for_others if method.is_between_others else shapes, method
                 )

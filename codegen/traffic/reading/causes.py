@@ -24,6 +24,12 @@ _MESSAGE_PATTERN = '{.*"jsonrpc".*}'
 # Node.js loggers add such as ` { metadata: undefined }`. None of these characters is special to sed.
 _BRACED_SUFFIX = re.compile(r" \{[\w :,=-]*\}$", re.ASCII)
 _MOST_SELECTORS = 10
+_KEYS_OF_RESULTS = frozenset(
+    ["capabilities", "completion", "content", "contents", "messages", "prompts", "resources"]
+    + ["resourceTemplates", "resultType", "tools"]
+)
+# In an event stream a result needs no request, and is judged by its keys.
+_WRAP_RESULT = r'"data: \({jsonrpc: "2.0", id: 1, result: .} | tojson)\n"'
 _NO_MESSAGES = (
     "this holds no JSON-RPC messages; "
     "a log is JSON Lines, a captured event stream or one JSON array"
@@ -50,7 +56,7 @@ def _cause(start: Sequence[Entry], *, is_array: bool) -> tuple[Entry, str]:
             return entry, _wrapper_cause(start, is_array=is_array)
         if entry.fault and not entry.text.startswith("{") and '"jsonrpc"' in _braced(entry.text):
             return entry, _prefix_cause(entry)
-    return first, _NO_MESSAGES
+    return first, _bare_cause(first.value)
 
 
 def _indented_cause(lines: Sequence[Entry]) -> str:
@@ -69,6 +75,12 @@ def _indented_cause(lines: Sequence[Entry]) -> str:
         return _advise("this is indented JSON", ["jq", "-c", "."])
     if any(entries.wrapped_messages(records[0].value)):
         return _wrapper_cause(records, is_array=False)
+    return _bare_cause(records[0].value)
+
+
+def _bare_cause(value: Json) -> str:
+    if isinstance(value, dict) and not _KEYS_OF_RESULTS.isdisjoint(value):
+        return _advise("this is a result without its JSON-RPC envelope", ["jq", "-r", _WRAP_RESULT])
     return _NO_MESSAGES
 
 
