@@ -23,3 +23,13 @@ def sdk(tmp_path_factory):
 def sdk_environment(sdk):
     """The variables with which Python and mypy find the example."""
     return os.environ | {"PYTHONPATH": str(sdk), "MYPYPATH": str(sdk)}
+
+
+@pytest.fixture(scope="session")
+def gateway_environment(tmp_path_factory):
+    """The variables with which Python finds a copy of the gateway, on the repository's models."""
+    folder = tmp_path_factory.mktemp("example")
+    source = support.ROOT / "examples" / "gateway" / "gateway"
+    shutil.copytree(source, folder / "gateway", ignore=shutil.ignore_patterns("wire"))
+    shutil.copytree(support.ROOT / "generated" / "mcp_models", folder / "gateway" / "wire")
+    return os.environ | {"PYTHONPATH": str(folder)}
