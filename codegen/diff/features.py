@@ -33,12 +33,13 @@ def described_by(known: Sequence[Feature], change: Change) -> Feature | None:
 
 
 def _category(report: Report, change: Change) -> str | None:
-    """Return the `@category` of the type that a change is in."""
+    """Return the `@category` of the type that a change was made in, or else shows in."""
     for schema, site in ((report.new, change.place.new), (report.old, change.place.old)):
-        if site and (declaration := schema.declarations.get(site.declaration or "")):
-            outermost = schema.declarations.get(declaration.path.partition(".")[0], declaration)
-            if outermost.doc.category:
-                return outermost.doc.category
+        if site and (shown_in := schema.declarations.get(site.declaration or "")):
+            for path in (change.path, shown_in.path):
+                outermost = schema.declarations.get(path.partition(".")[0])
+                if outermost and outermost.doc.category:
+                    return outermost.doc.category
     return None
 
 

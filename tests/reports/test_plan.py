@@ -97,6 +97,15 @@ def test_a_category_groups_changes_also_in_a_snapshot(cli):
         assert (feature["title"], feature["paths"]) == ("Pastry", ["Pie.size", "Tart.size"])
 
 
+def test_a_change_to_a_base_has_the_category_of_the_base():
+    text = """
+        /** @category Pastry */ interface Pie {{ size{}: 1 }}
+        /** @category Orders */ export interface Order extends Pie {{ slot: 1 }}
+    """
+    report = diff(support.schema(text.format("?")), support.schema(text.format("")))
+    assert [entry.title for entry in plan.entries(report)] == ["Pastry"]
+
+
 def test_only_mcp_loses_methods_to_its_extensions():
     old = shop(union="| GetRequest", more='export interface GetRequest { method: "tasks/get" }')
     assert work(old, shop())["tasks/get"]["client"] == "Stop sending tasks/get."
