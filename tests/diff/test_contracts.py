@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import re
 from functools import cache
 
 import pytest
@@ -58,6 +59,18 @@ def test_a_rule_of_one_release_alone_is_a_finding(old, new):
     differing = {path for _, path in paths(old) ^ paths(new)}
     assert differing
     assert differing - {change.path for change in changes(old, new)} == set()
+
+
+def test_neither_command_has_a_dated_rule_of_its_own():
+    """A rule that went by a release's date in one of these folders would escape the diff."""
+    folders = (support.ROOT / "codegen" / name for name in ("traffic", "impact"))
+    sources = (file.read_text("utf-8") for folder in folders for file in folder.rglob("*.py"))
+    dated = re.findall(r'is_as_new_as\([^)]*\)|[<>]=? "20\d\d-', "".join(sources))
+    # The first is about the version of the user's SDK. The next test covers the second.
+    assert sorted(dated) == [
+        "is_as_new_as(new, signs.cannot_speak)",
+        "is_as_new_as(schema, HTTP_SSE.since)",
+    ]
 
 
 def test_the_transport_that_impact_calls_deprecated_is_a_finding():

@@ -84,10 +84,10 @@ def new_client(start, agreed=OLD):
 def test_unknown_methods_reach_a_new_server(start):
     client, server = old_client(start)
     client.send({"id": "a", "method": "acme/query", "params": {"rows": [1], "is_error": None}})
-    params = server.answer({"resultType": "complete", "count": 1})["params"]
+    params = server.answer({"resultType": "complete", "count": 1, "ttlMs": 5})["params"]
     assert params.pop("_meta").items() >= support.META.items()
     assert params == {"rows": [1], "is_error": None}
-    assert client.receive()["result"]["count"] == 1
+    assert client.receive()["result"].items() >= {"count": 1, "ttlMs": 5}.items()
     for sender, receiver in ((client, server), (server, client)):
         sender.send({"method": "acme/tick", "params": {"at": 5}})
         assert receiver.receive() == {"jsonrpc": "2.0", "method": "acme/tick", "params": {"at": 5}}
