@@ -1,6 +1,6 @@
 """Prints `_methods.py`: the method table, and the typed functions that parse and build messages."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from codegen.api import build
@@ -119,9 +119,8 @@ class Printer:
             self.need("Literal")
         return list(found.values())
 
-    def deprecated_methods(self, extensions: Iterable[PythonApi]) -> dict[str, object]:
+    def deprecated_methods(self, apis: Sequence[PythonApi]) -> dict[str, object]:
         """Return the marks for the functions that write a call, and for those of a response."""
-        apis = [self._api, *extensions]
         if of_calls := method_marks.marks(apis):
             self.need("TYPE_CHECKING", "Literal", "deprecated", "overload", "wire")
         of_responses = method_marks.marks(apis, only_requests=True)
@@ -159,7 +158,7 @@ def source(api: PythonApi, extensions: Sequence[PythonApi] = ()) -> str:
         template, values = "extension_methods", printer.extension(api.extension, api.core)
     elif api.envelopes:
         template, values = "messages", printer.messages(api.envelopes)
-        values |= printer.deprecated_methods(extensions)
+        values |= printer.deprecated_methods([api, *extensions])
     else:
         template, values = "methods", {}
     return formatting.render_module(

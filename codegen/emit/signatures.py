@@ -29,6 +29,7 @@ from codegen.model.types import (
     union,
 )
 from codegen.protocol.conventions import META_KEY
+from codegen.protocol.requirements import JSON_SCHEMA_FIELDS
 
 
 class Keyword(NamedTuple):
@@ -88,6 +89,8 @@ def _is_open(arm: Type) -> bool:
 def of_constructor(names: Namespace, owner: Class, *, is_unified: bool) -> list[Signature]:
     """Return the overloads of a class's constructor, or none if its fields say it all."""
     attributes = owner.attributes.values()
+    if not is_unified and not any(each.deprecation for each in attributes):
+        return []
     keywords = {each.name: keyword(names, each, is_unified=is_unified) for each in attributes}
     is_wider = any(keywords[each.name].hint != keyword(names, each).hint for each in attributes)
     for name, earlier in owner.earlier_names.items():
@@ -173,7 +176,7 @@ def _with_sequence(names: Namespace, arm: Type) -> Hint:
 
 def _classes_for(schema: Schema, attribute: Attribute) -> list[Type]:
     """Return the class of a field that holds a plain dict, such as `ToolInputSchema`."""
-    if not isinstance(attribute.field.type, Map):
+    if not isinstance(attribute.field.type, Map) or attribute.field.name not in JSON_SCHEMA_FIELDS:
         return []
     path = attribute.field.path
     return [

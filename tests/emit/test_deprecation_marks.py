@@ -13,7 +13,7 @@ EVERY_MODULE = [
     ".".join(path.parent.relative_to(support.ROOT / "generated").parts)
     for path in sorted((support.ROOT / "generated").rglob("_deprecations.py"))
 ]
-WRITERS = ["build_message", "build_response"]
+WRITERS = ["build_message", "build_response", "encode_message", "encode_response"]
 
 
 def comment(is_deprecated):
@@ -71,8 +71,7 @@ def uses_of_module(path):
                 tried |= {held.__deprecation__, *records_of_fields(held).values()}
                 continue
         aliases.add(name)
-    if not path.endswith("unified") and ".unified." not in path:
-        yield from uses_of_methods(path, module)
+    yield from uses_of_methods(path, module)
     # An alias cannot be marked, and the older key of Apps is in no class.
     untried = {each.feature for each in module.DEPRECATIONS.values() if each not in tried}
     assert untried <= {*aliases, "_meta.ui/resourceUri"}, path
@@ -156,3 +155,27 @@ def test_values_and_fields_of_ones_own_schema(cli, here, checker):
     messages = check(checker, USES_OF_POT, here, here)
     assert "Use `size`." in messages[-1]
     assert support.python("-m", checker, "wire").code == 0
+
+
+STEAM = """
+/** @deprecated Use `steam/vent`. */
+export interface HissRequest { method: "steam/hiss" }
+export interface VentRequest { method: "steam/vent" }
+"""
+USES_OF_STEAM = """
+from wire import unified, v2032_04_01 as release
+
+unified.encode_message("steam/hiss", id=1, revision="2032-04-01")  # deprecated
+unified.encode_message("steam/vent", id=1, revision="2032-04-01")
+release.build_message("steam/hiss", id=1)  # deprecated
+release.build_message("steam/vent", id=1)
+"""
+
+
+@pytest.mark.parametrize("checker", CHECKERS)
+def test_the_cores_writers_flag_a_method_of_an_extension(cli, here, checker):
+    extension = f"com.example/steam={support.write('steam.ts', STEAM)}"
+    source = support.KETTLE / "2032-04-01"
+    done = cli("generate", source, "--unified", "--extension", extension, "--out", "wire")
+    assert done.code == 0, done.err
+    assert all("steam/vent" in each for each in check(checker, USES_OF_STEAM, here, here))

@@ -6,6 +6,7 @@ from tests.emit.checkers import CHECKERS, check
 
 CONSTRUCTORS = """
 from base64 import b64encode
+from typing import Any
 
 from typing_extensions import assert_type
 
@@ -19,6 +20,10 @@ mcp.CallToolResult(content=(texts[0],), _meta=mcp.ResultMetaObject())
 mcp.CallToolRequestParams(name="boil", _meta={"progressToken": 1})
 mcp.ImageContent(data=b64encode(b"png"), mime_type="image/png")
 mcp.BlobResourceContents(uri="a:b", blob=b64encode(b"tea"))
+tool = mcp.Tool(name="a", input_schema={"type": "object"}, output_schema=mcp.ToolOutputSchema())
+assert_type(tool.input_schema, dict[str, Any])
+mcp.ClientCapabilitiesElicitation(form={})
+mcp.Tool(name="a", input_schema=[])  # wrong
 ui.McpUiToolMeta(visibility=("app",))
 assert_type(result.content, list[mcp.ContentBlock])
 result.content.append(texts[0])

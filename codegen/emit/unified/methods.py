@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from codegen.api import names
@@ -192,8 +192,8 @@ class _Printer(Printer):
         return found | {key: literal(value) for key, value in facts.items()}
 
 
-def source(unified: Unified, api: PythonApi) -> str:
-    """Return the text of the core's `_methods.py`."""
+def source(unified: Unified, api: PythonApi, extensions: Sequence[PythonApi]) -> str:
+    """Return the text of the core's `_methods.py`, whose writers also serve the `extensions`."""
     printer = _Printer(api, unified)
     printer.need("Any", "Final", "ProtocolError", "wire")
     printer.imports.take(".._runtime.unified", "building")
@@ -203,6 +203,9 @@ def source(unified: Unified, api: PythonApi) -> str:
     printer.take("outcome", *_OUTCOMES)
     printer.take("release", "Releases")
     rows, messages = printer.unified_rows(unified.merged.methods), printer.functions()
+    messages |= printer.deprecated_methods(
+        [replace(api, methods=unified.merged.methods), *extensions]
+    )
     text = render(
         "unified/methods.py",
         imports=printer.imports.source(),

@@ -87,7 +87,8 @@ def files(
     }
     styling.check(style, [core, *apis.values()])
 
-    made = _module(unified, core, settings) | {"_methods.py": methods.source(unified, core)}
+    made = _module(unified, core, settings)
+    made["_methods.py"] = methods.source(unified, core, list(apis.values()))
     for module, api in apis.items():
         own = _module(unified, api, settings, module)
         own["_methods.py"] = methods.extension_source(unified, module, api)

@@ -19,6 +19,8 @@ from typing import (
     overload,
 )
 
+from typing_extensions import deprecated
+
 from .._runtime import wire
 from .._runtime.errors import ProtocolError
 from .._runtime.methods import ExtensionModule, Sender
@@ -324,6 +326,49 @@ def parse_response(
     return _READER.response(asked, data, revision, extensions)
 
 
+if TYPE_CHECKING:
+    # An argument of the type `Any` fits this first overload, and so is not flagged.
+    @overload
+    def build_message(
+        method: wire.Never,
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        revision: str,
+        id: str | float | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+    ) -> wire.Model: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2030-09-01 (SEP-7) and may be removed from 2031-09-01. Since 2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.",
+    )
+    def build_message(
+        method: Literal["kettle/whistle"],
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        revision: str,
+        id: str | float | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+    ) -> wire.Model: ...
+    @overload
+    def build_message(
+        method: str,
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        revision: str,
+        id: str | float | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+    ) -> wire.Model: ...
+
+
 def build_message(
     method: str,
     params: wire.Model | dict[str, Any] | None = None,
@@ -343,6 +388,52 @@ def build_message(
     release, options = _RELEASES[revision], Options(fill, strict, on_change, extensions)
     message: wire.Model = building.call(release, method, params, id, options)
     return message
+
+
+if TYPE_CHECKING:
+    # An argument of the type `Any` fits this first overload, and so is not flagged.
+    @overload
+    def build_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        revision: str,
+        method: wire.Never,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+        null_id: bool = False,
+    ) -> wire.Model: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2030-09-01 (SEP-7) and may be removed from 2031-09-01. Since 2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.",
+    )
+    def build_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        revision: str,
+        method: Literal["kettle/whistle"],
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+        null_id: bool = False,
+    ) -> wire.Model: ...
+    @overload
+    def build_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        revision: str,
+        method: str | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+        null_id: bool = False,
+    ) -> wire.Model: ...
 
 
 def build_response(
@@ -368,6 +459,49 @@ def build_response(
     return made
 
 
+if TYPE_CHECKING:
+    # An argument of the type `Any` fits this first overload, and so is not flagged.
+    @overload
+    def encode_message(
+        method: wire.Never,
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        revision: str,
+        id: str | float | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+    ) -> bytes: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2030-09-01 (SEP-7) and may be removed from 2031-09-01. Since 2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.",
+    )
+    def encode_message(
+        method: Literal["kettle/whistle"],
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        revision: str,
+        id: str | float | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+    ) -> bytes: ...
+    @overload
+    def encode_message(
+        method: str,
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        revision: str,
+        id: str | float | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+    ) -> bytes: ...
+
+
 def encode_message(
     method: str,
     params: wire.Model | dict[str, Any] | None = None,
@@ -382,6 +516,52 @@ def encode_message(
     """Return the bytes of what `build_message` makes, without making its models."""
     release, options = _RELEASES[revision], Options(fill, strict, on_change, extensions)
     return sending.encode(sending.call(release, method, params, id, options), options)
+
+
+if TYPE_CHECKING:
+    # An argument of the type `Any` fits this first overload, and so is not flagged.
+    @overload
+    def encode_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        revision: str,
+        method: wire.Never,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+        null_id: bool = False,
+    ) -> bytes: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2030-09-01 (SEP-7) and may be removed from 2031-09-01. Since 2030-09-01 (SEP-7). Watch for `notifications/boiled` instead.",
+    )
+    def encode_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        revision: str,
+        method: Literal["kettle/whistle"],
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+        null_id: bool = False,
+    ) -> bytes: ...
+    @overload
+    def encode_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        revision: str,
+        method: str | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+        null_id: bool = False,
+    ) -> bytes: ...
 
 
 def encode_response(

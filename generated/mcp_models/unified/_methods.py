@@ -19,6 +19,8 @@ from typing import (
     overload,
 )
 
+from typing_extensions import deprecated
+
 from .._runtime import wire
 from .._runtime.errors import ProtocolError
 from .._runtime.methods import ExtensionModule, Sender
@@ -1103,6 +1105,79 @@ def parse_response(
     return _READER.response(asked, data, revision, extensions)
 
 
+if TYPE_CHECKING:
+    # An argument of the type `Any` fits this first overload, and so is not flagged.
+    @overload
+    def build_message(
+        method: wire.Never,
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        revision: str,
+        id: str | float | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+    ) -> wire.Model: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def build_message(
+        method: Literal["logging/setLevel", "notifications/message"],
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        revision: str,
+        id: str | float | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+    ) -> wire.Model: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def build_message(
+        method: Literal["notifications/roots/list_changed", "roots/list"],
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        revision: str,
+        id: str | float | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+    ) -> wire.Model: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def build_message(
+        method: Literal["sampling/createMessage"],
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        revision: str,
+        id: str | float | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+    ) -> wire.Model: ...
+    @overload
+    def build_message(
+        method: str,
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        revision: str,
+        id: str | float | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+    ) -> wire.Model: ...
+
+
 def build_message(
     method: str,
     params: wire.Model | dict[str, Any] | None = None,
@@ -1122,6 +1197,84 @@ def build_message(
     release, options = _RELEASES[revision], Options(fill, strict, on_change, extensions)
     message: wire.Model = building.call(release, method, params, id, options)
     return message
+
+
+if TYPE_CHECKING:
+    # An argument of the type `Any` fits this first overload, and so is not flagged.
+    @overload
+    def build_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        revision: str,
+        method: wire.Never,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+        null_id: bool = False,
+    ) -> wire.Model: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def build_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        revision: str,
+        method: Literal["logging/setLevel"],
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+        null_id: bool = False,
+    ) -> wire.Model: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def build_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        revision: str,
+        method: Literal["roots/list"],
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+        null_id: bool = False,
+    ) -> wire.Model: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def build_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        revision: str,
+        method: Literal["sampling/createMessage"],
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+        null_id: bool = False,
+    ) -> wire.Model: ...
+    @overload
+    def build_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        revision: str,
+        method: str | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+        null_id: bool = False,
+    ) -> wire.Model: ...
 
 
 def build_response(
@@ -1147,6 +1300,79 @@ def build_response(
     return made
 
 
+if TYPE_CHECKING:
+    # An argument of the type `Any` fits this first overload, and so is not flagged.
+    @overload
+    def encode_message(
+        method: wire.Never,
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        revision: str,
+        id: str | float | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+    ) -> bytes: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def encode_message(
+        method: Literal["logging/setLevel", "notifications/message"],
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        revision: str,
+        id: str | float | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+    ) -> bytes: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def encode_message(
+        method: Literal["notifications/roots/list_changed", "roots/list"],
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        revision: str,
+        id: str | float | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+    ) -> bytes: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def encode_message(
+        method: Literal["sampling/createMessage"],
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        revision: str,
+        id: str | float | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+    ) -> bytes: ...
+    @overload
+    def encode_message(
+        method: str,
+        params: wire.Model | dict[str, Any] | None = None,
+        *,
+        revision: str,
+        id: str | float | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+    ) -> bytes: ...
+
+
 def encode_message(
     method: str,
     params: wire.Model | dict[str, Any] | None = None,
@@ -1161,6 +1387,84 @@ def encode_message(
     """Return the bytes of what `build_message` makes, without making its models."""
     release, options = _RELEASES[revision], Options(fill, strict, on_change, extensions)
     return sending.encode(sending.call(release, method, params, id, options), options)
+
+
+if TYPE_CHECKING:
+    # An argument of the type `Any` fits this first overload, and so is not flagged.
+    @overload
+    def encode_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        revision: str,
+        method: wire.Never,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+        null_id: bool = False,
+    ) -> bytes: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, write logs to stderr if the server runs on stdio, or export them with OpenTelemetry. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def encode_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        revision: str,
+        method: Literal["logging/setLevel"],
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+        null_id: bool = False,
+    ) -> bytes: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, take the paths from a tool's arguments, a resource's URI or the server's settings. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def encode_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        revision: str,
+        method: Literal["roots/list"],
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+        null_id: bool = False,
+    ) -> bytes: ...
+    @overload
+    @deprecated(
+        "This method is deprecated since 2026-07-28 (SEP-2577) and may be removed from 2027-07-28. Instead, let the server call the API of an LLM provider itself. See https://modelcontextprotocol.io/specification/2026-07-28/deprecated",
+    )
+    def encode_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        revision: str,
+        method: Literal["sampling/createMessage"],
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+        null_id: bool = False,
+    ) -> bytes: ...
+    @overload
+    def encode_response(
+        id: str | float | None,
+        outcome: wire.Model | dict[str, Any] | ProtocolError,
+        *,
+        revision: str,
+        method: str | None = None,
+        extensions: Sequence[ExtensionModule] = (),
+        fill: Mapping[str, object] | None = None,
+        strict: bool = False,
+        on_change: Callable[[ConversionChange], object] | None = None,
+        null_id: bool = False,
+    ) -> bytes: ...
 
 
 def encode_response(
