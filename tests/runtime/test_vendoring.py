@@ -45,6 +45,7 @@ def test_the_oldest_pydantic_gives_the_same_results(tmp_path):
         "tests/runtime/test_models.py",
         "tests/runtime/test_unions.py",
         "tests/unified/test_ordinary_python.py",
+        "tests/unified/test_parsers.py",
         "tests/emit/test_real_schemas.py::test_labelled_wire_values",
     ]
     done = support.python("-m", "pytest", "-q", *tests, cwd=support.ROOT, env=older)

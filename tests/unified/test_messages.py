@@ -47,10 +47,10 @@ def test_meta_is_typed_on_every_request(revision, method):
 
 
 def test_the_rules_are_those_of_the_revision():
-    audio = {"content": [{"type": "audio", "data": "", "mimeType": "audio/wav"}]}
-    assert mcp.parse_result("tools/call", audio, revision="2025-03-26").content[0].type == "audio"
-    with pytest.raises(ProtocolError, match=r"\$.content\[0\]"):
-        mcp.parse_result("tools/call", audio, revision="2024-11-05")
+    listed = {"content": [], "structuredContent": [1]}
+    assert mcp.parse_result("tools/call", listed, revision=NEW).structured_content == [1]
+    with pytest.raises(ProtocolError, match=r"\$.structuredContent"):
+        mcp.parse_result("tools/call", listed, revision="2025-11-25")
     with pytest.raises(ProtocolError, match="_meta") as refused:
         mcp.parse_message(request("tools/list"), revision=NEW)
     assert (refused.value.code, refused.value.request_id) == (-32602, 1)

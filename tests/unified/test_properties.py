@@ -3,11 +3,9 @@
 import json
 import re
 from collections import Counter
-from functools import partial
 
 import pytest
 from hypothesis import given, settings
-from mcp_models import ProtocolError
 from mcp_models import unified as mcp
 
 from tests import drawing, support
@@ -108,30 +106,3 @@ def test_a_conversion_is_accepted_or_refused_and_hides_nothing(source):
 
     convert()
     assert outcomes["done"] > outcomes["refused"] > 0
-
-
-def read(models, method, value, **options):
-    """Return the JSON of what a parser makes of a value, or the message of its error."""
-    parse = partial(models.parse_result, method) if method else models.parse_message
-    try:
-        made = parse(json.dumps(value), **options)
-    except ProtocolError as error:
-        return error.message
-    assert type(made).__module__ == f"{models.__name__}._models"
-    return made.model_dump()
-
-
-@pytest.mark.parametrize("source", drawn.CORES, ids=str)
-@EXAMPLES
-@given(rng=drawing.CHOICES)
-def test_the_unified_parsers_accept_and_keep_what_the_exact_ones_do(source, rng):
-    """A value of another release may fit the unified class, and still be wrong for this one."""
-    model, method = model_of(rng, source)
-    for value in (model.model_dump(), drawing.damaged(rng, model.model_dump())):
-        for revision in support.RELEASES:
-            expected = read(support.models(revision), method, value)
-            found = read(mcp, method, value, revision=revision)
-            if revision == source.revision or isinstance(expected, str):
-                assert found == expected
-            else:
-                assert not isinstance(found, str)

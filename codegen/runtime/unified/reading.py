@@ -4,14 +4,21 @@ A plain message is decoded once and validated once, by its unified class. Anythi
 the release's own parser, which alone decides what is refused, and in which words.
 """
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any, cast
 
 from ..base import Model, entries
 from ..decoding import check_json, decode, validate
 from ..deprecation import silently
-from ..errors import INVALID_REQUEST, METHOD_NOT_FOUND, ProtocolError, Violation, fault
+from ..errors import (
+    INVALID_PARAMS,
+    INVALID_REQUEST,
+    METHOD_NOT_FOUND,
+    ProtocolError,
+    Violation,
+    fault,
+)
 from ..layout import layout_of
 from ..messages import address, call_of, decode_message
 from ..results import extension_of, package_of, read_result
@@ -21,6 +28,7 @@ from .lifting import to_unified
 from .plain_reading import PlainReader
 from .release import Release, Releases
 from .scalar_writer import Json
+from .tolerance import Removed, Tolerance, without
 
 
 def _under(holder: Any, key: str | None) -> Any:
@@ -42,14 +50,30 @@ class ReleaseReader:
 
     def __init__(self, release: Release) -> None:
         self.release, self._catalogue = release, release.catalogue
-        self.plain = PlainReader(release)
+        self.plain, self._tolerance = PlainReader(release), Tolerance(release)
 
-    def _lifted(self, exact: Model, extensions: Sequence[Any]) -> Any:
+    def _judged(
+        self, read: Callable[[Any], Any], data: object, extensions: Sequence[Any]
+    ) -> tuple[Any, Any]:
+        """Call the release's own parser. Also returns what had to be kept from it."""
+        try:
+            return read(data), {}
+        except ProtocolError as error:
+            # A release's own extension module asks for that release's exact classes.
+            is_exact = not all(map(self.release.releases.is_unified, extensions))
+            if is_exact or error.code not in (INVALID_PARAMS, INVALID_REQUEST):
+                raise
+            value = decode(data)
+            if not (removed := self._tolerance.find(value)):
+                raise
+        return read(without(value, removed)), removed
+
+    def _lifted(self, exact: Model, removed: Removed, extensions: Sequence[Any]) -> Any:
         """Return the unified model. A release's own extension module gets its own classes."""
         home = type(exact).__module__.removesuffix("._models")
         if any(module.__name__ == home for module in extensions):
             return exact
-        return to_unified(self.release, exact)
+        return to_unified(self.release, exact, removed)
 
     def as_sent(self, data: object) -> object:
         """Dump a unified model, which no release's parser would know."""
@@ -65,11 +89,15 @@ class ReleaseReader:
     ) -> Any:
         """Read a message, or a batch, through the release's own parser."""
         own = self.release.own_extensions(extensions)
-        parsed = self.release.messages.read(self.as_sent(data), sender, own)
+        read = partial(self.release.messages.read, sender=sender, extensions=own)
+        parsed, removed = self._judged(read, self.as_sent(data), extensions)
         try:
             if isinstance(parsed, list):
-                return [self._lifted(exact, extensions) for exact, _ in parsed]
-            return self._lifted(parsed[0], extensions)
+                return [
+                    self._lifted(exact, removed.get(index, {}), extensions)
+                    for index, (exact, _) in enumerate(parsed)
+                ]
+            return self._lifted(parsed[0], removed, extensions)
         except ProtocolError as error:
             address(error, decode(data))
             raise
@@ -79,8 +107,13 @@ class ReleaseReader:
         own = self.release.own_extensions(extensions, data)
         if known := self._catalogue.by_any_name.get(method):
             method = known.name_in(self.release.name)
-        exact, _ = self.release.messages.read_result(method, self.as_sent(data), own)
-        return self._lifted(exact, extensions)
+        read = partial(self.release.messages.read_result, method, extensions=own)
+        (exact, _), removed = self._judged(read, self.as_sent(data), extensions)
+        try:
+            return self._lifted(exact, removed, extensions)
+        except ProtocolError as error:
+            error.needs_response = False
+            raise
 
     def deferred_result(self, request: object, result: object) -> Any:
         """Read the answer that a request has asked for in place of its result, if this is one."""
