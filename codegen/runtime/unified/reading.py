@@ -4,15 +4,14 @@ A plain message is decoded once and validated once, by its unified class. Anythi
 the release's own parser, which alone decides what is refused, and in which words.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, cast
 
 from ..base import Model, entries
 from ..decoding import check_json, decode, validate
 from ..deprecation import silently
 from ..errors import (
-    INVALID_PARAMS,
     INVALID_REQUEST,
     METHOD_NOT_FOUND,
     ProtocolError,
@@ -21,20 +20,10 @@ from ..errors import (
 )
 from ..layout import layout_of
 from ..messages import address, call_of, decode_message
-from ..results import extension_of, package_of, read_result
-from .base import UnifiedModel
-from .catalogue import name_of
-from .lifting import to_unified
-from .plain_reading import PlainReader
-from .release import Release, Releases
+from ..results import extension_of, package_of
+from .release import Releases
+from .release_reading import ReleaseReader, value_under
 from .scalar_writer import Json
-from .tolerance import Removed, Tolerance, without
-
-
-def _under(holder: Any, key: str | None) -> Any:
-    if isinstance(holder, Model):
-        return entries(holder).get(key or "")
-    return holder.get(key) if isinstance(holder, dict) else None
 
 
 def _move_under_result(error: ProtocolError) -> None:
@@ -43,88 +32,6 @@ def _move_under_result(error: ProtocolError) -> None:
     error.violations = tuple(
         Violation(f"$.result{path[1:]}", reason) for path, reason in error.violations
     )
-
-
-class ReleaseReader:
-    """Reads the messages of one release."""
-
-    def __init__(self, release: Release) -> None:
-        self.release, self._catalogue = release, release.catalogue
-        self.plain, self._tolerance = PlainReader(release), Tolerance(release)
-
-    def _judged(
-        self, read: Callable[[Any], Any], data: object, extensions: Sequence[Any]
-    ) -> tuple[Any, Any]:
-        """Call the release's own parser. Also returns what had to be kept from it."""
-        try:
-            return read(data), {}
-        except ProtocolError as error:
-            # A release's own extension module asks for that release's exact classes.
-            is_exact = not all(map(self.release.releases.is_unified, extensions))
-            if is_exact or error.code not in (INVALID_PARAMS, INVALID_REQUEST):
-                raise
-            value = decode(data)
-            if not (removed := self._tolerance.find(value)):
-                raise
-        return read(without(value, removed)), removed
-
-    def _lifted(self, exact: Model, removed: Removed, extensions: Sequence[Any]) -> Any:
-        """Return the unified model. A release's own extension module gets its own classes."""
-        home = type(exact).__module__.removesuffix("._models")
-        if any(module.__name__ == home for module in extensions):
-            return exact
-        return to_unified(self.release, exact, removed)
-
-    def as_sent(self, data: object) -> object:
-        """Dump a unified model, which no release's parser would know."""
-        if not isinstance(data, UnifiedModel):
-            return data
-        dumped = data.model_dump(by_alias=True)
-        if self._catalogue.history:
-            self._catalogue.history.as_sent(dumped, name_of(type(data)), self.release)
-        return dumped
-
-    def message(
-        self, data: object, sender: str | None, extensions: Sequence[Any]
-    ) -> Any:
-        """Read a message, or a batch, through the release's own parser."""
-        own = self.release.own_extensions(extensions)
-        read = partial(self.release.messages.read, sender=sender, extensions=own)
-        parsed, removed = self._judged(read, self.as_sent(data), extensions)
-        try:
-            if isinstance(parsed, list):
-                return [
-                    self._lifted(exact, removed.get(index, {}), extensions)
-                    for index, (exact, _) in enumerate(parsed)
-                ]
-            return self._lifted(parsed[0], removed, extensions)
-        except ProtocolError as error:
-            address(error, decode(data))
-            raise
-
-    def result(self, method: str, data: object, extensions: Sequence[Any]) -> Any:
-        """Read a result through the release's own parser."""
-        own = self.release.own_extensions(extensions, data)
-        if known := self._catalogue.by_any_name.get(method):
-            method = known.name_in(self.release.name)
-        read = partial(self.release.messages.read_result, method, extensions=own)
-        (exact, _), removed = self._judged(read, self.as_sent(data), extensions)
-        try:
-            return self._lifted(exact, removed, extensions)
-        except ProtocolError as error:
-            error.needs_response = False
-            raise
-
-    def deferred_result(self, request: object, result: object) -> Any:
-        """Read the answer that a request has asked for in place of its result, if this is one."""
-        key, name = self.release.table.deferred or ("", "")
-        own = self.release.own_class(name) if name else None
-        if own is None or _under(_under(request, "params"), key) is None:
-            return None
-        if not isinstance(result, dict) or key not in result:
-            return None
-        exact, _ = read_result(self.release.messages.rules, {"": own}, result)
-        return to_unified(self.release, exact)
 
 
 class Reader:
@@ -165,11 +72,15 @@ class Reader:
         params = (
             message.get("params")
             if type(message) is dict
-            else _under(message, "params")
+            else value_under(message, "params")
         )
-        meta = params.get("_meta") if type(params) is dict else _under(params, "_meta")
+        meta = (
+            params.get("_meta")
+            if type(params) is dict
+            else value_under(params, "_meta")
+        )
         for key in self._catalogue.version_keys if meta else ():
-            version = meta.get(key) if type(meta) is dict else _under(meta, key)
+            version = meta.get(key) if type(meta) is dict else value_under(meta, key)
             if isinstance(version, str):
                 return version
         return None
@@ -255,7 +166,7 @@ class Reader:
         self, asked: Any, data: object, revision: str, extensions: Sequence[Any]
     ) -> Any:
         """Return a whole response with its result in the method's class, or the error response."""
-        method = asked if type(asked) is str else _under(asked, "method")
+        method = asked if type(asked) is str else value_under(asked, "method")
         if type(method) is not str:
             raise TypeError(f"expected a method's name or a request, not {asked!r:.80}")
         if isinstance(asked, Model) and not extensions and extension_of(type(asked)):
