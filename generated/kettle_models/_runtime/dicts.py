@@ -1,18 +1,22 @@
 """Objects whose keys are mostly the user's own, such as `_meta` and JSON Schemas."""
 
-from collections.abc import KeysView
+from collections.abc import Callable, KeysView
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Annotated, Any, cast
 
-from pydantic import GetCoreSchemaHandler, TypeAdapter
+from pydantic import GetCoreSchemaHandler, TypeAdapter, ValidationError
 from pydantic_core import CoreSchema, to_jsonable_python
 from pydantic_core import core_schema as cs
 
+from .errors import has_wrong_shape
 from .fields import KeptAsDict
 from .hints import LikeAField
 from .internals import PatchedModel, is_generated, wrap_validator
 from .layout import entries, layout_of
+
+INFO_KEYS = ("io.modelcontextprotocol/clientInfo", "io.modelcontextprotocol/serverInfo")
+"""The keys of `_meta` that only describe a peer, so that a malformed one fails no message."""
 
 
 def _by_key(model: Any) -> dict[str, Any]:
@@ -68,11 +72,33 @@ def _plain(made: Any, given: Any = None) -> Any:
     return {key: _plain(made[key], given.get(key)) for key in keys if key in made}
 
 
+def _with_malformed_infos(given: Any, validate: Callable[[Any], Any]) -> Any:
+    """Validate a dict. A malformed `clientInfo` or `serverInfo` stays as an unknown key."""
+    try:
+        return validate(given)
+    except ValidationError as error:
+        errors = error.errors()
+        malformed = [
+            key
+            for key in INFO_KEYS
+            if has_wrong_shape([each for each in errors if each["loc"][:1] == (key,)])
+        ]
+        if not malformed:
+            raise
+    made = validate({key: given[key] for key in given if key not in malformed})
+    made.model_extra.update({key: given[key] for key in malformed})
+    return made
+
+
 def _check_and_keep(given: Any, validate: cs.ValidatorFunctionWrapHandler) -> Any:
     if isinstance(given, PatchedModel):
-        validated = given if isinstance(given, Keyed) else validate(given)
-        given = as_json(validated)
-    return _plain(validate(given), given)
+        try:
+            return as_json(validate(given))
+        except ValidationError:
+            if not isinstance(given, Keyed):
+                raise
+        given = as_json(given)
+    return _plain(_with_malformed_infos(given, validate), given)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +117,9 @@ class AsDict(KeptAsDict):
 
     def as_models(self, value: object) -> Any:
         """Return the models that the field's dict stands for."""
-        return self._adapter.validate_python(value, by_name=False)
+        return _with_malformed_infos(
+            value, partial(self._adapter.validate_python, by_name=False)
+        )
 
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler

@@ -17,7 +17,7 @@ from .settings import Base
 _PACKAGE = __name__.rsplit(".", 2)[0] + "."
 _LEVELS_AT_ONCE = 16
 _DUMPS_SUBCLASSES_WHOLE = "polymorphic_serialization" in ConfigDict.__annotations__
-_WRAPS_FORGET_BY_NAME = pydantic.VERSION.startswith(("2.12.", "2.13."))
+WRAPS_FORGET_BY_NAME = pydantic.VERSION.startswith(("2.12.", "2.13."))
 # Pydantic 2.12 and 2.13 build a deferred model without a lock.
 _build_lock = threading.RLock()
 _being_built: ContextVar[type | None] = ContextVar("being_built", default=None)
@@ -171,7 +171,7 @@ def wrap_validator(
     probe, which has a field that can be given only by name, finds it out first.
     """
     inner = handler.generate_schema(hint)
-    if not _WRAPS_FORGET_BY_NAME:
+    if not WRAPS_FORGET_BY_NAME:
         return cs.no_info_wrap_validator_function(function, inner)
     adapter = cache(lambda: TypeAdapter(hint))
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600
@@ -24,6 +25,35 @@ _ERRORS_READ = 60
 _VIOLATIONS_KEPT = 10
 _LEVELS_MENDED = 16
 _PLAIN_KEY = re.compile(r"[A-Za-z_$][\w$]{0,59}")
+# These are the types of all errors that a generated field gives.
+_SHAPE_ERRORS = frozenset(
+    [
+        "bool_type",
+        "dict_type",
+        "float_type",
+        "int_from_float",
+        "int_type",
+        "integer_type",
+        "invalid_key",
+        "list_type",
+        "literal_error",
+        "missing",
+        "model_type",
+        "never",
+        "none_required",
+        "number_type",
+        "recursion_loop",
+        "string_pattern_mismatch",
+        "string_too_long",
+        "string_too_short",
+        "string_type",
+        "string_unicode",
+        "too_long",
+        "too_short",
+        "tuple_type",
+        "union_arm",
+    ]
+)
 _PYTHON_WORDING = re.compile(r"valid dictionary( or instance of \w+| or object to .*)?")
 
 Steps: TypeAlias = tuple[str | int, ...]
@@ -110,6 +140,11 @@ def refusal(code: int, faults: Sequence[tuple[Steps, str]]) -> ProtocolError:
 def fault(code: int, reason: str, *steps: str | int) -> ProtocolError:
     """Make the error for a single fault."""
     return refusal(code, [(steps, reason)])
+
+
+def has_wrong_shape(errors: Sequence[ErrorDetails]) -> bool:
+    """Tell whether a value fails the schema. If not, only the user's validators refused it."""
+    return any(each["type"] in _SHAPE_ERRORS for each in errors)
 
 
 def _has(value: object, step: str | int) -> bool:

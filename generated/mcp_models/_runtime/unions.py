@@ -16,6 +16,7 @@ from pydantic import BaseModel, GetCoreSchemaHandler, GetPydanticSchema, Validat
 from pydantic_core import core_schema as cs
 
 from .deprecation import collect, release
+from .errors import has_wrong_shape
 from .internals import wrap_validator
 from .layout import entries
 
@@ -201,6 +202,11 @@ def _best_outcome(
         try:
             made, held = collect(validate, {"arm": label, "value": value})
         except ValidationError as error:
+            # The value has this arm's shape, so no other arm may get round the user's validator.
+            if not has_wrong_shape(
+                error.errors(include_url=False, include_input=False)
+            ):
+                return label, error
             failed.append((label, error))
             continue
         if not (nulls := _nulls(value)) or _nulls(made) >= nulls:

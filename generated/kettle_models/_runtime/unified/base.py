@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from copy import copy
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -10,7 +10,7 @@ from ..assignment import draft_of
 from ..base import Model
 from ..dicts import Keyed
 from ..fields import ABSENT, ReadsAs, Tag
-from ..internals import is_generated
+from ..internals import WRAPS_FORGET_BY_NAME, is_generated
 from ..layout import KEEP_UNKNOWN_KEYS, Layout, layout_of
 from ..settings import IMPLIED, Base
 from .dumps import with_wire_keys, without_lookalikes
@@ -125,6 +125,8 @@ class UnifiedModel(Model):
         serialize_by_alias=Base.model_config.get("serialize_by_alias", True),
     )
     __layout_class__ = _UnifiedLayout
+    __keeps_by_name__: ClassVar[bool] = True
+    """False if a mixin or the base class has a validator in which Pydantic forgets `by_name`."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -190,6 +192,11 @@ class UnifiedModel(Model):
                     raise TypeError(
                         f"{cls.__name__}.{name} has been renamed; declare {earlier.field!r}"
                     )
+            if WRAPS_FORGET_BY_NAME and is_generated(cls.__module__):
+                found = cls.__pydantic_decorators__
+                validators = found.field_validators | found.model_validators
+                if any(each.info.mode == "wrap" for each in validators.values()):
+                    UnifiedModel.__keeps_by_name__ = False
             # Equal objects of a frozen class must have one hash.
             if (hash_fields := cls.__hash__) and cls.model_config.get("frozen"):
                 cls.__hash__ = lambda self: hash_fields(_with_implied(self))

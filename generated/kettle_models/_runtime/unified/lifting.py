@@ -9,11 +9,15 @@ from pydantic import ValidationError
 
 from ..base import Model, entries
 from ..decoding import validator
+from ..dicts import INFO_KEYS, AsDict
+from ..errors import INVALID_PARAMS, Steps, faults_of, has_wrong_shape, refusal
 from ..layout import layout_of
 from ..results import classes_in
+from .base import UnifiedModel
 from .catalogue import Catalogue
 from .earlier import FROM_A_PEER
 from .release import Release
+from .tolerance import CONTENT_KEY, Original, Removed
 
 
 def lift(model: type[Model], data: dict[str, Any]) -> Any:
@@ -27,55 +31,115 @@ def lifter(type_: Any, catalogue: Catalogue) -> Callable[[Any], Any]:
     return partial(validate, context=FROM_A_PEER) if catalogue.history else validate
 
 
-def to_unified(release: Release, exact: Model) -> Any:
-    """Return the unified model for a release's own."""
+def to_unified(release: Release, exact: Model, removed: Removed | None = None) -> Any:
+    """Return the unified model for a release's own, with what was `removed` from it put back.
+
+    Raises `ProtocolError` if a validator of the user's refuses it.
+    """
     name = release.unified_name(type(exact))
     model = release.catalogue.model(name) if name else None
     # A response that was built knows its result's class, which its JSON would not tell.
-    if model and not release.catalogue.history and "result" not in vars(exact):
+    is_told_by_json = "result" not in vars(exact) and UnifiedModel.__keeps_by_name__
+    if model and is_told_by_json and not release.catalogue.history and not removed:
         with contextlib.suppress(ValidationError):
             return lift(model, exact.model_dump(by_alias=True))
-    return _piece_by_piece(release, exact)
+    return _piece_by_piece(release, exact, removed or {}, ())
 
 
-def _piece_by_piece(release: Release, value: Any) -> Any:
+def _piece_by_piece(release: Release, value: Any, removed: Removed, at: Steps) -> Any:
     """Convert from the leaves up, so that one misfit costs one more validation of its object.
 
     A release accepts anything under a key that it does not declare. Another release may
     declare that key with a type which the value does not have.
     """
+
+    def converted(step: str | int, held: Any) -> Any:
+        inner = removed.get(step, {})
+        if isinstance(inner, Original):
+            return inner.value
+        return _piece_by_piece(release, held, inner, (*at, step))
+
     if isinstance(value, list):
-        return [_piece_by_piece(release, item) for item in value]
-    if isinstance(value, dict):
-        items = cast("dict[str, Any]", value).items()
-        return {key: _piece_by_piece(release, held) for key, held in items}
-    if not isinstance(value, Model):
+        return [converted(index, item) for index, item in enumerate(value)]
+    if not isinstance(value, (dict, Model)):
         return value
-    name = release.unified_name(type(value))
-    data = _piece_by_piece(release, entries(value))
+    keys = entries(value) if isinstance(value, Model) else cast("dict[str, Any]", value)
+    data = {key: converted(key, held) for key, held in keys.items()}
+    name = release.unified_name(type(value)) if isinstance(value, Model) else None
     model = release.catalogue.model(name) if name else None
     if model is None:
         return data
     if release.catalogue.history:
         release.catalogue.history.read(data, name, release)
-    return _leniently(model, data)
-
-
-def _leniently(model: type[Model], data: dict[str, Any]) -> Any:
-    """Validate an object. A value that does not fit its field stays as an unknown key."""
     try:
-        return lift(model, data)
+        # No release has judged whether a later block may stand in this place.
+        return _leniently(
+            model, data, at, CONTENT_KEY if CONTENT_KEY in removed else None
+        )
     except ValidationError as error:
-        misfits = {str(each["loc"][0]) for each in error.errors() if each["loc"]}
-    fitting = {key: held for key, held in data.items() if key not in misfits}
-    names = layout_of(model).python_names
-    for key in misfits.intersection(names):
-        classes = classes_in(model.model_fields[names[key]].annotation)
-        if len(classes) == 1 and isinstance(data.get(key), dict):
-            with contextlib.suppress(ValidationError):
-                inner = _leniently(classes[0], data[key])
-                lift(model, {**fitting, key: inner})
-                fitting[key] = inner
-    made = lift(model, fitting)
-    made.model_extra.update({key: data[key] for key in data if key not in fitting})
+        raise refusal(INVALID_PARAMS, faults_of(error, data, at)) from None
+
+
+def _leniently(
+    model: type[Model], data: dict[str, Any], at: Steps, must_fit: str | None = None
+) -> Any:
+    """Validate an object. A value that does not fit its field stays as an unknown key.
+
+    Raises `ValidationError` if a required key does not fit, and `ProtocolError` for any other
+    refusal, such as that of a user's validator.
+    """
+    # Before Pydantic 2.14, a user's wrap validator would take these for Python names.
+    names = () if UnifiedModel.__keeps_by_name__ else layout_of(model).renamed
+    fitting = {key: held for key, held in data.items() if key not in names}
+    try:
+        made = lift(model, fitting)
+    except ValidationError as error:
+        for key in _misfits(model, error, fitting) - {must_fit}:
+            try:
+                fitting[key] = _inner_object(model, key, fitting[key], (*at, key))
+            except (LookupError, ValidationError):
+                del fitting[key]
+        try:
+            made = lift(model, fitting)
+        except ValidationError as remaining:
+            problems = [(each["type"], len(each["loc"])) for each in remaining.errors()]
+            if ("missing", 1) in problems:
+                raise error from None
+            raise refusal(INVALID_PARAMS, faults_of(remaining, data, at)) from None
+    if made.model_extra is not None:
+        made.model_extra.update({key: data[key] for key in data if key not in fitting})
     return made
+
+
+def _misfits(
+    model: type[Model], error: ValidationError, data: dict[str, Any]
+) -> set[str]:
+    """Return the keys that were refused for their shape, and not by a validator of the user's."""
+    layout, found = layout_of(model), set[str]()
+    refused = {each["loc"][0] for each in error.errors() if each["loc"]}
+    for key, name in layout.python_names.items():
+        if key in refused and key in data:
+            # This leaves out the class's own validators, which can raise any kind of error.
+            validate = layout.field_validators.get(name) or layout.field_validator(name)
+            try:
+                validate({name: data[key]}, by_name=False, context=FROM_A_PEER)
+            except ValidationError as alone:
+                if has_wrong_shape(alone.errors()):
+                    found.add(key)
+    return found
+
+
+def _inner_object(model: type[Model], key: str, value: object, at: Steps) -> Any:
+    """Validate a field's object leniently. Raises `LookupError` if the field holds no such thing."""
+    layout = layout_of(model)
+    name = layout.python_names[key]
+    as_dict = layout.marked(AsDict).get(name)
+    classes = classes_in(
+        as_dict.hint if as_dict else model.model_fields[name].annotation
+    )
+    if len(classes) != 1 or not isinstance(value, dict) or key in INFO_KEYS:
+        raise LookupError(key)
+    inner = _leniently(classes[0], value, at)
+    # The field may be a list or a map of such objects, and then refuses a single one.
+    layout.field_validators[name]({name: inner})
+    return inner

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from ..declaring import by_preference
 from ..deprecation import held_back
 from ..results import classes_in
+from .base import UnifiedModel
 from .catalogue import name_of
 from .lifting import lifter
 from .methods import UnifiedMethod
@@ -33,7 +34,7 @@ class _Shortcut:
         self._checks: dict[type, Callable[[Any], bool] | None] = {
             model: release.module_for(name, "_from_").CHECKS.get(model)
             for model, name in names.items()
-            if release.has(name)
+            if release.has(name) and UnifiedModel.__keeps_by_name__
         }
 
     def read(self, value: object) -> Any:

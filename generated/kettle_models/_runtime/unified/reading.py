@@ -11,22 +11,19 @@ from typing import Any, cast
 from ..base import Model, entries
 from ..decoding import check_json, decode, validate
 from ..deprecation import silently
-from ..errors import INVALID_REQUEST, METHOD_NOT_FOUND, ProtocolError, Violation, fault
+from ..errors import (
+    INVALID_REQUEST,
+    METHOD_NOT_FOUND,
+    ProtocolError,
+    Violation,
+    fault,
+)
 from ..layout import layout_of
 from ..messages import address, call_of, decode_message
-from ..results import extension_of, package_of, read_result
-from .base import UnifiedModel
-from .catalogue import name_of
-from .lifting import to_unified
-from .plain_reading import PlainReader
-from .release import Release, Releases
+from ..results import extension_of, package_of
+from .release import Releases
+from .release_reading import ReleaseReader, value_under
 from .scalar_writer import Json
-
-
-def _under(holder: Any, key: str | None) -> Any:
-    if isinstance(holder, Model):
-        return entries(holder).get(key or "")
-    return holder.get(key) if isinstance(holder, dict) else None
 
 
 def _move_under_result(error: ProtocolError) -> None:
@@ -35,63 +32,6 @@ def _move_under_result(error: ProtocolError) -> None:
     error.violations = tuple(
         Violation(f"$.result{path[1:]}", reason) for path, reason in error.violations
     )
-
-
-class ReleaseReader:
-    """Reads the messages of one release."""
-
-    def __init__(self, release: Release) -> None:
-        self.release, self._catalogue = release, release.catalogue
-        self.plain = PlainReader(release)
-
-    def _lifted(self, exact: Model, extensions: Sequence[Any]) -> Any:
-        """Return the unified model. A release's own extension module gets its own classes."""
-        home = type(exact).__module__.removesuffix("._models")
-        if any(module.__name__ == home for module in extensions):
-            return exact
-        return to_unified(self.release, exact)
-
-    def as_sent(self, data: object) -> object:
-        """Dump a unified model, which no release's parser would know."""
-        if not isinstance(data, UnifiedModel):
-            return data
-        dumped = data.model_dump(by_alias=True)
-        if self._catalogue.history:
-            self._catalogue.history.as_sent(dumped, name_of(type(data)), self.release)
-        return dumped
-
-    def message(
-        self, data: object, sender: str | None, extensions: Sequence[Any]
-    ) -> Any:
-        """Read a message, or a batch, through the release's own parser."""
-        own = self.release.own_extensions(extensions)
-        parsed = self.release.messages.read(self.as_sent(data), sender, own)
-        try:
-            if isinstance(parsed, list):
-                return [self._lifted(exact, extensions) for exact, _ in parsed]
-            return self._lifted(parsed[0], extensions)
-        except ProtocolError as error:
-            address(error, decode(data))
-            raise
-
-    def result(self, method: str, data: object, extensions: Sequence[Any]) -> Any:
-        """Read a result through the release's own parser."""
-        own = self.release.own_extensions(extensions, data)
-        if known := self._catalogue.by_any_name.get(method):
-            method = known.name_in(self.release.name)
-        exact, _ = self.release.messages.read_result(method, self.as_sent(data), own)
-        return self._lifted(exact, extensions)
-
-    def deferred_result(self, request: object, result: object) -> Any:
-        """Read the answer that a request has asked for in place of its result, if this is one."""
-        key, name = self.release.table.deferred or ("", "")
-        own = self.release.own_class(name) if name else None
-        if own is None or _under(_under(request, "params"), key) is None:
-            return None
-        if not isinstance(result, dict) or key not in result:
-            return None
-        exact, _ = read_result(self.release.messages.rules, {"": own}, result)
-        return to_unified(self.release, exact)
 
 
 class Reader:
@@ -132,11 +72,15 @@ class Reader:
         params = (
             message.get("params")
             if type(message) is dict
-            else _under(message, "params")
+            else value_under(message, "params")
         )
-        meta = params.get("_meta") if type(params) is dict else _under(params, "_meta")
+        meta = (
+            params.get("_meta")
+            if type(params) is dict
+            else value_under(params, "_meta")
+        )
         for key in self._catalogue.version_keys if meta else ():
-            version = meta.get(key) if type(meta) is dict else _under(meta, key)
+            version = meta.get(key) if type(meta) is dict else value_under(meta, key)
             if isinstance(version, str):
                 return version
         return None
@@ -222,7 +166,7 @@ class Reader:
         self, asked: Any, data: object, revision: str, extensions: Sequence[Any]
     ) -> Any:
         """Return a whole response with its result in the method's class, or the error response."""
-        method = asked if type(asked) is str else _under(asked, "method")
+        method = asked if type(asked) is str else value_under(asked, "method")
         if type(method) is not str:
             raise TypeError(f"expected a method's name or a request, not {asked!r:.80}")
         if isinstance(asked, Model) and not extensions and extension_of(type(asked)):

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from ..base import Model
 from ..decoding import validator
 from ..deprecation import silently
+from ..errors import ProtocolError
 from ..methods import Method
 from ..results import classes_in
 from .catalogue import name_of
@@ -94,7 +95,7 @@ def as_received(release: Release, model: type[Model], data: Json) -> Any:
     with contextlib.suppress(ValidationError):
         return silently(lift, model, data)
     for each in reversed(release.releases.values()):
-        with contextlib.suppress(ValidationError):
+        with contextlib.suppress(ValidationError, ProtocolError):
             if own := each.own_class(name_of(model)):
                 return silently(to_unified, each, silently(validator(own), data))
     return data
