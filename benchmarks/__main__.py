@@ -6,9 +6,21 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import bad_messages, commands, impact, jobs, messages, scale, traffic
+from benchmarks import (
+    bad_messages,
+    commands,
+    functions,
+    impact,
+    jobs,
+    messages,
+    scale,
+    session,
+    traffic,
+)
 
 _GROUPS = {
+    "session": session.rows,
+    "functions": functions.rows,
     "jobs": jobs.rows,
     "commands": commands.rows,
     "messages": messages.rows,

@@ -1,6 +1,5 @@
 """Whole jobs from bytes to bytes, against the calls that the official SDK makes for them."""
 
-import importlib
 import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple
 import mcp_types as sdk
 from mcp_types import methods as sdk_methods
 
-from benchmarks import messages
+from benchmarks import messages, official
 from benchmarks.measure import Row, calls, faster, longer
 from benchmarks.message_samples import CLIENT, NEWEST, TEXT, TOOLS, line_of, response_of
 
@@ -18,6 +17,29 @@ _FIRST_MESSAGE = (
     "from mcp_models import unified as m; "
     f"m.parse_message(sys.argv[2], default_revision={_PREVIOUS!r}, sender='client')"
 )
+_COLD = (
+    """
+from mcp_models import unified as m
+m.parse_message(sys.argv[2], default_revision=m.REVISIONS[-1], sender="client")
+for revision in m.REVISIONS:
+    m.parse_message(b'{"jsonrpc":"2.0","id":1,"method":"tools/list"}', revision=m.REVISIONS[0])
+    m.encode_response(1, m.ListToolsResult(tools=[]), revision=revision)
+    m.encode_response(1, m.ProtocolError(-32602, "No."), revision=revision)
+""",
+    """
+import mcp_types as t, mcp_types.methods as m
+asked = t.jsonrpc_message_adapter.validate_json(sys.argv[2])
+m.parse_client_request(asked.method, "2026-07-28", asked.params)
+for revision in ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"):
+    m.parse_client_request("tools/list", "2024-11-05", None)
+    result = t.ListToolsResult(tools=[]).model_dump(by_alias=True, exclude_none=True)
+    result = m.serialize_server_result("tools/list", revision, result)
+    t.JSONRPCResponse(jsonrpc="2.0", id=1, result=result).model_dump_json()
+    error = t.ErrorData(code=-32602, message="No.")
+    t.JSONRPCError(jsonrpc="2.0", id=1, error=error).model_dump_json()
+""",
+)
+"""What a stdio server does first, with the unified models and with the SDK."""
 
 
 class Job(NamedTuple):
@@ -26,16 +48,6 @@ class Job(NamedTuple):
     name: str
     ours: Callable[[], object]
     theirs: Callable[[], object]
-
-
-def _sent(message: Any) -> bytes:
-    """Dump a message as the SDK's stdio transport does."""
-    text: str = message.model_dump_json(by_alias=True, exclude_unset=True)
-    return text.encode()
-
-
-def _dumped(model: Any) -> Any:
-    return model.model_dump(by_alias=True, mode="json", exclude_none=True)
 
 
 def _serving(
@@ -49,11 +61,10 @@ def _serving(
         return mcp.encode_response(request.id, our_handler(), revision=named)
 
     def theirs() -> object:
-        request: Any = sdk.jsonrpc_message_adapter.validate_json(line, by_name=False)
+        request = official.envelope(line)
         sdk_methods.parse_client_request(request.method, revision, request.params)
-        data = _dumped(their_handler())
-        result = sdk_methods.serialize_server_result(request.method, revision, data)
-        return _sent(sdk.JSONRPCResponse(jsonrpc="2.0", id=request.id, result=result))
+        result = their_handler()
+        return official.sent(official.response(request.method, request.id, result, revision))
 
     return Job(f"Serve {name} on {revision}", ours, theirs)
 
@@ -80,8 +91,7 @@ def _reading(mcp: Any, name: str, method: str, revision: str) -> Job:
         return mcp.parse_response(method, line, revision=revision).result
 
     def theirs() -> object:
-        response: Any = sdk.jsonrpc_message_adapter.validate_json(line, by_name=False)
-        return sdk_methods.parse_server_result(method, revision, response.result)
+        return official.read_response(method, line, revision)
 
     return Job(f"Read the response with {name} on {revision}", ours, theirs)
 
@@ -95,31 +105,27 @@ def _asking(mcp: Any, revision: str) -> Job:
 
     def theirs() -> object:
         params = sdk.CallToolRequestParams(name="boil", arguments={"celsius": 80})
-        data = _dumped(sdk.CallToolRequest(params=params))
-        if stamp:
-            data["params"].setdefault("_meta", {}).update(stamp)
-        call = {"method": data["method"], "params": data["params"]}
-        return _sent(sdk.JSONRPCRequest(jsonrpc="2.0", id=1, **call))
+        return official.sent(official.call(sdk.CallToolRequest(params=params), 1, stamp))
 
     return Job(f"Construct and write a `tools/call` on {revision}", ours, theirs)
 
 
 def _as_json(outcome: Any) -> object:
-    return json.loads(outcome) if isinstance(outcome, bytes) else _dumped(outcome)
+    return json.loads(outcome) if isinstance(outcome, bytes) else official.dumped(outcome)
 
 
 def _says_the_same(ours: Any, theirs: Any) -> bool:
     """Compare two outcomes. In a result that it has read, the SDK adds its own defaults."""
     if isinstance(ours, bytes):
         return _as_json(ours) == _as_json(theirs)
-    return bool(_dumped(ours).items() <= _dumped(theirs).items())
+    return bool(official.dumped(ours).items() <= official.dumped(theirs).items())
 
 
 def rows(rounds: int, folder: Path) -> Iterator[Row]:
     """Measure the import, and each job on the two newest releases."""
     yield messages.first_use_row("Unified: import and first message", rounds, _FIRST_MESSAGE)
-    messages.imported(messages.GENERATED / "mcp_models", "unified_models")
-    mcp: Any = importlib.import_module("unified_models.unified")
+    yield messages.first_use_row("Cold start, through an error on each release", rounds, *_COLD)
+    mcp = messages.unified()
     for revision in (NEWEST, _PREVIOUS):
         reading = [
             _reading(mcp, "one block", "tools/call", revision),

@@ -77,7 +77,8 @@ def calls(rounds: int, *works: Callable[[], object]) -> list[Cost]:
 
 def duration(seconds: float) -> str:
     """Write a time in the unit that suits it."""
-    unit, scale = next((u, s) for u, s in (("s", 1), ("ms", 1e3), ("µs", 1e6)) if seconds * s >= 1)
+    units = ("s", 1), ("ms", 1e3), ("µs", 1e6), ("ns", 1e9)
+    unit, scale = next(((u, s) for u, s in units if seconds * s >= 1), units[-1])
     return f"{float(f'{seconds * scale:.3g}'):g} {unit}"
 
 

@@ -5,7 +5,7 @@ import json
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -52,11 +52,10 @@ def _first_use(statements: str) -> Cost:
     return Cost(float(subprocess.run(command, check=True, capture_output=True).stdout))
 
 
-def first_use_row(work: str, rounds: int, statements: str) -> Row:
+def first_use_row(work: str, rounds: int, ours: str, theirs: str = _THEIRS_FIRST) -> Row:
     """Compare statements that import a package and parse a request with those of `mcp_types`."""
-    turns = (partial(_first_use, each) for each in (statements, _THEIRS_FIRST))
-    ours, other = alternate(3 * rounds, *turns)
-    return faster(work, ours, other)
+    turns = (partial(_first_use, each) for each in (ours, theirs))
+    return faster(work, *alternate(3 * rounds, *turns))
 
 
 def imported(package: Path, name: str) -> ModuleType:
@@ -67,6 +66,13 @@ def imported(package: Path, name: str) -> ModuleType:
     spec.loader.exec_module(sys.modules[name])
     revision: ModuleType = sys.modules[name].revision(NEWEST)
     return revision
+
+
+@cache
+def unified() -> Any:
+    """Import the unified models that the repository holds."""
+    imported(GENERATED / "mcp_models", "unified_models")
+    return importlib.import_module("unified_models.unified")
 
 
 def _parser(models: ModuleType, sample: Sample) -> Callable[[], Any]:
