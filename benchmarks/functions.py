@@ -65,7 +65,8 @@ def _writing_results(mcp: Any, size: Size) -> Iterator[Job]:
     method, given = size.method, size.result
     classes = getattr(mcp, size.result_class), getattr(sdk, size.result_class)
     own, theirs = (each.model_validate(given) for each in classes)
-    own_heir, their_heir = (type("Heir", (each,), {}).model_validate(given) for each in classes)
+    heirs: list[Any] = [type("Heir", (each,), {}) for each in classes]
+    own_heir, their_heir = (each.model_validate(given) for each in heirs)
 
     def built(result: Any, revision: str = _PREVIOUS) -> Step:
         return partial(official.response, method, 1, result, revision)

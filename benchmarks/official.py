@@ -5,7 +5,7 @@ from typing import Any
 import mcp_types as sdk
 from mcp_types import methods
 
-_CALL_PARSERS = {
+_CALL_PARSERS: dict[tuple[str, bool], Any] = {
     ("client", True): methods.parse_client_request,
     ("client", False): methods.parse_client_notification,
     ("server", True): methods.parse_server_request,

@@ -45,7 +45,7 @@ def _writers(mcp: Any, line: Line, source: str, to: str) -> tuple[Step, Step]:
         )
     # A request that was recorded for an older revision lacks what the newest one demands.
     fill = CLIENT if to == NEWEST != source and id is not None else None
-    stamp = fill and {sdk.PROTOCOL_VERSION_META_KEY: to, **fill}
+    stamp = {sdk.PROTOCOL_VERSION_META_KEY: to, **fill} if fill else None
     return (
         lambda: mcp.encode_message(line.method, own.params, id=id, revision=to, fill=fill),
         lambda: official.sent(official.call(theirs, id, stamp)),

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from .base import Model, entries
 from .decoding import validate
 from .errors import INVALID_PARAMS
+from .layout import layout_of
 from .methods import Extension, ExtensionModule, Method
 from .results import extension_of
 
@@ -16,8 +17,15 @@ _Module = TypeVar("_Module", bound=ExtensionModule)
 def value_at(holder: object, path: Sequence[str]) -> Any:
     """Follow wire keys through models and dicts. Returns None if one of them is missing."""
     for key in path:
-        held = entries(holder) if isinstance(holder, Model) else holder
-        holder = held.get(key) if isinstance(held, dict) else None
+        if isinstance(holder, dict):
+            holder = holder.get(key)
+        elif isinstance(holder, Model):
+            name = layout_of(type(holder)).python_names.get(key)
+            holder = (
+                getattr(holder, name) if name else (holder.model_extra or {}).get(key)
+            )
+        else:
+            return None
     return holder
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from pydantic import ValidationError
-from pydantic_core import ErrorDetails
+from pydantic_core import ErrorDetails, to_json
 
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600
@@ -70,19 +70,20 @@ class Violation(NamedTuple):
 class ProtocolError(ValueError):
     """A message broke the protocol. `code`, `message` and `data` are JSON-RPC's."""
 
+    violations: tuple[Violation, ...] = ()
+    """The first few faults."""
+    needs_response = True
+    """Whether to answer. JSON-RPC never answers a notification or a response."""
+    request_id: str | int | float | None = None
+    """The id to answer under, if the message was a request with a valid one."""
+    response_id: str | int | float | None = None
+    """If the message was a response, the id of the request that it answered."""
+
     def __init__(self, code: int, message: str, data: Any = None) -> None:
         super().__init__(code, message, data)
         self.code = code
         self.message = message
         self.data = data
-        self.violations: tuple[Violation, ...] = ()
-        """The first few faults."""
-        self.needs_response = True
-        """Whether to answer. JSON-RPC never answers a notification or a response."""
-        self.request_id: str | int | float | None = None
-        """The id to answer under, if the message was a request with a valid one."""
-        self.response_id: str | int | float | None = None
-        """If the message was a response, the id of the request that it answered."""
 
     def __str__(self) -> str:
         return self.message
@@ -104,9 +105,13 @@ def _encodable(value: Any, levels: int) -> Any:
 
 def error_object(error: ProtocolError) -> dict[str, Any]:
     """Return the `error` of a response. Text that cannot be encoded never keeps it from going."""
-    made = {"code": error.code, "message": _encodable(error.message, 0)}
+    made = {"code": error.code, "message": error.message}
     if error.data is not None:
-        made["data"] = _encodable(error.data, _LEVELS_MENDED)
+        made["data"] = error.data
+    try:
+        to_json(made)
+    except ValueError:
+        made = _encodable(made, _LEVELS_MENDED)
     return made
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from . import results
 from .base import Model, entries
 from .declaring import by_preference, extension_to_write, with_declarations
-from .decoding import check_json, decode, outline, validate
+from .decoding import check_json, decode, is_cut_short, outline, validate
 from .deprecation import aloud
 from .errors import (
     INVALID_PARAMS,
@@ -88,7 +88,7 @@ def decode_message(data: object) -> Any:
     try:
         return decode(data)
     except ProtocolError as error:
-        address(error, outline(data))
+        address(error, None if is_cut_short(error) else outline(data))
         raise
 
 

@@ -51,9 +51,12 @@ def classes(unified: Unified, naming: Naming) -> dict[str, Class]:
 
 
 def wire_names(unified: Unified) -> list[str]:
-    """Return the keys of all classes."""
+    """Return the keys of all classes, also under their earlier names."""
     shapes = map(unified.guide.schema.members, unified.guide.schema.declarations)
-    return sorted({field.name for shape in shapes for field in shape.fields})
+    earlier = {each.was for changes in unified.history.changes.values() for each in changes}
+    return sorted(
+        {field.name for shape in shapes for field in shape.fields} | set(filter(None, earlier))
+    )
 
 
 def history(unified: Unified, naming: Naming) -> History:

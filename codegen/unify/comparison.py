@@ -136,6 +136,11 @@ class Comparison:
         """Tell whether a key is the `jsonrpc` or the `id` of a message."""
         return subject.field in cases.ENVELOPE_KEYS and subject.name in self._messages
 
+    def method_of(self, name: str) -> str | None:
+        """Return the method whose messages have a class, if they travel on their own."""
+        methods = (each for each in self.release.all_methods() if not each.embedded)
+        return next((each.name for each in methods if name in each.messages), None)
+
     def is_overridden(self, subject: Subject) -> bool:
         """Tell whether an override has changed a key, or something inside its value."""
         own = self.own.members(subject.name).get(str(subject.field))

@@ -12,7 +12,7 @@ from codegen.runtime.unified import history
 from codegen.templating import literal
 from codegen.unify import cases
 from codegen.unify.classes import Naming
-from codegen.unify.comparison import Comparison, DeclaredKey, Fate, LackingKey, Source
+from codegen.unify.comparison import Comparison, DeclaredKey, Fate, Key, LackingKey, Source
 from codegen.unify.fitting import Version, classes_at, takes_any_json, takes_null
 
 Lines = list[str]
@@ -57,16 +57,46 @@ class ClassWriter:
             keys = {k: each for k, each in keys.items() if k in self._naming.attributes[self._name]}
         elif self._name in self._unified.free_form:
             keys = {k: each for k, each in keys.items() if isinstance(each, DeclaredKey)}
+        is_message = self._comparison.method_of(self._name) is not None and not self._is_loose
         body = [*self._opening(list(keys)), "data: Json = {}"]
         for key, how in keys.items():
             field = self._comparison.merged.members(self._name).get(key)
             assert field is not None
-            if isinstance(how, DeclaredKey):
-                body += self._declared(field, how)
+            if key == "params" and is_message:
+                body.append(f"data |= self.{self._params_method()}({self._read(field)}, at)")
             else:
-                body += self._lacking(field, how)
+                body += self._key(field, how)
+        if is_message:
+            self.methods[self._params_method()] = self._params(keys.get("params"))
         body += [*self._other_keys(list(keys)), *self._whole_object(list(keys)), "return data"]
         return {self._method_for(self._name, self._is_loose): body, **self.methods}
+
+    def _key(self, field: Field, how: Key) -> Lines:
+        if isinstance(how, DeclaredKey):
+            return self._declared(field, how)
+        return self._lacking(field, how)
+
+    def _params_method(self) -> str:
+        return self._method_for(self._name, False).replace("write_", "params_of_", 1)
+
+    def _params(self, how: Key | None) -> Lines:
+        """Return the body of the method that an encoder calls, since it has the envelope."""
+        comparison = self._comparison
+        field = comparison.merged.members(self._name).get("params")
+        if field is None or how is None:
+            statement = 'data["params"] = self.json_object(value, (at, "params"))'
+            lines = _block("if value is not None", [statement])
+        else:
+            lines = [line.replace(self._read(field), "value") for line in self._key(field, how)]
+        subscriptions = comparison.contract.subscriptions
+        if subscriptions and (is_required := comparison.subscription(self._name)) is not None:
+            method = comparison.method_of(self._name) if is_required else None
+            arguments = literal(subscriptions.id_key) + _keywords(required_by=method)
+            lines.append(f"mcp_rules.name_the_subscription(self, data, at, {arguments})")
+        if self._needs_validation:
+            name = literal(self._naming.of(self._name))
+            lines.append(f'self.validate(data, at, {name}, only="params")')
+        return ["data: Json = {}", *lines, "return data"]
 
     def _changes(self, key: str) -> Sequence[history.Change]:
         return self._unified.history.changes.get(Subject(self._name, key), ())
@@ -83,9 +113,15 @@ class ClassWriter:
 
     def _absent(self, field: Field) -> str:
         """Return what stands for an absent key. That is `None`, unless `null` is a value."""
-        schema = self._unified.merged.schema if self._model else self._comparison.merged
-        actual = schema.members(self._name).get(field.name) or field
-        return "ABSENT" if takes_null(schema, actual.type) else "None"
+        if self._model:
+            is_nullable = takes_null(self._unified.merged.schema, self._actual(field).type)
+        else:
+            is_nullable = takes_null(self._comparison.merged, field.type)
+        return "ABSENT" if is_nullable else "None"
+
+    def _actual(self, field: Field) -> Field:
+        """Return a field as the unified class has it, with all overrides."""
+        return self._unified.merged.schema.members(self._name).get(field.name) or field
 
     def _python_name(self, key: str) -> str:
         attribute = self._naming.attributes.get(self._name, {}).get(key)
@@ -151,7 +187,7 @@ class ClassWriter:
             elif key == "id" and self._comparison.is_envelope(subject):
                 call = Call("identifier")
             elif tags := self._result_tags(key):
-                call = Call("literal", tuple(map(literal, tags)))
+                call = Call("literal", (literal(tuple(tags)),))
             else:
                 call = writers.call(slot)
             own_key = self._release.own_key(self._name, key)
@@ -239,6 +275,9 @@ class ClassWriter:
                 *_block("else", lines),
             ]
         lines = self._rewritten(key, lines)
+        is_as_dict = self._model and self._naming.attributes[self._name][key].as_dict
+        if is_as_dict and classes_at(self._unified.merged.schema, self._actual(field).type):
+            lines = ["held = self.stored(value, held)", *lines]
         if any(change.values or change.up for change in self._changes(key)):
             name = literal(self._naming.of(self._name))
             lines = [f"held = translation.own_value(self, held, {place}, {name})", *lines]
@@ -277,13 +316,10 @@ class ClassWriter:
                     call = f"self.need_one_of(data, at, {', '.join(map(literal, needed))})"
                     yield from _block(f"if data.get({own_key}) == {literal(tag)}", [call])
         yield from self._error_codes()
-        subscriptions = comparison.contract.subscriptions
-        if subscriptions and (is_required := comparison.subscription(self._name)) is not None:
-            arguments = f"{literal(subscriptions.id_key)}, is_required={is_required}"
-            yield f"mcp_rules.name_the_subscription(self, data, at, {arguments})"
         values = (index.value for index in comparison.own.members(self._name).indexes)
         has_typed_index = not all(takes_any_json(comparison.own, each) for each in values)
-        if (self._needs_validation or has_typed_index) and not self._is_loose:
+        is_message = comparison.method_of(self._name) is not None
+        if (self._needs_validation or has_typed_index) and not (self._is_loose or is_message):
             yield f"self.validate(data, at, {literal(self._naming.of(self._name))})"
 
     def _error_codes(self) -> Iterator[str]:

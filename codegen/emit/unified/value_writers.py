@@ -139,15 +139,19 @@ class ValueWriters:
 
     def _list(self, slot: Slot, arms: Sequence[Array | Tuple]) -> Call:
         items = [part for arm in arms for part in parts(arm)]
-        write = self.reference(slot.inner("item", items, (Array, Tuple)))
-        match arms:
-            case [Array(_, None, None)]:
-                pass
-            case [Array(_, None, most)]:
-                return Call("each_item", (write, f"max_items={most}"))
-            case _:
-                self.needs_validation = True
-        return Call("each_item", (write,))
+        inner = slot.inner("item", items, (Array, Tuple))
+        call = self.call(inner)
+        match arms, call:
+            case [Array(_, None, None)], Call("one_of", classes):
+                return Call("list_of", classes)
+            case [Array(_, None, None)], Call("string"):
+                return Call("strings")
+            case [Array(_, None, None)], _:
+                return Call("each_item", (self.reference(inner),))
+            case [Array(_, None, most)], _:
+                return Call("each_item", (self.reference(inner), f"max_items={most}"))
+        self.needs_validation = True
+        return Call("each_item", (self.reference(inner),))
 
     def _map(self, slot: Slot, arms: Sequence[Map]) -> Call:
         given = _classes(slot.given)
@@ -158,7 +162,8 @@ class ValueWriters:
         self.needs_validation |= len(arms) > 1 or any(index.pattern for index in indexes)
         values = [*map(map_values, arms), *(index.value for index in indexes)]
         write = self.reference(slot.inner("value", values, Map))
-        return Call("json_object") if write == "self.any_json" else Call("each_value", (write,))
+        of_its_own = {"self.any_json": "json_object", "self.json_object": "objects_by_key"}
+        return Call(of_its_own[write]) if write in of_its_own else Call("each_value", (write,))
 
     def _object(self, slot: Slot) -> Call:
         accepted = _classes(slot.taken)
@@ -188,7 +193,7 @@ class ValueWriters:
     def _scalar(self, arms: Sequence[Type]) -> Call:
         values = [arm.value for arm in arms if isinstance(arm, Literal)]
         if len(values) == len(arms):
-            return Call("literal", tuple(literal(self._spelling(each)) for each in values))
+            return Call("literal", (literal(tuple(map(self._spelling, values))),))
         if String() in arms:
             arms = [a for a in arms if not (isinstance(a, Literal) and isinstance(a.value, str))]
         match arms:

@@ -101,7 +101,7 @@ class _Module:
                     is_loose=is_loose,
                 )
                 for position, (method, body) in enumerate(writer.print().items()):
-                    returned = "Any" if position else "Json"
+                    returned = "Any" if position and method.startswith("write_") else "Json"
                     head = f"def {method}(self, value: Any, at: Place) -> {returned}:"
                     found[method] = [head, *(f"    {line}" for line in body)]
         return dict(sorted(found.items()))
@@ -168,9 +168,9 @@ def _mapping(items: Mapping[str | None, str]) -> str:
 def _class_body(members: Members) -> str:
     attributes: list[str] = []
     methods: list[str] = []
-    for name, lines in members.items():
+    for lines in members.values():
         text = "\n".join(formatting.format_line(f"    {line}") for line in lines)
-        (methods if name.startswith("write_") else attributes).append(text)
+        (methods if lines[0].startswith("def ") else attributes).append(text)
     return "\n\n".join(filter(None, ["\n".join(attributes), *methods]))
 
 

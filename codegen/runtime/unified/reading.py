@@ -121,7 +121,8 @@ class Reader:
                 return self.message(data, None, revision, None, ())
             except ProtocolError as error:
                 errors.append(error)
-        raise next((e for e in errors if e.code != METHOD_NOT_FOUND), errors[0])
+        # The release that finds the least fault is most likely the sender's.
+        raise min(errors, key=lambda e: (e.code == METHOD_NOT_FOUND, len(e.violations)))
 
     def params(
         self,

@@ -4,15 +4,13 @@ Each checking method takes a value and its place. It returns the value as plain 
 raises `Refusal`.
 """
 
-import math
 from collections.abc import Callable, Mapping, Sequence
-from enum import Enum
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from pydantic_core import to_jsonable_python
 
 from ..base import Model
-from ..decoding import check_json
+from ..decoding import check_json, is_plain_json
 from ..errors import TOO_DEEP, ProtocolError
 from ..fields import ABSENT
 from .outcome import Action, Note, Place, Refusal, steps_to
@@ -29,26 +27,6 @@ _DEEPEST_AT_A_GLANCE = 100
 _IN_WORDS = {str: "a string", int: "a number", float: "a number", bool: "a boolean"}
 
 
-def _is_plain(value: Any, levels: int) -> bool:
-    """Tell whether a value is made only of JSON's own types, as nearly all values are."""
-    kind = type(value)
-    if kind is dict and levels:
-        for key, item in value.items():
-            if type(key) is not str:
-                return False
-            if type(item) is not str and not _is_plain(item, levels - 1):
-                return False
-        return True
-    if kind is list and levels:
-        for item in value:
-            if type(item) is not str and not _is_plain(item, levels - 1):
-                return False
-        return True
-    if kind is float:
-        return math.isfinite(value)
-    return kind is int or kind is bool or kind is str or value is None
-
-
 def is_same(value: object, other: object) -> bool:
     """Compare two JSON values. In JSON, unlike in Python, `true` is not `1`."""
     if isinstance(value, dict) and isinstance(other, dict):
@@ -59,18 +37,24 @@ def is_same(value: object, other: object) -> bool:
 
 
 class ScalarWriter:
-    """One conversion to one release, with the options of the caller who asked for it."""
+    """Writes for one release, with the options of one caller."""
 
-    def __init__(
-        self,
-        release: "Release",
-        fill: Mapping[str, object] | None = None,
-        strict: bool = False,
-        notes: list[Note] | None = None,
-    ) -> None:
-        self.release, self.fill, self.strict = release, fill, strict
-        self.notes = notes
+    def __init__(self, release: "Release", tags_results: bool = True) -> None:
+        self.release = release
+        self.tags_results = tags_results
+        """Whether results say which type they have. An extension's other parties do not."""
+        self.fill: Mapping[str, object] | None = None
+        self.strict = False
+        self.notes: list[Note] | None = None
         """The list to which changes are added, if the caller wants to know them."""
+
+    def with_options(
+        self, fill: Mapping[str, object] | None, strict: bool, notes: list[Note] | None
+    ) -> Self:
+        """Return a writer for one conversion."""
+        made = type(self)(self.release, self.tags_results)
+        made.fill, made.strict, made.notes = fill, strict, notes
+        return made
 
     def note(self, at: Place, action: Action, reason: str, lossy: bool = False) -> None:
         """Record a change, or refuse it if it loses something and the caller is strict."""
@@ -93,7 +77,7 @@ class ScalarWriter:
 
     def any_json(self, value: Any, at: Place) -> Any:
         """Check a value of any type."""
-        if _is_plain(value, _DEEPEST_AT_A_GLANCE):
+        if is_plain_json(value, _DEEPEST_AT_A_GLANCE):
             return value
         return self._as_json(value, at, len(steps_to(at)))
 
@@ -101,7 +85,7 @@ class ScalarWriter:
         """Turn the models, tuples, dates and the like in a value into JSON."""
         if depth > _DEEPEST:
             raise Refusal(at, TOO_DEEP, is_invalid=True)
-        if _is_plain(value, 0):
+        if is_plain_json(value, 0):
             return value
         if isinstance(value, Model):
             value = self.keys_of(value, at)
@@ -112,9 +96,6 @@ class ScalarWriter:
             return [self._as_json(v, (at, i), depth + 1) for i, v in enumerate(value)]
         if value is ABSENT:
             raise self.invalid(value, at, "a value")
-        if isinstance(value, str) and not isinstance(value, Enum):
-            # Pydantic garbles some subclasses of `str`, such as NumPy's.
-            return "".join(value)
         made = self.serialized(to_jsonable_python, value, at)
         return self._as_json(made, at, depth)
 
@@ -151,7 +132,7 @@ class ScalarWriter:
 
     def json_object(self, value: Any, at: Place) -> Any:
         """Check an object that may hold anything."""
-        if type(value) is dict and _is_plain(value, _DEEPEST_AT_A_GLANCE):
+        if type(value) is dict and is_plain_json(value, _DEEPEST_AT_A_GLANCE):
             return value
         return self._as_one_of(value, at, [dict], "an object")
 
@@ -208,7 +189,7 @@ class ScalarWriter:
         made = self._as_one_of(value, at, [str, int, float], "a string or an integer")
         return self.integer(made, at) if type(made) is float else made
 
-    def literal(self, value: Any, at: Place, *allowed: object) -> Any:
+    def literal(self, value: Any, at: Place, allowed: tuple[object, ...]) -> Any:
         """Check that a value is one of a few."""
         if type(value) is str and value in allowed:
             return value
@@ -216,6 +197,24 @@ class ScalarWriter:
         if not any(is_same(made, each) for each in allowed):
             raise self.invalid(value, at, " or ".join(map(repr, allowed)))
         return made
+
+    def strings(self, value: Any, at: Place) -> Any:
+        """Check a list of strings."""
+        if type(value) is list:
+            for item in value:
+                if type(item) is not str:
+                    break
+            else:
+                return value
+        return self.each_item(value, at, self.string)
+
+    def objects_by_key(self, value: Any, at: Place) -> Any:
+        """Check an object whose values are objects that may hold anything."""
+        data = self.json_object(value, at)
+        for key in data:
+            if type(data[key]) is not dict:
+                raise self.invalid(data[key], (at, key), "an object")
+        return data
 
     def each_item(
         self, value: Any, at: Place, write: Write, max_items: int | None = None

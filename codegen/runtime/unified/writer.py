@@ -32,9 +32,9 @@ _NO_STAND_INS: Mapping[type[Model], type[Model]] = {}
 
 
 @cache
-def method_for(model: type[Model]) -> str:
+def method_for(model: type[Model], prefix: str = "write_") -> str:
     """Return the name of the printed method for a generated class."""
-    return "write_" + name_of(model).replace(".", "_")
+    return prefix + name_of(model).replace(".", "_")
 
 
 class BaseWriter(ObjectWriter):
@@ -46,8 +46,6 @@ class BaseWriter(ObjectWriter):
     """The classes whose replacement says all that they say."""
     why_not: ClassVar[Mapping[type[Model], str]] = {}
     """For a class that the release lacks, the open question about it."""
-    tags_results = True
-    """Whether results say which type they have. An extension's other parties do not."""
 
     def filled(self, key: str, at: Place, default: Any = None, hint: str = "") -> Any:
         """Return the value for a required key that is absent: the caller's, or a default."""
@@ -134,20 +132,22 @@ class BaseWriter(ObjectWriter):
         if data.keys().isdisjoint(keys):
             raise Refusal(at, f"this result needs {' or '.join(keys)}", is_invalid=True)
 
-    def validate(self, data: Json, at: Place, name: str) -> Any:
-        """Return the release's own model. Only it can judge patterns, tuples and the like."""
-        own = self.release.own_class(name)
-        return self.validate_as(own, data, at) if own else None
+    def validate(self, data: Json, at: Place, name: str, only: str = "") -> None:
+        """Have the release's own class judge an object, or `only` one key of it.
 
-    def validate_as(self, own: Any, data: Any, at: Place) -> Any:
-        """Validate JSON as one of the release's own types."""
+        Only that class knows patterns, tuples and what an override has changed.
+        """
+        own = self.release.own_class(name)
         try:
-            return silently(validator(own), data)
+            silently(validator(own or Any), data)
         except ValidationError as error:
-            steps, reason = faults_of(error, data)[0]
-        for step in steps:
-            at = (at, step)
-        raise Refusal(at, f"{self.release.name} refuses it: {reason}")
+            for steps, reason in faults_of(error, data):
+                if not only or steps[:1] == (only,):
+                    for step in steps:
+                        at = (at, step)
+                    raise Refusal(
+                        at, f"{self.release.name} refuses it: {reason}"
+                    ) from None
 
     def one_of(
         self,
@@ -170,6 +170,24 @@ class BaseWriter(ObjectWriter):
             elif model not in accepted:
                 return self.replace(value, at, model, accepted, lacking, stand_ins)
         return getattr(self, method_for(model))(value, at)
+
+    def list_of(
+        self,
+        value: Any,
+        at: Place,
+        accepted: Classes,
+        lacking: Classes = (),
+        stand_ins: Mapping[type[Model], type[Model]] = _NO_STAND_INS,
+    ) -> Any:
+        """Write a list whose items are objects of a union."""
+        if not isinstance(value, (list, tuple)):
+            raise self.invalid(value, at, "a list")
+        items: list[Any] = []
+        for item in value:
+            items.append(
+                self.one_of(item, (at, len(items)), accepted, lacking, stand_ins)
+            )
+        return items
 
     def _classify(self, value: Any, at: Place, classes: Classes) -> tuple[Any, Any]:
         """Return the class of a union that an object is of, and the object or its keys."""

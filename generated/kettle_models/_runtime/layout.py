@@ -89,8 +89,6 @@ class Layout:
         self.renamed = {
             name: key for key, name in self.python_names.items() if name != key
         }
-        self.same_names = frozenset(fields).difference(self.renamed)
-        """The fields whose wire name is their Python name."""
         self.keys = {name: _key_to_validate(name, fields[name]) for name in fields}
         """The same as `wire_names`, unless a user's field has a `validation_alias`."""
         self.absent = {

@@ -22,6 +22,7 @@ WIRE_NAMES = [
     "error",
     "etaSeconds",
     "extensions",
+    "holdSeconds",
     "id",
     "jsonrpc",
     "keepWarm",

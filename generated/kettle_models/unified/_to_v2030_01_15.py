@@ -24,19 +24,38 @@ class Writer(BaseWriter):
         models.Result,
     )
 
+    def params_of_BoilRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_BoilRequestParams(value, (at, "params"))
+        return data
+
+    def params_of_BoiledNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_BoiledNotificationParams(value, (at, "params"))
+        return data
+
+    def params_of_HelloRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_HelloRequestParams(value, (at, "params"))
+        return data
+
+    def params_of_WhistleRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.json_object(held, (at, "params"))
+        return data
+
     def write_BoilRequest(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.BoilRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "kettle/boil"
+            fields.get("method"), (at, "method"), ("kettle/boil",)
         )
-        data["params"] = self.write_BoilRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_BoilRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.BoilRequest)
         return data
@@ -79,13 +98,11 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.BoiledNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "notifications/boiled"
+            fields.get("method"), (at, "method"), ("notifications/boiled",)
         )
-        data["params"] = self.write_BoiledNotificationParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_BoiledNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.BoiledNotification)
         return data
@@ -106,9 +123,7 @@ class Writer(BaseWriter):
                 held, (at, "display")
             )
         if (held := fields.get("extensions")) is not None:
-            data["extensions"] = self.each_value(
-                held, (at, "extensions"), self.json_object
-            )
+            data["extensions"] = self.objects_by_key(held, (at, "extensions"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ClientCapabilities)
         return data
@@ -117,7 +132,7 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.ClientCapabilitiesDisplay)
         data: Json = {}
         data["unit"] = self.literal(
-            fields.get("unit"), (at, "unit"), "celsius", "fahrenheit"
+            fields.get("unit"), (at, "unit"), ("celsius", "fahrenheit")
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.ClientCapabilitiesDisplay)
@@ -127,13 +142,11 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.HelloRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(fields.get("method"), (at, "method"), "hello")
-        data["params"] = self.write_HelloRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data["method"] = self.literal(fields.get("method"), (at, "method"), ("hello",))
+        data |= self.params_of_HelloRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.HelloRequest)
         return data
@@ -164,7 +177,7 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.JSONRPCErrorResponse)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["error"] = self.write_JSONRPCErrorResponseError(
@@ -189,7 +202,7 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.JSONRPCNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.string(fields.get("method"), (at, "method"))
         if (held := fields.get("params")) is not None:
             data["params"] = self.json_object(held, (at, "params"))
@@ -201,7 +214,7 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.JSONRPCRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.string(fields.get("method"), (at, "method"))
@@ -215,7 +228,7 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.JSONRPCResultResponse)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["result"] = self.write_Result(fields.get("result"), (at, "result"))
@@ -238,9 +251,7 @@ class Writer(BaseWriter):
         if (held := fields.get("keep_warm")) is not None:
             data["keepWarm"] = self.boolean(held, (at, "keepWarm"))
         if (held := fields.get("extensions")) is not None:
-            data["extensions"] = self.each_value(
-                held, (at, "extensions"), self.json_object
-            )
+            data["extensions"] = self.objects_by_key(held, (at, "extensions"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ServerCapabilities)
         return data
@@ -248,7 +259,7 @@ class Writer(BaseWriter):
     def write_Temperature(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.Temperature)
         data: Json = {}
-        data["kind"] = self.literal(fields.get("kind"), (at, "kind"), "temperature")
+        data["kind"] = self.literal(fields.get("kind"), (at, "kind"), ("temperature",))
         data["celsius"] = self.number(
             fields.get("celsius"), (at, "celsius"), minimum=40, maximum=100
         )
@@ -260,14 +271,13 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.WhistleRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "kettle/whistle"
+            fields.get("method"), (at, "method"), ("kettle/whistle",)
         )
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.json_object(held, (at, "params"))
+        data |= self.params_of_WhistleRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.WhistleRequest)
         return data

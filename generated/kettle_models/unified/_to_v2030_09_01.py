@@ -38,7 +38,7 @@ class Writer(EarlierWriter):
     def write_Preset(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.Preset)
         data: Json = {}
-        data["kind"] = self.literal(fields.get("kind"), (at, "kind"), "preset")
+        data["kind"] = self.literal(fields.get("kind"), (at, "kind"), ("preset",))
         data["tea"] = self.string(fields.get("tea"), (at, "tea"))
         if unknown:
             self.add_unknown(data, unknown, at, models.Preset)

@@ -20,7 +20,7 @@ class Writer(EarlierWriter):
     def write_Again(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.Again)
         data: Json = {}
-        data["kind"] = self.literal(fields.get("kind"), (at, "kind"), "again")
+        data["kind"] = self.literal(fields.get("kind"), (at, "kind"), ("again",))
         if unknown:
             self.add_unknown(data, unknown, at, models.Again)
         return data

@@ -27,7 +27,8 @@ from .fields import ABSENT
 
 # `from_json` stops at this depth too.
 _DEEPEST = 200
-_ALWAYS_JSON = frozenset([type(None), bool, int, str, type(ABSENT)])
+_SCALARS = frozenset([type(None), bool, int, str])
+_ALWAYS_JSON = _SCALARS | {type(ABSENT)}
 _ENCODED = (bytes, str, bytearray)
 _ANYTHING = TypeAdapter[Any](Any)
 _ITERATOR = "an iterator can be read only once; give a list"
@@ -47,6 +48,11 @@ def decode(data: object) -> Any:
         return from_json(data, allow_inf_nan=False, cache_strings="keys")
     except (ValueError, TypeError) as error:
         raise _parse_error(error) from None
+
+
+def is_cut_short(error: ProtocolError) -> bool:
+    """Tell whether `decode` has refused a text because it ends too early."""
+    return "EOF while parsing" in error.message
 
 
 def outline(data: object) -> Any:
@@ -74,13 +80,31 @@ def outline(data: object) -> Any:
         return None
 
 
+def is_plain_json(value: Any, levels: int) -> bool:
+    """Tell whether a value is made only of JSON's own types, as nearly all values are."""
+    if type(value) is dict and levels:
+        for key in value:
+            item = value[key]
+            if type(key) is not str or not (
+                type(item) in _SCALARS or is_plain_json(item, levels - 1)
+            ):
+                return False
+        return True
+    if type(value) is list and levels:
+        for item in value:
+            if type(item) not in _SCALARS and not is_plain_json(item, levels - 1):
+                return False
+        return True
+    return math.isfinite(value) if type(value) is float else type(value) in _SCALARS
+
+
 def check_json(value: object, *, encode: bool = True) -> None:
     """Refuse what would not come out as it went in. Validation never looks into `unknown`.
 
     Without `encode`, this leaves out the faults on which dumping fails by itself.
     """
     try:
-        found = _silent_loss(value, 0)
+        found = None if is_plain_json(value, _DEEPEST) else _silent_loss(value, 0)
         if encode and not found:
             to_json(value)
     except (ValueError, TypeError) as error:

@@ -26,7 +26,7 @@ from .._runtime.errors import ProtocolError
 from .._runtime.methods import ExtensionModule, Sender
 from .._runtime.unified import building, sending
 from .._runtime.unified.catalogue import Catalogue
-from .._runtime.unified.conversion import Options
+from .._runtime.unified.conversion import options_for
 from .._runtime.unified.methods import UnifiedMethod, among
 from .._runtime.unified.outcome import ConversionChange, ConversionError, Converted
 from .._runtime.unified.reading import Reader
@@ -368,8 +368,9 @@ def convert(
     values, by wire name, for keys that the target wants and the value lacks. Raises
     `ConversionError`, which with `strict` includes any lossy change.
     """
-    options = Options(fill, strict)
-    return building.convert(_READER, _RELEASES[to], value, method, options)
+    release = _RELEASES[to]
+    options = options_for(release, fill, strict, None, ())
+    return building.convert(_READER, release, value, method, options)
 
 
 Message: TypeAlias = (
@@ -1194,7 +1195,8 @@ def build_message(
     A `dict` holds wire names. `on_change` is called with each change. Raises
     `ConversionError` or another `ProtocolError`.
     """
-    release, options = _RELEASES[revision], Options(fill, strict, on_change, extensions)
+    release = _RELEASES[revision]
+    options = options_for(release, fill, strict, on_change, extensions)
     message: wire.Model = building.call(release, method, params, id, options)
     return message
 
@@ -1294,8 +1296,8 @@ def build_response(
     `method` says what a `dict` or a result without a class answers. Raises
     `ConversionError` or another `ProtocolError`.
     """
-    release = _RELEASES.to_answer(revision, outcome)
-    options = Options(fill, strict, on_change, extensions)
+    release = _RELEASES.get(revision) or _RELEASES.to_answer(revision, outcome)
+    options = options_for(release, fill, strict, on_change, extensions)
     made: wire.Model = building.response(release, id, outcome, method, options, null_id)
     return made
 
@@ -1385,7 +1387,8 @@ def encode_message(
     on_change: Callable[[ConversionChange], object] | None = None,
 ) -> bytes:
     """Return the bytes of what `build_message` makes, without making its models."""
-    release, options = _RELEASES[revision], Options(fill, strict, on_change, extensions)
+    release = _RELEASES[revision]
+    options = options_for(release, fill, strict, on_change, extensions)
     return sending.encode(sending.call(release, method, params, id, options), options)
 
 
@@ -1480,7 +1483,7 @@ def encode_response(
     null_id: bool = False,
 ) -> bytes:
     """Return the bytes of what `build_response` makes, without making its models."""
-    release = _RELEASES.to_answer(revision, outcome)
-    options = Options(fill, strict, on_change, extensions)
+    release = _RELEASES.get(revision) or _RELEASES.to_answer(revision, outcome)
+    options = options_for(release, fill, strict, on_change, extensions)
     message, _ = sending.response(release, id, outcome, method, options, null_id)
     return sending.encode(message, options)

@@ -33,6 +33,148 @@ class Writer(BaseWriter):
     }
     lossless = (models.TitledSingleSelectEnumSchema,)
 
+    def params_of_CallToolRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_CallToolRequestParams(value, (at, "params"))
+        return data
+
+    def params_of_CancelledNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_CancelledNotificationParams(held, (at, "params"))
+        return data
+
+    def params_of_CompleteRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_CompleteRequestParams(value, (at, "params"))
+        return data
+
+    def params_of_CreateMessageRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_CreateMessageRequestParams(value, (at, "params"))
+        return data
+
+    def params_of_GetPromptRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_GetPromptRequestParams(value, (at, "params"))
+        return data
+
+    def params_of_InitializeRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_InitializeRequestParams(value, (at, "params"))
+        return data
+
+    def params_of_InitializedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        return data
+
+    def params_of_ListPromptsRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
+        return data
+
+    def params_of_ListResourceTemplatesRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
+        return data
+
+    def params_of_ListResourcesRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
+        return data
+
+    def params_of_ListRootsRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.one_of(
+                held,
+                (at, "params"),
+                accepted=[models.RequestParams],
+                stand_ins={models.ListRootsRequestParams: models.RequestParams},
+            )
+        return data
+
+    def params_of_ListToolsRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
+        return data
+
+    def params_of_LoggingMessageNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_LoggingMessageNotificationParams(
+            value, (at, "params")
+        )
+        return data
+
+    def params_of_PingRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_RequestParams(held, (at, "params"))
+        return data
+
+    def params_of_ProgressNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ProgressNotificationParams(value, (at, "params"))
+        return data
+
+    def params_of_PromptListChangedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        return data
+
+    def params_of_ReadResourceRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ReadResourceRequestParams(value, (at, "params"))
+        return data
+
+    def params_of_ResourceListChangedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        return data
+
+    def params_of_ResourceUpdatedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ResourceUpdatedNotificationParams(
+            value, (at, "params")
+        )
+        return data
+
+    def params_of_RootsListChangedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        return data
+
+    def params_of_SetLevelRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_SetLevelRequestParams(value, (at, "params"))
+        return data
+
+    def params_of_SubscribeRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_SubscribeRequestParams(value, (at, "params"))
+        return data
+
+    def params_of_ToolListChangedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        return data
+
+    def params_of_UnsubscribeRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_UnsubscribeRequestParams(value, (at, "params"))
+        return data
+
     def write_Annotated(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.Annotated)
         data: Json = {}
@@ -58,7 +200,7 @@ class Writer(BaseWriter):
         return data
 
     def write_Annotations_audience_item(self, value: Any, at: Place) -> Any:
-        return self.literal(value, at, "user", "assistant")
+        return self.literal(value, at, ("user", "assistant"))
 
     def write_BlobResourceContents(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.BlobResourceContents)
@@ -77,15 +219,13 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.CallToolRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "tools/call"
+            fields.get("method"), (at, "method"), ("tools/call",)
         )
-        data["params"] = self.write_CallToolRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_CallToolRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.CallToolRequest)
         return data
@@ -115,10 +255,11 @@ class Writer(BaseWriter):
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        data["content"] = self.each_item(
+        data["content"] = self.list_of(
             fields.get("content"),
             (at, "content"),
-            self.write_CallToolResult_content_item,
+            accepted=[models.TextContent, models.ImageContent, models.EmbeddedResource],
+            lacking=[models.AudioContent, models.ResourceLink],
         )
         if (held := fields.get("is_error")) is not None:
             data["isError"] = self.boolean(held, (at, "isError"))
@@ -132,25 +273,15 @@ class Writer(BaseWriter):
             mcp_rules.structured_as_text(self, data, "structuredContent", at)
         return data
 
-    def write_CallToolResult_content_item(self, value: Any, at: Place) -> Any:
-        return self.one_of(
-            value,
-            at,
-            accepted=[models.TextContent, models.ImageContent, models.EmbeddedResource],
-            lacking=[models.AudioContent, models.ResourceLink],
-        )
-
     def write_CancelledNotification(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.CancelledNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "notifications/cancelled"
+            fields.get("method"), (at, "method"), ("notifications/cancelled",)
         )
-        if (held := fields.get("params")) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_CancelledNotificationParams(held, (at, "params"))
+        data |= self.params_of_CancelledNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.CancelledNotification)
         return data
@@ -173,9 +304,7 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.ClientCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
-            data["experimental"] = self.each_value(
-                held, (at, "experimental"), self.json_object
-            )
+            data["experimental"] = self.objects_by_key(held, (at, "experimental"))
         if (held := fields.get("roots")) is not None:
             data["roots"] = self.write_ClientCapabilitiesRoots(held, (at, "roots"))
         if (held := fields.get("sampling")) is not None:
@@ -185,9 +314,7 @@ class Writer(BaseWriter):
         if (held := fields.get("elicitation")) is not None:
             self.drop(held, (at, "elicitation"))
         if (held := fields.get("extensions")) is not None:
-            data["extensions"] = self.each_value(
-                held, (at, "extensions"), self.json_object
-            )
+            data["extensions"] = self.objects_by_key(held, (at, "extensions"))
         if (held := fields.get("tasks")) is not None:
             self.drop(held, (at, "tasks"))
         if unknown:
@@ -218,15 +345,13 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.CompleteRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "completion/complete"
+            fields.get("method"), (at, "method"), ("completion/complete",)
         )
-        data["params"] = self.write_CompleteRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_CompleteRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.CompleteRequest)
         return data
@@ -276,9 +401,7 @@ class Writer(BaseWriter):
     def write_CompleteResultCompletion(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.CompleteResultCompletion)
         data: Json = {}
-        data["values"] = self.each_item(
-            fields.get("values"), (at, "values"), self.string
-        )
+        data["values"] = self.strings(fields.get("values"), (at, "values"))
         if (held := fields.get("total")) is not None:
             held = mcp_rules.whole_number(self, held, (at, "total"))
             data["total"] = self.number(held, (at, "total"))
@@ -292,15 +415,13 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.CreateMessageRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "sampling/createMessage"
+            fields.get("method"), (at, "method"), ("sampling/createMessage",)
         )
-        data["params"] = self.write_CreateMessageRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_CreateMessageRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.CreateMessageRequest)
         return data
@@ -319,7 +440,7 @@ class Writer(BaseWriter):
             data["systemPrompt"] = self.string(held, (at, "systemPrompt"))
         if (held := fields.get("include_context")) is not None:
             data["includeContext"] = self.literal(
-                held, (at, "includeContext"), "none", "thisServer", "allServers"
+                held, (at, "includeContext"), ("none", "thisServer", "allServers")
             )
         if (held := fields.get("temperature")) is not None:
             data["temperature"] = self.number(held, (at, "temperature"))
@@ -327,9 +448,7 @@ class Writer(BaseWriter):
         held = mcp_rules.whole_number(self, held, (at, "maxTokens"))
         data["maxTokens"] = self.number(held, (at, "maxTokens"))
         if (held := fields.get("stop_sequences")) is not None:
-            data["stopSequences"] = self.each_item(
-                held, (at, "stopSequences"), self.string
-            )
+            data["stopSequences"] = self.strings(held, (at, "stopSequences"))
         if (held := fields.get("metadata")) is not None:
             data["metadata"] = self.json_object(held, (at, "metadata"))
         if (held := fields.get("meta")) is not None:
@@ -353,7 +472,7 @@ class Writer(BaseWriter):
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         data["role"] = self.literal(
-            fields.get("role"), (at, "role"), "user", "assistant"
+            fields.get("role"), (at, "role"), ("user", "assistant")
         )
         held = fields.get("content")
         held = mcp_rules.only_block(self, held, (at, "content"))
@@ -384,7 +503,7 @@ class Writer(BaseWriter):
         data: Json = {}
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "resource")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("resource",))
         data["resource"] = self.one_of(
             fields.get("resource"),
             (at, "resource"),
@@ -413,15 +532,13 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.GetPromptRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "prompts/get"
+            fields.get("method"), (at, "method"), ("prompts/get",)
         )
-        data["params"] = self.write_GetPromptRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_GetPromptRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.GetPromptRequest)
         return data
@@ -465,7 +582,7 @@ class Writer(BaseWriter):
         data: Json = {}
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "image")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("image",))
         data["data"] = self.string(fields.get("data"), (at, "data"))
         data["mimeType"] = self.string(fields.get("mime_type"), (at, "mimeType"))
         if (held := fields.get("meta")) is not None:
@@ -495,15 +612,13 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.InitializeRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "initialize"
+            fields.get("method"), (at, "method"), ("initialize",)
         )
-        data["params"] = self.write_InitializeRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_InitializeRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.InitializeRequest)
         return data
@@ -552,12 +667,11 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.InitializedNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "notifications/initialized"
+            fields.get("method"), (at, "method"), ("notifications/initialized",)
         )
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        data |= self.params_of_InitializedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.InitializedNotification)
         return data
@@ -566,7 +680,7 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.JSONRPCErrorResponse)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["error"] = self.write_Error(fields.get("error"), (at, "error"))
@@ -578,7 +692,7 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.JSONRPCNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.string(fields.get("method"), (at, "method"))
         if (held := fields.get("params")) is not None:
             data["params"] = self.write_NotificationParams(held, (at, "params"))
@@ -590,7 +704,7 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.JSONRPCRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.string(fields.get("method"), (at, "method"))
@@ -604,7 +718,7 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.JSONRPCResultResponse)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["result"] = self.write_Result(fields.get("result"), (at, "result"))
@@ -616,14 +730,13 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.ListPromptsRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "prompts/list"
+            fields.get("method"), (at, "method"), ("prompts/list",)
         )
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
+        data |= self.params_of_ListPromptsRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListPromptsRequest)
         return data
@@ -652,14 +765,13 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.ListResourceTemplatesRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "resources/templates/list"
+            fields.get("method"), (at, "method"), ("resources/templates/list",)
         )
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
+        data |= self.params_of_ListResourceTemplatesRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListResourceTemplatesRequest)
         return data
@@ -690,14 +802,13 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.ListResourcesRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "resources/list"
+            fields.get("method"), (at, "method"), ("resources/list",)
         )
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
+        data |= self.params_of_ListResourcesRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListResourcesRequest)
         return data
@@ -726,19 +837,13 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.ListRootsRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "roots/list"
+            fields.get("method"), (at, "method"), ("roots/list",)
         )
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.one_of(
-                held,
-                (at, "params"),
-                accepted=[models.RequestParams],
-                stand_ins={models.ListRootsRequestParams: models.RequestParams},
-            )
+        data |= self.params_of_ListRootsRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListRootsRequest)
         return data
@@ -761,14 +866,13 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.ListToolsRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "tools/list"
+            fields.get("method"), (at, "method"), ("tools/list",)
         )
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
+        data |= self.params_of_ListToolsRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListToolsRequest)
         return data
@@ -797,13 +901,11 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.LoggingMessageNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "notifications/message"
+            fields.get("method"), (at, "method"), ("notifications/message",)
         )
-        data["params"] = self.write_LoggingMessageNotificationParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_LoggingMessageNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.LoggingMessageNotification)
         return data
@@ -814,14 +916,16 @@ class Writer(BaseWriter):
         data["level"] = self.literal(
             fields.get("level"),
             (at, "level"),
-            "debug",
-            "info",
-            "notice",
-            "warning",
-            "error",
-            "critical",
-            "alert",
-            "emergency",
+            (
+                "debug",
+                "info",
+                "notice",
+                "warning",
+                "error",
+                "critical",
+                "alert",
+                "emergency",
+            ),
         )
         if (held := fields.get("logger")) is not None:
             data["logger"] = self.string(held, (at, "logger"))
@@ -923,7 +1027,7 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.PaginatedRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.string(fields.get("method"), (at, "method"))
@@ -961,12 +1065,11 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.PingRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(fields.get("method"), (at, "method"), "ping")
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.write_RequestParams(held, (at, "params"))
+        data["method"] = self.literal(fields.get("method"), (at, "method"), ("ping",))
+        data |= self.params_of_PingRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.PingRequest)
         return data
@@ -975,13 +1078,11 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.ProgressNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "notifications/progress"
+            fields.get("method"), (at, "method"), ("notifications/progress",)
         )
-        data["params"] = self.write_ProgressNotificationParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_ProgressNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ProgressNotification)
         return data
@@ -1041,12 +1142,13 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.PromptListChangedNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "notifications/prompts/list_changed"
+            fields.get("method"),
+            (at, "method"),
+            ("notifications/prompts/list_changed",),
         )
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        data |= self.params_of_PromptListChangedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.PromptListChangedNotification)
         return data
@@ -1055,7 +1157,7 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.PromptMessage)
         data: Json = {}
         data["role"] = self.literal(
-            fields.get("role"), (at, "role"), "user", "assistant"
+            fields.get("role"), (at, "role"), ("user", "assistant")
         )
         data["content"] = self.one_of(
             fields.get("content"),
@@ -1070,7 +1172,7 @@ class Writer(BaseWriter):
     def write_PromptReference(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.PromptReference)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "ref/prompt")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("ref/prompt",))
         data["name"] = self.string(fields.get("name"), (at, "name"))
         if (held := fields.get("title")) is not None:
             self.drop(held, (at, "title"))
@@ -1082,15 +1184,13 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.ReadResourceRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "resources/read"
+            fields.get("method"), (at, "method"), ("resources/read",)
         )
-        data["params"] = self.write_ReadResourceRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_ReadResourceRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ReadResourceRequest)
         return data
@@ -1116,10 +1216,10 @@ class Writer(BaseWriter):
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        data["contents"] = self.each_item(
+        data["contents"] = self.list_of(
             fields.get("contents"),
             (at, "contents"),
-            self.write_ReadResourceResult_contents_item,
+            accepted=[models.TextResourceContents, models.BlobResourceContents],
         )
         if (held := fields.get("cache_scope")) is not None:
             self.drop(held, (at, "cacheScope"), lossy=False)
@@ -1130,13 +1230,6 @@ class Writer(BaseWriter):
         if unknown:
             self.add_unknown(data, unknown, at, models.ReadResourceResult)
         return data
-
-    def write_ReadResourceResult_contents_item(self, value: Any, at: Place) -> Any:
-        return self.one_of(
-            value,
-            at,
-            accepted=[models.TextResourceContents, models.BlobResourceContents],
-        )
 
     def write_Request(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.Request)
@@ -1232,12 +1325,13 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.ResourceListChangedNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "notifications/resources/list_changed"
+            fields.get("method"),
+            (at, "method"),
+            ("notifications/resources/list_changed",),
         )
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        data |= self.params_of_ResourceListChangedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ResourceListChangedNotification)
         return data
@@ -1268,7 +1362,7 @@ class Writer(BaseWriter):
     def write_ResourceTemplateReference(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ResourceTemplateReference)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "ref/resource")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("ref/resource",))
         data["uri"] = self.string(fields.get("uri"), (at, "uri"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ResourceTemplateReference)
@@ -1278,13 +1372,11 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.ResourceUpdatedNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "notifications/resources/updated"
+            fields.get("method"), (at, "method"), ("notifications/resources/updated",)
         )
-        data["params"] = self.write_ResourceUpdatedNotificationParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_ResourceUpdatedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ResourceUpdatedNotification)
         return data
@@ -1366,12 +1458,11 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.RootsListChangedNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "notifications/roots/list_changed"
+            fields.get("method"), (at, "method"), ("notifications/roots/list_changed",)
         )
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        data |= self.params_of_RootsListChangedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.RootsListChangedNotification)
         return data
@@ -1380,7 +1471,7 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.SamplingMessage)
         data: Json = {}
         data["role"] = self.literal(
-            fields.get("role"), (at, "role"), "user", "assistant"
+            fields.get("role"), (at, "role"), ("user", "assistant")
         )
         held = fields.get("content")
         held = mcp_rules.only_block(self, held, (at, "content"))
@@ -1407,9 +1498,7 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.ServerCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
-            data["experimental"] = self.each_value(
-                held, (at, "experimental"), self.json_object
-            )
+            data["experimental"] = self.objects_by_key(held, (at, "experimental"))
         if (held := fields.get("logging")) is not None:
             data["logging"] = self.json_object(held, (at, "logging"))
         if (held := fields.get("prompts")) is not None:
@@ -1425,9 +1514,7 @@ class Writer(BaseWriter):
         if (held := fields.get("completions")) is not None:
             self.drop(held, (at, "completions"))
         if (held := fields.get("extensions")) is not None:
-            data["extensions"] = self.each_value(
-                held, (at, "extensions"), self.json_object
-            )
+            data["extensions"] = self.objects_by_key(held, (at, "extensions"))
         if (held := fields.get("tasks")) is not None:
             self.drop(held, (at, "tasks"))
         if unknown:
@@ -1467,15 +1554,13 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.SetLevelRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "logging/setLevel"
+            fields.get("method"), (at, "method"), ("logging/setLevel",)
         )
-        data["params"] = self.write_SetLevelRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_SetLevelRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.SetLevelRequest)
         return data
@@ -1486,14 +1571,16 @@ class Writer(BaseWriter):
         data["level"] = self.literal(
             fields.get("level"),
             (at, "level"),
-            "debug",
-            "info",
-            "notice",
-            "warning",
-            "error",
-            "critical",
-            "alert",
-            "emergency",
+            (
+                "debug",
+                "info",
+                "notice",
+                "warning",
+                "error",
+                "critical",
+                "alert",
+                "emergency",
+            ),
         )
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
@@ -1505,15 +1592,13 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.SubscribeRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "resources/subscribe"
+            fields.get("method"), (at, "method"), ("resources/subscribe",)
         )
-        data["params"] = self.write_SubscribeRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_SubscribeRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.SubscribeRequest)
         return data
@@ -1533,7 +1618,7 @@ class Writer(BaseWriter):
         data: Json = {}
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "text")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("text",))
         data["text"] = self.string(fields.get("text"), (at, "text"))
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
@@ -1582,16 +1667,14 @@ class Writer(BaseWriter):
     def write_ToolInputSchema(self, value: Any, at: Place) -> Json:
         fields = self.keys_of(value, at)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "object")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("object",))
         if (held := fields.get("properties", ABSENT)) is not ABSENT:
             held = mcp_rules.spell_out_booleans(self, held, (at, "properties"))
             if held is None:
                 self.drop_null((at, "properties"))
             else:
                 try:
-                    data["properties"] = self.each_value(
-                        held, (at, "properties"), self.json_object
-                    )
+                    data["properties"] = self.objects_by_key(held, (at, "properties"))
                 except Refusal as refusal:
                     raise self.only_here(refusal) from None
         if (held := fields.get("required", ABSENT)) is not ABSENT:
@@ -1599,9 +1682,7 @@ class Writer(BaseWriter):
                 self.drop_null((at, "required"))
             else:
                 try:
-                    data["required"] = self.each_item(
-                        held, (at, "required"), self.string
-                    )
+                    data["required"] = self.strings(held, (at, "required"))
                 except Refusal as refusal:
                     raise self.only_here(refusal) from None
         self.add_others(data, fields, at, "type", "properties", "required")
@@ -1611,12 +1692,11 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.ToolListChangedNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "notifications/tools/list_changed"
+            fields.get("method"), (at, "method"), ("notifications/tools/list_changed",)
         )
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        data |= self.params_of_ToolListChangedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ToolListChangedNotification)
         return data
@@ -1625,15 +1705,13 @@ class Writer(BaseWriter):
         fields, unknown = self.open(value, at, models.UnsubscribeRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "resources/unsubscribe"
+            fields.get("method"), (at, "method"), ("resources/unsubscribe",)
         )
-        data["params"] = self.write_UnsubscribeRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_UnsubscribeRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.UnsubscribeRequest)
         return data

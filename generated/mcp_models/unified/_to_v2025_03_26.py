@@ -6,6 +6,7 @@
 
 from typing import Any
 
+from .._runtime.fields import ABSENT
 from .._runtime.unified import mcp_rules
 from .._runtime.unified.outcome import Place, Refusal
 from .._runtime.unified.scalar_writer import Json
@@ -19,7 +20,7 @@ class Writer(EarlierWriter):
     def write_AudioContent(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.AudioContent)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "audio")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("audio",))
         data["data"] = self.string(fields.get("data"), (at, "data"))
         data["mimeType"] = self.string(fields.get("mime_type"), (at, "mimeType"))
         if (held := fields.get("annotations")) is not None:
@@ -30,10 +31,14 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.AudioContent)
         return data
 
-    def write_CallToolResult_content_item(self, value: Any, at: Place) -> Any:
-        return self.one_of(
-            value,
-            at,
+    def write_CallToolResult(self, value: Any, at: Place) -> Json:
+        fields, unknown = self.open(value, at, models.CallToolResult)
+        data: Json = {}
+        if (held := fields.get("meta")) is not None:
+            self.put_meta(data, held, at, self.write_ResultMetaObject)
+        data["content"] = self.list_of(
+            fields.get("content"),
+            (at, "content"),
             accepted=[
                 models.TextContent,
                 models.ImageContent,
@@ -42,6 +47,17 @@ class Writer(EarlierWriter):
             ],
             lacking=[models.ResourceLink],
         )
+        if (held := fields.get("is_error")) is not None:
+            data["isError"] = self.boolean(held, (at, "isError"))
+        if (held := fields.get("result_type")) is not None:
+            self.refuse(held, (at, "resultType"), implied="complete")
+        if (held := fields.get("structured_content", ABSENT)) is not ABSENT:
+            data["structuredContent"] = self.any_json(held, (at, "structuredContent"))
+        if unknown:
+            self.add_unknown(data, unknown, at, models.CallToolResult)
+        if "structuredContent" in data:
+            mcp_rules.structured_as_text(self, data, "structuredContent", at)
+        return data
 
     def write_CreateMessageResult(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.CreateMessageResult)
@@ -49,7 +65,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         data["role"] = self.literal(
-            fields.get("role"), (at, "role"), "user", "assistant"
+            fields.get("role"), (at, "role"), ("user", "assistant")
         )
         held = fields.get("content")
         held = mcp_rules.only_block(self, held, (at, "content"))
@@ -74,7 +90,7 @@ class Writer(EarlierWriter):
     def write_EmbeddedResource(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.EmbeddedResource)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "resource")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("resource",))
         data["resource"] = self.one_of(
             fields.get("resource"),
             (at, "resource"),
@@ -91,7 +107,7 @@ class Writer(EarlierWriter):
     def write_ImageContent(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ImageContent)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "image")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("image",))
         data["data"] = self.string(fields.get("data"), (at, "data"))
         data["mimeType"] = self.string(fields.get("mime_type"), (at, "mimeType"))
         if (held := fields.get("annotations")) is not None:
@@ -123,7 +139,7 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.PromptMessage)
         data: Json = {}
         data["role"] = self.literal(
-            fields.get("role"), (at, "role"), "user", "assistant"
+            fields.get("role"), (at, "role"), ("user", "assistant")
         )
         data["content"] = self.one_of(
             fields.get("content"),
@@ -191,7 +207,7 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.SamplingMessage)
         data: Json = {}
         data["role"] = self.literal(
-            fields.get("role"), (at, "role"), "user", "assistant"
+            fields.get("role"), (at, "role"), ("user", "assistant")
         )
         held = fields.get("content")
         held = mcp_rules.only_block(self, held, (at, "content"))
@@ -214,9 +230,7 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.ServerCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
-            data["experimental"] = self.each_value(
-                held, (at, "experimental"), self.json_object
-            )
+            data["experimental"] = self.objects_by_key(held, (at, "experimental"))
         if (held := fields.get("logging")) is not None:
             data["logging"] = self.json_object(held, (at, "logging"))
         if (held := fields.get("completions")) is not None:
@@ -232,9 +246,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("tools")) is not None:
             data["tools"] = self.write_ServerCapabilitiesTools(held, (at, "tools"))
         if (held := fields.get("extensions")) is not None:
-            data["extensions"] = self.each_value(
-                held, (at, "extensions"), self.json_object
-            )
+            data["extensions"] = self.objects_by_key(held, (at, "extensions"))
         if (held := fields.get("tasks")) is not None:
             self.drop(held, (at, "tasks"))
         if unknown:
@@ -244,7 +256,7 @@ class Writer(EarlierWriter):
     def write_TextContent(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.TextContent)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "text")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("text",))
         data["text"] = self.string(fields.get("text"), (at, "text"))
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))

@@ -17,6 +17,16 @@ from ._to_v2025_03_26 import Writer as EarlierWriter
 class Writer(EarlierWriter):
     """Has only the methods in which 2025-06-18 differs from 2025-03-26."""
 
+    def params_of_ElicitRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.one_of(
+            value,
+            (at, "params"),
+            accepted=[models.ElicitRequestFormParams],
+            lacking=[models.ElicitRequestURLParams],
+        )
+        return data
+
     def write_Annotations(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.Annotations)
         data: Json = {}
@@ -58,7 +68,7 @@ class Writer(EarlierWriter):
     def write_BooleanSchema(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.BooleanSchema)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "boolean")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("boolean",))
         if (held := fields.get("title")) is not None:
             data["title"] = self.string(held, (at, "title"))
         if (held := fields.get("description")) is not None:
@@ -74,10 +84,16 @@ class Writer(EarlierWriter):
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        data["content"] = self.each_item(
+        data["content"] = self.list_of(
             fields.get("content"),
             (at, "content"),
-            self.write_CallToolResult_content_item,
+            accepted=[
+                models.TextContent,
+                models.ImageContent,
+                models.AudioContent,
+                models.ResourceLink,
+                models.EmbeddedResource,
+            ],
         )
         if (held := fields.get("structured_content", ABSENT)) is not ABSENT:
             data["structuredContent"] = self.any_json(held, (at, "structuredContent"))
@@ -91,26 +107,11 @@ class Writer(EarlierWriter):
             mcp_rules.wrap_structured(self, data, "structuredContent", at)
         return data
 
-    def write_CallToolResult_content_item(self, value: Any, at: Place) -> Any:
-        return self.one_of(
-            value,
-            at,
-            accepted=[
-                models.TextContent,
-                models.ImageContent,
-                models.AudioContent,
-                models.ResourceLink,
-                models.EmbeddedResource,
-            ],
-        )
-
     def write_ClientCapabilities(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ClientCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
-            data["experimental"] = self.each_value(
-                held, (at, "experimental"), self.json_object
-            )
+            data["experimental"] = self.objects_by_key(held, (at, "experimental"))
         if (held := fields.get("roots")) is not None:
             data["roots"] = self.write_ClientCapabilitiesRoots(held, (at, "roots"))
         if (held := fields.get("sampling")) is not None:
@@ -124,9 +125,7 @@ class Writer(EarlierWriter):
                     held, (at, "elicitation")
                 )
         if (held := fields.get("extensions")) is not None:
-            data["extensions"] = self.each_value(
-                held, (at, "extensions"), self.json_object
-            )
+            data["extensions"] = self.objects_by_key(held, (at, "extensions"))
         if (held := fields.get("tasks")) is not None:
             self.drop(held, (at, "tasks"))
         if unknown:
@@ -178,18 +177,13 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.ElicitRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "elicitation/create"
+            fields.get("method"), (at, "method"), ("elicitation/create",)
         )
-        data["params"] = self.one_of(
-            fields.get("params"),
-            (at, "params"),
-            accepted=[models.ElicitRequestFormParams],
-            lacking=[models.ElicitRequestURLParams],
-        )
+        data |= self.params_of_ElicitRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ElicitRequest)
         return data
@@ -218,14 +212,14 @@ class Writer(EarlierWriter):
             value, at, models.ElicitRequestFormParamsRequestedSchema
         )
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "object")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("object",))
         data["properties"] = self.each_value(
             fields.get("properties"),
             (at, "properties"),
             self.write_ElicitRequestFormParamsRequestedSchema_properties_value,
         )
         if (held := fields.get("required")) is not None:
-            data["required"] = self.each_item(held, (at, "required"), self.string)
+            data["required"] = self.strings(held, (at, "required"))
         if (held := fields.get("schema_")) is not None:
             self.drop(held, (at, "$schema"))
         if unknown:
@@ -262,7 +256,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         data["action"] = self.literal(
-            fields.get("action"), (at, "action"), "accept", "decline", "cancel"
+            fields.get("action"), (at, "action"), ("accept", "decline", "cancel")
         )
         if (held := fields.get("content")) is not None:
             try:
@@ -300,14 +294,14 @@ class Writer(EarlierWriter):
     def write_LegacyTitledEnumSchema(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.LegacyTitledEnumSchema)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "string")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("string",))
         if (held := fields.get("title")) is not None:
             data["title"] = self.string(held, (at, "title"))
         if (held := fields.get("description")) is not None:
             data["description"] = self.string(held, (at, "description"))
-        data["enum"] = self.each_item(fields.get("enum"), (at, "enum"), self.string)
+        data["enum"] = self.strings(fields.get("enum"), (at, "enum"))
         if (held := fields.get("enum_names")) is not None:
-            data["enumNames"] = self.each_item(held, (at, "enumNames"), self.string)
+            data["enumNames"] = self.strings(held, (at, "enumNames"))
         if (held := fields.get("default")) is not None:
             self.drop(held, (at, "default"))
         if unknown:
@@ -318,7 +312,7 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.NumberSchema)
         data: Json = {}
         data["type"] = self.literal(
-            fields.get("type"), (at, "type"), "number", "integer"
+            fields.get("type"), (at, "type"), ("number", "integer")
         )
         if (held := fields.get("title")) is not None:
             data["title"] = self.string(held, (at, "title"))
@@ -372,7 +366,7 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.PromptMessage)
         data: Json = {}
         data["role"] = self.literal(
-            fields.get("role"), (at, "role"), "user", "assistant"
+            fields.get("role"), (at, "role"), ("user", "assistant")
         )
         data["content"] = self.one_of(
             fields.get("content"),
@@ -395,7 +389,7 @@ class Writer(EarlierWriter):
         data["name"] = self.string(fields.get("name"), (at, "name"))
         if (held := fields.get("title")) is not None:
             data["title"] = self.string(held, (at, "title"))
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "ref/prompt")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("ref/prompt",))
         if unknown:
             self.add_unknown(data, unknown, at, models.PromptReference)
         return data
@@ -442,7 +436,9 @@ class Writer(EarlierWriter):
             data["size"] = self.number(held, (at, "size"))
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "resource_link")
+        data["type"] = self.literal(
+            fields.get("type"), (at, "type"), ("resource_link",)
+        )
         if (held := fields.get("icons")) is not None:
             self.drop(held, (at, "icons"))
         if unknown:
@@ -475,7 +471,7 @@ class Writer(EarlierWriter):
     def write_StringSchema(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.StringSchema)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "string")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("string",))
         if (held := fields.get("title")) is not None:
             data["title"] = self.string(held, (at, "title"))
         if (held := fields.get("description")) is not None:
@@ -488,7 +484,7 @@ class Writer(EarlierWriter):
             data["maxLength"] = self.number(held, (at, "maxLength"))
         if (held := fields.get("format")) is not None:
             data["format"] = self.literal(
-                held, (at, "format"), "email", "uri", "date", "date-time"
+                held, (at, "format"), ("email", "uri", "date", "date-time")
             )
         if (held := fields.get("default")) is not None:
             self.drop(held, (at, "default"))
@@ -543,7 +539,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("type", ABSENT)) is ABSENT:
             held = self.fixed("type", at, "object")
         try:
-            data["type"] = self.literal(held, (at, "type"), "object")
+            data["type"] = self.literal(held, (at, "type"), ("object",))
         except Refusal as refusal:
             raise self.only_here(refusal) from None
         if (held := fields.get("properties", ABSENT)) is not ABSENT:
@@ -552,9 +548,7 @@ class Writer(EarlierWriter):
                 self.drop_null((at, "properties"))
             else:
                 try:
-                    data["properties"] = self.each_value(
-                        held, (at, "properties"), self.json_object
-                    )
+                    data["properties"] = self.objects_by_key(held, (at, "properties"))
                 except Refusal as refusal:
                     raise self.only_here(refusal) from None
         if (held := fields.get("required", ABSENT)) is not ABSENT:
@@ -562,9 +556,7 @@ class Writer(EarlierWriter):
                 self.drop_null((at, "required"))
             else:
                 try:
-                    data["required"] = self.each_item(
-                        held, (at, "required"), self.string
-                    )
+                    data["required"] = self.strings(held, (at, "required"))
                 except Refusal as refusal:
                     raise self.only_here(refusal) from None
         self.add_others(data, fields, at, "type", "properties", "required")

@@ -17,6 +17,48 @@ from ._to_v2025_06_18 import Writer as EarlierWriter
 class Writer(EarlierWriter):
     """Has only the methods in which 2025-11-25 differs from 2025-06-18."""
 
+    def params_of_CancelTaskRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_CancelTaskRequestParams(value, (at, "params"))
+        return data
+
+    def params_of_ElicitRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.one_of(
+            value,
+            (at, "params"),
+            accepted=[models.ElicitRequestFormParams, models.ElicitRequestURLParams],
+        )
+        return data
+
+    def params_of_ElicitationCompleteNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ElicitationCompleteNotificationParams(
+            value, (at, "params")
+        )
+        return data
+
+    def params_of_GetTaskPayloadRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_GetTaskPayloadRequestParams(value, (at, "params"))
+        return data
+
+    def params_of_GetTaskRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_GetTaskRequestParams(value, (at, "params"))
+        return data
+
+    def params_of_ListTasksRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
+        return data
+
+    def params_of_TaskStatusNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_TaskStatusNotificationParams(value, (at, "params"))
+        return data
+
     def write_CallToolRequestParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.CallToolRequestParams)
         data: Json = {}
@@ -41,15 +83,13 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.CancelTaskRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "tasks/cancel"
+            fields.get("method"), (at, "method"), ("tasks/cancel",)
         )
-        data["params"] = self.write_CancelTaskRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_CancelTaskRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.CancelTaskRequest)
         return data
@@ -73,11 +113,7 @@ class Writer(EarlierWriter):
         data["status"] = self.literal(
             fields.get("status"),
             (at, "status"),
-            "working",
-            "input_required",
-            "completed",
-            "failed",
-            "cancelled",
+            ("working", "input_required", "completed", "failed", "cancelled"),
         )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
@@ -119,9 +155,7 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.ClientCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
-            data["experimental"] = self.each_value(
-                held, (at, "experimental"), self.json_object
-            )
+            data["experimental"] = self.objects_by_key(held, (at, "experimental"))
         if (held := fields.get("roots")) is not None:
             data["roots"] = self.write_ClientCapabilitiesRoots(held, (at, "roots"))
         if (held := fields.get("sampling")) is not None:
@@ -135,9 +169,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("tasks")) is not None:
             data["tasks"] = self.write_ClientCapabilitiesTasks(held, (at, "tasks"))
         if (held := fields.get("extensions")) is not None:
-            data["extensions"] = self.each_value(
-                held, (at, "extensions"), self.json_object
-            )
+            data["extensions"] = self.objects_by_key(held, (at, "extensions"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ClientCapabilities)
         return data
@@ -263,7 +295,7 @@ class Writer(EarlierWriter):
             data["systemPrompt"] = self.string(held, (at, "systemPrompt"))
         if (held := fields.get("include_context")) is not None:
             data["includeContext"] = self.literal(
-                held, (at, "includeContext"), "none", "thisServer", "allServers"
+                held, (at, "includeContext"), ("none", "thisServer", "allServers")
             )
         if (held := fields.get("temperature")) is not None:
             data["temperature"] = self.number(held, (at, "temperature"))
@@ -271,9 +303,7 @@ class Writer(EarlierWriter):
         held = mcp_rules.whole_number(self, held, (at, "maxTokens"))
         data["maxTokens"] = self.number(held, (at, "maxTokens"))
         if (held := fields.get("stop_sequences")) is not None:
-            data["stopSequences"] = self.each_item(
-                held, (at, "stopSequences"), self.string
-            )
+            data["stopSequences"] = self.strings(held, (at, "stopSequences"))
         if (held := fields.get("metadata")) is not None:
             data["metadata"] = self.json_object(held, (at, "metadata"))
         if (held := fields.get("tools")) is not None:
@@ -290,7 +320,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         data["role"] = self.literal(
-            fields.get("role"), (at, "role"), "user", "assistant"
+            fields.get("role"), (at, "role"), ("user", "assistant")
         )
         data["content"] = self.write_CreateMessageResult_content(
             fields.get("content"), (at, "content")
@@ -306,22 +336,17 @@ class Writer(EarlierWriter):
 
     def write_CreateMessageResult_content(self, value: Any, at: Place) -> Any:
         if isinstance(value, (list, tuple)):
-            return self.each_item(
-                value, at, self.write_CreateMessageResult_content_item
+            return self.list_of(
+                value,
+                at,
+                accepted=[
+                    models.TextContent,
+                    models.ImageContent,
+                    models.AudioContent,
+                    models.ToolUseContent,
+                    models.ToolResultContent,
+                ],
             )
-        return self.one_of(
-            value,
-            at,
-            accepted=[
-                models.TextContent,
-                models.ImageContent,
-                models.AudioContent,
-                models.ToolUseContent,
-                models.ToolResultContent,
-            ],
-        )
-
-    def write_CreateMessageResult_content_item(self, value: Any, at: Place) -> Any:
         return self.one_of(
             value,
             at,
@@ -346,25 +371,6 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.CreateTaskResult)
         return data
 
-    def write_ElicitRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ElicitRequest)
-        data: Json = {}
-        if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
-        if (held := fields.get("id")) is not None:
-            data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "elicitation/create"
-        )
-        data["params"] = self.one_of(
-            fields.get("params"),
-            (at, "params"),
-            accepted=[models.ElicitRequestFormParams, models.ElicitRequestURLParams],
-        )
-        if unknown:
-            self.add_unknown(data, unknown, at, models.ElicitRequest)
-        return data
-
     def write_ElicitRequestFormParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ElicitRequestFormParams)
         data: Json = {}
@@ -373,7 +379,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("task")) is not None:
             data["task"] = self.write_TaskMetadata(held, (at, "task"))
         if (held := fields.get("mode")) is not None:
-            data["mode"] = self.literal(held, (at, "mode"), "form")
+            data["mode"] = self.literal(held, (at, "mode"), ("form",))
         data["message"] = self.string(fields.get("message"), (at, "message"))
         data["requestedSchema"] = self.write_ElicitRequestFormParamsRequestedSchema(
             fields.get("requested_schema"), (at, "requestedSchema")
@@ -391,14 +397,14 @@ class Writer(EarlierWriter):
         data: Json = {}
         if (held := fields.get("schema_")) is not None:
             data["$schema"] = self.string(held, (at, "$schema"))
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "object")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("object",))
         data["properties"] = self.each_value(
             fields.get("properties"),
             (at, "properties"),
             self.write_ElicitRequestFormParamsRequestedSchema_properties_value,
         )
         if (held := fields.get("required")) is not None:
-            data["required"] = self.each_item(held, (at, "required"), self.string)
+            data["required"] = self.strings(held, (at, "required"))
         if unknown:
             self.add_unknown(
                 data, unknown, at, models.ElicitRequestFormParamsRequestedSchema
@@ -430,7 +436,7 @@ class Writer(EarlierWriter):
             self.put_meta(data, held, at, self.write_RequestMetaObject)
         if (held := fields.get("task")) is not None:
             data["task"] = self.write_TaskMetadata(held, (at, "task"))
-        data["mode"] = self.literal(fields.get("mode"), (at, "mode"), "url")
+        data["mode"] = self.literal(fields.get("mode"), (at, "mode"), ("url",))
         data["message"] = self.string(fields.get("message"), (at, "message"))
         if (held := fields.get("elicitation_id")) is None:
             held = self.filled("elicitationId", at)
@@ -446,7 +452,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         data["action"] = self.literal(
-            fields.get("action"), (at, "action"), "accept", "decline", "cancel"
+            fields.get("action"), (at, "action"), ("accept", "decline", "cancel")
         )
         if (held := fields.get("content")) is not None:
             data["content"] = self.each_value(
@@ -460,20 +466,20 @@ class Writer(EarlierWriter):
 
     def write_ElicitResult_content_value(self, value: Any, at: Place) -> Any:
         if isinstance(value, (list, tuple)):
-            return self.each_item(value, at, self.string)
+            return self.strings(value, at)
         return self.scalar(value, at, str, int, float, bool)
 
     def write_ElicitationCompleteNotification(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ElicitationCompleteNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "notifications/elicitation/complete"
+            fields.get("method"),
+            (at, "method"),
+            ("notifications/elicitation/complete",),
         )
-        data["params"] = self.write_ElicitationCompleteNotificationParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_ElicitationCompleteNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ElicitationCompleteNotification)
         return data
@@ -518,15 +524,13 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.GetTaskPayloadRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "tasks/result"
+            fields.get("method"), (at, "method"), ("tasks/result",)
         )
-        data["params"] = self.write_GetTaskPayloadRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_GetTaskPayloadRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.GetTaskPayloadRequest)
         return data
@@ -556,13 +560,13 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.GetTaskRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(fields.get("method"), (at, "method"), "tasks/get")
-        data["params"] = self.write_GetTaskRequestParams(
-            fields.get("params"), (at, "params")
+        data["method"] = self.literal(
+            fields.get("method"), (at, "method"), ("tasks/get",)
         )
+        data |= self.params_of_GetTaskRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.GetTaskRequest)
         return data
@@ -586,11 +590,7 @@ class Writer(EarlierWriter):
         data["status"] = self.literal(
             fields.get("status"),
             (at, "status"),
-            "working",
-            "input_required",
-            "completed",
-            "failed",
-            "cancelled",
+            ("working", "input_required", "completed", "failed", "cancelled"),
         )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
@@ -622,9 +622,9 @@ class Writer(EarlierWriter):
         if (held := fields.get("mime_type")) is not None:
             data["mimeType"] = self.string(held, (at, "mimeType"))
         if (held := fields.get("sizes")) is not None:
-            data["sizes"] = self.each_item(held, (at, "sizes"), self.string)
+            data["sizes"] = self.strings(held, (at, "sizes"))
         if (held := fields.get("theme")) is not None:
-            data["theme"] = self.literal(held, (at, "theme"), "light", "dark")
+            data["theme"] = self.literal(held, (at, "theme"), ("light", "dark"))
         if unknown:
             self.add_unknown(data, unknown, at, models.Icon)
         return data
@@ -676,14 +676,14 @@ class Writer(EarlierWriter):
     def write_LegacyTitledEnumSchema(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.LegacyTitledEnumSchema)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "string")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("string",))
         if (held := fields.get("title")) is not None:
             data["title"] = self.string(held, (at, "title"))
         if (held := fields.get("description")) is not None:
             data["description"] = self.string(held, (at, "description"))
-        data["enum"] = self.each_item(fields.get("enum"), (at, "enum"), self.string)
+        data["enum"] = self.strings(fields.get("enum"), (at, "enum"))
         if (held := fields.get("enum_names")) is not None:
-            data["enumNames"] = self.each_item(held, (at, "enumNames"), self.string)
+            data["enumNames"] = self.strings(held, (at, "enumNames"))
         if (held := fields.get("default")) is not None:
             data["default"] = self.string(held, (at, "default"))
         if unknown:
@@ -694,14 +694,13 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.ListTasksRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "tasks/list"
+            fields.get("method"), (at, "method"), ("tasks/list",)
         )
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
+        data |= self.params_of_ListTasksRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListTasksRequest)
         return data
@@ -730,14 +729,16 @@ class Writer(EarlierWriter):
         data["level"] = self.literal(
             fields.get("level"),
             (at, "level"),
-            "debug",
-            "info",
-            "notice",
-            "warning",
-            "error",
-            "critical",
-            "alert",
-            "emergency",
+            (
+                "debug",
+                "info",
+                "notice",
+                "warning",
+                "error",
+                "critical",
+                "alert",
+                "emergency",
+            ),
         )
         if (held := fields.get("logger")) is not None:
             data["logger"] = self.string(held, (at, "logger"))
@@ -750,7 +751,7 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.NumberSchema)
         data: Json = {}
         data["type"] = self.literal(
-            fields.get("type"), (at, "type"), "number", "integer"
+            fields.get("type"), (at, "type"), ("number", "integer")
         )
         if (held := fields.get("title")) is not None:
             data["title"] = self.string(held, (at, "title"))
@@ -882,7 +883,9 @@ class Writer(EarlierWriter):
             data["size"] = self.number(held, (at, "size"))
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "resource_link")
+        data["type"] = self.literal(
+            fields.get("type"), (at, "type"), ("resource_link",)
+        )
         if unknown:
             self.add_unknown(data, unknown, at, models.ResourceLink)
         return data
@@ -936,7 +939,7 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.SamplingMessage)
         data: Json = {}
         data["role"] = self.literal(
-            fields.get("role"), (at, "role"), "user", "assistant"
+            fields.get("role"), (at, "role"), ("user", "assistant")
         )
         data["content"] = self.write_SamplingMessage_content(
             fields.get("content"), (at, "content")
@@ -949,20 +952,17 @@ class Writer(EarlierWriter):
 
     def write_SamplingMessage_content(self, value: Any, at: Place) -> Any:
         if isinstance(value, (list, tuple)):
-            return self.each_item(value, at, self.write_SamplingMessage_content_item)
-        return self.one_of(
-            value,
-            at,
-            accepted=[
-                models.TextContent,
-                models.ImageContent,
-                models.AudioContent,
-                models.ToolUseContent,
-                models.ToolResultContent,
-            ],
-        )
-
-    def write_SamplingMessage_content_item(self, value: Any, at: Place) -> Any:
+            return self.list_of(
+                value,
+                at,
+                accepted=[
+                    models.TextContent,
+                    models.ImageContent,
+                    models.AudioContent,
+                    models.ToolUseContent,
+                    models.ToolResultContent,
+                ],
+            )
         return self.one_of(
             value,
             at,
@@ -979,9 +979,7 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.ServerCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
-            data["experimental"] = self.each_value(
-                held, (at, "experimental"), self.json_object
-            )
+            data["experimental"] = self.objects_by_key(held, (at, "experimental"))
         if (held := fields.get("logging")) is not None:
             data["logging"] = self.json_object(held, (at, "logging"))
         if (held := fields.get("completions")) is not None:
@@ -999,9 +997,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("tasks")) is not None:
             data["tasks"] = self.write_ServerCapabilitiesTasks(held, (at, "tasks"))
         if (held := fields.get("extensions")) is not None:
-            data["extensions"] = self.each_value(
-                held, (at, "extensions"), self.json_object
-            )
+            data["extensions"] = self.objects_by_key(held, (at, "extensions"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ServerCapabilities)
         return data
@@ -1053,14 +1049,16 @@ class Writer(EarlierWriter):
         data["level"] = self.literal(
             fields.get("level"),
             (at, "level"),
-            "debug",
-            "info",
-            "notice",
-            "warning",
-            "error",
-            "critical",
-            "alert",
-            "emergency",
+            (
+                "debug",
+                "info",
+                "notice",
+                "warning",
+                "error",
+                "critical",
+                "alert",
+                "emergency",
+            ),
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.SetLevelRequestParams)
@@ -1069,7 +1067,7 @@ class Writer(EarlierWriter):
     def write_StringSchema(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.StringSchema)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "string")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("string",))
         if (held := fields.get("title")) is not None:
             data["title"] = self.string(held, (at, "title"))
         if (held := fields.get("description")) is not None:
@@ -1082,7 +1080,7 @@ class Writer(EarlierWriter):
             data["maxLength"] = self.number(held, (at, "maxLength"))
         if (held := fields.get("format")) is not None:
             data["format"] = self.literal(
-                held, (at, "format"), "email", "uri", "date", "date-time"
+                held, (at, "format"), ("email", "uri", "date", "date-time")
             )
         if (held := fields.get("default")) is not None:
             data["default"] = self.string(held, (at, "default"))
@@ -1107,11 +1105,7 @@ class Writer(EarlierWriter):
         data["status"] = self.literal(
             fields.get("status"),
             (at, "status"),
-            "working",
-            "input_required",
-            "completed",
-            "failed",
-            "cancelled",
+            ("working", "input_required", "completed", "failed", "cancelled"),
         )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
@@ -1154,13 +1148,11 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.TaskStatusNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "notifications/tasks/status"
+            fields.get("method"), (at, "method"), ("notifications/tasks/status",)
         )
-        data["params"] = self.write_TaskStatusNotificationParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_TaskStatusNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.TaskStatusNotification)
         return data
@@ -1174,11 +1166,7 @@ class Writer(EarlierWriter):
         data["status"] = self.literal(
             fields.get("status"),
             (at, "status"),
-            "working",
-            "input_required",
-            "completed",
-            "failed",
-            "cancelled",
+            ("working", "input_required", "completed", "failed", "cancelled"),
         )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
@@ -1209,7 +1197,7 @@ class Writer(EarlierWriter):
     def write_TitledMultiSelectEnumSchema(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.TitledMultiSelectEnumSchema)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "array")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("array",))
         if (held := fields.get("title")) is not None:
             data["title"] = self.string(held, (at, "title"))
         if (held := fields.get("description")) is not None:
@@ -1224,7 +1212,7 @@ class Writer(EarlierWriter):
             fields.get("items"), (at, "items")
         )
         if (held := fields.get("default")) is not None:
-            data["default"] = self.each_item(held, (at, "default"), self.string)
+            data["default"] = self.strings(held, (at, "default"))
         if unknown:
             self.add_unknown(data, unknown, at, models.TitledMultiSelectEnumSchema)
         return data
@@ -1259,7 +1247,7 @@ class Writer(EarlierWriter):
     def write_TitledSingleSelectEnumSchema(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.TitledSingleSelectEnumSchema)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "string")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("string",))
         if (held := fields.get("title")) is not None:
             data["title"] = self.string(held, (at, "title"))
         if (held := fields.get("description")) is not None:
@@ -1322,7 +1310,9 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.ToolChoice)
         data: Json = {}
         if (held := fields.get("mode")) is not None:
-            data["mode"] = self.literal(held, (at, "mode"), "auto", "required", "none")
+            data["mode"] = self.literal(
+                held, (at, "mode"), ("auto", "required", "none")
+            )
         if unknown:
             self.add_unknown(data, unknown, at, models.ToolChoice)
         return data
@@ -1332,7 +1322,7 @@ class Writer(EarlierWriter):
         data: Json = {}
         if (held := fields.get("task_support")) is not None:
             data["taskSupport"] = self.literal(
-                held, (at, "taskSupport"), "forbidden", "optional", "required"
+                held, (at, "taskSupport"), ("forbidden", "optional", "required")
             )
         if unknown:
             self.add_unknown(data, unknown, at, models.ToolExecution)
@@ -1343,16 +1333,14 @@ class Writer(EarlierWriter):
         data: Json = {}
         if (held := fields.get("$schema")) is not None:
             data["$schema"] = self.string(held, (at, "$schema"))
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "object")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("object",))
         if (held := fields.get("properties", ABSENT)) is not ABSENT:
             held = mcp_rules.spell_out_booleans(self, held, (at, "properties"))
             if held is None:
                 self.drop_null((at, "properties"))
             else:
                 try:
-                    data["properties"] = self.each_value(
-                        held, (at, "properties"), self.json_object
-                    )
+                    data["properties"] = self.objects_by_key(held, (at, "properties"))
                 except Refusal as refusal:
                     raise self.only_here(refusal) from None
         if (held := fields.get("required", ABSENT)) is not ABSENT:
@@ -1360,9 +1348,7 @@ class Writer(EarlierWriter):
                 self.drop_null((at, "required"))
             else:
                 try:
-                    data["required"] = self.each_item(
-                        held, (at, "required"), self.string
-                    )
+                    data["required"] = self.strings(held, (at, "required"))
                 except Refusal as refusal:
                     raise self.only_here(refusal) from None
         self.add_others(data, fields, at, "$schema", "type", "properties", "required")
@@ -1376,7 +1362,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("type", ABSENT)) is ABSENT:
             held = self.fixed("type", at, "object")
         try:
-            data["type"] = self.literal(held, (at, "type"), "object")
+            data["type"] = self.literal(held, (at, "type"), ("object",))
         except Refusal as refusal:
             raise self.only_here(refusal) from None
         if (held := fields.get("properties", ABSENT)) is not ABSENT:
@@ -1385,9 +1371,7 @@ class Writer(EarlierWriter):
                 self.drop_null((at, "properties"))
             else:
                 try:
-                    data["properties"] = self.each_value(
-                        held, (at, "properties"), self.json_object
-                    )
+                    data["properties"] = self.objects_by_key(held, (at, "properties"))
                 except Refusal as refusal:
                     raise self.only_here(refusal) from None
         if (held := fields.get("required", ABSENT)) is not ABSENT:
@@ -1395,9 +1379,7 @@ class Writer(EarlierWriter):
                 self.drop_null((at, "required"))
             else:
                 try:
-                    data["required"] = self.each_item(
-                        held, (at, "required"), self.string
-                    )
+                    data["required"] = self.strings(held, (at, "required"))
                 except Refusal as refusal:
                     raise self.only_here(refusal) from None
         self.add_others(data, fields, at, "$schema", "type", "properties", "required")
@@ -1406,12 +1388,18 @@ class Writer(EarlierWriter):
     def write_ToolResultContent(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ToolResultContent)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "tool_result")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("tool_result",))
         data["toolUseId"] = self.string(fields.get("tool_use_id"), (at, "toolUseId"))
-        data["content"] = self.each_item(
+        data["content"] = self.list_of(
             fields.get("content"),
             (at, "content"),
-            self.write_ToolResultContent_content_item,
+            accepted=[
+                models.TextContent,
+                models.ImageContent,
+                models.AudioContent,
+                models.ResourceLink,
+                models.EmbeddedResource,
+            ],
         )
         if (held := fields.get("structured_content", ABSENT)) is not ABSENT:
             data["structuredContent"] = self.any_json(held, (at, "structuredContent"))
@@ -1425,23 +1413,10 @@ class Writer(EarlierWriter):
             mcp_rules.wrap_structured(self, data, "structuredContent", at)
         return data
 
-    def write_ToolResultContent_content_item(self, value: Any, at: Place) -> Any:
-        return self.one_of(
-            value,
-            at,
-            accepted=[
-                models.TextContent,
-                models.ImageContent,
-                models.AudioContent,
-                models.ResourceLink,
-                models.EmbeddedResource,
-            ],
-        )
-
     def write_ToolUseContent(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ToolUseContent)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "tool_use")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("tool_use",))
         data["id"] = self.string(fields.get("id"), (at, "id"))
         data["name"] = self.string(fields.get("name"), (at, "name"))
         data["input"] = self.json_object(fields.get("input"), (at, "input"))
@@ -1454,7 +1429,7 @@ class Writer(EarlierWriter):
     def write_URLElicitationRequiredError(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.URLElicitationRequiredError)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), "2.0")
+        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.scalar(held, (at, "id"), str, int, float)
         data["error"] = self.write_URLElicitationRequiredErrorError(
@@ -1467,7 +1442,7 @@ class Writer(EarlierWriter):
     def write_URLElicitationRequiredErrorError(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.URLElicitationRequiredErrorError)
         data: Json = {}
-        data["code"] = self.literal(fields.get("code"), (at, "code"), -32042)
+        data["code"] = self.literal(fields.get("code"), (at, "code"), (-32042,))
         data["message"] = self.string(fields.get("message"), (at, "message"))
         data["data"] = self.write_URLElicitationRequiredErrorErrorData(
             fields.get("data"), (at, "data")
@@ -1505,7 +1480,7 @@ class Writer(EarlierWriter):
     def write_UntitledMultiSelectEnumSchema(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.UntitledMultiSelectEnumSchema)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "array")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("array",))
         if (held := fields.get("title")) is not None:
             data["title"] = self.string(held, (at, "title"))
         if (held := fields.get("description")) is not None:
@@ -1520,7 +1495,7 @@ class Writer(EarlierWriter):
             fields.get("items"), (at, "items")
         )
         if (held := fields.get("default")) is not None:
-            data["default"] = self.each_item(held, (at, "default"), self.string)
+            data["default"] = self.strings(held, (at, "default"))
         if unknown:
             self.add_unknown(data, unknown, at, models.UntitledMultiSelectEnumSchema)
         return data
@@ -1530,8 +1505,8 @@ class Writer(EarlierWriter):
             value, at, models.UntitledMultiSelectEnumSchemaItems
         )
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "string")
-        data["enum"] = self.each_item(fields.get("enum"), (at, "enum"), self.string)
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("string",))
+        data["enum"] = self.strings(fields.get("enum"), (at, "enum"))
         if unknown:
             self.add_unknown(
                 data, unknown, at, models.UntitledMultiSelectEnumSchemaItems
@@ -1541,12 +1516,12 @@ class Writer(EarlierWriter):
     def write_UntitledSingleSelectEnumSchema(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.UntitledSingleSelectEnumSchema)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "string")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("string",))
         if (held := fields.get("title")) is not None:
             data["title"] = self.string(held, (at, "title"))
         if (held := fields.get("description")) is not None:
             data["description"] = self.string(held, (at, "description"))
-        data["enum"] = self.each_item(fields.get("enum"), (at, "enum"), self.string)
+        data["enum"] = self.strings(fields.get("enum"), (at, "enum"))
         if (held := fields.get("default")) is not None:
             data["default"] = self.string(held, (at, "default"))
         if unknown:

@@ -17,6 +17,117 @@ from ._to_v2025_11_25 import Writer as EarlierWriter
 class Writer(EarlierWriter):
     """Has only the methods in which 2026-07-28 differs from 2025-11-25."""
 
+    def params_of_DiscoverRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_RequestParams(held, (at, "params"))
+        return data
+
+    def params_of_ListPromptsRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
+        return data
+
+    def params_of_ListResourceTemplatesRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
+        return data
+
+    def params_of_ListResourcesRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
+        return data
+
+    def params_of_ListToolsRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
+        return data
+
+    def params_of_PromptListChangedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        mcp_rules.name_the_subscription(
+            self,
+            data,
+            at,
+            "io.modelcontextprotocol/subscriptionId",
+            required_by="notifications/prompts/list_changed",
+        )
+        return data
+
+    def params_of_ResourceListChangedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        mcp_rules.name_the_subscription(
+            self,
+            data,
+            at,
+            "io.modelcontextprotocol/subscriptionId",
+            required_by="notifications/resources/list_changed",
+        )
+        return data
+
+    def params_of_ResourceUpdatedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ResourceUpdatedNotificationParams(
+            value, (at, "params")
+        )
+        mcp_rules.name_the_subscription(
+            self,
+            data,
+            at,
+            "io.modelcontextprotocol/subscriptionId",
+            required_by="notifications/resources/updated",
+        )
+        return data
+
+    def params_of_SubscriptionsAcknowledgedNotification(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        data["params"] = self.write_SubscriptionsAcknowledgedNotificationParams(
+            value, (at, "params")
+        )
+        mcp_rules.name_the_subscription(
+            self,
+            data,
+            at,
+            "io.modelcontextprotocol/subscriptionId",
+            required_by="notifications/subscriptions/acknowledged",
+        )
+        return data
+
+    def params_of_SubscriptionsListenRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_SubscriptionsListenRequestParams(
+            value, (at, "params")
+        )
+        return data
+
+    def params_of_ToolListChangedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        mcp_rules.name_the_subscription(
+            self,
+            data,
+            at,
+            "io.modelcontextprotocol/subscriptionId",
+            required_by="notifications/tools/list_changed",
+        )
+        return data
+
     def write_CacheableResult(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.CacheableResult)
         data: Json = {}
@@ -32,7 +143,9 @@ class Writer(EarlierWriter):
         data["ttlMs"] = self.number(held, (at, "ttlMs"), minimum=0)
         if (held := fields.get("cache_scope")) is None:
             held = self.filled("cacheScope", at, default="private")
-        data["cacheScope"] = self.literal(held, (at, "cacheScope"), "public", "private")
+        data["cacheScope"] = self.literal(
+            held, (at, "cacheScope"), ("public", "private")
+        )
         if unknown:
             self.add_unknown(data, unknown, at, models.CacheableResult)
         if data.get("resultType") == "input_required":
@@ -83,11 +196,17 @@ class Writer(EarlierWriter):
         if (held := fields.get("result_type")) is None and self.tags_results:
             held = self.filled("resultType", at, default="complete")
         if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), "complete")
-        data["content"] = self.each_item(
+            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
+        data["content"] = self.list_of(
             fields.get("content"),
             (at, "content"),
-            self.write_CallToolResult_content_item,
+            accepted=[
+                models.TextContent,
+                models.ImageContent,
+                models.AudioContent,
+                models.ResourceLink,
+                models.EmbeddedResource,
+            ],
         )
         if (held := fields.get("structured_content", ABSENT)) is not ABSENT:
             data["structuredContent"] = self.any_json(held, (at, "structuredContent"))
@@ -100,7 +219,7 @@ class Writer(EarlierWriter):
     def write_CallToolResultResponse(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.CallToolResultResponse)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), "2.0")
+        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
         data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
         data["result"] = self.one_of(
             fields.get("result"),
@@ -129,9 +248,7 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.ClientCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
-            data["experimental"] = self.each_value(
-                held, (at, "experimental"), self.json_object
-            )
+            data["experimental"] = self.objects_by_key(held, (at, "experimental"))
         if (held := fields.get("roots")) is not None:
             data["roots"] = self.write_ClientCapabilitiesRoots(held, (at, "roots"))
         if (held := fields.get("sampling")) is not None:
@@ -143,9 +260,7 @@ class Writer(EarlierWriter):
                 held, (at, "elicitation")
             )
         if (held := fields.get("extensions")) is not None:
-            data["extensions"] = self.each_value(
-                held, (at, "extensions"), self.json_object
-            )
+            data["extensions"] = self.objects_by_key(held, (at, "extensions"))
         if (held := fields.get("tasks")) is not None:
             self.drop(held, (at, "tasks"))
         if unknown:
@@ -191,7 +306,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("result_type")) is None and self.tags_results:
             held = self.filled("resultType", at, default="complete")
         if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), "complete")
+            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
         data["completion"] = self.write_CompleteResultCompletion(
             fields.get("completion"), (at, "completion")
         )
@@ -221,7 +336,7 @@ class Writer(EarlierWriter):
     def write_CompleteResultResponse(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.CompleteResultResponse)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), "2.0")
+        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
         data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
         data["result"] = self.write_CompleteResult(fields.get("result"), (at, "result"))
         if unknown:
@@ -236,7 +351,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("id")) is not None:
             self.drop(held, (at, "id"), lossy=False)
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "sampling/createMessage"
+            fields.get("method"), (at, "method"), ("sampling/createMessage",)
         )
         data["params"] = self.write_CreateMessageRequestParams(
             fields.get("params"), (at, "params")
@@ -259,7 +374,7 @@ class Writer(EarlierWriter):
             data["systemPrompt"] = self.string(held, (at, "systemPrompt"))
         if (held := fields.get("include_context")) is not None:
             data["includeContext"] = self.literal(
-                held, (at, "includeContext"), "none", "thisServer", "allServers"
+                held, (at, "includeContext"), ("none", "thisServer", "allServers")
             )
         if (held := fields.get("temperature")) is not None:
             data["temperature"] = self.number(held, (at, "temperature"))
@@ -267,9 +382,7 @@ class Writer(EarlierWriter):
         held = mcp_rules.whole_number(self, held, (at, "maxTokens"))
         data["maxTokens"] = self.number(held, (at, "maxTokens"))
         if (held := fields.get("stop_sequences")) is not None:
-            data["stopSequences"] = self.each_item(
-                held, (at, "stopSequences"), self.string
-            )
+            data["stopSequences"] = self.strings(held, (at, "stopSequences"))
         if (held := fields.get("metadata")) is not None:
             data["metadata"] = self.json_object(held, (at, "metadata"))
         if (held := fields.get("tools")) is not None:
@@ -288,7 +401,7 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.CreateMessageResult)
         data: Json = {}
         data["role"] = self.literal(
-            fields.get("role"), (at, "role"), "user", "assistant"
+            fields.get("role"), (at, "role"), ("user", "assistant")
         )
         data["content"] = self.write_CreateMessageResult_content(
             fields.get("content"), (at, "content")
@@ -308,15 +421,13 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.DiscoverRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "server/discover"
+            fields.get("method"), (at, "method"), ("server/discover",)
         )
-        if (held := fields.get("params")) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_RequestParams(held, (at, "params"))
+        data |= self.params_of_DiscoverRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.DiscoverRequest)
         return data
@@ -329,16 +440,18 @@ class Writer(EarlierWriter):
         if (held := fields.get("result_type")) is None and self.tags_results:
             held = self.filled("resultType", at, default="complete")
         if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), "complete")
+            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
         if (held := fields.get("ttl_ms")) is None:
             held = self.filled("ttlMs", at, default=0)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = self.number(held, (at, "ttlMs"), minimum=0)
         if (held := fields.get("cache_scope")) is None:
             held = self.filled("cacheScope", at, default="private")
-        data["cacheScope"] = self.literal(held, (at, "cacheScope"), "public", "private")
-        data["supportedVersions"] = self.each_item(
-            fields.get("supported_versions"), (at, "supportedVersions"), self.string
+        data["cacheScope"] = self.literal(
+            held, (at, "cacheScope"), ("public", "private")
+        )
+        data["supportedVersions"] = self.strings(
+            fields.get("supported_versions"), (at, "supportedVersions")
         )
         data["capabilities"] = self.write_ServerCapabilities(
             fields.get("capabilities"), (at, "capabilities")
@@ -352,7 +465,7 @@ class Writer(EarlierWriter):
     def write_DiscoverResultResponse(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.DiscoverResultResponse)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), "2.0")
+        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
         data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
         data["result"] = self.write_DiscoverResult(fields.get("result"), (at, "result"))
         if unknown:
@@ -367,7 +480,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("id")) is not None:
             self.drop(held, (at, "id"), lossy=False)
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "elicitation/create"
+            fields.get("method"), (at, "method"), ("elicitation/create",)
         )
         data["params"] = self.one_of(
             fields.get("params"),
@@ -382,7 +495,7 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.ElicitRequestFormParams)
         data: Json = {}
         if (held := fields.get("mode")) is not None:
-            data["mode"] = self.literal(held, (at, "mode"), "form")
+            data["mode"] = self.literal(held, (at, "mode"), ("form",))
         data["message"] = self.string(fields.get("message"), (at, "message"))
         data["requestedSchema"] = self.write_ElicitRequestFormParamsRequestedSchema(
             fields.get("requested_schema"), (at, "requestedSchema")
@@ -398,7 +511,7 @@ class Writer(EarlierWriter):
     def write_ElicitRequestURLParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ElicitRequestURLParams)
         data: Json = {}
-        data["mode"] = self.literal(fields.get("mode"), (at, "mode"), "url")
+        data["mode"] = self.literal(fields.get("mode"), (at, "mode"), ("url",))
         data["message"] = self.string(fields.get("message"), (at, "message"))
         data["url"] = self.string(fields.get("url"), (at, "url"))
         if (held := fields.get("meta")) is not None:
@@ -415,7 +528,7 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.ElicitResult)
         data: Json = {}
         data["action"] = self.literal(
-            fields.get("action"), (at, "action"), "accept", "decline", "cancel"
+            fields.get("action"), (at, "action"), ("accept", "decline", "cancel")
         )
         if (held := fields.get("content")) is not None:
             data["content"] = self.each_value(
@@ -497,7 +610,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("result_type")) is None and self.tags_results:
             held = self.filled("resultType", at, default="complete")
         if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), "complete")
+            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
         if (held := fields.get("description")) is not None:
             data["description"] = self.string(held, (at, "description"))
         data["messages"] = self.each_item(
@@ -510,7 +623,7 @@ class Writer(EarlierWriter):
     def write_GetPromptResultResponse(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.GetPromptResultResponse)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), "2.0")
+        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
         data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
         data["result"] = self.one_of(
             fields.get("result"),
@@ -524,7 +637,7 @@ class Writer(EarlierWriter):
     def write_HeaderMismatchError(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.HeaderMismatchError)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), "2.0")
+        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.scalar(held, (at, "id"), str, int, float)
         data["error"] = self.write_HeaderMismatchErrorError(
@@ -537,7 +650,7 @@ class Writer(EarlierWriter):
     def write_HeaderMismatchErrorError(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.HeaderMismatchErrorError)
         data: Json = {}
-        data["code"] = self.literal(fields.get("code"), (at, "code"), -32020)
+        data["code"] = self.literal(fields.get("code"), (at, "code"), (-32020,))
         data["message"] = self.string(fields.get("message"), (at, "message"))
         if (held := fields.get("data", ABSENT)) is not ABSENT:
             data["data"] = self.any_json(held, (at, "data"))
@@ -551,7 +664,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), "input_required"
+            fields.get("result_type"), (at, "resultType"), ("input_required",)
         )
         if (held := fields.get("input_requests")) is not None:
             data["inputRequests"] = self.each_value(
@@ -614,7 +727,7 @@ class Writer(EarlierWriter):
     def write_InternalError(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.InternalError)
         data: Json = {}
-        data["code"] = self.literal(fields.get("code"), (at, "code"), -32603)
+        data["code"] = self.literal(fields.get("code"), (at, "code"), (-32603,))
         data["message"] = self.string(fields.get("message"), (at, "message"))
         if (held := fields.get("data", ABSENT)) is not ABSENT:
             data["data"] = self.any_json(held, (at, "data"))
@@ -625,7 +738,7 @@ class Writer(EarlierWriter):
     def write_InvalidParamsError(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.InvalidParamsError)
         data: Json = {}
-        data["code"] = self.literal(fields.get("code"), (at, "code"), -32602)
+        data["code"] = self.literal(fields.get("code"), (at, "code"), (-32602,))
         data["message"] = self.string(fields.get("message"), (at, "message"))
         if (held := fields.get("data", ABSENT)) is not ABSENT:
             data["data"] = self.any_json(held, (at, "data"))
@@ -636,29 +749,12 @@ class Writer(EarlierWriter):
     def write_InvalidRequestError(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.InvalidRequestError)
         data: Json = {}
-        data["code"] = self.literal(fields.get("code"), (at, "code"), -32600)
+        data["code"] = self.literal(fields.get("code"), (at, "code"), (-32600,))
         data["message"] = self.string(fields.get("message"), (at, "message"))
         if (held := fields.get("data", ABSENT)) is not ABSENT:
             data["data"] = self.any_json(held, (at, "data"))
         if unknown:
             self.add_unknown(data, unknown, at, models.InvalidRequestError)
-        return data
-
-    def write_ListPromptsRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListPromptsRequest)
-        data: Json = {}
-        if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
-        if (held := fields.get("id")) is not None:
-            data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "prompts/list"
-        )
-        if (held := fields.get("params")) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
-        if unknown:
-            self.add_unknown(data, unknown, at, models.ListPromptsRequest)
         return data
 
     def write_ListPromptsResult(self, value: Any, at: Place) -> Json:
@@ -669,7 +765,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("result_type")) is None and self.tags_results:
             held = self.filled("resultType", at, default="complete")
         if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), "complete")
+            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
         if (held := fields.get("next_cursor")) is not None:
             data["nextCursor"] = self.string(held, (at, "nextCursor"))
         if (held := fields.get("ttl_ms")) is None:
@@ -678,7 +774,9 @@ class Writer(EarlierWriter):
         data["ttlMs"] = self.number(held, (at, "ttlMs"), minimum=0)
         if (held := fields.get("cache_scope")) is None:
             held = self.filled("cacheScope", at, default="private")
-        data["cacheScope"] = self.literal(held, (at, "cacheScope"), "public", "private")
+        data["cacheScope"] = self.literal(
+            held, (at, "cacheScope"), ("public", "private")
+        )
         data["prompts"] = self.each_item(
             fields.get("prompts"), (at, "prompts"), self.write_Prompt
         )
@@ -689,30 +787,13 @@ class Writer(EarlierWriter):
     def write_ListPromptsResultResponse(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ListPromptsResultResponse)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), "2.0")
+        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
         data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
         data["result"] = self.write_ListPromptsResult(
             fields.get("result"), (at, "result")
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.ListPromptsResultResponse)
-        return data
-
-    def write_ListResourceTemplatesRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListResourceTemplatesRequest)
-        data: Json = {}
-        if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
-        if (held := fields.get("id")) is not None:
-            data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "resources/templates/list"
-        )
-        if (held := fields.get("params")) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
-        if unknown:
-            self.add_unknown(data, unknown, at, models.ListResourceTemplatesRequest)
         return data
 
     def write_ListResourceTemplatesResult(self, value: Any, at: Place) -> Json:
@@ -723,7 +804,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("result_type")) is None and self.tags_results:
             held = self.filled("resultType", at, default="complete")
         if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), "complete")
+            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
         if (held := fields.get("next_cursor")) is not None:
             data["nextCursor"] = self.string(held, (at, "nextCursor"))
         if (held := fields.get("ttl_ms")) is None:
@@ -732,7 +813,9 @@ class Writer(EarlierWriter):
         data["ttlMs"] = self.number(held, (at, "ttlMs"), minimum=0)
         if (held := fields.get("cache_scope")) is None:
             held = self.filled("cacheScope", at, default="private")
-        data["cacheScope"] = self.literal(held, (at, "cacheScope"), "public", "private")
+        data["cacheScope"] = self.literal(
+            held, (at, "cacheScope"), ("public", "private")
+        )
         data["resourceTemplates"] = self.each_item(
             fields.get("resource_templates"),
             (at, "resourceTemplates"),
@@ -747,7 +830,7 @@ class Writer(EarlierWriter):
             value, at, models.ListResourceTemplatesResultResponse
         )
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), "2.0")
+        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
         data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
         data["result"] = self.write_ListResourceTemplatesResult(
             fields.get("result"), (at, "result")
@@ -758,23 +841,6 @@ class Writer(EarlierWriter):
             )
         return data
 
-    def write_ListResourcesRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListResourcesRequest)
-        data: Json = {}
-        if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
-        if (held := fields.get("id")) is not None:
-            data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "resources/list"
-        )
-        if (held := fields.get("params")) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
-        if unknown:
-            self.add_unknown(data, unknown, at, models.ListResourcesRequest)
-        return data
-
     def write_ListResourcesResult(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ListResourcesResult)
         data: Json = {}
@@ -783,7 +849,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("result_type")) is None and self.tags_results:
             held = self.filled("resultType", at, default="complete")
         if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), "complete")
+            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
         if (held := fields.get("next_cursor")) is not None:
             data["nextCursor"] = self.string(held, (at, "nextCursor"))
         if (held := fields.get("ttl_ms")) is None:
@@ -792,7 +858,9 @@ class Writer(EarlierWriter):
         data["ttlMs"] = self.number(held, (at, "ttlMs"), minimum=0)
         if (held := fields.get("cache_scope")) is None:
             held = self.filled("cacheScope", at, default="private")
-        data["cacheScope"] = self.literal(held, (at, "cacheScope"), "public", "private")
+        data["cacheScope"] = self.literal(
+            held, (at, "cacheScope"), ("public", "private")
+        )
         data["resources"] = self.each_item(
             fields.get("resources"), (at, "resources"), self.write_Resource
         )
@@ -803,7 +871,7 @@ class Writer(EarlierWriter):
     def write_ListResourcesResultResponse(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ListResourcesResultResponse)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), "2.0")
+        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
         data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
         data["result"] = self.write_ListResourcesResult(
             fields.get("result"), (at, "result")
@@ -820,7 +888,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("id")) is not None:
             self.drop(held, (at, "id"), lossy=False)
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "roots/list"
+            fields.get("method"), (at, "method"), ("roots/list",)
         )
         if (held := fields.get("params")) is not None:
             data["params"] = self.one_of(
@@ -856,23 +924,6 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.ListRootsResult)
         return data
 
-    def write_ListToolsRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListToolsRequest)
-        data: Json = {}
-        if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
-        if (held := fields.get("id")) is not None:
-            data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "tools/list"
-        )
-        if (held := fields.get("params")) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
-        if unknown:
-            self.add_unknown(data, unknown, at, models.ListToolsRequest)
-        return data
-
     def write_ListToolsResult(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ListToolsResult)
         data: Json = {}
@@ -881,7 +932,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("result_type")) is None and self.tags_results:
             held = self.filled("resultType", at, default="complete")
         if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), "complete")
+            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
         if (held := fields.get("next_cursor")) is not None:
             data["nextCursor"] = self.string(held, (at, "nextCursor"))
         if (held := fields.get("ttl_ms")) is None:
@@ -890,7 +941,9 @@ class Writer(EarlierWriter):
         data["ttlMs"] = self.number(held, (at, "ttlMs"), minimum=0)
         if (held := fields.get("cache_scope")) is None:
             held = self.filled("cacheScope", at, default="private")
-        data["cacheScope"] = self.literal(held, (at, "cacheScope"), "public", "private")
+        data["cacheScope"] = self.literal(
+            held, (at, "cacheScope"), ("public", "private")
+        )
         data["tools"] = self.each_item(
             fields.get("tools"), (at, "tools"), self.write_Tool
         )
@@ -901,7 +954,7 @@ class Writer(EarlierWriter):
     def write_ListToolsResultResponse(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ListToolsResultResponse)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), "2.0")
+        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
         data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
         data["result"] = self.write_ListToolsResult(
             fields.get("result"), (at, "result")
@@ -913,7 +966,7 @@ class Writer(EarlierWriter):
     def write_MethodNotFoundError(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.MethodNotFoundError)
         data: Json = {}
-        data["code"] = self.literal(fields.get("code"), (at, "code"), -32601)
+        data["code"] = self.literal(fields.get("code"), (at, "code"), (-32601,))
         data["message"] = self.string(fields.get("message"), (at, "message"))
         if (held := fields.get("data", ABSENT)) is not ABSENT:
             data["data"] = self.any_json(held, (at, "data"))
@@ -926,7 +979,7 @@ class Writer(EarlierWriter):
             value, at, models.MissingRequiredClientCapabilityError
         )
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), "2.0")
+        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.scalar(held, (at, "id"), str, int, float)
         data["error"] = self.write_MissingRequiredClientCapabilityErrorError(
@@ -945,7 +998,7 @@ class Writer(EarlierWriter):
             value, at, models.MissingRequiredClientCapabilityErrorError
         )
         data: Json = {}
-        data["code"] = self.literal(fields.get("code"), (at, "code"), -32021)
+        data["code"] = self.literal(fields.get("code"), (at, "code"), (-32021,))
         data["message"] = self.string(fields.get("message"), (at, "message"))
         data["data"] = self.write_MissingRequiredClientCapabilityErrorErrorData(
             fields.get("data"), (at, "data")
@@ -995,7 +1048,7 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.PaginatedRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.string(fields.get("method"), (at, "method"))
@@ -1038,29 +1091,12 @@ class Writer(EarlierWriter):
     def write_ParseError(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ParseError)
         data: Json = {}
-        data["code"] = self.literal(fields.get("code"), (at, "code"), -32700)
+        data["code"] = self.literal(fields.get("code"), (at, "code"), (-32700,))
         data["message"] = self.string(fields.get("message"), (at, "message"))
         if (held := fields.get("data", ABSENT)) is not ABSENT:
             data["data"] = self.any_json(held, (at, "data"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ParseError)
-        return data
-
-    def write_PromptListChangedNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.PromptListChangedNotification)
-        data: Json = {}
-        if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "notifications/prompts/list_changed"
-        )
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.write_NotificationParams(held, (at, "params"))
-        if unknown:
-            self.add_unknown(data, unknown, at, models.PromptListChangedNotification)
-        mcp_rules.name_the_subscription(
-            self, data, at, "io.modelcontextprotocol/subscriptionId", is_required=True
-        )
         return data
 
     def write_ReadResourceRequestParams(self, value: Any, at: Place) -> Json:
@@ -1103,18 +1139,20 @@ class Writer(EarlierWriter):
         if (held := fields.get("result_type")) is None and self.tags_results:
             held = self.filled("resultType", at, default="complete")
         if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), "complete")
+            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
         if (held := fields.get("ttl_ms")) is None:
             held = self.filled("ttlMs", at, default=0)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = self.number(held, (at, "ttlMs"), minimum=0)
         if (held := fields.get("cache_scope")) is None:
             held = self.filled("cacheScope", at, default="private")
-        data["cacheScope"] = self.literal(held, (at, "cacheScope"), "public", "private")
-        data["contents"] = self.each_item(
+        data["cacheScope"] = self.literal(
+            held, (at, "cacheScope"), ("public", "private")
+        )
+        data["contents"] = self.list_of(
             fields.get("contents"),
             (at, "contents"),
-            self.write_ReadResourceResult_contents_item,
+            accepted=[models.TextResourceContents, models.BlobResourceContents],
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.ReadResourceResult)
@@ -1123,7 +1161,7 @@ class Writer(EarlierWriter):
     def write_ReadResourceResultResponse(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ReadResourceResultResponse)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), "2.0")
+        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
         data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
         data["result"] = self.one_of(
             fields.get("result"),
@@ -1172,14 +1210,16 @@ class Writer(EarlierWriter):
             data["io.modelcontextprotocol/logLevel"] = self.literal(
                 held,
                 (at, "io.modelcontextprotocol/logLevel"),
-                "debug",
-                "info",
-                "notice",
-                "warning",
-                "error",
-                "critical",
-                "alert",
-                "emergency",
+                (
+                    "debug",
+                    "info",
+                    "notice",
+                    "warning",
+                    "error",
+                    "critical",
+                    "alert",
+                    "emergency",
+                ),
             )
         if unknown:
             self.add_unknown(data, unknown, at, models.RequestMetaObject)
@@ -1213,14 +1253,16 @@ class Writer(EarlierWriter):
             data["io.modelcontextprotocol/logLevel"] = self.literal(
                 held,
                 (at, "io.modelcontextprotocol/logLevel"),
-                "debug",
-                "info",
-                "notice",
-                "warning",
-                "error",
-                "critical",
-                "alert",
-                "emergency",
+                (
+                    "debug",
+                    "info",
+                    "notice",
+                    "warning",
+                    "error",
+                    "critical",
+                    "alert",
+                    "emergency",
+                ),
             )
         if unknown:
             self.add_unknown(data, unknown, at, models.RequestMetaObject)
@@ -1236,23 +1278,6 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.RequestParams)
         return data
 
-    def write_ResourceListChangedNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResourceListChangedNotification)
-        data: Json = {}
-        if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "notifications/resources/list_changed"
-        )
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.write_NotificationParams(held, (at, "params"))
-        if unknown:
-            self.add_unknown(data, unknown, at, models.ResourceListChangedNotification)
-        mcp_rules.name_the_subscription(
-            self, data, at, "io.modelcontextprotocol/subscriptionId", is_required=True
-        )
-        return data
-
     def write_ResourceRequestParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ResourceRequestParams)
         data: Json = {}
@@ -1262,24 +1287,6 @@ class Writer(EarlierWriter):
         data["uri"] = self.string(fields.get("uri"), (at, "uri"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ResourceRequestParams)
-        return data
-
-    def write_ResourceUpdatedNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResourceUpdatedNotification)
-        data: Json = {}
-        if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "notifications/resources/updated"
-        )
-        data["params"] = self.write_ResourceUpdatedNotificationParams(
-            fields.get("params"), (at, "params")
-        )
-        if unknown:
-            self.add_unknown(data, unknown, at, models.ResourceUpdatedNotification)
-        mcp_rules.name_the_subscription(
-            self, data, at, "io.modelcontextprotocol/subscriptionId", is_required=True
-        )
         return data
 
     def write_Result(self, value: Any, at: Place) -> Json:
@@ -1341,9 +1348,7 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.ServerCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
-            data["experimental"] = self.each_value(
-                held, (at, "experimental"), self.json_object
-            )
+            data["experimental"] = self.objects_by_key(held, (at, "experimental"))
         if (held := fields.get("logging")) is not None:
             data["logging"] = self.json_object(held, (at, "logging"))
         if (held := fields.get("completions")) is not None:
@@ -1359,9 +1364,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("tools")) is not None:
             data["tools"] = self.write_ServerCapabilitiesTools(held, (at, "tools"))
         if (held := fields.get("extensions")) is not None:
-            data["extensions"] = self.each_value(
-                held, (at, "extensions"), self.json_object
-            )
+            data["extensions"] = self.objects_by_key(held, (at, "extensions"))
         if (held := fields.get("tasks")) is not None:
             self.drop(held, (at, "tasks"))
         if unknown:
@@ -1380,8 +1383,8 @@ class Writer(EarlierWriter):
                 held, (at, "resourcesListChanged")
             )
         if (held := fields.get("resource_subscriptions")) is not None:
-            data["resourceSubscriptions"] = self.each_item(
-                held, (at, "resourceSubscriptions"), self.string
+            data["resourceSubscriptions"] = self.strings(
+                held, (at, "resourceSubscriptions")
             )
         if unknown:
             self.add_unknown(data, unknown, at, models.SubscriptionFilter)
@@ -1395,22 +1398,19 @@ class Writer(EarlierWriter):
         )
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
             fields.get("method"),
             (at, "method"),
-            "notifications/subscriptions/acknowledged",
+            ("notifications/subscriptions/acknowledged",),
         )
-        data["params"] = self.write_SubscriptionsAcknowledgedNotificationParams(
-            fields.get("params"), (at, "params")
+        data |= self.params_of_SubscriptionsAcknowledgedNotification(
+            fields.get("params"), at
         )
         if unknown:
             self.add_unknown(
                 data, unknown, at, models.SubscriptionsAcknowledgedNotification
             )
-        mcp_rules.name_the_subscription(
-            self, data, at, "io.modelcontextprotocol/subscriptionId", is_required=True
-        )
         return data
 
     def write_SubscriptionsAcknowledgedNotificationParams(
@@ -1435,15 +1435,13 @@ class Writer(EarlierWriter):
         fields, unknown = self.open(value, at, models.SubscriptionsListenRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "subscriptions/listen"
+            fields.get("method"), (at, "method"), ("subscriptions/listen",)
         )
-        data["params"] = self.write_SubscriptionsListenRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_SubscriptionsListenRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.SubscriptionsListenRequest)
         return data
@@ -1472,7 +1470,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("result_type")) is None and self.tags_results:
             held = self.filled("resultType", at, default="complete")
         if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), "complete")
+            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
         if unknown:
             self.add_unknown(data, unknown, at, models.SubscriptionsListenResult)
         return data
@@ -1510,7 +1508,7 @@ class Writer(EarlierWriter):
     def write_SubscriptionsListenResultResponse(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.SubscriptionsListenResultResponse)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), "2.0")
+        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
         data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
         data["result"] = self.write_SubscriptionsListenResult(
             fields.get("result"), (at, "result")
@@ -1553,25 +1551,8 @@ class Writer(EarlierWriter):
         data: Json = {}
         if (held := fields.get("$schema")) is not None:
             data["$schema"] = self.string(held, (at, "$schema"))
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "object")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("object",))
         self.add_others(data, fields, at, "$schema", "type")
-        return data
-
-    def write_ToolListChangedNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ToolListChangedNotification)
-        data: Json = {}
-        if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "notifications/tools/list_changed"
-        )
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.write_NotificationParams(held, (at, "params"))
-        if unknown:
-            self.add_unknown(data, unknown, at, models.ToolListChangedNotification)
-        mcp_rules.name_the_subscription(
-            self, data, at, "io.modelcontextprotocol/subscriptionId", is_required=True
-        )
         return data
 
     def write_ToolOutputSchema(self, value: Any, at: Place) -> Json:
@@ -1585,12 +1566,18 @@ class Writer(EarlierWriter):
     def write_ToolResultContent(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ToolResultContent)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "tool_result")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("tool_result",))
         data["toolUseId"] = self.string(fields.get("tool_use_id"), (at, "toolUseId"))
-        data["content"] = self.each_item(
+        data["content"] = self.list_of(
             fields.get("content"),
             (at, "content"),
-            self.write_ToolResultContent_content_item,
+            accepted=[
+                models.TextContent,
+                models.ImageContent,
+                models.AudioContent,
+                models.ResourceLink,
+                models.EmbeddedResource,
+            ],
         )
         if (held := fields.get("structured_content", ABSENT)) is not ABSENT:
             data["structuredContent"] = self.any_json(held, (at, "structuredContent"))
@@ -1605,7 +1592,7 @@ class Writer(EarlierWriter):
     def write_UnsupportedProtocolVersionError(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.UnsupportedProtocolVersionError)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), "2.0")
+        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.scalar(held, (at, "id"), str, int, float)
         data["error"] = self.write_UnsupportedProtocolVersionErrorError(
@@ -1620,7 +1607,7 @@ class Writer(EarlierWriter):
             value, at, models.UnsupportedProtocolVersionErrorError
         )
         data: Json = {}
-        data["code"] = self.literal(fields.get("code"), (at, "code"), -32022)
+        data["code"] = self.literal(fields.get("code"), (at, "code"), (-32022,))
         data["message"] = self.string(fields.get("message"), (at, "message"))
         data["data"] = self.write_UnsupportedProtocolVersionErrorErrorData(
             fields.get("data"), (at, "data")
@@ -1638,9 +1625,7 @@ class Writer(EarlierWriter):
             value, at, models.UnsupportedProtocolVersionErrorErrorData
         )
         data: Json = {}
-        data["supported"] = self.each_item(
-            fields.get("supported"), (at, "supported"), self.string
-        )
+        data["supported"] = self.strings(fields.get("supported"), (at, "supported"))
         data["requested"] = self.string(fields.get("requested"), (at, "requested"))
         if unknown:
             self.add_unknown(

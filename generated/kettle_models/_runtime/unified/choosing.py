@@ -64,12 +64,29 @@ def _validates(keys: Mapping[str, Any], model: type[Model]) -> bool:
     return True
 
 
+@cache
+def _by_tag(classes: tuple[Any, ...]) -> tuple[str, dict[object, list[Any]]]:
+    """Return the first tag's key in a union, and the classes that each of its values leaves."""
+    key = next((key for each in classes for key in marks_of(each).tags), "")
+    spellings = {each: marks_of(each).tags.get(key) for each in classes}
+    values = [None, *(value for found in spellings.values() for value in found or ())]
+    return key, {
+        value: [
+            each for each, found in spellings.items() if not found or value in found
+        ]
+        for value in values
+    }
+
+
 def best_fit(keys: Mapping[str, Any], classes: Sequence[Any]) -> Any:
     """Return the class that suits an object best, or None if its tags suit none.
 
     The object may still be wrong for that class, and the class's writer will say why.
     """
-    found = [each for each in classes if has_tags(keys, each)]
+    key, by_tag = _by_tag(tuple(classes))
+    tag = keys.get(key)
+    candidates = by_tag.get(tag, by_tag[None]) if type(tag) is str else classes
+    found = [each for each in candidates if has_tags(keys, each)]
     if len(found) < 2:
         return found[0] if found else None
 

@@ -1,7 +1,7 @@
 """The second layer of every writer: it takes models, their subclasses and dicts apart."""
 
 from collections.abc import Collection
-from functools import partial
+from functools import cache, partial
 from typing import Any, ClassVar
 
 from pydantic import ValidationError
@@ -11,14 +11,13 @@ from ..decoding import validator
 from ..deprecation import silently
 from ..dicts import Keyed
 from ..fields import ABSENT
-from ..internals import generated_class
 from ..layout import entries, layout_of
 from ..settings import SEND_UNKNOWN_KEYS
 from .base import UnifiedModel
 from .lifting import to_unified
 from .outcome import Place, Refusal
 from .scalar_writer import Json, ScalarWriter
-from .subclasses import PLAIN_CLASSES, serialization_of
+from .subclasses import PLAIN_CLASSES, Serialization, serialization_of
 
 
 class Keys(dict[str, Any]):
@@ -26,6 +25,11 @@ class Keys(dict[str, Any]):
 
     added: Collection[str] = ()
     """The keys of the fields that a subclass has added."""
+
+
+@cache
+def _python_names(model: type[Model]) -> dict[str, str]:
+    return layout_of(model).python_names
 
 
 def _accepts(model: type[Model], key: str, value: object) -> bool:
@@ -44,8 +48,6 @@ class ObjectWriter(ScalarWriter):
     """The results, params and `_meta` objects. Their subclasses exist to add keys."""
     extension_keys: ClassVar[Collection[str]] = ()
     """The keys that extensions add to the classes of the core."""
-    given: object = None
-    """The whole value that is being written."""
 
     def open(self, value: Any, at: Place, model: type[Model]) -> tuple[Json, Any]:
         """Return an object's fields by Python name, and its other keys by wire name."""
@@ -53,10 +55,9 @@ class ObjectWriter(ScalarWriter):
             return value.__dict__, value.__pydantic_extra__
         if type(value) is not dict:
             value = self.keys_of(value, at, model)
-        layout = layout_of(model)
-        if value.keys() <= layout.same_names:
+        if not value:
             return value, None
-        names, fields, unknown = layout.python_names, {}, None
+        names, fields, unknown = _python_names(model), {}, None
         for key, held in value.items():
             if key in names:
                 fields[names[key]] = held
@@ -66,14 +67,15 @@ class ObjectWriter(ScalarWriter):
                 unknown[key] = held
         if unknown and type(value) is Keys:
             unknown.added = value.added
-        elif unknown and not (issubclass(model, Keyed) and self._may_be_parsed()):
+        elif unknown:
             self._refuse_python_names(value, at, model)
         return fields, unknown
 
-    def _may_be_parsed(self) -> bool:
-        """A model may hold a peer's `_meta` as a dict, and then no key in it is a typo."""
-        given: Any = self.given
-        return isinstance(given.get("params") if type(given) is dict else given, Model)
+    def stored(self, holder: Any, value: Any) -> Any:
+        """Mark a dict that a model holds. It may be a peer's, so no key in it is a typo."""
+        return (
+            Keys(value) if type(value) is dict and type(holder) is not dict else value
+        )
 
     def _refuse_python_names(self, given: Json, at: Place, model: type[Model]) -> None:
         """A peer would take a Python name for an unknown key, and miss the field."""
@@ -93,13 +95,14 @@ class ObjectWriter(ScalarWriter):
             return made
         if not isinstance(value, UnifiedModel) and model is not Model:
             value = silently(to_unified, self.release.releases.home_of(value), value)
-        is_of_a_base = issubclass(model, generated_class(type(value)))
-        if not isinstance(value, (model, Keyed)) and not is_of_a_base:
+        how = serialization_of(type(value))
+        is_related = model in how.generated.__mro__ or how.generated in model.__mro__
+        if not is_related and not isinstance(value, Keyed):
             raise self.invalid(value, at, f"a {model.__name__}")
-        return self._keys_of_model(value, at)
+        return self._keys_of_model(value, at, how)
 
-    def _keys_of_model(self, value: Any, at: Place) -> Keys:
-        how, layout = serialization_of(type(value)), layout_of(type(value))
+    def _keys_of_model(self, value: Any, at: Place, how: Serialization) -> Keys:
+        layout = layout_of(type(value))
         keys, stored = Keys(), value.__dict__
         keys.added = how.added
         if not how.dumps_all:
@@ -145,7 +148,7 @@ class ObjectWriter(ScalarWriter):
 
     def add_unknown(self, data: Json, unknown: Any, at: Place, model: Any) -> None:
         """Add the keys that a class does not declare."""
-        declared = layout_of(model).python_names
+        declared = _python_names(model)
         sends_all = SEND_UNKNOWN_KEYS or issubclass(model, Keyed)
         added = unknown.added if type(unknown) is Keys else ()
         for key, held in self.with_text_keys(unknown, at).items():
@@ -159,6 +162,8 @@ class ObjectWriter(ScalarWriter):
 
     def add_others(self, data: Json, given: Json, at: Place, *declared: str) -> None:
         """Add the undeclared keys of an object that is kept as a dict."""
+        if given.keys() <= data.keys():
+            return
         others = given.copy()
         for key in declared:
             others.pop(key, None)

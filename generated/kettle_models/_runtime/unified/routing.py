@@ -1,10 +1,12 @@
 """Finds the method that a name means, and refuses a method or a class that a release cannot take."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any
 
 from ..base import Model
+from ..declaring import capabilities_to_send, extension_to_write
 from ..errors import METHOD_NOT_FOUND, clip, fault
 from ..methods import Method
 from ..results import classes_in, extension_of, is_among, is_result_of, is_tagged
@@ -20,14 +22,26 @@ from .writer import BaseWriter
 _REMEMBERED = 2048
 
 
-class Call(NamedTuple):
+@dataclass
+class Call:
     """What it takes to write the requests or notifications of one method."""
 
     method: Method
+    own_name: str
     routes: Sequence[Route]
     """The route for each class that such a message may have. Most methods have one."""
     is_request: bool
-    is_from_a_client: bool
+    extensions: Sequence[Any]
+    """The extensions that the message may declare. Only a client's request has any."""
+    chosen: Any
+    """The extension that the method is of, if it is not the core's."""
+
+    @cached_property
+    def capabilities(self) -> object:
+        """What the message declares, if the caller gives no capabilities."""
+        return capabilities_to_send(
+            None, self.extensions, self.method.name, self.chosen
+        )
 
 
 def find_method(
@@ -78,9 +92,13 @@ def _check_sendable(release: Release, method: UnifiedMethod) -> None:
 
 
 @lru_cache(_REMEMBERED)
-def call_route(release: Release, name: str, extensions: tuple[Any, ...]) -> Call:
+def call_route(
+    release: Release, name: str, listed: tuple[Any, ...], chosen: Any = None
+) -> Call:
     """Return the way to write a method's messages. Raises `ProtocolError` if there is none."""
-    method = find_method(release, name, extensions)
+    extensions = release.unified_extensions(listed)
+    chosen = chosen or extension_to_write(extensions, name, None)
+    method = find_method(release, name, (chosen,) if chosen else listed)
     if method is None:
         reason = f"{release.name} has no method {clip(name, 60)!r}"
         raise fault(METHOD_NOT_FOUND, reason, "method")
@@ -88,8 +106,12 @@ def call_route(release: Release, name: str, extensions: tuple[Any, ...]) -> Call
     classes = (
         each for each in classes_in(method.message) if release.has(name_of(each))
     )
-    routes = [route_to(release, each) for each in classes]
-    return Call(method, routes, method.kind == "request", "client" in method.senders)
+    routes = [route_to(release, each, True, True) for each in classes]
+    is_request = method.kind == "request"
+    if not is_request or "client" not in method.senders:
+        extensions = ()
+    own_name = method.name_in(release.name)
+    return Call(method, own_name, routes, is_request, extensions, chosen)
 
 
 @lru_cache(_REMEMBERED)
@@ -129,4 +151,4 @@ def result_route(
         )
 
     # The class does not extend the core's `Result`, and yet a client expects the tag.
-    return route._replace(write=write_with_tag) if route.tags_results else route
+    return replace(route, write=write_with_tag) if route.writer.tags_results else route

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from ..internals import is_generated
+from ..base import Model
+from ..internals import generated_class, is_generated
 from ..layout import layout_of
 
 # An alias that an `alias_generator` has made has the priority 1.
@@ -19,6 +20,8 @@ PLAIN_CLASSES: set[type] = set()
 class Serialization:
     """Which fields of a class a writer reads as they are stored, and which it has dumped."""
 
+    generated: type[Model]
+    """The class itself, or else its nearest generated base."""
     stored: dict[str, str]
     """The wire name of each field that no user's code affects, by Python name."""
     dumped: set[str]
@@ -54,6 +57,7 @@ def _inspect(model: Any) -> Serialization:
         if name not in declared
     }
     return Serialization(
+        generated=generated_class(model),
         stored=stored,
         dumped=fields.keys() - stored.keys(),
         dumps_all=bool(

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from pydantic import ValidationError
@@ -18,6 +18,8 @@ from .choosing import best_fit, has_tags, lacking_keys, marks_of
 from .lifting import lift, to_unified
 from .release import Release
 from .scalar_writer import Json
+
+_REMEMBERED = 2048
 
 
 @cache
@@ -75,16 +77,24 @@ def _known_results(release: Release) -> list[tuple[type[Model], frozenset[str]]]
     return found
 
 
+@lru_cache(_REMEMBERED)
+def _with_keys(release: Release, keys: frozenset[str]) -> dict[Any, frozenset[str]]:
+    """Return each class of result whose required keys are among some, with those keys."""
+    given = dict.fromkeys(keys)
+    return {
+        model: marks & keys
+        for model, marks in _known_results(release)
+        if marks & keys and not lacking_keys(given, model)
+    }
+
+
 def by_shape(release: Release, data: Json) -> list[type[Model]]:
     """Return the most specific classes of result whose required keys a dict has."""
-    found = {
-        model: keys.intersection(data)
-        for model, keys in _known_results(release)
-        if not keys.isdisjoint(data)
-        and not lacking_keys(data, model)
-        and has_tags(data, model)
-    }
-    return [m for m, keys in found.items() if not any(keys < k for k in found.values())]
+    fitting = _with_keys(release, release.catalogue.wire_names.intersection(data))
+    found = [model for model in fitting if has_tags(data, model)]
+    if len(found) < 2:
+        return found
+    return [m for m in found if not any(fitting[m] < fitting[other] for other in found)]
 
 
 def as_received(release: Release, model: type[Model], data: Json) -> Any:

@@ -9,7 +9,7 @@ from ..base import Model
 from ..decoding import validator
 from ..deprecation import silently
 from ..errors import ProtocolError, faults_of, json_path
-from ..internals import generated_class
+from ..layout import layout_of
 from . import sending
 from .catalogue import name_of
 from .choosing import best_fit
@@ -19,11 +19,12 @@ from .reading import Reader
 from .release import Release
 from .routing import check_has
 from .scalar_writer import Json
+from .subclasses import serialization_of
 
 
 def _copy(data: Json) -> Any:
     """A writer passes the caller's free-form JSON on as it is, and a model must not share it."""
-    return from_json(sending.as_bytes(data))
+    return from_json(sending.encode(data))
 
 
 def _own_model(release: Release, own: Any, data: Json) -> Any:
@@ -36,15 +37,15 @@ def _own_model(release: Release, own: Any, data: Json) -> Any:
 
 def _own_class(route: Route, data: Json) -> Any:
     """Return the release's class for what was written, which may be a replacement."""
-    release, model = route.release, route.model
-    if model is Model:
+    release, name = route.release, route.name
+    if not name:
         raise ConversionError("$", "no class of result takes it; give method=", [])
-    if not release.has(name_of(model)):
+    if not release.has(name):
         models = map(release.catalogue.model, filter(release.has, release.class_names))
-        model = best_fit(data, list(filter(None, models)))
-    own = release.own_class(name_of(model))
+        name = name_of(best_fit(data, list(filter(None, models))))
+    own = release.own_class(name)
     if own is None:
-        reason = f"{release.name} has no class of its own for {name_of(model)}"
+        reason = f"{release.name} has no class of its own for {name}"
         raise ConversionError("$", reason, [])
     return own
 
@@ -54,7 +55,7 @@ def call(
 ) -> Any:
     """Return a whole request or notification."""
     written = _copy(sending.call(release, name, params, id, options))
-    own = release.own_extensions(options.extensions, params)
+    own = options.extensions and release.own_extensions(options.extensions, params)
     made = silently(release.messages.from_json, written, own)
     options.report()
     return made
@@ -75,7 +76,7 @@ def response(
         error = written["error"]
         sent = ProtocolError(error["code"], error["message"], error.get("data"))
         made = silently(messages.respond, id, sent, null_id)
-    elif not route.tags_results:
+    elif not route.writer.tags_results:
         made = silently(messages.others_response, written, ())
     else:
         made = _with_result(release, messages.result_response, written, route)
@@ -86,11 +87,7 @@ def response(
 def _with_result(release: Release, own: Any, written: Json, route: Route) -> Any:
     """Return a response that holds its result in the result's own class."""
     result, base = written["result"], release.catalogue.any_result
-    if (
-        base
-        and issubclass(route.model, base)
-        and release.own_class(name_of(route.model))
-    ):
+    if base in route.model.__mro__ and release.own_class(route.name):
         result = _own_model(release, _own_class(route, result), result)
     return _own_model(release, own, {**written, "result": result})
 
@@ -99,8 +96,7 @@ def convert(
     reader: Reader, release: Release, value: Any, method: str | None, options: Options
 ) -> Converted:
     """Return a release's own model for a value, and what was changed."""
-    sending.begin(release, options)
-    options.notes = []
+    options = Options(options.fill, options.strict, notes=[])
     catalogue = release.catalogue
     if isinstance(value, dict) and "jsonrpc" in value:
         value = reader.of_any_release(value, release.name)
@@ -115,7 +111,7 @@ def convert(
         made = _own_model(release, _own_class(route, data), _copy(data))
     else:
         made = _converted_model(release, value, options)
-    return Converted(made, changes_of(options.notes))
+    return Converted(made, changes_of(options.notes or ()))
 
 
 def _converted_response(
@@ -126,7 +122,7 @@ def _converted_response(
         data, route = sending.result_without_class(release, result, method, options, at)
     else:
         result = sending.as_unified(release, result)
-        route = route_to(release, generated_class(type(result)))
+        route = route_to(release, serialization_of(type(result)).generated)
         data = write(route, result, options, at)
     own = release.own_class(name_of(type(response))) or release.messages.result_response
     written = {"jsonrpc": response.jsonrpc, "id": response.id, "result": _copy(data)}
@@ -134,15 +130,15 @@ def _converted_response(
 
 
 def _converted_model(release: Release, model: Model, options: Options) -> Any:
-    route = route_to(release, generated_class(type(model)))
+    route = route_to(release, serialization_of(type(model)).generated)
     method = release.catalogue.methods.get(str(vars(model).get("method")))
-    if method is not None and "." not in name_of(route.model):
+    if method is not None and "." not in route.name:
         check_has(release, method)
     data = _copy(write(route, model, options))
     own = _own_class(route, data)
     if "method" in data and ("id" in data or "jsonrpc" in data):
         own = _with_envelope(release, own)
-    if "jsonrpc" in own.model_fields and "jsonrpc" not in data:
+    if "jsonrpc" not in data and "jsonrpc" in layout_of(own).python_names:
         data = {"jsonrpc": "2.0", **data}
         assert options.notes is not None
         options.notes.append((((), "jsonrpc"), "filled", False, "an envelope names it"))

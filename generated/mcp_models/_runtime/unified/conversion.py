@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..base import Model
 from ..errors import TOO_DEEP, json_path
@@ -28,8 +28,8 @@ class Options:
 
     fill: Mapping[str, object] | None = None
     strict: bool = False
+    extensions: tuple[Any, ...] = ()
     on_change: Callable[[ConversionChange], object] | None = None
-    extensions: Sequence[Any] = ()
     notes: list[Note] | None = None
     """The changes so far, if anybody wants to know them."""
 
@@ -40,47 +40,68 @@ class Options:
                 self.on_change(change)
 
 
-class Route(NamedTuple):
+_DEFAULTS = Options()
+
+
+def options_for(
+    release: Release,
+    fill: Mapping[str, object] | None,
+    strict: bool,
+    on_change: Callable[[ConversionChange], object] | None,
+    extensions: Sequence[Any],
+) -> Options:
+    """Check a caller's options. Those who ask for nothing share one object."""
+    if not (fill or strict or extensions) and on_change is None:
+        return _DEFAULTS
+    fill = release.releases.checked_fill(fill) if fill else None
+    notes: list[Note] | None = None if on_change is None else []
+    return Options(fill, strict, tuple(extensions), on_change, notes)
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
     """The way in which the objects of one class are written for one release."""
 
     release: Release
     model: type[Model]
-    writer: type[BaseWriter]
+    name: str
+    writer: BaseWriter
+    """A writer with the default options. It keeps nothing, so all calls can share it."""
     write: Callable[[Any, Any, Place], Json]
-    tags_results: bool
+    is_for_params: bool = False
+    """Whether it is given a message's params, and not the whole message."""
 
 
 @cache
-def route_to(release: Release, model: Any, tags_results: bool = True) -> Route:
+def route_to(
+    release: Release, model: Any, tags_results: bool = True, is_for_params: bool = False
+) -> Route:
     """Return the route for a generated class. If the release lacks it, it is replaced."""
     if model is None:
         # A protocol may give its results or its errors no class.
-        return Route(release, Model, BaseWriter, BaseWriter.unconverted, tags_results)
+        return Route(release, Model, "", BaseWriter(release), BaseWriter.unconverted)
     name = name_of(model)
 
     def replace(writer: BaseWriter, value: Any, at: Place) -> Json:
         made: Json = writer.replace(value, at, model)
         return made
 
-    writer = release.module_for(name if release.has(name) else "", "_to_").Writer
-    write = getattr(writer, method_for(model)) if release.has(name) else replace
-    return Route(release, model, writer, write, tags_results)
-
-
-def _run(route: Route, value: Any, options: Options, at: Place) -> Json:
-    writer = route.writer(route.release, options.fill, options.strict, options.notes)
-    writer.tags_results = route.tags_results
-    writer.given = value
-    try:
-        return route.write(writer, value, at)
-    except RecursionError:
-        raise Refusal(at, TOO_DEEP, is_invalid=True) from None
+    kind = release.module_for(name if release.has(name) else "", "_to_").Writer
+    method = method_for(model, "params_of_" if is_for_params else "write_")
+    function = getattr(kind, method) if release.has(name) else replace
+    writer = kind(release, tags_results)
+    return Route(release, model, name, writer, function, is_for_params)
 
 
 def write(route: Route, value: Any, options: Options, at: Place = ()) -> Json:
     """Return the JSON of a model or a dict. Raises `ConversionError`."""
+    writer = route.writer
+    if options is not _DEFAULTS:
+        writer = writer.with_options(options.fill, options.strict, options.notes)
     try:
-        return _run(route, value, options, at)
+        return route.write(writer, value, at)
+    except RecursionError:
+        raise ConversionError(json_path(steps_to(at)), TOO_DEEP, []) from None
     except Refusal as refusal:
         releases = () if refusal.is_invalid else route.release.releases.values()
         able = [
@@ -100,9 +121,11 @@ def _can_say(
     """Tell whether another release takes a value, and loses nothing of one part of it."""
     notes: list[Note] = []
     wanted = steps_to(part)
-    route = route_to(other, route.model, route.tags_results)
+    if route.is_for_params and not other.has(route.name):
+        return False
+    route = route_to(other, route.model, route.writer.tags_results, route.is_for_params)
     try:
-        _run(route, value, Options(options.fill, notes=notes), at)
+        route.write(route.writer.with_options(options.fill, False, notes), value, at)
     except Refusal as refusal:
         # A release that refuses only a detail inside that part can say the part itself.
         refused = steps_to(refusal.at)

@@ -126,7 +126,7 @@ def only_block(writer: BaseWriter, content: Any, at: Place) -> Any:
 
 def add_object_type(writer: BaseWriter, schema: Any, at: Place) -> Any:
     """Give an input schema the type that every release requires, if it names none."""
-    keys = writer.keys_of(schema, at)
+    keys = schema if type(schema) is dict else writer.keys_of(schema, at)
     if keys.get("type") is not None:
         return keys
     return {**keys, "type": writer.fixed("type", at, "object")}
@@ -203,9 +203,12 @@ def wrap_structured(writer: BaseWriter, data: Json, key: str, at: Place) -> None
 
 
 def name_the_subscription(
-    writer: BaseWriter, data: Json, at: Place, id_key: str, is_required: bool
+    writer: BaseWriter, data: Json, at: Place, id_key: str, required_by: str = ""
 ) -> None:
-    """Mark a notification with the id of its subscription, from `fill` if it has none."""
+    """Mark a notification with the id of its subscription, from `fill` if it has none.
+
+    `required_by` is the notification's method, if that cannot travel without the id.
+    """
     params, meta_at = data.get("params", {}), ((at, "params"), META_KEY)
     meta = params.get(META_KEY, {})
     if id_key in meta:
@@ -213,9 +216,9 @@ def name_the_subscription(
     if (given := writer.offered(id_key, meta_at)) is not None:
         id = writer.identifier(given, (meta_at, id_key))
         data["params"] = {**params, META_KEY: {**meta, id_key: id}}
-    elif is_required:
+    elif required_by:
         reason = (
-            f"in {writer.release.name}, {data['method']} travels only on a subscription"
+            f"in {writer.release.name}, {required_by} travels only on a subscription"
         )
         raise Refusal((meta_at, id_key), f"{reason}; set its id, or give it in fill=")
 

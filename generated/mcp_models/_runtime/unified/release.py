@@ -147,10 +147,8 @@ class Releases(dict[str, Release]):
         raise ProtocolError(self.catalogue.unsupported_version, message, data)
 
     def to_answer(self, name: str, outcome: object) -> Release:
-        """Return the release for a response. An unknown revision needs its error too."""
-        if name not in self and isinstance(outcome, ProtocolError):
-            return self[max(self)]
-        return self[name]
+        """Return the release for a response to an unknown revision, which can only be an error."""
+        return self[max(self) if isinstance(outcome, ProtocolError) else name]
 
     def checked_fill(self, fill: Mapping[str, object]) -> Mapping[str, object]:
         """Refuse a key that no release has. A default would silently take its place."""

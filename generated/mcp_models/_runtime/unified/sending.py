@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pydantic_core import to_json
@@ -15,46 +16,34 @@ from ..declaring import (
 )
 from ..deprecation import silently, warn
 from ..errors import INVALID_PARAMS, INVALID_REQUEST, ProtocolError, error_object, fault
-from ..internals import generated_class
+from ..messages import call_of
 from . import unclassed
 from .base import UnifiedModel
-from .choosing import best_fit
+from .choosing import best_fit, marks_of
 from .conversion import Options, Route, route_to, write
 from .lifting import to_unified
 from .outcome import ConversionError, Place, Refusal
 from .release import Release
 from .routing import Call, call_route, find_method, result_route
 from .scalar_writer import Json
-from .subclasses import PLAIN_CLASSES
+from .subclasses import PLAIN_CLASSES, serialization_of
 from .writer import BaseWriter
 
 
-def as_bytes(written: Json) -> bytes:
-    """Return the bytes of some JSON. UTF-8 has none for half of a surrogate pair."""
+def encode(written: Json, options: Options | None = None) -> bytes:
+    """Return the bytes of some JSON, and report the changes that were made to it."""
     try:
-        return to_json(written)
+        encoded = to_json(written)
     except ValueError as error:
+        # UTF-8 has no bytes for half of a surrogate pair.
         raise ConversionError("$", str(error), []) from None
-
-
-def encode(message: Json, options: Options) -> bytes:
-    """Return the bytes of a message that has been written, and report its changes."""
-    encoded = as_bytes(message)
-    if options.notes:
+    if options is not None and options.notes:
         options.report()
     return encoded
 
 
-def begin(release: Release, options: Options) -> None:
-    """Check the caller's options, and start the list of changes if they are wanted."""
-    if options.fill:
-        options.fill = release.releases.checked_fill(options.fill)
-    if options.on_change is not None:
-        options.notes = []
-
-
 def _checked_id(release: Release, id: object) -> Any:
-    if type(id) is int or type(id) is str:
+    if type(id) is str:
         return id
     try:
         return BaseWriter(release).identifier(id, ())
@@ -75,25 +64,23 @@ def call(
     """Return a whole request or notification."""
     if not isinstance(name, str):
         raise TypeError(f"expected a method's name and its params, not {name!r:.80}")
-    begin(release, options)
-    extensions = release.unified_extensions(options.extensions)
-    chosen = extension_to_write(extensions, name, params) if extensions else None
-    how = call_route(release, name, (chosen,) if chosen else tuple(options.extensions))
-    if extensions and how.is_request and how.is_from_a_client:
-        params = _declare_extensions(extensions, name, params, chosen, options)
+    listed, chosen = options.extensions, None
+    if len(listed) > 1:
+        chosen = extension_to_write(release.unified_extensions(listed), name, params)
+    how = call_route(release, name, listed, chosen)
+    if how.extensions:
+        params = _declare_extensions(how, params, options)
     if how.is_request is (id is None):
         rule = "needs an id" if how.is_request else "has no id"
         reason = f"{name!r} is a {how.method.kind}, so it {rule}"
         raise fault(INVALID_REQUEST, reason, "id")
     message: Json = {"jsonrpc": "2.0"}
     if id is not None:
-        message["id"] = _checked_id(release, id)
-    message["method"] = how.method.name
-    if params is not None:
-        message["params"] = params
-    route = how.routes[0] if len(how.routes) == 1 else _best_route(how, message)
+        message["id"] = id if type(id) is int else _checked_id(release, id)
+    message["method"] = how.own_name
+    route = how.routes[0] if len(how.routes) == 1 else _best_route(how, params)
     try:
-        written = write(route, message, options)
+        message |= write(route, params, options)
     except ConversionError as error:
         if error.is_invalid and isinstance(params, dict):
             error.code = INVALID_PARAMS
@@ -101,24 +88,28 @@ def call(
     # A model has warned when it was made, or else it has come from a peer.
     if how.method.deprecation is not None and not isinstance(params, Model):
         warn(how.method.deprecation)
-    return written
+    return message
 
 
-def _best_route(how: Call, message: Json) -> Route:
+def _best_route(how: Call, params: object) -> Route:
+    message = call_of(how.method.name, params, 0 if how.is_request else None)
     routes = {each.model: each for each in how.routes}
     return routes.get(best_fit(message, list(routes)), how.routes[0])
 
 
-def _declare_extensions(
-    extensions: Sequence[Any], name: str, params: object, chosen: Any, options: Options
-) -> object:
+def _declare_extensions(how: Call, params: object, options: Options) -> object:
     """Add extensions to a request's capabilities, which are in its params or else in `fill`."""
-    path: Sequence[str] = extensions[0].EXTENSION.declared_at[:-1]
+    path: Sequence[str] = how.extensions[0].EXTENSION.declared_at[:-1]
     if not path:
         return params
     in_params, fill = value_at(params, path), options.fill or {}
     given = fill.get(path[-1]) if in_params is None else in_params
-    declared = capabilities_to_send(given, extensions, name, chosen)
+    if given is None:
+        declared = how.capabilities
+    else:
+        declared = capabilities_to_send(
+            given, how.extensions, how.method.name, how.chosen
+        )
     if declared is not given and in_params is not None:
         return with_value_at(params, path, declared)
     if declared is not given:
@@ -129,19 +120,21 @@ def _declare_extensions(
 def response(
     release: Release,
     id: object,
-    outcome: object,
+    outcome: Any,
     method: str | None,
     options: Options,
     null_id: bool = False,
 ) -> tuple[Json, Route]:
     """Return a whole response, and the route by which its result or error was written."""
-    begin(release, options)
-    if not isinstance(outcome, ProtocolError):
+    is_error = isinstance(outcome, ProtocolError)
+    if type(id) is not int and not (is_error and id is None):
+        id = _checked_id(release, id)
+    if not is_error:
         data, route = result(release, outcome, method, options)
-        return {"jsonrpc": "2.0", "id": _checked_id(release, id), "result": data}, route
+        return {"jsonrpc": "2.0", "id": id, "result": data}, route
     message: Json = {"jsonrpc": "2.0"}
     if id is not None or null_id:
-        message["id"] = None if id is None else _checked_id(release, id)
+        message["id"] = id
     route = route_to(release, release.catalogue.any_error)
     message["error"] = write(route, error_object(outcome), options)
     return message, route
@@ -156,8 +149,8 @@ def result(
         if isinstance(outcome, dict):
             return result_without_class(release, outcome, method, options, at)
         outcome = as_unified(release, outcome)
-        model = generated_class(type(outcome))
-    route = result_route(release, model, method, tuple(options.extensions))
+        model = serialization_of(type(outcome)).generated
+    route = result_route(release, model, method, options.extensions)
     if model is release.catalogue.any_result and (
         method or (type(outcome) is model and outcome.__pydantic_extra__)
     ):
@@ -169,7 +162,7 @@ def result_without_class(
     release: Release, given: Any, name: str | None, options: Options, at: Place
 ) -> tuple[Json, Route]:
     """Write a dict, or the plain `Result` in a response that was parsed with no method."""
-    extensions, base = tuple(options.extensions), release.catalogue.any_result
+    extensions, base = options.extensions, release.catalogue.any_result
     keys = given if isinstance(given, dict) else entries(given)
     method = find_method(release, name, extensions) if name else None
     if method is not None and not method.results:
@@ -180,9 +173,8 @@ def result_without_class(
         classes = [] if model is None else [model]
     if not classes or classes == [base]:
         route = route_to(release, base, not (method and method.is_between_others))
-        is_the_users_own = name is not None and not classes
-        if is_the_users_own and not (route.tags_results and release.table.result_tag):
-            route = route._replace(write=BaseWriter.unconverted)
+        if name is not None and not classes:
+            route = replace(route, write=partial(_write_own_result, route))
         return write(route, given, options, at), route
     found: list[tuple[Json, Route, Options]] = []
     errors: list[ConversionError] = []
@@ -202,8 +194,19 @@ def result_without_class(
     if any(other != data for other, _, _ in found[1:]):
         names = " or ".join(each.model.__name__ for _, each, _ in found)
         raise ConversionError("$", f"it may be a {names}; give method=", [])
-    options.notes = trial.notes
+    if options.notes is not None:
+        options.notes = trial.notes
     return data, route
+
+
+def _write_own_result(route: Route, writer: BaseWriter, value: Any, at: Place) -> Json:
+    """Keep every key of the result of a user's own method, and add what all results need."""
+    data: Json = writer.unconverted(value, at)
+    if not route.name or not route.release.table.result_tag:
+        return data
+    shared = marks_of(route.model).declared.intersection(data)
+    written = route.write(writer, {key: data[key] for key in shared}, at)
+    return written | {key: held for key, held in data.items() if key not in shared}
 
 
 def _with_advice(error: ConversionError, model: type[Model]) -> ConversionError:

@@ -15,6 +15,11 @@ from . import _models as models
 class Writer(CoreWriter):
     """Has a method for each class. It takes a model or a dict, and returns JSON."""
 
+    def params_of_steam_VentRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_steam_VentRequestParams(value, (at, "params"))
+        return data
+
     def write_steam_SteamSettings(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.SteamSettings)
         data: Json = {}
@@ -28,15 +33,13 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.VentRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "steam/vent"
+            fields.get("method"), (at, "method"), ("steam/vent",)
         )
-        data["params"] = self.write_steam_VentRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_steam_VentRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.VentRequest)
         return data

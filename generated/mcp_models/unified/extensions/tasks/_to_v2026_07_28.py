@@ -18,19 +18,50 @@ from . import _models as models
 class Writer(CoreWriter):
     """Has a method for each class. It takes a model or a dict, and returns JSON."""
 
+    def params_of_tasks_CancelTaskRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_tasks_CancelTaskRequestParams(value, (at, "params"))
+        return data
+
+    def params_of_tasks_GetTaskRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_tasks_GetTaskRequestParams(value, (at, "params"))
+        return data
+
+    def params_of_tasks_TaskStatusNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.one_of(
+            value,
+            (at, "params"),
+            accepted=[
+                models.TaskStatusNotificationParamsWorkingTask,
+                models.TaskStatusNotificationParamsInputRequiredTask,
+                models.TaskStatusNotificationParamsCompletedTask,
+                models.TaskStatusNotificationParamsFailedTask,
+                models.TaskStatusNotificationParamsCancelledTask,
+            ],
+        )
+        mcp_rules.name_the_subscription(
+            self, data, at, "io.modelcontextprotocol/subscriptionId"
+        )
+        return data
+
+    def params_of_tasks_UpdateTaskRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_tasks_UpdateTaskRequestParams(value, (at, "params"))
+        return data
+
     def write_tasks_CancelTaskRequest(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.CancelTaskRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "tasks/cancel"
+            fields.get("method"), (at, "method"), ("tasks/cancel",)
         )
-        data["params"] = self.write_tasks_CancelTaskRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_tasks_CancelTaskRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.CancelTaskRequest)
         return data
@@ -52,7 +83,7 @@ class Writer(CoreWriter):
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), "complete"
+            fields.get("result_type"), (at, "resultType"), ("complete",)
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.CancelTaskResult)
@@ -64,7 +95,9 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.CancelledTask)
         data: Json = {}
         data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(fields.get("status"), (at, "status"), "cancelled")
+        data["status"] = self.literal(
+            fields.get("status"), (at, "status"), ("cancelled",)
+        )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
         data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
@@ -90,7 +123,9 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.CompletedTask)
         data: Json = {}
         data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(fields.get("status"), (at, "status"), "completed")
+        data["status"] = self.literal(
+            fields.get("status"), (at, "status"), ("completed",)
+        )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
         data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
@@ -119,17 +154,13 @@ class Writer(CoreWriter):
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), "task"
+            fields.get("result_type"), (at, "resultType"), ("task",)
         )
         data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
         data["status"] = self.literal(
             fields.get("status"),
             (at, "status"),
-            "working",
-            "input_required",
-            "completed",
-            "failed",
-            "cancelled",
+            ("working", "input_required", "completed", "failed", "cancelled"),
         )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
@@ -158,7 +189,7 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.FailedTask)
         data: Json = {}
         data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(fields.get("status"), (at, "status"), "failed")
+        data["status"] = self.literal(fields.get("status"), (at, "status"), ("failed",))
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
         data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
@@ -185,13 +216,13 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.GetTaskRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(fields.get("method"), (at, "method"), "tasks/get")
-        data["params"] = self.write_tasks_GetTaskRequestParams(
-            fields.get("params"), (at, "params")
+        data["method"] = self.literal(
+            fields.get("method"), (at, "method"), ("tasks/get",)
         )
+        data |= self.params_of_tasks_GetTaskRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.GetTaskRequest)
         return data
@@ -213,10 +244,12 @@ class Writer(CoreWriter):
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), "complete"
+            fields.get("result_type"), (at, "resultType"), ("complete",)
         )
         data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(fields.get("status"), (at, "status"), "cancelled")
+        data["status"] = self.literal(
+            fields.get("status"), (at, "status"), ("cancelled",)
+        )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
         data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
@@ -250,10 +283,12 @@ class Writer(CoreWriter):
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), "complete"
+            fields.get("result_type"), (at, "resultType"), ("complete",)
         )
         data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(fields.get("status"), (at, "status"), "completed")
+        data["status"] = self.literal(
+            fields.get("status"), (at, "status"), ("completed",)
+        )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
         data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
@@ -288,10 +323,10 @@ class Writer(CoreWriter):
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), "complete"
+            fields.get("result_type"), (at, "resultType"), ("complete",)
         )
         data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(fields.get("status"), (at, "status"), "failed")
+        data["status"] = self.literal(fields.get("status"), (at, "status"), ("failed",))
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
         data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
@@ -324,11 +359,11 @@ class Writer(CoreWriter):
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), "complete"
+            fields.get("result_type"), (at, "resultType"), ("complete",)
         )
         data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
         data["status"] = self.literal(
-            fields.get("status"), (at, "status"), "input_required"
+            fields.get("status"), (at, "status"), ("input_required",)
         )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
@@ -381,10 +416,12 @@ class Writer(CoreWriter):
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), "complete"
+            fields.get("result_type"), (at, "resultType"), ("complete",)
         )
         data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(fields.get("status"), (at, "status"), "working")
+        data["status"] = self.literal(
+            fields.get("status"), (at, "status"), ("working",)
+        )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
         data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
@@ -415,7 +452,7 @@ class Writer(CoreWriter):
         data: Json = {}
         data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
         data["status"] = self.literal(
-            fields.get("status"), (at, "status"), "input_required"
+            fields.get("status"), (at, "status"), ("input_required",)
         )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
@@ -463,11 +500,7 @@ class Writer(CoreWriter):
         data["status"] = self.literal(
             fields.get("status"),
             (at, "status"),
-            "working",
-            "input_required",
-            "completed",
-            "failed",
-            "cancelled",
+            ("working", "input_required", "completed", "failed", "cancelled"),
         )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
@@ -489,26 +522,13 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.TaskStatusNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "notifications/tasks"
+            fields.get("method"), (at, "method"), ("notifications/tasks",)
         )
-        data["params"] = self.one_of(
-            fields.get("params"),
-            (at, "params"),
-            accepted=[
-                models.TaskStatusNotificationParamsWorkingTask,
-                models.TaskStatusNotificationParamsInputRequiredTask,
-                models.TaskStatusNotificationParamsCompletedTask,
-                models.TaskStatusNotificationParamsFailedTask,
-                models.TaskStatusNotificationParamsCancelledTask,
-            ],
-        )
+        data |= self.params_of_tasks_TaskStatusNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.TaskStatusNotification)
-        mcp_rules.name_the_subscription(
-            self, data, at, "io.modelcontextprotocol/subscriptionId", is_required=False
-        )
         return data
 
     def write_tasks_TaskStatusNotificationParamsCancelledTask(
@@ -521,7 +541,9 @@ class Writer(CoreWriter):
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
         data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(fields.get("status"), (at, "status"), "cancelled")
+        data["status"] = self.literal(
+            fields.get("status"), (at, "status"), ("cancelled",)
+        )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
         data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
@@ -561,7 +583,9 @@ class Writer(CoreWriter):
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
         data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(fields.get("status"), (at, "status"), "completed")
+        data["status"] = self.literal(
+            fields.get("status"), (at, "status"), ("completed",)
+        )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
         data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
@@ -602,7 +626,7 @@ class Writer(CoreWriter):
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
         data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(fields.get("status"), (at, "status"), "failed")
+        data["status"] = self.literal(fields.get("status"), (at, "status"), ("failed",))
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
         data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
@@ -642,7 +666,7 @@ class Writer(CoreWriter):
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
         data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
         data["status"] = self.literal(
-            fields.get("status"), (at, "status"), "input_required"
+            fields.get("status"), (at, "status"), ("input_required",)
         )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
@@ -701,7 +725,9 @@ class Writer(CoreWriter):
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
         data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(fields.get("status"), (at, "status"), "working")
+        data["status"] = self.literal(
+            fields.get("status"), (at, "status"), ("working",)
+        )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
         data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
@@ -737,7 +763,7 @@ class Writer(CoreWriter):
         )
         data: Json = {}
         if (held := fields.get("task_ids")) is not None:
-            data["taskIds"] = self.each_item(held, (at, "taskIds"), self.string)
+            data["taskIds"] = self.strings(held, (at, "taskIds"))
         if unknown:
             self.add_unknown(
                 data, unknown, at, models.TaskSubscriptionAcknowledgedNotifications
@@ -748,7 +774,7 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.TaskSubscriptionNotifications)
         data: Json = {}
         if (held := fields.get("task_ids")) is not None:
-            data["taskIds"] = self.each_item(held, (at, "taskIds"), self.string)
+            data["taskIds"] = self.strings(held, (at, "taskIds"))
         if unknown:
             self.add_unknown(data, unknown, at, models.TaskSubscriptionNotifications)
         return data
@@ -762,15 +788,13 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.UpdateTaskRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "tasks/update"
+            fields.get("method"), (at, "method"), ("tasks/update",)
         )
-        data["params"] = self.write_tasks_UpdateTaskRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_tasks_UpdateTaskRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.UpdateTaskRequest)
         return data
@@ -810,7 +834,7 @@ class Writer(CoreWriter):
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), "complete"
+            fields.get("result_type"), (at, "resultType"), ("complete",)
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.UpdateTaskResult)
@@ -822,7 +846,9 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.WorkingTask)
         data: Json = {}
         data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(fields.get("status"), (at, "status"), "working")
+        data["status"] = self.literal(
+            fields.get("status"), (at, "status"), ("working",)
+        )
         if (held := fields.get("status_message")) is not None:
             data["statusMessage"] = self.string(held, (at, "statusMessage"))
         data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))

@@ -17,13 +17,151 @@ from . import _models as models
 class Writer(CoreWriter):
     """Has a method for each class. It takes a model or a dict, and returns JSON."""
 
+    def params_of_ui_McpUiDownloadFileRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ui_McpUiDownloadFileRequestParams(
+            value, (at, "params")
+        )
+        return data
+
+    def params_of_ui_McpUiHostContextChangedNotification(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_ui_McpUiHostContext(held, (at, "params"))
+        return data
+
+    def params_of_ui_McpUiInitializeRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ui_McpUiInitializeRequestParams(
+            value, (at, "params")
+        )
+        return data
+
+    def params_of_ui_McpUiInitializedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.json_object(held, (at, "params"))
+        return data
+
+    def params_of_ui_McpUiMessageRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ui_McpUiMessageRequestParams(value, (at, "params"))
+        return data
+
+    def params_of_ui_McpUiOpenLinkRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ui_McpUiOpenLinkRequestParams(value, (at, "params"))
+        return data
+
+    def params_of_ui_McpUiRequestDisplayModeRequest(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ui_McpUiRequestDisplayModeRequestParams(
+            value, (at, "params")
+        )
+        return data
+
+    def params_of_ui_McpUiRequestTeardownNotification(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.json_object(held, (at, "params"))
+        return data
+
+    def params_of_ui_McpUiResourceTeardownRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.json_object(value, (at, "params"))
+        return data
+
+    def params_of_ui_McpUiSandboxProxyReadyNotification(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        data["params"] = self.json_object(value, (at, "params"))
+        return data
+
+    def params_of_ui_McpUiSandboxResourceReadyNotification(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ui_McpUiSandboxResourceReadyNotificationParams(
+            value, (at, "params")
+        )
+        return data
+
+    def params_of_ui_McpUiSetViewStateRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ui_McpUiSetViewStateRequestParams(
+            value, (at, "params")
+        )
+        return data
+
+    def params_of_ui_McpUiSizeChangedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_ui_McpUiSizeChangedNotificationParams(
+            held, (at, "params")
+        )
+        return data
+
+    def params_of_ui_McpUiToolCancelledNotification(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_ui_McpUiToolCancelledNotificationParams(
+            held, (at, "params")
+        )
+        return data
+
+    def params_of_ui_McpUiToolInputNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_ui_McpUiToolInputNotificationParams(
+            held, (at, "params")
+        )
+        return data
+
+    def params_of_ui_McpUiToolInputPartialNotification(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_ui_McpUiToolInputPartialNotificationParams(
+            held, (at, "params")
+        )
+        return data
+
+    def params_of_ui_McpUiToolResultNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_CallToolResult(value, (at, "params"))
+        return data
+
+    def params_of_ui_McpUiUpdateModelContextRequest(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_ui_McpUiUpdateModelContextRequestParams(
+            held, (at, "params")
+        )
+        return data
+
     def write_ui_McpUiAppCapabilities(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiAppCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
-            data["experimental"] = self.each_value(
-                held, (at, "experimental"), self.json_object
-            )
+            data["experimental"] = self.objects_by_key(held, (at, "experimental"))
         if (held := fields.get("tools")) is not None:
             data["tools"] = self.write_ui_McpUiAppCapabilitiesTools(held, (at, "tools"))
         if (held := fields.get("available_display_modes")) is not None:
@@ -48,13 +186,13 @@ class Writer(CoreWriter):
     def write_ui_McpUiAppCapabilities_available_display_modes_item(
         self, value: Any, at: Place
     ) -> Any:
-        return self.literal(value, at, "inline", "fullscreen", "pip")
+        return self.literal(value, at, ("inline", "fullscreen", "pip"))
 
     def write_ui_McpUiClientCapabilities(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiClientCapabilities)
         data: Json = {}
         if (held := fields.get("mime_types")) is not None:
-            data["mimeTypes"] = self.each_item(held, (at, "mimeTypes"), self.string)
+            data["mimeTypes"] = self.strings(held, (at, "mimeTypes"))
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiClientCapabilities)
         return data
@@ -63,15 +201,13 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.McpUiDownloadFileRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "ui/download-file"
+            fields.get("method"), (at, "method"), ("ui/download-file",)
         )
-        data["params"] = self.write_ui_McpUiDownloadFileRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_ui_McpUiDownloadFileRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiDownloadFileRequest)
         return data
@@ -79,21 +215,14 @@ class Writer(CoreWriter):
     def write_ui_McpUiDownloadFileRequestParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiDownloadFileRequestParams)
         data: Json = {}
-        data["contents"] = self.each_item(
+        data["contents"] = self.list_of(
             fields.get("contents"),
             (at, "contents"),
-            self.write_ui_McpUiDownloadFileRequestParams_contents_item,
+            accepted=[core.EmbeddedResource, core.ResourceLink],
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiDownloadFileRequestParams)
         return data
-
-    def write_ui_McpUiDownloadFileRequestParams_contents_item(
-        self, value: Any, at: Place
-    ) -> Any:
-        return self.one_of(
-            value, at, accepted=[core.EmbeddedResource, core.ResourceLink]
-        )
 
     def write_ui_McpUiDownloadFileResult(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiDownloadFileResult)
@@ -115,7 +244,7 @@ class Writer(CoreWriter):
     def write_ui_McpUiGlobalEntrypoint(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiGlobalEntrypoint)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "global")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("global",))
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiGlobalEntrypoint)
         return data
@@ -124,9 +253,7 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.McpUiHostCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
-            data["experimental"] = self.each_value(
-                held, (at, "experimental"), self.json_object
-            )
+            data["experimental"] = self.objects_by_key(held, (at, "experimental"))
         if (held := fields.get("open_links")) is not None:
             data["openLinks"] = self.json_object(held, (at, "openLinks"))
         if (held := fields.get("download_file")) is not None:
@@ -233,12 +360,12 @@ class Writer(CoreWriter):
                 held, (at, "toolInfo")
             )
         if (held := fields.get("theme")) is not None:
-            data["theme"] = self.literal(held, (at, "theme"), "light", "dark")
+            data["theme"] = self.literal(held, (at, "theme"), ("light", "dark"))
         if (held := fields.get("styles")) is not None:
             data["styles"] = self.write_ui_McpUiHostStyles(held, (at, "styles"))
         if (held := fields.get("display_mode")) is not None:
             data["displayMode"] = self.literal(
-                held, (at, "displayMode"), "inline", "fullscreen", "pip"
+                held, (at, "displayMode"), ("inline", "fullscreen", "pip")
             )
         if (held := fields.get("available_display_modes")) is not None:
             data["availableDisplayModes"] = self.each_item(
@@ -265,7 +392,7 @@ class Writer(CoreWriter):
             data["userAgent"] = self.string(held, (at, "userAgent"))
         if (held := fields.get("platform")) is not None:
             data["platform"] = self.literal(
-                held, (at, "platform"), "web", "desktop", "mobile"
+                held, (at, "platform"), ("web", "desktop", "mobile")
             )
         if (held := fields.get("device_capabilities")) is not None:
             data["deviceCapabilities"] = (
@@ -293,15 +420,15 @@ class Writer(CoreWriter):
         )
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
             fields.get("method"),
             (at, "method"),
-            "ui/notifications/host-context-changed",
+            ("ui/notifications/host-context-changed",),
         )
-        if (held := fields.get("params")) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_ui_McpUiHostContext(held, (at, "params"))
+        data |= self.params_of_ui_McpUiHostContextChangedNotification(
+            fields.get("params"), at
+        )
         if unknown:
             self.add_unknown(
                 data, unknown, at, models.McpUiHostContextChangedNotification
@@ -422,7 +549,7 @@ class Writer(CoreWriter):
     def write_ui_McpUiHostContext_available_display_modes_item(
         self, value: Any, at: Place
     ) -> Any:
-        return self.literal(value, at, "inline", "fullscreen", "pip")
+        return self.literal(value, at, ("inline", "fullscreen", "pip"))
 
     def write_ui_McpUiHostContext_view_state(self, value: Any, at: Place) -> Any:
         if value is None:
@@ -453,15 +580,13 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.McpUiInitializeRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "ui/initialize"
+            fields.get("method"), (at, "method"), ("ui/initialize",)
         )
-        data["params"] = self.write_ui_McpUiInitializeRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_ui_McpUiInitializeRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiInitializeRequest)
         return data
@@ -505,12 +630,11 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.McpUiInitializedNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "ui/notifications/initialized"
+            fields.get("method"), (at, "method"), ("ui/notifications/initialized",)
         )
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.json_object(held, (at, "params"))
+        data |= self.params_of_ui_McpUiInitializedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiInitializedNotification)
         return data
@@ -519,15 +643,13 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.McpUiMessageRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "ui/message"
+            fields.get("method"), (at, "method"), ("ui/message",)
         )
-        data["params"] = self.write_ui_McpUiMessageRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_ui_McpUiMessageRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiMessageRequest)
         return data
@@ -535,22 +657,10 @@ class Writer(CoreWriter):
     def write_ui_McpUiMessageRequestParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiMessageRequestParams)
         data: Json = {}
-        data["role"] = self.literal(fields.get("role"), (at, "role"), "user")
-        data["content"] = self.each_item(
+        data["role"] = self.literal(fields.get("role"), (at, "role"), ("user",))
+        data["content"] = self.list_of(
             fields.get("content"),
             (at, "content"),
-            self.write_ui_McpUiMessageRequestParams_content_item,
-        )
-        if unknown:
-            self.add_unknown(data, unknown, at, models.McpUiMessageRequestParams)
-        return data
-
-    def write_ui_McpUiMessageRequestParams_content_item(
-        self, value: Any, at: Place
-    ) -> Any:
-        return self.one_of(
-            value,
-            at,
             accepted=[
                 core.TextContent,
                 core.ImageContent,
@@ -559,6 +669,9 @@ class Writer(CoreWriter):
                 core.EmbeddedResource,
             ],
         )
+        if unknown:
+            self.add_unknown(data, unknown, at, models.McpUiMessageRequestParams)
+        return data
 
     def write_ui_McpUiMessageResult(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiMessageResult)
@@ -573,15 +686,13 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.McpUiOpenLinkRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "ui/open-link"
+            fields.get("method"), (at, "method"), ("ui/open-link",)
         )
-        data["params"] = self.write_ui_McpUiOpenLinkRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_ui_McpUiOpenLinkRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiOpenLinkRequest)
         return data
@@ -607,14 +718,14 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.McpUiRequestDisplayModeRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "ui/request-display-mode"
+            fields.get("method"), (at, "method"), ("ui/request-display-mode",)
         )
-        data["params"] = self.write_ui_McpUiRequestDisplayModeRequestParams(
-            fields.get("params"), (at, "params")
+        data |= self.params_of_ui_McpUiRequestDisplayModeRequest(
+            fields.get("params"), at
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiRequestDisplayModeRequest)
@@ -628,7 +739,7 @@ class Writer(CoreWriter):
         )
         data: Json = {}
         data["mode"] = self.literal(
-            fields.get("mode"), (at, "mode"), "inline", "fullscreen", "pip"
+            fields.get("mode"), (at, "mode"), ("inline", "fullscreen", "pip")
         )
         if unknown:
             self.add_unknown(
@@ -640,7 +751,7 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.McpUiRequestDisplayModeResult)
         data: Json = {}
         data["mode"] = self.literal(
-            fields.get("mode"), (at, "mode"), "inline", "fullscreen", "pip"
+            fields.get("mode"), (at, "mode"), ("inline", "fullscreen", "pip")
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiRequestDisplayModeResult)
@@ -650,12 +761,13 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.McpUiRequestTeardownNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "ui/notifications/request-teardown"
+            fields.get("method"), (at, "method"), ("ui/notifications/request-teardown",)
         )
-        if (held := fields.get("params")) is not None:
-            data["params"] = self.json_object(held, (at, "params"))
+        data |= self.params_of_ui_McpUiRequestTeardownNotification(
+            fields.get("params"), at
+        )
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiRequestTeardownNotification)
         return data
@@ -664,21 +776,13 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.McpUiResourceCsp)
         data: Json = {}
         if (held := fields.get("connect_domains")) is not None:
-            data["connectDomains"] = self.each_item(
-                held, (at, "connectDomains"), self.string
-            )
+            data["connectDomains"] = self.strings(held, (at, "connectDomains"))
         if (held := fields.get("resource_domains")) is not None:
-            data["resourceDomains"] = self.each_item(
-                held, (at, "resourceDomains"), self.string
-            )
+            data["resourceDomains"] = self.strings(held, (at, "resourceDomains"))
         if (held := fields.get("frame_domains")) is not None:
-            data["frameDomains"] = self.each_item(
-                held, (at, "frameDomains"), self.string
-            )
+            data["frameDomains"] = self.strings(held, (at, "frameDomains"))
         if (held := fields.get("base_uri_domains")) is not None:
-            data["baseUriDomains"] = self.each_item(
-                held, (at, "baseUriDomains"), self.string
-            )
+            data["baseUriDomains"] = self.strings(held, (at, "baseUriDomains"))
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiResourceCsp)
         return data
@@ -704,7 +808,7 @@ class Writer(CoreWriter):
             )
         if (held := fields.get("preferred_display_mode")) is not None:
             data["preferredDisplayMode"] = self.literal(
-                held, (at, "preferredDisplayMode"), "inline", "fullscreen", "pip"
+                held, (at, "preferredDisplayMode"), ("inline", "fullscreen", "pip")
             )
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiResourceMeta)
@@ -713,7 +817,7 @@ class Writer(CoreWriter):
     def write_ui_McpUiResourceMeta_available_display_modes_item(
         self, value: Any, at: Place
     ) -> Any:
-        return self.literal(value, at, "inline", "fullscreen", "pip")
+        return self.literal(value, at, ("inline", "fullscreen", "pip"))
 
     def write_ui_McpUiResourcePermissions(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiResourcePermissions)
@@ -734,13 +838,13 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.McpUiResourceTeardownRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "ui/resource-teardown"
+            fields.get("method"), (at, "method"), ("ui/resource-teardown",)
         )
-        data["params"] = self.json_object(fields.get("params"), (at, "params"))
+        data |= self.params_of_ui_McpUiResourceTeardownRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiResourceTeardownRequest)
         return data
@@ -753,11 +857,15 @@ class Writer(CoreWriter):
         )
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "ui/notifications/sandbox-proxy-ready"
+            fields.get("method"),
+            (at, "method"),
+            ("ui/notifications/sandbox-proxy-ready",),
         )
-        data["params"] = self.json_object(fields.get("params"), (at, "params"))
+        data |= self.params_of_ui_McpUiSandboxProxyReadyNotification(
+            fields.get("params"), at
+        )
         if unknown:
             self.add_unknown(
                 data, unknown, at, models.McpUiSandboxProxyReadyNotification
@@ -772,14 +880,14 @@ class Writer(CoreWriter):
         )
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
             fields.get("method"),
             (at, "method"),
-            "ui/notifications/sandbox-resource-ready",
+            ("ui/notifications/sandbox-resource-ready",),
         )
-        data["params"] = self.write_ui_McpUiSandboxResourceReadyNotificationParams(
-            fields.get("params"), (at, "params")
+        data |= self.params_of_ui_McpUiSandboxResourceReadyNotification(
+            fields.get("params"), at
         )
         if unknown:
             self.add_unknown(
@@ -813,15 +921,13 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.McpUiSetViewStateRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "ui/set-view-state"
+            fields.get("method"), (at, "method"), ("ui/set-view-state",)
         )
-        data["params"] = self.write_ui_McpUiSetViewStateRequestParams(
-            fields.get("params"), (at, "params")
-        )
+        data |= self.params_of_ui_McpUiSetViewStateRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiSetViewStateRequest)
         return data
@@ -847,15 +953,11 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.McpUiSizeChangedNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "ui/notifications/size-changed"
+            fields.get("method"), (at, "method"), ("ui/notifications/size-changed",)
         )
-        if (held := fields.get("params")) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_ui_McpUiSizeChangedNotificationParams(
-            held, (at, "params")
-        )
+        data |= self.params_of_ui_McpUiSizeChangedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiSizeChangedNotification)
         return data
@@ -1174,7 +1276,7 @@ class Writer(CoreWriter):
     def write_ui_McpUiThreadEntrypoint(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiThreadEntrypoint)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), "thread")
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("thread",))
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiThreadEntrypoint)
         return data
@@ -1183,14 +1285,12 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.McpUiToolCancelledNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "ui/notifications/tool-cancelled"
+            fields.get("method"), (at, "method"), ("ui/notifications/tool-cancelled",)
         )
-        if (held := fields.get("params")) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_ui_McpUiToolCancelledNotificationParams(
-            held, (at, "params")
+        data |= self.params_of_ui_McpUiToolCancelledNotification(
+            fields.get("params"), at
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiToolCancelledNotification)
@@ -1215,15 +1315,11 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.McpUiToolInputNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "ui/notifications/tool-input"
+            fields.get("method"), (at, "method"), ("ui/notifications/tool-input",)
         )
-        if (held := fields.get("params")) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_ui_McpUiToolInputNotificationParams(
-            held, (at, "params")
-        )
+        data |= self.params_of_ui_McpUiToolInputNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiToolInputNotification)
         return data
@@ -1241,14 +1337,14 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.McpUiToolInputPartialNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "ui/notifications/tool-input-partial"
+            fields.get("method"),
+            (at, "method"),
+            ("ui/notifications/tool-input-partial",),
         )
-        if (held := fields.get("params")) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_ui_McpUiToolInputPartialNotificationParams(
-            held, (at, "params")
+        data |= self.params_of_ui_McpUiToolInputPartialNotification(
+            fields.get("params"), at
         )
         if unknown:
             self.add_unknown(
@@ -1293,17 +1389,17 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiToolMeta_visibility_item(self, value: Any, at: Place) -> Any:
-        return self.literal(value, at, "model", "app")
+        return self.literal(value, at, ("model", "app"))
 
     def write_ui_McpUiToolResultNotification(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiToolResultNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "ui/notifications/tool-result"
+            fields.get("method"), (at, "method"), ("ui/notifications/tool-result",)
         )
-        data["params"] = self.write_CallToolResult(fields.get("params"), (at, "params"))
+        data |= self.params_of_ui_McpUiToolResultNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiToolResultNotification)
         return data
@@ -1312,16 +1408,14 @@ class Writer(CoreWriter):
         fields, unknown = self.open(value, at, models.McpUiUpdateModelContextRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), "2.0")
+            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["method"] = self.literal(
-            fields.get("method"), (at, "method"), "ui/update-model-context"
+            fields.get("method"), (at, "method"), ("ui/update-model-context",)
         )
-        if (held := fields.get("params")) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_ui_McpUiUpdateModelContextRequestParams(
-            held, (at, "params")
+        data |= self.params_of_ui_McpUiUpdateModelContextRequest(
+            fields.get("params"), at
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiUpdateModelContextRequest)
@@ -1335,10 +1429,16 @@ class Writer(CoreWriter):
         )
         data: Json = {}
         if (held := fields.get("content")) is not None:
-            data["content"] = self.each_item(
+            data["content"] = self.list_of(
                 held,
                 (at, "content"),
-                self.write_ui_McpUiUpdateModelContextRequestParams_content_item,
+                accepted=[
+                    core.TextContent,
+                    core.ImageContent,
+                    core.AudioContent,
+                    core.ResourceLink,
+                    core.EmbeddedResource,
+                ],
             )
         if (held := fields.get("structured_content")) is not None:
             data["structuredContent"] = self.json_object(
@@ -1349,18 +1449,3 @@ class Writer(CoreWriter):
                 data, unknown, at, models.McpUiUpdateModelContextRequestParams
             )
         return data
-
-    def write_ui_McpUiUpdateModelContextRequestParams_content_item(
-        self, value: Any, at: Place
-    ) -> Any:
-        return self.one_of(
-            value,
-            at,
-            accepted=[
-                core.TextContent,
-                core.ImageContent,
-                core.AudioContent,
-                core.ResourceLink,
-                core.EmbeddedResource,
-            ],
-        )
