@@ -14,7 +14,7 @@ from .python_values import can_try_as_json, check_given, json_for
 def assign_alone(model: BaseModel, layout: Layout, name: str, value: object) -> None:
     """Validate and store a value, for a field on which no validator of the user's depends."""
     if value is None and name in layout.none_is_absent:
-        model.__dict__[name] = layout.absent[name]
+        vars(model)[name] = layout.absent[name]
         model.__pydantic_fields_set__.discard(name)
         return
     validate = layout.field_validators.get(name) or layout.field_validator(name)
@@ -26,7 +26,7 @@ def assign_alone(model: BaseModel, layout: Layout, name: str, value: object) -> 
         made = validate({name: json_for(value)})[name]
     if name in layout.to_check:
         check_given(layout, name, value, made)
-    model.__dict__[name] = made
+    vars(model)[name] = made
     model.__pydantic_fields_set__.add(name)
 
 

@@ -64,5 +64,5 @@ def _model_without_lookalikes(model: Model) -> Model:
         held = model.__dict__.get(name)
         if held is not None and (cleaned := without_lookalikes(held)) is not held:
             copied = copy(model) if copied is model else copied
-            copied.__dict__[name] = cleaned
+            vars(copied)[name] = cleaned
     return copied

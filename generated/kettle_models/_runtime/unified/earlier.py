@@ -20,10 +20,10 @@ def _respell(model: type, data: Any, info: ValidationInfo) -> Any:
     takes_python_names = layout.model.model_config["validate_by_name"]
     for was, earlier in layout.earlier_names.items():
         key = layout.wire_names[earlier.field]
-        if was in data and (takes_python_names or was == earlier.changes[0].was):
-            if key not in data and earlier.field not in data:
-                data = dict(data)
-                data[key] = earlier.up(data.pop(was))
+        is_taken = takes_python_names or was == earlier.changes[0].was
+        if is_taken and was in data and key not in data and earlier.field not in data:
+            data = dict(data)
+            data[key] = earlier.up(data.pop(was))
     return data
 
 
