@@ -113,7 +113,7 @@ def test_forbidding_extra_keys_reaches_the_arms(keys):
         )
 
 
-@pytest.mark.parametrize("keys", SHAPES if pydantic.VERSION < "2.14" else [*SHAPES, WITH_NULL])
+@pytest.mark.parametrize("keys", [*SHAPES, WITH_NULL])
 def test_validating_by_name_reaches_the_arms(keys):
     value = read({"uri": "u", "mime_type": "a/b", **keys})
     assert m.ReadResourceResult.model_validate(value, by_name=True).contents[0].mime_type == "a/b"

@@ -165,10 +165,10 @@ def run_after_validation(model: Any, check: Callable[[Any, Any], None]) -> None:
 def wrap_validator(
     function: Callable[[Any, Any], Any], hint: Any, handler: GetCoreSchemaHandler
 ) -> CoreSchema:
-    """Return a wrap validator around a hint, in which a caller's `by_name=False` still holds.
+    """Return a wrap validator around a hint, in which a caller's `by_name` still holds.
 
-    Pydantic 2.12 and 2.13 forget that option there, and do not tell a validator of it. So a
-    probe, which has a field that can be given only by name, finds it out first.
+    Pydantic 2.12 and 2.13 forget that option there, and do not tell a validator of it. So two
+    probes find it out first. Each is given a field by name, which only one takes by default.
     """
     inner = handler.generate_schema(hint)
     if not WRAPS_FORGET_BY_NAME:
@@ -176,18 +176,22 @@ def wrap_validator(
     adapter = cache(lambda: TypeAdapter(hint))
 
     def wrap(probed: Any, validate: Any, info: Any) -> Any:
-        if "by_name" not in probed:
+        value, lenient, exact = probed
+        if bool(lenient) == bool(exact):
             own = adapter().validate_python
-            validate = partial(own, by_name=False, context=info.context)
-        return function(probed["value"], validate)
+            validate = partial(own, by_name=bool(exact), context=info.context)
+        return function(value, validate)
 
-    field = partial(cs.typed_dict_field, cs.any_schema(), required=False)
-    fields = {"value": field(), "by_name": field(validation_alias="alias")}
-    config = cs.CoreConfig(validate_by_name=True)
-    probe = cs.typed_dict_schema(fields, config=config, extra_behavior="ignore")
+    def probe(by_name: bool) -> CoreSchema:
+        field = cs.typed_dict_field(cs.any_schema(), validation_alias="alias")
+        config = cs.CoreConfig(validate_by_name=by_name)
+        fields = cs.typed_dict_schema({"name": field}, config=config)
+        return cs.with_default_schema(fields, default=None, on_error="default")
+
+    probes = cs.tuple_schema([cs.any_schema(), probe(True), probe(False)])
     return cs.no_info_before_validator_function(
-        lambda value: {"value": value, "by_name": True},
-        cs.chain_schema([probe, cs.with_info_wrap_validator_function(wrap, inner)]),
+        lambda value: (value, {"name": True}, {"name": True}),
+        cs.chain_schema([probes, cs.with_info_wrap_validator_function(wrap, inner)]),
         json_schema_input_schema=inner,
     )
 

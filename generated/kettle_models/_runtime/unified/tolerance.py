@@ -45,9 +45,9 @@ class Tolerance:
         catalogue, found = self._release.catalogue, {}
         for name, about in catalogue.classes.items():
             is_later = "." not in name and (about.since or "") > self._release.name
-            if is_later and (model := catalogue.model(name)):
-                if "type" in model.model_fields:
-                    found[layout_of(model).tags_by_key.get("type", "")] = model
+            model = catalogue.model(name) if is_later else None
+            if model and "type" in model.model_fields:
+                found[layout_of(model).tags_by_key.get("type", "")] = model
         return found
 
     def _is_later_block(self, value: Any) -> bool:

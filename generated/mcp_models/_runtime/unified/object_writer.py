@@ -52,7 +52,7 @@ class ObjectWriter(ScalarWriter):
     def open(self, value: Any, at: Place, model: type[Model]) -> tuple[Json, Any]:
         """Return an object's fields by Python name, and its other keys by wire name."""
         if type(value) is model and model in PLAIN_CLASSES:
-            return value.__dict__, value.__pydantic_extra__
+            return value.__dict__, value.__pydantic_extra__  # pyright: ignore
         if type(value) is not dict:
             value = self.keys_of(value, at, model)
         if not value:

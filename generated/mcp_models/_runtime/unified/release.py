@@ -128,7 +128,10 @@ class Release:
         """
         listed = by_preference(self._among(given), value)
         homes = (self.table.extensions[each.EXTENSION.identifier] for each in listed)
-        return [import_module(f"{self.package}.extensions.{home}") for home in homes]
+        modules: list[Any] = [
+            import_module(f"{self.package}.extensions.{home}") for home in homes
+        ]
+        return modules
 
 
 class Releases(dict[str, Release]):
