@@ -44,6 +44,8 @@ class Attribute:
     """Whether it holds a plain dict, which is checked as its type says."""
     default: Scalar | None = None
     """What it reads as while its key is absent."""
+    is_never_none: bool = False
+    """Whether it is computed from another form of the object while its key is absent."""
     earlier_tags: tuple[Scalar, ...] = ()
     """What earlier releases had for `tag`, which the constructor takes too."""
 
@@ -59,11 +61,6 @@ class EarlierName:
 
     key: str
     changes: "tuple[Change, ...]"
-
-    @property
-    def is_computed(self) -> bool:
-        """Whether the values under the earlier name differ from those that the field holds."""
-        return any(change.up or change.down or change.values for change in self.changes)
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ _FORMS = {
     "same": ("up", "down"),
     "unrelated": (),
     "key": ("fill", "up", "down"),
-    "type": ("same-values", "instead"),
+    "type": ("same-values", "instead", "was", "now", "up", "down"),
     "drop": (),
     "keep": (),
     "refuse": (),
@@ -68,6 +68,13 @@ def _entry(entry: Table) -> Iterator[Answer]:
 
 def _statements(entry: Table, about: Answer) -> Iterator[Answer]:
     """Yield what an entry says about one of its names."""
+    if "type" in entry.data and not {"was", "now", "up"}.isdisjoint(entry.data):
+        was, now = entry.strings("was"), entry.strings("now")
+        if was and now and "up" in entry.data:
+            yield replace(about, verdict=Verdict.RESHAPE, was=was, now=now)
+        else:
+            entry.complain("type", "a reshaped type needs all of 'was', 'now', 'up' and 'down'")
+        return
     for verdict in (Verdict.DROP, Verdict.KEEP, Verdict.REFIT, Verdict.REFUSE):
         if verdict.value in entry.data:
             yield replace(about, verdict=verdict)

@@ -29,7 +29,7 @@ def hint_and_default(
     alias = [hints.value(wire.name)] if is_renamed else []
     hint, default, metadata = annotation(names, wire.type), None, []
     if not wire.required:
-        if not nullable and attribute.default is not None:
+        if not nullable and (attribute.default is not None or attribute.is_never_none):
             hint = hints.subscript(names.wire("Defaulted"), hint)
         elif not nullable:
             hint = hints.optional(hint) if arms else annotation(names, NULL)

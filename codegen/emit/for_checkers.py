@@ -117,7 +117,7 @@ class ForCheckers:
             if any(names.api.class_of(b).earlier_names.get(name) == earlier for b in owner.bases):
                 continue
             attribute = owner.attributes[earlier.key]
-            hint = write(names.helper("Any")) if earlier.is_computed else self._held(attribute)
+            hint = self._held(attribute)
             declared = f"{hint} = {write(hints.call(names.wire('optional')))}"
             changes = _ChangePrinter(self._imports, names).display(list(earlier.changes))
             arguments = hints.value(attribute.name), hints.name(tables.one_line(changes))

@@ -95,8 +95,7 @@ def of_constructor(names: Namespace, owner: Class, *, is_unified: bool) -> list[
     is_wider = any(keywords[each.name].hint != keyword(names, each).hint for each in attributes)
     for name, earlier in owner.earlier_names.items():
         later = keywords[owner.attributes[earlier.key].name]._replace(default=_NO_VALUE)
-        hint = names.helper("Any") if earlier.is_computed else later.hint
-        keywords |= {later.name: later, name: later._replace(name=name, hint=hint)}
+        keywords |= {later.name: later, name: later._replace(name=name)}
     if is_unified and (meta := owner.attributes.get(META_KEY)) and meta.name != META_KEY:
         either = keywords[meta.name]._replace(default=keywords[meta.name].default or _NO_VALUE)
         keywords |= {meta.name: either, META_KEY: either._replace(name=META_KEY)}

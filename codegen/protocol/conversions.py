@@ -17,6 +17,7 @@ class Verdict(enum.Enum):
     """What an answer says. The value is the key of the entry that says it."""
 
     SAME = "same"
+    RESHAPE = "was"
     SAME_VALUES = "same-values"
     UNRELATED = "unrelated"
     FILL = "fill"
@@ -41,6 +42,8 @@ class Answer:
     up: str | None = None
     down: str | None = None
     instead: str | None = None
+    was: tuple[str, ...] = ()
+    now: tuple[str, ...] = ()
 
 
 VERSION = f"RequestMetaObject.{conventions.VERSION_KEY}"

@@ -11,11 +11,13 @@ from codegen.model.types import Literal
 from codegen.model.values import accepts
 from codegen.protocol.conversions import Answer, Verdict
 from codegen.protocol.lifecycle import Subject
-from codegen.runtime.unified.history import Change, Move
+from codegen.runtime.unified.history import Change
+from codegen.runtime.unified.reshaping import Reshape
+from codegen.unify import reshapes
 from codegen.unify.cases import Case, Kind, Neighbours, keys_with
 from codegen.unify.paths import Paths
 from codegen.unify.releases import Release
-from codegen.unify.respelling import History, check_kinds, disagreement, functions, values_of
+from codegen.unify.respelling import History, disagreement, functions, values_of
 
 _ANSWERED_BY = {
     Kind.REQUIRED: Verdict.FILL,
@@ -26,6 +28,7 @@ _ANSWERED_BY = {
 """For each question about one thing, the answer that is not `refuse`."""
 _MATCHES_NOTHING = {
     Verdict.SAME: "no release has {0} where the next one has {1} in its place",
+    Verdict.RESHAPE: "no release of {0} has lost all keys in 'was' and gained all in 'now'",
     Verdict.SAME_VALUES: "no release has the first of these values in {0}, and the next the second",
     Verdict.FILL: "no release requires {0}",
     Verdict.REFIT: "no release changes the type of {0}",
@@ -49,7 +52,7 @@ class Decisions:
     """The keys that are also sent to the releases which do not declare them."""
     instead: dict[str, str] = field(default_factory=dict)
     """The function that replaces a class."""
-    moves: dict[str, list[Move]] = field(default_factory=dict)
+    reshapes: dict[str, list[Reshape]] = field(default_factory=dict)
     open: list[Case] = field(default_factory=list)
 
 
@@ -70,7 +73,7 @@ class _Judge:
                 for name in answer.names:
                     for each in self._things(name, answer):
                         self._unrelated.setdefault(each, set()).add(answer)
-            elif answer.verdict not in (Verdict.SAME, Verdict.SAME_VALUES):
+            elif answer.verdict not in (Verdict.SAME, Verdict.SAME_VALUES, Verdict.RESHAPE):
                 for subject in self._subjects(answer.names[0]):
                     self._about.setdefault(subject, []).append(answer)
 
@@ -101,8 +104,8 @@ class _Judge:
     def cross(self, neighbours: Neighbours) -> list[Case]:
         """Decide what lies between two releases, and return the questions about single things."""
         for answer in self._answers:
-            if answer.verdict is Verdict.SAME and answer not in self._history.applied:
-                self._move(answer, neighbours)
+            if answer not in self._history.applied:
+                self._reshape(answer, neighbours)
         new = neighbours.new.name
         cases = [
             case
@@ -121,18 +124,12 @@ class _Judge:
         went, came = (self._unrelated.get(thing.identity, set()) for thing in case.things)
         return not went.isdisjoint(came)
 
-    def _move(self, answer: Answer, neighbours: Neighbours) -> None:
-        old, new = neighbours.old, neighbours.new
-        went, came = self._paths.keys(answer.names[0], old), self._paths.keys(answer.names[1], new)
-        for name in new.schema.declarations if went and came else ():
-            for source, before, goal, after in neighbours.shifts(name):
-                if before in went and after in came:
-                    self._used.add(answer)
-                    self._problems += check_kinds(answer, old, before, new, after)
-                    move = Move(new.name, source, goal, *functions(answer))
-                    self.decisions.moves.setdefault(name, []).append(move)
-                    on_the_way = before, after, Subject(name, source[0]), Subject(name, goal[0])
-                    self._moved |= {(new.name, each) for each in on_the_way}
+    def _reshape(self, answer: Answer, neighbours: Neighbours) -> None:
+        for match in reshapes.matches(answer, neighbours, self._paths):
+            self._used.add(answer)
+            self._problems += match.problems
+            self.decisions.reshapes.setdefault(match.name, []).append(match.reshape)
+            self._moved |= {(neighbours.new.name, each) for each in match.keys}
 
     def _said(self, subject: Subject, *verdicts: Verdict) -> list[Answer]:
         """Return the answers about a subject. A user's win over MCP's own."""
@@ -218,7 +215,7 @@ class _Judge:
         yield from (each for each in self._problems if is_whole or "no release" not in each.message)
         for answer in self._answers if is_whole else ():
             if answer.span and answer not in self._used and answer.verdict in _MATCHES_NOTHING:
-                is_same = answer.verdict in (Verdict.SAME, Verdict.SAME_VALUES)
+                is_same = answer.verdict in (Verdict.SAME, Verdict.SAME_VALUES, Verdict.RESHAPE)
                 if is_same or waiting.isdisjoint(self._subjects(answer.names[0])):
                     yield Problem(self._matches_nothing(answer), answer.span)
 

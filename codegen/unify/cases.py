@@ -205,8 +205,7 @@ class Neighbours:
             elif other is None and key.name in self._params:
                 if not only_value(release.schema, member):
                     yield self._case(Kind.DROPPABLE, Thing(release, key))
-        renames = [c for c in self._history.changes.get(key, ()) if c.since == self.new.name]
-        if before and after and not any(change.up for change in renames):
+        if before and after:
             earlier, later = (
                 Version(self.old.schema, before.type),
                 Version(self.new.schema, after.type),

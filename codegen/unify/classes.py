@@ -60,12 +60,11 @@ def wire_names(unified: Unified) -> list[str]:
 
 
 def history(unified: Unified, naming: Naming) -> History:
-    """Return what the answers have renamed and moved, by the names of the classes."""
+    """Return what the answers have renamed and reshaped, by the names of the classes."""
     changes: dict[str, dict[str, list[Change]]] = {}
     for (name, key), each in sorted(unified.history.changes.items()):
         changes.setdefault(naming.of(name), {})[str(key)] = each
-    moves = {naming.of(name): each for name, each in unified.decisions.moves.items()}
-    return History(changes, moves)
+    return History(changes, {naming.of(name): each for name, each in unified.reshapes.items()})
 
 
 def table(release: Release, naming: Naming) -> Table:

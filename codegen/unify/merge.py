@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from codegen.model.schema import Constant, Declaration, Doc, Field, Object, Schema
-from codegen.model.types import NEVER, UNKNOWN, Literal, Ref, Type, union
+from codegen.model.types import UNKNOWN, Literal, Ref, Type, union
 from codegen.protocol import conventions
 from codegen.protocol.lifecycle import Deprecation, Records, Subject, subject_type
 from codegen.protocol.methods import Method
@@ -189,10 +189,9 @@ def _earlier_names(releases: Sequence[Release]) -> dict[str, str]:
     return found
 
 
-def _for_handlers(release: Release, history: History) -> Release:
-    """Give a result its own tag, and forget the types of values that functions convert."""
-    computed = [each for each in history.changes if history.is_computed(each, release)]
-    schema = with_fields(release.schema, computed, partial(replace, type=NEVER))
+def _for_handlers(release: Release) -> Release:
+    """Give a result its own tag."""
+    schema = release.schema
     for method in release.methods.values():
         for tag, result in method.results.items():
             name = result.name if isinstance(result, Ref) else ""
@@ -248,7 +247,7 @@ def merge(
     free_form: Collection[str],
 ) -> Merged:
     """Join releases that have their merged names and the newest spelling already."""
-    releases = [_for_handlers(release, history) for release in oldest_first[::-1]]
+    releases = [_for_handlers(release) for release in oldest_first[::-1]]
     classes = _Classes(releases, _optional(releases, decisions), free_form)
     declarations: dict[str, Declaration] = {}
     releases_of: dict[Subject, tuple[str, ...]] = {}

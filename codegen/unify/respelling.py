@@ -33,11 +33,6 @@ class History:
     applied: set[Answer] = field(default_factory=set)
     problems: list[Problem] = field(default_factory=list)
 
-    def is_computed(self, subject: Subject, release: Release) -> bool:
-        """Tell whether a function stands between a release's value and the unified one."""
-        changes = self.changes.get(subject, ())
-        return any(each.was and each.up and each.since > release.name for each in changes)
-
 
 def functions(answer: Answer) -> tuple[Function | None, Function | None]:
     """Return an answer's `up` and `down`."""
@@ -124,7 +119,9 @@ class _Respeller:
         renamed: dict[object, Answer] = {}
         for answer in self._answers:
             if answer.verdict is Verdict.SAME:
-                found: list[tuple[Subject | str, Subject | str]] = [*self._keys(answer, old, new)]
+                # With functions, both keys stay: the answer reshapes their object.
+                keys = [] if answer.up else self._keys(answer, old, new)
+                found: list[tuple[Subject | str, Subject | str]] = [*keys]
                 for ends in [*found, *self._method(answer, old, new)]:
                     other = next(filter(None, map(renamed.get, ends)), answer)
                     if other != answer:
@@ -170,13 +167,12 @@ class _Respeller:
     ) -> None:
         self.history.applied.add(answer)
         if isinstance(before, Subject) and isinstance(after, Subject):
-            self._rename_key(position, before, after, answer)
+            self._rename_key(position, before, after)
         else:
             self._rename_method(position, *answer.names)
 
-    def _rename_key(self, position: int, before: Subject, after: Subject, answer: Answer) -> None:
-        up, down = functions(answer)
-        change = Change(self.releases[position].name, before.field, up=up, down=down)
+    def _rename_key(self, position: int, before: Subject, after: Subject) -> None:
+        change = Change(self.releases[position].name, before.field)
         self.history.changes[after] = [*self.history.changes.pop(before, ()), change]
         values = self.history.earlier_values
         values[:] = [(after if each == before else each, a, b) for each, a, b in values]

@@ -8,8 +8,9 @@ from codegen.model.schema import Schema
 from codegen.protocol import conventions, conversions
 from codegen.protocol.conversions import Answer, Verdict
 from codegen.protocol.lifecycle import Subject
+from codegen.runtime.unified.reshaping import Reshape, is_move, keys_of_chain
 from codegen.unify import answers as answering
-from codegen.unify import overrides, python_shapes
+from codegen.unify import overrides, python_shapes, reshapes
 from codegen.unify.answers import Decisions
 from codegen.unify.merge import Merged, merge
 from codegen.unify.paths import Paths
@@ -35,6 +36,16 @@ class Unified:
     is_mcp: bool
     free_form: frozenset[str]
     """The classes whose keys are the user's own, whichever of them a release declares."""
+
+    @cached_property
+    def reshapes(self) -> Mapping[str, Sequence[Sequence[Reshape]]]:
+        """For each class, the reshapes that follow one another on the same keys."""
+        return reshapes.chains(self.guide.schema, self.decisions.reshapes)
+
+    def reshaped_keys(self, name: str, *, with_moves: bool = True) -> set[str]:
+        """Return the keys of a class that take part in any of its forms."""
+        chains = (each for each in self.reshapes.get(name, ()) if with_moves or not is_move(each))
+        return {key for chain in chains for key in keys_of_chain(chain)}
 
     @cached_property
     def version_keys(self) -> list[str]:
@@ -67,7 +78,9 @@ def unify(
     filled = {answer.names[0] for answer in answers if answer.verdict is Verdict.FILL}
     restore = partial(overrides.with_classes, filled=filled)
     restored = list(map(restore, sources, written)) if written else sources
-    renames = [answer.names for answer in answers if answer.verdict is Verdict.SAME]
+    renames = [
+        answer.names for answer in answers if answer.verdict is Verdict.SAME and not answer.up
+    ]
     names = merged_names([source.schema for source in restored], renames)
     guides, history = respell(releases(restored, names), answers)
     paths = Paths(guides)

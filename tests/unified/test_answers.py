@@ -85,9 +85,15 @@ def test_a_key_that_moves(cli):
     tea.assert_all_the_same({"ttl": 2}, {"cache": {"ttl": 2000}}, {"cache": {"ttl": 2000}})
     assert tea.write(tea.models.BuyResult(ttl=1), THIRD) == {"cache": {"ttl": 1000}}
     changed = tea.read({"ttl": 2}, FIRST)
+    assert changed.cache.ttl == 2000
     changed.ttl = 3
+    assert (tea.write(changed, FIRST), tea.write(changed, THIRD)) == (
+        {"ttl": 3},
+        {"cache": {"ttl": 3000}},
+    )
+    changed.cache.ttl = 1
     for to in (FIRST, THIRD):
-        with pytest.raises(tea.models.ConversionError, match="has another value"):
+        with pytest.raises(tea.models.ConversionError, match="two forms"):
             tea.write(changed, to)
 
 

@@ -44,7 +44,7 @@ from typing_extensions import assert_type
 from renaming_sdk.wire import unified as tea
 
 pot = tea.Pot(shelf_name="top", ttl=2, list=tea.Change())
-pot.ttl += 1
+pot.ttl = (pot.ttl or 0) + 1
 assert_type(pot.shelf_name, str)
 assert_type(pot.list, tea.Change | None)
 tea.Pot(shelf_name=1)  # wrong: no string
@@ -77,8 +77,8 @@ def test_the_constructor_takes_earlier_names_and_tags(tea):
     assert tea.Pot(shelfName="top", ttl=None).model_dump() == {"type": "teapot", "place": "top"}
     earlier = {"ttl": 2, "type": "pot", "shelfName": "top", "lid": "tin"}
     assert tea.convert(pot, to="2030-01-01").value.model_dump() == earlier
-    with pytest.raises(ValueError, match="ttl_ms is given under both"):
-        tea.Shelf(ttl=1, ttl_ms=1)
+    with pytest.raises(ValueError, match="place is given under both"):
+        tea.Pot(shelf_name="top", place="top")
     with pytest.raises(pydantic.ValidationError, match="place"):
         tea.Pot()
 
@@ -92,7 +92,7 @@ def test_an_earlier_name_is_read_assigned_and_deleted(tea):
     assert shelf.model_dump() == {}
     with pytest.raises(pydantic.ValidationError):
         tea.Pot(place="top").shelf_name = 1
-    with pytest.raises(tea.ConversionError, match="to_ms"):
+    with pytest.raises(pydantic.ValidationError):
         shelf.ttl = {}
 
 
@@ -104,10 +104,10 @@ def test_a_copy_takes_earlier_names(tea):
 
 @pytest.mark.filterwarnings("ignore:Field name")
 def test_a_subclass_cannot_declare_an_earlier_name_and_lose_its_value(tea):
-    with pytest.raises(TypeError, match=r"Mine\.ttl has been renamed; declare 'ttl_ms'"):
+    with pytest.raises(TypeError, match=r"Mine\.shelf_name has been renamed; declare 'place'"):
 
-        class Mine(tea.Shelf):
-            ttl: int = 5
+        class Mine(tea.Pot):
+            shelf_name: str = "top"
 
 
 @pytest.mark.parametrize("checker", ["mypy", "pyright"])

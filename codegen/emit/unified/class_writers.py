@@ -53,6 +53,8 @@ class ClassWriter:
     def print(self) -> dict[str, Lines]:
         """Return the body of each method, by its name."""
         keys = self._comparison.keys(self._name)
+        # `arrange_keys` has replaced the keys of other forms.
+        keys = {k: how for k, how in keys.items() if k not in self._keys_of_other_forms()}
         if self._model:
             keys = {k: each for k, each in keys.items() if k in self._naming.attributes[self._name]}
         elif self._name in self._unified.free_form:
@@ -101,11 +103,26 @@ class ClassWriter:
     def _changes(self, key: str) -> Sequence[history.Change]:
         return self._unified.history.changes.get(Subject(self._name, key), ())
 
+    def _keys_of_other_forms(self) -> set[str]:
+        reshapes = (each for chain in self._unified.reshapes.get(self._name, ()) for each in chain)
+        forms = (each.was if each.since <= self._release.name else each.now for each in reshapes)
+        return {path[0] for form in forms for path in form.values() if len(path) == 1}
+
+    def _defaults(self) -> dict[str, Json] | None:
+        """Return the answers' values for the keys of any form, if the release requires a form."""
+        keys, fills = self._unified.reshaped_keys(self._name), self._unified.decisions.fills
+        own = self._comparison.own.members(self._name).fields
+        if self._is_loose or not any(each.required and each.name in keys for each in own):
+            return None
+        answers = {key: fills.get(Subject(self._name, key)) for key in sorted(keys)}
+        filled = {key: answer.fill for key, answer in answers.items() if answer}
+        return {each.name: filled[each.name] for each in own if each.name in filled} or filled
+
     def _opening(self, keys: Sequence[str]) -> Iterator[str]:
         is_renamed = any(change.was for key in keys for change in self._changes(key))
-        if is_renamed or self._name in self._unified.decisions.moves:
-            name = literal(self._naming.of(self._name))
-            yield f"value = translation.arrange_keys(self, value, at, {name})"
+        if is_renamed or self._name in self._unified.reshapes:
+            arguments = literal(self._naming.of(self._name)) + _keywords(defaults=self._defaults())
+            yield f"value = translation.arrange_keys(self, value, at, {arguments})"
         if self._model:
             yield f"{'fields' if keys else '_'}, unknown = self.open(value, at, {self._model})"
         else:

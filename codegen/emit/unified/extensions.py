@@ -7,9 +7,11 @@ from functools import partial
 from codegen.api.module import PythonApi
 from codegen.config.style import Style
 from codegen.emit.unified import models
+from codegen.emit.unified.earlier import Past
 from codegen.model.schema import Schema, core_key, rename_body
 from codegen.model.types import Ref, Type, rename
 from codegen.protocol.extensions import with_core
+from codegen.protocol.lifecycle import Subject
 from codegen.unify.classes import Naming
 from codegen.unify.releases import module_of, name_in_extension, qualified, renamed_method
 from codegen.unify.run import Unified
@@ -20,6 +22,16 @@ def core_schema(unified: Unified) -> Schema:
     schema = unified.merged.schema
     own = {name: each for name, each in schema.declarations.items() if not module_of(name)}
     return replace(schema, declarations=own)
+
+
+def past(unified: Unified) -> Past:
+    """Return what the classes have to keep for handlers that were written for earlier releases."""
+    in_any_form = {}
+    for name in unified.reshapes:
+        for key in unified.reshaped_keys(name, with_moves=False):
+            fields = (each.schema.members(name).get(key) for each in unified.releases)
+            in_any_form[Subject(name, key)] = all(each.required for each in fields if each)
+    return Past(unified.merged.earlier_names, in_any_form)
 
 
 def _in_module(name: str) -> str:
@@ -56,8 +68,7 @@ def api_of(unified: Unified, module: str, core: PythonApi, style: Style) -> Pyth
         meta={(merged_names[holder], key): retyped(t) for (holder, key), t in own.meta.items()},
     )
     provided = [each for each in newest.exports.values() if each.source is None]
-    changes = unified.merged.earlier_names
-    api = models.api_of(schema, newest.records, provided, style, changes, core, module)
+    api = models.api_of(schema, newest.records, provided, style, past(unified), core, module)
     return replace(api, methods=extension.methods, extension=extension)
 
 

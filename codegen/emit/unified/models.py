@@ -8,10 +8,9 @@ from codegen.config import Docs
 from codegen.config.style import Style
 from codegen.emit import models
 from codegen.emit.unified import style as styling
-from codegen.emit.unified.earlier import with_history
+from codegen.emit.unified.earlier import Past, with_history
 from codegen.model.schema import Schema
-from codegen.protocol.lifecycle import Records, Subject
-from codegen.runtime.unified.history import Change
+from codegen.protocol.lifecycle import Records
 
 _ROOT_CLASS = models.RootClass("_runtime.unified.base", "UnifiedModel")
 
@@ -21,16 +20,15 @@ def api_of(
     records: Records,
     provided: Sequence[Export],
     style: Style,
-    changes: Mapping[Subject, Sequence[Change]],
+    past: Past,
     core: PythonApi | None = None,
     module: str = "",
 ) -> PythonApi:
     """Return the API of `unified`, or, given that as `core`, of the extension `module`.
 
     `provided` are the functions and tables that the module exports beside the schema's types.
-    `changes` are those of `Merged.earlier_names`.
     """
-    api = with_history(build.of_types(schema, records, provided, core), changes, module)
+    api = with_history(build.of_types(schema, records, provided, core), past, module)
     return styling.styled(api, style)
 
 

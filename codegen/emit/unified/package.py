@@ -81,7 +81,7 @@ def files(
     merged, style = unified.merged, settings.style
     provided = (*_FOR_CONVERSION, *_FOR_MESSAGES) if merged.methods else _FOR_CONVERSION
     schema = extensions.core_schema(unified)
-    core = models.api_of(schema, merged.records, provided, style, merged.earlier_names)
+    core = models.api_of(schema, merged.records, provided, style, extensions.past(unified))
     apis = {
         each: extensions.api_of(unified, each, core, style) for each in merged.extension_methods
     }
@@ -103,7 +103,7 @@ def files(
         CLASSES=classes(unified, naming),
         WIRE_NAMES=wire_names(unified),
         RELEASES={release.name: table(release, naming) for release in unified.releases},
-        **({"HISTORY": renamed} if renamed.changes or renamed.moves else {}),
+        **({"HISTORY": renamed} if renamed.changes or renamed.reshapes else {}),
     )
     made |= writers.files(unified, naming, style) | screens.files(unified, naming)
     if unified.decisions.open:

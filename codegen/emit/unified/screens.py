@@ -128,7 +128,7 @@ class _Screen:
         if name in self._unified.free_form:
             # The unified class holds this object as a plain dict, and has checked nothing in it.
             merged = Object(tuple(Field(field.name, UNKNOWN) for field in own.fields))
-        has_history = name in self._unified.decisions.moves
+        has_history = False
         for field in merged.fields:
             has_history |= Subject(name, field.name) in self._unified.history.changes
             if field.name not in cases.ENVELOPE_KEYS or name not in self._messages:
@@ -157,9 +157,9 @@ class _Screen:
 
     def _is_translated(self, name: str, key: str) -> bool:
         changes = self._unified.history.changes.get(Subject(name, key), ())
-        moves = self._unified.decisions.moves.get(name, ())
         is_changed = any(each.values or each.since > self._release.name for each in changes)
-        return is_changed or any(key in (each.before[0], each.after[0]) for each in moves)
+        in_views = self._unified.reshaped_keys(name, with_moves=False)
+        return is_changed or key in self._unified.reshaped_keys(name) - in_views
 
     def _of_key(self, name: str, field: Field, is_dict: bool) -> str | None:
         own, condition = self._own.members(name).get(field.name), None

@@ -45,7 +45,7 @@ def _spellings(api: PythonApi, name: str) -> set[str]:
 def _key_spellings(owner: Class, key: str) -> list[str]:
     """Return a key's name, and those that it had while it held the same values."""
     renames = (each.changes for each in owner.earlier_names.values() if each.key == key)
-    plain = (each for each in renames if not any(step.up or step.values for step in each))
+    plain = (each for each in renames if not any(step.values for step in each))
     return [key, *(str(each[0].was) for each in plain)]
 
 
@@ -89,7 +89,9 @@ def _styled_class(api: PythonApi, owner: Class, style: Style) -> Class:
         owner,
         attributes=attributes,
         own_attributes=tuple(own),
-        mixins=tuple(mixin for mixin in dict.fromkeys(mixins) if mixin not in inherited),
+        mixins=tuple(
+            mixin for mixin in dict.fromkeys([*mixins, *owner.mixins]) if mixin not in inherited
+        ),
     )
 
 

@@ -10,7 +10,7 @@ from codegen.templating import literal, render
 
 _WIDTH = 88
 # Of these records, the first arguments need no keyword to be understood.
-_POSITIONAL = {"Change": 1, "Function": 1}
+_POSITIONAL = {"Change": 1, "Reshape": 1, "Function": 1}
 
 
 class _Display(NamedTuple):

@@ -7,9 +7,7 @@ from pydantic import ValidationInfo, model_validator
 
 from ..layout import layout_of
 from . import history
-
-FROM_A_PEER = object()
-"""The context in which a message is validated. In it, an earlier name is an unknown key."""
+from .base import FROM_A_PEER, RenamedField
 
 
 def _respell(model: type, data: Any, info: ValidationInfo) -> Any:
@@ -21,13 +19,13 @@ def _respell(model: type, data: Any, info: ValidationInfo) -> Any:
     for was, earlier in layout.earlier_names.items():
         key = layout.wire_names[earlier.field]
         is_taken = takes_python_names or was == earlier.changes[0].was
-        if is_taken and was in data and key not in data and earlier.field not in data:
+        if was in data and is_taken and key not in data and earlier.field not in data:
             data = dict(data)
             data[key] = earlier.up(data.pop(was))
     return data
 
 
-class EarlierName(property):
+class EarlierName(RenamedField):
     """Reads and assigns the field `field` under the name that it had before `changes`."""
 
     def __init__(self, field: str, changes: Sequence[history.Change]) -> None:
@@ -37,11 +35,6 @@ class EarlierName(property):
     def __set_name__(self, owner: Any, name: str) -> None:
         respell: Any = classmethod(_respell)
         owner._respell = model_validator(mode="before")(respell)
-
-    @property
-    def is_computed(self) -> bool:
-        """Whether a user's function stands between the two names."""
-        return any(change.up for change in self.changes)
 
     def up(self, value: Any) -> Any:
         """Return what the field holds for a value that is given under this name."""

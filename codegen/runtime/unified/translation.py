@@ -1,6 +1,8 @@
-"""Takes an object's renamed and moved keys from the newest spelling to a release's, and back."""
+"""Takes an object from the newest spelling and from any form to a release's own, and back."""
 
+import contextlib
 from collections.abc import Mapping, Sequence
+from copy import copy, deepcopy
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -10,13 +12,24 @@ from pydantic import ValidationError
 from ..base import Model, entries, wire_names
 from ..decoding import validator
 from ..deprecation import silently
-from ..errors import json_path
-from . import history
-from .history import Change, Function, Move
+from ..layout import layout_of
+from . import history, two_forms
+from .history import Change
 from .object_writer import Keys
-from .outcome import ConversionError, Place, Refusal, steps_to
+from .outcome import ConversionError, Place, Refusal
 from .release import Release
+from .reshaping import (
+    Chain,
+    cross,
+    is_move,
+    keys_in,
+    keys_of_chain,
+    steps_to_form,
+    with_value,
+    without,
+)
 from .scalar_writer import Json, is_same
+from .two_forms import as_fields, as_json
 from .writer import BaseWriter
 
 
@@ -26,7 +39,7 @@ class History:
 
     changes: Mapping[str, Mapping[str, Sequence[Change]]] = field(default_factory=dict)
     """How releases have renamed a key or changed its values, oldest first."""
-    moves: Mapping[str, Sequence[Move]] = field(default_factory=dict)
+    reshapes: Mapping[str, Sequence[Chain]] = field(default_factory=dict)
 
     def newest_names(self) -> dict[str, str]:
         """Return the newest name of each renamed key, by its earlier name."""
@@ -34,20 +47,21 @@ class History:
         return {c.was: key for key, changes in keys for c in changes if c.was}
 
     def read(self, data: Json, name: str, release: Release) -> None:
-        """Turn a release's object into the newest spelling, with a moved key in both places."""
+        """Give the keys and values of a release's object their newest spelling."""
         given = {}
         for key, changes in self.changes.get(name, {}).items():
             own_key = history.name_in(release.name, key, changes)
             if own_key in data:
-                given[key] = data.pop(own_key)
-        for key, value in given.items():
-            data[key] = _from_release(value, name, key, release)
-        moves = self.moves.get(name, ())
-        made = [each for each in moves if each.since <= release.name]
-        for move in moves[len(made) :]:
-            _copy(data, move.before, move.after, move.up)
-        for move in made[::-1]:
-            _copy(data, move.after, move.before, move.down)
+                later = [each for each in changes if each.since > release.name]
+                given[key] = history.up(later, data.pop(own_key))
+        data.update(given)
+
+    def copy_moved_keys(self, model: Model, name: str) -> None:
+        """Put each moved key of a parsed model in its other place too, if that can be done."""
+        for chain in self.reshapes.get(name, ()):
+            if is_move(chain):
+                with contextlib.suppress(ConversionError):
+                    _copy_moved_key(model, chain)
 
     def as_sent(self, dumped: Json, name: str, release: Release) -> None:
         """Give the renamed keys of a dumped model the names and values that a release has."""
@@ -56,6 +70,22 @@ class History:
                 later = [each for each in changes if each.since > release.name]
                 own_key = history.name_in(release.name, key, changes)
                 dumped[own_key] = history.down(later, dumped.pop(key))
+
+
+def _copy_moved_key(model: Model, chain: Chain) -> None:
+    keys = keys_of_chain(chain)
+    data = given = as_json({k: held for k, held in entries(model).items() if k in keys})
+    for step in (*steps_to_form(chain, len(chain)), *steps_to_form(chain, 0)):
+        if (source := keys_in(data, step.source)) and not keys_in(data, step.goal):
+            for name, value in step.run(source).items():
+                data = with_value(data, step.goal[name], value)
+    changed = {key: held for key, held in data.items() if held != given.get(key)}
+    for key, held in as_fields(type(model), changed, None).items():
+        vars(model)[layout_of(type(model)).python_names[key]] = held
+    forms = (form for each in chain for form in (each.was, each.now))
+    copied = [(f[name], held) for f in forms for name, held in keys_in(data, f).items()]
+    earlier = two_forms.state_of(model).copied
+    two_forms.set_state(model, copied=(*earlier, *deepcopy(copied)))
 
 
 def _changes(release: Release, name: str) -> Mapping[str, Sequence[Change]]:
@@ -76,25 +106,13 @@ def _fits(release: Release, name: str, key: str, revision: str, value: Any) -> b
     return True
 
 
-def _from_release(value: Any, name: str, key: str, release: Release) -> Any:
-    later = [each for each in _changes(release, name)[key] if each.since > release.name]
-    for position, change in enumerate(later):
-        if change.misfits_of is None:
-            value = change.forward(value)
-        elif any(each.up and each.was for each in later[position:]):
-            # The function of a later rename expects the type that the key had by then.
-            fits = partial(_fits, release, name, key)
-            value = history.refit(change, value, change.since, fits)
-    return value
-
-
 def own_value(writer: BaseWriter, given: Any, at: Place, name: str) -> Any:
     """Return the value of a key as the writer's release says it."""
     release, key = writer.release, at[1]
     changes, fits = _changes(release, name)[key], partial(_fits, release, name, key)
     given = writer.any_json(given, at)
     # A handler that is older than a rename still says the value in its earlier spelling.
-    value = history.up([each for each in changes if each.values], given)
+    value = history.up(changes, given)
     passed = [each for each in changes if each.since <= release.name]
     try:
         for change in [*changes[len(passed) :][::-1], *passed]:
@@ -110,79 +128,96 @@ def own_value(writer: BaseWriter, given: Any, at: Place, name: str) -> Any:
     return value
 
 
-def arrange_keys(writer: BaseWriter, value: Any, at: Place, name: str) -> Json:
-    """Give an object's keys their newest names, and move each to the release's place for it."""
+def arrange_keys(
+    writer: BaseWriter, value: Any, at: Place, name: str, defaults: Json | None = None
+) -> Json:
+    """Give an object's keys their newest names, and the form that the writer's release has.
+
+    `defaults` are what the answers fill in, in another form, if the object has no form at all.
+    """
     release, model = writer.release, writer.release.catalogue.model(name)
-    given = writer.keys_of(value, at, model or Model)
-    keys = Keys(given) if isinstance(given, Keys) else dict(given)
-    declared = wire_names(model).values() if model else ()
-    for key, changes in _changes(release, name).items():
-        for was in (
-            each.was for each in changes if each.was and each.was not in declared
-        ):
-            if was in keys:
-                held = history.up(history.since_name(was, changes), keys.pop(was))
-                keys.setdefault(key, held)
-        own_key = history.name_in(release.name, key, changes)
-        if own_key != key and key in keys:
-            writer.note((at, key), "rewritten", f"{release.name} calls it {own_key!r}")
-    _move_keys(writer, keys, at, release.catalogue.history.moves.get(name, ()))
+    try:
+        two_forms.settle(value)
+        given = writer.keys_of(value, at, model or Model)
+        keys = copy(given)
+        _use_newest_names(writer, keys, at, name)
+        for chain in release.catalogue.history.reshapes.get(name, ()):
+            if defaults is not None and keys_of_chain(chain).isdisjoint(keys):
+                keys.update(_filled(writer, chain, defaults, at))
+            _use_own_form(writer, keys, at, model, chain, two_forms.state_of(value))
+    except ConversionError as error:
+        raise Refusal(at, error.reason) from error.__cause__
     return keys
 
 
-def _holder(data: Json, route: Sequence[str], *, create: bool = False) -> Json | None:
-    """Return the object that holds a route's last key. Each object on the way is copied."""
-    for key in route[:-1]:
-        held = data.get(key, {} if create else None)
-        held = entries(held) if isinstance(held, Model) else held
-        if not isinstance(held, dict):
-            return None
-        data[key] = dict(held)
-        data = data[key]
-    return data
+def _use_newest_names(writer: BaseWriter, keys: Json, at: Place, name: str) -> None:
+    release, model = writer.release, writer.release.catalogue.model(name)
+    declared = wire_names(model).values() if model else ()
+    for key, changes in _changes(release, name).items():
+        for was in (each.was for each in changes if each.was not in declared):
+            if was and was in keys:
+                keys.setdefault(key, keys.pop(was))
+        own_key = history.name_in(release.name, key, changes)
+        if own_key != key and key in keys:
+            writer.note((at, key), "rewritten", f"{release.name} calls it {own_key!r}")
 
 
-def _copy(
-    data: Json, source: Sequence[str], goal: Sequence[str], function: Function | None
-) -> Json | None:
-    """Copy a value to its other place, unless one is there. Returns the object it is from."""
-    old = _holder(data, source)
-    if old is None or source[-1] not in old:
-        return None
-    new = _holder(data, goal, create=True)
-    if new is not None and goal[-1] not in new:
-        new[goal[-1]] = history.apply(function, old[source[-1]])
-    return old
+def _filled(writer: BaseWriter, chain: Chain, defaults: Json, at: Place) -> Json:
+    """Return the keys of any form that the caller's `fill` has, or else the defaults."""
+    keys = sorted(keys_of_chain(chain))
+    offered = {
+        key: held for key in keys if (held := writer.offered(key, at)) is not None
+    }
+    return offered or {
+        k: writer.filled(k, at, defaults[k]) for k in keys if k in defaults
+    }
 
 
-def _move_keys(
-    writer: BaseWriter, data: Json, at: Place, moves: Sequence[Move]
+def _use_own_form(
+    writer: BaseWriter,
+    keys: Json,
+    at: Place,
+    model: Any,
+    chain: Chain,
+    state: two_forms.State,
 ) -> None:
-    target = writer.release.name
-    made = [m for m in moves if m.since <= target]
-    journeys = [(m.before, m.after, m.up, m.down) for m in made]
-    journeys += [(m.after, m.before, m.down, m.up) for m in moves[len(made) :][::-1]]
-    for source, goal, function, inverse in journeys:
-        place = at
-        for step in source:
-            place = (place, step)
-        try:
-            if _copy(data, source, goal, function) is None:
-                continue
-            new = (_holder(data, goal) or {}).get(goal[-1])
-            old = (_holder(data, source) or {}).pop(source[-1])
-            agrees = (
-                history.apply(function, old) == new
-                or history.apply(inverse, new) == old
+    target, own_keys = writer.release.name, keys_of_chain(chain)
+    if state.has_lost:
+        reason = "a form of it was changed that could not say all that it said"
+        writer.note(at, "rewritten", reason, lossy=True)
+    given = {
+        k: v
+        for k, v in keys.items()
+        if k in own_keys and (v is not None or type(keys) is Keys)
+    }
+    steps = list(steps_to_form(chain, sum(each.since <= target for each in chain)))
+    if not any(path[0] in given for step in steps for path in step.source.values()):
+        return
+    data = _without_stale_copies(writer.json_object(given, at), state)
+    for step in steps:
+        data, gone, made = cross(data, step)
+        if gone and model and not is_move(chain):
+            as_fields(
+                model,
+                {step.goal[n][0]: held for n, held in made.items()},
+                step.function,
             )
-        except ConversionError as error:
-            raise Refusal(place, error.reason) from error.__cause__
-        if not agrees:
-            reason = f"it is the same as {'.'.join(goal)}, which has another value"
-            raise Refusal(place, f"{reason}; set both")
-        for length in range(len(source) - 1, 0, -1):
-            outer = _holder(data, source[:length])
-            if outer is not None and outer[source[length - 1]] == {}:
-                del outer[source[length - 1]]
-        reason = f"{target} has it at {json_path((*steps_to(at), *goal))}"
-        writer.note(place, "rewritten", reason)
+        if gone and (writer.strict or writer.notes is not None):
+            reason = f"{target} has {' and '.join(step.goal)} in its place"
+            place = (at, step.source[next(iter(gone))][0])
+            writer.note(
+                place, "rewritten", reason, lossy=not step.gives_back(made, gone)
+            )
+    for key in own_keys:
+        keys.pop(key, None)
+    keys.update(data)
+
+
+def _without_stale_copies(data: Json, state: two_forms.State) -> Json:
+    """Parsing has put a moved key in two places. If one was changed, the other is out of date."""
+    same = [
+        p for p, held in state.copied if is_same(keys_in(data, {"": p}), {"": held})
+    ]
+    for path in same if len(same) < len(state.copied) else ():
+        data = without(data, path) if keys_in(data, {"": path}) else data
+    return data

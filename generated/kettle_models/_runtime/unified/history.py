@@ -75,10 +75,10 @@ class Change:
     """The key's name until then, if this renamed it."""
     values: Mapping[Any, Any] = field(default_factory=dict[Any, Any])
     """The literal values that it renamed, each with its new spelling."""
+    misfits_of: str | None = None
+    """The release before, if the type changed. `up` and `down` see a value that does not fit."""
     up: Function | None = None
     down: Function | None = None
-    misfits_of: str | None = None
-    """The release before, if only the type changed. A value that fits then stays as it is."""
 
     def forward(self, value: Any) -> Any:
         """Return a value as it is from this change on."""
@@ -89,17 +89,6 @@ class Change:
         if self.values:
             return _mapped(value, {new: old for old, new in self.values.items()})
         return apply(self.down, value)
-
-
-@dataclass(frozen=True)
-class Move:
-    """The release `since` moved a key between objects. A unified class has it in both places."""
-
-    since: str
-    before: tuple[str, ...]
-    after: tuple[str, ...]
-    up: Function | None = None
-    down: Function | None = None
 
 
 def name_in(release: str, key: str, changes: Sequence[Change]) -> str:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from ..assignment import draft_of
 from ..base import Model
 from ..dicts import Keyed
 from ..fields import ABSENT, ReadsAs, Tag
@@ -14,10 +13,20 @@ from ..internals import WRAPS_FORGET_BY_NAME, is_generated
 from ..layout import KEEP_UNKNOWN_KEYS, Layout, layout_of
 from ..settings import IMPLIED, Base
 from .dumps import with_wire_keys, without_lookalikes
-from .earlier import EarlierName
 from .field_rules import mark_fields
 
 _Model = TypeVar("_Model", bound=BaseModel)
+
+FROM_A_PEER = object()
+"""The context in which a message is validated. In it, an earlier name is an unknown key."""
+
+
+class RenamedField(property):
+    """The base of `earlier.EarlierName`, which a package has only if something was renamed."""
+
+    field: str
+    changes: Any
+    up: Any
 
 
 def _takes_any_keyword(model: type[BaseModel]) -> bool:
@@ -62,7 +71,7 @@ class _UnifiedLayout(Layout):
             key: held
             for base in reversed(model.__mro__)
             for name, held in vars(base).items()
-            if isinstance(held, EarlierName)
+            if isinstance(held, RenamedField)
             for key in (name, held.changes[0].was)
             if key not in self.python_names
         }
@@ -173,22 +182,11 @@ class UnifiedModel(Model):
             earlier = layout_of(type(self)).earlier_names.get(name)
             return super().has_field(earlier.field if earlier else name)
 
-        def model_copy(self, *, update=None, deep=False):
-            made = super().model_copy(update=update, deep=deep)
-            for name, value in (update or {}).items():
-                earlier = layout_of(type(self)).earlier_names.get(name)
-                # A user's function has returned JSON, where the field may hold a model.
-                if earlier and earlier.is_computed and value is not None:
-                    with draft_of(made) as draft:
-                        validate = draft.__pydantic_validator__.validate_assignment
-                        validate(draft, earlier.field, vars(draft)[earlier.field])
-            return made
-
         @classmethod
         def __pydantic_init_subclass__(cls, **options):
             super().__pydantic_init_subclass__(**options)
             for name in cls.model_fields:
-                if isinstance(earlier := getattr(cls, name, None), EarlierName):
+                if isinstance(earlier := getattr(cls, name, None), RenamedField):
                     raise TypeError(
                         f"{cls.__name__}.{name} has been renamed; declare {earlier.field!r}"
                     )

@@ -13,9 +13,8 @@ from ..dicts import INFO_KEYS, AsDict
 from ..errors import INVALID_PARAMS, Steps, faults_of, has_wrong_shape, refusal
 from ..layout import layout_of
 from ..results import classes_in
-from .base import UnifiedModel
+from .base import FROM_A_PEER, UnifiedModel
 from .catalogue import Catalogue
-from .earlier import FROM_A_PEER
 from .release import Release
 from .tolerance import CONTENT_KEY, Original, Removed
 
@@ -73,11 +72,14 @@ def _piece_by_piece(release: Release, value: Any, removed: Removed, at: Steps) -
         release.catalogue.history.read(data, name, release)
     try:
         # No release has judged whether a later block may stand in this place.
-        return _leniently(
+        made = _leniently(
             model, data, at, CONTENT_KEY if CONTENT_KEY in removed else None
         )
     except ValidationError as error:
         raise refusal(INVALID_PARAMS, faults_of(error, data, at)) from None
+    if release.catalogue.history:
+        release.catalogue.history.copy_moved_keys(made, name)
+    return made
 
 
 def _leniently(

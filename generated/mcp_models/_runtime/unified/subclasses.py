@@ -49,6 +49,7 @@ def _inspect(model: Any) -> Serialization:
     changed = _annotated(model, by_us=False)
     for serializer in decorators.field_serializers.values():
         changed.update(serializer.info.fields)
+    whole = decorators.model_serializers.values()
     stored = {n: key for n, key in wire_names.items() if n in declared - changed}
     fields = model.model_fields | model.model_computed_fields
     added = {
@@ -61,7 +62,7 @@ def _inspect(model: Any) -> Serialization:
         stored=stored,
         dumped=fields.keys() - stored.keys(),
         dumps_all=bool(
-            decorators.model_serializers
+            any(not is_generated(each.func.__module__) for each in whole)
             or "*" in changed
             or model.model_config.get("json_encoders")
         ),
