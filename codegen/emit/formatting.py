@@ -21,6 +21,8 @@ _NEEDS_BLACK = re.compile(r"""^.{89}|['\\]|\de\+|[^\n -~]| $|""\"[ "]|\S ""\"$""
 _LONE_STRING = re.compile(r"""^ +(\w+=)?("[^"\\\n]*"|'(?=.*")[^'\\\n]*'),$""", re.MULTILINE)
 # So does a docstring of plain words on one line.
 _PLAIN_DOCSTRING = re.compile(r'^ *"""\w[ !#-\[\]-~]*[\w.]"""$', re.MULTILINE | re.ASCII)
+# Black puts the arguments of such a call, or of a `def`, on a line of their own.
+_CALL = re.compile(r"( +)((?:def |return self\.|[^()]+= self\.|self\.)\w+\()(.*)(\)(?: -> \w+:)?)")
 
 
 @lru_cache(maxsize=4096)
@@ -77,6 +79,11 @@ def format_line(line: str) -> str:
     """Format one line of a function or a class: a simple statement, or the head of a block."""
     if not _needs_black(line):
         return line
+    if call := _CALL.fullmatch(line):
+        indent, head, arguments, tail = call.groups()
+        lines = [f"{indent}{head}", f"{indent}    {arguments}", f"{indent}{tail}"]
+        if not _needs_black("\n".join(lines)):
+            return "\n".join(lines)
     depth = (len(line) - len(line.lstrip())) // 4
     before = "".join(f"{'    ' * level}if _:\n" for level in range(depth))
     after = f"{'    ' * depth}    pass\n" if line.endswith(":") else ""

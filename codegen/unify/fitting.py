@@ -17,6 +17,7 @@ from codegen.model.types import (
     Tuple,
     Type,
     parts,
+    references,
     union,
     with_parts,
 )
@@ -50,6 +51,8 @@ def leaves(schema: Schema, type_: Type) -> Iterator[tuple[Type, str | None]]:
 
 def classes_at(schema: Schema, type_: Type) -> list[str]:
     """Return the classes that a value can be, or hold in lists and maps."""
+    if isinstance(type_, String | Number | Boolean | Literal):
+        return []
     return [each.name for each, _ in leaves(schema, type_) if isinstance(each, Ref)]
 
 
@@ -79,9 +82,11 @@ def takes_any_object(schema: Schema, type_: Type) -> bool:
 
 def takes_any_json(schema: Schema, type_: Type) -> bool:
     """Tell whether every JSON value is a value of a type, with no class to judge it."""
-    return covers(Version(schema, type_), Version(schema, UNKNOWN)) and not classes_at(
-        schema, type_
-    )
+    arms = schema.arms(type_)
+    if NULL not in arms:
+        return UNKNOWN in arms
+    is_wide = covers(Version(schema, type_), Version(schema, UNKNOWN))
+    return is_wide and not classes_at(schema, type_)
 
 
 def takes_null(schema: Schema, type_: Type) -> bool:
@@ -91,6 +96,8 @@ def takes_null(schema: Schema, type_: Type) -> bool:
 
 def covers(wide: Version, narrow: Version, within: frozenset[object] = frozenset()) -> bool:
     """Tell whether one type takes every value of another, if it is all one which class it is."""
+    if wide.type == narrow.type and next(references(wide.type), None) is None:
+        return True
     pair = wide.type, narrow.type
     takers = wide.schema.arms(wide.type)
     if pair in within or UNKNOWN in takers:

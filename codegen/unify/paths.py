@@ -24,6 +24,7 @@ class Paths:
         self._releases = releases
         self._named: dict[str, dict[str, None]] = {}
         self._heirs: dict[str, dict[str, None]] = {}
+        self._anywhere: dict[str, list[Subject]] = {}
         for release in releases:
             for name, declaration in release.schema.declarations.items():
                 own = (release.own_names[name], declaration.path) if not module_of(name) else ()
@@ -58,8 +59,10 @@ class Paths:
 
     def keys_anywhere(self, path: str) -> list[Subject]:
         """Return the keys that a path names in any release."""
-        found = (each for release in self._releases for each in self.keys(path, release))
-        return list(dict.fromkeys(found))
+        if path not in self._anywhere:
+            found = (each for release in self._releases for each in self.keys(path, release))
+            self._anywhere[path] = list(dict.fromkeys(found))
+        return self._anywhere[path]
 
     def _splits(self, path: str) -> Iterator[tuple[str, str]]:
         """A key may have dots in it too, so each dot may be the one after the type."""

@@ -141,7 +141,7 @@ def test_a_sixth_release(cli, monkeypatch):
     after = support.tree("sdk/wire")
     assert files.keys() <= after.keys()
     assert "v2027_12_01/extensions/tasks/__init__.py" in after
-    assert 0 < changed_lines(files, after) <= 450
+    assert 0 < changed_lines(files, after) <= 400
 
     new_replies = served()
     called, prompt, _ = new_replies.pop(SIXTH)

@@ -54,7 +54,8 @@ class ClassWriter:
         """Return the body of each method, by its name."""
         keys = self._comparison.keys(self._name)
         # `arrange_keys` has replaced the keys of other forms.
-        keys = {k: how for k, how in keys.items() if k not in self._keys_of_other_forms()}
+        replaced = self._keys_of_other_forms()
+        keys = {key: how for key, how in keys.items() if key not in replaced}
         if self._model:
             keys = {k: each for k, each in keys.items() if k in self._naming.attributes[self._name]}
         elif self._name in self._unified.free_form:

@@ -31,6 +31,7 @@ from codegen.model.types import (
 )
 from codegen.protocol.contract import contract
 from codegen.protocol.lifecycle import Subject
+from codegen.runtime.unified.tolerance import CONTENT_KEY
 from codegen.templating import literal, render
 from codegen.unify import cases
 from codegen.unify.classes import Naming
@@ -82,6 +83,8 @@ class _Value(NamedTuple):
     """The extension in whose file the condition stands. It is empty for the core."""
     is_dict: bool
     """Whether the objects in it are dicts, and not models."""
+    is_content: bool
+    """Whether it holds content blocks, of which the parsers also take a later release's."""
     depth: int = 0
 
     def item(self) -> "_Value":
@@ -168,7 +171,8 @@ class _Screen:
         elif own is not None:
             is_free_form = isinstance(own.type, Ref) and own.type.name in self._unified.free_form
             holds_dict = is_dict or is_free_form or self._attribute(name, field).as_dict
-            value = _Value(self._held(name, field, is_dict), module_of(name), holds_dict)
+            held, is_content = self._held(name, field, is_dict), field.name == CONTENT_KEY
+            value = _Value(held, module_of(name), holds_dict, is_content)
             is_plain_dict = is_free_form and field.type == Map()
             condition = self._of_value(own.type, own.type if is_plain_dict else field.type, value)
         if field.required:
@@ -204,7 +208,10 @@ class _Screen:
     def _of_object(self, given: Sequence[str], taken: Sequence[Type], value: _Value) -> str | None:
         """Return the condition for an object of one of the `given` classes."""
         held, lacking = value.source, [name for name in given if Ref(name) not in taken]
-        having = (name for name in given if name not in lacking)
+        having = [name for name in given if name not in lacking]
+        lacking = [
+            name for name in lacking if not (value.is_content and self._is_later_block(name))
+        ]
         functions = [f for name in having if (f := self.function(name, is_dict=value.is_dict))]
         if len(given) == 1 and not lacking:
             return f"{functions[0]}({held})" if functions else None
@@ -216,6 +223,13 @@ class _Screen:
             test = f"not in ({models})" if lacking[1:] else f"is not {models}"
             conditions.insert(0, f"type({held}) {test}")
         return _both(conditions) if conditions else None
+
+    def _is_later_block(self, name: str) -> bool:
+        tag = self._merged.members(name).get("type")
+        is_later = self._unified.merged.releases_of[Subject(name)][0] > self._release.name
+        return (
+            is_later and not module_of(name) and bool(tag and cases.only_value(self._merged, tag))
+        )
 
     def _of_arm(self, arm: Type, given: Sequence[Type], value: _Value) -> tuple[str, str | None]:
         """Return the condition that a value is of an arm's kind, and what else it has to meet."""

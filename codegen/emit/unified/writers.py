@@ -87,6 +87,7 @@ class _Module:
     def methods(self, in_core: Members) -> Members:
         """Return the methods. Those that the core's writer has are left to it."""
         schema, found = self._comparison.own, Members()
+        order: dict[str, tuple[str, str, bool, int]] = {}
         for name in schema.declarations:
             if schema.object(name) and module_of(name) == self._module:
                 self._method(name, False)
@@ -104,7 +105,12 @@ class _Module:
                     returned = "Any" if position and method.startswith("write_") else "Json"
                     head = f"def {method}(self, value: Any, at: Place) -> {returned}:"
                     found[method] = [head, *(f"    {line}" for line in body)]
-        return dict(sorted(found.items()))
+                    order[method] = self._first_name(name), name, is_loose, position
+        return {method: found[method] for method in sorted(found, key=order.__getitem__)}
+
+    def _first_name(self, name: str) -> str:
+        """Return what a class was called at first, so that renaming it moves no method."""
+        return next(r.own_names[name] for r in self._unified.guides if name in r.own_names)
 
     def _listed(self, names: Sequence[str]) -> str:
         models = [model for name in names if (model := self._model(name))]

@@ -24,27 +24,6 @@ class Writer(BaseWriter):
         models.Result,
     )
 
-    def params_of_BoilRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_BoilRequestParams(value, (at, "params"))
-        return data
-
-    def params_of_BoiledNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_BoiledNotificationParams(value, (at, "params"))
-        return data
-
-    def params_of_HelloRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_HelloRequestParams(value, (at, "params"))
-        return data
-
-    def params_of_WhistleRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.json_object(held, (at, "params"))
-        return data
-
     def write_BoilRequest(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.BoilRequest)
         data: Json = {}
@@ -58,6 +37,11 @@ class Writer(BaseWriter):
         data |= self.params_of_BoilRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.BoilRequest)
+        return data
+
+    def params_of_BoilRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_BoilRequestParams(value, (at, "params"))
         return data
 
     def write_BoilRequestParams(self, value: Any, at: Place) -> Json:
@@ -107,6 +91,11 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.BoiledNotification)
         return data
 
+    def params_of_BoiledNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_BoiledNotificationParams(value, (at, "params"))
+        return data
+
     def write_BoiledNotificationParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.BoiledNotificationParams)
         data: Json = {}
@@ -149,6 +138,11 @@ class Writer(BaseWriter):
         data |= self.params_of_HelloRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.HelloRequest)
+        return data
+
+    def params_of_HelloRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_HelloRequestParams(value, (at, "params"))
         return data
 
     def write_HelloRequestParams(self, value: Any, at: Place) -> Json:
@@ -280,4 +274,10 @@ class Writer(BaseWriter):
         data |= self.params_of_WhistleRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.WhistleRequest)
+        return data
+
+    def params_of_WhistleRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.json_object(held, (at, "params"))
         return data

@@ -19,14 +19,6 @@ def fits(value: Any) -> bool:
     return check is None or check(value)
 
 
-def fits_CallToolResult(value: Any) -> bool:
-    fields = value.__dict__
-    return all(
-        type(item) not in (models.AudioContent, models.ResourceLink)
-        for item in fields["content"]
-    )
-
-
 def fits_CancelledNotification(value: Any) -> bool:
     fields = value.__dict__
     return fields["params"] is not None and fits_CancelledNotificationParams(
@@ -51,16 +43,7 @@ def fits_CreateMessageRequestParams(value: Any) -> bool:
 
 def fits_CreateMessageResult(value: Any) -> bool:
     fields = value.__dict__
-    return isinstance(fields["content"], Model) and type(fields["content"]) not in (
-        models.AudioContent,
-        models.ToolUseContent,
-        models.ToolResultContent,
-    )
-
-
-def fits_GetPromptResult(value: Any) -> bool:
-    fields = value.__dict__
-    return all(fits_PromptMessage(item) for item in fields["messages"])
+    return isinstance(fields["content"], Model)
 
 
 def fits_ListRootsRequest(value: Any) -> bool:
@@ -76,18 +59,9 @@ def fits_ListToolsResult(value: Any) -> bool:
     return all(fits_Tool(item) for item in fields["tools"])
 
 
-def fits_PromptMessage(value: Any) -> bool:
-    fields = value.__dict__
-    return type(fields["content"]) not in (models.AudioContent, models.ResourceLink)
-
-
 def fits_SamplingMessage(value: Any) -> bool:
     fields = value.__dict__
-    return isinstance(fields["content"], Model) and type(fields["content"]) not in (
-        models.AudioContent,
-        models.ToolUseContent,
-        models.ToolResultContent,
-    )
+    return isinstance(fields["content"], Model)
 
 
 def fits_Tool(value: Any) -> bool:
@@ -117,16 +91,13 @@ def fits_ToolInputSchema_dict(value: Any) -> bool:
 
 
 CHECKS: dict[type, Any] = {
-    models.CallToolResult: fits_CallToolResult,
     models.CancelledNotification: fits_CancelledNotification,
     models.CancelledNotificationParams: fits_CancelledNotificationParams,
     models.CreateMessageRequest: fits_CreateMessageRequest,
     models.CreateMessageRequestParams: fits_CreateMessageRequestParams,
     models.CreateMessageResult: fits_CreateMessageResult,
-    models.GetPromptResult: fits_GetPromptResult,
     models.ListRootsRequest: fits_ListRootsRequest,
     models.ListToolsResult: fits_ListToolsResult,
-    models.PromptMessage: fits_PromptMessage,
     models.SamplingMessage: fits_SamplingMessage,
     models.Tool: fits_Tool,
 }

@@ -52,10 +52,7 @@ def fits_CreateMessageRequestParams(value: Any) -> bool:
 
 def fits_CreateMessageResult(value: Any) -> bool:
     fields = value.__dict__
-    return isinstance(fields["content"], Model) and type(fields["content"]) not in (
-        models.ToolUseContent,
-        models.ToolResultContent,
-    )
+    return isinstance(fields["content"], Model)
 
 
 def fits_ElicitRequest(value: Any) -> bool:
@@ -107,10 +104,7 @@ def fits_ListToolsResult(value: Any) -> bool:
 
 def fits_SamplingMessage(value: Any) -> bool:
     fields = value.__dict__
-    return isinstance(fields["content"], Model) and type(fields["content"]) not in (
-        models.ToolUseContent,
-        models.ToolResultContent,
-    )
+    return isinstance(fields["content"], Model)
 
 
 def fits_Tool(value: Any) -> bool:

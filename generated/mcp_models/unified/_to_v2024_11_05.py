@@ -33,148 +33,6 @@ class Writer(BaseWriter):
     }
     lossless = (models.TitledSingleSelectEnumSchema,)
 
-    def params_of_CallToolRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_CallToolRequestParams(value, (at, "params"))
-        return data
-
-    def params_of_CancelledNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_CancelledNotificationParams(held, (at, "params"))
-        return data
-
-    def params_of_CompleteRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_CompleteRequestParams(value, (at, "params"))
-        return data
-
-    def params_of_CreateMessageRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_CreateMessageRequestParams(value, (at, "params"))
-        return data
-
-    def params_of_GetPromptRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_GetPromptRequestParams(value, (at, "params"))
-        return data
-
-    def params_of_InitializeRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_InitializeRequestParams(value, (at, "params"))
-        return data
-
-    def params_of_InitializedNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.write_NotificationParams(held, (at, "params"))
-        return data
-
-    def params_of_ListPromptsRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
-        return data
-
-    def params_of_ListResourceTemplatesRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
-        return data
-
-    def params_of_ListResourcesRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
-        return data
-
-    def params_of_ListRootsRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.one_of(
-                held,
-                (at, "params"),
-                accepted=[models.RequestParams],
-                stand_ins={models.ListRootsRequestParams: models.RequestParams},
-            )
-        return data
-
-    def params_of_ListToolsRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
-        return data
-
-    def params_of_LoggingMessageNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_LoggingMessageNotificationParams(
-            value, (at, "params")
-        )
-        return data
-
-    def params_of_PingRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.write_RequestParams(held, (at, "params"))
-        return data
-
-    def params_of_ProgressNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_ProgressNotificationParams(value, (at, "params"))
-        return data
-
-    def params_of_PromptListChangedNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.write_NotificationParams(held, (at, "params"))
-        return data
-
-    def params_of_ReadResourceRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_ReadResourceRequestParams(value, (at, "params"))
-        return data
-
-    def params_of_ResourceListChangedNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.write_NotificationParams(held, (at, "params"))
-        return data
-
-    def params_of_ResourceUpdatedNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_ResourceUpdatedNotificationParams(
-            value, (at, "params")
-        )
-        return data
-
-    def params_of_RootsListChangedNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.write_NotificationParams(held, (at, "params"))
-        return data
-
-    def params_of_SetLevelRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_SetLevelRequestParams(value, (at, "params"))
-        return data
-
-    def params_of_SubscribeRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_SubscribeRequestParams(value, (at, "params"))
-        return data
-
-    def params_of_ToolListChangedNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.write_NotificationParams(held, (at, "params"))
-        return data
-
-    def params_of_UnsubscribeRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_UnsubscribeRequestParams(value, (at, "params"))
-        return data
-
     def write_Annotated(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.Annotated)
         data: Json = {}
@@ -228,6 +86,11 @@ class Writer(BaseWriter):
         data |= self.params_of_CallToolRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.CallToolRequest)
+        return data
+
+    def params_of_CallToolRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_CallToolRequestParams(value, (at, "params"))
         return data
 
     def write_CallToolRequestParams(self, value: Any, at: Place) -> Json:
@@ -284,6 +147,13 @@ class Writer(BaseWriter):
         data |= self.params_of_CancelledNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.CancelledNotification)
+        return data
+
+    def params_of_CancelledNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_CancelledNotificationParams(held, (at, "params"))
         return data
 
     def write_CancelledNotificationParams(self, value: Any, at: Place) -> Json:
@@ -356,6 +226,11 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.CompleteRequest)
         return data
 
+    def params_of_CompleteRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_CompleteRequestParams(value, (at, "params"))
+        return data
+
     def write_CompleteRequestParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.CompleteRequestParams)
         data: Json = {}
@@ -424,6 +299,11 @@ class Writer(BaseWriter):
         data |= self.params_of_CreateMessageRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.CreateMessageRequest)
+        return data
+
+    def params_of_CreateMessageRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_CreateMessageRequestParams(value, (at, "params"))
         return data
 
     def write_CreateMessageRequestParams(self, value: Any, at: Place) -> Json:
@@ -515,19 +395,6 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.EmbeddedResource)
         return data
 
-    def write_Error(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Error)
-        data: Json = {}
-        held = fields.get("code")
-        held = mcp_rules.whole_number(self, held, (at, "code"))
-        data["code"] = self.number(held, (at, "code"))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
-        if (held := fields.get("data", ABSENT)) is not ABSENT:
-            data["data"] = self.any_json(held, (at, "data"))
-        if unknown:
-            self.add_unknown(data, unknown, at, models.Error)
-        return data
-
     def write_GetPromptRequest(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.GetPromptRequest)
         data: Json = {}
@@ -541,6 +408,11 @@ class Writer(BaseWriter):
         data |= self.params_of_GetPromptRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.GetPromptRequest)
+        return data
+
+    def params_of_GetPromptRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_GetPromptRequestParams(value, (at, "params"))
         return data
 
     def write_GetPromptRequestParams(self, value: Any, at: Place) -> Json:
@@ -623,6 +495,11 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.InitializeRequest)
         return data
 
+    def params_of_InitializeRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_InitializeRequestParams(value, (at, "params"))
+        return data
+
     def write_InitializeRequestParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.InitializeRequestParams)
         data: Json = {}
@@ -676,6 +553,12 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.InitializedNotification)
         return data
 
+    def params_of_InitializedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        return data
+
     def write_JSONRPCErrorResponse(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.JSONRPCErrorResponse)
         data: Json = {}
@@ -686,6 +569,19 @@ class Writer(BaseWriter):
         data["error"] = self.write_Error(fields.get("error"), (at, "error"))
         if unknown:
             self.add_unknown(data, unknown, at, models.JSONRPCErrorResponse)
+        return data
+
+    def write_Error(self, value: Any, at: Place) -> Json:
+        fields, unknown = self.open(value, at, models.Error)
+        data: Json = {}
+        held = fields.get("code")
+        held = mcp_rules.whole_number(self, held, (at, "code"))
+        data["code"] = self.number(held, (at, "code"))
+        data["message"] = self.string(fields.get("message"), (at, "message"))
+        if (held := fields.get("data", ABSENT)) is not ABSENT:
+            data["data"] = self.any_json(held, (at, "data"))
+        if unknown:
+            self.add_unknown(data, unknown, at, models.Error)
         return data
 
     def write_JSONRPCNotification(self, value: Any, at: Place) -> Json:
@@ -741,6 +637,12 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.ListPromptsRequest)
         return data
 
+    def params_of_ListPromptsRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
+        return data
+
     def write_ListPromptsResult(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ListPromptsResult)
         data: Json = {}
@@ -774,6 +676,12 @@ class Writer(BaseWriter):
         data |= self.params_of_ListResourceTemplatesRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListResourceTemplatesRequest)
+        return data
+
+    def params_of_ListResourceTemplatesRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
         return data
 
     def write_ListResourceTemplatesResult(self, value: Any, at: Place) -> Json:
@@ -813,6 +721,12 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.ListResourcesRequest)
         return data
 
+    def params_of_ListResourcesRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
+        return data
+
     def write_ListResourcesResult(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ListResourcesResult)
         data: Json = {}
@@ -848,6 +762,17 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.ListRootsRequest)
         return data
 
+    def params_of_ListRootsRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.one_of(
+                held,
+                (at, "params"),
+                accepted=[models.RequestParams],
+                stand_ins={models.ListRootsRequestParams: models.RequestParams},
+            )
+        return data
+
     def write_ListRootsResult(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ListRootsResult)
         data: Json = {}
@@ -875,6 +800,12 @@ class Writer(BaseWriter):
         data |= self.params_of_ListToolsRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListToolsRequest)
+        return data
+
+    def params_of_ListToolsRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
         return data
 
     def write_ListToolsResult(self, value: Any, at: Place) -> Json:
@@ -908,6 +839,13 @@ class Writer(BaseWriter):
         data |= self.params_of_LoggingMessageNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.LoggingMessageNotification)
+        return data
+
+    def params_of_LoggingMessageNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_LoggingMessageNotificationParams(
+            value, (at, "params")
+        )
         return data
 
     def write_LoggingMessageNotificationParams(self, value: Any, at: Place) -> Json:
@@ -1074,6 +1012,12 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.PingRequest)
         return data
 
+    def params_of_PingRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_RequestParams(held, (at, "params"))
+        return data
+
     def write_ProgressNotification(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ProgressNotification)
         data: Json = {}
@@ -1085,6 +1029,11 @@ class Writer(BaseWriter):
         data |= self.params_of_ProgressNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ProgressNotification)
+        return data
+
+    def params_of_ProgressNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ProgressNotificationParams(value, (at, "params"))
         return data
 
     def write_ProgressNotificationParams(self, value: Any, at: Place) -> Json:
@@ -1153,6 +1102,12 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.PromptListChangedNotification)
         return data
 
+    def params_of_PromptListChangedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        return data
+
     def write_PromptMessage(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.PromptMessage)
         data: Json = {}
@@ -1193,6 +1148,11 @@ class Writer(BaseWriter):
         data |= self.params_of_ReadResourceRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ReadResourceRequest)
+        return data
+
+    def params_of_ReadResourceRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ReadResourceRequestParams(value, (at, "params"))
         return data
 
     def write_ReadResourceRequestParams(self, value: Any, at: Place) -> Json:
@@ -1241,6 +1201,15 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.Request)
         return data
 
+    def write_RequestParams(self, value: Any, at: Place) -> Json:
+        fields, unknown = self.open(value, at, models.RequestParams)
+        data: Json = {}
+        if (held := fields.get("meta")) is not None:
+            self.put_meta(data, held, at, self.write_RequestMetaObject)
+        if unknown:
+            self.add_unknown(data, unknown, at, models.RequestParams)
+        return data
+
     def write_RequestMetaObject(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.RequestMetaObject)
         data: Json = {}
@@ -1274,15 +1243,6 @@ class Writer(BaseWriter):
                     (at, "io.modelcontextprotocol/serverInfo"),
                     lossy=False,
                 )
-        return data
-
-    def write_RequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.RequestParams)
-        data: Json = {}
-        if (held := fields.get("meta")) is not None:
-            self.put_meta(data, held, at, self.write_RequestMetaObject)
-        if unknown:
-            self.add_unknown(data, unknown, at, models.RequestParams)
         return data
 
     def write_Resource(self, value: Any, at: Place) -> Json:
@@ -1336,6 +1296,21 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.ResourceListChangedNotification)
         return data
 
+    def params_of_ResourceListChangedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        return data
+
+    def write_ResourceTemplateReference(self, value: Any, at: Place) -> Json:
+        fields, unknown = self.open(value, at, models.ResourceTemplateReference)
+        data: Json = {}
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("ref/resource",))
+        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if unknown:
+            self.add_unknown(data, unknown, at, models.ResourceTemplateReference)
+        return data
+
     def write_ResourceTemplate(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ResourceTemplate)
         data: Json = {}
@@ -1359,15 +1334,6 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.ResourceTemplate)
         return data
 
-    def write_ResourceTemplateReference(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResourceTemplateReference)
-        data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("ref/resource",))
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
-        if unknown:
-            self.add_unknown(data, unknown, at, models.ResourceTemplateReference)
-        return data
-
     def write_ResourceUpdatedNotification(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ResourceUpdatedNotification)
         data: Json = {}
@@ -1379,6 +1345,13 @@ class Writer(BaseWriter):
         data |= self.params_of_ResourceUpdatedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ResourceUpdatedNotification)
+        return data
+
+    def params_of_ResourceUpdatedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ResourceUpdatedNotificationParams(
+            value, (at, "params")
+        )
         return data
 
     def write_ResourceUpdatedNotificationParams(self, value: Any, at: Place) -> Json:
@@ -1465,6 +1438,12 @@ class Writer(BaseWriter):
         data |= self.params_of_RootsListChangedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.RootsListChangedNotification)
+        return data
+
+    def params_of_RootsListChangedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_NotificationParams(held, (at, "params"))
         return data
 
     def write_SamplingMessage(self, value: Any, at: Place) -> Json:
@@ -1565,6 +1544,11 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.SetLevelRequest)
         return data
 
+    def params_of_SetLevelRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_SetLevelRequestParams(value, (at, "params"))
+        return data
+
     def write_SetLevelRequestParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.SetLevelRequestParams)
         data: Json = {}
@@ -1601,6 +1585,11 @@ class Writer(BaseWriter):
         data |= self.params_of_SubscribeRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.SubscribeRequest)
+        return data
+
+    def params_of_SubscribeRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_SubscribeRequestParams(value, (at, "params"))
         return data
 
     def write_SubscribeRequestParams(self, value: Any, at: Place) -> Json:
@@ -1701,6 +1690,12 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.ToolListChangedNotification)
         return data
 
+    def params_of_ToolListChangedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        return data
+
     def write_UnsubscribeRequest(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.UnsubscribeRequest)
         data: Json = {}
@@ -1714,6 +1709,11 @@ class Writer(BaseWriter):
         data |= self.params_of_UnsubscribeRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.UnsubscribeRequest)
+        return data
+
+    def params_of_UnsubscribeRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_UnsubscribeRequestParams(value, (at, "params"))
         return data
 
     def write_UnsubscribeRequestParams(self, value: Any, at: Place) -> Json:

@@ -17,16 +17,6 @@ from ._to_v2025_03_26 import Writer as EarlierWriter
 class Writer(EarlierWriter):
     """Has only the methods in which 2025-06-18 differs from 2025-03-26."""
 
-    def params_of_ElicitRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.one_of(
-            value,
-            (at, "params"),
-            accepted=[models.ElicitRequestFormParams],
-            lacking=[models.ElicitRequestURLParams],
-        )
-        return data
-
     def write_Annotations(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.Annotations)
         data: Json = {}
@@ -188,6 +178,16 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.ElicitRequest)
         return data
 
+    def params_of_ElicitRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.one_of(
+            value,
+            (at, "params"),
+            accepted=[models.ElicitRequestFormParams],
+            lacking=[models.ElicitRequestURLParams],
+        )
+        return data
+
     def write_ElicitRequestFormParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ElicitRequestFormParams)
         data: Json = {}
@@ -274,23 +274,6 @@ class Writer(EarlierWriter):
     def write_ElicitResult_content_value(self, value: Any, at: Place) -> Any:
         return self.scalar(value, at, str, int, float, bool)
 
-    def write_Implementation(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Implementation)
-        data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
-        if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
-        data["version"] = self.string(fields.get("version"), (at, "version"))
-        if (held := fields.get("description")) is not None:
-            self.drop(held, (at, "description"))
-        if (held := fields.get("icons")) is not None:
-            self.drop(held, (at, "icons"))
-        if (held := fields.get("website_url")) is not None:
-            self.drop(held, (at, "websiteUrl"))
-        if unknown:
-            self.add_unknown(data, unknown, at, models.Implementation)
-        return data
-
     def write_LegacyTitledEnumSchema(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.LegacyTitledEnumSchema)
         data: Json = {}
@@ -306,6 +289,23 @@ class Writer(EarlierWriter):
             self.drop(held, (at, "default"))
         if unknown:
             self.add_unknown(data, unknown, at, models.LegacyTitledEnumSchema)
+        return data
+
+    def write_Implementation(self, value: Any, at: Place) -> Json:
+        fields, unknown = self.open(value, at, models.Implementation)
+        data: Json = {}
+        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if (held := fields.get("title")) is not None:
+            data["title"] = self.string(held, (at, "title"))
+        data["version"] = self.string(fields.get("version"), (at, "version"))
+        if (held := fields.get("description")) is not None:
+            self.drop(held, (at, "description"))
+        if (held := fields.get("icons")) is not None:
+            self.drop(held, (at, "icons"))
+        if (held := fields.get("website_url")) is not None:
+            self.drop(held, (at, "websiteUrl"))
+        if unknown:
+            self.add_unknown(data, unknown, at, models.Implementation)
         return data
 
     def write_NumberSchema(self, value: Any, at: Place) -> Json:

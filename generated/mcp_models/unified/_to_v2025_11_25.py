@@ -17,48 +17,6 @@ from ._to_v2025_06_18 import Writer as EarlierWriter
 class Writer(EarlierWriter):
     """Has only the methods in which 2025-11-25 differs from 2025-06-18."""
 
-    def params_of_CancelTaskRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_CancelTaskRequestParams(value, (at, "params"))
-        return data
-
-    def params_of_ElicitRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.one_of(
-            value,
-            (at, "params"),
-            accepted=[models.ElicitRequestFormParams, models.ElicitRequestURLParams],
-        )
-        return data
-
-    def params_of_ElicitationCompleteNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_ElicitationCompleteNotificationParams(
-            value, (at, "params")
-        )
-        return data
-
-    def params_of_GetTaskPayloadRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_GetTaskPayloadRequestParams(value, (at, "params"))
-        return data
-
-    def params_of_GetTaskRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_GetTaskRequestParams(value, (at, "params"))
-        return data
-
-    def params_of_ListTasksRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
-        return data
-
-    def params_of_TaskStatusNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_TaskStatusNotificationParams(value, (at, "params"))
-        return data
-
     def write_CallToolRequestParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.CallToolRequestParams)
         data: Json = {}
@@ -92,6 +50,11 @@ class Writer(EarlierWriter):
         data |= self.params_of_CancelTaskRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.CancelTaskRequest)
+        return data
+
+    def params_of_CancelTaskRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_CancelTaskRequestParams(value, (at, "params"))
         return data
 
     def write_CancelTaskRequestParams(self, value: Any, at: Place) -> Json:
@@ -371,6 +334,15 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.CreateTaskResult)
         return data
 
+    def params_of_ElicitRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.one_of(
+            value,
+            (at, "params"),
+            accepted=[models.ElicitRequestFormParams, models.ElicitRequestURLParams],
+        )
+        return data
+
     def write_ElicitRequestFormParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ElicitRequestFormParams)
         data: Json = {}
@@ -484,6 +456,13 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.ElicitationCompleteNotification)
         return data
 
+    def params_of_ElicitationCompleteNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ElicitationCompleteNotificationParams(
+            value, (at, "params")
+        )
+        return data
+
     def write_ElicitationCompleteNotificationParams(
         self, value: Any, at: Place
     ) -> Json:
@@ -500,6 +479,23 @@ class Writer(EarlierWriter):
             self.add_unknown(
                 data, unknown, at, models.ElicitationCompleteNotificationParams
             )
+        return data
+
+    def write_LegacyTitledEnumSchema(self, value: Any, at: Place) -> Json:
+        fields, unknown = self.open(value, at, models.LegacyTitledEnumSchema)
+        data: Json = {}
+        data["type"] = self.literal(fields.get("type"), (at, "type"), ("string",))
+        if (held := fields.get("title")) is not None:
+            data["title"] = self.string(held, (at, "title"))
+        if (held := fields.get("description")) is not None:
+            data["description"] = self.string(held, (at, "description"))
+        data["enum"] = self.strings(fields.get("enum"), (at, "enum"))
+        if (held := fields.get("enum_names")) is not None:
+            data["enumNames"] = self.strings(held, (at, "enumNames"))
+        if (held := fields.get("default")) is not None:
+            data["default"] = self.string(held, (at, "default"))
+        if unknown:
+            self.add_unknown(data, unknown, at, models.LegacyTitledEnumSchema)
         return data
 
     def write_GetPromptRequestParams(self, value: Any, at: Place) -> Json:
@@ -533,6 +529,11 @@ class Writer(EarlierWriter):
         data |= self.params_of_GetTaskPayloadRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.GetTaskPayloadRequest)
+        return data
+
+    def params_of_GetTaskPayloadRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_GetTaskPayloadRequestParams(value, (at, "params"))
         return data
 
     def write_GetTaskPayloadRequestParams(self, value: Any, at: Place) -> Json:
@@ -569,6 +570,11 @@ class Writer(EarlierWriter):
         data |= self.params_of_GetTaskRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.GetTaskRequest)
+        return data
+
+    def params_of_GetTaskRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_GetTaskRequestParams(value, (at, "params"))
         return data
 
     def write_GetTaskRequestParams(self, value: Any, at: Place) -> Json:
@@ -673,23 +679,6 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.InitializeRequestParams)
         return data
 
-    def write_LegacyTitledEnumSchema(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.LegacyTitledEnumSchema)
-        data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("string",))
-        if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
-        if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
-        data["enum"] = self.strings(fields.get("enum"), (at, "enum"))
-        if (held := fields.get("enum_names")) is not None:
-            data["enumNames"] = self.strings(held, (at, "enumNames"))
-        if (held := fields.get("default")) is not None:
-            data["default"] = self.string(held, (at, "default"))
-        if unknown:
-            self.add_unknown(data, unknown, at, models.LegacyTitledEnumSchema)
-        return data
-
     def write_ListTasksRequest(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ListTasksRequest)
         data: Json = {}
@@ -703,6 +692,12 @@ class Writer(EarlierWriter):
         data |= self.params_of_ListTasksRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListTasksRequest)
+        return data
+
+    def params_of_ListTasksRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
         return data
 
     def write_ListTasksResult(self, value: Any, at: Place) -> Json:
@@ -1123,6 +1118,11 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.Task)
         return data
 
+    def write_Task_ttl(self, value: Any, at: Place) -> Any:
+        if value is None:
+            return None
+        return self.number(value, at)
+
     def write_TaskAugmentedRequestParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.TaskAugmentedRequestParams)
         data: Json = {}
@@ -1157,6 +1157,11 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.TaskStatusNotification)
         return data
 
+    def params_of_TaskStatusNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_TaskStatusNotificationParams(value, (at, "params"))
+        return data
+
     def write_TaskStatusNotificationParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.TaskStatusNotificationParams)
         data: Json = {}
@@ -1185,11 +1190,6 @@ class Writer(EarlierWriter):
         return data
 
     def write_TaskStatusNotificationParams_ttl(self, value: Any, at: Place) -> Any:
-        if value is None:
-            return None
-        return self.number(value, at)
-
-    def write_Task_ttl(self, value: Any, at: Place) -> Any:
         if value is None:
             return None
         return self.number(value, at)

@@ -17,117 +17,6 @@ from ._to_v2025_11_25 import Writer as EarlierWriter
 class Writer(EarlierWriter):
     """Has only the methods in which 2026-07-28 differs from 2025-11-25."""
 
-    def params_of_DiscoverRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_RequestParams(held, (at, "params"))
-        return data
-
-    def params_of_ListPromptsRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
-        return data
-
-    def params_of_ListResourceTemplatesRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
-        return data
-
-    def params_of_ListResourcesRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
-        return data
-
-    def params_of_ListToolsRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
-        return data
-
-    def params_of_PromptListChangedNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.write_NotificationParams(held, (at, "params"))
-        mcp_rules.name_the_subscription(
-            self,
-            data,
-            at,
-            "io.modelcontextprotocol/subscriptionId",
-            required_by="notifications/prompts/list_changed",
-        )
-        return data
-
-    def params_of_ResourceListChangedNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.write_NotificationParams(held, (at, "params"))
-        mcp_rules.name_the_subscription(
-            self,
-            data,
-            at,
-            "io.modelcontextprotocol/subscriptionId",
-            required_by="notifications/resources/list_changed",
-        )
-        return data
-
-    def params_of_ResourceUpdatedNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_ResourceUpdatedNotificationParams(
-            value, (at, "params")
-        )
-        mcp_rules.name_the_subscription(
-            self,
-            data,
-            at,
-            "io.modelcontextprotocol/subscriptionId",
-            required_by="notifications/resources/updated",
-        )
-        return data
-
-    def params_of_SubscriptionsAcknowledgedNotification(
-        self, value: Any, at: Place
-    ) -> Json:
-        data: Json = {}
-        data["params"] = self.write_SubscriptionsAcknowledgedNotificationParams(
-            value, (at, "params")
-        )
-        mcp_rules.name_the_subscription(
-            self,
-            data,
-            at,
-            "io.modelcontextprotocol/subscriptionId",
-            required_by="notifications/subscriptions/acknowledged",
-        )
-        return data
-
-    def params_of_SubscriptionsListenRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_SubscriptionsListenRequestParams(
-            value, (at, "params")
-        )
-        return data
-
-    def params_of_ToolListChangedNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.write_NotificationParams(held, (at, "params"))
-        mcp_rules.name_the_subscription(
-            self,
-            data,
-            at,
-            "io.modelcontextprotocol/subscriptionId",
-            required_by="notifications/tools/list_changed",
-        )
-        return data
-
     def write_CacheableResult(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.CacheableResult)
         data: Json = {}
@@ -432,6 +321,13 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.DiscoverRequest)
         return data
 
+    def params_of_DiscoverRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_RequestParams(held, (at, "params"))
+        return data
+
     def write_DiscoverResult(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.DiscoverResult)
         data: Json = {}
@@ -540,32 +436,6 @@ class Writer(EarlierWriter):
             self.refuse(held, (at, "resultType"), implied="complete")
         if unknown:
             self.add_unknown(data, unknown, at, models.ElicitResult)
-        return data
-
-    def write_Error(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Error)
-        data: Json = {}
-        held = fields.get("code")
-        held = mcp_rules.whole_number(self, held, (at, "code"))
-        data["code"] = self.number(held, (at, "code"))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
-        if (held := fields.get("data", ABSENT)) is not ABSENT:
-            data["data"] = self.any_json(held, (at, "data"))
-        if unknown:
-            self.add_unknown(data, unknown, at, models.Error)
-        mcp_rules.use_allowed_code(
-            self,
-            data,
-            at,
-            retired={-32002: -32602},
-            reserved=range(-32099, -32019),
-            named=[],
-            typed={
-                -32020: self.write_HeaderMismatchErrorError,
-                -32022: self.write_UnsupportedProtocolVersionErrorError,
-                -32021: self.write_MissingRequiredClientCapabilityErrorError,
-            },
-        )
         return data
 
     def write_GetPromptRequestParams(self, value: Any, at: Place) -> Json:
@@ -757,6 +627,39 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.InvalidRequestError)
         return data
 
+    def write_Error(self, value: Any, at: Place) -> Json:
+        fields, unknown = self.open(value, at, models.Error)
+        data: Json = {}
+        held = fields.get("code")
+        held = mcp_rules.whole_number(self, held, (at, "code"))
+        data["code"] = self.number(held, (at, "code"))
+        data["message"] = self.string(fields.get("message"), (at, "message"))
+        if (held := fields.get("data", ABSENT)) is not ABSENT:
+            data["data"] = self.any_json(held, (at, "data"))
+        if unknown:
+            self.add_unknown(data, unknown, at, models.Error)
+        mcp_rules.use_allowed_code(
+            self,
+            data,
+            at,
+            retired={-32002: -32602},
+            reserved=range(-32099, -32019),
+            named=[],
+            typed={
+                -32020: self.write_HeaderMismatchErrorError,
+                -32022: self.write_UnsupportedProtocolVersionErrorError,
+                -32021: self.write_MissingRequiredClientCapabilityErrorError,
+            },
+        )
+        return data
+
+    def params_of_ListPromptsRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
+        return data
+
     def write_ListPromptsResult(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ListPromptsResult)
         data: Json = {}
@@ -794,6 +697,13 @@ class Writer(EarlierWriter):
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.ListPromptsResultResponse)
+        return data
+
+    def params_of_ListResourceTemplatesRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
         return data
 
     def write_ListResourceTemplatesResult(self, value: Any, at: Place) -> Json:
@@ -839,6 +749,13 @@ class Writer(EarlierWriter):
             self.add_unknown(
                 data, unknown, at, models.ListResourceTemplatesResultResponse
             )
+        return data
+
+    def params_of_ListResourcesRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
         return data
 
     def write_ListResourcesResult(self, value: Any, at: Place) -> Json:
@@ -922,6 +839,13 @@ class Writer(EarlierWriter):
             self.refuse(held, (at, "resultType"), implied="complete")
         if unknown:
             self.add_unknown(data, unknown, at, models.ListRootsResult)
+        return data
+
+    def params_of_ListToolsRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
         return data
 
     def write_ListToolsResult(self, value: Any, at: Place) -> Json:
@@ -1099,6 +1023,19 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.ParseError)
         return data
 
+    def params_of_PromptListChangedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        mcp_rules.name_the_subscription(
+            self,
+            data,
+            at,
+            "io.modelcontextprotocol/subscriptionId",
+            required_by="notifications/prompts/list_changed",
+        )
+        return data
+
     def write_ReadResourceRequestParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.ReadResourceRequestParams)
         data: Json = {}
@@ -1170,6 +1107,16 @@ class Writer(EarlierWriter):
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.ReadResourceResultResponse)
+        return data
+
+    def write_RequestParams(self, value: Any, at: Place) -> Json:
+        fields, unknown = self.open(value, at, models.RequestParams)
+        data: Json = {}
+        if (held := fields.get("meta")) is None:
+            held = self.filled("_meta", at, default={})
+        data["_meta"] = self.write_RequestMetaObject(held, (at, "_meta"))
+        if unknown:
+            self.add_unknown(data, unknown, at, models.RequestParams)
         return data
 
     def write_RequestMetaObject(self, value: Any, at: Place) -> Json:
@@ -1268,14 +1215,17 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.RequestMetaObject)
         return data
 
-    def write_RequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.RequestParams)
+    def params_of_ResourceListChangedNotification(self, value: Any, at: Place) -> Json:
         data: Json = {}
-        if (held := fields.get("meta")) is None:
-            held = self.filled("_meta", at, default={})
-        data["_meta"] = self.write_RequestMetaObject(held, (at, "_meta"))
-        if unknown:
-            self.add_unknown(data, unknown, at, models.RequestParams)
+        if (held := value) is not None:
+            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        mcp_rules.name_the_subscription(
+            self,
+            data,
+            at,
+            "io.modelcontextprotocol/subscriptionId",
+            required_by="notifications/resources/list_changed",
+        )
         return data
 
     def write_ResourceRequestParams(self, value: Any, at: Place) -> Json:
@@ -1287,6 +1237,20 @@ class Writer(EarlierWriter):
         data["uri"] = self.string(fields.get("uri"), (at, "uri"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ResourceRequestParams)
+        return data
+
+    def params_of_ResourceUpdatedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ResourceUpdatedNotificationParams(
+            value, (at, "params")
+        )
+        mcp_rules.name_the_subscription(
+            self,
+            data,
+            at,
+            "io.modelcontextprotocol/subscriptionId",
+            required_by="notifications/resources/updated",
+        )
         return data
 
     def write_Result(self, value: Any, at: Place) -> Json:
@@ -1413,6 +1377,22 @@ class Writer(EarlierWriter):
             )
         return data
 
+    def params_of_SubscriptionsAcknowledgedNotification(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        data["params"] = self.write_SubscriptionsAcknowledgedNotificationParams(
+            value, (at, "params")
+        )
+        mcp_rules.name_the_subscription(
+            self,
+            data,
+            at,
+            "io.modelcontextprotocol/subscriptionId",
+            required_by="notifications/subscriptions/acknowledged",
+        )
+        return data
+
     def write_SubscriptionsAcknowledgedNotificationParams(
         self, value: Any, at: Place
     ) -> Json:
@@ -1444,6 +1424,13 @@ class Writer(EarlierWriter):
         data |= self.params_of_SubscriptionsListenRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.SubscriptionsListenRequest)
+        return data
+
+    def params_of_SubscriptionsListenRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_SubscriptionsListenRequestParams(
+            value, (at, "params")
+        )
         return data
 
     def write_SubscriptionsListenRequestParams(self, value: Any, at: Place) -> Json:
@@ -1553,6 +1540,19 @@ class Writer(EarlierWriter):
             data["$schema"] = self.string(held, (at, "$schema"))
         data["type"] = self.literal(fields.get("type"), (at, "type"), ("object",))
         self.add_others(data, fields, at, "$schema", "type")
+        return data
+
+    def params_of_ToolListChangedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.write_NotificationParams(held, (at, "params"))
+        mcp_rules.name_the_subscription(
+            self,
+            data,
+            at,
+            "io.modelcontextprotocol/subscriptionId",
+            required_by="notifications/tools/list_changed",
+        )
         return data
 
     def write_ToolOutputSchema(self, value: Any, at: Place) -> Json:

@@ -15,11 +15,6 @@ from . import _models as models
 class Writer(CoreWriter):
     """Has a method for each class. It takes a model or a dict, and returns JSON."""
 
-    def params_of_steam_VentRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_steam_VentRequestParams(value, (at, "params"))
-        return data
-
     def write_steam_SteamSettings(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.SteamSettings)
         data: Json = {}
@@ -42,6 +37,11 @@ class Writer(CoreWriter):
         data |= self.params_of_steam_VentRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.VentRequest)
+        return data
+
+    def params_of_steam_VentRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_steam_VentRequestParams(value, (at, "params"))
         return data
 
     def write_steam_VentRequestParams(self, value: Any, at: Place) -> Json:

@@ -18,39 +18,6 @@ from . import _models as models
 class Writer(CoreWriter):
     """Has a method for each class. It takes a model or a dict, and returns JSON."""
 
-    def params_of_tasks_CancelTaskRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_tasks_CancelTaskRequestParams(value, (at, "params"))
-        return data
-
-    def params_of_tasks_GetTaskRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_tasks_GetTaskRequestParams(value, (at, "params"))
-        return data
-
-    def params_of_tasks_TaskStatusNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.one_of(
-            value,
-            (at, "params"),
-            accepted=[
-                models.TaskStatusNotificationParamsWorkingTask,
-                models.TaskStatusNotificationParamsInputRequiredTask,
-                models.TaskStatusNotificationParamsCompletedTask,
-                models.TaskStatusNotificationParamsFailedTask,
-                models.TaskStatusNotificationParamsCancelledTask,
-            ],
-        )
-        mcp_rules.name_the_subscription(
-            self, data, at, "io.modelcontextprotocol/subscriptionId"
-        )
-        return data
-
-    def params_of_tasks_UpdateTaskRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_tasks_UpdateTaskRequestParams(value, (at, "params"))
-        return data
-
     def write_tasks_CancelTaskRequest(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.CancelTaskRequest)
         data: Json = {}
@@ -64,6 +31,11 @@ class Writer(CoreWriter):
         data |= self.params_of_tasks_CancelTaskRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.CancelTaskRequest)
+        return data
+
+    def params_of_tasks_CancelTaskRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_tasks_CancelTaskRequestParams(value, (at, "params"))
         return data
 
     def write_tasks_CancelTaskRequestParams(self, value: Any, at: Place) -> Json:
@@ -225,6 +197,11 @@ class Writer(CoreWriter):
         data |= self.params_of_tasks_GetTaskRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.GetTaskRequest)
+        return data
+
+    def params_of_tasks_GetTaskRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_tasks_GetTaskRequestParams(value, (at, "params"))
         return data
 
     def write_tasks_GetTaskRequestParams(self, value: Any, at: Place) -> Json:
@@ -390,6 +367,13 @@ class Writer(CoreWriter):
             self.need_one_of(data, at, "inputRequests", "requestState")
         return data
 
+    def write_tasks_GetTaskResultInputRequiredTask_ttl_ms(
+        self, value: Any, at: Place
+    ) -> Any:
+        if value is None:
+            return None
+        return self.integer(value, at)
+
     def write_tasks_GetTaskResultInputRequiredTask_input_requests_value(
         self, value: Any, at: Place
     ) -> Any:
@@ -402,13 +386,6 @@ class Writer(CoreWriter):
                 core.ElicitRequest,
             ],
         )
-
-    def write_tasks_GetTaskResultInputRequiredTask_ttl_ms(
-        self, value: Any, at: Place
-    ) -> Any:
-        if value is None:
-            return None
-        return self.integer(value, at)
 
     def write_tasks_GetTaskResultWorkingTask(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.GetTaskResultWorkingTask)
@@ -475,6 +452,11 @@ class Writer(CoreWriter):
             self.add_unknown(data, unknown, at, models.InputRequiredTask)
         return data
 
+    def write_tasks_InputRequiredTask_ttl_ms(self, value: Any, at: Place) -> Any:
+        if value is None:
+            return None
+        return self.integer(value, at)
+
     def write_tasks_InputRequiredTask_input_requests_value(
         self, value: Any, at: Place
     ) -> Any:
@@ -487,11 +469,6 @@ class Writer(CoreWriter):
                 core.ElicitRequest,
             ],
         )
-
-    def write_tasks_InputRequiredTask_ttl_ms(self, value: Any, at: Place) -> Any:
-        if value is None:
-            return None
-        return self.integer(value, at)
 
     def write_tasks_Task(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.Task)
@@ -518,6 +495,11 @@ class Writer(CoreWriter):
             self.add_unknown(data, unknown, at, models.Task)
         return data
 
+    def write_tasks_Task_ttl_ms(self, value: Any, at: Place) -> Any:
+        if value is None:
+            return None
+        return self.integer(value, at)
+
     def write_tasks_TaskStatusNotification(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.TaskStatusNotification)
         data: Json = {}
@@ -529,6 +511,24 @@ class Writer(CoreWriter):
         data |= self.params_of_tasks_TaskStatusNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.TaskStatusNotification)
+        return data
+
+    def params_of_tasks_TaskStatusNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.one_of(
+            value,
+            (at, "params"),
+            accepted=[
+                models.TaskStatusNotificationParamsWorkingTask,
+                models.TaskStatusNotificationParamsInputRequiredTask,
+                models.TaskStatusNotificationParamsCompletedTask,
+                models.TaskStatusNotificationParamsFailedTask,
+                models.TaskStatusNotificationParamsCancelledTask,
+            ],
+        )
+        mcp_rules.name_the_subscription(
+            self, data, at, "io.modelcontextprotocol/subscriptionId"
+        )
         return data
 
     def write_tasks_TaskStatusNotificationParamsCancelledTask(
@@ -695,6 +695,13 @@ class Writer(CoreWriter):
             )
         return data
 
+    def write_tasks_TaskStatusNotificationParamsInputRequiredTask_ttl_ms(
+        self, value: Any, at: Place
+    ) -> Any:
+        if value is None:
+            return None
+        return self.integer(value, at)
+
     def write_tasks_TaskStatusNotificationParamsInputRequiredTask_input_requests_value(
         self, value: Any, at: Place
     ) -> Any:
@@ -707,13 +714,6 @@ class Writer(CoreWriter):
                 core.ElicitRequest,
             ],
         )
-
-    def write_tasks_TaskStatusNotificationParamsInputRequiredTask_ttl_ms(
-        self, value: Any, at: Place
-    ) -> Any:
-        if value is None:
-            return None
-        return self.integer(value, at)
 
     def write_tasks_TaskStatusNotificationParamsWorkingTask(
         self, value: Any, at: Place
@@ -779,11 +779,6 @@ class Writer(CoreWriter):
             self.add_unknown(data, unknown, at, models.TaskSubscriptionNotifications)
         return data
 
-    def write_tasks_Task_ttl_ms(self, value: Any, at: Place) -> Any:
-        if value is None:
-            return None
-        return self.integer(value, at)
-
     def write_tasks_UpdateTaskRequest(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.UpdateTaskRequest)
         data: Json = {}
@@ -797,6 +792,11 @@ class Writer(CoreWriter):
         data |= self.params_of_tasks_UpdateTaskRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.UpdateTaskRequest)
+        return data
+
+    def params_of_tasks_UpdateTaskRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_tasks_UpdateTaskRequestParams(value, (at, "params"))
         return data
 
     def write_tasks_UpdateTaskRequestParams(self, value: Any, at: Place) -> Json:

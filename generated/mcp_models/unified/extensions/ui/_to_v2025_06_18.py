@@ -17,146 +17,6 @@ from . import _models as models
 class Writer(CoreWriter):
     """Has a method for each class. It takes a model or a dict, and returns JSON."""
 
-    def params_of_ui_McpUiDownloadFileRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_ui_McpUiDownloadFileRequestParams(
-            value, (at, "params")
-        )
-        return data
-
-    def params_of_ui_McpUiHostContextChangedNotification(
-        self, value: Any, at: Place
-    ) -> Json:
-        data: Json = {}
-        if (held := value) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_ui_McpUiHostContext(held, (at, "params"))
-        return data
-
-    def params_of_ui_McpUiInitializeRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_ui_McpUiInitializeRequestParams(
-            value, (at, "params")
-        )
-        return data
-
-    def params_of_ui_McpUiInitializedNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.json_object(held, (at, "params"))
-        return data
-
-    def params_of_ui_McpUiMessageRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_ui_McpUiMessageRequestParams(value, (at, "params"))
-        return data
-
-    def params_of_ui_McpUiOpenLinkRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_ui_McpUiOpenLinkRequestParams(value, (at, "params"))
-        return data
-
-    def params_of_ui_McpUiRequestDisplayModeRequest(
-        self, value: Any, at: Place
-    ) -> Json:
-        data: Json = {}
-        data["params"] = self.write_ui_McpUiRequestDisplayModeRequestParams(
-            value, (at, "params")
-        )
-        return data
-
-    def params_of_ui_McpUiRequestTeardownNotification(
-        self, value: Any, at: Place
-    ) -> Json:
-        data: Json = {}
-        if (held := value) is not None:
-            data["params"] = self.json_object(held, (at, "params"))
-        return data
-
-    def params_of_ui_McpUiResourceTeardownRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.json_object(value, (at, "params"))
-        return data
-
-    def params_of_ui_McpUiSandboxProxyReadyNotification(
-        self, value: Any, at: Place
-    ) -> Json:
-        data: Json = {}
-        data["params"] = self.json_object(value, (at, "params"))
-        return data
-
-    def params_of_ui_McpUiSandboxResourceReadyNotification(
-        self, value: Any, at: Place
-    ) -> Json:
-        data: Json = {}
-        data["params"] = self.write_ui_McpUiSandboxResourceReadyNotificationParams(
-            value, (at, "params")
-        )
-        return data
-
-    def params_of_ui_McpUiSetViewStateRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_ui_McpUiSetViewStateRequestParams(
-            value, (at, "params")
-        )
-        return data
-
-    def params_of_ui_McpUiSizeChangedNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_ui_McpUiSizeChangedNotificationParams(
-            held, (at, "params")
-        )
-        return data
-
-    def params_of_ui_McpUiToolCancelledNotification(
-        self, value: Any, at: Place
-    ) -> Json:
-        data: Json = {}
-        if (held := value) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_ui_McpUiToolCancelledNotificationParams(
-            held, (at, "params")
-        )
-        return data
-
-    def params_of_ui_McpUiToolInputNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        if (held := value) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_ui_McpUiToolInputNotificationParams(
-            held, (at, "params")
-        )
-        return data
-
-    def params_of_ui_McpUiToolInputPartialNotification(
-        self, value: Any, at: Place
-    ) -> Json:
-        data: Json = {}
-        if (held := value) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_ui_McpUiToolInputPartialNotificationParams(
-            held, (at, "params")
-        )
-        return data
-
-    def params_of_ui_McpUiToolResultNotification(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.write_CallToolResult(value, (at, "params"))
-        return data
-
-    def params_of_ui_McpUiUpdateModelContextRequest(
-        self, value: Any, at: Place
-    ) -> Json:
-        data: Json = {}
-        if (held := value) is None:
-            held = self.filled("params", at, default={})
-        data["params"] = self.write_ui_McpUiUpdateModelContextRequestParams(
-            held, (at, "params")
-        )
-        return data
-
     def write_ui_McpUiAppCapabilities(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiAppCapabilities)
         data: Json = {}
@@ -174,6 +34,11 @@ class Writer(CoreWriter):
             self.add_unknown(data, unknown, at, models.McpUiAppCapabilities)
         return data
 
+    def write_ui_McpUiAppCapabilities_available_display_modes_item(
+        self, value: Any, at: Place
+    ) -> Any:
+        return self.literal(value, at, ("inline", "fullscreen", "pip"))
+
     def write_ui_McpUiAppCapabilitiesTools(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiAppCapabilitiesTools)
         data: Json = {}
@@ -182,11 +47,6 @@ class Writer(CoreWriter):
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiAppCapabilitiesTools)
         return data
-
-    def write_ui_McpUiAppCapabilities_available_display_modes_item(
-        self, value: Any, at: Place
-    ) -> Any:
-        return self.literal(value, at, ("inline", "fullscreen", "pip"))
 
     def write_ui_McpUiClientCapabilities(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiClientCapabilities)
@@ -210,6 +70,13 @@ class Writer(CoreWriter):
         data |= self.params_of_ui_McpUiDownloadFileRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiDownloadFileRequest)
+        return data
+
+    def params_of_ui_McpUiDownloadFileRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ui_McpUiDownloadFileRequestParams(
+            value, (at, "params")
+        )
         return data
 
     def write_ui_McpUiDownloadFileRequestParams(self, value: Any, at: Place) -> Json:
@@ -412,6 +279,16 @@ class Writer(CoreWriter):
             self.add_unknown(data, unknown, at, models.McpUiHostContext)
         return data
 
+    def write_ui_McpUiHostContext_available_display_modes_item(
+        self, value: Any, at: Place
+    ) -> Any:
+        return self.literal(value, at, ("inline", "fullscreen", "pip"))
+
+    def write_ui_McpUiHostContext_view_state(self, value: Any, at: Place) -> Any:
+        if value is None:
+            return None
+        return self.json_object(value, at)
+
     def write_ui_McpUiHostContextChangedNotification(
         self, value: Any, at: Place
     ) -> Json:
@@ -433,6 +310,15 @@ class Writer(CoreWriter):
             self.add_unknown(
                 data, unknown, at, models.McpUiHostContextChangedNotification
             )
+        return data
+
+    def params_of_ui_McpUiHostContextChangedNotification(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_ui_McpUiHostContext(held, (at, "params"))
         return data
 
     def write_ui_McpUiHostContextContainerDimensionsHeightMaxWidth(
@@ -546,16 +432,6 @@ class Writer(CoreWriter):
             self.add_unknown(data, unknown, at, models.McpUiHostContextToolInfo)
         return data
 
-    def write_ui_McpUiHostContext_available_display_modes_item(
-        self, value: Any, at: Place
-    ) -> Any:
-        return self.literal(value, at, ("inline", "fullscreen", "pip"))
-
-    def write_ui_McpUiHostContext_view_state(self, value: Any, at: Place) -> Any:
-        if value is None:
-            return None
-        return self.json_object(value, at)
-
     def write_ui_McpUiHostCss(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiHostCss)
         data: Json = {}
@@ -589,6 +465,13 @@ class Writer(CoreWriter):
         data |= self.params_of_ui_McpUiInitializeRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiInitializeRequest)
+        return data
+
+    def params_of_ui_McpUiInitializeRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ui_McpUiInitializeRequestParams(
+            value, (at, "params")
+        )
         return data
 
     def write_ui_McpUiInitializeRequestParams(self, value: Any, at: Place) -> Json:
@@ -639,6 +522,12 @@ class Writer(CoreWriter):
             self.add_unknown(data, unknown, at, models.McpUiInitializedNotification)
         return data
 
+    def params_of_ui_McpUiInitializedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.json_object(held, (at, "params"))
+        return data
+
     def write_ui_McpUiMessageRequest(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiMessageRequest)
         data: Json = {}
@@ -652,6 +541,11 @@ class Writer(CoreWriter):
         data |= self.params_of_ui_McpUiMessageRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiMessageRequest)
+        return data
+
+    def params_of_ui_McpUiMessageRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ui_McpUiMessageRequestParams(value, (at, "params"))
         return data
 
     def write_ui_McpUiMessageRequestParams(self, value: Any, at: Place) -> Json:
@@ -697,6 +591,11 @@ class Writer(CoreWriter):
             self.add_unknown(data, unknown, at, models.McpUiOpenLinkRequest)
         return data
 
+    def params_of_ui_McpUiOpenLinkRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ui_McpUiOpenLinkRequestParams(value, (at, "params"))
+        return data
+
     def write_ui_McpUiOpenLinkRequestParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiOpenLinkRequestParams)
         data: Json = {}
@@ -729,6 +628,15 @@ class Writer(CoreWriter):
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiRequestDisplayModeRequest)
+        return data
+
+    def params_of_ui_McpUiRequestDisplayModeRequest(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ui_McpUiRequestDisplayModeRequestParams(
+            value, (at, "params")
+        )
         return data
 
     def write_ui_McpUiRequestDisplayModeRequestParams(
@@ -770,6 +678,14 @@ class Writer(CoreWriter):
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiRequestTeardownNotification)
+        return data
+
+    def params_of_ui_McpUiRequestTeardownNotification(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        if (held := value) is not None:
+            data["params"] = self.json_object(held, (at, "params"))
         return data
 
     def write_ui_McpUiResourceCsp(self, value: Any, at: Place) -> Json:
@@ -849,6 +765,11 @@ class Writer(CoreWriter):
             self.add_unknown(data, unknown, at, models.McpUiResourceTeardownRequest)
         return data
 
+    def params_of_ui_McpUiResourceTeardownRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.json_object(value, (at, "params"))
+        return data
+
     def write_ui_McpUiSandboxProxyReadyNotification(
         self, value: Any, at: Place
     ) -> Json:
@@ -872,6 +793,13 @@ class Writer(CoreWriter):
             )
         return data
 
+    def params_of_ui_McpUiSandboxProxyReadyNotification(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        data["params"] = self.json_object(value, (at, "params"))
+        return data
+
     def write_ui_McpUiSandboxResourceReadyNotification(
         self, value: Any, at: Place
     ) -> Json:
@@ -893,6 +821,15 @@ class Writer(CoreWriter):
             self.add_unknown(
                 data, unknown, at, models.McpUiSandboxResourceReadyNotification
             )
+        return data
+
+    def params_of_ui_McpUiSandboxResourceReadyNotification(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ui_McpUiSandboxResourceReadyNotificationParams(
+            value, (at, "params")
+        )
         return data
 
     def write_ui_McpUiSandboxResourceReadyNotificationParams(
@@ -932,6 +869,13 @@ class Writer(CoreWriter):
             self.add_unknown(data, unknown, at, models.McpUiSetViewStateRequest)
         return data
 
+    def params_of_ui_McpUiSetViewStateRequest(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_ui_McpUiSetViewStateRequestParams(
+            value, (at, "params")
+        )
+        return data
+
     def write_ui_McpUiSetViewStateRequestParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiSetViewStateRequestParams)
         data: Json = {}
@@ -960,6 +904,15 @@ class Writer(CoreWriter):
         data |= self.params_of_ui_McpUiSizeChangedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiSizeChangedNotification)
+        return data
+
+    def params_of_ui_McpUiSizeChangedNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_ui_McpUiSizeChangedNotificationParams(
+            held, (at, "params")
+        )
         return data
 
     def write_ui_McpUiSizeChangedNotificationParams(
@@ -1296,6 +1249,17 @@ class Writer(CoreWriter):
             self.add_unknown(data, unknown, at, models.McpUiToolCancelledNotification)
         return data
 
+    def params_of_ui_McpUiToolCancelledNotification(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_ui_McpUiToolCancelledNotificationParams(
+            held, (at, "params")
+        )
+        return data
+
     def write_ui_McpUiToolCancelledNotificationParams(
         self, value: Any, at: Place
     ) -> Json:
@@ -1324,6 +1288,15 @@ class Writer(CoreWriter):
             self.add_unknown(data, unknown, at, models.McpUiToolInputNotification)
         return data
 
+    def params_of_ui_McpUiToolInputNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_ui_McpUiToolInputNotificationParams(
+            held, (at, "params")
+        )
+        return data
+
     def write_ui_McpUiToolInputNotificationParams(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiToolInputNotificationParams)
         data: Json = {}
@@ -1350,6 +1323,17 @@ class Writer(CoreWriter):
             self.add_unknown(
                 data, unknown, at, models.McpUiToolInputPartialNotification
             )
+        return data
+
+    def params_of_ui_McpUiToolInputPartialNotification(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_ui_McpUiToolInputPartialNotificationParams(
+            held, (at, "params")
+        )
         return data
 
     def write_ui_McpUiToolInputPartialNotificationParams(
@@ -1404,6 +1388,11 @@ class Writer(CoreWriter):
             self.add_unknown(data, unknown, at, models.McpUiToolResultNotification)
         return data
 
+    def params_of_ui_McpUiToolResultNotification(self, value: Any, at: Place) -> Json:
+        data: Json = {}
+        data["params"] = self.write_CallToolResult(value, (at, "params"))
+        return data
+
     def write_ui_McpUiUpdateModelContextRequest(self, value: Any, at: Place) -> Json:
         fields, unknown = self.open(value, at, models.McpUiUpdateModelContextRequest)
         data: Json = {}
@@ -1419,6 +1408,17 @@ class Writer(CoreWriter):
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiUpdateModelContextRequest)
+        return data
+
+    def params_of_ui_McpUiUpdateModelContextRequest(
+        self, value: Any, at: Place
+    ) -> Json:
+        data: Json = {}
+        if (held := value) is None:
+            held = self.filled("params", at, default={})
+        data["params"] = self.write_ui_McpUiUpdateModelContextRequestParams(
+            held, (at, "params")
+        )
         return data
 
     def write_ui_McpUiUpdateModelContextRequestParams(
