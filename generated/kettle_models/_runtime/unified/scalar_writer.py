@@ -5,8 +5,9 @@ raises `Refusal`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+import typing_extensions
 from pydantic_core import to_jsonable_python
 
 from ..base import Model
@@ -50,7 +51,7 @@ class ScalarWriter:
 
     def with_options(
         self, fill: Mapping[str, object] | None, strict: bool, notes: list[Note] | None
-    ) -> Self:
+    ) -> typing_extensions.Self:
         """Return a writer for one conversion."""
         made = type(self)(self.release, self.tags_results)
         made.fill, made.strict, made.notes = fill, strict, notes
