@@ -56,8 +56,9 @@ BOOKKEEPING = (
     f"SubscriptionsListenResultMetaObject.{conventions.SUBSCRIPTION_KEY}",
     "CacheableResult.ttlMs",
     "CacheableResult.cacheScope",
+    "ElicitRequestFormParams.mode",
 )
-"""The keys that go without the peer learning less. Older releases have a handshake for them."""
+"""The keys that go without the peer learning less. Older releases have a handshake for most."""
 FREE_FORM = ("Tool.inputSchema", "Tool.outputSchema")
 """The types in which every key is the user's own, whichever of them a release declares."""
 LOSSLESS = ("TitledSingleSelectEnumSchema",)

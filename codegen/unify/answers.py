@@ -1,4 +1,4 @@
-"""Holds the answers against the cases of all neighbouring releases, and keeps what stays open."""
+"""Checks that each configured answer matches a question, and collects the open questions."""
 
 import itertools
 import json
@@ -50,6 +50,10 @@ class Decisions:
     """The keys that may not be left out for a release which lacks them."""
     kept: set[Subject] = field(default_factory=set)
     """The keys that are also sent to the releases which do not declare them."""
+    dropped: set[Subject] = field(default_factory=set)
+    """The optional keys that are left out for a release which lacks them."""
+    of_stand_ins: set[Subject] = field(default_factory=set)
+    """The keys that a release lacks because another class takes the place of theirs."""
     instead: dict[str, str] = field(default_factory=dict)
     """The function that replaces a class."""
     reshapes: dict[str, list[Reshape]] = field(default_factory=dict)
@@ -63,6 +67,8 @@ class _Judge:
         self.decisions = Decisions()
         self._releases, self._history, self._paths = releases, history, Paths(releases)
         self._answers, self._problems = answers, list(history.problems)
+        self._unknown_names: list[Problem] = []
+        """The names in `unrelated` that none of these releases has."""
         self._used = set(history.applied)
         self._moved: set[tuple[str, Subject]] = set()
         """Each key that moved, and each object on its way, with the release that moved it."""
@@ -92,7 +98,8 @@ class _Judge:
                     found.append((holder, value))
         renames = [each for each in self._history.applied if name in each.names]
         if answer.span and not found and not renames:
-            self._complain(answer, f"no release has {name}{self._paths.hint(name)}")
+            message = f"no release has {name}{self._paths.hint(name)}"
+            self._unknown_names.append(Problem(message, answer.span))
         for other in renames if answer.span else ():
             if other.verdict is Verdict.SAME and set(other.names) <= set(answer.names):
                 self._problems.append(disagreement(answer, other, name))
@@ -115,7 +122,9 @@ class _Judge:
         pairs = [case for case in cases if len(case.things) == 2 and not self._is_unrelated(case)]
         self.decisions.open += pairs
         # Whether a key may be dropped, filled or refitted depends on whether it has a successor.
-        waiting = {thing.subject for case in pairs for thing in case.things}
+        waiting = {
+            key for case in pairs for each in case.things for key in (each.subject, *each.way)
+        }
         for case in (each for each in pairs if each.kind is Kind.VALUES):
             waiting.update(keys_with(case.things[0]))
         return [c for c in cases if len(c.things) == 1 and c.things[0].subject not in waiting]
@@ -147,6 +156,7 @@ class _Judge:
 
     def decide(self, cases: Sequence[Case]) -> None:
         """Answer the questions about single things."""
+        self.decisions.of_stand_ins = {c.things[0].subject for c in cases if c.has_stand_in}
         kinds: dict[Subject, set[Kind]] = {}
         for case in cases:
             kinds.setdefault(case.things[0].subject, set()).add(case.kind)
@@ -160,10 +170,8 @@ class _Judge:
             answer = self._one(subject, wanted, *others)
             if answer is None:
                 self.decisions.open.append(case)
-            elif answer.verdict is Verdict.REFUSE and case.kind is Kind.DROPPABLE:
-                self.decisions.refused.add(subject)
-            elif answer.verdict is Verdict.KEEP:
-                self.decisions.kept.add(subject)
+            elif case.kind is Kind.DROPPABLE:
+                self._record_for_lacking_releases(subject, answer)
             elif answer.verdict is Verdict.REFIT:
                 up, down = functions(answer)
                 changes = self._history.changes.setdefault(subject, [])
@@ -191,11 +199,16 @@ class _Judge:
         if None in members and Kind.DROPPABLE not in asked:
             # If the key's type has changed too, `refuse` is the answer to that question.
             refusal = [] if asked else [Verdict.REFUSE]
-            answer = self._one(subject, Verdict.DROP, Verdict.KEEP, *refusal)
-            if answer and answer.verdict is Verdict.REFUSE:
-                self.decisions.refused.add(subject)
-            elif answer and answer.verdict is Verdict.KEEP:
-                self.decisions.kept.add(subject)
+            if answer := self._one(subject, Verdict.DROP, Verdict.KEEP, *refusal):
+                self._record_for_lacking_releases(subject, answer)
+
+    def _record_for_lacking_releases(self, subject: Subject, answer: Answer) -> None:
+        by_verdict = {
+            Verdict.DROP: self.decisions.dropped,
+            Verdict.KEEP: self.decisions.kept,
+            Verdict.REFUSE: self.decisions.refused,
+        }
+        by_verdict[answer.verdict].add(subject)
 
     def _check_fill(self, subject: Subject, answer: Answer) -> None:
         renamed = [each for each in self._history.changes.get(subject, ()) if each.values]
@@ -212,7 +225,8 @@ class _Judge:
     def problems(self, *, is_whole: bool) -> Iterator[Problem]:
         """Yield what is wrong with the answers. In a part of a package, one may match nothing."""
         waiting = {thing.subject for case in self.decisions.open for thing in case.things}
-        yield from (each for each in self._problems if is_whole or "no release" not in each.message)
+        yield from self._problems
+        yield from self._unknown_names if is_whole else ()
         for answer in self._answers if is_whole else ():
             if answer.span and answer not in self._used and answer.verdict in _MATCHES_NOTHING:
                 is_same = answer.verdict in (Verdict.SAME, Verdict.SAME_VALUES, Verdict.RESHAPE)
@@ -234,19 +248,30 @@ def decide(
     history: History,
     answers: Sequence[Answer],
     rewritten: Mapping[str, Collection[Subject]],
+    free_form: Collection[str],
     *,
     is_whole: bool,
 ) -> Decisions:
     """Apply the answers to releases in the newest spelling. Raises `InputError` for a wrong one.
 
     `rewritten` has, for each release, the keys for whose other types MCP has a function.
+    The keys of the classes in `free_form` are always kept.
     """
     judge, cases = _Judge(releases, history, answers), []
     for old, new in itertools.pairwise(releases):
         for case in judge.cross(Neighbours(old, new, history)):
             if case.kind is not Kind.RETYPED or case.things[0].subject not in rewritten[old.name]:
                 cases.append(case)
-    judge.decide(cases)
+    for first, last in itertools.combinations(range(len(releases)), 2):
+        if between := releases[first + 1 : last]:
+            cases += Neighbours(releases[first], releases[last], history).cases_after_a_gap(between)
+    judge.decide(
+        [
+            c
+            for c in cases
+            if c.kind is not Kind.DROPPABLE or c.things[0].subject.name not in free_form
+        ]
+    )
     if problems := list(judge.problems(is_whole=is_whole)):
         raise InputError(*problems)
     return judge.decisions

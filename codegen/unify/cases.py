@@ -2,15 +2,16 @@
 
 import enum
 import itertools
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from codegen.model.schema import Field, Schema
-from codegen.model.types import Literal, Ref, Type
+from codegen.model.types import Literal, Map, Ref, Type
 from codegen.model.values import tags
+from codegen.protocol.extensions import is_extensions_field
 from codegen.protocol.lifecycle import Subject
-from codegen.protocol.methods import params_arms
-from codegen.unify.fitting import Version, classes_at, covers, takes_any_object
+from codegen.unify import likeness
+from codegen.unify.fitting import Version, classes_at, covers, leaves, takes_any_object
 from codegen.unify.releases import Release, module_of
 from codegen.unify.respelling import History, values_of
 
@@ -23,13 +24,20 @@ Route = tuple[str, ...]
 class Kind(enum.Enum):
     """What a case asks."""
 
-    KEYS = "Are they one thing?"
-    VALUES = "Are these values one thing?"
-    METHODS = "Are these methods one thing?"
-    REQUIRED = "What if a handler leaves it out?"
-    DROPPABLE = "May the request go without it?"
-    RETYPED = "What becomes of a value that does not fit?"
-    ARM = "What does a peer get that lacks it?"
+    KEYS = enum.auto()
+    """Whether a key that came is one that went."""
+    VALUES = enum.auto()
+    """Whether a literal value that came is one that went."""
+    METHODS = enum.auto()
+    """Whether a method that came is one that went."""
+    REQUIRED = enum.auto()
+    """What to send for a key that only one of the releases requires, if it was left out."""
+    DROPPABLE = enum.auto()
+    """What to do with an optional key that one of the releases lacks."""
+    RETYPED = enum.auto()
+    """What to do with a value that fits the type of its key in only one of the releases."""
+    ARM = enum.auto()
+    """What to send in place of a class that a union has in only one of the releases."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +55,13 @@ class Thing:
         """What it is, in whichever release."""
         return self.subject, self.value
 
+    @property
+    def member(self) -> Field:
+        """The field, for a key."""
+        found = self.release.schema.members(self.subject.name).get(str(self.subject.field))
+        assert found is not None
+        return found
+
 
 @dataclass(frozen=True, slots=True)
 class Case:
@@ -56,6 +71,12 @@ class Case:
     old: Release
     new: Release
     things: tuple[Thing, ...]
+    has_stand_in: bool = False
+    """Whether the key is lost because another class takes the place of its own."""
+
+    def other_release(self, thing: Thing) -> Release:
+        """Return the one of the two releases that a thing is not from."""
+        return self.old if thing.release is self.new else self.new
 
 
 def keys_with(thing: Thing) -> list[Subject]:
@@ -129,23 +150,24 @@ class Neighbours:
         declared = (name for name in new.schema.declarations if not module_of(name))
         self._shared = [n for n in declared if old.schema.object(n) and new.schema.object(n)]
         self._messages = message_classes(old) | message_classes(new)
-        self._params = {
-            arm.name
-            for release in (old, new)
-            for method in release.methods.values()
-            for message in (method.messages if method.kind == "request" else ())
-            for arm in params_arms(release.schema, message)
-            if isinstance(arm, Ref)
-        }
 
     def cases(self) -> Iterator[Case]:
         """Yield every question, whether or not it has an answer."""
         for name in self._shared:
             yield from self._pairs(name)
-            for key in dict.fromkeys([*self._keys(self.old, name), *self._keys(self.new, name)]):
-                yield from self._of_key(Subject(name, key))
+            yield from self._of_class(name)
         yield from self._values()
         yield from self._methods()
+
+    def cases_after_a_gap(self, between: Collection[Release]) -> Iterator[Case]:
+        """Yield the questions about the classes that all releases between the two lack."""
+        for name in self._shared:
+            if not any(name in each.schema.declarations for each in between):
+                yield from self._of_class(name)
+
+    def _of_class(self, name: str) -> Iterator[Case]:
+        for key in dict.fromkeys([*self._keys(self.old, name), *self._keys(self.new, name)]):
+            yield from self._of_key(Subject(name, key))
 
     def _case(self, kind: Kind, *things: Thing) -> Case:
         return Case(kind, self.old, self.new, things)
@@ -180,7 +202,14 @@ class Neighbours:
         ]
         # A key that has moved into a new object has not become that object.
         ends = {(source[0], goal[0]) for source, goal in moves}
-        renames = [((went,), (came,)) for went, came in sorted(in_place - ends)]
+        before, after = self.old.schema.members(name), self.new.schema.members(name)
+        gone = [each for each in before.fields if after.get(each.name) is None]
+        renames = [
+            ((went.name,), (came.name,))
+            for went, came in itertools.product(gone, after.fields)
+            if (went.name, came.name) in in_place - ends
+            and likeness.may_be_one_key(self.old.schema, went, self.new.schema, came, gone)
+        ]
         for source, goal in [*renames, *moves]:
             things = _key_at(self.old, name, source), _key_at(self.new, name, goal)
             yield self._case(Kind.KEYS, *things)
@@ -202,9 +231,8 @@ class Neighbours:
                 if not only_value(release.schema, member):
                     if not starts_empty(release.schema, member):
                         yield self._case(Kind.REQUIRED, Thing(release, key))
-            elif other is None and key.name in self._params:
-                if not only_value(release.schema, member):
-                    yield self._case(Kind.DROPPABLE, Thing(release, key))
+            elif other is None:
+                yield from self._droppable(release, key.name, [member])
         if before and after:
             earlier, later = (
                 Version(self.old.schema, before.type),
@@ -214,14 +242,31 @@ class Neighbours:
                 yield self._case(Kind.RETYPED, Thing(self.new, key))
             yield from self._arms(before.type, after.type)
 
+    def _droppable(self, having: Release, name: str, members: Sequence[Field]) -> Iterator[Case]:
+        """Ask about some keys of a class. The offer of extensions is always kept."""
+        for member in members:
+            is_tag = member.required and only_value(having.schema, member)
+            declaration = having.schema.declarations[name]
+            if not is_tag and not is_extensions_field(having.schema, declaration, member):
+                yield self._case(Kind.DROPPABLE, Thing(having, Subject(name, member.name)))
+
     def _arms(self, before: Type, after: Type) -> Iterator[Case]:
+        """Ask about each class that only one of the releases has at a place."""
         sides = (self.old, before), (self.new, after)
         for (having, own), (lacking, other) in (sides, sides[::-1]):
             others = classes_at(lacking.schema, other)
-            if not others or takes_any_object(lacking.schema, other):
-                continue
-            for name in classes_at(having.schema, own):
-                if name not in others and not stand_in(name, having.schema, lacking.schema, others):
+            for name in (each for each in classes_at(having.schema, own) if each not in others):
+                members = having.schema.members(name).fields
+                if not others or takes_any_object(lacking.schema, other):
+                    is_open = any(isinstance(t, Map) for t, _ in leaves(lacking.schema, other))
+                    if is_open and name not in lacking.schema.declarations:
+                        yield from self._droppable(having, name, members)
+                elif substitute := stand_in(name, having.schema, lacking.schema, others):
+                    shapes = [each.schema.members(substitute) for each in (having, lacking)]
+                    lost = [f for f in members if not any(each.get(f.name) for each in shapes)]
+                    cases = self._droppable(having, name, lost)
+                    yield from (replace(each, has_stand_in=True) for each in cases)
+                else:
                     yield self._case(Kind.ARM, Thing(having, Subject(name)))
 
     def _values(self) -> Iterator[Case]:
@@ -239,6 +284,7 @@ class Neighbours:
             if went == came and earlier[went].results and later[came].results:
                 yield from self._arms(earlier[went].result, later[came].result)
             elif went not in later and came not in earlier:
-                if earlier[went].kind == later[came].kind:
+                old, new = self.old.schema, self.new.schema
+                if likeness.may_be_one_method(old, earlier[went], new, later[came]):
                     things = Thing(self.old, Subject(went)), Thing(self.new, Subject(came))
                     yield self._case(Kind.METHODS, *things)

@@ -175,18 +175,45 @@ class Comparison:
         is_in_another_meta = subject.name in self._metas and field.name in self._in_any_meta
         if negotiates or subject.name in self.unified.free_form or is_in_another_meta:
             return LackingKey(Fate.KEPT)
-        case = self._open.get(subject)
-        if case and case.kind in (Kind.KEYS, Kind.DROPPABLE):
-            return LackingKey(Fate.REFUSED, question=questions.in_a_sentence(case))
-        family = (subject.name, *merged.ancestors(subject.name))
-        if any(Subject(name, field.name) in self._tags for name in family):
+        # A class that has ended still inherits the keys that its bases gain later.
+        family = [Subject(n, field.name) for n in (subject.name, *merged.ancestors(subject.name))]
+        is_tag = not self._tags.isdisjoint(family)
+        for each in [subject] if self._versions(subject) else family:
+            case = self._open.get(each)
+            if case and case.kind in (Kind.KEYS, Kind.DROPPABLE):
+                return LackingKey(Fate.REFUSED, question=questions.in_a_sentence(case))
+            if each in decisions.refused and not is_tag:
+                return LackingKey(Fate.REFUSED)
+            if each in decisions.kept and not is_tag:
+                return LackingKey(Fate.KEPT)
+        if is_tag:
             return LackingKey(Fate.REFUSED, implied=conventions.COMPLETE)
-        if subject in decisions.refused:
-            return LackingKey(Fate.REFUSED)
-        if subject in decisions.kept:
+        is_inside_a_kept_key = subject.name not in self.own.declarations
+        if subject in self._bookkeeping:
+            return LackingKey(Fate.DROPPED_WITHOUT_LOSS)
+        if is_inside_a_kept_key and decisions.dropped.isdisjoint(family):
             return LackingKey(Fate.KEPT)
-        says_nothing = subject in self._bookkeeping or cases.only_value(merged, field)
-        return LackingKey(Fate.DROPPED_WITHOUT_LOSS if says_nothing else Fate.DROPPED)
+        return LackingKey(Fate.DROPPED_WITHOUT_LOSS if self._is_constant(subject) else Fate.DROPPED)
+
+    def _versions(self, subject: Subject) -> list[Field]:
+        """Return a key as each release that declares it has it."""
+        shapes = (each.schema.members(subject.name) for each in self.unified.guides)
+        return [field for shape in shapes if (field := shape.get(str(subject.field)))]
+
+    def _is_constant(self, subject: Subject) -> bool:
+        """Tell whether a key says nothing. An optional one says something by being there."""
+        field = self.merged.members(subject.name).get(str(subject.field))
+        has_one_value = field is not None and cases.only_value(self.merged, field) is not None
+        return has_one_value and all(each.required for each in self._versions(subject))
+
+    def not_dropped_for_stand_ins(self) -> dict[Subject, LackingKey]:
+        """Return the keys that are kept or refused when another class stands in for theirs."""
+        decisions = self.unified.decisions
+        return {
+            key: self._lacking(key, field)
+            for key in sorted(decisions.of_stand_ins - decisions.dropped)
+            if (field := self.merged.members(key.name).get(str(key.field)))
+        }
 
     def _declared(self, subject: Subject, own: Field, field: Field) -> DeclaredKey:
         key = DeclaredKey(own)

@@ -9,12 +9,13 @@ from codegen.unify.releases import Release, module_of
 _ANY_CLASS = "*."
 
 
-def spell(release: Release, subject: Subject) -> str:
+def spell(release: Release, subject: Subject, *, at_its_owner: bool = True) -> str:
     """Return the path of a declaration, or of a key at the type that declares it."""
     member = release.schema.members(subject.name).get(subject.field or "")
+    path = release.schema.declarations[subject.name].path
     if member is None:
-        return release.schema.declarations[subject.name].path
-    return f"{member.owner}.{release.own_key(subject.name, member.name)}"
+        return path
+    return f"{member.owner if at_its_owner else path}.{release.own_key(subject.name, member.name)}"
 
 
 class Paths:

@@ -1,151 +1,172 @@
 """Puts the open questions into words, each with the entries that would answer it."""
 
-import difflib
 import itertools
-import json
-import re
+import textwrap
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from codegen.errors import printable
-from codegen.model.spelling import spell as spell_type
-from codegen.samples.sampler import Sampler
-from codegen.unify.cases import Case, Kind, Thing
-from codegen.unify.paths import spell
-from codegen.unify.respelling import needs_functions
+from codegen.model.spelling import spell
+from codegen.model.types import Union
+from codegen.unify import entries
+from codegen.unify.cases import Case, Kind
+from codegen.unify.entries import Entry, names
+from codegen.unify.fitting import leaves
+from codegen.unify.likeness import similarity
+from codegen.unify.releases import Release
 
-_HEADER = "[[tool.mcp-typegen.conversions]]"
-# With more questions of one kind than this, one entry is offered for them all.
+# With more questions of one kind than this, they are asked together.
 _FEW = 3
+_WIDTH = 100
 
 
-def _toml(value: object) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{_toml(k)} = {_toml(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml, value))}]"
-    return json.dumps("" if value is None else value)
+class _Wording(NamedTuple):
+    """A kind of question, and what each of its two answers does."""
+
+    question: str
+    converting: str
+    declining: str
 
 
-def _entry(**keys: object) -> list[str]:
-    return [f"{key.replace('_', '-')} = {_toml(value)}" for key, value in keys.items()]
+_WORDING = {
+    Kind.KEYS: _Wording(
+        "Does the new key replace the old one?",
+        "If it does, handlers may use either name, and each peer gets its own:",
+        "If it does not:",
+    ),
+    Kind.VALUES: _Wording(
+        "Is the new value another spelling of the old one?",
+        "If it is, handlers may give either, and each peer gets its own:",
+        "If it is not:",
+    ),
+    Kind.METHODS: _Wording(
+        "Is the new method the old one under another name?",
+        "If it is, handlers may use either name, and each peer gets its own:",
+        "If it is not:",
+    ),
+    Kind.REQUIRED: _Wording(
+        "What should be sent if a handler leaves it out?",
+        "Send a default to the peers that require the key. Put yours in place of the example:",
+        "Raise ConversionError:",
+    ),
+    Kind.DROPPABLE: _Wording(
+        "What should the peers get whose release lacks the key?",
+        "Leave it out, if the message means the same without it. "
+        "Write `keep` for `drop` to send it all the same:",
+        "Raise ConversionError, if leaving it out would change the meaning:",
+    ),
+    Kind.RETYPED: _Wording(
+        "What should happen to a value that the peer's release does not take?",
+        "Convert it with your functions. `up` takes the old type, and `down` the new one:",
+        "Raise ConversionError:",
+    ),
+    Kind.ARM: _Wording(
+        "What should its peers get instead?",
+        "The model that your function makes of it:",
+        "Nothing. Raise ConversionError:",
+    ),
+}
 
 
-def _name(thing: Thing, kind: Kind) -> str:
-    if kind is Kind.METHODS:
-        return thing.subject.name
-    path = spell(thing.release, thing.subject)
-    return f"{path}.{thing.value.value}" if thing.value else path
+def _parts(release: Release, case: Case) -> list[str]:
+    """Spell all that is in the type of a key, with its aliases looked into."""
+    name, key = case.things[0].subject
+    member = release.schema.members(name).get(str(key))
+    assert member is not None
+    parts = [each for each, _ in leaves(release.schema, member.type) if not isinstance(each, Union)]
+    return [spell(release.schema, each) for each in (member.type, *parts)]
 
 
-def _names(case: Case) -> tuple[str, ...]:
-    return tuple(_name(thing, case.kind) for thing in case.things)
-
-
-def _function(path: str, ending: str) -> str:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|\W", "_", path.rpartition(".")[2], flags=re.ASCII)
-    return f"..rules.{words.lower().lstrip('_0123456789')}_{ending}"
-
-
-def _type(case: Case, side: str) -> str:
-    release, (name, key) = getattr(case, side), case.things[0].subject
-    member = release.schema.members(name).get(key)
-    return spell_type(release.schema, member.type)
+def _change_of_type(case: Case) -> str:
+    (was, *before), (now, *after) = _parts(case.old, case), _parts(case.new, case)
+    if was != now:
+        return f"was {was}, and is now {now}"
+    lost = " | ".join(each for each in before if each not in after)
+    gained = " | ".join(each for each in after if each not in before)
+    changes = [f"no longer takes {lost}"] if lost else []
+    changes += [f"now takes {gained}"] if gained else []
+    return f"holds {now}, which {' and '.join(changes) or 'has changed'}"
 
 
 def _statement(case: Case) -> str:
-    name, release = _names(case)[0], case.things[0].release
-    other = case.old if release is case.new else case.new
+    thing, name = case.things[0], names(case)[0]
+    having, other = thing.release.name, case.other_release(thing)
     match case.kind:
+        case Kind.REQUIRED if other.schema.members(thing.subject.name).get(thing.member.name):
+            return f"{name} is required in {having}, and optional in {other.name}."
         case Kind.REQUIRED:
-            return f"{name} is required in {release.name}, and not in {other.name}."
+            return (
+                f"{name} is required in {having}. It is dropped for {other.name}, which lacks it."
+            )
         case Kind.DROPPABLE:
-            return f"{name} is in the params of a request, and {other.name} lacks it."
+            return f"{having} has the key {name}, and {other.name} does not."
         case Kind.RETYPED:
-            return f"{name} was {_type(case, 'old')}, and is now {_type(case, 'new')}."
+            return f"{name} {_change_of_type(case)}."
+        case Kind.ARM if thing.subject.name in other.schema.declarations:
+            return f"{other.name} does not take {name} everywhere that {having} does."
         case Kind.ARM:
-            return f"{name} is an arm of a union, and {other.name} lacks it there."
+            return f"{other.name} has no {name}."
         case _:
-            return f"{name} went, and {_names(case)[1]} came."
-
-
-def _first_answer(case: Case) -> list[str]:
-    """Return the entry that lets conversion go on."""
-    thing, came, names = case.things[0], case.things[-1], _names(case)
-    functions = {"up": _function(names[-1], "up"), "down": _function(names[-1], "down")}
-    match case.kind:
-        case Kind.KEYS if needs_functions(case.old, thing.subject, case.new, came.subject):
-            return _entry(same=names, **functions)
-        case Kind.KEYS:
-            lines = [f"# {line}" for line in _entry(**functions)]
-            return [*_entry(same=names), "# If the value changes too:", *lines]
-        case Kind.VALUES:
-            values = [each.value.value for each in case.things if each.value]
-            return _entry(type=spell(thing.release, thing.subject), same_values=values)
-        case Kind.METHODS:
-            return _entry(same=names)
-        case Kind.REQUIRED:
-            member = thing.release.schema.members(thing.subject.name).get(str(thing.subject.field))
-            assert member is not None
-            samples = Sampler(thing.release.schema).least(member.type)
-            return _entry(key=names[0], fill=next(iter(samples), None))
-        case Kind.DROPPABLE:
-            return _entry(drop=names[0])
-        case Kind.RETYPED:
-            return _entry(key=names[0], **functions)
-        case Kind.ARM:
-            return _entry(type=names[0], instead=_function(names[0], "instead"))
-
-
-def _second_answer(cases: Sequence[Case]) -> list[str]:
-    """Return the one entry that says no to all of some cases of a kind."""
-    names = list(dict.fromkeys(name for case in cases for name in _names(case)))
-    key = "unrelated" if len(cases[0].things) == 2 else "refuse"
-    if len(names) <= _FEW:
-        return _entry(**{key: names if len(names) > 1 else names[0]})
-    return [f"{key} = [", *(f"    {_toml(name)}," for name in names), "]"]
+            return f"{name} went, and {names(case)[1]} came."
 
 
 def in_a_sentence(case: Case) -> str:
     """Say that a question is open, for the error of a conversion that depends on it."""
-    first = ", ".join(line for line in _first_answer(case) if not line.startswith("#"))
-    entries = f"`{first}` or `{_second_answer([case])[0]}`"
-    return f"a question is open: answer it with {entries} in {_HEADER}"
+    both = entries.converting(case), entries.declining([case])
+    first, second = (", ".join(each.assignments()) for each in both)
+    return f"a question is open: answer it with `{first}` or `{second}` in {entries.CONVERSIONS}"
 
 
 def _likeliest(cases: Sequence[Case]) -> list[Case]:
     """Keep for each thing that went the one that came with the most similar name."""
-
-    def likeness(case: Case) -> float:
-        went, came = _names(case)
-        return difflib.SequenceMatcher(None, went, came).ratio()
-
     found: list[Case] = []
-    for case in sorted(cases, key=likeness, reverse=True):
-        if all(set(_names(case)).isdisjoint(_names(other)) for other in found):
+    for case in sorted(cases, key=lambda each: similarity(*names(each)), reverse=True):
+        if all(set(names(case)).isdisjoint(names(other)) for other in found):
             found.append(case)
     return found
 
 
-def _block(question: Sequence[str], *entries: list[str]) -> Iterator[str]:
-    yield ""
-    yield from question
-    for position, entry in enumerate(entries):
-        yield from ["  or"] if position == len(entries) - 1 else []
-        yield from (f"    {line}" for line in (_HEADER, *entry))
+def _choice(explanation: str, offered: Sequence[Entry]) -> Iterator[str]:
+    yield from textwrap.wrap(explanation, _WIDTH, initial_indent="  ", subsequent_indent="  ")
+    yield from (f"    {line}" for entry in offered for line in entry.lines())
+
+
+def _block(head: Sequence[str], cases: Sequence[Case], offered: Sequence[Entry]) -> Iterator[str]:
+    """Yield a question, the `offered` entries that convert, and the one that declines."""
+    kind = cases[0].kind
+    yield from ("", *head)
+    yield from _choice(_WORDING[kind].converting, offered)
+    reshapings = map(entries.reshaping, cases) if kind is Kind.KEYS else ()
+    if wholes := {str(each.keys["type"]): each for each in reshapings if each}:
+        explanation = "If several keys became others, convert a dict of them with your functions:"
+        yield from _choice(explanation, list(wholes.values()))
+    yield from _choice(_WORDING[kind].declining, [entries.declining(cases)])
+
+
+def _of_optional_keys(cases: Sequence[Case]) -> Iterator[str]:
+    """Ask about all keys in one question. Each is listed with the release that has it."""
+    remarks = {names(case)[0]: f"only in {case.things[0].release.name}" for case in cases}
+    question = _WORDING[Kind.DROPPABLE].question
+    head = [
+        f"{len(remarks)} keys are in only one of the two releases. {question}",
+        "Divide the keys among the entries. For a key that was renamed, write `same = [OLD, NEW]`.",
+    ]
+    return _block(head, cases, [entries.for_all("drop", cases, remarks)])
 
 
 def _of_one_kind(kind: Kind, cases: Sequence[Case]) -> Iterator[str]:
-    if len(cases) <= _FEW:
+    question = _WORDING[kind].question
+    if kind is Kind.DROPPABLE and len(cases) > 1:
+        yield from _of_optional_keys(cases)
+    elif len(cases) <= _FEW:
         for case in cases:
-            question = f"{_statement(case)} {kind.value}"
-            yield from _block([question], _first_answer(case), _second_answer([case]))
-        return
-    heading = f"{kind.value} Answer for each, or for all that remain in the last entry."
-    statements = [f"  {_statement(case)}" for case in cases]
-    firsts = [_first_answer(each) for each in (_likeliest(cases) if cases[0].things[1:] else cases)]
-    if kind is Kind.DROPPABLE:
-        firsts = [[line.replace("refuse", "drop", 1) for line in _second_answer(cases)]]
-    yield from _block([heading, *statements], *firsts, _second_answer(cases))
+            yield from _block(
+                [f"{_statement(case)} {question}"], [case], [entries.converting(case)]
+            )
+    else:
+        head = [*map(_statement, cases), f"{question} Answer for each. The last entry takes many."]
+        likely = _likeliest(cases) if len(cases[0].things) == 2 else cases
+        yield from _block(head, cases, [entries.converting(case) for case in likely])
 
 
 def distinct(cases: Sequence[Case]) -> list[Case]:
@@ -161,17 +182,22 @@ def distinct(cases: Sequence[Case]) -> list[Case]:
 
     asked = {(c.new.name, c.kind, tuple(each.subject for each in c.things)) for c in cases}
     own = (case for case in cases if not is_asked_of_a_base(case))
-    return list({(case.new.name, case.kind, _names(case)): case for case in own}.values())
+    return list({(case.new.name, case.kind, names(case)): case for case in own}.values())
+
+
+def _count(cases: Sequence[Case]) -> str:
+    optional_keys = sum(case.kind is Kind.DROPPABLE for case in cases)
+    count = len(cases) - optional_keys + min(optional_keys, 1)
+    return "1 open question" if count == 1 else f"{count} open questions"
 
 
 def listing(open_cases: Sequence[Case]) -> str:
     """Return the text that asks all open questions."""
     lines: list[str] = []
     cases = distinct(open_cases)
-    for new in sorted({case.new.name for case in cases}):
-        own = [case for case in cases if case.new.name == new]
-        count = "1 open question" if len(own) == 1 else f"{len(own)} open questions"
-        lines += ["", f"From {own[0].old.name} to {new}: {count}."]
+    for new, old in sorted({(case.new.name, case.old.name) for case in cases}):
+        own = [case for case in cases if (case.new.name, case.old.name) == (new, old)]
+        lines += ["", f"From {old} to {new}: {_count(own)}."]
         for kind in Kind:
             lines += _of_one_kind(kind, [case for case in own if case.kind is kind])
     lines += ["", "Paste one entry for each into the configuration, and run generate again."]

@@ -89,8 +89,8 @@ def unify(
         source.schema.name: _rewrites(source.schema, paths) if is_mcp else {}
         for source in written or sources
     }
-    decisions = answering.decide(guides, history, answers, rewrites, is_whole=is_whole)
     free_form = frozenset(n for path in conversions.FREE_FORM if is_mcp for n in paths.types(path))
+    decisions = answering.decide(guides, history, answers, rewrites, free_form, is_whole=is_whole)
     guide = merged = merge(guides, history, decisions, free_form)
     actual = guides
     if written:

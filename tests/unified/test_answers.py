@@ -135,7 +135,8 @@ def test_a_method_that_is_renamed(cli):
 
 def test_unrelated_keys_are_each_dropped_where_they_are_lacking(cli):
     releases = [release(result="colour?: string"), release(result="size?: string")]
-    tea = Shop(cli, releases, 'unrelated = ["BuyResult.colour", "BuyResult.size"]')
+    both_keys = '["BuyResult.colour", "BuyResult.size"]'
+    tea = Shop(cli, releases, f"unrelated = {both_keys}", f"drop = {both_keys}")
     both = tea.models.BuyResult(colour="c", size="s")
     assert (tea.write(both, FIRST), tea.write(both, SECOND)) == ({"colour": "c"}, {"size": "s"})
 
@@ -144,7 +145,8 @@ def test_unrelated_keys_are_each_dropped_where_they_are_lacking(cli):
 def test_fill_is_for_the_release_that_requires_a_key(cli, order):
     releases = [release(), release(result="shelf?: string"), release(result="shelf: string")]
     without, _, requiring = (FIRST, SECOND, THIRD)[::order]
-    tea = Shop(cli, releases[::order], 'key = "BuyResult.shelf"\nfill = "main"')
+    entries = 'key = "BuyResult.shelf"\nfill = "main"', 'drop = "BuyResult.shelf"'
+    tea = Shop(cli, releases[::order], *entries)
     empty = tea.models.BuyResult()
     assert tea.write(empty, requiring) == {"shelf": "main"}
     assert tea.write(empty, requiring, fill={"shelf": "top"}) == {"shelf": "top"}
@@ -173,7 +175,7 @@ def test_a_request_goes_without_a_key_only_if_it_may(cli, order):
     assert (refused.value.path, refused.value.revisions) == ("$.params.dryRun", (having,))
 
 
-def test_refuse_may_name_a_key_that_would_be_dropped_unasked(cli):
+def test_a_refused_key_of_a_result(cli):
     tea = Shop(cli, [release(), release(result="warning?: string")], 'refuse = "BuyResult.warning"')
     assert tea.result({}, SECOND, FIRST) == {}
     with pytest.raises(tea.models.ConversionError, match="warning"):

@@ -29,6 +29,7 @@ def test_conversion_reaches_into_maps_tuples_and_recursive_types(cli):
         export type Tree = Leaf | Tree[];
         export interface Garden { tree: Tree; beds: { [name: string]: [Leaf, number] } }
     """
+    support.write("pyproject.toml", '[[tool.mcp-typegen.conversions]]\ndrop = "Leaf.colour"')
     models = generated(cli, text.replace("COLOUR", ""), text.replace("COLOUR", "colour?: string"))
     leaf = {"name": "n", "colour": "green"}
     garden = models.Garden.model_validate({"tree": [[[[leaf]]]], "beds": {"a": [leaf, 1]}})
@@ -104,7 +105,7 @@ def test_it_follows_a_revision_that_is_rebuilt_alone_and_goes_when_turned_off(cl
     support.write("2031-01-01/schema.ts", "export interface Pot { a: 1; b?: 1 }")
     assert cli("generate", "2031-01-01").code == 0
     assert list(unified().Pot.model_fields) == ["a", "b"]
-    assert cli("generate", "--check").code == 0
+    assert cli("generate", "--check").out == "pkg: up to date\n"
     assert cli("generate", "--no-unified").code == 0
     assert [path for path in support.tree("pkg") if re.search("unified", path)] == []
 

@@ -37,6 +37,9 @@ instead = "..rules.video_as_text"
 [[tool.mcp-typegen.conversions]]
 key = "GetPromptResult.locale"
 fill = "en"
+
+[[tool.mcp-typegen.conversions]]
+drop = "Tool.category"
 """
 RULES = """
 from .wire import unified as mcp
@@ -135,7 +138,7 @@ def test_a_sixth_release(cli, monkeypatch):
 
     support.write("sixth/snapshot.json", snapshot.dumps(sixth_release()))
     sources = [*support.RELEASES, "sixth"]
-    assert f"From {NEW} to {SIXTH}: 4 open questions." in generate(cli, "sdk", sources, TASKS)
+    assert f"From {NEW} to {SIXTH}: 5 open questions." in generate(cli, "sdk", sources, TASKS)
     assert "question" not in generate(cli, "sdk", sources, TASKS + ANSWERS)
 
     after = support.tree("sdk/wire")

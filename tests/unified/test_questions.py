@@ -5,8 +5,12 @@ import tomllib
 
 import pytest
 
+from codegen.unify import questions
+from codegen.unify.releases import Source
+from codegen.unify.run import unify
+from tests import support
 from tests.unified import shop, writing
-from tests.unified.shop import FIRST, SECOND, release
+from tests.unified.shop import FIRST, SECOND, THIRD, release
 
 HEADER = "[[tool.mcp-typegen.conversions]]"
 BLOCKS = """
@@ -15,6 +19,14 @@ BLOCKS = """
     export interface Video { type: "video"; url: string }
 """
 RENAME = [release(result="ttl?: number"), release(result="ttlMs?: number")]
+STANDS_IN = [
+    release(result=f"block?: Text {arm}", more=BLOCKS + more)
+    for arm, more in (
+        ("", ""),
+        ("| Rich", 'export interface Rich { type: "text"; text: string; bold?: true }'),
+    )
+]
+BOLD = {"block": {"type": "text", "text": "t", "bold": True}}
 QUESTIONS = {
     "a key went and another came": (RENAME, {"ttlMs": 1}),
     "a key moved": (
@@ -32,6 +44,16 @@ QUESTIONS = {
         [release(result=f'state?: "done" | "{each}"') for each in ("open", "waiting")],
         {"state": "waiting"},
     ),
+    "an optional key came": ([release(), release(result="partial?: true")], {"partial": True}),
+    "a key came inside another": (
+        [release(result=f"page?: {{ size?: number; {key} }}") for key in ("", "last?: boolean")],
+        {"page": {"last": True}},
+    ),
+    "any object got keys": (
+        [release(result="page?: object"), release(result="page?: { last?: boolean }")],
+        {"page": {"last": True}},
+    ),
+    "a class stands in for a larger one": (STANDS_IN, BOLD),
     "a key is required": ([release(result="shelf: string"), release()], {}),
     "a type changed": ([release(result="n?: number"), release(result="n?: string")], {"n": "1"}),
     "a union grew": (
@@ -89,10 +111,97 @@ def test_a_request_does_not_go_without_a_key_until_somebody_allows_it(cli):
         writing.sent("shop/buy", params, models, id=1, revision=FIRST)
 
 
-def test_a_key_that_only_comes_raises_no_question(cli):
-    made = shop.generate(cli, [release(), release(result="colour?: string")])
-    assert (made.err, cli("generate", "--check").code) == ("", 0)
-    assert writing.answered(made.models.BuyResult(colour="c"), made.models, revision=FIRST) == {}
+@pytest.mark.parametrize(
+    ("name", "dropped"),
+    [
+        ("an optional key came", {}),
+        ("a key came inside another", {"page": {}}),
+        ("any object got keys", {"page": {}}),
+        ("a class stands in for a larger one", {"block": {"type": "text", "text": "t"}}),
+    ],
+)
+def test_an_optional_key_is_dropped_kept_or_refused(cli, name, dropped):
+    releases, result = QUESTIONS[name]
+    drop = offered(shop.generate(cli, releases).err)[0]
+
+    def written(verdict, **options):
+        made = shop.generate(cli, releases, drop.replace("drop", verdict))
+        assert made.err == ""
+        read = made.models.parse_result("shop/buy", result, revision=SECOND)
+        try:
+            return writing.answered(read, made.models, revision=FIRST, **options)
+        except made.models.ConversionError:
+            return "refused"
+
+    assert (written("drop"), written("drop", strict=True)) == (dropped, "refused")
+    assert (written("keep", strict=True), written("refuse")) == (result, "refused")
+
+
+def test_a_kept_key_keeps_all_that_is_inside_it(cli):
+    later = release(result='page?: { kind: "page"; size: number; next?: { at: string } }')
+    models = shop.generate(cli, [release(), later], 'keep = "BuyResult.page"').models
+    result = {"page": {"kind": "page", "size": 1, "next": {"at": "a"}}}
+    read = models.parse_result("shop/buy", result, revision=SECOND)
+    assert writing.answered(read, models, revision=FIRST, strict=True) == result
+
+
+def test_the_answer_for_a_base_holds_for_an_heir_that_has_ended(cli):
+    earlier = release(more="export interface Ended extends Result { a?: 1 }")
+    later = release().replace("interface Result {", "interface Result { partial?: true;")
+    models = shop.generate(cli, [earlier, later], 'refuse = "Result.partial"').models
+    with pytest.raises(models.ConversionError, match="change the meaning"):
+        models.convert(models.Ended(partial=True), to=FIRST)
+
+
+def test_the_keys_of_a_class_that_comes_back_are_asked_about(cli):
+    first, third = (
+        release(more=f"export interface Tag {{ a?: 1; {key} }}") for key in ("", "b?: 2")
+    )
+    listing = shop.generate(cli, [first, release(), third]).err
+    assert f"{THIRD} has the key Tag.b, and {FIRST} does not." in listing
+
+
+@pytest.mark.parametrize(
+    ("went", "came", "is_asked"),
+    [
+        ("ttl?: number", "ttlMs?: string", True),
+        ("isError?: boolean", "failed?: boolean", True),
+        ("content: string", "outputs: number[]", True),
+        ("tasks?: { a?: 1 }", "extensions?: number", False),
+        ("a?: string; b?: string", "c?: string", False),
+    ],
+)
+def test_two_keys_are_asked_about_as_one_only_where_that_is_plausible(cli, went, came, is_asked):
+    listing = shop.generate(cli, [release(result=went), release(result=came)]).err
+    assert ("went, and" in listing) == is_asked
+    assert all(f"BuyResult.{each.split(':')[0].strip('?')}" in listing for each in (went, came))
+
+
+def test_mcp_asks_few_questions_without_its_answers():
+    sources = [Source(support.builtin(name), {}, []) for name in ("2025-11-25", "2026-07-28")]
+    listing = questions.listing(unify(sources, None, (), is_whole=True).decisions.open)
+    assert int(re.search(r"(\d+) open questions", listing)[1]) <= 20
+    for key in ("Tool.execution", "roots.listChanged", "/logLevel", "/serverInfo", ".requestState"):
+        assert key in listing
+
+
+def test_a_change_inside_an_alias_is_spelt_out(cli):
+    releases = [
+        release(result="state?: State", more=f'export type State = "done" | {arm}')
+        for arm in ('"open"', '"open" | "late"')
+    ]
+    assert (
+        'BuyResult.state holds State, which now takes "late".' in shop.generate(cli, releases).err
+    )
+
+
+@pytest.mark.parametrize("value", ["😀", "👩\u200d🔬", "a\x7fb"])
+def test_an_entry_about_any_text_can_be_pasted(cli, value):
+    releases = [release(result=f'mood?: "ok" | "{each}"') for each in ("glad", value)]
+    for entry in offered(shop.generate(cli, releases).err):
+        assert shop.generate(cli, releases, entry).code == 0
+    entry = offered(shop.generate(cli, releases).err)[0]
+    assert tomllib.loads(entry)["same-values"] == ["glad", value]
 
 
 def test_a_question_is_asked_once_at_the_type_that_declares_the_key(cli):
@@ -109,8 +218,8 @@ def test_one_entry_answers_a_long_list(cli):
 
     releases = [release(result=keys("old")), release(result=keys("new"), params=keys("p"))]
     listing = shop.generate(cli, releases).err
-    grouped = [each for each in offered(listing) if each.lstrip().startswith(("unrelated", "drop"))]
-    assert len(grouped) == 2
+    grouped = [each for each in offered(listing) if each.lstrip().startswith("drop")]
+    assert (len(grouped), "1 open question" in listing) == (1, True)
     assert shop.generate(cli, releases, *grouped).err == ""
 
 

@@ -17,7 +17,7 @@ from codegen.templating import literal, render
 from codegen.unify import questions
 from codegen.unify.cases import Kind
 from codegen.unify.classes import Naming
-from codegen.unify.comparison import Comparison, DeclaredKey, Source
+from codegen.unify.comparison import Comparison, DeclaredKey, Fate, Source
 from codegen.unify.fitting import classes_at
 from codegen.unify.releases import any_params, module_of
 from codegen.unify.run import Unified
@@ -135,12 +135,19 @@ class _Module:
             for case in decisions.open
             if case.kind is Kind.ARM
         }
+        not_dropped = {
+            f"({self._model(name)}, {literal(key)})": (
+                "None" if how.fate is Fate.KEPT else literal(how.question or "")
+            )
+            for (name, key), how in self._comparison.not_dropped_for_stand_ins().items()
+        }
         values = {
             "extensible": self._listed(self._extensible()),
             "extension_keys": "()" if style.send_unknown_keys else self._extension_keys(),
             "instead": _mapping(instead),
             "lossless": self._listed(lossless),
             "why_not": _mapping(why_not),
+            "not_dropped": _mapping(not_dropped),
         }
         return {
             name: [f"{name}{': ClassVar[Any]' if text[0] == '{' else ''} = {text}"]
@@ -167,7 +174,7 @@ class _Module:
         return literal(tuple(sorted({field.name for shape in shapes for field in shape.fields})))
 
 
-def _mapping(items: Mapping[str | None, str]) -> str:
+def _mapping(items: Mapping[str | None, str] | Mapping[str, str]) -> str:
     return "{" + ", ".join(f"{key}: {value}" for key, value in items.items() if key) + "}"
 
 

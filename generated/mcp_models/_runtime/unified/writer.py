@@ -46,6 +46,8 @@ class BaseWriter(ObjectWriter):
     """The classes whose replacement says all that they say."""
     why_not: ClassVar[Mapping[type[Model], str]] = {}
     """For a class that the release lacks, the open question about it."""
+    not_dropped: ClassVar[Mapping[tuple[type[Model], str], str | None]] = {}
+    """For a key that its class's stand-in lacks, why it is refused. None if it is kept."""
 
     def filled(self, key: str, at: Place, default: Any = None, hint: str = "") -> Any:
         """Return the value for a required key that is absent: the caller's, or a default."""
@@ -212,7 +214,10 @@ class BaseWriter(ObjectWriter):
         keys = Keys(self.keys_of(value, at, model))
         for key in layout_of(model).python_names:
             if key in keys and key not in layout_of(stand_in).python_names:
-                self.drop(keys.pop(key), (at, key))
+                if (model, key) not in self.not_dropped:
+                    self.drop(keys.pop(key), (at, key))
+                elif (why := self.not_dropped[model, key]) is not None:
+                    self.refuse(keys.pop(key), (at, key), why=why)
         return keys
 
     def replace(
