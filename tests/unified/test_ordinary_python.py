@@ -281,7 +281,10 @@ def test_an_assignment_goes_through_all_that_a_subclass_adds():
     class Frozen(mcp.TextContent, frozen=True):
         pass
 
-    for model, expected in ((Shouting, " ABC"), (Stripped, "abc")):
+    class Unchecked(Shouting, validate_assignment=False):
+        pass
+
+    for model, expected in ((Shouting, " ABC"), (Unchecked, " abc"), (Stripped, "abc")):
         block = model(text="a")
         block.text = " abc"
         assert block.text == expected
