@@ -1,90 +1,45 @@
-"""Sets up the SDK from its sdist, swaps its types for ours, and runs it."""
+"""Swaps the SDK's types for ours, and measures what its tests do not show."""
 
-import hashlib
+import json
 import os
 import shutil
 import statistics
 import subprocess
 import sys
-import tarfile
-import venv
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from pathlib import Path
 
-VERSION = "2.4.1"
-_SHA256 = "9617ceb4193b1f6600c38749a71a5ec707fbc1201f8ae5bff2d951252eb5030d"
-_TEST_TOOLS = [
-    *("blockbuster", "coverage", "dirty-equals", "inline-snapshot", "logfire", "opentelemetry-sdk"),
-    *("pillow", "pydantic-settings", "pytest", "pytest-examples", "ruff", "trio"),
-]
+from .environment import Environment
+
 GLUE = Path(__file__).parent / "glue"
 _TYPES = Path("src/mcp-types/mcp_types")
 _REPLACED = ("_types.py", "methods.py", "_v2025_11_25", "_v2026_07_28")
 EDITS = [
     # This module imports a release's private package.
     ("src/mcp/server/elicitation.py", "._v2025_11_25 import", "._wire.unified import"),
-    # A capability that has no keys is now a dict, and this module looks only for models.
-    ("src/mcp/server/connection.py", "(sub, BaseModel)", "(sub, BaseModel) or sub == {}"),
 ]
 """The lines that change outside `mcp_types`."""
-# A proxy on loopback would pass requests on to other hosts.
-_NO_PROXY = {"no_proxy": "*", "NO_PROXY": "*"}
 # One of the test tools is a plugin of Pydantic, and its long import would hide the difference.
 _NO_PLUGINS = {"PYDANTIC_DISABLE_PLUGINS": "__all__"}
-_PRINT_SITE = "import sysconfig; print(sysconfig.get_path('purelib'))"
 _IMPORT_RUNS = 21
 _TIME_IMPORT = "import time; t = time.process_time(); import mcp; print(time.process_time() - t)"
+_PRINT_NAMES = """
+import mcp_types, mcp_types.methods
+for module in (mcp_types, mcp_types.methods):
+    print(*(f"{module.__name__}.{name}" for name in module.__all__ if hasattr(module, name)))
+"""
 
 
 class Sdk:
-    """The SDK in a folder of its own: a tree to test, an untouched copy, and their environment."""
+    """The SDK's source twice: as its sdist has it, and as the environment has it installed."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.original = folder / f"mcp-{VERSION}"
-        self.tree = folder / "tested"
-        self._programs = folder / "venv" / "bin"
-
-    def _python(
-        self, *arguments: str | Path, check: bool = True, variables: Mapping[str, str] | None = None
-    ) -> str:
-        path = f"{self._programs}{os.pathsep}{os.environ['PATH']}"
-        return subprocess.run(
-            [self._programs / "python", *arguments],
-            cwd=self.tree,
-            env=os.environ | {"PATH": path, **(variables or {})},
-            stdout=subprocess.PIPE,
-            text=True,
-            check=check,
-        ).stdout
-
-    def install(self) -> None:
-        """Download the sdist and install it for editing, unless an earlier run has."""
-        done = self.folder / "installed"
-        if done.exists():
-            return
-        self.tree.mkdir(parents=True, exist_ok=True)
-        venv.create(self._programs.parent, clear=True, with_pip=True)
-        pip = ("-m", "pip", "--quiet")
-        sdist_only = ("--no-deps", "--no-binary", "mcp", "--dest", str(self.folder))
-        self._python(*pip, "download", *sdist_only, f"mcp=={VERSION}")
-        sdist = self.folder / f"mcp-{VERSION}.tar.gz"
-        if hashlib.sha256(sdist.read_bytes()).hexdigest() != _SHA256:
-            sys.exit(f"error: {sdist} does not have the pinned hash")
-        with tarfile.open(sdist) as archive:
-            archive.extractall(self.folder, filter="data")
-        self.restore()
-        packages = ("-e", str(_TYPES.parent), "-e", ".[cli,skills]", "-e", "examples", *_TEST_TOOLS)
-        # The SDK's build reads its version from git, which an sdist lacks.
-        self._python(
-            *pip, "install", *packages, variables={"UV_DYNAMIC_VERSIONING_BYPASS": VERSION}
-        )
-        done.touch()
+    def __init__(self, original: Path, tree: Path, environment: Environment) -> None:
+        self.original = original
+        self.tree = tree
+        self.environment = environment
 
     def restore(self) -> None:
         """Make the tree as the sdist has it."""
-        shutil.rmtree(self.tree)
+        shutil.rmtree(self.tree, ignore_errors=True)
         shutil.copytree(self.original, self.tree, symlinks=True)
 
     def swap(self) -> int:
@@ -105,43 +60,39 @@ class Sdk:
         subprocess.run([sys.executable, *generate], check=True)
         return removed
 
-    @contextmanager
-    def _loopback_only(self) -> Iterator[None]:
-        """Have every Python process of the environment refuse other hosts."""
-        site = Path(self._python("-c", _PRINT_SITE).strip())
-        shutil.copy(Path(__file__).parent / "plugins" / "loopback_only.py", site)
-        start = site / "loopback_only.pth"
-        start.write_text("import loopback_only; loopback_only.install()\n", "utf-8")
-        try:
-            yield
-        finally:
-            start.unlink()
+    def _output(self, script: str, tree: Path) -> str:
+        """Run a script on the SDK in one of the two folders."""
+        path = os.pathsep.join(map(str, [tree / "src", tree / _TYPES.parent]))
+        variables = {"PYTHONPATH": path, **_NO_PLUGINS}
+        done = self.environment.run("-c", script, cwd=tree, variables=variables)
+        done.check_returncode()
+        return done.stdout
 
-    def test(self, report: Path, *selection: str) -> None:
-        """Run the tests of the tree, and write their outcomes as JUnit XML."""
-        # Pytest reports on an interrupted run too, and that must not count as a whole one.
-        unfinished = report.with_suffix(".unfinished")
-        unfinished.unlink(missing_ok=True)
-        options = ("-q", "--color=no", "-o", "log_cli=false", "--continue-on-collection-errors")
-        junit = f"--junitxml={unfinished}"
-        with self._loopback_only():
-            log = self._python(
-                "-m", "pytest", *options, junit, *selection, check=False, variables=_NO_PROXY
-            )
-        report.with_suffix(".log").write_text(log, "utf-8")
-        if not unfinished.exists():
-            sys.exit(f"error: pytest did not run:\n{log}")
-        unfinished.replace(report)
+    def missing_names(self) -> list[str]:
+        """Return the public names of `mcp_types` that the swap has lost."""
+        before, after = (self._output(_PRINT_NAMES, each) for each in (self.original, self.tree))
+        return sorted(set(before.split()) - set(after.split()))
+
+    def check_types(self, report: Path) -> None:
+        """Run pyright on the source of `mcp`, with the SDK's own settings, and write its errors.
+
+        The uses of deprecated features are left out, since the generated marks exist to flag them.
+        """
+        options = ("--outputjson", "--pythonpath", self.environment.python, "src/mcp")
+        output = self.environment.run("-m", "pyright", *options, cwd=self.tree).stdout
+        errors = [
+            f"{each['file']}:{each['range']['start']['line'] + 1}: {each['message']!r}\n"
+            for each in json.loads(output[output.index("{") :])["generalDiagnostics"]
+            if each["severity"] == "error" and each.get("rule") != "reportDeprecated"
+        ]
+        report.write_text("".join(errors), "utf-8")
 
     def import_ratio(self) -> float:
         """Return the CPU time of `import mcp` in the tree over that in the original: a median."""
-
-        def seconds(tree: Path) -> float:
-            path = os.pathsep.join(map(str, [tree / "src", tree / _TYPES.parent]))
-            return float(
-                self._python("-c", _TIME_IMPORT, variables={"PYTHONPATH": path, **_NO_PLUGINS})
-            )
-
-        self._python("-m", "compileall", "-q", self.tree / "src", self.original / "src")
-        pairs = [(seconds(self.tree), seconds(self.original)) for _ in range(_IMPORT_RUNS)]
+        sources = (self.tree / "src", self.original / "src")
+        self.environment.run("-m", "compileall", "-q", *sources, cwd=self.tree)
+        pairs = [
+            [float(self._output(_TIME_IMPORT, tree)) for tree in (self.tree, self.original)]
+            for _ in range(_IMPORT_RUNS)
+        ]
         return statistics.median(after / before for after, before in pairs)

@@ -1,20 +1,13 @@
 """Compares the tests that pass before and after the swap with the list of known failures."""
 
-from collections.abc import Iterator, Mapping
+import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
-from xml.etree import ElementTree
 
-_NEEDED_SHARE = 0.99
+from .projects import Project
 
-
-class Run(NamedTuple):
-    """The outcome of one run of the SDK's tests."""
-
-    passed: set[str]
-    """Each test as `module::name`."""
-    uncollected: Mapping[str, str]
-    """Each module that could not be imported, with the last line of its error."""
+_MORE_TYPE_ERRORS = 10
 
 
 class Verdict(NamedTuple):
@@ -22,18 +15,11 @@ class Verdict(NamedTuple):
     problems: list[str]
 
 
-def read_run(report: Path) -> Run:
-    """Read pytest's JUnit XML."""
-    passed, faulty, uncollected = set(), set(), {}
-    for case in ElementTree.parse(report).iter("testcase"):
-        module, name = case.attrib["classname"], case.attrib["name"]
-        if not module and (error := case.findtext("error")):
-            uncollected[name] = error.splitlines()[-1]
-        elif any(child.tag in ("failure", "error", "skipped") for child in case):
-            faulty.add(f"{module}::{name}")
-        else:
-            passed.add(f"{module}::{name}")
-    return Run(passed - faulty, uncollected)
+def passed_in(report: Path) -> set[str]:
+    """Return the tests that ran without any fault, from the lines of the plugin `outcomes`."""
+    records = [json.loads(line) for line in report.read_text("utf-8").splitlines()]
+    faulty = {each["test"] for each in records if each["outcome"] != "passed"}
+    return {each["test"] for each in records} - faulty
 
 
 def _is_named(test: str, name: str) -> bool:
@@ -41,38 +27,35 @@ def _is_named(test: str, name: str) -> bool:
     return name in (test, test.partition("[")[0])
 
 
-def _wrongly_excused(after: Run, uncollected: Mapping[str, Any]) -> Iterator[str]:
-    for module in uncollected["modules"]:
-        if uncollected["error"] not in after.uncollected.get(module, ""):
-            yield f"{module} is listed as uncollected, but has no such error"
-
-
-def judge(before: Run, after: Run, listed: Mapping[str, Any]) -> Verdict:
-    """Judge the runs without and with the swap. `listed` is the content of `failures.toml`."""
-    uncollected = listed["uncollected"]
-    excused = {test for test in before.passed if test.partition("::")[0] in uncollected["modules"]}
-    counted = before.passed - excused
-    if not counted:
-        return Verdict([], ["no test passes without the swap"])
-    failing = counted - after.passed
-    passing = len(counted) - len(failing)
-    share = passing / len(counted)
-    summary = [
-        f"{len(excused):,} tests cannot be collected. {uncollected['cause']}",
-        f"Of the other {len(counted):,} that passed, {passing:,} pass ({share:.1%}).",
-    ]
-    problems = list(_wrongly_excused(after, uncollected))
-    if share < _NEEDED_SHARE:
-        problems.append(f"fewer than {_NEEDED_SHARE:.0%} pass")
+def judge_tests(
+    project: Project, before: set[str], after: set[str], listed: Sequence[Mapping[str, Any]]
+) -> Verdict:
+    """Judge the tests that pass. `listed` are the project's entries in `failures.toml`."""
+    if not before:
+        return Verdict([], [f"no test of {project.name} passes without the swap"])
+    failing = before - after
+    passing = len(before) - len(failing)
+    share = passing / len(before)
+    summary = [f"{project.name}: {passing:,} of {len(before):,} tests still pass ({share:.2%})."]
+    problems = []
+    if share < project.needed_share:
+        problems.append(f"fewer than {project.needed_share:.1%} of {project.name}'s tests pass")
     unexplained = set(failing)
-    for entry in listed["failures"]:
+    for entry in listed:
         explained: set[str] = set()
         for name in entry["tests"]:
             cases = {test for test in failing if _is_named(test, name)}
             if not cases:
                 problems.append(f"{name} is listed, but does not fail")
             explained |= cases
-        summary.append(f"{len(explained):4}  {entry['cause']}")
+        summary.append(f"{len(explained):4}  {entry['cause']}\n      {entry['effect']}")
         unexplained -= explained
     problems += [f"{test} fails, and is not listed" for test in sorted(unexplained)]
     return Verdict(summary, problems)
+
+
+def judge_types(before: int, after: int) -> Verdict:
+    """Judge the numbers of pyright's errors."""
+    summary = [f"pyright finds {after} errors in the SDK's source, and found {before}."]
+    is_worse = after > before + _MORE_TYPE_ERRORS
+    return Verdict(summary, [f"pyright finds {after - before} more errors"] if is_worse else [])

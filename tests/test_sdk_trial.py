@@ -1,58 +1,95 @@
 """The checks around the trial inside the official SDK. `make sdk-trial` runs the trial itself."""
 
+import os
+import tomllib
+
 import pytest
 
 from sdk_trial.plugins import loopback_only
-from sdk_trial.verdict import Run, judge, read_run
+from sdk_trial.plugins.outside_hosts import hosts_in
+from sdk_trial.projects import PROJECTS, SDK
+from sdk_trial.verdict import judge_tests, judge_types, passed_in
 from tests import support
 
-STEADY = {f"a::t[{n}]" for n in range(200)}
-BEFORE = Run(STEADY | {"a::known[x]", "a::known[y]", "private::t"}, {})
-AFTER = Run(STEADY, {"private": "E   No module named 'gone'"})
-LISTED = {
-    "uncollected": {"cause": "It is private.", "error": "named 'gone'", "modules": ["private"]},
-    "failures": [{"cause": "It differs.", "tests": ["a::known"]}],
-}
-
-
-def problems_with(**changes):
-    return judge(BEFORE, AFTER._replace(**changes), LISTED).problems
+STEADY = {f"a::t[{n}]" for n in range(398)}
+BEFORE = STEADY | {"a::known[x]", "a::known[y]"}
+LISTED = [{"cause": "It differs.", "effect": "None.", "tests": ["a::known"]}]
 
 
 def test_listed_failures_are_counted_by_cause():
-    summary, problems = judge(BEFORE, AFTER, LISTED)
+    summary, problems = judge_tests(SDK, BEFORE, STEADY, LISTED)
     assert summary == [
-        "1 tests cannot be collected. It is private.",
-        "Of the other 202 that passed, 200 pass (99.0%).",
-        "   2  It differs.",
+        "mcp: 398 of 400 tests still pass (99.50%).",
+        "   2  It differs.\n      None.",
     ]
     assert problems == []
 
 
 def test_any_other_outcome_is_a_problem():
-    assert problems_with(passed=STEADY - {"a::t[0]"}) == [
-        "fewer than 99% pass",
+    assert judge_tests(SDK, BEFORE, STEADY - {"a::t[0]"}, LISTED).problems == [
+        "fewer than 99.5% of mcp's tests pass",
         "a::t[0] fails, and is not listed",
     ]
-    assert problems_with(passed=BEFORE.passed) == ["a::known is listed, but does not fail"]
-    assert judge(Run(set(), {}), AFTER, LISTED).problems == ["no test passes without the swap"]
-
-
-@pytest.mark.parametrize("uncollected", [{}, {"private": "E   SyntaxError"}])
-def test_a_module_is_excused_only_for_the_listed_error(uncollected):
-    assert problems_with(uncollected=uncollected) == [
-        "private is listed as uncollected, but has no such error"
+    assert judge_tests(SDK, BEFORE, BEFORE, LISTED).problems == [
+        "a::known is listed, but does not fail"
+    ]
+    assert judge_tests(SDK, set(), STEADY, []).problems == [
+        "no test of mcp passes without the swap"
     ]
 
 
-def test_only_a_test_that_ran_without_fault_has_passed(tmp_path):
-    cases = "".join(
-        f'<testcase classname="a" name="{tag}"><{tag}/></testcase>'
-        for tag in ("failure", "error", "skipped", "system-out")
-    )
-    cases += '<testcase classname="" name="b"><error>Traceback\nImportError</error></testcase>'
-    report = support.write(tmp_path / "r.xml", f"<s>{cases}</s>")
-    assert read_run(report) == Run({"a::system-out"}, {"b": "ImportError"})
+def test_pyright_may_find_ten_more_errors():
+    assert judge_types(4, 14).problems == []
+    assert judge_types(4, 15).problems == ["pyright finds 11 more errors"]
+
+
+def test_each_listed_failure_has_its_effect_on_a_user():
+    listed = tomllib.loads((support.ROOT / "sdk_trial" / "failures.toml").read_text("utf-8"))
+    assert listed.keys() <= {project.name for project in PROJECTS}
+    entries = [entry for each in listed.values() for entry in each]
+    assert {tuple(entry) for entry in entries} == {("cause", "effect", "tests")}
+
+
+# These tests only hold the addresses as text.
+TESTS = """
+import pytest
+
+ADDRESS = "https://192.0.2.1/mcp"
+
+@pytest.fixture
+def address():
+    return ADDRESS
+
+@pytest.fixture
+def fails_afterwards():
+    yield
+    raise RuntimeError
+
+def test_loopback(): assert "http://127.0.0.1:80" != "http://host.invalid"
+def test_fails(): assert False
+def test_teardown(fails_afterwards): pass
+def test_constant(): assert ADDRESS
+def test_fixture(address): pass
+@pytest.mark.parametrize("text", ["192.0.2.1"])
+def test_parameter(text): pass
+"""
+
+
+def test_a_test_passes_only_without_any_fault_and_runs_only_if_it_names_no_outside_host(tmp_path):
+    support.write(tmp_path / "test_it.py", TESTS)
+    plugins = ["-p", "outside_hosts", "-p", "outcomes", "--outcomes=report"]
+    environment = os.environ | {"PYTHONPATH": str(support.ROOT / "sdk_trial" / "plugins")}
+    done = support.python("-m", "pytest", *plugins, cwd=tmp_path, env=environment)
+    assert passed_in(tmp_path / "report") == {"test_it.py::test_loopback"}, done.out
+    assert "3 skipped" in done.out
+
+
+def test_outside_hosts_are_found_in_text():
+    assert hosts_in("wss://user@mcp.example.com:1/x or 192.0.2.1") == {
+        "mcp.example.com",
+        "192.0.2.1",
+    }
+    assert hosts_in("http://localhost http://[::1]:80 file:///a.txt") == set()
 
 
 # These are only the events that Python would raise. No socket is made.

@@ -1,11 +1,14 @@
 """The generated classes, and the SDK's public names that the schema has no type for."""
 
-from typing import Any, Generic, Literal, TypeVar, get_args
+from typing import Any, Literal, TypeAlias
 
 from pydantic import ConfigDict, TypeAdapter
 
 from ._wire import unified
 from ._wire.unified import *
+
+# isort: split
+from ._mixins import Base, Notification, Request  # noqa: F401
 
 DEFAULT_NEGOTIATED_VERSION = "2025-03-26"
 CORE_RESULT_TYPES = frozenset(["complete", "input_required"])
@@ -15,16 +18,11 @@ CLIENT_CAPABILITIES_META_KEY = "io.modelcontextprotocol/clientCapabilities"
 LOG_LEVEL_META_KEY = "io.modelcontextprotocol/logLevel"
 SERVER_INFO_META_KEY = "io.modelcontextprotocol/serverInfo"
 
-# The schema gives these no keys of their own, so they are plain dicts.
-RequestParamsMeta = ElicitRequestedSchema = dict[str, Any]
-CompletionsCapability = LoggingCapability = dict
-FormElicitationCapability = UrlElicitationCapability = dict
-SamplingContextCapability = SamplingToolsCapability = dict
-TasksCallCapability = TasksCancelCapability = TasksListCapability = dict
-TasksCreateElicitationCapability = TasksCreateMessageCapability = dict
+MCPModel = Base
+RequestParamsMeta: TypeAlias = dict[str, Any]
+ElicitRequestedSchema: TypeAlias = dict[str, Any]
+Meta: TypeAlias = dict[str, Any]
 
-# The SDK reads the members of this union.
-ContentBlock = get_args(unified.ContentBlock)[0]
 # A star import leaves out the aliases that are deprecated.
 LoggingLevel = unified.LoggingLevel
 SamplingMessageContentBlock = unified.SamplingMessageContentBlock
@@ -33,22 +31,30 @@ IncludeContext = Literal["none", "thisServer", "allServers"]
 StopReason = str
 SamplingContent = TextContent | ImageContent | AudioContent
 CreateMessageResultWithTools = CreateMessageResult
-_Params, _Method = TypeVar("_Params"), TypeVar("_Method")
 
 
 class EmptyResult(unified.Result):
-    pass
+    result_type: str | None = None
 
 
-class Request(unified.Request, Generic[_Params, _Method]):
-    method: _Method
-    params: _Params
-
-
-class Notification(unified.Notification, Generic[_Params, _Method]):
-    method: _Method
-    params: _Params
-
+# The SDK leaves core tasks out of these unions, and has a class for the empty result.
+ServerRequest: TypeAlias = PingRequest | CreateMessageRequest | ListRootsRequest | ElicitRequest
+ClientResult: TypeAlias = EmptyResult | CreateMessageResult | ListRootsResult | ElicitResult
+ServerResult: TypeAlias = (
+    EmptyResult
+    | InitializeResult
+    | DiscoverResult
+    | CompleteResult
+    | GetPromptResult
+    | ListPromptsResult
+    | ListResourcesResult
+    | ListResourceTemplatesResult
+    | ReadResourceResult
+    | CallToolResult
+    | ListToolsResult
+    | SubscriptionsListenResult
+    | InputRequiredResult
+)
 
 _LATER = ConfigDict(defer_build=True)
 client_request_adapter = TypeAdapter(ClientRequest, config=_LATER)

@@ -17,15 +17,17 @@ def assign_alone(model: BaseModel, layout: Layout, name: str, value: object) -> 
         vars(model)[name] = layout.absent[name]
         model.__pydantic_fields_set__.discard(name)
         return
-    validate = layout.field_validators.get(name) or layout.field_validator(name)
-    try:
-        made = validate({name: value})[name]
-    except ValidationError:
-        if not can_try_as_json(value):
-            raise
-        made = validate({name: json_for(value)})[name]
-    if name in layout.to_check:
-        check_given(layout, name, value, made)
+    made = value
+    if layout.validates_assignment:
+        validate = layout.field_validators.get(name) or layout.field_validator(name)
+        try:
+            made = validate({name: value})[name]
+        except ValidationError:
+            if not can_try_as_json(value):
+                raise
+            made = validate({name: json_for(value)})[name]
+        if name in layout.to_check:
+            check_given(layout, name, value, made)
     vars(model)[name] = made
     model.__pydantic_fields_set__.add(name)
 

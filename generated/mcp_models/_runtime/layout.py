@@ -49,15 +49,13 @@ def _may_need_wire_names(info: FieldInfo, seen: set[type]) -> bool:
 
 def _assignable_alone(model: Any) -> set[str]:
     """Return the fields whose assignment nothing of the user's takes part in."""
-    config, decorators = model.model_config, model.__pydantic_decorators__
-    if (
-        config.get("frozen")
-        or not config.get("validate_assignment")
-        or decorators.model_validators
-        or decorators.root_validators
-        or decorators.field_validators
-        or decorators.validators
-        or super(PatchedModel, model).__setattr__ is not BaseModel.__setattr__
+    config, found = model.model_config, model.__pydantic_decorators__
+    has_own_setter = super(PatchedModel, model).__setattr__ is not BaseModel.__setattr__
+    if config.get("frozen") or has_own_setter:
+        return set()
+    of_fields = found.field_validators or found.validators
+    if config.get("validate_assignment") and (
+        of_fields or found.model_validators or found.root_validators
     ):
         return set()
     users = (each for each in model.__mro__ if not is_generated(each.__module__))
@@ -122,6 +120,7 @@ class Layout:
         self.validate = _with_warnings(model.__pydantic_validator__.validate_python)
         self.assigned_alone = _assignable_alone(model)
         """The fields for which `field_validator` does all that an assignment needs."""
+        self.validates_assignment = bool(model.model_config.get("validate_assignment"))
         self.field_validators: dict[str, Callable[..., Any]] = {}
         self.takes_any_keyword = False
 
