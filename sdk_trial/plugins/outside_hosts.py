@@ -59,7 +59,7 @@ def _tree(module: ModuleType) -> ast.Module:
 @cache
 def _definitions(scope: ast.Module | ast.ClassDef) -> dict[str, list[ast.stmt]]:
     """Return the statements of a module or a class by the names that they bind."""
-    found = defaultdict(list)
+    found: defaultdict[str, list[ast.stmt]] = defaultdict(list)
     for statement in scope.body:
         match statement:
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
@@ -96,8 +96,10 @@ def _nodes_that_run(node: ast.AST) -> Iterator[ast.AST]:
     yield node
     decorators = getattr(node, "decorator_list", [])
     for child in ast.iter_child_nodes(node):
-        is_decorator = isinstance(child, ast.Call) and child in decorators
-        for part in [*child.args, *child.keywords] if is_decorator else [child]:
+        parts: list[ast.AST] = [child]
+        if isinstance(child, ast.Call) and child in decorators:
+            parts = [*child.args, *child.keywords]
+        for part in parts:
             yield from _nodes_that_run(part)
 
 
