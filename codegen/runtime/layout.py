@@ -170,8 +170,12 @@ class Layout:
         """Return a constructor's fields by Python name, and its other keywords."""
         fields = self.by_python_name(keywords)
         others = {key: fields.pop(key) for key in [*fields] if key not in self.keys}
+        if not others:
+            return fields, others
+        aliases = [info.validation_alias for info in self.model.model_fields.values()]
+        aliases += [key for each in aliases for key in getattr(each, "choices", ())]
         for key in others:
-            if not self.takes_any_keyword and key not in self.keys.values():
+            if not self.takes_any_keyword and key not in aliases:
                 raise TypeError(self.no_such_field(key))
         return fields, others
 

@@ -13,6 +13,7 @@ from mcp_models import unified as mcp
 from mcp_models import v2025_11_25 as exact
 from mcp_models.unified.extensions import ui
 from pydantic import (
+    AliasChoices,
     AnyUrl,
     BaseModel,
     ConfigDict,
@@ -125,6 +126,14 @@ def test_a_subclasss_own_fields_are_lax_and_the_inherited_ones_are_not():
         mcp.CallToolResult(content=[], is_error="yes")
     with pytest.raises(ValidationError):
         mcp.Icon(src="s", sizes=[b"any"])
+
+
+def test_a_subclasss_field_is_given_by_its_validation_alias_too():
+    class Sized(mcp.Icon):
+        width: int = Field(validation_alias="w")
+        height: int = Field(validation_alias=AliasChoices("h", "tall"))
+
+    assert Sized(src="s", w=1, tall=2) == Sized(src="s", width=1, height=2)
 
 
 def test_a_tools_schemas_are_plain_dicts():
