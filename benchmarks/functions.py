@@ -76,10 +76,10 @@ def _writing_results(mcp: Any, size: Size) -> Iterator[Job]:
 
     encode = partial(mcp.encode_response, 1, revision=_PREVIOUS)
     yield "`encode_response`", partial(encode, own), sent(theirs)
-    yield f"The same for {_OLD}", partial(encode, own, revision=_OLD), sent(theirs, _OLD)
-    yield "The same with `on_change=`", partial(encode, own, on_change=id), sent(theirs)
-    yield "The same for a subclass", partial(encode, own_heir), sent(their_heir)
-    yield "The same for a dict", partial(encode, given), sent(given)
+    yield f"`encode_response` for {_OLD}", partial(encode, own, revision=_OLD), sent(theirs, _OLD)
+    yield "`encode_response` with `on_change=`", partial(encode, own, on_change=id), sent(theirs)
+    yield "`encode_response` of a subclass", partial(encode, own_heir), sent(their_heir)
+    yield "`encode_response` of a dict", partial(encode, given), sent(given)
     yield "`build_response`", partial(mcp.build_response, 1, own, revision=_PREVIOUS), built(theirs)
     yield "`convert`", partial(mcp.convert, own, to=_PREVIOUS), built(theirs)
     key = next(iter(given))
@@ -105,10 +105,18 @@ def _writing_calls(mcp: Any, size: Size) -> Iterator[Job]:
     encode = partial(mcp.encode_message, "tools/call", id=1, revision=_PREVIOUS)
     newest = partial(encode, own, revision=NEWEST)
     yield "`encode_message` with a progress token", partial(encode, own), sent(theirs)
-    yield "The same with `fill=`", partial(newest, fill=CLIENT), sent(theirs, _STAMP)
-    yield "The same with `extensions=`", partial(newest, extensions=[tasks]), sent(theirs, _STAMP)
+    yield (
+        "`encode_message` with `fill=`, for 2026-07-28",
+        partial(newest, fill=CLIENT),
+        sent(theirs, _STAMP),
+    )
+    yield (
+        "`encode_message` with `extensions=`, for 2026-07-28",
+        partial(newest, extensions=[tasks]),
+        sent(theirs, _STAMP),
+    )
     as_dict = {"method": "tools/call", "params": given}
-    yield "The same for a dict", partial(encode, given), sent(as_dict)
+    yield "`encode_message` of a dict", partial(encode, given), sent(as_dict)
     build = partial(mcp.build_message, "tools/call", own, id=1, revision=_PREVIOUS)
     yield "`build_message`", build, partial(official.call, theirs, 1)
     if size.name == "small":
