@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from pydantic import ValidationError
-from pydantic_core import ErrorDetails, to_json
+from pydantic_core import ErrorDetails
 
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600
@@ -89,29 +89,25 @@ class ProtocolError(ValueError):
         return self.message
 
 
-def _encodable(value: Any, levels: int) -> Any:
+def encodable(value: Any, levels: int = _LEVELS_MENDED) -> Any:
     """Write each half of a surrogate pair as its escape, since UTF-8 has no bytes for it."""
     if isinstance(value, str):
         return value.encode(errors="backslashreplace").decode()
     if isinstance(value, dict) and levels:
         return {
-            _encodable(key, 0): _encodable(held, levels - 1)
+            encodable(key, 0): encodable(held, levels - 1)
             for key, held in value.items()
         }
     if isinstance(value, (list, tuple)) and levels:
-        return [_encodable(held, levels - 1) for held in value]
+        return [encodable(held, levels - 1) for held in value]
     return value
 
 
 def error_object(error: ProtocolError) -> dict[str, Any]:
-    """Return the `error` of a response. Text that cannot be encoded never keeps it from going."""
+    """Return the `error` of a response."""
     made = {"code": error.code, "message": error.message}
     if error.data is not None:
         made["data"] = error.data
-    try:
-        to_json(made)
-    except ValueError:
-        made = _encodable(made, _LEVELS_MENDED)
     return made
 
 

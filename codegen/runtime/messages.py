@@ -16,6 +16,7 @@ from .errors import (
     ProtocolError,
     Steps,
     clip,
+    encodable,
     error_object,
     fault,
 )
@@ -163,7 +164,7 @@ class Messages:
         """Return the whole response that carries a result or an error."""
         message: dict[str, Any] = {"jsonrpc": "2.0", "id": id}
         if isinstance(outcome, ProtocolError):
-            message["error"] = error_object(outcome)
+            message["error"] = encodable(error_object(outcome))
             check_json(message)
         else:
             needs_tag = True

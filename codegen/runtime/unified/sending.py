@@ -15,7 +15,14 @@ from ..declaring import (
     with_value_at,
 )
 from ..deprecation import silently, warn
-from ..errors import INVALID_PARAMS, INVALID_REQUEST, ProtocolError, error_object, fault
+from ..errors import (
+    INVALID_PARAMS,
+    INVALID_REQUEST,
+    ProtocolError,
+    encodable,
+    error_object,
+    fault,
+)
 from ..messages import call_of
 from . import unclassed
 from .base import UnifiedModel
@@ -35,8 +42,10 @@ def encode(written: Json, options: Options | None = None) -> bytes:
     try:
         encoded = to_json(written)
     except ValueError as error:
-        # UTF-8 has no bytes for half of a surrogate pair.
-        raise ConversionError("$", str(error), []) from None
+        # UTF-8 has no bytes for half of a surrogate pair. That never keeps an error from going.
+        if "error" not in written or (mended := encodable(written)) == written:
+            raise ConversionError("$", str(error), []) from None
+        return encode(mended, options)
     if options is not None and options.notes:
         options.report()
     return encoded
