@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from codegen.emit.unified.object_rules import ObjectRules
+from codegen.emit.unified.statements import Lines, block, keywords
 from codegen.emit.unified.value_writers import Call, Slot, ValueWriters
 from codegen.model.schema import Field
 from codegen.model.types import Json, Scalar
@@ -10,21 +12,9 @@ from codegen.protocol import conventions, conversions
 from codegen.protocol.lifecycle import Subject
 from codegen.runtime.unified import history
 from codegen.templating import literal
-from codegen.unify import cases
 from codegen.unify.classes import Naming
 from codegen.unify.comparison import Comparison, DeclaredKey, Fate, Key, LackingKey, Source
 from codegen.unify.fitting import Version, classes_at, takes_any_json, takes_null
-
-Lines = list[str]
-
-
-def _block(head: str, body: Sequence[str]) -> Lines:
-    return [f"{head}:", *(f"    {line}" for line in body)]
-
-
-def _keywords(**values: object) -> str:
-    """Return the source of those keyword arguments that have a value."""
-    return "".join(f", {key}={literal(each)}" for key, each in values.items() if each is not None)
 
 
 class ClassWriter:
@@ -47,6 +37,7 @@ class ClassWriter:
         is_free_form = name in self._unified.free_form
         self._model = None if is_free_form else model_for(name)
         """The unified class, unless its objects are read as dicts, by wire name."""
+        self._rules = ObjectRules(name, comparison)
         self._needs_validation = False
         self.methods: dict[str, Lines] = {}
 
@@ -88,14 +79,10 @@ class ClassWriter:
         field = comparison.merged.members(self._name).get("params")
         if field is None or how is None:
             statement = 'data["params"] = self.json_object(value, (at, "params"))'
-            lines = _block("if value is not None", [statement])
+            lines = block("if value is not None", [statement])
         else:
             lines = [line.replace(self._read(field), "value") for line in self._key(field, how)]
-        subscriptions = comparison.contract.subscriptions
-        if subscriptions and (is_required := comparison.subscription(self._name)) is not None:
-            method = comparison.method_of(self._name) if is_required else None
-            arguments = literal(subscriptions.id_key) + _keywords(required_by=method)
-            lines.append(f"mcp_rules.name_the_subscription(self, data, at, {arguments})")
+        lines += self._rules.subscription()
         if self._needs_validation:
             name = literal(self._naming.of(self._name))
             lines.append(f'self.validate(data, at, {name}, only="params")')
@@ -122,7 +109,7 @@ class ClassWriter:
     def _opening(self, keys: Sequence[str]) -> Iterator[str]:
         is_renamed = any(change.was for key in keys for change in self._changes(key))
         if is_renamed or self._name in self._unified.reshapes:
-            arguments = literal(self._naming.of(self._name)) + _keywords(defaults=self._defaults())
+            arguments = literal(self._naming.of(self._name)) + keywords(defaults=self._defaults())
             yield f"value = translation.arrange_keys(self, value, at, {arguments})"
         if self._model:
             yield f"{'fields' if keys else '_'}, unknown = self.open(value, at, {self._model})"
@@ -151,7 +138,7 @@ class ClassWriter:
         return f"fields.get({literal(name)}{otherwise})"
 
     def _if_given(self, field: Field, body: Sequence[str]) -> Lines:
-        return _block(f"if (held := {self._read(field)}) is not {self._absent(field)}", body)
+        return block(f"if (held := {self._read(field)}) is not {self._absent(field)}", body)
 
     def _rewrites(self, key: str) -> list[str]:
         return self._comparison.rewrites[Subject(self._name, key)]
@@ -164,7 +151,7 @@ class ClassWriter:
         lines, place = list(body), f"(at, {literal(key)})"
         for function in reversed(self._rewrites(key)):
             if function in conversions.MAY_DROP:
-                lines = _block("if held is not ABSENT", lines)
+                lines = block("if held is not ABSENT", lines)
             if function not in conversions.CHANGE_THE_OBJECT:
                 lines = [f"held = mcp_rules.{function}(self, held, {place})", *lines]
         return lines
@@ -204,7 +191,7 @@ class ClassWriter:
                 call = Call("any_json")
             elif key == "id" and self._comparison.is_envelope(subject):
                 call = Call("identifier")
-            elif tags := self._result_tags(key):
+            elif tags := self._rules.result_tags(key):
                 call = Call("literal", (literal(tuple(tags)),))
             else:
                 call = writers.call(slot)
@@ -213,23 +200,6 @@ class ClassWriter:
         self.methods |= writers.methods
         self._needs_validation |= writers.needs_validation
         return statement
-
-    def _is_result_tag(self, key: str) -> bool:
-        tags, base = (
-            self._comparison.contract.result_tags,
-            self._release.carried("result", "result"),
-        )
-        is_result = base in (self._name, *self._comparison.own.ancestors(self._name))
-        return bool(tags and is_result and tags.key == self._release.own_key(self._name, key))
-
-    def _result_tags(self, key: str) -> Sequence[str]:
-        """Return the tags that a result may have, if this is the key of its tag. None is any."""
-        tags = self._comparison.contract.result_tags
-        if tags is None or not self._is_result_tag(key):
-            return ()
-        by_class = {self._release.merged_names[n]: each for n, each in tags.by_class.items()}
-        family = (self._name, *self._comparison.own.ancestors(self._name))
-        return next((by_class[name] for name in family if name in by_class), ())
 
     def _lacking(self, field: Field, how: LackingKey) -> Lines:
         if how.fate is Fate.KEPT or self._object_rewrites(field.name):
@@ -241,7 +211,7 @@ class ClassWriter:
     def _leave_out(self, key: str, how: LackingKey, value: str) -> str:
         arguments = f"{value}, (at, {literal(key)})"
         if how.fate is Fate.REFUSED:
-            return f"self.refuse({arguments}{_keywords(implied=how.implied, why=how.question)})"
+            return f"self.refuse({arguments}{keywords(implied=how.implied, why=how.question)})"
         return f"self.drop({arguments}{'' if how.fate is Fate.DROPPED else ', lossy=False'})"
 
     def _declared(self, field: Field, how: DeclaredKey) -> Lines:
@@ -257,15 +227,15 @@ class ClassWriter:
                 return [body[0].replace("(held, ", f"({read}, ")] if is_one_line else lines
             if key == conventions.META_KEY and not is_lenient:
                 if self._comparison.takes_fill(how.own):
-                    return _block(f"if (held := {read}) is not None or self.fill", body)
+                    return block(f"if (held := {read}) is not None or self.fill", body)
             return self._if_given(field, body)
         is_missing = f"if (held := {read}) is {absent}"
         filling = [f"held = {self._filling(key, how)}"]
-        if self._is_result_tag(key):
+        if self._rules.is_result_tag(key):
             is_missing += " and self.tags_results"
-        if how.source is Source.FILL_IF_GIVEN or self._is_result_tag(key):
-            body = _block("if held is not None", body)
-        return [*_block(is_missing, filling), *body]
+        if how.source is Source.FILL_IF_GIVEN or self._rules.is_result_tag(key):
+            body = block("if held is not None", body)
+        return [*block(is_missing, filling), *body]
 
     def _filling(self, key: str, how: DeclaredKey) -> str:
         default: Json = how.default
@@ -273,7 +243,7 @@ class ClassWriter:
             return f"self.offered({literal(key)}, at)"
         if how.source is Source.FIXED:
             return f"self.fixed({literal(key)}, at, {literal(default)})"
-        return f"self.filled({literal(key)}, at{_keywords(default=default, hint=how.question)})"
+        return f"self.filled({literal(key)}, at{keywords(default=default, hint=how.question)})"
 
     def _checked(self, field: Field, how: DeclaredKey) -> Lines:
         """Return the lines that write `held`, a value that has been given or filled in."""
@@ -282,15 +252,15 @@ class ClassWriter:
         if self._object_rewrites(key):
             return lines
         if how.is_narrower:
-            reworded = f"raise self.only_here(refusal{_keywords(hint=how.question)}) from None"
-            lines = [*_block("try", lines), *_block("except Refusal as refusal", [reworded])]
+            reworded = f"raise self.only_here(refusal{keywords(hint=how.question)}) from None"
+            lines = [*block("try", lines), *block("except Refusal as refusal", [reworded])]
         if how.refused_value is not None:
             arguments = f"held, {place}, {literal(how.refused_value)}, {literal(how.question)}"
             lines = [f"self.refuse_value({arguments})", *lines]
         if how.drops_null:
             lines = [
-                *_block("if held is None", [f"self.drop_null({place})"]),
-                *_block("else", lines),
+                *block("if held is None", [f"self.drop_null({place})"]),
+                *block("else", lines),
             ]
         lines = self._rewritten(key, lines)
         is_as_dict = self._model and self._naming.attributes[self._name][key].as_dict
@@ -311,10 +281,10 @@ class ClassWriter:
                 lines = [
                     f"{held} = mcp_rules.{f}(self, {held}, {place})" for f in self._rewrites(key)
                 ]
-            reserved += _block(f"if {literal(key)} in data", lines) if lines else []
+            reserved += block(f"if {literal(key)} in data", lines) if lines else []
         if self._model:
             adding = f"self.add_unknown(data, unknown, at, {self._model})"
-            return _block("if unknown", [adding, *reserved])
+            return block("if unknown", [adding, *reserved])
         arguments = ", ".join(["data", "fields", "at", *map(literal, declared)])
         return [f"self.add_others({arguments})", *reserved]
 
@@ -325,31 +295,11 @@ class ClassWriter:
             own_key = literal(self._release.own_key(self._name, key))
             for function in self._object_rewrites(key):
                 call = f"mcp_rules.{function}(self, data, {own_key}, at)"
-                yield from _block(f"if {own_key} in data", [call])
-            tags = comparison.contract.result_tags
-            for tag, needed in (
-                tags.needs_one_of.items() if tags and self._is_result_tag(key) else ()
-            ):
-                if tag in (self._result_tags(key) or [tag]):
-                    call = f"self.need_one_of(data, at, {', '.join(map(literal, needed))})"
-                    yield from _block(f"if data.get({own_key}) == {literal(tag)}", [call])
-        yield from self._error_codes()
+                yield from block(f"if {own_key} in data", [call])
+            yield from self._rules.needed_keys(key)
+        yield from self._rules.error_codes(self._method_for)
         values = (index.value for index in comparison.own.members(self._name).indexes)
         has_typed_index = not all(takes_any_json(comparison.own, each) for each in values)
         is_message = comparison.method_of(self._name) is not None
         if (self._needs_validation or has_typed_index) and not (self._is_loose or is_message):
             yield f"self.validate(data, at, {literal(self._naming.of(self._name))})"
-
-    def _error_codes(self) -> Iterator[str]:
-        own, codes = self._comparison.own, self._comparison.contract.error_codes
-        family, code = (self._name, *own.ancestors(self._name)), own.members(self._name).get("code")
-        is_error = self._release.carried("error", "error") in family and self._unified.is_mcp
-        if codes.reserved and is_error and code and not cases.only_value(own, code):
-            defined = [each for each in codes.reserved if not codes.is_undefined(each)]
-            typed = {
-                c: self._release.merged_names[n] for c, n in codes.types.items() if c in defined
-            }
-            methods = (f"{c}: self.{self._method_for(name, False)}" for c, name in typed.items())
-            named = [each for each in defined if each not in typed]
-            facts = _keywords(retired=dict(codes.retired), reserved=codes.reserved, named=named)
-            yield f"mcp_rules.use_allowed_code(self, data, at{facts}, typed={{{', '.join(methods)}}})"

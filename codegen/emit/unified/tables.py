@@ -89,6 +89,10 @@ def source(summary: str, **named: object) -> str:
     """Return the text of a module that holds some tables."""
     imports = ImportBlock()
     displays = {name: Printer(imports).display(table) for name, table in named.items()}
-    statements = ["\n".join(_lines(each, "", f"{name} = ", "")) for name, each in displays.items()]
+    statements = []
+    for name, each in displays.items():
+        # Type checkers cannot tell what an empty table holds.
+        hint = ": dict[str, object]" if named[name] == {} else ""
+        statements.append("\n".join(_lines(each, "", f"{name}{hint} = ", "")))
     text = render("unified/table.py", summary=summary, imports=imports.source(), tables=statements)
     return formatting.format_source(text)

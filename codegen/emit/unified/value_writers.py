@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from codegen.emit.unified.statements import block
 from codegen.model.types import (
     NULL,
     UNKNOWN,
@@ -105,7 +106,7 @@ class ValueWriters:
         lines = []
         for condition, call in others:
             returned = call.on("value", "at") if call.method else "None"
-            lines += [f"if {condition}:", f"    return {returned}"]
+            lines += block(f"if {condition}", [f"return {returned}"])
         self.methods[slot.name] = [*lines, f"return {last.on('value', 'at')}"]
         return Call(slot.name)
 
@@ -129,8 +130,11 @@ class ValueWriters:
         if lists:
             found.append(("isinstance(value, (list, tuple))", self._list(slot, lists)))
         if _classes(slot.taken):
-            kinds = "Model" if maps else "(dict, Model)"
-            found.append((f"isinstance(value, {kinds})", self._object(slot)))
+            is_object = "isinstance(value, (dict, Model))"
+            if maps:
+                models = list(filter(self._model_for, _classes(slot.given)))
+                is_object = f"choosing.is_any_of(value, {self._listed(models)})"
+            found.append((is_object, self._object(slot)))
         if maps:
             found.append(("isinstance(value, (dict, Model))", self._map(slot, maps)))
         if scalars:

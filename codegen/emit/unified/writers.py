@@ -11,7 +11,8 @@ from codegen.api import names
 from codegen.config.style import Style
 from codegen.emit import formatting
 from codegen.emit.imports import ImportBlock
-from codegen.emit.unified.class_writers import ClassWriter, Lines
+from codegen.emit.unified.class_writers import ClassWriter
+from codegen.emit.unified.statements import Lines
 from codegen.protocol import conventions, conversions
 from codegen.templating import literal, render
 from codegen.unify import questions
@@ -33,6 +34,7 @@ _RUNTIME_NAMES = {
     "Json": "unified.scalar_writer",
     "Place": "unified.outcome",
     "Refusal": "unified.outcome",
+    "choosing": "unified",
     "mcp_rules": "unified",
     "translation": "unified",
     "UsersFunction": "unified.replacing",
