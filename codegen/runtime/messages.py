@@ -8,7 +8,7 @@ from . import results
 from .base import Model, entries
 from .declaring import by_preference, extension_to_write, with_declarations
 from .decoding import check_json, decode, is_cut_short, outline, validate
-from .deprecation import aloud
+from .deprecation import with_warnings
 from .errors import (
     INVALID_PARAMS,
     INVALID_REQUEST,
@@ -177,7 +177,7 @@ class Messages:
             message["result"] = outcome
             if not needs_tag:
                 check_json(message, encode=False)
-                return aloud(self.others_response, message, ())
+                return with_warnings(self.others_response, message, ())
             results.check_built(self.rules, type(outcome), _as_dict(outcome))
         response = self._built(message, ())
         if null_id and not response.has_field("id"):
@@ -206,7 +206,7 @@ class Messages:
 
     def _built(self, message: dict[str, Any], extensions: Extensions) -> Any:
         check_json(message, encode=False)
-        return aloud(self.from_json, message, extensions)
+        return with_warnings(self.from_json, message, extensions)
 
     def from_json(self, message: dict[str, Any], extensions: Extensions) -> Any:
         """Return the typed message for a dict that is known to hold only JSON."""

@@ -48,9 +48,9 @@ class _Signature:
     result_or_deferred: str | None
 
 
-def _among(having: Sequence[str], releases: Sequence[str]) -> str:
+def _span_source(having: Sequence[str], releases: Sequence[str]) -> str:
     arguments = [f"{key}={literal(value)}" for key, value in span(having, releases).items()]
-    return f"among(REVISIONS, {', '.join(arguments)})" if arguments else "REVISIONS"
+    return f"releases_in_span(REVISIONS, {', '.join(arguments)})" if arguments else "REVISIONS"
 
 
 def senders(method: Method) -> str:
@@ -60,9 +60,9 @@ def senders(method: Method) -> str:
 
 def _by_release(unified: Unified, name: str, versions: Mapping[str, Method]) -> dict[str, str]:
     releases = [release.name for release in unified.releases]
-    found = {"revisions": _among(list(versions), releases)}
+    found = {"revisions": _span_source(list(versions), releases)}
     if embedded := [release for release, each in versions.items() if each.embedded]:
-        found["embedded_in"] = _among(embedded, releases)
+        found["embedded_in"] = _span_source(embedded, releases)
     spells = itertools.groupby(versions, key=lambda release: senders(versions[release]))
     changes = [f"{literal(next(group))}: {who}" for who, group in spells]
     if len(changes) > 1:
@@ -99,8 +99,8 @@ class _Printer(Printer):
         for name, method in table.items():
             versions = {release: own[name] for release, own in tables.items() if name in own}
             releases = _by_release(self._unified, name, versions)
-            if any(text.startswith("among") for text in releases.values()):
-                self.take("methods", "among")
+            if any(text.startswith("releases_in_span") for text in releases.values()):
+                self.take("methods", "releases_in_span")
             message, results = self._write(method.message), self._results(method.results)
             rows.append(_Row(method, message, results, self._deprecation(method), releases))
         return rows

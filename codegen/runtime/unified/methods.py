@@ -40,7 +40,7 @@ class UnifiedMethod(Method):
         return self.names_until[min(later)] if later else self.name
 
 
-def among(
+def releases_in_span(
     releases: Sequence[str],
     since: str | None = None,
     until: str | None = None,

@@ -11,7 +11,7 @@ from ..importing import import_module
 from ..messages import Messages
 from ..methods import SIDES, ExtensionModule
 from .catalogue import Catalogue, find_class, name_of
-from .methods import among
+from .methods import releases_in_span
 from .tables import Table
 
 
@@ -72,7 +72,9 @@ class Release:
         about, extension = self.catalogue.about(name), name.rpartition(".")[0]
         if extension and extension not in self.table.extensions.values():
             return False
-        return bool(among([self.name], about.since, about.until, about.without))
+        return bool(
+            releases_in_span([self.name], about.since, about.until, about.without)
+        )
 
     def _own_class(self, name: str) -> type[Model] | None:
         """Return the release's own class for a unified one."""
@@ -99,13 +101,14 @@ class Release:
 
     def _find_extensions(self, given: Sequence[Any]) -> Sequence[Any]:
         homes = (
-            self.table.extensions[m.EXTENSION.identifier] for m in self._among(given)
+            self.table.extensions[m.EXTENSION.identifier]
+            for m in self._listed_for_it(given)
         )
         return [
             import_module(f"{self.catalogue.package}.extensions.{h}") for h in homes
         ]
 
-    def _among(self, given: Sequence[Any]) -> list[Any]:
+    def _listed_for_it(self, given: Sequence[Any]) -> list[Any]:
         for module in given:
             if isinstance(module, str):
                 raise TypeError(f"give the generated module of {module}, not its name")
@@ -126,7 +129,7 @@ class Release:
 
         If `value` is a model of one of them, that one comes first.
         """
-        listed = by_preference(self._among(given), value)
+        listed = by_preference(self._listed_for_it(given), value)
         homes = (self.table.extensions[each.EXTENSION.identifier] for each in listed)
         modules: list[Any] = [
             import_module(f"{self.package}.extensions.{home}") for home in homes

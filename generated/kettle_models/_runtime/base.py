@@ -9,7 +9,7 @@ import typing_extensions
 from pydantic import ConfigDict, ValidationError
 
 from . import assignment, hints, internals
-from .deprecation import Deprecated, Deprecation, aloud, notice, silently, warn
+from .deprecation import Deprecated, Deprecation, notice, silently, warn, with_warnings
 from .dicts import AsDict
 from .fields import ABSENT
 from .layout import KEEP_UNKNOWN_KEYS, Layout, entries, layout_of, wire_names
@@ -212,7 +212,9 @@ class Model(internals.PatchedModel):
                 for name, value in layout.by_python_name(values).items()
                 if value is not None or name not in layout.none_is_absent
             }
-            return aloud(super().model_construct, _fields_set, **layout.tags | given)
+            return with_warnings(
+                super().model_construct, _fields_set, **layout.tags | given
+            )
 
 
 def _assign(model: Model, name: str, value: object) -> None:
@@ -223,11 +225,11 @@ def _assign(model: Model, name: str, value: object) -> None:
         return
     assign = super(Model, model).__setattr__
     try:
-        aloud(assign, name, value)
+        with_warnings(assign, name, value)
     except ValidationError:
         if not can_try_as_json(value):
             raise
-        aloud(assign, name, json_for(value))
+        with_warnings(assign, name, json_for(value))
     check_given(layout, name, value, vars(model)[name])
 
 

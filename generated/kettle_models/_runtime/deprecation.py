@@ -101,7 +101,9 @@ def silently(function: Callable[..., _T], *arguments: Any) -> _T:
         held_back.reset(token)
 
 
-def aloud(function: Callable[..., _T], /, *arguments: Any, **keywords: Any) -> _T:
+def with_warnings(
+    function: Callable[..., _T], /, *arguments: Any, **keywords: Any
+) -> _T:
     """Validate the user's own values, which warn whatever `warn-on-validation` says."""
     token = _validation_warns.set(True)
     try:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, TypeAdapter
 from pydantic.fields import FieldInfo
 from typing_extensions import TypedDict
 
-from .deprecation import aloud
+from .deprecation import with_warnings
 from .fields import ABSENT, KeptAsDict, Tag
 from .identifiers import ExtensionKeys
 from .internals import PatchedModel, is_generated
@@ -71,8 +71,8 @@ def _wire_name(name: str, info: FieldInfo) -> str:
     return name if info.alias is None else info.alias
 
 
-def _with_warnings(validate: Callable[..., Any]) -> Callable[..., Any]:
-    return validate if WARN_ON_VALIDATION else partial(aloud, validate)
+def _that_warns(validate: Callable[..., Any]) -> Callable[..., Any]:
+    return validate if WARN_ON_VALIDATION else partial(with_warnings, validate)
 
 
 class Layout:
@@ -117,7 +117,7 @@ class Layout:
         """The fields that `as-dict` names, unless the user's serializer decides their keys."""
         self.strict = True if is_ours and not Base.model_fields else None
         """Our fields are strict anyway, but saying so spares each tagged union a slow test."""
-        self.validate = _with_warnings(model.__pydantic_validator__.validate_python)
+        self.validate = _that_warns(model.__pydantic_validator__.validate_python)
         self.assigned_alone = _assignable_alone(model)
         """The fields for which `field_validator` does all that an assignment needs."""
         self.validates_assignment = bool(model.model_config.get("validate_assignment"))
@@ -131,7 +131,7 @@ class Layout:
         holder = cast(Any, TypedDict)(self.model.__name__, {name: hint})
         unused = {"alias_generator": None, "defer_build": False}
         holder.__pydantic_config__ = {**self.model.model_config, **unused}
-        validate = _with_warnings(TypeAdapter(holder).validator.validate_python)
+        validate = _that_warns(TypeAdapter(holder).validator.validate_python)
         self.field_validators[name] = validate
         return validate
 

@@ -27,7 +27,7 @@ from .._runtime.methods import ExtensionModule, Sender
 from .._runtime.unified import building, sending
 from .._runtime.unified.catalogue import Catalogue
 from .._runtime.unified.conversion import options_for
-from .._runtime.unified.methods import UnifiedMethod, among
+from .._runtime.unified.methods import UnifiedMethod, releases_in_span
 from .._runtime.unified.outcome import ConversionChange, ConversionError, Converted
 from .._runtime.unified.reading import Reader
 from .._runtime.unified.release import Releases
@@ -70,7 +70,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         message=models.WhistleRequest,
         results={"complete": models.EmptyResult},
         deprecation=DEPRECATIONS["WhistleRequest"],
-        revisions=among(REVISIONS, until="2030-09-01"),
+        revisions=releases_in_span(REVISIONS, until="2030-09-01"),
     ),
     "notifications/boiled": UnifiedMethod(
         name="notifications/boiled",

@@ -132,10 +132,23 @@ def refusal(code: int, faults: Sequence[tuple[Steps, str]]) -> ProtocolError:
     """Make the error for a message's faults. Its text names the first."""
     kept = faults[:_VIOLATIONS_KEPT]
     violations = tuple(Violation(json_path(steps), clip(why)) for steps, why in kept)
-    text = f"{_TITLES[code]} at {violations[0].path}: {violations[0].reason}"
-    error = ProtocolError(code, f"{text} (and more)" if len(faults) > 1 else text)
+    error = ProtocolError(code, _summary(code, violations))
     error.violations = violations
     return error
+
+
+def _summary(code: int, violations: Sequence[Violation]) -> str:
+    text = f"{_TITLES[code]} at {violations[0].path}: {violations[0].reason}"
+    return f"{text} (and more)" if len(violations) > 1 else text
+
+
+def move_under(error: ProtocolError, key: str) -> None:
+    """Make the paths of a value's faults start at the object that has it under a key."""
+    error.violations = tuple(
+        Violation(f"$.{key}{path[1:]}", reason) for path, reason in error.violations
+    )
+    if error.violations and error.code in _TITLES:
+        error.message = _summary(error.code, error.violations)
 
 
 def fault(code: int, reason: str, *steps: str | int) -> ProtocolError:

@@ -27,7 +27,7 @@ from .._runtime.methods import ExtensionModule, Sender
 from .._runtime.unified import building, sending
 from .._runtime.unified.catalogue import Catalogue
 from .._runtime.unified.conversion import options_for
-from .._runtime.unified.methods import UnifiedMethod, among
+from .._runtime.unified.methods import UnifiedMethod, releases_in_span
 from .._runtime.unified.outcome import ConversionChange, ConversionError, Converted
 from .._runtime.unified.reading import Reader
 from .._runtime.unified.release import Releases
@@ -62,8 +62,8 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"server"}),
         message=models.ElicitRequest,
         results={"complete": models.ElicitResult},
-        revisions=among(REVISIONS, since="2025-06-18"),
-        embedded_in=among(REVISIONS, since="2026-07-28"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
+        embedded_in=releases_in_span(REVISIONS, since="2026-07-28"),
     ),
     "initialize": UnifiedMethod(
         name="initialize",
@@ -71,7 +71,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"client"}),
         message=models.InitializeRequest,
         results={"complete": models.InitializeResult},
-        revisions=among(REVISIONS, until="2025-11-25"),
+        revisions=releases_in_span(REVISIONS, until="2025-11-25"),
     ),
     "logging/setLevel": UnifiedMethod(
         name="logging/setLevel",
@@ -80,7 +80,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         message=models.SetLevelRequest,
         results={"complete": models.EmptyResult},
         deprecation=DEPRECATIONS["SetLevelRequest"],
-        revisions=among(REVISIONS, until="2025-11-25"),
+        revisions=releases_in_span(REVISIONS, until="2025-11-25"),
     ),
     "notifications/cancelled": UnifiedMethod(
         name="notifications/cancelled",
@@ -94,14 +94,14 @@ METHODS: Mapping[str, UnifiedMethod] = {
         kind="notification",
         senders=frozenset({"server"}),
         message=models.ElicitationCompleteNotification,
-        revisions=among(REVISIONS, since="2025-11-25", until="2025-11-25"),
+        revisions=releases_in_span(REVISIONS, since="2025-11-25", until="2025-11-25"),
     ),
     "notifications/initialized": UnifiedMethod(
         name="notifications/initialized",
         kind="notification",
         senders=frozenset({"client"}),
         message=models.InitializedNotification,
-        revisions=among(REVISIONS, until="2025-11-25"),
+        revisions=releases_in_span(REVISIONS, until="2025-11-25"),
     ),
     "notifications/message": UnifiedMethod(
         name="notifications/message",
@@ -149,21 +149,21 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"client"}),
         message=models.RootsListChangedNotification,
         deprecation=DEPRECATIONS["RootsListChangedNotification"],
-        revisions=among(REVISIONS, until="2025-11-25"),
+        revisions=releases_in_span(REVISIONS, until="2025-11-25"),
     ),
     "notifications/subscriptions/acknowledged": UnifiedMethod(
         name="notifications/subscriptions/acknowledged",
         kind="notification",
         senders=frozenset({"server"}),
         message=models.SubscriptionsAcknowledgedNotification,
-        revisions=among(REVISIONS, since="2026-07-28"),
+        revisions=releases_in_span(REVISIONS, since="2026-07-28"),
     ),
     "notifications/tasks/status": UnifiedMethod(
         name="notifications/tasks/status",
         kind="notification",
         senders=frozenset({"client", "server"}),
         message=models.TaskStatusNotification,
-        revisions=among(REVISIONS, since="2025-11-25", until="2025-11-25"),
+        revisions=releases_in_span(REVISIONS, since="2025-11-25", until="2025-11-25"),
     ),
     "notifications/tools/list_changed": UnifiedMethod(
         name="notifications/tools/list_changed",
@@ -178,7 +178,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"client", "server"}),
         message=models.PingRequest,
         results={"complete": models.EmptyResult},
-        revisions=among(REVISIONS, until="2025-11-25"),
+        revisions=releases_in_span(REVISIONS, until="2025-11-25"),
     ),
     "prompts/get": UnifiedMethod(
         name="prompts/get",
@@ -224,7 +224,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"client"}),
         message=models.SubscribeRequest,
         results={"complete": models.EmptyResult},
-        revisions=among(REVISIONS, until="2025-11-25"),
+        revisions=releases_in_span(REVISIONS, until="2025-11-25"),
     ),
     "resources/templates/list": UnifiedMethod(
         name="resources/templates/list",
@@ -240,7 +240,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"client"}),
         message=models.UnsubscribeRequest,
         results={"complete": models.EmptyResult},
-        revisions=among(REVISIONS, until="2025-11-25"),
+        revisions=releases_in_span(REVISIONS, until="2025-11-25"),
     ),
     "roots/list": UnifiedMethod(
         name="roots/list",
@@ -250,7 +250,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         results={"complete": models.ListRootsResult},
         deprecation=DEPRECATIONS["ListRootsRequest"],
         revisions=REVISIONS,
-        embedded_in=among(REVISIONS, since="2026-07-28"),
+        embedded_in=releases_in_span(REVISIONS, since="2026-07-28"),
     ),
     "sampling/createMessage": UnifiedMethod(
         name="sampling/createMessage",
@@ -260,7 +260,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         results={"complete": models.CreateMessageResult},
         deprecation=DEPRECATIONS["CreateMessageRequest"],
         revisions=REVISIONS,
-        embedded_in=among(REVISIONS, since="2026-07-28"),
+        embedded_in=releases_in_span(REVISIONS, since="2026-07-28"),
     ),
     "server/discover": UnifiedMethod(
         name="server/discover",
@@ -268,7 +268,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"client"}),
         message=models.DiscoverRequest,
         results={"complete": models.DiscoverResult},
-        revisions=among(REVISIONS, since="2026-07-28"),
+        revisions=releases_in_span(REVISIONS, since="2026-07-28"),
     ),
     "subscriptions/listen": UnifiedMethod(
         name="subscriptions/listen",
@@ -276,7 +276,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"client"}),
         message=models.SubscriptionsListenRequest,
         results={"complete": models.SubscriptionsListenResult},
-        revisions=among(REVISIONS, since="2026-07-28"),
+        revisions=releases_in_span(REVISIONS, since="2026-07-28"),
     ),
     "tasks/cancel": UnifiedMethod(
         name="tasks/cancel",
@@ -284,7 +284,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"client", "server"}),
         message=models.CancelTaskRequest,
         results={"complete": models.CancelTaskResult},
-        revisions=among(REVISIONS, since="2025-11-25", until="2025-11-25"),
+        revisions=releases_in_span(REVISIONS, since="2025-11-25", until="2025-11-25"),
     ),
     "tasks/get": UnifiedMethod(
         name="tasks/get",
@@ -292,7 +292,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"client", "server"}),
         message=models.GetTaskRequest,
         results={"complete": models.GetTaskResult},
-        revisions=among(REVISIONS, since="2025-11-25", until="2025-11-25"),
+        revisions=releases_in_span(REVISIONS, since="2025-11-25", until="2025-11-25"),
     ),
     "tasks/list": UnifiedMethod(
         name="tasks/list",
@@ -300,7 +300,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"client", "server"}),
         message=models.ListTasksRequest,
         results={"complete": models.ListTasksResult},
-        revisions=among(REVISIONS, since="2025-11-25", until="2025-11-25"),
+        revisions=releases_in_span(REVISIONS, since="2025-11-25", until="2025-11-25"),
     ),
     "tasks/result": UnifiedMethod(
         name="tasks/result",
@@ -308,7 +308,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"client", "server"}),
         message=models.GetTaskPayloadRequest,
         results={"complete": models.GetTaskPayloadResult},
-        revisions=among(REVISIONS, since="2025-11-25", until="2025-11-25"),
+        revisions=releases_in_span(REVISIONS, since="2025-11-25", until="2025-11-25"),
     ),
     "tools/call": UnifiedMethod(
         name="tools/call",

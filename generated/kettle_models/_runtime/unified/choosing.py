@@ -64,6 +64,13 @@ def _validates(keys: Mapping[str, Any], model: type[Model]) -> bool:
     return True
 
 
+def is_any_of(value: object, classes: Sequence[Any]) -> bool:
+    """Tell a model, or a dict that stands for one of some classes, from any other value."""
+    if isinstance(value, dict):
+        return any(_validates(value, each) for each in classes)
+    return isinstance(value, Model)
+
+
 @cache
 def _by_tag(classes: tuple[Any, ...]) -> tuple[str, dict[object, list[Any]]]:
     """Return the first tag's key in a union, and the classes that each of its values leaves."""

@@ -15,8 +15,8 @@ from ..errors import (
     INVALID_REQUEST,
     METHOD_NOT_FOUND,
     ProtocolError,
-    Violation,
     fault,
+    move_under,
 )
 from ..layout import layout_of
 from ..messages import address, call_of, decode_message
@@ -24,14 +24,6 @@ from ..results import extension_of, package_of
 from .release import Releases
 from .release_reading import ReleaseReader, value_under
 from .scalar_writer import Json
-
-
-def _move_under_result(error: ProtocolError) -> None:
-    """Make the paths of a result's faults start at its response."""
-    error.message = error.message.replace(" at $", " at $.result", 1)
-    error.violations = tuple(
-        Violation(f"$.result{path[1:]}", reason) for path, reason in error.violations
-    )
 
 
 class Reader:
@@ -203,7 +195,7 @@ class Reader:
                         method, _not_text(value["result"]), extensions
                     )
             except ProtocolError as error:
-                _move_under_result(error)
+                move_under(error, "result")
                 raise
         except ProtocolError as error:
             address(error, value)

@@ -4,7 +4,7 @@
 from collections.abc import Mapping
 
 from ...._runtime.methods import Extension
-from ...._runtime.unified.methods import UnifiedMethod, among
+from ...._runtime.unified.methods import UnifiedMethod, releases_in_span
 from ..._methods import REVISIONS
 from . import _models as models
 
@@ -14,7 +14,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         kind="notification",
         senders=frozenset({"server"}),
         message=models.TaskStatusNotification,
-        revisions=among(REVISIONS, since="2026-07-28"),
+        revisions=releases_in_span(REVISIONS, since="2026-07-28"),
     ),
     "tasks/cancel": UnifiedMethod(
         name="tasks/cancel",
@@ -22,7 +22,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"client"}),
         message=models.CancelTaskRequest,
         results={"complete": models.CancelTaskResult},
-        revisions=among(REVISIONS, since="2026-07-28"),
+        revisions=releases_in_span(REVISIONS, since="2026-07-28"),
     ),
     "tasks/get": UnifiedMethod(
         name="tasks/get",
@@ -30,7 +30,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"client"}),
         message=models.GetTaskRequest,
         results={"complete": models.GetTaskResult},
-        revisions=among(REVISIONS, since="2026-07-28"),
+        revisions=releases_in_span(REVISIONS, since="2026-07-28"),
     ),
     "tasks/update": UnifiedMethod(
         name="tasks/update",
@@ -38,7 +38,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"client"}),
         message=models.UpdateTaskRequest,
         results={"complete": models.UpdateTaskResult},
-        revisions=among(REVISIONS, since="2026-07-28"),
+        revisions=releases_in_span(REVISIONS, since="2026-07-28"),
     ),
 }
 

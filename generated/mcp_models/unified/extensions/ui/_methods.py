@@ -9,7 +9,7 @@ from typing import Any, TypeVar, overload
 
 from ...._runtime import metadata
 from ...._runtime.methods import Extension
-from ...._runtime.unified.methods import UnifiedMethod, among
+from ...._runtime.unified.methods import UnifiedMethod, releases_in_span
 from ... import _models as core
 from ..._methods import REVISIONS
 from . import _models as models
@@ -21,7 +21,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"view"}),
         message=models.McpUiDownloadFileRequest,
         results={"complete": models.McpUiDownloadFileResult},
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
     "ui/initialize": UnifiedMethod(
         name="ui/initialize",
@@ -29,7 +29,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"view"}),
         message=models.McpUiInitializeRequest,
         results={"complete": models.McpUiInitializeResult},
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
     "ui/message": UnifiedMethod(
         name="ui/message",
@@ -37,77 +37,77 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"view"}),
         message=models.McpUiMessageRequest,
         results={"complete": models.McpUiMessageResult},
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
     "ui/notifications/host-context-changed": UnifiedMethod(
         name="ui/notifications/host-context-changed",
         kind="notification",
         senders=frozenset({"host"}),
         message=models.McpUiHostContextChangedNotification,
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
     "ui/notifications/initialized": UnifiedMethod(
         name="ui/notifications/initialized",
         kind="notification",
         senders=frozenset({"view"}),
         message=models.McpUiInitializedNotification,
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
     "ui/notifications/request-teardown": UnifiedMethod(
         name="ui/notifications/request-teardown",
         kind="notification",
         senders=frozenset({"view"}),
         message=models.McpUiRequestTeardownNotification,
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
     "ui/notifications/sandbox-proxy-ready": UnifiedMethod(
         name="ui/notifications/sandbox-proxy-ready",
         kind="notification",
         senders=frozenset({"proxy"}),
         message=models.McpUiSandboxProxyReadyNotification,
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
     "ui/notifications/sandbox-resource-ready": UnifiedMethod(
         name="ui/notifications/sandbox-resource-ready",
         kind="notification",
         senders=frozenset({"host"}),
         message=models.McpUiSandboxResourceReadyNotification,
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
     "ui/notifications/size-changed": UnifiedMethod(
         name="ui/notifications/size-changed",
         kind="notification",
         senders=frozenset({"view"}),
         message=models.McpUiSizeChangedNotification,
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
     "ui/notifications/tool-cancelled": UnifiedMethod(
         name="ui/notifications/tool-cancelled",
         kind="notification",
         senders=frozenset({"host"}),
         message=models.McpUiToolCancelledNotification,
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
     "ui/notifications/tool-input": UnifiedMethod(
         name="ui/notifications/tool-input",
         kind="notification",
         senders=frozenset({"host"}),
         message=models.McpUiToolInputNotification,
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
     "ui/notifications/tool-input-partial": UnifiedMethod(
         name="ui/notifications/tool-input-partial",
         kind="notification",
         senders=frozenset({"host"}),
         message=models.McpUiToolInputPartialNotification,
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
     "ui/notifications/tool-result": UnifiedMethod(
         name="ui/notifications/tool-result",
         kind="notification",
         senders=frozenset({"host"}),
         message=models.McpUiToolResultNotification,
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
     "ui/open-link": UnifiedMethod(
         name="ui/open-link",
@@ -115,7 +115,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"view"}),
         message=models.McpUiOpenLinkRequest,
         results={"complete": models.McpUiOpenLinkResult},
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
     "ui/request-display-mode": UnifiedMethod(
         name="ui/request-display-mode",
@@ -123,7 +123,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"view"}),
         message=models.McpUiRequestDisplayModeRequest,
         results={"complete": models.McpUiRequestDisplayModeResult},
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
     "ui/resource-teardown": UnifiedMethod(
         name="ui/resource-teardown",
@@ -131,7 +131,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"host"}),
         message=models.McpUiResourceTeardownRequest,
         results={"complete": models.McpUiResourceTeardownResult},
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
     "ui/set-view-state": UnifiedMethod(
         name="ui/set-view-state",
@@ -139,7 +139,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"view"}),
         message=models.McpUiSetViewStateRequest,
         results={"complete": models.McpUiSetViewStateResult},
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
     "ui/update-model-context": UnifiedMethod(
         name="ui/update-model-context",
@@ -147,7 +147,7 @@ METHODS: Mapping[str, UnifiedMethod] = {
         senders=frozenset({"view"}),
         message=models.McpUiUpdateModelContextRequest,
         results={"complete": core.EmptyResult},
-        revisions=among(REVISIONS, since="2025-06-18"),
+        revisions=releases_in_span(REVISIONS, since="2025-06-18"),
     ),
 }
 
