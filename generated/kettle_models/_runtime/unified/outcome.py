@@ -65,7 +65,7 @@ class ConversionError(ProtocolError):
     def __init__(self, path: str, reason: str, revisions: Sequence[str]) -> None:
         message = f"Cannot convert {path}: {clip(reason, 600)}."
         if revisions:
-            message += f" {', '.join(revisions)} can say it."
+            message += f" It can be sent to {', '.join(revisions)}."
         super().__init__(INTERNAL_ERROR, message)
         self.args = (path, reason, revisions)
         self.violations = (Violation(path, reason),)

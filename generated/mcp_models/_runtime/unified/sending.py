@@ -221,5 +221,5 @@ def _write_own_result(route: Route, writer: BaseWriter, value: Any, at: Place) -
 def _with_advice(error: ConversionError, model: type[Model]) -> ConversionError:
     if not error.is_invalid:
         return error
-    guess = f"it has the keys of a {model.__name__}, so give method= if it is none"
+    guess = f"it has the keys of a {model.__name__}, so pass method= if it is another result"
     return ConversionError(error.path, f"{error.reason}; {guess}", error.revisions)
