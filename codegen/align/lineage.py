@@ -1,7 +1,7 @@
 """Chains alignments over many revisions, so that each feature has one identity."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from codegen.align.alignment import Alignment, align
@@ -68,11 +68,12 @@ class _History:
         return Feature(origin, self.is_object, self.names, tuple(self.fields))
 
 
-def lineage(schemas: Sequence[Schema]) -> Lineage:
+def lineage(schemas: Sequence[Schema], never_resumed: Collection[str] = ()) -> Lineage:
     """Follow every declaration through revisions, which are given oldest first.
 
     A declaration continues the one that the alignment with the revision before names. Failing
-    that, it continues the last feature of the same name and kind, even after a gap.
+    that, it continues the last feature of the same name and kind, even after a gap, unless its
+    name is in `never_resumed`.
     """
     alignments = tuple(align(old, new) for old, new in itertools.pairwise(schemas))
     histories: list[_History] = []
@@ -84,7 +85,7 @@ def lineage(schemas: Sequence[Schema]) -> Lineage:
             is_object = isinstance(declaration.body, Object)
             if name not in current:
                 history = last_called.get((name, is_object))
-                if history is None or schema.name in history.names:
+                if history is None or schema.name in history.names or name in never_resumed:
                     history = _History(is_object)
                     histories.append(history)
                 history.add(schema.name, declaration, {})

@@ -20,6 +20,7 @@ _KEYS = (
     "senders",
     "results",
     "meta",
+    "core-since",
 )
 _META_PATH = re.compile(rf"([^.]+)\.{conventions.META_KEY}\.(.+)")
 _PARTY = re.compile(r"[a-z][a-z0-9_-]*")
@@ -50,8 +51,16 @@ def entry(identifier: str, table: Table) -> Entry:
         {method: results.need(method) for method in results.data},
         _meta(meta),
         client_settings=_client_settings(table),
+        core_since=_core_since(table),
         places=places,
     )
+
+
+def _core_since(table: Table) -> str | None:
+    release = table.get("core-since", str)
+    if release is not None and not is_date(release):
+        table.complain("core-since", f"'core-since' is a release's date, not {release!r}")
+    return release
 
 
 def _client_settings(table: Table) -> dict[str, Json] | None:

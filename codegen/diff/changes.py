@@ -1,7 +1,7 @@
 """What a diff reports."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -176,6 +176,8 @@ class Report:
     """The side for whose author the changes were selected."""
     labels: tuple[str, str] | None = None
     """What to call the sides, where their schemas have one name."""
+    moved_into_core: Mapping[str, str] = field(default_factory=dict)
+    """For each method of an extension with `core-since`, that extension's identifier."""
 
     def failures(self, scopes: Collection[str] = tuple(Scope)) -> list[Change]:
         """Return the breaking changes in these scopes that nobody accepted."""

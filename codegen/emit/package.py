@@ -32,6 +32,7 @@ def root(plan: RootPlan) -> Files:
         send_unknown_keys=plan.send_unknown_keys,
         modules=modules,
         extension_revisions=dict(plan.extension_revisions),
+        extensions_in_core=dict(plan.extensions_in_core),
         meta_key=conventions.META_KEY,
         implied={"jsonrpc": "2.0", conventions.RESULT_TAG: conventions.COMPLETE},
     )

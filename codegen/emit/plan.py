@@ -39,3 +39,5 @@ class RootPlan:
     send_unknown_keys: bool = True
     extension_revisions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The revisions that each extension is for, by its identifier."""
+    extensions_in_core: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The revisions whose core has taken in each extension."""

@@ -14,6 +14,7 @@ from codegen.pipeline import inspection, recognition, releases
 from codegen.pipeline.loading import Loader
 from codegen.protocol import extensions
 from codegen.protocol.extensions import Entry, ExtensionVersions
+from codegen.protocol.methods import methods
 from codegen.sources.locate import Located
 
 
@@ -132,6 +133,16 @@ def _warn_of_unused_names(loader: Loader, versions: Sequence[_Version], core: Sc
             loader.say(f"warning: the entry of {entry.identifier} names what no side has: {names}")
 
 
+def _moved_into_core(loader: Loader, old: Schema, new: Schema) -> dict[str, str]:
+    """Return the methods of the configured extensions that joined the core between two revisions."""
+    found: dict[str, str] = {}
+    for entry in loader.settings.extensions:
+        if entry.is_for(old.name) and entry.is_in_the_core_of(new.name):
+            _, schema = loader.extension(entry, old, quiet=True)
+            found |= dict.fromkeys(methods(schema, extension=True), entry.identifier)
+    return found
+
+
 def compare(loader: Loader, request: Request) -> tuple[Report, Located]:
     """Return the report, before any change is accepted, and where the new side is."""
     found = errors.each(loader.one, (request.old, request.new))
@@ -162,6 +173,8 @@ def compare(loader: Loader, request: Request) -> tuple[Report, Located]:
     report = diff(old, new)
     if last_release:
         report = baseline.apply(report, diff(last_release, old), diff(last_release, new))
+    if core is None:
+        report = replace(report, moved_into_core=_moved_into_core(loader, old.schema, new.schema))
     if old.schema.name == new.schema.name:
         report = replace(report, labels=(request.old, request.new))
     return report, new.located

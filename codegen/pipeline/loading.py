@@ -6,7 +6,7 @@ from pathlib import Path
 
 from codegen import config, errors
 from codegen.config import Settings
-from codegen.errors import InputError, suggest
+from codegen.errors import InputError, Problem, suggest
 from codegen.model.schema import Object, Schema
 from codegen.pipeline import expediting
 from codegen.protocol import conventions, extensions, lifecycle
@@ -148,9 +148,15 @@ class Loader:
         if entry.revisions:
             return [name for name in dict.fromkeys(known) if entry.is_for(name)]
         stated = pins.with_defaults(self._with_published(entry, self._source_of(entry)))
-        if not stated.revisions:
-            return self._fitting_revisions(entry, among)
         covered = [schema for schema in among if stated.is_for(schema.name)]
+        if not covered and any(stated.is_in_the_core_of(schema.name) for schema in among):
+            message = (
+                f"{entry.identifier} is in the core since {stated.core_since}, and extends no "
+                "earlier source; remove its entry, and use the core's own classes"
+            )
+            raise InputError(Problem(message, entry.places.get("core-since")))
+        if not stated.revisions:
+            return self._fitting_revisions(entry, covered)
         if not covered:
             raise InputError(
                 f"{entry.identifier} is for the revisions {', '.join(stated.revisions)}, "

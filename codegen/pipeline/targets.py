@@ -162,6 +162,13 @@ def _revisions_by_extension(
     return found
 
 
+def _extensions_in_core(
+    extensions: Extensions, revisions: Sequence[str]
+) -> dict[str, tuple[str, ...]]:
+    entries = (entry for own in extensions.values() for entry, _ in own if entry.core_since)
+    return {e.identifier: tuple(filter(e.is_in_the_core_of, revisions)) for e in entries}
+
+
 def package_target(
     settings: Settings,
     loaded: Loaded,
@@ -182,6 +189,7 @@ def package_target(
         settings.no_warn_in,
         settings.style.send_unknown_keys,
         extension_revisions=_revisions_by_extension(loaded.extensions, listed),
+        extensions_in_core=_extensions_in_core(loaded.extensions, listed),
     )
     jobs.append(Job(".", root, {}, partial(_render, root)))
     return Target(out, jobs, _recorded_options(settings), keep=listed)

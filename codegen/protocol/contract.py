@@ -178,7 +178,7 @@ def _result_tags(schema: Schema, table: Collection[Method]) -> ResultTags | None
 
 def _deferred_result(schema: Schema) -> DeferredResult | None:
     key, name = conventions.DEFERRED_RESULT
-    return DeferredResult(key, name) if name in schema.declarations else None
+    return DeferredResult(key, name) if schema.members(name).get(key) else None
 
 
 def _subscriptions(table: Mapping[str, Method]) -> Subscriptions | None:

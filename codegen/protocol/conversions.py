@@ -46,6 +46,11 @@ class Answer:
     now: tuple[str, ...] = ()
 
 
+NAMES_SETTLED_IN = "2026-07-28"
+"""Up to this release of MCP, a name has its newest meaning, as it has in the official SDK.
+
+So `JSONRPCResponse` and `EnumSchema` are unions, although they began as classes.
+"""
 VERSION = f"RequestMetaObject.{conventions.VERSION_KEY}"
 BOOKKEEPING = (
     VERSION,

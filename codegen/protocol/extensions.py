@@ -30,6 +30,8 @@ class Entry:
     """The name of the type for each core type and key inside its `_meta`."""
     client_settings: Mapping[str, Json] | None = None
     """What a client declares under the identifier. None if the entry does not say."""
+    core_since: str | None = None
+    """The first release whose core has the extension's methods and types."""
     places: Mapping[str, Span] = field(default_factory=dict, compare=False, repr=False)
     """Where each key, each method and each path of `meta` was written."""
 
@@ -44,11 +46,20 @@ class Entry:
             results={**defaults.results, **self.results},
             meta={**defaults.meta, **self.meta},
             client_settings=(self if says_client_settings else defaults).client_settings,
+            core_since=self.core_since or defaults.core_since,
             places={**defaults.places, **self.places},
         )
 
+    def is_in_the_core_of(self, revision: str) -> bool:
+        """Tell whether `core-since` covers a revision. One without a date is later than all."""
+        return self.core_since is not None and (
+            revision >= self.core_since or not is_date(revision)
+        )
+
     def is_for(self, revision: str) -> bool:
-        """Tell whether `revisions` covers a revision. If it is empty, it covers all."""
+        """Tell whether the extension extends a revision. An empty `revisions` covers all."""
+        if self.is_in_the_core_of(revision):
+            return False
         firsts = [e.removeprefix(AND_LATER) for e in self.revisions if e.startswith(AND_LATER)]
         is_later = any(revision >= first or not is_date(revision) for first in firsts)
         return is_later or revision in self.revisions or not self.revisions

@@ -16,3 +16,5 @@ REVISION_MODULES: dict[str, str] = {}
 """The sub-package of each revision."""
 EXTENSION_REVISIONS: dict[str, tuple[str, ...]] = {}
 """The revisions that each generated extension is for, by its identifier."""
+EXTENSIONS_IN_CORE: dict[str, tuple[str, ...]] = {}
+"""The revisions whose core has taken in each extension."""

@@ -13,7 +13,7 @@ from codegen.protocol.conversions import Answer, Verdict
 from codegen.protocol.lifecycle import Subject
 from codegen.runtime.unified.history import Change
 from codegen.runtime.unified.reshaping import Reshape
-from codegen.unify import reshapes
+from codegen.unify import extension_cases, reshapes
 from codegen.unify.cases import Case, Kind, Neighbours, keys_with
 from codegen.unify.paths import Paths
 from codegen.unify.releases import Release
@@ -89,7 +89,8 @@ class _Judge:
     def _things(self, name: str, answer: Answer) -> list[_Identity]:
         """Find the keys, methods and literal values that `unrelated` means by a name."""
         found: list[_Identity] = [(each, None) for each in self._paths.keys_anywhere(name)]
-        if any(name in release.methods for release in self._releases):
+        identifiers = (extension_cases.identifiers(each).values() for each in self._releases)
+        if any(name in each for each in (*identifiers, *(r.methods for r in self._releases))):
             found.append((Subject(name), None))
         for release in self._releases if not found and answer.span else ():
             for holder, value in values_of(release):
@@ -119,6 +120,10 @@ class _Judge:
             for case in neighbours.cases()
             if not any((new, thing.subject) in self._moved for thing in case.things)
         ]
+        for joined in extension_cases.cases(neighbours.old, neighbours.new):
+            if not self._is_unrelated(joined):
+                self.decisions.open.append(joined)
+                cases = [case for case in cases if not extension_cases.depends_on(case, joined)]
         pairs = [case for case in cases if len(case.things) == 2 and not self._is_unrelated(case)]
         self.decisions.open += pairs
         # Whether a key may be dropped, filled or refitted depends on whether it has a successor.
@@ -168,7 +173,9 @@ class _Judge:
             others = [Verdict.KEEP] if case.kind is Kind.DROPPABLE else []
             others += [Verdict.REFUSE] if is_contested else []
             answer = self._one(subject, wanted, *others)
-            if answer is None:
+            if answer is None and extension_cases.is_supplied_by_an_extension(case):
+                self.decisions.kept.add(subject)
+            elif answer is None:
                 self.decisions.open.append(case)
             elif case.kind is Kind.DROPPABLE:
                 self._record_for_lacking_releases(subject, answer)

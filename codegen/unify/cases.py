@@ -24,6 +24,8 @@ Route = tuple[str, ...]
 class Kind(enum.Enum):
     """What a case asks."""
 
+    JOINED = enum.auto()
+    """Whether a method that came into the core is an extension's method of that name."""
     KEYS = enum.auto()
     """Whether a key that came is one that went."""
     VALUES = enum.auto()
@@ -147,9 +149,13 @@ class Neighbours:
 
     def __init__(self, old: Release, new: Release, history: History) -> None:
         self.old, self.new, self._history = old, new, history
-        declared = (name for name in new.schema.declarations if not module_of(name))
+        declared = filter(self._may_differ, new.schema.declarations)
         self._shared = [n for n in declared if old.schema.object(n) and new.schema.object(n)]
         self._messages = message_classes(old) | message_classes(new)
+
+    def _may_differ(self, name: str) -> bool:
+        """An extension has one schema for all releases, until the core takes it in."""
+        return module_of(name) in ("", *self.new.joined)
 
     def cases(self) -> Iterator[Case]:
         """Yield every question, whether or not it has an answer."""
@@ -274,11 +280,15 @@ class Neighbours:
         came = [each for each in later if each not in earlier]
         for holder, old in (each for each in earlier if each not in later):
             for new in (value for other, value in came if other == holder):
-                if not module_of(holder.name) and not self._is_envelope(holder):
+                if self._may_differ(holder.name) and not self._is_envelope(holder):
                     things = Thing(self.old, holder, old), Thing(self.new, holder, new)
                     yield self._case(Kind.VALUES, *things)
 
     def _methods(self) -> Iterator[Case]:
+        for module in self.new.joined:
+            for name, method in self.new.extension_methods[module].items():
+                if before := self.old.extension_methods.get(module, {}).get(name):
+                    yield from self._arms(before.result, method.result)
         earlier, later = self.old.methods, self.new.methods
         for went, came in itertools.product(earlier, later):
             if went == came and earlier[went].results and later[came].results:

@@ -1,15 +1,19 @@
 """Works out `unified/_classes.py`: which release has which class, and under which name."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from codegen.api.module import Attribute
+from codegen.model.values import tags
+from codegen.protocol import conversions
 from codegen.protocol.contract import contract
 from codegen.protocol.lifecycle import Subject
 from codegen.runtime.unified.history import Change
 from codegen.runtime.unified.tables import Class, Table
 from codegen.runtime.unified.translation import History
+from codegen.unify.fitting import classes_at
 from codegen.unify.releases import Release, module_of
 from codegen.unify.run import Unified
 
@@ -44,7 +48,7 @@ def classes(unified: Unified, naming: Naming) -> dict[str, Class]:
     schema, found = unified.guide.schema, {}
     for name in sorted(filter(schema.object, schema.declarations), key=naming.of):
         module = module_of(name)
-        releases = [r.name for r in unified.guides if not module or module in r.extensions]
+        releases = [r.name for r in unified.guides if not module or module in r.modules]
         if limits := span(unified.guide.releases_of[Subject(name)], releases):
             found[naming.of(name)] = Class(**limits)
     return found
@@ -67,7 +71,27 @@ def history(unified: Unified, naming: Naming) -> History:
     return History(changes, {naming.of(name): each for name, each in unified.reshapes.items()})
 
 
-def table(release: Release, naming: Naming) -> Table:
+def _has_lookalikes(unified: Unified, release: Release) -> bool:
+    """Tell whether a union has a class that the release lacks there, and that no tag rules out."""
+    own, merged = release.schema, unified.guide.schema
+
+    def is_settled(name: str) -> bool:
+        first = unified.guide.releases_of[Subject(name)][0]
+        return unified.is_mcp and max(first, release.name) <= conversions.NAMES_SETTLED_IN
+
+    for name in own.declarations:
+        for field in own.members(name).fields:
+            taken = classes_at(own, field.type)
+            given = classes_at(merged, (merged.members(name).get(field.name) or field).type)
+            others = (each for each in given if each not in taken and not is_settled(each))
+            for pair in itertools.product(taken, others):
+                first, second = (tags(merged, merged.members(each)) for each in pair)
+                if all(first[key] & second[key] for key in first.keys() & second):
+                    return True
+    return False
+
+
+def table(unified: Unified, release: Release, naming: Naming) -> Table:
     """Return what the parsers and the builders need to know of a release."""
     found, schema = contract(release.api.schema), release.schema
     objects = sorted((name for name in schema.declarations if schema.object(name)), key=naming.of)
@@ -78,6 +102,8 @@ def table(release: Release, naming: Naming) -> Table:
         extensions={
             api.extension.identifier: m for m, api in release.extensions.items() if api.extension
         },
+        in_core=list(release.joined),
+        has_lookalikes=_has_lookalikes(unified, release),
         result_tag=found.result_tags.key if found.result_tags else None,
         deferred=(deferred.key, naming.of(release.merged_names[deferred.result]))
         if deferred

@@ -127,7 +127,7 @@ class Comparison:
             foreign = case.things[0 if is_later else -1]
             if case.kind is Kind.VALUES:
                 yield from ((key, case) for key in cases.keys_with(foreign))
-            elif case.kind not in (Kind.METHODS, Kind.ARM):
+            elif case.kind not in (Kind.JOINED, Kind.METHODS, Kind.ARM):
                 yield foreign.subject, case
                 yield from ((each.subject, case) for each in case.things if self._has(each.subject))
                 yield from ((key, case) for key in foreign.way if not self._has(key))

@@ -54,7 +54,7 @@ def _toml(value: object) -> str:
 
 
 def _name(thing: Thing, case: Case) -> str:
-    if case.kind is Kind.METHODS:
+    if case.kind in (Kind.JOINED, Kind.METHODS):
         return thing.subject.name
     path = spell(thing.release, thing.subject)
     if case.kind is Kind.DROPPABLE:
@@ -92,6 +92,9 @@ def converting(case: Case) -> Entry:
     """Return the entry that lets conversion go on."""
     thing, path = case.things[0], names(case)[0]
     match case.kind:
+        case Kind.JOINED:
+            header = f"[tool.mcp-typegen.extensions.{_toml(path)}]"
+            return Entry({"core-since": case.new.name}, header=header)
         case Kind.KEYS:
             return _for_two_keys(case)
         case Kind.VALUES:

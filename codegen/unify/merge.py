@@ -14,7 +14,8 @@ from codegen.runtime.unified.history import Change
 from codegen.unify.answers import Decisions
 from codegen.unify.cases import ENVELOPE_KEYS, message_classes, only_value
 from codegen.unify.fitting import Version, takes_any_object
-from codegen.unify.releases import Release
+from codegen.unify.merged_names import by_right_to_a_name
+from codegen.unify.releases import Release, module_of
 from codegen.unify.respelling import History, with_fields, with_value
 from codegen.unify.widening import Widener
 
@@ -180,12 +181,14 @@ def _methods(
     return {name: _method(versions[name], widener) for name in sorted(versions)}
 
 
-def _earlier_names(releases: Sequence[Release]) -> dict[str, str]:
-    """Map each name that a feature has had to its merged name. The newest use of a name wins."""
+def _earlier_names(oldest_first: Sequence[Release]) -> dict[str, str]:
+    """Map each name that a feature of the core has had to its merged name."""
     found: dict[str, str] = {}
-    for release in releases:
-        for own_name, merged_name in release.merged_names.items():
-            found.setdefault(own_name, merged_name)
+    by_name = {release.name: release for release in oldest_first}
+    for schema in by_right_to_a_name([release.schema for release in oldest_first]):
+        for own_name, merged_name in by_name[schema.name].merged_names.items():
+            if not module_of(merged_name):
+                found.setdefault(own_name, merged_name)
     return found
 
 
@@ -271,7 +274,7 @@ def merge(
             constants[constant.name] = replace(constant, doc=_undeprecated(constant.doc))
             subject = Subject(constant.name)
             releases_of[subject] = (*releases_of.get(subject, ()), release.name)
-    for name, merged_name in _earlier_names(releases).items():
+    for name, merged_name in _earlier_names(oldest_first).items():
         if name not in declarations and name not in constants:
             declarations[name] = Declaration(name, Ref(merged_name), name, exported=True)
             users = [each for each in oldest_first if each.own_names.get(merged_name) == name]

@@ -11,11 +11,20 @@ _ANY_CLASS = "*."
 
 def spell(release: Release, subject: Subject, *, at_its_owner: bool = True) -> str:
     """Return the path of a declaration, or of a key at the type that declares it."""
-    member = release.schema.members(subject.name).get(subject.field or "")
-    path = release.schema.declarations[subject.name].path
+    schema, member = release.schema, release.schema.members(subject.name).get(subject.field or "")
+
+    def path_of(name: str) -> str:
+        """An extension's types go by their module, as in `tasks.Task`."""
+        return name if module_of(name) else schema.declarations[name].path
+
     if member is None:
-        return path
-    return f"{member.owner if at_its_owner else path}.{release.own_key(subject.name, member.name)}"
+        return path_of(subject.name)
+    owner = member.owner if at_its_owner else path_of(subject.name)
+    if module_of(subject.name):
+        family = (subject.name, *schema.ancestors(subject.name))
+        owners = (name for name in family if schema.declarations[name].path == owner)
+        owner = path_of(next(owners, subject.name))
+    return f"{owner}.{release.own_key(subject.name, member.name)}"
 
 
 class Paths:

@@ -29,6 +29,12 @@ class _Wording(NamedTuple):
 
 
 _WORDING = {
+    Kind.JOINED: _Wording(
+        "Has the extension become part of the core?",
+        "If it has, its classes also serve the core's methods, with no declaration. "
+        "Add this line to the extension's entry:",
+        "If the core's methods only have the same names, they get classes of their own:",
+    ),
     Kind.KEYS: _Wording(
         "Does the new key replace the old one?",
         "If it does, handlers may use either name, and each peer gets its own:",
@@ -154,9 +160,23 @@ def _of_optional_keys(cases: Sequence[Case]) -> Iterator[str]:
     return _block(head, cases, [entries.for_all("drop", cases, remarks)])
 
 
+def _of_extensions(cases: Sequence[Case]) -> Iterator[str]:
+    """Ask one question for each extension, however many of its methods came."""
+    for identifier, group in itertools.groupby(cases, key=lambda case: names(case)[0]):
+        own = list(group)
+        methods = ", ".join(names(case)[1] for case in own)
+        head = [
+            f"{own[0].new.name} has methods of the extension {identifier}: {methods}.",
+            _WORDING[Kind.JOINED].question,
+        ]
+        yield from _block(head, own, [entries.converting(own[0])])
+
+
 def _of_one_kind(kind: Kind, cases: Sequence[Case]) -> Iterator[str]:
     question = _WORDING[kind].question
-    if kind is Kind.DROPPABLE and len(cases) > 1:
+    if kind is Kind.JOINED:
+        yield from _of_extensions(cases)
+    elif kind is Kind.DROPPABLE and len(cases) > 1:
         yield from _of_optional_keys(cases)
     elif len(cases) <= _FEW:
         for case in cases:
@@ -186,8 +206,9 @@ def distinct(cases: Sequence[Case]) -> list[Case]:
 
 
 def _count(cases: Sequence[Case]) -> str:
-    optional_keys = sum(case.kind is Kind.DROPPABLE for case in cases)
-    count = len(cases) - optional_keys + min(optional_keys, 1)
+    extensions = {names(case)[0] for case in cases if case.kind is Kind.JOINED}
+    count = sum(case.kind not in (Kind.JOINED, Kind.DROPPABLE) for case in cases)
+    count += len(extensions) + any(case.kind is Kind.DROPPABLE for case in cases)
     return "1 open question" if count == 1 else f"{count} open questions"
 
 

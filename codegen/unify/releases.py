@@ -1,22 +1,19 @@
 """Gives each release's types the names of their features, so that all releases share one set."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from codegen.align.lineage import Lineage, lineage
 from codegen.api import build, names
 from codegen.api.module import PythonApi
-from codegen.model.schema import Declaration, Field, Object, Schema, map_body, rename_body
-from codegen.model.types import Literal, Ref, Type, rename
+from codegen.model.schema import Declaration, Field, Object, Schema, rename_body
+from codegen.model.types import Ref, Type, references, rename
 from codegen.protocol import conventions, envelope, rules
 from codegen.protocol.extensions import Entry
 from codegen.protocol.lifecycle import Records, Subject
-from codegen.protocol.methods import Method, methods, params_arms
-from codegen.unify.fitting import with_literal
-
-MergedNames = Mapping[str, Mapping[str, str]]
-"""For each release, the merged name of each of its own declarations."""
+from codegen.protocol.methods import Method, params_arms
+from codegen.unify.joining import Joined, remaining_core
+from codegen.unify.merged_names import MergedNames, with_envelopes
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +23,8 @@ class Source:
     schema: Schema
     records: Records
     extensions: Sequence[tuple[Entry, Schema, Records]] = ()
+    joined: Sequence[Joined] = ()
+    """The extensions that its core has taken in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +48,13 @@ class Release:
     """What the release or its extension calls each declaration, by its merged name."""
     own_keys: Mapping[Subject, str] = field(default_factory=dict)
     """What the release calls each key that a later one has renamed."""
+    joined: Mapping[str, str] = field(default_factory=dict)
+    """The identifier of each extension that its core has taken in, by module."""
+
+    @property
+    def modules(self) -> list[str]:
+        """The modules of `unified.extensions` whose classes it has."""
+        return [*self.extensions, *self.joined]
 
     @property
     def name(self) -> str:
@@ -58,11 +64,14 @@ class Release:
     @property
     def merged_names(self) -> dict[str, str]:
         """The merged name of each declaration of the core, by the release's own name."""
-        return {own: name for name, own in self.own_names.items() if not module_of(name)}
+        return {own: name for name, own in self.own_names.items() if self._is_of_core(name)}
+
+    def _is_of_core(self, name: str) -> bool:
+        return module_of(name) not in self.extensions
 
     def python_name(self, name: str) -> str:
         """Return the name of the release's own class for a declaration, as the tables spell it."""
-        module = module_of(name)
+        module = "" if self._is_of_core(name) else module_of(name)
         api = self.extensions[module] if module else self.api
         return qualified(module, api.python_names[self.own_names[name]])
 
@@ -105,86 +114,32 @@ def renamed_method(method: Method, new_name: Callable[[str], str]) -> Method:
     )
 
 
-def _with_envelopes(schema: Schema) -> Schema:
-    """A schema with methods gets the envelope types that it lacks, but no twins of messages."""
-    return envelope.envelopes(schema, ()).schema if methods(schema) else schema
-
-
-def _with_later_methods(schema: Schema, renames: Sequence[Sequence[str]]) -> Schema:
-    """Give a schema's methods their newest names, so that their messages are seen to continue."""
-    for _ in renames:
-        table = methods(schema)
-        found = next(((a, b) for a, b in renames if a in table and b not in table), None)
-        if found is None:
-            break
-        declarations = dict(schema.declarations)
-        for name in table[found[0]].messages:
-            old, new = map(Literal, found)
-            body = map_body(declarations[name].body, partial(with_literal, old=old, new=new))
-            declarations[name] = replace(declarations[name], body=body)
-        schema = replace(schema, declarations=declarations)
-    return schema
-
-
-def _with_later_keys(schemas: Sequence[Schema], renames: Sequence[Sequence[str]]) -> list[Schema]:
-    """Give keys their newest names, so that the objects under them are seen to continue."""
-    shapes = (schema.members(name) for schema in schemas for name in schema.declarations)
-    keys = {member.path: member.name for shape in shapes for member in shape.fields}
-    later = {earlier: path for earlier, path in renames if earlier in keys and path in keys}
-
-    def newest(member: Field) -> Field:
-        path = member.path
-        for _ in later:
-            path = later.get(path, path)
-        return replace(member, name=keys[path])
-
-    def respelt(declaration: Declaration) -> Declaration:
-        if not isinstance(shape := declaration.body, Object):
-            return declaration
-        fields = tuple(map(newest, shape.fields))
-        is_clear = len({each.name for each in fields}) == len(fields)
-        return replace(declaration, body=replace(shape, fields=fields)) if is_clear else declaration
-
-    return [
-        replace(each, declarations={n: respelt(d) for n, d in each.declarations.items()})
-        if later
-        else each
-        for each in schemas
-    ]
-
-
-def merged_names(schemas: Sequence[Schema], renames: Sequence[Sequence[str]]) -> MergedNames:
-    """Name each feature as its last release does. Of two that want one name, the later gets it.
-
-    `renames` are pairs of an earlier and a later name, of a key or of a method.
-    """
-    whole = [_with_later_methods(_with_envelopes(each), renames) for each in schemas]
-    features: Lineage = lineage(_with_later_keys(whole, renames))
-    taken = {constant.name for schema in schemas for constant in schema.constants}
-    chosen = {}
-    for feature in sorted(features.features, key=lambda each: max(each.names), reverse=True):
-        name = feature.newest_name
-        while name in taken:
-            name += f"_{names.module_name(max(feature.names))}"
-        taken.add(name)
-        chosen[feature] = name
-    return {
-        revision: {name: chosen[feature] for name, feature in own.items()}
-        for revision, own in features.by_revision.items()
-    }
-
-
 def _renamed(declaration: Declaration, new_name: Callable[[str], str]) -> Declaration:
     body = rename_body(declaration.body, new_name)
     return replace(declaration, name=new_name(declaration.name), body=body)
 
 
-def _release(source: Source, merged: Mapping[str, str]) -> Release:
+def _without_results(method: Method, moved: Collection[str]) -> Method:
+    """Leave a core method's further results to the extension that supplied them."""
+    results = method.results.items()
+    own = {tag: each for tag, each in results if not any(n in moved for n in references(each))}
+    return replace(method, results=own)
+
+
+def _release(source: Source, of_core: Mapping[str, str]) -> Release:
     api = build.of_revision(source.schema, source.records)
-    schema = _with_envelopes(source.schema)
-    declarations = [_renamed(each, merged.__getitem__) for each in schema.declarations.values()]
-    own_names = {merged[name]: name for name in schema.declarations}
-    extensions, extension_methods = {}, {}
+    moved = {n: qualified(e.module, own) for e in source.joined for n, own in e.names.items()}
+    merged = {**of_core, **moved}
+    schema = with_envelopes(remaining_core(source.schema, source.joined))
+    of_release = [*schema.declarations.values(), *map(source.schema.declarations.get, moved)]
+    declarations = [_renamed(each, merged.__getitem__) for each in of_release if each]
+    own_names = {merged[each.name]: each.name for each in of_release if each}
+    table = {name: renamed_method(each, merged.__getitem__) for name, each in api.methods.items()}
+    extensions: dict[str, PythonApi] = {}
+    extension_methods = {
+        each.module: {name: table.pop(name) for name in sorted(each.methods)}
+        for each in source.joined
+    }
     for entry, written, records in source.extensions:
         module = names.module_name(written.name)
         own = extensions[module] = build.of_extension(written, records, entry, api)
@@ -196,17 +151,19 @@ def _release(source: Source, merged: Mapping[str, str]) -> Release:
     records = {}
     for feature, record in api.records.items():
         name = merged.get(record.subject.name, record.subject.name)
-        records[feature] = replace(record, subject=record.subject._replace(name=name))
+        if not module_of(name):
+            records[feature] = replace(record, subject=record.subject._replace(name=name))
     roles = api.envelopes.roles if api.envelopes else {}
     return Release(
         api=api,
         extensions=extensions,
         schema=replace(schema, declarations={each.name: each for each in declarations}),
         records=records,
-        methods={n: renamed_method(m, merged.__getitem__) for n, m in api.methods.items()},
+        methods={name: _without_results(each, moved.values()) for name, each in table.items()},
         extension_methods=extension_methods,
         roles={role: merged[name] for role, name in roles.items()},
         own_names=own_names,
+        joined={each.module: each.identifier for each in source.joined},
     )
 
 

@@ -10,11 +10,12 @@ from codegen.protocol.conversions import Answer, Verdict
 from codegen.protocol.lifecycle import Subject
 from codegen.runtime.unified.reshaping import Reshape, is_move, keys_of_chain
 from codegen.unify import answers as answering
-from codegen.unify import overrides, python_shapes, reshapes
+from codegen.unify import joining, overrides, python_shapes, reshapes
 from codegen.unify.answers import Decisions
 from codegen.unify.merge import Merged, merge
+from codegen.unify.merged_names import merged_names
 from codegen.unify.paths import Paths
-from codegen.unify.releases import Release, Source, merged_names, releases
+from codegen.unify.releases import Release, Source, releases
 from codegen.unify.respelling import History, respell
 
 
@@ -81,7 +82,16 @@ def unify(
     renames = [
         answer.names for answer in answers if answer.verdict is Verdict.SAME and not answer.up
     ]
-    names = merged_names([source.schema for source in restored], renames)
+    joined = joining.joined_extensions(
+        [(each.schema, [own[:2] for own in each.extensions]) for each in restored]
+    )
+    sources, restored = (
+        [replace(each, joined=joined[each.schema.name]) for each in group]
+        for group in (sources, restored)
+    )
+    cores = [joining.remaining_core(each.schema, each.joined) for each in restored]
+    extensions = [schema for each in restored for _, schema, _ in each.extensions]
+    names = merged_names(cores, renames, {own.name for each in extensions for own in each.own()})
     guides, history = respell(releases(restored, names), answers)
     paths = Paths(guides)
     is_mcp = any(conventions.is_mcp(source.schema) for source in sources)

@@ -42,6 +42,7 @@ def test_json_follows_its_published_schema(cli, pots):
         "notes": [],
         "unreleased": False,
         "provided_by": None,
+        "moved_from": None,
         "replaced_by": None,
         "details": [],
         **dict.fromkeys(["reason", "under"]),

@@ -52,7 +52,7 @@ class Made(NamedTuple):
     models: Any
 
 
-def generate(cli, releases, *entries):
+def generate(cli, releases, *entries, more=""):
     """Generate releases, oldest first. Entries are TOML, and the first starts on line 7."""
     package = f"shop_{uuid.uuid4().hex}"
     for date, text in zip((FIRST, SECOND, THIRD), releases, strict=False):
@@ -61,7 +61,7 @@ def generate(cli, releases, *entries):
     support.write(f"{package}/rules.py", RULES)
     head = f'[tool.mcp-typegen]\nsources = ["schemas"]\nout = "{package}/wire"\nunified = true\n'
     tables = "".join(f"\n[[tool.mcp-typegen.conversions]]\n{entry}\n" for entry in entries)
-    support.write("pyproject.toml", head + tables)
+    support.write("pyproject.toml", head + tables + more)
     done = cli("generate")
     if done.code:
         return Made(done.code, done.err, None)

@@ -42,7 +42,7 @@ def _link(name: str, releases: Sequence[Release]) -> str | None:
 def notes(unified: Unified, docs: Docs, module: str = "") -> Notes:
     """Return the notes for the core's declarations, or for those of an extension's module."""
     merged, found = unified.merged, Notes()
-    releases = [each.name for each in unified.releases if not module or module in each.extensions]
+    releases = [each.name for each in unified.releases if not module or module in each.modules]
     for (name, key), having in merged.releases_of.items():
         if module_of(name) != module or not having:
             continue

@@ -102,7 +102,7 @@ def files(
         "Which release has which unified class, and under which name.",
         CLASSES=classes(unified, naming),
         WIRE_NAMES=wire_names(unified),
-        RELEASES={release.name: table(release, naming) for release in unified.releases},
+        RELEASES={release.name: table(unified, release, naming) for release in unified.releases},
         **({"HISTORY": renamed} if renamed.changes or renamed.reshapes else {}),
     )
     made |= writers.files(unified, naming, style) | screens.files(unified, naming)

@@ -259,6 +259,7 @@ def _roots(release: Release) -> Iterator[str]:
     for method in (each for each in release.all_methods() if not each.is_between_others):
         yield from method.messages
         yield from classes_at(release.schema, union(method.results.values()))
+    yield from (name for name in release.schema.declarations if module_of(name) in release.joined)
     for module, api in release.extensions.items():
         for results in api.extension.results.values() if api.extension else ():
             types = (qualified(module, n) for each in results.values() for n in references(each))
@@ -297,7 +298,7 @@ def files(unified: Unified, naming: Naming) -> dict[str, str]:
         screen = _Screen(unified, release, naming)
         for name in filter(release.schema.object, _roots(release)):
             screen.function(name)
-        for module in ("", *release.extensions):
+        for module in ("", *release.modules):
             folder = f"extensions/{module}/" if module else ""
             path = f"{folder}_from_{names.module_name(release.name)}.py"
             found[path] = _source(release, screen, naming, module)

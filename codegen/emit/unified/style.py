@@ -96,16 +96,17 @@ def _styled_class(api: PythonApi, owner: Class, style: Style) -> Class:
 
 
 def _renamed(api: PythonApi, settings: Sequence[ClassSetting]) -> PythonApi:
-    python_names, exports, aliases = dict(api.python_names), dict(api.exports), {}
+    python_names, exports, aliases = dict(api.python_names), dict(api.exports), dict[str, str]()
     attributes = {each.name for owner in api.classes.values() for each in owner.attributes.values()}
     problems = []
     for setting in settings:
         name, new = setting.name, setting.value
         if name not in api.order or new == python_names[name]:
             continue
-        old, rival = python_names[name], exports.get(new)
+        # A name that an earlier setting has given up is free for another type.
+        old, rival = python_names[name], None if aliases.pop(new, None) else exports.get(new)
         alias = api.schema.declarations.get(rival.source or "") if rival else None
-        if rival and alias and alias.body == Ref(name) and new not in aliases:
+        if rival and alias and alias.body == Ref(name):
             # The new name is an alias of this type already, so the two change places.
             python_names[alias.name], exports[old] = old, replace(rival, name=old)
         elif rival or new in attributes or names.type_names([new])[new] != new:

@@ -214,7 +214,7 @@ def _modules(comparison: Comparison, naming: Naming, style: Style) -> Iterator[t
     core = _Module(comparison, naming, "")
     in_core = core.attributes(style) | core.methods({})
     yield "", in_core
-    for module in comparison.release.extensions:
+    for module in comparison.release.modules:
         yield module, _Module(comparison, naming, module).methods(in_core)
 
 

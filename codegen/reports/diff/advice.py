@@ -81,6 +81,8 @@ class Advisor:
                 yield "Stop sending" if side in method.senders else "Stop expecting", name
             case methods.SenderRemoved(_, sender):
                 yield "Stop sending" if side == sender else "Stop expecting", name
+            case methods.MethodAdded() if item.moved_from:
+                yield f"Use the core in place of the extension {item.moved_from} for", name
             case methods.MethodAdded(method):
                 if side in answerers(method):
                     yield "Handle", name

@@ -35,6 +35,7 @@ def _change(report: Report, change: Change) -> dict[str, object]:
         "unreleased": change.excuses.unreleased,
         "notes": change.excuses.notes,
         "provided_by": outline.provider(report, change),
+        "moved_from": outline.moved_from(report, change),
         "replaced_by": outline.replacement(report, change),
     }
 

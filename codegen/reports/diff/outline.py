@@ -35,6 +35,8 @@ class Item:
     replacement: Phrase
     """What to use in place of something that a pinned release took away."""
     folded: Sequence[Change]
+    moved_from: str | None = None
+    """The extension that had a method before the core did."""
 
 
 class MethodTable(NamedTuple):
@@ -76,6 +78,17 @@ def provider(report: Report, change: Change) -> str | None:
     return pins.providers().get(change.edit.method.name)
 
 
+def moved_from(report: Report, change: Change) -> str | None:
+    """Return the extension that had a method which the core has gained."""
+    if not isinstance(change.edit, MethodAdded):
+        return None
+    name = change.edit.method.name
+    pinned = pins.entry_of(pins.providers().get(name, ""))
+    if pinned and conventions.is_mcp(report.old) and pinned.is_for(report.old.name):
+        return pinned.identifier
+    return report.moved_into_core.get(name)
+
+
 def replacement(report: Report, change: Change) -> str | None:
     """Say what takes the place of something that a pinned release took away."""
     upgrade = features.upgrade(report.old, report.new)
@@ -87,7 +100,8 @@ def replacement(report: Report, change: Change) -> str | None:
 
 def _item(report: Report, change: Change, folded: Sequence[Change]) -> Item:
     instead = from_backticks(replacement(report, change) or "")
-    return Item(change, details.of(report, change), provider(report, change), instead, folded)
+    now_in, was_in = provider(report, change), moved_from(report, change)
+    return Item(change, details.of(report, change), now_in, instead, folded, was_in)
 
 
 def _fold(changes: Sequence[Change]) -> list[tuple[Change, list[Change]]]:

@@ -92,6 +92,8 @@ def remarks(item: Item) -> list[Phrase]:
     said: list[Phrase] = [(note,) for note in change.excuses.notes]
     if item.provider:
         said.append(("now in the extension ", Code(item.provider)))
+    if item.moved_from:
+        said.append(("moved into the core from the extension ", Code(item.moved_from)))
     if item.replacement:
         said.append(("in its place: ", *item.replacement))
     if change.excuses.unreleased:
