@@ -158,4 +158,4 @@ def test_an_extension_names_what_its_core_lacks(cli):
     entry = f'[tool.mcp-typegen.extensions."{support.TASKS}"]\nrevisions = ["2025-11-25"]'
     support.write("pyproject.toml", entry)
     done = cli("generate", "2025-11-25", "--out", "out")
-    assert "tasks needs InputRequests, which its core revision lacks\n" in done.err
+    assert "tasks needs InputRequests, which the core revision 2025-11-25 lacks\n" in done.err

@@ -60,7 +60,7 @@ class _Run:
         if options.core is not None:
             core = resolved_schemas.add(self._store, options.core, start, as_core=True)
         self._modules = Modules(reader, options.packages, self._problems)
-        self._lookup = Lookup(self._modules, core)
+        self._lookup = Lookup(self._modules, core, options.core.name if options.core else None)
 
     def file(self, name: str, source: Source) -> Resolved:
         file_name = re.split(r"[/:\\]", source.shown)[-1]
@@ -71,7 +71,9 @@ class _Run:
         return self._finish(name, roots, roots.constants, None)
 
     def snapshot(self, schema: Schema) -> Resolved:
-        symbols = resolved_schemas.add(self._store, schema, self._start, as_core=False)
+        symbols = resolved_schemas.add(
+            self._store, schema, self._start, as_core=False, core=self._options.core
+        )
         roots = self._start_evaluating(Exports(Scope(symbols=symbols)))
         for declaration in schema.own():
             if declaration.exported:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import TypeAlias
 
-from codegen.errors import Problem, suggest
+from codegen.errors import InputError, Problem, suggest
 from codegen.typescript.binding.modules import Modules
 from codegen.typescript.binding.scopes import MEANINGS, Meaning, Scope, Symbol, Symbols
 from codegen.typescript.syntax import nodes as ts
@@ -16,9 +16,9 @@ _START: _Trail = frozenset()
 class Lookup:
     """Finds symbols. `core` holds the names that an extension imports without any file."""
 
-    def __init__(self, modules: Modules, core: Symbols) -> None:
+    def __init__(self, modules: Modules, core: Symbols, core_name: str | None = None) -> None:
         self._modules = modules
-        self._core = core
+        self._core, self._core_name = core, core_name
 
     def find(
         self, scope: Scope, name: ts.Name, meaning: Meaning, trail: _Trail = _START
@@ -33,13 +33,25 @@ class Lookup:
         if name.module is None:
             symbol = self._visible(scope, first, first_meaning, trail)
         else:
-            module = self._modules.load(name.module, name.at)
+            module = self._load(name.module, name)
             symbol = self.exported(module, first, first_meaning, trail)
         for part, wanted in inner:
             if symbol is None or symbol.members is None:
                 return None
             symbol = self.exported(symbol.members, part, wanted, trail)
         return symbol
+
+    def _load(self, module: str, name: ts.Name) -> Scope:
+        """Load the module that a name is imported from, because the core has no such name."""
+        try:
+            return self._modules.load(module, name.at)
+        except InputError as error:
+            problem = error.problems[0]
+            if self._core_name is None or problem.span != name.at.problem("").span:
+                raise
+            lack = f"the core revision {self._core_name} has no {name.parts[0]!r}"
+            advice = "If only other revisions have it, list those in the extension's 'revisions'"
+            raise name.at.error(f"{lack}. {advice}. Otherwise: {problem.message}") from None
 
     def exported(
         self, scope: Scope, name: str, meaning: Meaning, trail: _Trail = _START

@@ -12,9 +12,11 @@ from codegen.typescript.evaluate.store import Entry, Result, Store
 from codegen.typescript.source import At
 
 
-def add(store: Store, schema: Schema, at: At, *, as_core: bool) -> Symbols:
+def add(
+    store: Store, schema: Schema, at: At, *, as_core: bool, core: Schema | None = None
+) -> Symbols:
     """Add a schema's own declarations to a store, and return its exports as symbols."""
-    linker = _Linker(store, schema, at, as_core)
+    linker = _Linker(store, schema, at, as_core, core)
     symbols: Symbols = {}
     for declaration in schema.own():
         name, key = declaration.name, linker.key(declaration.name)
@@ -44,6 +46,8 @@ class _Linker(NamedTuple):
     schema: Schema
     at: At
     as_core: bool
+    core: Schema | None
+    """The revision that the schema extends, if it is an extension."""
 
     def key(self, name: str) -> str:
         return core_key(name) if self.as_core else name
@@ -71,7 +75,8 @@ class _Linker(NamedTuple):
         if self.key(name) in self.store.entries:
             return Ref(self.key(name))
         missing = self.schema.declarations[name].written_name
-        raise self.at.error(f"{self.schema.name} needs {missing}, which its core revision lacks")
+        revision = f"the core revision {self.core.name}" if self.core else "its core revision"
+        raise self.at.error(f"{self.schema.name} needs {missing}, which {revision} lacks")
 
 
 def _is_inherited(in_heir: Field | None, in_base: Field) -> bool:
