@@ -10,7 +10,7 @@ from codegen.emit.annotations import annotation, standalone
 from codegen.emit.imports import ImportBlock
 from codegen.model.schema import Schema, core_key
 from codegen.model.types import Ref, Type, union
-from codegen.protocol import rules
+from codegen.protocol import deprecated_features, rules
 from codegen.protocol.contract import contract
 from codegen.protocol.envelope import Envelopes
 from codegen.protocol.extensions import Extension
@@ -93,6 +93,7 @@ class Printer:
             "settings": self._write(extension.settings) if extension.settings else None,
             "results": {name: self._results(each) for name, each in extension.results.items()},
             "client_settings": dict(extension.client_settings),
+            "flat_keys": deprecated_features.flat_keys(self._api.schema),
             "declared_at": rules.declared_at(core.schema),
             "meta": [
                 (self._write(Ref(core_key(holder))), key, self._write(type_))

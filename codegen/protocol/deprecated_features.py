@@ -132,6 +132,11 @@ def features_of(schema: Schema) -> tuple[Feature, ...]:
     return OF_THE_CORE if conventions.is_mcp(schema) else ()
 
 
+def flat_keys(schema: Schema) -> dict[str, tuple[str, str]]:
+    """Return an extension's older keys of `_meta`, each with the path that has replaced it."""
+    return {"ui/resourceUri": ("ui", "resourceUri")} if features_of(schema) is OF_APPS else {}
+
+
 def migration_for(schema: Schema, path: str) -> str | None:
     """Return what to use instead of a tagged type or field, if that is known."""
     return next((each.migration for each in features_of(schema) if path in each.tagged), None)

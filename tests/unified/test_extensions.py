@@ -177,6 +177,28 @@ def test_meta_reaches_the_peer_and_fails_only_its_reader(revision):
     assert ui.meta_of(link).domain == "d"
 
 
+@pytest.mark.parametrize(
+    ("meta", "expected"),
+    [
+        ({}, {"resourceUri": "ui://a"}),
+        ({"ui": {"visibility": ["app"]}}, {"resourceUri": "ui://a", "visibility": ["app"]}),
+        ({"ui": {"resourceUri": "ui://b"}}, {"resourceUri": "ui://b"}),
+    ],
+)
+def test_the_flat_key_of_a_tool_is_still_read(meta, expected):
+    meta = {"ui/resourceUri": "ui://a", **meta}
+    tool = u.Tool.model_validate({**TOOL, "_meta": meta})
+    assert ui.meta_of(tool).model_dump() == expected
+    assert tool.model_dump()["_meta"] == meta
+    own = importlib.import_module("mcp_models.v2025_11_25.extensions.ui")
+    assert own.meta_of(u.convert(tool, to=OLD).value).model_dump() == expected
+
+
+def test_the_flat_key_is_only_a_tools_and_is_checked():
+    assert ui.meta_of(u.Resource(name="r", uri="a:b", meta={"ui/resourceUri": "ui://a"})) is None
+    refused(ui.meta_of, u.Tool.model_validate({**TOOL, "_meta": {"ui/resourceUri": 5}}))
+
+
 SHOP = """
 import type { ContentBlock, JSONRPCRequest } from "@modelcontextprotocol/schema";
 export interface WeighRequest extends JSONRPCRequest {
@@ -228,3 +250,12 @@ def test_an_extension_of_ones_own(cli):
     tool = shop.with_meta(mcp.Tool.model_validate(TOOL), shop.Price(cents=5))
     assert tool.model_dump()["_meta"] == {"com.example/price": {"cents": 5}}
     assert shop.meta_of(tool) == shop.Price(cents=5)
+
+
+@pytest.mark.parametrize("module", ["@modelcontextprotocol/schema", "./spec.types.js"])
+def test_an_import_that_one_revision_lacks_is_named(cli, module):
+    support.write("shop.ts", SHOP.replace("@modelcontextprotocol/schema", module))
+    support.write("pyproject.toml", f'{ENTRY}source = "shop.ts"\nrevisions = [">=2025-03-26"]')
+    done = cli("generate", "2025-03-26", "2025-06-18", "--out", "pkg")
+    assert done.code == 2
+    assert "shop.ts:2:15: error: the core revision 2025-03-26 has no 'ContentBlock'" in done.err
