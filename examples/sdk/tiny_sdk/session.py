@@ -9,7 +9,8 @@ from pydantic_core import from_json
 
 from .wire import ProtocolError
 from .wire import unified as mcp
-from .wire.unified.extensions import tasks, ui
+from .wire.extensions import negotiate
+from .wire.unified.extensions import tasks
 
 HANDSHAKE_REVISIONS = mcp.METHODS["initialize"].revisions
 """The releases that agree on a version once. In the others, every request names its own."""
@@ -150,10 +151,10 @@ class Session:
 
 def _offered(capabilities: mcp.ServerCapabilities, revision: str) -> mcp.ServerCapabilities:
     """Leave out the extensions that are not for a release."""
-    offers = dict(capabilities.extensions or {})
-    for module in (tasks, ui):
-        if not any(revision in method.revisions for method in module.METHODS.values()):
-            offers.pop(module.EXTENSION.identifier, None)
+    # A client that offered the same would agree on all that the release can have.
+    enable = list(capabilities.extensions or {})
+    possible = negotiate(capabilities, capabilities, enable=enable, revision=revision)
+    offers = {identifier: each.server for identifier, each in possible.items()}
     return capabilities.model_copy(update={"extensions": offers or None})
 
 

@@ -24,15 +24,13 @@ logger = logging.getLogger(__name__)
 
 def has_tasks(context: Context) -> bool:
     """Tell whether both sides have the extension, in a release that it is for."""
-    is_in_release = context.revision in tasks.METHODS["tasks/get"].revisions
-    return is_in_release and bool(negotiate(context.client, context.server, enable=[tasks]))
+    active = negotiate(context.client, context.server, enable=[tasks], revision=context.revision)
+    return bool(active)
 
 
 def require_tasks(context: Context) -> None:
     """Refuse a client that cannot follow a task."""
-    negotiate(context.client, context.server, require=[tasks])
-    if not has_tasks(context):
-        raise ProtocolError(mcp.INVALID_PARAMS, f"The extension is not for {context.revision}")
+    negotiate(context.client, context.server, require=[tasks], revision=context.revision)
 
 
 class _Cancelled(Exception):
