@@ -72,8 +72,8 @@ def test_a_schemas_names_step_aside_for_those_of_the_package(cli):
         "export interface Converted { a: 1 } export type Lid = string",
     )
     assert type(models.convert(models.Converted_(), to="2030-01-01")) is models.Converted
-    old_lid = models.convert(models.Lid_v2030_01_01(), to="2030-01-01").value
-    assert (type(old_lid).__name__, models.Lid) == ("Lid", str)
+    old_lid = models.convert(models.Lid(), to="2030-01-01").value
+    assert (type(old_lid).__name__, models.Lid_v2031_01_01) == ("Lid", str)
 
 
 def test_schema_text_stays_text(cli):

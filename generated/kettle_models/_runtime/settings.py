@@ -24,3 +24,5 @@ EXTENSION_REVISIONS: dict[str, tuple[str, ...]] = {
     "com.example/steam": ("2030-01-15", "2030-09-01", "2031-10-01", "2032-04-01")
 }
 """The revisions that each generated extension is for, by its identifier."""
+EXTENSIONS_IN_CORE: dict[str, tuple[str, ...]] = {}
+"""The revisions whose core has taken in each extension."""

@@ -169,6 +169,7 @@ class Again(UnifiedModel):
 
 
 Target: TypeAlias = Temperature | Preset | Again
+"""Since 2030-09-01."""
 
 
 class BoilRequestParams(UnifiedModel):
@@ -243,3 +244,10 @@ ClientRequest: TypeAlias = HelloRequest | BoilRequest | WhistleRequest
 
 
 ServerNotification: TypeAlias = BoiledNotification
+
+
+FirstTarget: TypeAlias = Temperature
+"""Only in 2030-01-15."""
+
+
+Target_v2030_09_01: TypeAlias = Target

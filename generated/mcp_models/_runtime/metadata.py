@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 from pydantic_core import from_json, to_json
 
-from .base import Model, entries, refuse_python_names
+from .base import Model, entries, refuse_python_names, wire_names
 from .decoding import check_json, validate
 from .errors import INVALID_PARAMS
 from .methods import Extension
@@ -47,6 +47,11 @@ def meta_of(extension: Extension, model: Model, key: str | None = None) -> Any:
     """Return the typed value of the extension's key, or None if the key is absent."""
     key, type_ = _key_and_type(extension, model, key)
     meta = _meta(model)
+    for flat, (outer, inner) in extension.flat_keys.items():
+        held = meta.get(key, {})
+        if outer == key and flat in meta and isinstance(held, dict):
+            if inner in wire_names(type_).values():
+                meta = {**meta, key: {inner: meta[flat], **held}}
     if key not in meta:
         return None
     return validate(type_, meta[key], INVALID_PARAMS, (META_KEY, key))

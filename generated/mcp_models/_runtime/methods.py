@@ -80,6 +80,8 @@ class Extension:
     """The path in a request's params at which a client lists its extensions, if it does."""
     client_settings: dict[str, Any] = field(default_factory=dict)
     """The JSON that a client declares under the identifier. Copy it before changing it."""
+    flat_keys: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """Deprecated keys of `_meta` that peers still send, each with the path that replaced it."""
 
     @property
     def parties(self) -> frozenset[str]:

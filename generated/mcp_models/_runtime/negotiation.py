@@ -14,7 +14,7 @@ from .errors import INVALID_PARAMS, METHOD_NOT_FOUND, MISSING_CAPABILITY, Protoc
 from .identifiers import ExtensionId
 from .internals import generated_class
 from .methods import Extension, ExtensionModule
-from .settings import EXTENSION_REVISIONS, REVISION_MODULES
+from .settings import EXTENSION_REVISIONS, EXTENSIONS_IN_CORE, REVISION_MODULES
 
 _KEY = "extensions"
 _Wanted = Iterable[str | ExtensionModule]
@@ -109,7 +109,8 @@ def negotiate(
 
     Name an extension by its generated module or by its identifier. Given the module, it is
     off unless the client's settings include its `client_settings`. It is also off in a
-    `revision` that it is not for; a revision's own capabilities classes imply theirs.
+    `revision` that it is not for; a revision's own capabilities classes imply theirs. In a
+    revision whose core has taken it in, it is always active.
 
     Raises `ProtocolError` if a required extension is off, or if settings have the wrong type.
     """
@@ -119,6 +120,9 @@ def negotiate(
     active: dict[str, Negotiated] = {}
     client_lacks: dict[str, Any] = {}
     for name, given in (_by_identifier(enable) | required).items():
+        if revisions and revisions.issubset(EXTENSIONS_IN_CORE.get(name, ())):
+            active[name] = Negotiated(of_client.get(name, {}), of_server.get(name, {}))
+            continue
         is_for_revision = revisions.issubset(EXTENSION_REVISIONS.get(name, revisions))
         client_settings = of_client.get(name) if is_for_revision else None
         if client_settings is not None and name in of_server:

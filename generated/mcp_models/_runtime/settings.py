@@ -27,3 +27,5 @@ EXTENSION_REVISIONS: dict[str, tuple[str, ...]] = {
     "io.modelcontextprotocol/tasks": ("2026-07-28", "draft"),
 }
 """The revisions that each generated extension is for, by its identifier."""
+EXTENSIONS_IN_CORE: dict[str, tuple[str, ...]] = {}
+"""The revisions whose core has taken in each extension."""

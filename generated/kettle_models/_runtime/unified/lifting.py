@@ -39,6 +39,7 @@ def to_unified(release: Release, exact: Model, removed: Removed | None = None) -
     model = release.catalogue.model(name) if name else None
     # A response that was built knows its result's class, which its JSON would not tell.
     is_told_by_json = "result" not in vars(exact) and UnifiedModel.__keeps_by_name__
+    is_told_by_json &= not release.table.has_lookalikes
     if model and is_told_by_json and not release.catalogue.history and not removed:
         with contextlib.suppress(ValidationError):
             return lift(model, exact.model_dump(by_alias=True))

@@ -110,6 +110,9 @@ def call_route(
     is_request = method.kind == "request"
     if not is_request or "client" not in method.senders:
         extensions = ()
+    # What the core has taken in needs no declaration.
+    extensions = [each for each in extensions if each not in release.in_core]
+    chosen = None if chosen in release.in_core else chosen
     own_name = method.name_in(release.name)
     return Call(method, own_name, routes, is_request, extensions, chosen)
 

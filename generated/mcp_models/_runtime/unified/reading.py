@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, cast
 
 from ..base import Model, entries
+from ..declaring import by_preference
 from ..decoding import check_json, decode, validate
 from ..deprecation import silently
 from ..errors import (
@@ -164,6 +165,11 @@ class Reader:
             raise TypeError(f"expected a method's name or a request, not {asked!r:.80}")
         if isinstance(asked, Model) and not extensions and extension_of(type(asked)):
             extensions = [package_of(type(asked))]
+        elif len(extensions) > 1 and type(asked) is not str:
+            is_model = isinstance(asked, Model)
+            extensions = by_preference(
+                extensions, asked if is_model else value_under(asked, "params")
+            )
         value = decode_message(data)
         reader = self._readers.get(revision) or self._reader(revision, value)
         if type(value) is dict and value is not data:

@@ -70,7 +70,7 @@ class Release:
     def _has(self, name: str) -> bool:
         """Tell whether the release has a unified class."""
         about, extension = self.catalogue.about(name), name.rpartition(".")[0]
-        if extension and extension not in self.table.extensions.values():
+        if extension not in ("", *self.table.extensions.values(), *self.table.in_core):
             return False
         return bool(
             releases_in_span([self.name], about.since, about.until, about.without)
@@ -95,18 +95,24 @@ class Release:
     def _unified_names(self) -> Mapping[str, str]:
         return {own: name for name, own in self.table.names.items()}
 
+    @cached_property
+    def in_core(self) -> Sequence[Any]:
+        """The unified module of each extension that the release's core has taken in."""
+        return [self._unified_module(home) for home in self.table.in_core]
+
+    def _unified_module(self, home: str) -> Any:
+        return import_module(f"{self.catalogue.package}.extensions.{home}")
+
     def unified_extensions(self, given: Sequence[Any]) -> Sequence[Any]:
-        """Return the unified module for each listed extension that applies to the release."""
-        return self._applying(tuple(given)) if given else ()
+        """Return the unified modules that apply: those listed, and those that are in the core."""
+        return self._applying(tuple(given)) if given else self.in_core
 
     def _find_extensions(self, given: Sequence[Any]) -> Sequence[Any]:
         homes = (
             self.table.extensions[m.EXTENSION.identifier]
             for m in self._listed_for_it(given)
         )
-        return [
-            import_module(f"{self.catalogue.package}.extensions.{h}") for h in homes
-        ]
+        return [*map(self._unified_module, homes), *self.in_core]
 
     def _listed_for_it(self, given: Sequence[Any]) -> list[Any]:
         for module in given:

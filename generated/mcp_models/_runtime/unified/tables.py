@@ -22,6 +22,10 @@ class Table:
     """The release's own name for a class, if it is another."""
     extensions: Mapping[str, str] = field(default_factory=dict[str, str])
     """The module of each extension that the release has, by identifier."""
+    in_core: Sequence[str] = ()
+    """The module of each extension that the release's core has taken in."""
+    has_lookalikes: bool = False
+    """Whether a unified union could take one of the release's objects for another release's."""
     result_tag: str | None = None
     """The key by which a result says which type it has."""
     deferred: tuple[str, str] | None = None

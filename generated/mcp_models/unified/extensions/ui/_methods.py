@@ -163,6 +163,7 @@ EXTENSION = Extension(
         (core.TextResourceContents, "ui"): models.McpUiResourceMeta,
         (core.BlobResourceContents, "ui"): models.McpUiResourceMeta,
     },
+    flat_keys={"ui/resourceUri": ("ui", "resourceUri")},
     client_settings={"mimeTypes": ["text/html;profile=mcp-app"]},
     declared_at=("_meta", "io.modelcontextprotocol/clientCapabilities", "extensions"),
 )
