@@ -58,6 +58,12 @@ TOOL_USE_ID = "toolUseId"
 # client/elicitation: this is a valid URL. Other URIs may be relative, for all that the prose says.
 ELICITATION_URL = ("ElicitRequestURLParams", "url")
 
+# server/prompts: an image or audio in a prompt has a valid MIME type. No page says so of a tool's
+# result. The pattern asks only for a type and a subtype, and lets any parameters follow.
+PROMPT_CONTENT = ("PromptMessage", "content")
+MEDIA_TAGS = ("image", "audio")
+MIME_TYPE_START = re.compile(r"[^/;]+/[^/;]+")
+
 # server/utilities/caching: this is in whole milliseconds.
 TIME_TO_LIVE = "ttlMs"
 # No prose demands an integer of these counts, but upstream's JSON Schema and the official SDK do.

@@ -98,6 +98,12 @@ def tool_result(id):
     return {"type": "tool_result", "toolUseId": id, "content": []}
 
 
+def prompted(kind, mime_type, revision=LEGACY):
+    content = {"type": kind, "data": "AA==", "mimeType": mime_type}
+    result = answer(1, messages=[{"role": "user", "content": content}])
+    return [*handshake(revision), ask(1, "prompts/get", name="brew"), result]
+
+
 def sent_to(url):
     request = ask(1, "elicitation/create", mode="url", message="?", elicitationId="e", url=url)
     return [*handshake(LEGACY, client={"elicitation": {"url": {}}}), request]
@@ -236,6 +242,16 @@ TWINS = {
         sampled([tool_use("a"), tool_use("b")], tool_result("a")),
         sampled([tool_use("a"), tool_use("b")], [tool_result("b"), tool_result("a")]),
         "4 $.params.messages[0]",
+    ),
+    "a file extension as the MIME type of a prompt's image": (
+        prompted("image", "png", "2024-11-05"),
+        prompted("image", "image/svg+xml", "2024-11-05"),
+        "5 $.result.messages[0].content.mimeType",
+    ),
+    "an empty MIME type for a prompt's audio": (
+        prompted("audio", ""),
+        prompted("audio", 'audio/L16; rate=8000; note="a/b"'),
+        "5 $.result.messages[0].content.mimeType",
     ),
     "an elicitation without a whole URL": (
         sent_to("/login"),

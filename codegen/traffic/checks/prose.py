@@ -43,6 +43,8 @@ def checks_of_field(
             yield _check_milliseconds
         elif field.name in requirements.COUNTS:
             yield _check_count
+    if place == requirements.PROMPT_CONTENT:
+        yield _check_mime_type
     if place == requirements.SAMPLING_CONTENT:
         yield sampling.check_results_alone
     if place == requirements.SAMPLING_MESSAGES:
@@ -81,6 +83,15 @@ def _check_base64(value: Json) -> Remarks:
         return ()
     expected = "base64 with no data: prefix" if value.startswith("data:") else "base64"
     return mismatch(expected, value, Rule.VALUE)
+
+
+def _check_mime_type(block: Json) -> Remarks:
+    if not isinstance(block, dict) or block.get("type") not in requirements.MEDIA_TAGS:
+        return ()
+    given = block.get("mimeType")
+    if not isinstance(given, str) or requirements.MIME_TYPE_START.match(given):
+        return ()
+    return under("mimeType", mismatch("a MIME type of the form type/subtype", given, Rule.VALUE))
 
 
 def _check_trace_parent(meta: Json) -> Remarks:
