@@ -50,7 +50,7 @@ SAMPLING_TOOL_KEYS = ("tools", "toolChoice")
 SAMPLING_CONTENT = ("SamplingMessage", "content")
 TOOL_RESULT_TAG = "tool_result"
 
-# client/sampling: the message after a tool use has its result.
+# client/sampling: the message after the assistant's tool use is the user's, and has its result.
 SAMPLING_MESSAGES = ("CreateMessageRequestParams", "messages")
 TOOL_USE_TAG = "tool_use"
 TOOL_USE_ID = "toolUseId"

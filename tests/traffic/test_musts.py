@@ -83,8 +83,7 @@ def view(declared=APPS, uri="ui://pot", **more):
     return [request, answer(1, contents=[{"uri": uri, "text": "<p>", **more}], **CACHED)]
 
 
-def sampled(*contents):
-    roles = ["assistant", "user", "assistant"]
+def sampled(*contents, roles=("assistant", "user")):
     messages = [{"role": role, "content": each} for role, each in zip(roles, contents)]
     request = ask(1, "sampling/createMessage", messages=messages, maxTokens=1)
     return [*handshake(LEGACY, client={"sampling": {}}), request]
@@ -252,6 +251,16 @@ TWINS = {
         prompted("audio", ""),
         prompted("audio", 'audio/L16; rate=8000; note="a/b"'),
         "5 $.result.messages[0].content.mimeType",
+    ),
+    "a tool result from the assistant": (
+        sampled(tool_use("a"), tool_result("a"), roles=["assistant", "assistant"]),
+        sampled(tool_use("a"), tool_result("a")),
+        "4 $.params.messages[1].role",
+    ),
+    "a last tool use, which needs a result only if it is the assistant's": (
+        sampled(tool_use("a")),
+        sampled(tool_use("a"), roles=["user"]),
+        "4 $.params.messages[0]",
     ),
     "an elicitation without a whole URL": (
         sent_to("/login"),

@@ -15,17 +15,26 @@ def check_results_alone(content: Json) -> Remarks:
 
 
 def check_uses_are_answered(messages: Json) -> Remarks:
-    """Judge a list of messages. The results of a message's tool uses come in the very next one."""
+    """Judge a list of messages. The user answers the assistant's tool uses in the very next one."""
     if not isinstance(messages, list):
         return ()
     found = []
     for index, (message, following) in enumerate(zip(messages, [*messages[1:], None])):
+        if not _is_from_assistant(message):
+            continue
         uses = _ids(message, requirements.TOOL_USE_TAG, "id")
         results = _ids(following, requirements.TOOL_RESULT_TAG, requirements.TOOL_USE_ID)
         if unanswered := uses - results:
             reason = f"each {requirements.TOOL_USE_TAG} needs its result in the next message"
             found.append(Rule.VALUE.violation(reason, index, detail=f": {show(min(unanswered))}"))
+        elif uses and _is_from_assistant(following):
+            reason = f'the message that answers a {requirements.TOOL_USE_TAG} needs the role "user"'
+            found.append(Rule.VALUE.violation(reason, index + 1, "role"))
     return found
+
+
+def _is_from_assistant(message: Json) -> bool:
+    return isinstance(message, dict) and message.get("role") == "assistant"
 
 
 def _blocks(content: Json) -> list[JsonObject]:
