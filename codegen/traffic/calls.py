@@ -90,7 +90,9 @@ def judge_notification(
     if rules is None or method is None:
         return rulebook, remarks
     if method == requirements.PROGRESS:
-        about_params = session.progress.check(params, has_open_requests=session.is_waiting)
+        about_params = session.progress.check(
+            params, rulebook.contract.subscriptions, has_open_requests=session.is_waiting
+        )
         remarks += under("params", about_params)
     elif method == requirements.LOG_MESSAGE:
         remarks += _check_log_message(params, session, rulebook)

@@ -43,7 +43,9 @@ class Progress:
                 return [Rule.PROGRESS.violation(reason, requirements.PROGRESS_TOKEN, detail=detail)]
         return ()
 
-    def check(self, params: JsonObject, *, has_open_requests: bool) -> Remarks:
+    def check(
+        self, params: JsonObject, rules: contract.Subscriptions | None, *, has_open_requests: bool
+    ) -> Remarks:
         """Judge the params of a progress notification."""
         key = requirements.PROGRESS_TOKEN
         token = identifier_at(params, key)
@@ -65,6 +67,10 @@ class Progress:
             ]
         if known.is_shared:
             return ()
+        is_on_subscription = rules and rules.id_key in object_at(params, conventions.META_KEY)
+        if rules and is_on_subscription and known.request.method != rules.listen:
+            reason = "a subscription must not carry the progress of a task or of another request"
+            return [Rule.SUBSCRIPTION.violation(reason, conventions.META_KEY, rules.id_key)]
         if known.request.is_answered and not known.request.defers:
             # Over HTTP, a notification that was sent in time can still be recorded late.
             return [Rule.PROGRESS.note("the request with this token was already answered", key)]

@@ -49,8 +49,9 @@ def with_header(**keywords):
     return listing(inputSchema={"type": "object", "properties": properties})
 
 
-def task_begins(declared=TASKS, **changes):
-    return modern_tool_call(1, {CAPABILITIES: declared}, resultType="task", **TASK | changes)
+def task_begins(declared=TASKS, meta=None, **changes):
+    meta = {CAPABILITIES: declared} | (meta or {})
+    return modern_tool_call(1, meta, resultType="task", **TASK | changes)
 
 
 def polled(declared, task=TASK, method="tasks/get", **params):
@@ -58,10 +59,11 @@ def polled(declared, task=TASK, method="tasks/get", **params):
     return [request, answer(2, **task, **COMPLETE)]
 
 
-def subscribed(declared, accepted=("t",)):
+def subscribed(declared, accepted=("t",), meta=None):
+    meta = {CAPABILITIES: declared} | (meta or {})
     wanted = {"taskIds": ["t"]}
     return [
-        ask_modern(3, "subscriptions/listen", {CAPABILITIES: declared}, notifications=wanted),
+        ask_modern(3, "subscriptions/listen", meta, notifications=wanted),
         notify(
             "notifications/subscriptions/acknowledged",
             notifications={"taskIds": list(accepted)},
@@ -76,6 +78,10 @@ def changed(task=TASK):
 
 def with_token(id, token):
     return ask_modern(id, "tools/call", {"progressToken": token}, name="brew")
+
+
+def progress(**more):
+    return notify("notifications/progress", progressToken="a", progress=1, **more)
 
 
 def view(declared=APPS, uri="ui://pot", **more):
@@ -261,6 +267,20 @@ TWINS = {
         sampled(tool_use("a")),
         sampled(tool_use("a"), roles=["user"]),
         "4 $.params.messages[0]",
+    ),
+    "a call's progress on a subscription": (
+        [with_token(1, "a"), *subscribed(TASKS), progress(_meta={STREAM_ID: 3})],
+        [with_token(1, "a"), *subscribed(TASKS), progress()],
+        f'4 $.params._meta["{STREAM_ID}"]',
+    ),
+    "a task's progress on a subscription, unlike the subscription's own": (
+        [
+            *task_begins(meta={"progressToken": "a"}),
+            *subscribed(TASKS),
+            progress(_meta={STREAM_ID: 3}),
+        ],
+        [*subscribed(TASKS, meta={"progressToken": "a"}), progress(_meta={STREAM_ID: 3})],
+        f'5 $.params._meta["{STREAM_ID}"]',
     ),
     "an elicitation without a whole URL": (
         sent_to("/login"),
