@@ -155,5 +155,8 @@ VIEW_SCHEME = "ui://"
 VIEW_TYPE = "text/html;profile=mcp-app"
 READ_RESOURCE = "resources/read"
 
+# MCP Apps: a client that declares the extension lists the types of view that it can show.
+APPS_MIME_TYPES = "mimeTypes"
+
 # client/roots and MCP Apps: a root is a file, and a view has its scheme.
 REQUIRED_PREFIXES = {("Root", "uri"): "file://", ("McpUiToolMeta", VIEW_URI): VIEW_SCHEME}

@@ -1,12 +1,27 @@
-"""Judges what a server says of its views, once MCP Apps applies."""
+"""Judges what a client declares and what a server says of its views, once MCP Apps applies."""
 
 from collections.abc import Iterator
+from functools import reduce
 
 from codegen.protocol import conventions, deprecated_features, requirements
 from codegen.traffic.checks.rulebook import Rulebook
 from codegen.traffic.checks.scalars import mismatch
 from codegen.traffic.findings import Remark, Remarks, Rule, show, under
 from codegen.traffic.members import JsonObject, object_at, text_at
+
+
+def check_declaration(method: str | None, params: JsonObject) -> Remarks:
+    """Judge the settings with which a request declares Apps, if it does."""
+    place: tuple[str, ...] = (conventions.META_KEY, conventions.CAPABILITIES_KEY)
+    if method == requirements.HANDSHAKE:
+        place = (requirements.CAPABILITIES,)
+    place += (conventions.EXTENSIONS_FIELD,)
+    extensions = reduce(object_at, place, params)
+    settings, key = extensions.get(requirements.APPS), requirements.APPS_MIME_TYPES
+    if not isinstance(settings, dict) or isinstance(settings.get(key), list):
+        return ()
+    reason = f'a client that declares Apps needs an array here, as in ["{requirements.VIEW_TYPE}"]'
+    return [Rule.CAPABILITY.violation(reason, "params", *place, requirements.APPS, key)]
 
 
 def check_result(method: str | None, result: JsonObject, rulebook: Rulebook) -> Remarks:

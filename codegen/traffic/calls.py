@@ -1,7 +1,7 @@
 """Judges a request or a notification, and records what later messages depend on."""
 
 from codegen.protocol import conventions, prose_rules, requirements
-from codegen.traffic import capabilities, continuations, results
+from codegen.traffic import apps, capabilities, continuations, results
 from codegen.traffic.checks.rulebook import MethodRules, Rulebook
 from codegen.traffic.findings import Remark, Remarks, Rule, either, show, under
 from codegen.traffic.members import Identifier, JsonObject, identifier_at, object_at, text_at
@@ -25,6 +25,8 @@ def judge_request(
     declared = session.capabilities.of_request(method, params, rulebook)
     rules, remarks = _judge_call(message, method, rulebook, session)
     remarks += capabilities.check_asked(message, declared, rulebook)
+    if declared and requirements.APPS in declared:
+        remarks += apps.check_declaration(method, params)
     if rules is None or "server" not in rules.method.senders:
         session.sides = "both"
 

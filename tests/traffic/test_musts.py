@@ -115,6 +115,8 @@ def sent_to(url):
 
 
 HEADER = '2 $.result.tools[0].inputSchema.properties.region["x-mcp-header"]'
+BARE_APPS = {"extensions": {"io.modelcontextprotocol/ui": {}}}
+MIME_TYPES = 'extensions["io.modelcontextprotocol/ui"].mimeTypes'
 WITH_FORMS = TASKS | {"elicitation": {}}
 TWINS = {
     "a header on an optional string": (
@@ -281,6 +283,16 @@ TWINS = {
         ],
         [*subscribed(TASKS, meta={"progressToken": "a"}), progress(_meta={STREAM_ID: 3})],
         f'5 $.params._meta["{STREAM_ID}"]',
+    ),
+    "Apps declared without its MIME types": (
+        listing(BARE_APPS),
+        listing(APPS),
+        f'1 $.params._meta["{CAPABILITIES}"].{MIME_TYPES}',
+    ),
+    "a handshake's Apps without MIME types, which only a client has to give": (
+        [*handshake(LEGACY, client=BARE_APPS), ask(1, "tools/list")],
+        [*handshake(LEGACY, client=APPS, server=BARE_APPS), ask(1, "tools/list")],
+        f"1 $.params.capabilities.{MIME_TYPES}",
     ),
     "an elicitation without a whole URL": (
         sent_to("/login"),
