@@ -15,7 +15,7 @@ from ..decoding import validator
 from ..deprecation import silently
 from ..errors import faults_of
 from ..internals import generated_class
-from ..layout import entries, layout_of
+from ..layout import layout_of
 from ..settings import META_KEY
 from .base import UnifiedModel
 from .catalogue import name_of
@@ -35,6 +35,10 @@ _NO_STAND_INS: Mapping[type[Model], type[Model]] = {}
 def method_for(model: type[Model], prefix: str = "write_") -> str:
     """Return the name of the printed method for a generated class."""
     return prefix + name_of(model).replace(".", "_")
+
+
+def _is_empty(value: Any) -> bool:
+    return not getattr(value, "__pydantic_fields_set__", value)
 
 
 class BaseWriter(ObjectWriter):
@@ -81,13 +85,10 @@ class BaseWriter(ObjectWriter):
         if meta is None:
             meta = self.offered(META_KEY, at)
         written = write({} if meta is None else meta, (at, META_KEY))
-        if written or (meta is not None and self._is_empty(meta)):
+        if written or (meta is not None and _is_empty(meta)):
             data[META_KEY] = written
         elif meta is not None:
             self.note((at, META_KEY), "dropped", "nothing is left in it")
-
-    def _is_empty(self, value: Any) -> bool:
-        return not (entries(value) if isinstance(value, Model) else value)
 
     def drop(self, value: Any, at: Place, lossy: bool = True) -> None:
         """Leave out a key that the release lacks."""
