@@ -3,7 +3,7 @@
 import itertools
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from codegen.errors import InputError, Problem
 from codegen.model.spelling import spell as spell_type
@@ -15,6 +15,7 @@ from codegen.runtime.unified.history import Change
 from codegen.runtime.unified.reshaping import Reshape
 from codegen.unify import extension_cases, reshapes
 from codegen.unify.cases import Case, Kind, Neighbours, keys_with
+from codegen.unify.fitting import classes_at
 from codegen.unify.paths import Paths
 from codegen.unify.releases import Release
 from codegen.unify.respelling import History, disagreement, functions, values_of
@@ -25,7 +26,7 @@ _ANSWERED_BY = {
     Kind.RETYPED: Verdict.REFIT,
     Kind.ARM: Verdict.INSTEAD,
 }
-"""For each question about one thing, the answer that is not `refuse`."""
+"""For each question about one item, the answer that is not `refuse`."""
 _MATCHES_NOTHING = {
     Verdict.SAME: "no release has {0} where the next one has {1} in its place",
     Verdict.RESHAPE: "no release of {0} has lost all keys in 'was' and gained all in 'now'",
@@ -77,7 +78,7 @@ class _Judge:
         for answer in answers:
             if answer.verdict is Verdict.UNRELATED:
                 for name in answer.names:
-                    for each in self._things(name, answer):
+                    for each in self._items(name, answer):
                         self._unrelated.setdefault(each, set()).add(answer)
             elif answer.verdict not in (Verdict.SAME, Verdict.SAME_VALUES, Verdict.RESHAPE):
                 for subject in self._subjects(answer.names[0]):
@@ -86,7 +87,7 @@ class _Judge:
     def _subjects(self, path: str) -> list[Subject]:
         return [*self._paths.keys_anywhere(path), *map(Subject, self._paths.types(path))]
 
-    def _things(self, name: str, answer: Answer) -> list[_Identity]:
+    def _items(self, name: str, answer: Answer) -> list[_Identity]:
         """Find the keys, methods and literal values that `unrelated` means by a name."""
         found: list[_Identity] = [(each, None) for each in self._paths.keys_anywhere(name)]
         identifiers = (extension_cases.identifiers(each).values() for each in self._releases)
@@ -110,32 +111,47 @@ class _Judge:
         self._problems.append(Problem(message, answer.span))
 
     def cross(self, neighbours: Neighbours) -> list[Case]:
-        """Decide what lies between two releases, and return the questions about single things."""
+        """Decide what lies between two releases, and return the questions about single items."""
         for answer in self._answers:
             if answer not in self._history.applied:
                 self._reshape(answer, neighbours)
-        new = neighbours.new.name
-        cases = [
-            case
-            for case in neighbours.cases()
-            if not any((new, thing.subject) in self._moved for thing in case.things)
-        ]
+        cases = list(self._left_after_reshapes(neighbours))
         for joined in extension_cases.cases(neighbours.old, neighbours.new):
             if not self._is_unrelated(joined):
                 self.decisions.open.append(joined)
                 cases = [case for case in cases if not extension_cases.depends_on(case, joined)]
-        pairs = [case for case in cases if len(case.things) == 2 and not self._is_unrelated(case)]
-        self.decisions.open += pairs
+        pairs = [case for case in cases if len(case.items) == 2 and not self._is_unrelated(case)]
+        self.decisions.open += map(self._with_functions, pairs)
         # Whether a key may be dropped, filled or refitted depends on whether it has a successor.
         waiting = {
-            key for case in pairs for each in case.things for key in (each.subject, *each.way)
+            key for case in pairs for each in case.items for key in (each.subject, *each.way)
         }
         for case in (each for each in pairs if each.kind is Kind.VALUES):
-            waiting.update(keys_with(case.things[0]))
-        return [c for c in cases if len(c.things) == 1 and c.things[0].subject not in waiting]
+            waiting.update(keys_with(case.items[0]))
+        return [c for c in cases if len(c.items) == 1 and c.items[0].subject not in waiting]
+
+    def _left_after_reshapes(self, neighbours: Neighbours) -> Iterator[Case]:
+        """Yield the questions that no reshape has answered."""
+        moved = {key for release, key in self._moved if release == neighbours.new.name}
+        for case in neighbours.cases():
+            item = case.items[0]
+            if moved.isdisjoint(each.subject for each in case.items):
+                yield case
+            elif case.kind in (Kind.REQUIRED, Kind.DROPPABLE):
+                # A key has moved into a new object, or out of one, which may hold more than that.
+                schema, other = item.release.schema, case.other_release(item).schema
+                held = classes_at(schema, item.member.type)
+                inside = {Subject(n, f.name) for n in held for f in schema.members(n).fields}
+                is_lacking = other.members(item.subject.name).get(item.member.name) is None
+                if is_lacking and inside & moved and inside - moved:
+                    yield replace(case, kind=Kind.DROPPABLE)
+
+    def _with_functions(self, case: Case) -> Case:
+        name, known = case.items[0].subject.name, self.decisions.reshapes
+        return replace(case, seen_by=reshapes.functions_that_see(name, known, self._releases))
 
     def _is_unrelated(self, case: Case) -> bool:
-        went, came = (self._unrelated.get(thing.identity, set()) for thing in case.things)
+        went, came = (self._unrelated.get(item.identity, set()) for item in case.items)
         return not went.isdisjoint(came)
 
     def _reshape(self, answer: Answer, neighbours: Neighbours) -> None:
@@ -160,13 +176,13 @@ class _Judge:
         return min(found, key=lambda each: len(self._subjects(each.names[0])), default=None)
 
     def decide(self, cases: Sequence[Case]) -> None:
-        """Answer the questions about single things."""
-        self.decisions.of_stand_ins = {c.things[0].subject for c in cases if c.has_stand_in}
+        """Answer the questions about single items."""
+        self.decisions.of_stand_ins = {c.items[0].subject for c in cases if c.has_stand_in}
         kinds: dict[Subject, set[Kind]] = {}
         for case in cases:
-            kinds.setdefault(case.things[0].subject, set()).add(case.kind)
+            kinds.setdefault(case.items[0].subject, set()).add(case.kind)
         for case in cases:
-            subject, wanted = case.things[0].subject, _ANSWERED_BY[case.kind]
+            subject, wanted = case.items[0].subject, _ANSWERED_BY[case.kind]
             # `refuse` may be meant for another question about the same key.
             unanswered = [k for k in kinds[subject] if not self._said(subject, _ANSWERED_BY[k])]
             is_contested = not unanswered or case.kind in unanswered
@@ -231,7 +247,7 @@ class _Judge:
 
     def problems(self, *, is_whole: bool) -> Iterator[Problem]:
         """Yield what is wrong with the answers. In a part of a package, one may match nothing."""
-        waiting = {thing.subject for case in self.decisions.open for thing in case.things}
+        waiting = {item.subject for case in self.decisions.open for item in case.items}
         yield from self._problems
         yield from self._unknown_names if is_whole else ()
         for answer in self._answers if is_whole else ():
@@ -267,7 +283,7 @@ def decide(
     judge, cases = _Judge(releases, history, answers), []
     for old, new in itertools.pairwise(releases):
         for case in judge.cross(Neighbours(old, new, history)):
-            if case.kind is not Kind.RETYPED or case.things[0].subject not in rewritten[old.name]:
+            if case.kind is not Kind.RETYPED or case.items[0].subject not in rewritten[old.name]:
                 cases.append(case)
     for first, last in itertools.combinations(range(len(releases)), 2):
         if between := releases[first + 1 : last]:
@@ -276,7 +292,7 @@ def decide(
         [
             c
             for c in cases
-            if c.kind is not Kind.DROPPABLE or c.things[0].subject.name not in free_form
+            if c.kind is not Kind.DROPPABLE or c.items[0].subject.name not in free_form
         ]
     )
     if problems := list(judge.problems(is_whole=is_whole)):

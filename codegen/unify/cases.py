@@ -43,7 +43,7 @@ class Kind(enum.Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Thing:
+class SchemaItem:
     """A key, a literal in an alias or a key, a class or a method, in a release that has it."""
 
     release: Release
@@ -67,23 +67,25 @@ class Thing:
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """A question about one thing, or about one that went and one that came."""
+    """A question about one item, or about one that went and one that came."""
 
     kind: Kind
     old: Release
     new: Release
-    things: tuple[Thing, ...]
+    items: tuple[SchemaItem, ...]
     has_stand_in: bool = False
     """Whether the key is lost because another class takes the place of its own."""
+    seen_by: tuple[str, ...] = ()
+    """The user's functions that would get a renamed key under its new name."""
 
-    def other_release(self, thing: Thing) -> Release:
-        """Return the one of the two releases that a thing is not from."""
-        return self.old if thing.release is self.new else self.new
+    def other_release(self, item: SchemaItem) -> Release:
+        """Return the one of the two releases that an item is not from."""
+        return self.old if item.release is self.new else self.new
 
 
-def keys_with(thing: Thing) -> list[Subject]:
+def keys_with(item: SchemaItem) -> list[Subject]:
     """Return the keys that can have a literal value."""
-    return values_of(thing.release)[thing.subject, thing.value] if thing.value else []
+    return values_of(item.release)[item.subject, item.value] if item.value else []
 
 
 def only_value(schema: Schema, member: Field) -> Literal | None:
@@ -138,10 +140,10 @@ def routes(schema: Schema, name: str, before: Route = ()) -> Iterator[tuple[Rout
                 yield from routes(schema, inner, route)
 
 
-def _key_at(release: Release, name: str, route: Route) -> Thing:
+def _key_at(release: Release, name: str, route: Route) -> SchemaItem:
     keys = dict(routes(release.schema, name))
     *way, key = (keys[route[: length + 1]] for length in range(len(route)))
-    return Thing(release, key, way=tuple(way))
+    return SchemaItem(release, key, way=tuple(way))
 
 
 class Neighbours:
@@ -175,8 +177,8 @@ class Neighbours:
         for key in dict.fromkeys([*self._keys(self.old, name), *self._keys(self.new, name)]):
             yield from self._of_key(Subject(name, key))
 
-    def _case(self, kind: Kind, *things: Thing) -> Case:
-        return Case(kind, self.old, self.new, things)
+    def _case(self, kind: Kind, *items: SchemaItem) -> Case:
+        return Case(kind, self.old, self.new, items)
 
     def _keys(self, release: Release, name: str) -> list[str]:
         keys = (member.name for member in release.schema.members(name).fields)
@@ -217,8 +219,8 @@ class Neighbours:
             and likeness.may_be_one_key(self.old.schema, went, self.new.schema, came, gone)
         ]
         for source, goal in [*renames, *moves]:
-            things = _key_at(self.old, name, source), _key_at(self.new, name, goal)
-            yield self._case(Kind.KEYS, *things)
+            items = _key_at(self.old, name, source), _key_at(self.new, name, goal)
+            yield self._case(Kind.KEYS, *items)
 
     def _has_moved(self, went: Subject, came: Subject) -> bool:
         """In `_meta`, a key has a prefix. A type of both releases may use a name by chance."""
@@ -236,7 +238,7 @@ class Neighbours:
             if member.required and not (other and other.required):
                 if not only_value(release.schema, member):
                     if not starts_empty(release.schema, member):
-                        yield self._case(Kind.REQUIRED, Thing(release, key))
+                        yield self._case(Kind.REQUIRED, SchemaItem(release, key))
             elif other is None:
                 yield from self._droppable(release, key.name, [member])
         if before and after:
@@ -245,7 +247,7 @@ class Neighbours:
                 Version(self.new.schema, after.type),
             )
             if not covers(earlier, later) or not covers(later, earlier):
-                yield self._case(Kind.RETYPED, Thing(self.new, key))
+                yield self._case(Kind.RETYPED, SchemaItem(self.new, key))
             yield from self._arms(before.type, after.type)
 
     def _droppable(self, having: Release, name: str, members: Sequence[Field]) -> Iterator[Case]:
@@ -254,7 +256,7 @@ class Neighbours:
             is_tag = member.required and only_value(having.schema, member)
             declaration = having.schema.declarations[name]
             if not is_tag and not is_extensions_field(having.schema, declaration, member):
-                yield self._case(Kind.DROPPABLE, Thing(having, Subject(name, member.name)))
+                yield self._case(Kind.DROPPABLE, SchemaItem(having, Subject(name, member.name)))
 
     def _arms(self, before: Type, after: Type) -> Iterator[Case]:
         """Ask about each class that only one of the releases has at a place."""
@@ -273,7 +275,7 @@ class Neighbours:
                     cases = self._droppable(having, name, lost)
                     yield from (replace(each, has_stand_in=True) for each in cases)
                 else:
-                    yield self._case(Kind.ARM, Thing(having, Subject(name)))
+                    yield self._case(Kind.ARM, SchemaItem(having, Subject(name)))
 
     def _values(self) -> Iterator[Case]:
         earlier, later = values_of(self.old), values_of(self.new)
@@ -281,8 +283,8 @@ class Neighbours:
         for holder, old in (each for each in earlier if each not in later):
             for new in (value for other, value in came if other == holder):
                 if self._may_differ(holder.name) and not self._is_envelope(holder):
-                    things = Thing(self.old, holder, old), Thing(self.new, holder, new)
-                    yield self._case(Kind.VALUES, *things)
+                    items = SchemaItem(self.old, holder, old), SchemaItem(self.new, holder, new)
+                    yield self._case(Kind.VALUES, *items)
 
     def _methods(self) -> Iterator[Case]:
         for module in self.new.joined:
@@ -296,5 +298,5 @@ class Neighbours:
             elif went not in later and came not in earlier:
                 old, new = self.old.schema, self.new.schema
                 if likeness.may_be_one_method(old, earlier[went], new, later[came]):
-                    things = Thing(self.old, Subject(went)), Thing(self.new, Subject(came))
-                    yield self._case(Kind.METHODS, *things)
+                    items = SchemaItem(self.old, Subject(went)), SchemaItem(self.new, Subject(came))
+                    yield self._case(Kind.METHODS, *items)

@@ -124,12 +124,12 @@ class Comparison:
         """Yield each key with an open question that a conversion to this release depends on."""
         for case in self.unified.decisions.open:
             is_later = self.release.name >= case.new.name
-            foreign = case.things[0 if is_later else -1]
+            foreign = case.items[0 if is_later else -1]
             if case.kind is Kind.VALUES:
                 yield from ((key, case) for key in cases.keys_with(foreign))
             elif case.kind not in (Kind.JOINED, Kind.METHODS, Kind.ARM):
                 yield foreign.subject, case
-                yield from ((each.subject, case) for each in case.things if self._has(each.subject))
+                yield from ((each.subject, case) for each in case.items if self._has(each.subject))
                 yield from ((key, case) for key in foreign.way if not self._has(key))
 
     def is_envelope(self, subject: Subject) -> bool:
@@ -223,7 +223,7 @@ class Comparison:
             key = DeclaredKey(own, Source.FILL_IF_GIVEN)
         case = self._open.get(subject)
         if case and (case.kind in (Kind.VALUES, Kind.RETYPED) or key.source is not Source.NOWHERE):
-            foreign = case.things[0 if self.release.name >= case.new.name else -1].value
+            foreign = case.items[0 if self.release.name >= case.new.name else -1].value
             refused = foreign.value if foreign else None
             key = replace(key, question=questions.in_a_sentence(case), refused_value=refused)
         if not covers(Version(self.own, own.type), Version(self.merged, field.type)):

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from codegen.samples.sampler import Sampler
-from codegen.unify.cases import Case, Kind, Thing
+from codegen.unify.cases import Case, Kind, SchemaItem
 from codegen.unify.paths import spell
 from codegen.unify.respelling import needs_functions
 
@@ -53,21 +53,21 @@ def _toml(value: object) -> str:
     return "".join(each if each.isprintable() else f"\\U{ord(each):08x}" for each in text)
 
 
-def _name(thing: Thing, case: Case) -> str:
+def _name(item: SchemaItem, case: Case) -> str:
     if case.kind in (Kind.JOINED, Kind.METHODS):
-        return thing.subject.name
-    path = spell(thing.release, thing.subject)
+        return item.subject.name
+    path = spell(item.release, item.subject)
     if case.kind is Kind.DROPPABLE:
         # A class may lose a key that the base, which declares it, still has.
-        other = case.other_release(thing).schema
+        other = case.other_release(item).schema
         if any(f.path == path for name in other.declarations for f in other.members(name).fields):
-            path = spell(thing.release, thing.subject, at_its_owner=False)
-    return f"{path}.{thing.value.value}" if thing.value else path
+            path = spell(item.release, item.subject, at_its_owner=False)
+    return f"{path}.{item.value.value}" if item.value else path
 
 
 def names(case: Case) -> tuple[str, ...]:
-    """Return what the entries call the things that a question is about."""
-    return tuple(_name(thing, case) for thing in case.things)
+    """Return what the entries call the items that a question is about."""
+    return tuple(_name(item, case) for item in case.items)
 
 
 def _function(path: str, ending: str) -> str:
@@ -80,7 +80,7 @@ def _functions(path: str) -> dict[str, str]:
 
 
 def _for_two_keys(case: Case) -> Entry:
-    (went, came), paths = case.things, list(names(case))
+    (went, came), paths = case.items, list(names(case))
     functions = _functions(paths[1])
     if needs_functions(case.old, went.subject, case.new, came.subject):
         return Entry({"same": paths, **functions})
@@ -90,7 +90,7 @@ def _for_two_keys(case: Case) -> Entry:
 
 def converting(case: Case) -> Entry:
     """Return the entry that lets conversion go on."""
-    thing, path = case.things[0], names(case)[0]
+    item, path = case.items[0], names(case)[0]
     match case.kind:
         case Kind.JOINED:
             header = f"[tool.mcp-typegen.extensions.{_toml(path)}]"
@@ -98,12 +98,12 @@ def converting(case: Case) -> Entry:
         case Kind.KEYS:
             return _for_two_keys(case)
         case Kind.VALUES:
-            values = [each.value.value for each in case.things if each.value]
-            return Entry({"type": spell(thing.release, thing.subject), "same-values": values})
+            values = [each.value.value for each in case.items if each.value]
+            return Entry({"type": spell(item.release, item.subject), "same-values": values})
         case Kind.METHODS:
             return Entry({"same": list(names(case))})
         case Kind.REQUIRED:
-            samples = Sampler(thing.release.schema).least(thing.member.type)
+            samples = Sampler(item.release.schema).least(item.member.type)
             example = next(iter(samples), None)
             return Entry({"key": path, "fill": example})
         case Kind.DROPPABLE:
@@ -122,16 +122,16 @@ def for_all(key: str, cases: Sequence[Case], remarks: Mapping[str, str] | None =
 
 def declining(cases: Sequence[Case]) -> Entry:
     """Return the one entry that says no to some questions of a kind."""
-    return for_all("unrelated" if len(cases[0].things) == 2 else "refuse", cases)
+    return for_all("unrelated" if len(cases[0].items) == 2 else "refuse", cases)
 
 
 def reshaping(case: Case) -> Entry | None:
     """Return the entry by which all the keys that a class gained replace all that it lost."""
-    name = case.things[0].subject.name
+    name = case.items[0].subject.name
     before, after = (each.schema.members(name) for each in (case.old, case.new))
     was = [case.old.own_key(name, f.name) for f in before.fields if not after.get(f.name)]
     now = [case.new.own_key(name, f.name) for f in after.fields if not before.get(f.name)]
     if not was or not now or len(was) + len(now) == 2:
         return None
-    path = spell(case.new, case.things[0].subject._replace(field=None))
+    path = spell(case.new, case.items[0].subject._replace(field=None))
     return Entry({"type": path, "was": was, "now": now, **_functions(path)})

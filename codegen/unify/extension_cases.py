@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from codegen.model.schema import Field
 from codegen.model.types import references, union
 from codegen.protocol.lifecycle import Subject
-from codegen.unify.cases import Case, Kind, Thing
+from codegen.unify.cases import Case, Kind, SchemaItem
 from codegen.unify.releases import Release, module_of
 
 
@@ -23,16 +23,16 @@ def cases(old: Release, new: Release) -> Iterator[Case]:
     """Ask whether an extension has joined the core, for each of its methods that the core gained."""
     for module, identifier in identifiers(old).items():
         for method in _gained_methods(old, new, module):
-            things = Thing(old, Subject(identifier)), Thing(new, Subject(method))
-            yield Case(Kind.JOINED, old, new, things)
+            items = SchemaItem(old, Subject(identifier)), SchemaItem(new, Subject(method))
+            yield Case(Kind.JOINED, old, new, items)
 
 
 def depends_on(case: Case, joined: Case) -> bool:
     """Tell whether a question is about something that `core-since` would account for."""
     by_identifier = {each: module for module, each in identifiers(joined.old).items()}
-    extension = joined.old.extensions[by_identifier[joined.things[0].subject.name]]
+    extension = joined.old.extensions[by_identifier[joined.items[0].subject.name]]
     theirs = {*extension.methods, *(each.name for each in extension.schema.own())}
-    names = (each.subject.name for each in case.things if each.release is joined.new)
+    names = (each.subject.name for each in case.items if each.release is joined.new)
     return any(joined.new.own_names.get(name, name) in theirs for name in names)
 
 
@@ -53,8 +53,8 @@ def _keys_for_the_core(release: Release, module: str) -> Iterator[Field]:
 
 def is_supplied_by_an_extension(case: Case) -> bool:
     """Tell whether a key that came is one which older peers already get for an extension."""
-    old, new, thing = case.old, case.new, case.things[0]
-    if case.kind is not Kind.DROPPABLE or thing.release is not new:
+    old, new, item = case.old, case.new, case.items[0]
+    if case.kind is not Kind.DROPPABLE or item.release is not new:
         return False
     modules = (m for m in old.extensions if m in new.joined or _gained_methods(old, new, m))
-    return any(thing.member in _keys_for_the_core(old, module) for module in modules)
+    return any(item.member in _keys_for_the_core(old, module) for module in modules)

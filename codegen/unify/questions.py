@@ -76,7 +76,7 @@ _WORDING = {
 
 def _parts(release: Release, case: Case) -> list[str]:
     """Spell all that is in the type of a key, with its aliases looked into."""
-    name, key = case.things[0].subject
+    name, key = case.items[0].subject
     member = release.schema.members(name).get(str(key))
     assert member is not None
     parts = [each for each, _ in leaves(release.schema, member.type) if not isinstance(each, Union)]
@@ -95,10 +95,10 @@ def _change_of_type(case: Case) -> str:
 
 
 def _statement(case: Case) -> str:
-    thing, name = case.things[0], names(case)[0]
-    having, other = thing.release.name, case.other_release(thing)
+    item, name = case.items[0], names(case)[0]
+    having, other = item.release.name, case.other_release(item)
     match case.kind:
-        case Kind.REQUIRED if other.schema.members(thing.subject.name).get(thing.member.name):
+        case Kind.REQUIRED if other.schema.members(item.subject.name).get(item.member.name):
             return f"{name} is required in {having}, and optional in {other.name}."
         case Kind.REQUIRED:
             return (
@@ -108,7 +108,7 @@ def _statement(case: Case) -> str:
             return f"{having} has the key {name}, and {other.name} does not."
         case Kind.RETYPED:
             return f"{name} {_change_of_type(case)}."
-        case Kind.ARM if thing.subject.name in other.schema.declarations:
+        case Kind.ARM if item.subject.name in other.schema.declarations:
             return f"{other.name} does not take {name} everywhere that {having} does."
         case Kind.ARM:
             return f"{other.name} has no {name}."
@@ -124,7 +124,7 @@ def in_a_sentence(case: Case) -> str:
 
 
 def _likeliest(cases: Sequence[Case]) -> list[Case]:
-    """Keep for each thing that went the one that came with the most similar name."""
+    """Keep for each item that went the one that came with the most similar name."""
     found: list[Case] = []
     for case in sorted(cases, key=lambda each: similarity(*names(each)), reverse=True):
         if all(set(names(case)).isdisjoint(names(other)) for other in found):
@@ -141,7 +141,11 @@ def _block(head: Sequence[str], cases: Sequence[Case], offered: Sequence[Entry])
     """Yield a question, the `offered` entries that convert, and the one that declines."""
     kind = cases[0].kind
     yield from ("", *head)
-    yield from _choice(_WORDING[kind].converting, offered)
+    explanation = _WORDING[kind].converting
+    if functions := dict.fromkeys(each for case in cases for each in case.seen_by):
+        warning = f"{', '.join(functions)} will then get the new name, so update those functions"
+        explanation = f"{explanation.removesuffix(':')}. {warning}:"
+    yield from _choice(explanation, offered)
     reshapings = map(entries.reshaping, cases) if kind is Kind.KEYS else ()
     if wholes := {str(each.keys["type"]): each for each in reshapings if each}:
         explanation = "If several keys became others, convert a dict of them with your functions:"
@@ -151,7 +155,7 @@ def _block(head: Sequence[str], cases: Sequence[Case], offered: Sequence[Entry])
 
 def _of_optional_keys(cases: Sequence[Case]) -> Iterator[str]:
     """Ask about all keys in one question. Each is listed with the release that has it."""
-    remarks = {names(case)[0]: f"only in {case.things[0].release.name}" for case in cases}
+    remarks = {names(case)[0]: f"only in {case.items[0].release.name}" for case in cases}
     question = _WORDING[Kind.DROPPABLE].question
     head = [
         f"{len(remarks)} keys are in only one of the two releases. {question}",
@@ -185,7 +189,7 @@ def _of_one_kind(kind: Kind, cases: Sequence[Case]) -> Iterator[str]:
             )
     else:
         head = [*map(_statement, cases), f"{question} Answer for each. The last entry takes many."]
-        likely = _likeliest(cases) if len(cases[0].things) == 2 else cases
+        likely = _likeliest(cases) if len(cases[0].items) == 2 else cases
         yield from _block(head, cases, [entries.converting(case) for case in likely])
 
 
@@ -193,14 +197,14 @@ def distinct(cases: Sequence[Case]) -> list[Case]:
     """Keep each question once, at the type that declares its key."""
 
     def is_asked_of_a_base(case: Case) -> bool:
-        bases = [each.release.schema.ancestors(each.subject.name) for each in case.things]
-        for subjects in itertools.product(*bases) if case.things[0].subject.field else ():
-            keys = (each.subject.field for each in case.things)
+        bases = [each.release.schema.ancestors(each.subject.name) for each in case.items]
+        for subjects in itertools.product(*bases) if case.items[0].subject.field else ():
+            keys = (each.subject.field for each in case.items)
             if (case.new.name, case.kind, tuple(zip(subjects, keys, strict=True))) in asked:
                 return True
         return False
 
-    asked = {(c.new.name, c.kind, tuple(each.subject for each in c.things)) for c in cases}
+    asked = {(c.new.name, c.kind, tuple(each.subject for each in c.items)) for c in cases}
     own = (case for case in cases if not is_asked_of_a_base(case))
     return list({(case.new.name, case.kind, names(case)): case for case in own}.values())
 

@@ -1,15 +1,18 @@
 """Finds the classes that an answer reshapes: `was` and `now`, `same` with functions, or a move."""
 
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from codegen.errors import Problem
 from codegen.model.schema import Schema
+from codegen.model.types import references, union
 from codegen.protocol.conversions import Answer, Verdict
 from codegen.protocol.lifecycle import Subject
 from codegen.runtime.unified.reshaping import Reshape, keys_of_chain
 from codegen.unify.cases import Neighbours
 from codegen.unify.paths import Paths
+from codegen.unify.releases import Release
 from codegen.unify.respelling import check_kinds, functions
 
 
@@ -63,6 +66,19 @@ def _of_several_keys(answer: Answer, neighbours: Neighbours, paths: Paths) -> It
         if (len(was), len(now)) == (len(answer.was), len(answer.now)):
             subjects = [Subject(name, path[0]) for path in (*was.values(), *now.values())]
             yield Match(name, Reshape(new.name, was, now, *functions(answer)), subjects)
+
+
+def functions_that_see(
+    name: str, reshapes: Mapping[str, Sequence[Reshape]], releases: Sequence[Release]
+) -> tuple[str, ...]:
+    """Return the functions whose JSON can hold an object of a class."""
+    found: list[str] = []
+    for holder, own in reshapes.items():
+        for reshape, schema in itertools.product(own, (each.schema for each in releases)):
+            fields = map(schema.members(holder).get, keys_of_chain([reshape]))
+            if name in schema.reach(references(union(each.type for each in fields if each))):
+                found += [each.path for each in (reshape.up, reshape.down) if each]
+    return tuple(dict.fromkeys(found))
 
 
 def chains(

@@ -14,7 +14,7 @@ from codegen.config.conversions import of_mcp
 from codegen.model import snapshot
 from codegen.model.schema import Declaration, Field, Object
 from codegen.model.types import Literal, Ref, String, Union
-from codegen.unify import questions
+from codegen.unify import entries, questions
 from codegen.unify.releases import Source
 from codegen.unify.run import unify
 from tests import support
@@ -234,9 +234,9 @@ def test_the_rules_of_the_prose_and_the_settings_follow_a_rename(cli, monkeypatc
     words = [[f'"{n.partition(".")[2] or n}"' for n in pair] for pair in RENAMED_RULES.items()]
     renamed = edited(SIXTH, *dict(words).items())
     support.write("sixth/snapshot.json", snapshot.dumps(renamed))
-    entries = ", ".join(f"{{ same = {json.dumps(pair)} }}" for pair in RENAMED_RULES.items())
+    listed = ", ".join(f"{{ same = {json.dumps(pair)} }}" for pair in RENAMED_RULES.items())
     default = 'models.defaults = { "InputRequiredResult.requestState" = "none" }'
-    more = f"conversions = [{entries}]\n{default}\n{TASKS}"
+    more = f"conversions = [{listed}]\n{default}\n{TASKS}"
     assert "question" not in generate(cli, "renamed_sdk", [NEW, "sixth"], more)
     mcp = imported("renamed_sdk", monkeypatch)
     tasks = importlib.import_module(f"{mcp.__name__}.extensions.tasks")
@@ -273,6 +273,22 @@ def test_a_dict_is_converted_when_an_override_leaves_its_class_no_required_key(c
     mcp = imported("loose_sdk", monkeypatch)
     written = answered({"content": [], "structuredContent": [1]}, mcp, revision="2025-06-18")
     assert written["structuredContent"] == {"result": [1]}
+
+
+def test_no_key_of_a_next_release_is_dropped_unasked():
+    declarations = dict(support.builtin(NEW).declarations)
+    added = {"SubscriptionFilter": "only", "RequestMetaObject": "ifMatch", "Result": "partial"}
+    for name, each in declarations.items():
+        if isinstance(each.body, Object):
+            family = (name, *support.builtin(NEW).ancestors(name))
+            more = [Field(added[n], Literal(True), False, n) for n in family if n in added]
+            kept = [field for field in each.body.fields if field.name != "audience"]
+            declarations[name] = replace(each, body=replace(each.body, fields=(*kept, *more)))
+    sixth = replace(support.builtin(NEW), name=SIXTH, declarations=declarations)
+    sources = [Source(each, {}, []) for each in (support.builtin(NEW), sixth)]
+    left_open = questions.distinct(unify(sources, None, of_mcp(), is_whole=True).decisions.open)
+    expected = {"Annotations.audience", *map(".".join, added.items())}
+    assert {name for case in left_open for name in entries.names(case)} == expected
 
 
 def test_the_draft_can_be_tried_as_a_release(cli):

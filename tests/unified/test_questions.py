@@ -185,6 +185,27 @@ def test_mcp_asks_few_questions_without_its_answers():
         assert key in listing
 
 
+@pytest.mark.parametrize("mark", ["?", ""])
+def test_the_object_that_a_key_moved_into_does_not_lose_its_other_keys_unasked(cli, mark):
+    cache = "export interface Cache { ttl?: number; private?: true }"
+    releases = [release(result="ttl?: number"), release(result=f"cache{mark}: Cache", more=cache)]
+    made = shop.generate(cli, releases, 'same = ["BuyResult.ttl", "Cache.ttl"]')
+    assert f"{SECOND} has the key BuyResult.cache, and {FIRST} does not." in made.err
+    assert writing.answered({"cache": {"ttl": 1}}, made.models, revision=FIRST) == {"ttl": 1}
+    with pytest.raises(made.models.ConversionError, match="a question is open"):
+        writing.answered({"cache": {"ttl": 1, "private": True}}, made.models, revision=FIRST)
+
+
+def test_a_rename_names_the_functions_that_will_see_it(cli):
+    releases = [
+        release(result=outer, more=f"export interface Box {{ {inner}?: number }}")
+        for outer, inner in (("box?: Box", "n"), ("boxes?: Box[]", "n"), ("boxes?: Box[]", "size"))
+    ]
+    entry = 'same = ["BuyResult.box", "BuyResult.boxes"]\nup = "a.wrap"\ndown = "a.unwrap"'
+    listing = " ".join(shop.generate(cli, releases, entry).err.split())
+    assert "a.wrap, a.unwrap will then get the new name" in listing
+
+
 def test_a_change_inside_an_alias_is_spelt_out(cli):
     releases = [
         release(result="state?: State", more=f'export type State = "done" | {arm}')

@@ -70,7 +70,7 @@ def _by_release(unified: Unified, name: str, versions: Mapping[str, Method]) -> 
     if earlier := unified.history.method_names.get(name):
         found["names_until"] = literal(earlier)
     for case in unified.decisions.open:
-        if case.kind is Kind.METHODS and any(each.subject.name == name for each in case.things):
+        if case.kind is Kind.METHODS and any(each.subject.name == name for each in case.items):
             found["question"] = literal(questions.in_a_sentence(case))
     return found
 

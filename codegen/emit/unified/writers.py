@@ -133,7 +133,7 @@ class _Module:
             if decisions.instead.get(name, "").startswith(_MCP_RULES)
         ]
         why_not = {
-            self._model(case.things[0].subject.name): literal(questions.in_a_sentence(case))
+            self._model(case.items[0].subject.name): literal(questions.in_a_sentence(case))
             for case in decisions.open
             if case.kind is Kind.ARM
         }
