@@ -14,7 +14,7 @@ from codegen.runtime.unified.history import Change
 from codegen.unify.answers import Decisions
 from codegen.unify.cases import ENVELOPE_KEYS, message_classes, only_value
 from codegen.unify.fitting import Version, takes_any_object
-from codegen.unify.merged_names import by_right_to_a_name
+from codegen.unify.merged_names import by_precedence
 from codegen.unify.releases import Release, module_of
 from codegen.unify.respelling import History, with_fields, with_value
 from codegen.unify.widening import Widener
@@ -55,6 +55,7 @@ class _Classes:
         self, releases: Sequence[Release], optional: Collection[Subject], free_form: Collection[str]
     ) -> None:
         self._releases, self._optional, self._free_form = releases, optional, free_form
+        self._by_precedence = by_precedence([each.schema for each in reversed(releases)])
         self._versions: dict[str, list[tuple[Schema, Object]]] = {}
         for release in releases:
             for name in release.schema.declarations:
@@ -102,7 +103,9 @@ class _Classes:
     def fields(self, name: str) -> Mapping[str, _MergedField]:
         """Return a class's fields, by wire name: those of its releases, then those of its bases."""
         if name not in self._fields:
-            keys = [field.name for _, shape in self._versions[name] for field in shape.fields]
+            # A later release must not reorder the fields, since dumps follow their order.
+            shapes = (schema.members(name) for schema in self._by_precedence)
+            keys = [field.name for shape in shapes for field in shape.fields]
             keys += [key for base in self._bases[name] for key in self.fields(base)]
             self._fields[name] = {key: self._field(name, key) for key in dict.fromkeys(keys)}
         return self._fields[name]
@@ -185,7 +188,7 @@ def _earlier_names(oldest_first: Sequence[Release]) -> dict[str, str]:
     """Map each name that a feature of the core has had to its merged name."""
     found: dict[str, str] = {}
     by_name = {release.name: release for release in oldest_first}
-    for schema in by_right_to_a_name([release.schema for release in oldest_first]):
+    for schema in by_precedence([release.schema for release in oldest_first]):
         for own_name, merged_name in by_name[schema.name].merged_names.items():
             if not module_of(merged_name):
                 found.setdefault(own_name, merged_name)

@@ -64,8 +64,8 @@ def _with_later_keys(schemas: Sequence[Schema], renames: Sequence[Sequence[str]]
     ]
 
 
-def by_right_to_a_name(oldest_first: Sequence[Schema]) -> list[Schema]:
-    """Sort releases so that the first which has a name decides what the name means."""
+def by_precedence(oldest_first: Sequence[Schema]) -> list[Schema]:
+    """Sort releases so that the first decides what a name means, and in which order keys stand."""
     settled = [
         each
         for each in oldest_first
@@ -102,7 +102,7 @@ def merged_names(
     whole = [_with_later_methods(with_envelopes(each), renames) for each in schemas]
     features = lineage(_with_later_keys(whole, renames), never_resumed=of_extensions)
     first_use: dict[str, tuple[Schema, Feature | None]] = {}
-    for schema in by_right_to_a_name(whole):
+    for schema in by_precedence(whole):
         for name in schema.declarations:
             first_use.setdefault(name, (schema, _class_of(schema, name, features)))
     owners = {
