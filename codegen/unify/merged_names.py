@@ -64,14 +64,15 @@ def _with_later_keys(schemas: Sequence[Schema], renames: Sequence[Sequence[str]]
     ]
 
 
+def is_settled(schema: Schema) -> bool:
+    """Tell whether a release is one of those among which the newest has the last word."""
+    return conventions.is_mcp(schema) and schema.name <= conversions.NAMES_SETTLED_IN
+
+
 def by_precedence(oldest_first: Sequence[Schema]) -> list[Schema]:
     """Sort releases so that the first decides what a name means, and in which order keys stand."""
-    settled = [
-        each
-        for each in oldest_first
-        if conventions.is_mcp(each) and each.name <= conversions.NAMES_SETTLED_IN
-    ]
-    return [*reversed(settled), *(each for each in oldest_first if each not in settled)]
+    settled = [each for each in oldest_first if is_settled(each)]
+    return [*reversed(settled), *(each for each in oldest_first if not is_settled(each))]
 
 
 def _class_of(schema: Schema, name: str, features: Lineage) -> Feature | None:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from codegen.model.schema import Schema
 from codegen.model.types import UNKNOWN, Array, Index, Map, Number, Ref, String, Type, union
 from codegen.unify.fitting import Version
+from codegen.unify.merged_names import is_settled
 
 
 class Widener:
@@ -23,13 +24,13 @@ class Widener:
         if any(arm.type == UNKNOWN for arm in arms):
             return UNKNOWN
         within = [*within, types]
-        # Where several classes fit a value the first is chosen, so the usual one comes first.
-        uses = Counter(arm.type for arm in arms if not isinstance(arm.type, Array | Map))
-        others = [arm for arm, _ in uses.most_common()]
+        others = _in_order_of_choice(versions)
         merged = [*_without_narrower(others), *self._array(arms, within), *self._map(arms, within)]
         newest = versions[0]
+        own = newest.schema.arms(newest.type)
+        keeps_order = is_settled(newest.schema) or _classes(own) == _classes(merged)
         # Where the newest release allows it all, its spelling keeps the names of its aliases.
-        return newest.type if set(merged) == set(newest.schema.arms(newest.type)) else union(merged)
+        return newest.type if set(merged) == set(own) and keeps_order else union(merged)
 
     def indexes(
         self, versions: Sequence[tuple[Schema, tuple[Index, ...]]], within: Collection[object] = ()
@@ -69,6 +70,25 @@ class Widener:
             for schema, arm in arms
         )
         return [] if is_untyped and has_class_instead else [Map(indexes)]
+
+
+def _classes(arms: Iterable[Type]) -> list[Type]:
+    return [arm for arm in arms if isinstance(arm, Ref)]
+
+
+def _in_order_of_choice(newest_first: Sequence[Version]) -> list[Type]:
+    """Return the arms other than lists and maps. Of several classes that fit, the first is chosen.
+
+    Among MCP's settled releases the usual class comes first. Any other release adds its own at
+    the end, so that the choice for an earlier release's value stays what it was.
+    """
+    settled = [schema.arms(type_) for schema, type_ in newest_first if is_settled(schema)]
+    later = [schema.arms(type_) for schema, type_ in newest_first if not is_settled(schema)]
+    usual = [arm for arm, _ in Counter(arm for arms in settled for arm in arms).most_common()]
+    if later and settled and set(usual) == set(settled[0]):
+        usual = settled[0]
+    ordered = dict.fromkeys([*usual, *(arm for arms in reversed(later) for arm in arms)])
+    return [arm for arm in ordered if not isinstance(arm, Array | Map)]
 
 
 def _all_given(limits: Iterable[int | None]) -> list[int]:

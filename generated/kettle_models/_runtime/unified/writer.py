@@ -19,7 +19,7 @@ from ..layout import layout_of
 from ..settings import META_KEY
 from .base import UnifiedModel
 from .catalogue import name_of
-from .choosing import best_fit, more_specific
+from .choosing import best_fit, equally_good, more_specific
 from .object_writer import Keys, ObjectWriter
 from .outcome import Place, Refusal
 from .scalar_writer import Json, Write, is_same
@@ -166,7 +166,10 @@ class BaseWriter(ObjectWriter):
         """
         model: Any = type(value)
         if model not in accepted or (lacking and value.__pydantic_extra__):
+            is_dict = isinstance(value, dict)
             model, value = self._classify(value, at, [*accepted, *lacking, *stand_ins])
+            if is_dict and model not in accepted:
+                model = equally_good(model, value, accepted)
             if model in stand_ins:
                 value = self._as_stand_in(value, at, model, stand_ins[model])
                 model = stand_ins[model]

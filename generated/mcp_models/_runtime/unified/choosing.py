@@ -114,10 +114,17 @@ def more_specific(model: Any, keys: Mapping[str, Any], classes: Sequence[Any]) -
     A form's string with both `minLength` and `oneOf` is parsed as a plain string, for
     example, and yet it is a choice.
     """
-    required = marks_of(model).required
+    own = marks_of(model)
     for other in classes:
-        if required < marks_of(other).required <= keys.keys() and _validates(
-            keys, other
-        ):
-            return other
+        required = marks_of(other).required
+        if own.required < required <= keys.keys() and not required <= own.declared:
+            if _validates(keys, other):
+                return other
     return model
+
+
+def equally_good(model: Any, keys: Mapping[str, Any], classes: Sequence[Any]) -> Any:
+    """Return one of some classes that reads all of a dict that `model` reads, or else `model`."""
+    known = marks_of(model).declared.intersection(keys)
+    able = (each for each in classes if known <= marks_of(each).declared)
+    return next((c for c in able if has_tags(keys, c) and _validates(keys, c)), model)
