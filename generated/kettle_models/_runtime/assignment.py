@@ -11,10 +11,10 @@ from .layout import Layout
 from .python_values import can_try_as_json, check_given, json_for
 
 
-def assign_alone(model: BaseModel, layout: Layout, name: str, value: object) -> None:
+def assign_alone(model: Any, layout: Layout, name: str, value: object) -> None:
     """Validate and store a value, for a field on which no validator of the user's depends."""
     if value is None and name in layout.none_is_absent:
-        vars(model)[name] = layout.absent[name]
+        model.__dict__[name] = layout.absent[name]
         model.__pydantic_fields_set__.discard(name)
         return
     made = value
@@ -28,7 +28,7 @@ def assign_alone(model: BaseModel, layout: Layout, name: str, value: object) -> 
             made = validate({name: json_for(value)})[name]
         if name in layout.to_check:
             check_given(layout, name, value, made)
-    vars(model)[name] = made
+    model.__dict__[name] = made
     model.__pydantic_fields_set__.add(name)
 
 
