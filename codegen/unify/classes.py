@@ -45,18 +45,18 @@ def span(having: Sequence[str], releases: Sequence[str]) -> dict[str, Any]:
 
 def classes(unified: Unified, naming: Naming) -> dict[str, Class]:
     """Return the releases that have each class, unless all of them do."""
-    schema, found = unified.guide.schema, {}
+    schema, found = unified.restored_merge.schema, {}
     for name in sorted(filter(schema.object, schema.declarations), key=naming.of):
         module = module_of(name)
-        releases = [r.name for r in unified.guides if not module or module in r.modules]
-        if limits := span(unified.guide.releases_of[Subject(name)], releases):
+        releases = [r.name for r in unified.restored_releases if not module or module in r.modules]
+        if limits := span(unified.restored_merge.releases_of[Subject(name)], releases):
             found[naming.of(name)] = Class(**limits)
     return found
 
 
 def wire_names(unified: Unified) -> list[str]:
     """Return the keys of all classes, also under their earlier names."""
-    shapes = map(unified.guide.schema.members, unified.guide.schema.declarations)
+    shapes = map(unified.restored_merge.schema.members, unified.restored_merge.schema.declarations)
     earlier = {each.was for changes in unified.history.changes.values() for each in changes}
     return sorted(
         {field.name for shape in shapes for field in shape.fields} | set(filter(None, earlier))
@@ -73,10 +73,10 @@ def history(unified: Unified, naming: Naming) -> History:
 
 def _has_lookalikes(unified: Unified, release: Release) -> bool:
     """Tell whether a union has a class that the release lacks there, and that no tag rules out."""
-    own, merged = release.schema, unified.guide.schema
+    own, merged = release.schema, unified.restored_merge.schema
 
     def is_settled(name: str) -> bool:
-        first = unified.guide.releases_of[Subject(name)][0]
+        first = unified.restored_merge.releases_of[Subject(name)][0]
         return unified.is_mcp and max(first, release.name) <= conversions.NAMES_SETTLED_IN
 
     for name in own.declarations:

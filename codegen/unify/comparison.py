@@ -72,12 +72,14 @@ class Comparison:
     """Compares one release with the merged schema, key by key."""
 
     def __init__(self, unified: Unified, position: int) -> None:
-        self.unified, self.release = unified, unified.guides[position]
+        self.unified, self.release = unified, unified.restored_releases[position]
         self.actual = unified.releases[position].schema
         """The release's schema with all overrides, as its own classes have it."""
-        self.own, self.merged = self.release.schema, unified.guide.schema
+        self.own, self.merged = self.release.schema, unified.restored_merge.schema
         self.contract = contract(self.release.api.schema)
-        self._messages = {name for each in unified.guides for name in cases.message_classes(each)}
+        self._messages = {
+            name for each in unified.restored_releases for name in cases.message_classes(each)
+        }
         methods = self.release.methods.values()
         self._embedded = {name for each in methods if each.embedded for name in each.messages}
         self._bookkeeping = {key for path in conversions.BOOKKEEPING for key in self._of_mcp(path)}
@@ -197,7 +199,7 @@ class Comparison:
 
     def _versions(self, subject: Subject) -> list[Field]:
         """Return a key as each release that declares it has it."""
-        shapes = (each.schema.members(subject.name) for each in self.unified.guides)
+        shapes = (each.schema.members(subject.name) for each in self.unified.restored_releases)
         return [field for shape in shapes if (field := shape.get(str(subject.field)))]
 
     def _is_constant(self, subject: Subject) -> bool:

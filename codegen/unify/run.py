@@ -26,9 +26,10 @@ class Unified:
     releases: Sequence[Release]
     merged: Merged
     """What the unified classes are printed from."""
-    guides: Sequence[Release]
-    guide: Merged
-    """The same, with the classes that overrides have made plain objects. Conversion follows it."""
+    restored_releases: Sequence[Release]
+    """The releases with each class restored that an override has made a plain object."""
+    restored_merge: Merged
+    """Their merge. The writers follow it, so that an override turns off no conversion."""
     rewrites: Mapping[str, Mapping[Subject, str]]
     """For each release, MCP's function for each key that it takes in fewer forms."""
     history: History
@@ -41,7 +42,7 @@ class Unified:
     @cached_property
     def reshapes(self) -> Mapping[str, Sequence[Sequence[Reshape]]]:
         """For each class, the reshapes that follow one another on the same keys."""
-        return reshapes.chains(self.guide.schema, self.decisions.reshapes)
+        return reshapes.chains(self.restored_merge.schema, self.decisions.reshapes)
 
     def reshaped_keys(self, name: str, *, with_moves: bool = True) -> set[str]:
         """Return the keys of a class that take part in any of its forms."""
@@ -92,17 +93,19 @@ def unify(
     cores = [joining.remaining_core(each.schema, each.joined) for each in restored]
     extensions = [schema for each in restored for _, schema, _ in each.extensions]
     names = merged_names(cores, renames, {own.name for each in extensions for own in each.own()})
-    guides, history = respell(releases(restored, names), answers)
-    paths = Paths(guides)
+    restored_releases, history = respell(releases(restored, names), answers)
+    paths = Paths(restored_releases)
     is_mcp = any(conventions.is_mcp(source.schema) for source in sources)
     rewrites = {
         source.schema.name: _rewrites(source.schema, paths) if is_mcp else {}
         for source in written or sources
     }
     free_form = frozenset(n for path in conversions.FREE_FORM if is_mcp for n in paths.types(path))
-    decisions = answering.decide(guides, history, answers, rewrites, free_form, is_whole=is_whole)
-    guide = merged = merge(guides, history, decisions, free_form)
-    actual = guides
+    decisions = answering.decide(
+        restored_releases, history, answers, rewrites, free_form, is_whole=is_whole
+    )
+    restored_merge = merged = merge(restored_releases, history, decisions, free_form)
+    actual = restored_releases
     if written:
         actual, _ = respell(releases(sources, names), answers)
         merged = merge(actual, history, decisions, free_form)
@@ -112,8 +115,8 @@ def unify(
     return Unified(
         actual,
         merged,
-        guides,
-        guide,
+        restored_releases,
+        restored_merge,
         rewrites,
         history,
         decisions,

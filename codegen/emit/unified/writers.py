@@ -112,7 +112,9 @@ class _Module:
 
     def _first_name(self, name: str) -> str:
         """Return what a class was called at first, so that renaming it moves no method."""
-        return next(r.own_names[name] for r in self._unified.guides if name in r.own_names)
+        return next(
+            r.own_names[name] for r in self._unified.restored_releases if name in r.own_names
+        )
 
     def _listed(self, names: Sequence[str]) -> str:
         models = [model for name in names if (model := self._model(name))]
@@ -161,7 +163,7 @@ class _Module:
         """Return the classes of results, params and `_meta`, without those that a base covers."""
         release, merged = self._comparison.release, self._comparison.merged
         found = [release.carried("result", "result") or ""]
-        found += any_params(self._unified.guides).values()
+        found += any_params(self._unified.restored_releases).values()
         for holder in self._comparison.own.declarations:
             for key in ("params", conventions.META_KEY):
                 if not module_of(holder) and (field := merged.members(holder).get(key)):
@@ -223,7 +225,7 @@ def files(unified: Unified, naming: Naming, style: Style) -> dict[str, str]:
     found = {}
     inherited: dict[str, Members] = {}
     earlier: dict[str, str] = {}
-    for position, release in enumerate(unified.guides):
+    for position, release in enumerate(unified.restored_releases):
         for module, members in _modules(Comparison(unified, position), naming, style):
             before = inherited.setdefault(module, {})
             own = {name: lines for name, lines in members.items() if before.get(name) != lines}
