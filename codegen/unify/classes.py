@@ -97,6 +97,7 @@ def table(unified: Unified, release: Release, naming: Naming) -> Table:
     objects = sorted((name for name in schema.declarations if schema.object(name)), key=naming.of)
     own_names = {naming.of(name): release.python_name(name) for name in objects}
     deferred = found.deferred_result
+    error_id = schema.members(release.roles.get("error", "")).get("id")
     return Table(
         names={name: own for name, own in own_names.items() if own != name},
         extensions={
@@ -104,6 +105,7 @@ def table(unified: Unified, release: Release, naming: Naming) -> Table:
         },
         in_core=list(release.joined),
         has_lookalikes=_has_lookalikes(unified, release),
+        errors_need_an_id=bool(error_id and error_id.required),
         result_tag=found.result_tags.key if found.result_tags else None,
         deferred=(deferred.key, naming.of(release.merged_names[deferred.result]))
         if deferred

@@ -67,6 +67,25 @@ def test_convert_reads_a_whole_message_that_is_a_dict():
     assert u.convert(own, to=FIRST).value.model_dump() == own
     with pytest.raises(u.ProtocolError, match=r"\$\.params\.name"):
         u.convert(request | {"params": {"name": 5}}, to=NEW)
+    with pytest.raises(u.ProtocolError, match="jsonrpc"):
+        u.convert({"id": 1, "method": "tools/list"}, to=NEW)
+
+
+@pytest.mark.parametrize("null_id", [False, True])
+@pytest.mark.parametrize("revision", support.RELEASES)
+def test_an_error_without_an_id_is_written_as_the_release_wants_it(revision, null_id):
+    error, options = u.ProtocolError(-32700, "No."), {"revision": revision, "null_id": null_id}
+    written = json.loads(u.encode_response(None, error, **options))
+    assert written == u.build_response(None, error, **options).model_dump()
+    assert ("id" in written) is (null_id or revision < NOVEMBER)
+    assert ("id" in u.convert(written, to=FIRST).value.model_dump()) is True
+    assert ("id" in u.convert(written, to=NEW).value.model_dump()) is False
+
+
+def test_convert_takes_an_answer_that_travels_only_inside_a_request():
+    answer = {"action": "accept"}
+    assert u.convert(answer, to=NEW).value == support.models(NEW).ElicitResult(**answer)
+    assert "only inside a result" in refused(answer).reason
 
 
 def test_a_request_of_the_general_class_is_converted_as_its_method():

@@ -438,6 +438,7 @@ RELEASES = {
             "RequestMetaObject": "RequestParamsMeta",
             "ResourceTemplateReference": "ResourceReference",
         },
+        errors_need_an_id=True,
     ),
     "2025-03-26": Table(
         names={
@@ -447,6 +448,7 @@ RELEASES = {
             "RequestMetaObject": "RequestParamsMeta",
             "ResourceTemplateReference": "ResourceReference",
         },
+        errors_need_an_id=True,
     ),
     "2025-06-18": Table(
         names={
@@ -459,6 +461,7 @@ RELEASES = {
             "RequestMetaObject": "RequestParamsMeta",
         },
         extensions={"io.modelcontextprotocol/ui": "ui"},
+        errors_need_an_id=True,
     ),
     "2025-11-25": Table(
         names={"RequestMetaObject": "RequestParamsMeta"},

@@ -98,7 +98,7 @@ def convert(
     """Return a release's own model for a value, and what was changed."""
     options = Options(options.fill, options.strict, notes=[])
     catalogue = release.catalogue
-    if isinstance(value, dict) and "jsonrpc" in value:
+    if isinstance(value, dict) and _is_whole_message(release, value):
         value = reader.of_any_release(value, release.name)
     elif not isinstance(value, dict):
         value = sending.as_unified(release, value)
@@ -107,11 +107,20 @@ def convert(
     if isinstance(value, catalogue.result_response or ()):
         made = _converted_response(release, value, method, options)
     elif isinstance(value, dict) or type(value) is catalogue.any_result:
-        data, route = sending.result_without_class(release, value, method, options, ())
+        data, route = sending.result_without_class(
+            release, value, method, options, (), is_sent=False
+        )
         made = _own_model(release, _own_class(route, data), _copy(data))
     else:
         made = _converted_model(release, value, options)
     return Converted(made, changes_of(options.notes or ()))
+
+
+def _is_whole_message(release: Release, data: Json) -> bool:
+    """A call that lacks `jsonrpc` must be refused, and not be taken for a result."""
+    name = data.get("method")
+    is_call = isinstance(name, str) and name in release.catalogue.by_any_name
+    return is_call or "jsonrpc" in data
 
 
 def _converted_response(
@@ -135,6 +144,8 @@ def _converted_model(release: Release, model: Model, options: Options) -> Any:
     if method is not None and "." not in route.name:
         check_has(release, method)
     data = _copy(write(route, model, options))
+    if route.model is release.catalogue.error_response and "id" not in data:
+        return silently(release.messages.from_json, {**data, "id": None}, ())
     own = _own_class(route, data)
     if "method" in data and ("id" in data or "jsonrpc" in data):
         own = _with_envelope(release, own)

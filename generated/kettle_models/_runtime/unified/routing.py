@@ -10,6 +10,7 @@ from ..declaring import capabilities_to_send, extension_to_write
 from ..errors import METHOD_NOT_FOUND, clip, fault
 from ..methods import Method
 from ..results import classes_in, extension_of, is_among, is_result_of, is_tagged
+from ..settings import META_KEY
 from .catalogue import name_of
 from .conversion import Route, route_to
 from .methods import UnifiedMethod
@@ -138,20 +139,18 @@ def result_route(
         if not is_deferred and not is_among(model, method.results):
             reason = f"{model.__name__} is no result of {method.name!r}"
             raise ConversionError("$", reason, [])
-    if method and method.is_between_others:
-        return route_to(release, model, False)
+    has_tag = not (method and method.is_between_others)
     if is_of_the_core or extension is None:
-        return route_to(release, model)
-    route = route_to(release, model, is_tagged(extension, model))
+        return route_to(release, model, has_tag)
+    route = route_to(release, model, has_tag and is_tagged(extension, model))
     key, tag = release.table.result_tag, release.catalogue.default_tag
 
-    def write_with_tag(writer: BaseWriter, value: Any, at: Place) -> Json:
+    def write_as_a_result(writer: BaseWriter, value: Any, at: Place) -> Json:
+        """The class does not extend the core's `Result`, and yet a response holds one."""
         data = route.write(writer, value, at)
-        return (
-            data
-            if key is None or key in data
-            else {key: writer.fixed(key, at, tag), **data}
-        )
+        writer.json_object(data.get(META_KEY, {}), (at, META_KEY))
+        if key is None or key in data or not writer.tags_results:
+            return data
+        return {key: writer.fixed(key, at, tag), **data}
 
-    # The class does not extend the core's `Result`, and yet a client expects the tag.
-    return replace(route, write=write_with_tag) if route.writer.tags_results else route
+    return replace(route, write=write_as_a_result)

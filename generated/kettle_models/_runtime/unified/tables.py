@@ -26,6 +26,8 @@ class Table:
     """The module of each extension that the release's core has taken in."""
     has_lookalikes: bool = False
     """Whether a unified union could take one of the release's objects for another release's."""
+    errors_need_an_id: bool = False
+    """Whether an error that answers no known request has `"id": null`, and not no id."""
     result_tag: str | None = None
     """The key by which a result says which type it has."""
     deferred: tuple[str, str] | None = None

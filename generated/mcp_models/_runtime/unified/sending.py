@@ -142,7 +142,7 @@ def response(
         data, route = result(release, outcome, method, options)
         return {"jsonrpc": "2.0", "id": id, "result": data}, route
     message: Json = {"jsonrpc": "2.0"}
-    if id is not None or null_id:
+    if id is not None or null_id or release.table.errors_need_an_id:
         message["id"] = id
     route = route_to(release, release.catalogue.any_error)
     message["error"] = write(route, error_object(outcome), options)
@@ -168,9 +168,17 @@ def result(
 
 
 def result_without_class(
-    release: Release, given: Any, name: str | None, options: Options, at: Place
+    release: Release,
+    given: Any,
+    name: str | None,
+    options: Options,
+    at: Place,
+    is_sent: bool = True,
 ) -> tuple[Json, Route]:
-    """Write a dict, or the plain `Result` in a response that was parsed with no method."""
+    """Write a dict, or the plain `Result` in a response that was parsed with no method.
+
+    A result that is not sent on its own may be one that travels only inside a request.
+    """
     extensions, base = options.extensions, release.catalogue.any_result
     keys = given if isinstance(given, dict) else entries(given)
     method = find_method(release, name, extensions) if name else None
@@ -193,7 +201,9 @@ def result_without_class(
             value = unclassed.as_received(release, model, keys)
         trial = options if len(classes) == 1 else replace(options, notes=[])
         try:
-            route = result_route(release, model, name, extensions)
+            route = route_to(release, model)
+            if is_sent:
+                route = result_route(release, model, name, extensions)
             found.append((write(route, value, trial, at), route, trial))
         except ConversionError as error:
             errors.append(error if name else _with_advice(error, model))
