@@ -210,3 +210,12 @@ def test_a_recursive_alias_may_be_an_arm_of_a_union_inside_itself():
     value = [{"a": 1}, "x", None, [["y"]]]
     assert support.verdict(module, "T", value) == support.canonical(value)
     assert support.verdict(module, "T", "x") is support.verdict(module, "T", [[1]]) is None
+
+
+def test_one_arms_wire_name_may_be_the_python_name_of_anothers_field():
+    text = """
+        export type Either = { mimeType: string } | { mime_type: number } | { mimeType: 1; a: 1 };
+    """
+    module = support.build(support.schema(text))
+    for value in ({"mimeType": "a"}, {"mime_type": 1}, {"mime_type": 1, "mimeType": None}):
+        assert support.verdict(module, "Either", value) == support.canonical(value)
