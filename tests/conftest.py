@@ -33,6 +33,8 @@ def here(tmp_path, monkeypatch):
     """An empty working folder, with an empty cache and no checkout."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("MCP_SPEC", raising=False)
+    # Reports are wrapped to this width, and pytest sets it for its workers.
+    monkeypatch.delenv("COLUMNS", raising=False)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / ".cache"))
     monkeypatch.setattr("platformdirs.user_cache_path", lambda app, **_: tmp_path / ".cache" / app)
     return tmp_path

@@ -53,7 +53,7 @@ def test_installed_outside_the_checkout(here, form):
     reply = mcp.build_response(1, mcp.CallToolResult(content=[]), revision=new)
     assert reply.model_dump()["result"] == {"resultType": "complete", "content": []}
 
-    assert "The handshake" in run(tool, "diff", old, new, "--fail-on", "none")
+    assert "No handshake" in run(tool, "diff", old, new, "--fail-on", "none")
     call = mcp.build_message("tools/call", {"name": "boil"}, id=1, revision=new)
     support.write("log.jsonl", f"{call.model_dump_json()}\n{reply.model_dump_json()}\n")
     assert "Messages: 2. Violations: 0." in run(tool, "validate", "log.jsonl")

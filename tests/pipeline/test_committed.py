@@ -25,7 +25,8 @@ def test_from_either_source(cli, project, source):
     more = ["--spec", "spec", "--extension", tasks] if source == "schema.ts" else []
     done = cli("generate", "--config", "config/mcp.toml", *more)
     # Apps comes from its snapshot either way.
-    assert done.err.count("built-in snapshot") == (1 if more else 8)
+    (line,) = (each for each in done.err.splitlines() if "built-in snapshot" in each)
+    assert len(line.partition(":")[0].split(", ")) == (1 if more else 8)
     assert cli("generate", "--config", "config/kettle.toml").code == 0
     assert support.tree("generated") == support.tree(GENERATED)
 
