@@ -49,9 +49,9 @@ def meta_of(extension: Extension, model: Model, key: str | None = None) -> Any:
     meta = _meta(model)
     for flat, (outer, inner) in extension.flat_keys.items():
         held = meta.get(key, {})
-        if outer == key and flat in meta and isinstance(held, dict):
-            if inner in wire_names(type_).values():
-                meta = {**meta, key: {inner: meta[flat], **held}}
+        is_given = outer == key and flat in meta and isinstance(held, dict)
+        if is_given and inner in wire_names(type_).values():
+            meta = {**meta, key: {inner: meta[flat], **held}}
     if key not in meta:
         return None
     return validate(type_, meta[key], INVALID_PARAMS, (META_KEY, key))

@@ -106,7 +106,8 @@ class _Chooser:
         self.by_type: dict[type, list[str]] = {object: []}
         self._declared: dict[str, set[str]] = {}
         self._required: dict[str, set[str]] = {}
-        python_names: dict[str, str] = {}
+        self._wire_names: dict[str, dict[str, str]] = {}
+        """For each arm, the wire name of each field, by both of its names."""
         for arm in arms:
             label, types = arm.kind, PYTHON_TYPES[arm.kind]
             fields: dict[str, Any] = {}
@@ -120,18 +121,22 @@ class _Chooser:
             keys = {name: info.alias or name for name, info in fields.items()}
             self._declared[label] = set(keys.values())
             self._required[label] = {keys[n] for n in keys if fields[n].is_required()}
-            python_names |= keys
-        # A caller who validates with `by_name` may give a key under its Python name.
-        self._wire_names = python_names | {key: key for key in python_names.values()}
-        self._keys = frozenset(self._wire_names)
+            # A caller who validates with `by_name` may give a key under its Python name.
+            self._wire_names[label] = keys | {key: key for key in keys.values()}
+        self._keys = frozenset[str]().union(*self._wire_names.values())
         self._ranked = lru_cache(maxsize=256)(self._rank)
 
     def _rank(self, given: frozenset[str]) -> list[str]:
         """List the arms worth trying, first the one that declares most of the keys."""
-        keys = {self._wire_names[each] for each in given}
-        objects = self.by_type.get(dict, [])
-        ranked = sorted(objects, key=lambda each: -len(keys & self._declared[each]))
-        complete = [each for each in ranked if keys >= self._required[each]]
+        found = {
+            label: {names[each] for each in given if each in names}
+            for label, names in self._wire_names.items()
+        }
+        ranked = sorted(
+            self.by_type.get(dict, []),
+            key=lambda each: (-len(found[each]), -len(given & self._declared[each])),
+        )
+        complete = [each for each in ranked if found[each] >= self._required[each]]
         # If none has its keys, the errors should be those of the arm that was likely meant.
         return complete or ranked[:1]
 

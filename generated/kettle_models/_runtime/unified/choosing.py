@@ -117,9 +117,9 @@ def more_specific(model: Any, keys: Mapping[str, Any], classes: Sequence[Any]) -
     own = marks_of(model)
     for other in classes:
         required = marks_of(other).required
-        if own.required < required <= keys.keys() and not required <= own.declared:
-            if _validates(keys, other):
-                return other
+        says_more = own.required < required and not required <= own.declared
+        if says_more and required <= keys.keys() and _validates(keys, other):
+            return other
     return model
 
 

@@ -30,11 +30,14 @@ def lifter(type_: Any, catalogue: Catalogue) -> Callable[[Any], Any]:
     return partial(validate, context=FROM_A_PEER) if catalogue.history else validate
 
 
-def to_unified(release: Release, exact: Model, removed: Removed | None = None) -> Any:
+def to_unified(release: Release, exact: object, removed: Removed | None = None) -> Any:
     """Return the unified model for a release's own, with what was `removed` from it put back.
 
     Raises `ProtocolError` if a validator of the user's refuses it.
     """
+    if not isinstance(exact, Model):
+        # The result of some methods is a plain map.
+        return _piece_by_piece(release, exact, removed or {}, ())
     name = release.unified_name(type(exact))
     model = release.catalogue.model(name) if name else None
     # A response that was built knows its result's class, which its JSON would not tell.
