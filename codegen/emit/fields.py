@@ -15,7 +15,7 @@ def _as_dict(names: Namespace, type_: Type, exact: Hint, *, takes_none: bool) ->
         return exact
     plain = annotation(names, Map())
     plain = hints.optional(plain) if takes_none else plain
-    return names.annotated(plain, hints.call(names.wire("AsDict"), exact))
+    return names.annotated(plain, hints.call(names.helper("AsDict"), exact))
 
 
 def hint_and_default(

@@ -18,6 +18,7 @@ _LIBRARIES = {
 }
 _RUNTIME = {
     "_runtime": ["patterns", "recursion", "tuples", "wire"],
+    "_runtime.as_dict": ["AsDict"],
     "_runtime.errors": ["ProtocolError"],
     "_runtime.messages": ["Messages"],
     "_runtime.methods": ["Extension", "ExtensionModule", "Method", "Rules", "Sender"],

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from ..base import Model, entries
 from ..decoding import validator
-from ..dicts import INFO_KEYS, AsDict
+from ..dicts import INFO_KEYS
 from ..errors import INVALID_PARAMS, Steps, faults_of, has_wrong_shape, refusal
 from ..layout import layout_of
 from ..results import classes_in
@@ -126,7 +126,7 @@ def _misfits(
     for key, name in layout.python_names.items():
         if key in refused and key in data:
             # This leaves out the class's own validators, which can raise any kind of error.
-            validate = layout.field_validators.get(name) or layout.field_validator(name)
+            validate = layout.field_validator(name)
             try:
                 validate({name: data[key]}, by_name=False, context=FROM_A_PEER)
             except ValidationError as alone:
@@ -139,7 +139,7 @@ def _inner_object(model: type[Model], key: str, value: object, at: Steps) -> Any
     """Validate a field's object leniently. Raises `LookupError` if the field holds no such thing."""
     layout = layout_of(model)
     name = layout.python_names[key]
-    as_dict = layout.marked(AsDict).get(name)
+    as_dict = layout.as_dicts.get(name)
     classes = classes_in(
         as_dict.hint if as_dict else model.model_fields[name].annotation
     )
@@ -147,5 +147,5 @@ def _inner_object(model: type[Model], key: str, value: object, at: Steps) -> Any
         raise LookupError(key)
     inner = _leniently(classes[0], value, at)
     # The field may be a list or a map of such objects, and then refuses a single one.
-    layout.field_validators[name]({name: inner})
+    layout.field_validator(name)({name: inner})
     return inner

@@ -83,7 +83,7 @@ def as_fields(model: type[Model], data: Json, function: Function | None) -> Json
     layout, fields = layout_of(model), {}
     for key, value in data.items():
         name = layout.python_names[key]
-        validate = layout.field_validators.get(name) or layout.field_validator(name)
+        validate = layout.field_validator(name)
         try:
             arguments = {"by_name": False, "context": FROM_A_PEER}
             fields[key] = silently(partial(validate, **arguments), {name: value})[name]

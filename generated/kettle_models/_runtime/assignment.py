@@ -19,7 +19,7 @@ def assign_alone(model: Any, layout: Layout, name: str, value: object) -> None:
         return
     made = value
     if layout.validates_assignment:
-        validate = layout.field_validators.get(name) or layout.field_validator(name)
+        validate = layout.field_validator(name)
         try:
             made = validate({name: value})[name]
         except ValidationError:

@@ -23,7 +23,7 @@ _is_absent = partial(operator.is_, ABSENT)
 
 
 class KeptAsDict:
-    """Metadata of a field that holds a dict, where the schema has a class."""
+    """The base of `as_dict.AsDict`, which a package has only if the setting is used."""
 
 
 @dataclass(frozen=True)

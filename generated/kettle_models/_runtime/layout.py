@@ -3,7 +3,7 @@
 import difflib
 import inspect
 from collections.abc import Callable, Collection, Mapping
-from functools import partial
+from functools import cache, partial
 from inspect import Parameter, Signature
 from typing import Annotated, Any, cast, get_args
 
@@ -97,6 +97,7 @@ class Layout:
         self.tags = {name: tag.value for name, tag in self.marked(Tag).items()}
         self.tags_by_key = {self.keys[name]: tag for name, tag in self.tags.items()}
         self.holding_extensions = frozenset(self.marked(ExtensionKeys))
+        self.as_dicts = self.marked(KeptAsDict)
         self.plain_keywords = frozenset(fields)
         """The keywords that `by_python_name` would leave as they are."""
         self.none_is_absent: frozenset[str] = frozenset()
@@ -107,33 +108,23 @@ class Layout:
         )
         """The fields that need more checks than validation, if a caller gives them."""
         is_ours = is_generated(model.__module__)
-        serializers = model.__pydantic_decorators__.field_serializers.values()
-        respelt = {name for each in serializers for name in each.info.fields}
-        self.checked_as_models = {
-            name: mark
-            for name, mark in self.marked(KeptAsDict).items()
-            if name not in respelt
-        }
-        """The fields that `as-dict` names, unless the user's serializer decides their keys."""
         self.strict = True if is_ours and not Base.model_fields else None
         """Our fields are strict anyway, but saying so spares each tagged union a slow test."""
         self.validate = _that_warns(model.__pydantic_validator__.validate_python)
         self.assigned_alone = _assignable_alone(model)
         """The fields for which `field_validator` does all that an assignment needs."""
         self.validates_assignment = bool(model.model_config.get("validate_assignment"))
-        self.field_validators: dict[str, Callable[..., Any]] = {}
+        self.field_validator = cache(self._field_validator)
         self.takes_any_keyword = False
 
-    def field_validator(self, name: str) -> Callable[..., Any]:
-        """Make and keep the function that validates `{name: value}` as the field would."""
+    def _field_validator(self, name: str) -> Callable[..., Any]:
+        """Make the function that validates `{name: value}` as the field would."""
         info = self.model.model_fields[name]
         hint = cast(Any, Annotated)[(info.annotation, None, *info.metadata)]
         holder = cast(Any, TypedDict)(self.model.__name__, {name: hint})
         unused = {"alias_generator": None, "defer_build": False}
         holder.__pydantic_config__ = {**self.model.model_config, **unused}
-        validate = _that_warns(TypeAdapter(holder).validator.validate_python)
-        self.field_validators[name] = validate
-        return validate
+        return _that_warns(TypeAdapter(holder).validator.validate_python)
 
     def marked(self, kind: type) -> dict[str, Any]:
         """Return the metadata of one kind, for each field that has some."""

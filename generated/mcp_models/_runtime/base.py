@@ -10,7 +10,6 @@ from pydantic import ConfigDict, ValidationError
 
 from . import assignment, hints, internals
 from .deprecation import Deprecated, Deprecation, notice, silently, warn, with_warnings
-from .dicts import AsDict
 from .fields import ABSENT
 from .layout import KEEP_UNKNOWN_KEYS, Layout, entries, layout_of, wire_names
 from .python_values import can_try_as_json, check_given, json_for, refuse_python_names
@@ -247,9 +246,9 @@ def deprecations_in(value: object) -> list[Deprecation]:
             if value.has_field(name) and field.applies_to(getattr(value, name)):
                 found.append(field.record)
         layout, value = layout_of(model), entries(value)
-        for name, field in layout.marked(AsDict).items():
+        for name, field in layout.as_dicts.items():
             if (key := layout.wire_names[name]) in value:
-                value[key] = silently(field.as_models, value[key])
+                value[key] = field.as_models(value[key])
     if isinstance(value, dict | list | tuple):
         for held in value.values() if isinstance(value, dict) else value:
             found += deprecations_in(held)

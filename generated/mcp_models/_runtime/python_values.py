@@ -54,8 +54,8 @@ def check_given(layout: Layout, name: str, given: object, made: object) -> None:
 
 
 def _check_field(layout: Layout, name: str, given: object, made: object) -> None:
-    if name in layout.checked_as_models and isinstance(given, dict) and made:
-        made = silently(layout.checked_as_models[name].as_models, made)
+    if name in layout.as_dicts and isinstance(given, dict):
+        made = layout.as_dicts[name].to_check(layout.model, name, made)
     refuse_python_names(given, made)
 
 

@@ -2,14 +2,13 @@
 
 from .base import Model, refuse_python_names
 from .deprecation import Deprecated
-from .dicts import AsDict, Keyed
+from .dicts import Keyed
 from .fields import Defaulted, optional, optional_or_null, renamed, tag
 from .hints import LikeAField, union_of_classes
 from .identifiers import ExtensionKeys
 from .scalars import Exactly, Integer, Never, Number, Numeric
 
 __all__ = [
-    "AsDict",
     "Defaulted",
     "Deprecated",
     "Exactly",
