@@ -24,7 +24,7 @@ _RUNTIME = {
     "_runtime.methods": ["Extension", "ExtensionModule", "Method", "Rules", "Sender"],
     "_runtime.deprecation": ["silently"],
     "_runtime.unified": ["history"],
-    "_runtime.unified.earlier": ["EarlierName"],
+    "_runtime.unified.earlier": ["EarlierName", "renamed"],
 }
 _NEIGHBOURS = {
     "models": Import("_models", ".", alias="models"),

@@ -243,7 +243,7 @@ class _Printer:
         hint, metadata, value = hint_and_default(names, attribute)
         wire = attribute.field
         if value is None and any(each.key == wire.name for each in owner.earlier_names.values()):
-            value = hints.call(names.wire("renamed"))
+            value = hints.call(names.helper("renamed"))
         doc = docstring(
             self._options.docs,
             wire.doc,

@@ -13,6 +13,7 @@ from codegen.model.schema import Schema
 from codegen.protocol.lifecycle import Records
 
 _ROOT_CLASS = models.RootClass("_runtime.unified.base", "UnifiedModel")
+_ROOT_CLASS_WITH_HISTORY = models.RootClass("_runtime.unified.earlier", "UnifiedModel")
 
 
 def api_of(
@@ -32,6 +33,12 @@ def api_of(
     return styling.styled(api, style)
 
 
-def source(api: PythonApi, docs: Docs, notes: Mapping[str | tuple[str, str], str]) -> str:
-    """Return the text of `_models.py`. `notes` are as in `models.Options`."""
-    return models.source(api, models.Options(docs, _ROOT_CLASS, notes, is_unified=True))
+def source(
+    api: PythonApi, docs: Docs, notes: Mapping[str | tuple[str, str], str], *, has_renames: bool
+) -> str:
+    """Return the text of `_models.py`. `notes` are as in `models.Options`.
+
+    `has_renames` is about the whole package, since an extension's classes extend the core's.
+    """
+    root = _ROOT_CLASS_WITH_HISTORY if has_renames else _ROOT_CLASS
+    return models.source(api, models.Options(docs, root, notes, is_unified=True))

@@ -57,9 +57,11 @@ def _sources(plans: Sequence[RevisionPlan]) -> list[Source]:
 def _module(
     unified: Unified, api: PythonApi, settings: Settings, module: str = ""
 ) -> package.Files:
+    noted = notes(unified, settings.docs, module)
+    has_renames = bool(unified.merged.earlier_names)
     return {
         "__init__.py": exports.source(api),
-        "_models.py": models.source(api, settings.docs, notes(unified, settings.docs, module)),
+        "_models.py": models.source(api, settings.docs, noted, has_renames=has_renames),
         "_deprecations.py": package.deprecations_source(api),
     }
 

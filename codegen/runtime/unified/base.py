@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from ..base import Model
 from ..dicts import Keyed
-from ..fields import ABSENT, ReadsAs, Tag
+from ..fields import ABSENT, ReadsAs
 from ..internals import WRAPS_FORGET_BY_NAME, is_generated
 from ..layout import KEEP_UNKNOWN_KEYS, Layout, layout_of
 from ..settings import IMPLIED, Base
@@ -21,14 +21,6 @@ FROM_A_PEER = object()
 """The context in which a message is validated. In it, an earlier name is an unknown key."""
 
 
-class RenamedField(property):
-    """The base of `earlier.EarlierName`, which a package has only if something was renamed."""
-
-    field: str
-    changes: Any
-    up: Any
-
-
 def _takes_any_keyword(model: type[BaseModel]) -> bool:
     """Tell whether the user's own `extra` setting lets a constructor take other keywords."""
     settings = (
@@ -39,7 +31,7 @@ def _takes_any_keyword(model: type[BaseModel]) -> bool:
     return extra == "ignore" or (extra == "allow" and is_allowed)
 
 
-class _UnifiedLayout(Layout):
+class UnifiedLayout(Layout):
     """Adds the rules that spare a handler from knowing the release."""
 
     def __init__(self, model: type[BaseModel]) -> None:
@@ -62,34 +54,7 @@ class _UnifiedLayout(Layout):
         self._has_optional_envelope = self.none_is_absent >= {"jsonrpc", "id"}
         if self._has_optional_envelope:
             self.plain_keywords -= {"id"}
-        self._earlier_tags = {
-            n: tag.was for n, tag in self.marked(Tag).items() if tag.was
-        }
-        self.plain_keywords = self.plain_keywords.difference(self._earlier_tags)
-        self.assigned_alone &= self.plain_keywords
-        self.earlier_names = {
-            key: held
-            for base in reversed(model.__mro__)
-            for name, held in vars(base).items()
-            if isinstance(held, RenamedField)
-            for key in (name, held.changes[0].was)
-            if key not in self.python_names
-        }
-        """By the Python name and by the wire name that a field had."""
-
-    def field_for(self, key: str, value: Any) -> tuple[str, Any]:
-        if earlier := self.earlier_names.get(key):
-            return earlier.field, earlier.up(value)
-        name, value = super().field_for(key, value)
-        is_earlier_tag = value in self._earlier_tags.get(name, ())
-        return name, self.tags[name] if is_earlier_tag else value
-
-    def by_any_key(self, model: BaseModel) -> dict[str, Any]:
-        held = super().by_any_key(model)
-        for earlier in self.earlier_names.values():
-            if self.wire_names[earlier.field] in held:
-                held.setdefault(str(earlier.changes[0].was), earlier.__get__(model))
-        return held
+            self.assigned_alone -= {"id"}
 
     def by_python_name(self, values: Mapping[str, Any]) -> dict[str, Any]:
         found = super().by_python_name(values)
@@ -133,7 +98,7 @@ class UnifiedModel(Model):
         validate_by_name=True,
         serialize_by_alias=Base.model_config.get("serialize_by_alias", True),
     )
-    __layout_class__ = _UnifiedLayout
+    __layout_class__ = UnifiedLayout
     __keeps_by_name__: ClassVar[bool] = True
     """False if a mixin or the base class has a validator in which Pydantic forgets `by_name`."""
 
@@ -178,18 +143,9 @@ class UnifiedModel(Model):
                 return with_wire_keys(handler.resolve_ref_schema(schema))
             return schema
 
-        def has_field(self, name):
-            earlier = layout_of(type(self)).earlier_names.get(name)
-            return super().has_field(earlier.field if earlier else name)
-
         @classmethod
         def __pydantic_init_subclass__(cls, **options):
             super().__pydantic_init_subclass__(**options)
-            for name in cls.model_fields:
-                if isinstance(earlier := getattr(cls, name, None), RenamedField):
-                    raise TypeError(
-                        f"{cls.__name__}.{name} has been renamed; declare {earlier.field!r}"
-                    )
             if WRAPS_FORGET_BY_NAME and is_generated(cls.__module__):
                 found = cls.__pydantic_decorators__
                 validators = found.field_validators | found.model_validators

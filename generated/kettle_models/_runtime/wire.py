@@ -3,7 +3,7 @@
 from .base import Model, refuse_python_names
 from .deprecation import Deprecated
 from .dicts import Keyed
-from .fields import Defaulted, optional, optional_or_null, renamed, tag
+from .fields import Defaulted, optional, optional_or_null, tag
 from .hints import LikeAField, union_of_classes
 from .identifiers import ExtensionKeys
 from .scalars import Exactly, Integer, Never, Number, Numeric
@@ -23,7 +23,6 @@ __all__ = [
     "optional",
     "optional_or_null",
     "refuse_python_names",
-    "renamed",
     "tag",
     "union_of_classes",
 ]

@@ -14,8 +14,7 @@ from typing_extensions import deprecated
 
 from .._runtime import wire
 from .._runtime.unified import history
-from .._runtime.unified.base import UnifiedModel
-from .._runtime.unified.earlier import EarlierName
+from .._runtime.unified.earlier import EarlierName, UnifiedModel
 from ._deprecations import DEPRECATIONS
 
 LATEST_PROTOCOL_VERSION: Final = "2032-04-01"

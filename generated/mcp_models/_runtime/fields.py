@@ -66,11 +66,6 @@ def optional_or_null(alias: str | None = None, *, reads_as: object = None) -> An
     return _reading_as(reads_as, info)
 
 
-def renamed() -> Any:
-    """Declare a required key that may be given under an earlier name, for type checkers too."""
-    return Field()
-
-
 def tag(
     value: object, alias: str | None = None, *, was: tuple[object, ...] = ()
 ) -> Any:

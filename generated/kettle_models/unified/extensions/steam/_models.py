@@ -10,7 +10,7 @@
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from ...._runtime import wire
-from ...._runtime.unified.base import UnifiedModel
+from ...._runtime.unified.earlier import UnifiedModel
 from ... import _models as core
 
 
