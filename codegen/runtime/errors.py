@@ -130,25 +130,14 @@ def json_path(steps: Steps) -> str:
 
 def refusal(code: int, faults: Sequence[tuple[Steps, str]]) -> ProtocolError:
     """Make the error for a message's faults. Its text names the first."""
-    kept = faults[:_VIOLATIONS_KEPT]
-    violations = tuple(Violation(json_path(steps), clip(why)) for steps, why in kept)
-    error = ProtocolError(code, _summary(code, violations))
-    error.violations = violations
+    violations = []
+    for steps, reason in faults[:_VIOLATIONS_KEPT]:
+        violations.append(Violation(json_path(steps), clip(reason)))
+    path, reason = violations[0]
+    more = " (and more)" if len(violations) > 1 else ""
+    error = ProtocolError(code, f"{_TITLES[code]} at {path}: {reason}{more}")
+    error.violations = tuple(violations)
     return error
-
-
-def _summary(code: int, violations: Sequence[Violation]) -> str:
-    text = f"{_TITLES[code]} at {violations[0].path}: {violations[0].reason}"
-    return f"{text} (and more)" if len(violations) > 1 else text
-
-
-def move_under(error: ProtocolError, key: str) -> None:
-    """Make the paths of a value's faults start at the object that has it under a key."""
-    error.violations = tuple(
-        Violation(f"$.{key}{path[1:]}", reason) for path, reason in error.violations
-    )
-    if error.violations and error.code in _TITLES:
-        error.message = _summary(error.code, error.violations)
 
 
 def fault(code: int, reason: str, *steps: str | int) -> ProtocolError:
@@ -177,15 +166,18 @@ def _locate(data: object, location: Steps, culprit: object) -> Steps:
     longest: Steps = ()
     while pending:
         value, at, steps = pending.pop()
-        longest = max(longest, steps, key=len)
-        if at == len(location) and value is culprit:
-            return steps
-        if at < len(location) and (id(value), at) not in seen:
-            seen.add((id(value), at))
-            step = location[at]
-            pending.append((value, at + 1, steps))
+        for step in location[at:]:
+            at += 1
             if _has(value, step):
-                pending.append((value[step], at + 1, (*steps, step)))
+                if (id(value), at) in seen:
+                    break
+                seen.add((id(value), at))
+                pending.append((value, at, steps))
+                value, steps = value[step], (*steps, step)
+        else:
+            if value is culprit:
+                return steps
+        longest = steps if len(steps) > len(longest) else longest
     return longest
 
 
@@ -202,12 +194,12 @@ def faults_of(
             steps = _locate(data, location, each["input"])
         reason = TOO_DEEP if each["type"] == "recursion_loop" else each["msg"]
         reason = _PYTHON_WORDING.sub("valid object", reason)
-        reasons.setdefault((*prefix, *steps), []).append(reason)
+        said = reasons.setdefault(prefix + steps, [])
+        said.append(reason.removeprefix("Input should be ") if said else reason)
     # A union's arm that failed further in says more than one that had the wrong kind.
     outer = {steps[:length] for steps in reasons for length in range(len(steps))}
-    found: list[tuple[Steps, str]] = []
-    for steps, (first, *others) in reasons.items():
-        if steps not in outer:
-            rest = (other.removeprefix("Input should be ") for other in others)
-            found.append((steps, ", or ".join(dict.fromkeys([first, *rest]))))
-    return found
+    return [
+        (steps, ", or ".join(dict.fromkeys(said)))
+        for steps, said in reasons.items()
+        if steps not in outer
+    ]

@@ -7,6 +7,7 @@ parser judges whatever fails it, but it must never be too lax.
 
 import ast
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from codegen.api import names
@@ -209,9 +210,7 @@ class _Screen:
         """Return the condition for an object of one of the `given` classes."""
         held, lacking = value.source, [name for name in given if Ref(name) not in taken]
         having = [name for name in given if name not in lacking]
-        lacking = [
-            name for name in lacking if not (value.is_content and self._is_later_block(name))
-        ]
+        lacking = [name for name in lacking if not (value.is_content and name in self.later_blocks)]
         functions = [f for name in having if (f := self.function(name, is_dict=value.is_dict))]
         if len(given) == 1 and not lacking:
             return f"{functions[0]}({held})" if functions else None
@@ -224,12 +223,18 @@ class _Screen:
             conditions.insert(0, f"type({held}) {test}")
         return _both(conditions) if conditions else None
 
-    def _is_later_block(self, name: str) -> bool:
-        tag = self._merged.members(name).get("type")
-        is_later = self._unified.merged.releases_of[Subject(name)][0] > self._release.name
-        return (
-            is_later and not module_of(name) and bool(tag and cases.only_value(self._merged, tag))
-        )
+    @cached_property
+    def later_blocks(self) -> dict[str, object]:
+        """The `type` of each content block of the core that only later releases have."""
+        fields = (self._merged.members(name).get(CONTENT_KEY) for name in self._naming.attributes)
+        blocks = {name for each in fields if each for name in classes_at(self._merged, each.type)}
+        found: dict[str, object] = {}
+        for name in sorted(each for each in blocks if not module_of(each)):
+            key = self._merged.members(name).get("type")
+            tag = key and cases.only_value(self._merged, key)
+            if tag and self._unified.merged.releases_of[Subject(name)][0] > self._release.name:
+                found[name] = tag.value
+        return found
 
     def _of_arm(self, arm: Type, given: Sequence[Type], value: _Value) -> tuple[str, str | None]:
         """Return the condition that a value is of an arm's kind, and what else it has to meet."""
@@ -255,7 +260,7 @@ class _Screen:
 
 def _roots(release: Release) -> Iterator[str]:
     """Yield the classes of all messages and results that travel between client and server."""
-    yield release.roles["error"]
+    yield from (release.roles["result"], release.roles["error"])
     for method in (each for each in release.all_methods() if not each.is_between_others):
         yield from method.messages
         yield from classes_at(release.schema, union(method.results.values()))
@@ -278,6 +283,8 @@ def _source(release: Release, screen: _Screen, naming: Naming, module: str) -> s
         functions=[functions[key] for key in sorted(functions)],
         checks=checks,
         is_extension=bool(module),
+        responders=contract(release.api.schema).responders,
+        later_blocks={tag: model_in("", name, naming) for name, tag in screen.later_blocks.items()},
     )
     imports, core = imports_for(body, module), f"..._from_{names.module_name(release.name)}"
     if module:
@@ -285,10 +292,9 @@ def _source(release: Release, screen: _Screen, naming: Naming, module: str) -> s
         named = (_function_name(naming, *key) for key in screen.functions if not module_of(key[0]))
         imports.take(core, *(each for each in named if f"{each}(" in body))
     values = {"release": release.name, "imports": imports.source(), "deprecates": True}
-    return (
-        formatting.format_source(render("unified/screen.py", **values))
-        + f"\n\n{formatting.format_source(body)}"
-    )
+    head = formatting.format_source(render("unified/screen.py", **values))
+    # Black wants two blank lines before a function, and only one before a constant.
+    return head + ("\n\n" if module else "\n") + formatting.format_source(body)
 
 
 def files(unified: Unified, naming: Naming) -> dict[str, str]:

@@ -1,8 +1,6 @@
 """Decodes, checks and validates a parser's input. Every fault is a `ProtocolError`."""
 
-import json
 import math
-import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import is_dataclass
@@ -25,14 +23,13 @@ from .errors import (
 )
 from .fields import ABSENT
 
+ENCODED = (bytes, str, bytearray)
 # `from_json` stops at this depth too.
 _DEEPEST = 200
 _SCALARS = frozenset([type(None), bool, int, str])
 _ALWAYS_JSON = _SCALARS | {type(ABSENT)}
-_ENCODED = (bytes, str, bytearray)
 _ANYTHING = TypeAdapter[Any](Any)
 _ITERATOR = "an iterator can be read only once; give a list"
-_STRING_OR_BRACKET = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[\[\]{}]', re.DOTALL)
 
 
 def _parse_error(error: Exception) -> ProtocolError:
@@ -41,8 +38,9 @@ def _parse_error(error: Exception) -> ProtocolError:
 
 
 def decode(data: object) -> Any:
-    """Return the value in bytes or text. A value that is decoded already is left as it is."""
-    if not isinstance(data, _ENCODED):
+    """Return the value in bytes or text. A value that is decoded already is only checked."""
+    if not isinstance(data, ENCODED):
+        check_json(data)
         return data
     try:
         return from_json(data, allow_inf_nan=False, cache_strings="keys")
@@ -50,34 +48,9 @@ def decode(data: object) -> Any:
         raise _parse_error(error) from None
 
 
-def is_cut_short(error: ProtocolError) -> bool:
-    """Tell whether `decode` has refused a text because it ends too early."""
-    return "EOF while parsing" in error.message
-
-
-def outline(data: object) -> Any:
-    """Read the outer keys of a message, or of a batch's members, that `decode` has refused.
-
-    What lies deeper is left out, and with it most faults. Returns None if that does not help.
-    """
-    if not isinstance(data, _ENCODED):
-        return None
-    text = data if isinstance(data, str) else data.decode(errors="surrogateescape")
-    outer_levels = 2 if text.lstrip().startswith("[") else 1
-    pieces, start, depth = [], 0, 0
-    for token in _STRING_OR_BRACKET.finditer(text):
-        if token[0] in ("[", "{"):
-            depth += 1
-            if depth == outer_levels + 1:
-                pieces.append(text[start : token.start()])
-        elif token[0] in ("]", "}"):
-            depth -= 1
-            if depth == outer_levels:
-                start = token.end()
-    try:
-        return json.loads("{}".join([*pieces, text[start:]]), strict=False)
-    except (ValueError, RecursionError):
-        return None
+def as_dict(value: object) -> Any:
+    """Return the keys of a model, which a parser also takes. Any other value is left as it is."""
+    return entries(value) if isinstance(value, Model) else value
 
 
 def is_plain_json(value: Any, levels: int) -> bool:
@@ -146,11 +119,17 @@ def _step_to(item: object, holder: Any) -> str | int | None:
 
 
 @cache
-def validator(type_: Any) -> Callable[..., Any]:
-    """Return the function that validates a type by wire names alone. It is built only once."""
+def schema_validator(type_: Any) -> Any:
+    """Return Pydantic's validator for a type. It is built only once."""
     if isinstance(type_, type(Model)):
         type_.model_rebuild()
-    return partial(TypeAdapter(type_).validator.validate_python, by_name=False)
+    return TypeAdapter(type_).validator
+
+
+@cache
+def validator(type_: Any) -> Callable[..., Any]:
+    """Return the function that validates a type by wire names alone."""
+    return partial(schema_validator(type_).validate_python, by_name=False)
 
 
 def validate(type_: Any, value: object, code: int, at: Steps = ()) -> Any:

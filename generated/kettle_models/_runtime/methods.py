@@ -1,15 +1,17 @@
 """The records in a method table, and what an extension adds to one."""
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
-from typing import Any, Literal, Protocol, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar
 
 from .deprecation import Deprecation
 
 Sender: TypeAlias = Literal["client", "server"]
 SIDES = ("client", "server")
+Extensions: TypeAlias = Sequence["ExtensionModule"]
+_Method = TypeVar("_Method", bound="Method")
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,13 @@ class Method:
     def result(self) -> Any:
         """The type of a request's result, or a union of them. None for a notification."""
         return reduce(operator.or_, self.results.values()) if self.results else None
+
+    def results_with(self, extensions: Extensions) -> dict[str, Any]:
+        """Return `results`, and those that extensions add. The first type for a tag applies."""
+        types = dict(self.results)
+        for module in extensions:
+            types = {**module.EXTENSION.results.get(self.name, {}), **types}
+        return types
 
 
 @dataclass(frozen=True)
@@ -95,3 +104,16 @@ class ExtensionModule(Protocol):
 
     @property
     def EXTENSION(self) -> Extension: ...
+
+    def __hash__(self) -> int: ...
+
+
+def method_named(
+    name: str, core: Mapping[str, _Method], extensions: Sequence[Any]
+) -> _Method | None:
+    """Return the method of the first extension that has it, or else the core's."""
+    for module in extensions:
+        found: _Method | None = module.EXTENSION.methods.get(name)
+        if found is not None:
+            return found
+    return core.get(name)

@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping
 from typing import Any, get_args
 
 from .base import Model, entries, wire_names
-from .decoding import check_json, decode, validate
+from .decoding import validate
 from .errors import INVALID_PARAMS, Steps, fault
 from .internals import generated_class
-from .methods import Extension, Method, Rules
+from .methods import Extension, Extensions, Method, Rules
 
 
 def classes_in(type_: Any) -> list[type[Model]]:
@@ -50,43 +50,26 @@ def as_object(result: Model) -> dict[str, Any]:
     }
 
 
-def _decoded(data: object) -> dict[str, Any]:
-    decoded = decode(data)
-    if decoded is data:
-        check_json(data)
-        decoded = as_object(data) if isinstance(data, Model) else data
-    if not isinstance(decoded, dict):
-        raise fault(INVALID_PARAMS, "a result is a JSON object")
-    return decoded
-
-
 def read_result(
-    rules: Rules, types: Mapping[str, Any], data: object
-) -> tuple[Any, dict[str, Any]]:
-    """Validate a result as one of a method's types. Also returns its amended JSON object."""
-    value = _decoded(data)
-    if (key := rules.result_tag) is None:
-        type_ = next(iter(types.values()))
+    rules: Rules, method: Method, extensions: Extensions, value: Any, at: Steps
+) -> Any:
+    """Validate a method's result. Between other parties its shape picks its type, not a tag."""
+    value = as_object(value) if isinstance(value, Model) else value
+    if not isinstance(value, dict):
+        raise fault(INVALID_PARAMS, "a result is a JSON object", *at)
+    key = rules.result_tag
+    if key is None or method.is_between_others:
+        type_ = method.result
     else:
-        tag = value.get(key, rules.default_tag)
-        _check_tag(rules, tag, types, value, ())
+        tag, types = value.get(key, rules.default_tag), method.results_with(extensions)
+        _check_tag(rules, tag, types, value, at)
         type_ = types[tag]
-        if key not in value and _declares(type_, key):
-            value = {key: tag, **value}
-    for key, base in rules.negative_is_zero.items():
-        if key in value and _is_negative(value[key]) and _extends(type_, base):
-            value = {**value, key: 0}
-    return validate(type_, value, INVALID_PARAMS), value
-
-
-def read_others_result(
-    rules: Rules, method: Method, data: object
-) -> tuple[Any, dict[str, Any]]:
-    """Validate the result of a method between other parties, for which its shape decides."""
-    value = _decoded(data)
-    if rules.result_tag is not None and _declares(method.result, rules.result_tag):
+    if key is not None and key not in value and _declares(type_, key):
         value = with_tag(rules, value)
-    return validate(method.result, value, INVALID_PARAMS), value
+    for name, base in rules.negative_is_zero.items():
+        if _is_negative(value.get(name)) and _extends(type_, base):
+            value = {**value, name: 0}
+    return validate(type_, value, INVALID_PARAMS, at)
 
 
 def with_tag(rules: Rules, value: Any, path: tuple[str, ...] = ()) -> Any:

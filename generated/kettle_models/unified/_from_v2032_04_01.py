@@ -12,6 +12,12 @@ from typing import Any
 
 from . import _models as models
 
+RESPONDERS = ("server",)
+"""The sides that are sent requests, and so may send responses."""
+
+LATER_BLOCKS: dict[str, Any] = {}
+"""The content blocks that only later releases have, by their `type`."""
+
 
 def fits(value: Any) -> bool:
     check = CHECKS.get(type(value))

@@ -324,7 +324,7 @@ def parse_result(
 
     Raises `ProtocolError`.
     """
-    return _MESSAGES.read_result(method, result, extensions)[0]
+    return _MESSAGES.parse_result(method, result, extensions)
 
 
 if TYPE_CHECKING:

@@ -13,6 +13,16 @@ from typing import Any
 from .._runtime.base import Model
 from . import _models as models
 
+RESPONDERS = ("client", "server")
+"""The sides that are sent requests, and so may send responses."""
+
+LATER_BLOCKS: dict[str, Any] = {
+    "resource_link": models.ResourceLink,
+    "tool_result": models.ToolResultContent,
+    "tool_use": models.ToolUseContent,
+}
+"""The content blocks that only later releases have, by their `type`."""
+
 
 def fits(value: Any) -> bool:
     check = CHECKS.get(type(value))

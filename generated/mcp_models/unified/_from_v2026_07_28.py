@@ -12,6 +12,12 @@ from typing import Any
 
 from . import _models as models
 
+RESPONDERS = ("server",)
+"""The sides that are sent requests, and so may send responses."""
+
+LATER_BLOCKS: dict[str, Any] = {}
+"""The content blocks that only later releases have, by their `type`."""
+
 
 def fits(value: Any) -> bool:
     check = CHECKS.get(type(value))
@@ -112,6 +118,11 @@ def fits_InputRequiredResult(value: Any) -> bool:
         fields["input_requests"] is None
         or all(fits(item) for item in fields["input_requests"].values())
     ) and (fields["input_requests"] is not None or fields["request_state"] is not None)
+
+
+def fits_JSONRPCResultResponse(value: Any) -> bool:
+    fields = value.__dict__
+    return fits_Result(fields["result"])
 
 
 def fits_ListPromptsRequest(value: Any) -> bool:
@@ -223,6 +234,11 @@ def fits_RequestParams(value: Any) -> bool:
     return fields["meta"] is not None and fits_RequestMetaObject(fields["meta"])
 
 
+def fits_Result(value: Any) -> bool:
+    fields = value.__dict__
+    return fields["result_type"] is not None
+
+
 def fits_SubscriptionsListenRequest(value: Any) -> bool:
     fields = value.__dict__
     return fits_SubscriptionsListenRequestParams(fields["params"])
@@ -276,6 +292,7 @@ CHECKS: dict[type, Any] = {
     models.GetPromptRequestParams: fits_GetPromptRequestParams,
     models.GetPromptResult: fits_GetPromptResult,
     models.InputRequiredResult: fits_InputRequiredResult,
+    models.JSONRPCResultResponse: fits_JSONRPCResultResponse,
     models.ListPromptsRequest: fits_ListPromptsRequest,
     models.ListPromptsResult: fits_ListPromptsResult,
     models.ListResourceTemplatesRequest: fits_ListResourceTemplatesRequest,
@@ -291,6 +308,7 @@ CHECKS: dict[type, Any] = {
     models.ReadResourceResult: fits_ReadResourceResult,
     models.RequestMetaObject: fits_RequestMetaObject,
     models.RequestParams: fits_RequestParams,
+    models.Result: fits_Result,
     models.SubscriptionsListenRequest: fits_SubscriptionsListenRequest,
     models.SubscriptionsListenRequestParams: fits_SubscriptionsListenRequestParams,
     models.SubscriptionsListenResult: fits_SubscriptionsListenResult,

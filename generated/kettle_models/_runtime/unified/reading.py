@@ -1,30 +1,26 @@
 """Parses a release's messages into unified classes.
 
 A plain message is decoded once and validated once, by its unified class. Anything else goes to
-the release's own parser, which alone decides what is refused, and in which words.
+the release's own parser, which alone decides what is refused, and in which words. That parser
+gets its own copy of the JSON, since a validator of the user's may have changed the first.
 """
 
-from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, cast
 
-from ..base import Model, entries
-from ..declaring import by_preference
-from ..decoding import check_json, decode, validate
+from ..addressing import address
+from ..base import Model
+from ..declaring import by_preference, value_at
+from ..decoding import ENCODED, decode, validate
 from ..deprecation import silently
-from ..errors import (
-    INVALID_REQUEST,
-    METHOD_NOT_FOUND,
-    ProtocolError,
-    fault,
-    move_under,
-)
+from ..errors import INVALID_REQUEST, METHOD_NOT_FOUND, ProtocolError
 from ..layout import layout_of
-from ..messages import address, call_of, decode_message
+from ..messages import call_of
+from ..methods import Extensions, method_named
 from ..results import extension_of, package_of
+from ..settings import META_KEY
+from . import plain_reading, release_reading
 from .release import Releases
-from .release_reading import ReleaseReader, value_under
-from .scalar_writer import Json
 
 
 class Reader:
@@ -32,14 +28,6 @@ class Reader:
 
     def __init__(self, releases: Releases) -> None:
         self._releases, self._catalogue = releases, releases.catalogue
-        self._readers = {name: ReleaseReader(each) for name, each in releases.items()}
-
-    def _reader(self, revision: str, message: object = None) -> ReleaseReader:
-        try:
-            return self._readers[self._releases[revision].name]
-        except ProtocolError as error:
-            address(error, message)
-            raise
 
     @cached_property
     def _version_attribute(self) -> str | None:
@@ -57,25 +45,15 @@ class Reader:
         except (AttributeError, KeyError):
             pass
         try:
-            return self._named(data if isinstance(data, Model) else decode(data))
+            return self._named(decode(data) if isinstance(data, ENCODED) else data)
         except ProtocolError:
             return None
 
-    def _named(self, message: Any) -> str | None:
-        params = (
-            message.get("params")
-            if type(message) is dict
-            else value_under(message, "params")
-        )
-        meta = (
-            params.get("_meta")
-            if type(params) is dict
-            else value_under(params, "_meta")
-        )
-        for key in self._catalogue.version_keys if meta else ():
-            version = meta.get(key) if type(meta) is dict else value_under(meta, key)
-            if isinstance(version, str):
-                return version
+    def _named(self, message: object) -> str | None:
+        if meta := value_at(message, ("params", META_KEY)):
+            for key in self._catalogue.version_keys:
+                if isinstance(version := value_at(meta, (key,)), str):
+                    return version
         return None
 
     def message(
@@ -84,24 +62,27 @@ class Reader:
         revision: str | None,
         default: str | None,
         sender: str | None,
-        extensions: Sequence[Any],
+        extensions: Extensions,
     ) -> Any:
         """Return the unified message, or a list of them for a batch."""
-        if (revision is None) == (default is None):
+        if (revision is None) is (default is None):
             known = ", ".join(self._releases)
             raise TypeError(f"give either revision or default_revision, one of {known}")
-        value = decode_message(data)
-        if revision is None:
-            named = self._named(value)
-            revision = named if named is not None else default or ""
-        reader = self._readers.get(revision) or self._reader(revision, value)
-        if type(value) is dict and (value is not data or _is_json(value)):
-            made = reader.plain.message(value, sender, extensions)
+        value = data
+        try:
+            value = decode(data)
+            named = self._named(value) if revision is None else revision
+            release = self._releases[(default or "") if named is None else named]
+            made = plain_reading.message(release, value, sender, extensions)
             if made is not None:
                 return made
-        return silently(reader.message, data, sender, extensions)
+            value = decode(data)
+            return silently(release_reading.message, release, value, sender, extensions)
+        except ProtocolError as error:
+            address(error, value)
+            raise
 
-    def of_any_release(self, data: Json, likeliest: str) -> Any:
+    def of_any_release(self, data: dict[str, Any], likeliest: str) -> Any:
         """Read a message whose release is not known. A method that none has is the user's own."""
         method = data.get("method")
         if isinstance(method, str) and method not in self._catalogue.by_any_name:
@@ -123,17 +104,16 @@ class Reader:
         params: object,
         revision: str,
         sender: str | None,
-        extensions: Sequence[Any],
+        extensions: Extensions,
     ) -> Any:
         """Return the unified params of a call whose envelope somebody else has read."""
-        reader = self._reader(revision)
-        listed = reader.release.unified_extensions(extensions)
-        tables: list[Mapping[str, Any]] = [each.EXTENSION.methods for each in listed]
-        tables.append(self._catalogue.by_any_name)
-        known = next((table[method] for table in tables if method in table), None)
+        release = self._releases[revision]
+        applying = release.unified_extensions(extensions)
+        known = method_named(method, self._catalogue.by_any_name, applying)
         is_request = known is None or known.kind == "request"
         try:
-            given = reader.as_sent(decode(params))
+            given = decode(params) if isinstance(params, ENCODED) else params
+            given = release_reading.as_sent(release, given)
             call = call_of(method, given, 0 if is_request else None)
             return self.message(call, revision, None, sender, extensions).params
         except ProtocolError as error:
@@ -141,82 +121,53 @@ class Reader:
             raise
 
     def result(
-        self, method: str, data: object, revision: str, extensions: Sequence[Any]
+        self, method: str, data: object, revision: str, extensions: Extensions
     ) -> Any:
         """Return the unified result of a request."""
-        reader = self._readers.get(revision) or self._reader(revision)
+        release = self._releases[revision]
         try:
             value = decode(data)
+            if type(value) is not dict:
+                extensions = by_preference(extensions, value)
+                value = release_reading.as_sent(release, value)
+            made = plain_reading.result(release, method, value, extensions)
+            if made is not None:
+                return made
+            value = decode(data)
+            return silently(release_reading.result, release, method, value, extensions)
         except ProtocolError as error:
             error.needs_response = False
             raise
-        if type(value) is dict and (value is not data or _is_json(value)):
-            made = reader.plain.result(method, value, extensions)
-            if made is not None:
-                return made
-        return silently(reader.result, method, data, extensions)
 
     def response(
-        self, asked: Any, data: object, revision: str, extensions: Sequence[Any]
+        self, asked: Any, data: object, revision: str, extensions: Extensions
     ) -> Any:
         """Return a whole response with its result in the method's class, or the error response."""
-        method = asked if type(asked) is str else value_under(asked, "method")
-        if type(method) is not str:
-            raise TypeError(f"expected a method's name or a request, not {asked!r:.80}")
-        if isinstance(asked, Model) and not extensions and extension_of(type(asked)):
-            extensions = [package_of(type(asked))]
-        elif len(extensions) > 1 and type(asked) is not str:
-            is_model = isinstance(asked, Model)
-            extensions = by_preference(
-                extensions, asked if is_model else value_under(asked, "params")
-            )
-        value = decode_message(data)
-        reader = self._readers.get(revision) or self._reader(revision, value)
-        if type(value) is dict and value is not data:
-            made = reader.plain.response(method, value, extensions)
+        method = asked
+        if type(asked) is not str:
+            method = value_at(asked, ("method",))
+            if type(method) is not str:
+                expected = "expected a method's name or a request"
+                raise TypeError(f"{expected}, not {asked!r:.80}")
+            extensions = _extensions_of(asked, extensions)
+        value = data
+        try:
+            value = decode(data)
+            release = self._releases[revision]
+            made = plain_reading.response(release, method, value, extensions)
             if made is not None:
                 return made
-        return silently(self._any_response, reader, asked, method, data, extensions)
-
-    def _any_response(
-        self,
-        reader: ReleaseReader,
-        asked: object,
-        method: str,
-        data: object,
-        extensions: Sequence[Any],
-    ) -> Any:
-        value = decode(reader.as_sent(data))
-        value = entries(value) if isinstance(value, Model) else value
-        try:
-            if not isinstance(value, dict) or "method" in value:
-                raise fault(INVALID_REQUEST, "a response is an object with no method")
-            if "result" not in value:
-                return reader.message(value, None, extensions)
-            response = reader.message({**value, "result": {}}, None, extensions)
-            try:
-                result = reader.deferred_result(asked, value["result"])
-                if result is None:
-                    result = reader.result(
-                        method, _not_text(value["result"]), extensions
-                    )
-            except ProtocolError as error:
-                move_under(error, "result")
-                raise
+            value, read = decode(data), release_reading.response
+            return silently(read, release, asked, method, value, extensions)
         except ProtocolError as error:
             address(error, value)
             raise
-        return response.model_copy(update={"result": result})
 
 
-def _not_text(result: object) -> object:
-    """Keep a parser from decoding a result that is a string, which no result may be."""
-    return None if isinstance(result, str) else result
-
-
-def _is_json(value: Json) -> bool:
-    try:
-        check_json(value)
-    except ProtocolError:
-        return False
-    return True
+def _extensions_of(request: object, listed: Extensions) -> Extensions:
+    """Put a request's own extension first. A model tells it even if none is listed."""
+    if not isinstance(request, Model):
+        return by_preference(listed, value_at(request, ("params",)))
+    if not listed and extension_of(type(request)):
+        return [package_of(type(request))]
+    return by_preference(listed, request)

@@ -9,7 +9,7 @@ from ..declaring import by_preference
 from ..errors import ProtocolError, clip
 from ..importing import import_module
 from ..messages import Messages
-from ..methods import SIDES, ExtensionModule
+from ..methods import ExtensionModule
 from .catalogue import Catalogue, find_class, name_of
 from .methods import releases_in_span
 from .tables import Table
@@ -42,17 +42,6 @@ class Release:
         extension = name.rpartition(".")[0]
         home = f".extensions.{extension}" if extension else ""
         return import_module(f"{self.catalogue.package}{home}.{prefix}{self._module}")
-
-    @cached_property
-    def responders(self) -> frozenset[str]:
-        """The sides that are sent requests of the core, and so may send responses."""
-        methods = (
-            m for m in self.catalogue.methods.values() if m.is_sent_in(self.name)
-        )
-        askers = {
-            s for m in methods if m.kind == "request" for s in m.senders_in(self.name)
-        }
-        return frozenset(side for side in SIDES if askers - {side})
 
     @property
     def class_names(self) -> list[str]:

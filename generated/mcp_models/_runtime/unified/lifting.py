@@ -1,22 +1,19 @@
 """Turns a model of one release, which that release's rules have accepted, into a unified one."""
 
 import contextlib
-from collections.abc import Callable
-from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from pydantic import ValidationError
 
-from ..base import Model, entries
-from ..decoding import validator
+from ..base import Model
+from ..decoding import as_dict, validator
 from ..dicts import INFO_KEYS
 from ..errors import INVALID_PARAMS, Steps, faults_of, has_wrong_shape, refusal
 from ..layout import layout_of
 from ..results import classes_in
 from .base import FROM_A_PEER, UnifiedModel
-from .catalogue import Catalogue
 from .release import Release
-from .tolerance import CONTENT_KEY, Original, Removed
+from .tolerance import CONTENT_KEY, StandIn
 
 
 def lift(model: type[Model], data: dict[str, Any]) -> Any:
@@ -24,65 +21,58 @@ def lift(model: type[Model], data: dict[str, Any]) -> Any:
     return validator(model)(data, context=FROM_A_PEER)
 
 
-def lifter(type_: Any, catalogue: Catalogue) -> Callable[[Any], Any]:
-    """Return a function that does what `lift` does, for a class or a union."""
-    validate = partial(validator(type_), strict=True)
-    return partial(validate, context=FROM_A_PEER) if catalogue.history else validate
+def to_unified(
+    release: Release, exact: object, mended: object = None, at: Steps = ()
+) -> Any:
+    """Return the unified model for a release's own.
 
-
-def to_unified(release: Release, exact: object, removed: Removed | None = None) -> Any:
-    """Return the unified model for a release's own, with what was `removed` from it put back.
-
-    Raises `ProtocolError` if a validator of the user's refuses it.
+    If that was parsed from `mended` JSON, the original of each `StandIn` there is put back.
+    Raises `ProtocolError` if a validator of the user's refuses the model.
     """
-    if not isinstance(exact, Model):
-        # The result of some methods is a plain map.
-        return _piece_by_piece(release, exact, removed or {}, ())
-    name = release.unified_name(type(exact))
-    model = release.catalogue.model(name) if name else None
+    is_plain = mended is None and UnifiedModel.__keeps_by_name__
+    is_plain &= not release.table.has_lookalikes and not release.catalogue.history
     # A response that was built knows its result's class, which its JSON would not tell.
-    is_told_by_json = "result" not in vars(exact) and UnifiedModel.__keeps_by_name__
-    is_told_by_json &= not release.table.has_lookalikes
-    if model and is_told_by_json and not release.catalogue.history and not removed:
-        with contextlib.suppress(ValidationError):
-            return lift(model, exact.model_dump(by_alias=True))
-    return _piece_by_piece(release, exact, removed or {}, ())
+    if is_plain and isinstance(exact, Model) and "result" not in vars(exact):
+        name = release.unified_name(type(exact))
+        if name and (model := release.catalogue.model(name)):
+            with contextlib.suppress(ValidationError):
+                return lift(model, exact.model_dump(by_alias=True))
+    return _piece_by_piece(release, exact, mended, at)
 
 
-def _piece_by_piece(release: Release, value: Any, removed: Removed, at: Steps) -> Any:
+def _piece_by_piece(release: Release, value: Any, mended: Any, at: Steps) -> Any:
     """Convert from the leaves up, so that one misfit costs one more validation of its object.
 
     A release accepts anything under a key that it does not declare. Another release may
     declare that key with a type which the value does not have.
     """
+    if isinstance(mended, StandIn):
+        return mended.original
+    if not isinstance(value, (list, dict, Model)):
+        return value
+    parts = dict(enumerate(mended)) if isinstance(mended, list) else mended
 
     def converted(step: str | int, held: Any) -> Any:
-        inner = removed.get(step, {})
-        if isinstance(inner, Original):
-            return inner.value
-        return _piece_by_piece(release, held, inner, (*at, step))
+        part = parts.get(step) if isinstance(parts, dict) else None
+        return _piece_by_piece(release, held, part, (*at, step))
 
     if isinstance(value, list):
         return [converted(index, item) for index, item in enumerate(value)]
-    if not isinstance(value, (dict, Model)):
-        return value
-    keys = entries(value) if isinstance(value, Model) else cast("dict[str, Any]", value)
-    data = {key: converted(key, held) for key, held in keys.items()}
+    data = {key: converted(key, held) for key, held in as_dict(value).items()}
     name = release.unified_name(type(value)) if isinstance(value, Model) else None
     model = release.catalogue.model(name) if name else None
     if model is None:
         return data
-    if release.catalogue.history:
-        release.catalogue.history.read(data, name, release)
+    if history := release.catalogue.history:
+        history.read(data, name, release)
     try:
         # No release has judged whether a later block may stand in this place.
-        made = _leniently(
-            model, data, at, CONTENT_KEY if CONTENT_KEY in removed else None
-        )
+        has_blocks = CONTENT_KEY in layout_of(type(value)).python_names
+        made = _leniently(model, data, at, CONTENT_KEY if has_blocks else None)
     except ValidationError as error:
         raise refusal(INVALID_PARAMS, faults_of(error, data, at)) from None
-    if release.catalogue.history:
-        release.catalogue.history.copy_moved_keys(made, name)
+    if history:
+        history.copy_moved_keys(made, name)
     return made
 
 
@@ -139,10 +129,8 @@ def _inner_object(model: type[Model], key: str, value: object, at: Steps) -> Any
     """Validate a field's object leniently. Raises `LookupError` if the field holds no such thing."""
     layout = layout_of(model)
     name = layout.python_names[key]
-    as_dict = layout.as_dicts.get(name)
-    classes = classes_in(
-        as_dict.hint if as_dict else model.model_fields[name].annotation
-    )
+    mark = layout.as_dicts.get(name)
+    classes = classes_in(mark.hint if mark else model.model_fields[name].annotation)
     if len(classes) != 1 or not isinstance(value, dict) or key in INFO_KEYS:
         raise LookupError(key)
     inner = _leniently(classes[0], value, at)
