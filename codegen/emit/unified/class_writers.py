@@ -231,9 +231,8 @@ class ClassWriter:
             return self._if_given(field, body)
         is_missing = f"if (held := {read}) is {absent}"
         filling = [f"held = {self._filling(key, how)}"]
-        if self._rules.is_result_tag(key):
-            is_missing += " and self.tags_results"
-        if how.source is Source.FILL_IF_GIVEN or self._rules.is_result_tag(key):
+        if how.source is Source.FILL_IF_GIVEN:
+            is_missing += " and self.fill"
             body = block("if held is not None", body)
         return [*block(is_missing, filling), *body]
 

@@ -199,7 +199,6 @@ def source(unified: Unified, api: PythonApi, extensions: Sequence[PythonApi]) ->
     printer.imports.take(".._runtime.unified", "building")
     printer.take("reading", "Reader")
     printer.take("catalogue", "Catalogue")
-    printer.take("conversion", "options_for")
     printer.take("outcome", *_OUTCOMES)
     printer.take("release", "Releases")
     rows, messages = printer.unified_rows(unified.merged.methods), printer.functions()

@@ -16,7 +16,7 @@ class ObjectRules:
         self._release, self._contract = comparison.release, comparison.contract
         self._family = (name, *comparison.own.ancestors(name))
 
-    def is_result_tag(self, key: str) -> bool:
+    def _is_result_tag(self, key: str) -> bool:
         """Tell whether a key says which type of result the object is."""
         tags = self._contract.result_tags
         is_result = self._release.carried("result", "result") in self._family
@@ -25,7 +25,7 @@ class ObjectRules:
     def result_tags(self, key: str) -> Sequence[str]:
         """Return the only tags that a result may have under a key, if there is such a limit."""
         tags = self._contract.result_tags
-        if tags is None or not self.is_result_tag(key):
+        if tags is None or not self._is_result_tag(key):
             return ()
         by_class = {self._release.merged_names[n]: each for n, each in tags.by_class.items()}
         return next((by_class[name] for name in self._family if name in by_class), ())
@@ -33,7 +33,7 @@ class ObjectRules:
     def needed_keys(self, key: str) -> Iterator[str]:
         """Yield the check that a result has the keys which its tag calls for."""
         tags = self._contract.result_tags
-        if tags is None or not self.is_result_tag(key):
+        if tags is None or not self._is_result_tag(key):
             return
         for tag, needed in tags.needs_one_of.items():
             if tag in (self.result_tags(key) or [tag]):

@@ -11,6 +11,14 @@ from ..decoding import validator
 from ..deprecation import silently
 from ..fields import Tag
 from ..layout import layout_of
+from .catalogue import name_of
+
+
+@cache
+def method_for(model: type[Model], is_for_params: bool = False) -> str:
+    """Return the name of the printed method for a generated class, or for its params."""
+    prefix = "params_of_" if is_for_params else "write_"
+    return prefix + name_of(model).replace(".", "_")
 
 
 class Marks(NamedTuple):

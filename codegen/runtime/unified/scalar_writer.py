@@ -5,16 +5,24 @@ raises `Refusal`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-import typing_extensions
 from pydantic_core import to_jsonable_python
 
 from ..base import Model
 from ..decoding import check_json, is_plain_json
 from ..errors import TOO_DEEP, ProtocolError
 from ..fields import ABSENT
-from .outcome import Action, Note, Place, Refusal, steps_to
+from .outcome import (
+    Action,
+    ConversionChange,
+    Note,
+    Place,
+    Refusal,
+    changes_of,
+    steps_to,
+)
 
 if TYPE_CHECKING:
     from .release import Release
@@ -37,25 +45,23 @@ def is_same(value: object, other: object) -> bool:
     return value == other and isinstance(value, bool) == isinstance(other, bool)
 
 
+@dataclass(eq=False)
 class ScalarWriter:
     """Writes for one release, with the options of one caller."""
 
-    def __init__(self, release: "Release", tags_results: bool = True) -> None:
-        self.release = release
-        self.tags_results = tags_results
-        """Whether results say which type they have. An extension's other parties do not."""
-        self.fill: Mapping[str, object] | None = None
-        self.strict = False
-        self.notes: list[Note] | None = None
-        """The list to which changes are added, if the caller wants to know them."""
+    release: "Release"
+    fill: Mapping[str, object] | None = None
+    strict: bool = False
+    notes: list[Note] | None = None
+    """The list to which changes are added, if the caller wants to know them."""
+    on_change: Callable[[ConversionChange], object] | None = None
+    extensions: tuple[Any, ...] = ()
 
-    def with_options(
-        self, fill: Mapping[str, object] | None, strict: bool, notes: list[Note] | None
-    ) -> typing_extensions.Self:
-        """Return a writer for one conversion."""
-        made = type(self)(self.release, self.tags_results)
-        made.fill, made.strict, made.notes = fill, strict, notes
-        return made
+    def report(self) -> None:
+        """Tell the caller each change, once it is certain that the conversion has succeeded."""
+        if self.notes and self.on_change is not None:
+            for change in changes_of(self.notes):
+                self.on_change(change)
 
     def note(self, at: Place, action: Action, reason: str, lossy: bool = False) -> None:
         """Record a change, or refuse it if it loses something and the caller is strict."""

@@ -5,7 +5,6 @@ dict, it returns the JSON that one release gets.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cache
 from typing import Any, ClassVar, TypeAlias
 
 from pydantic import ValidationError
@@ -19,7 +18,7 @@ from ..layout import layout_of
 from ..settings import META_KEY
 from .base import UnifiedModel
 from .catalogue import name_of
-from .choosing import best_fit, equally_good, more_specific
+from .choosing import best_fit, equally_good, method_for, more_specific
 from .object_writer import Keys, ObjectWriter
 from .outcome import Place, Refusal
 from .scalar_writer import Json, Write, is_same
@@ -29,12 +28,6 @@ Instead: TypeAlias = Callable[[Any, Json, Place, type[Model]], Any]
 """Given a writer, and an object's keys, place and class, returns a class and an object of it."""
 
 _NO_STAND_INS: Mapping[type[Model], type[Model]] = {}
-
-
-@cache
-def method_for(model: type[Model], prefix: str = "write_") -> str:
-    """Return the name of the printed method for a generated class."""
-    return prefix + name_of(model).replace(".", "_")
 
 
 def _is_empty(value: Any) -> bool:
