@@ -40,6 +40,8 @@ class ClassWriter:
         self._rules = ObjectRules(name, comparison)
         self._needs_validation = False
         self.methods: dict[str, Lines] = {}
+        self.choices: dict[str, str] = {}
+        """The class attributes that describe the unions which the methods write, by name."""
 
     def print(self) -> dict[str, Lines]:
         """Return the body of each method, by its name."""
@@ -62,7 +64,7 @@ class ClassWriter:
                 body += self._key(field, how)
         if is_message:
             self.methods[self._params_method()] = self._params(keys.get("params"))
-        body += [*self._other_keys(list(keys)), *self._whole_object(list(keys)), "return data"]
+        body += [*self._other_keys(), *self._whole_object(list(keys)), "return data"]
         return {self._method_for(self._name, self._is_loose): body, **self.methods}
 
     def _key(self, field: Field, how: Key) -> Lines:
@@ -114,7 +116,7 @@ class ClassWriter:
         if self._model:
             yield f"{'fields' if keys else '_'}, unknown = self.open(value, at, {self._model})"
         else:
-            yield "fields = self.keys_of(value, at)"
+            yield "fields = self.keys_of(value, at).copy()"
 
     def _absent(self, field: Field) -> str:
         """Return what stands for an absent key. That is `None`, unless `null` is a value."""
@@ -133,7 +135,10 @@ class ClassWriter:
         return attribute.name if attribute else "".join(c if c.isalnum() else "_" for c in key)
 
     def _read(self, field: Field) -> str:
-        name = self._python_name(field.name) if self._model else field.name
+        if not self._model:
+            # What is left in the end are the keys that the class does not declare.
+            return f"fields.pop({literal(field.name)}, {self._absent(field)})"
+        name = self._python_name(field.name)
         otherwise = ", ABSENT" if self._absent(field) == "ABSENT" else ""
         return f"fields.get({literal(name)}{otherwise})"
 
@@ -198,6 +203,7 @@ class ClassWriter:
             own_key = self._release.own_key(self._name, key)
             statement = f"data[{literal(own_key)}] = {call.on(value, f'(at, {literal(key)})')}"
         self.methods |= writers.methods
+        self.choices |= writers.choices
         self._needs_validation |= writers.needs_validation
         return statement
 
@@ -270,7 +276,7 @@ class ClassWriter:
             lines = [f"held = translation.own_value(self, held, {place}, {name})", *lines]
         return lines
 
-    def _other_keys(self, declared: Sequence[str]) -> Lines:
+    def _other_keys(self) -> Lines:
         reserved = []
         for key, how in self._comparison.reserved_keys(self._name).items():
             held, place = f"data[{literal(key)}]", f"(at, {literal(key)})"
@@ -284,8 +290,7 @@ class ClassWriter:
         if self._model:
             adding = f"self.add_unknown(data, unknown, at, {self._model})"
             return block("if unknown", [adding, *reserved])
-        arguments = ", ".join(["data", "fields", "at", *map(literal, declared)])
-        return [f"self.add_others({arguments})", *reserved]
+        return block("if fields", ["data |= self.json_object(fields, at)", *reserved])
 
     def _whole_object(self, keys: Sequence[str]) -> Iterator[str]:
         """Yield the rules that look at the finished object."""

@@ -50,7 +50,7 @@ class ObjectRules:
             yield f"mcp_rules.name_the_subscription(self, data, at, {arguments})"
 
     def error_codes(self, method_for: Callable[[str, bool], str]) -> Iterator[str]:
-        """Yield the call that keeps an error from having a code which the release forbids."""
+        """Yield the lines that keep an error from having a code which the release forbids."""
         own, codes = self._comparison.own, self._contract.error_codes
         code = own.members(self._name).get("code")
         is_error = self._release.carried("error", "error") in self._family
@@ -63,6 +63,11 @@ class ObjectRules:
                 for each, name in codes.types.items()
                 if each in defined
             )
-            named = [each for each in defined if each not in codes.types]
-            facts = keywords(retired=dict(codes.retired), reserved=codes.reserved, named=named)
-            yield f"mcp_rules.use_allowed_code(self, data, at{facts}, typed={{{', '.join(typed)}}})"
+            for retired, new in codes.retired.items():
+                call = f"mcp_rules.replace_retired_code(self, data, at, {new})"
+                yield from block(f'if data["code"] == {retired}', [call])
+            is_reserved = f'{min(codes.reserved)} <= data["code"] <= {max(codes.reserved)}'
+            if named := [each for each in defined if each not in codes.types]:
+                is_reserved += f' and data["code"] not in {literal(named)}'
+            call = f"mcp_rules.check_reserved_code(self, data, at, {{{', '.join(typed)}}})"
+            yield from block(f"if {is_reserved}", [call])

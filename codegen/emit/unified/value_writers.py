@@ -84,6 +84,8 @@ class ValueWriters:
         self._method_for, self._model_for, self._spelling = method_for, model_for, spelling
         self.methods: dict[str, list[str]] = {}
         """The bodies of the further methods that the calls need, by name."""
+        self.choices: dict[str, str] = {}
+        """The class attributes that describe their unions, by name."""
         self.needs_validation = False
         """Whether the calls take too much, so that the release's own class has to judge."""
         self._begun: dict[tuple[Type, Type], str] = {}
@@ -189,7 +191,9 @@ class ValueWriters:
         if stand_ins:
             pairs = (f"{self._model_for(a)}: {self._model_for(b)}" for a, b in stand_ins.items())
             arguments.append(f"stand_ins={{{', '.join(pairs)}}}")
-        return Call("one_of", tuple(arguments))
+        name = slot.name.removeprefix("write_")
+        self.choices[name] = f"Choice({', '.join(arguments)})"
+        return Call("one_of", (f"self.{name}",))
 
     def _listed(self, names: Sequence[str]) -> str:
         return f"[{', '.join(str(self._model_for(name)) for name in names)}]"
@@ -211,4 +215,5 @@ class ValueWriters:
         if all(isinstance(arm, String) for arm in arms):
             return Call("string")
         kinds = (_PYTHON_TYPES.get(type(arm), ["str", "int", "float", "bool"]) for arm in arms)
-        return Call("scalar", tuple(dict.fromkeys(name for each in kinds for name in each)))
+        names = dict.fromkeys(name for each in kinds for name in each)
+        return Call("scalar", (f"[{', '.join(names)}]",))

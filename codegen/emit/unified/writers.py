@@ -31,6 +31,7 @@ _RUNTIME_NAMES = {
     "ABSENT": "fields",
     "Model": "base",
     "BaseWriter": "unified.writer",
+    "Choice": "unified.choosing",
     "Json": "unified.scalar_writer",
     "Place": "unified.outcome",
     "Refusal": "unified.outcome",
@@ -108,6 +109,9 @@ class _Module:
                     head = f"def {method}(self, value: Any, at: Place) -> {returned}:"
                     found[method] = [head, *(f"    {line}" for line in body)]
                     order[method] = self._first_name(name), name, is_loose, position
+                for attribute, choice in writer.choices.items():
+                    found[attribute] = [f"{attribute} = {choice}"]
+                    order[attribute] = self._first_name(name), name, is_loose, -1
         return {method: found[method] for method in sorted(found, key=order.__getitem__)}
 
     def _first_name(self, name: str) -> str:
@@ -183,12 +187,11 @@ def _mapping(items: Mapping[str | None, str] | Mapping[str, str]) -> str:
 
 
 def _class_body(members: Members) -> str:
-    attributes: list[str] = []
-    methods: list[str] = []
-    for lines in members.values():
-        text = "\n".join(formatting.format_line(f"    {line}") for line in lines)
-        (methods if lines[0].startswith("def ") else attributes).append(text)
-    return "\n\n".join(filter(None, ["\n".join(attributes), *methods]))
+    texts = (
+        "\n".join(formatting.format_line(f"    {line}") for line in lines)
+        for lines in members.values()
+    )
+    return "\n\n".join(texts)
 
 
 def _source(release: str, module: str, earlier: str | None, members: Members) -> str:

@@ -159,13 +159,3 @@ class ObjectWriter(ScalarWriter):
             else:
                 reason = "no release declares it, and send-unknown-keys is off"
                 self.note((at, key), "dropped", reason, lossy=True)
-
-    def add_others(self, data: Json, given: Json, at: Place, *declared: str) -> None:
-        """Add the undeclared keys of an object that is kept as a dict."""
-        if given.keys() <= data.keys():
-            return
-        others = given.copy()
-        for key in declared:
-            others.pop(key, None)
-        if others:
-            data.update(self.json_object(others, at))

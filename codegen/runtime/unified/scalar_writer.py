@@ -4,6 +4,7 @@ Each checking method takes a value and its place. It returns the value as plain 
 raises `Refusal`.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -36,13 +37,15 @@ _DEEPEST_AT_A_GLANCE = 100
 _IN_WORDS = {str: "a string", int: "a number", float: "a number", bool: "a boolean"}
 
 
-def is_same(value: object, other: object) -> bool:
+def is_same(value: Any, other: Any) -> bool:
     """Compare two JSON values. In JSON, unlike in Python, `true` is not `1`."""
-    if isinstance(value, dict) and isinstance(other, dict):
-        return value == other and all(is_same(value[k], other[k]) for k in value)
-    if isinstance(value, list) and isinstance(other, list):
-        return value == other and all(map(is_same, value, other))
-    return value == other and isinstance(value, bool) == isinstance(other, bool)
+    if value != other:
+        return False
+    if isinstance(value, dict):
+        return all(is_same(value[key], other[key]) for key in value)
+    if isinstance(value, list):
+        return all(map(is_same, value, other))
+    return (type(value) is bool) == (type(other) is bool)
 
 
 @dataclass(eq=False)
@@ -149,7 +152,7 @@ class ScalarWriter:
             return value
         return self._as_one_of(value, at, [str], "a string")
 
-    def scalar(self, value: Any, at: Place, *kinds: type) -> Any:
+    def scalar(self, value: Any, at: Place, kinds: Sequence[type]) -> Any:
         """Check a value that may be of several types, such as a string or a number."""
         if type(value) in kinds and type(value) is not float:
             return value
@@ -174,7 +177,9 @@ class ScalarWriter:
         maximum: float | None = None,
     ) -> Any:
         """Check a number. `3` and `3.0` each keep their form."""
-        if type(value) is not int:
+        if type(value) is not int and not (
+            type(value) is float and math.isfinite(value)
+        ):
             value = self._as_one_of(value, at, [int, float], "a number")
         if minimum is not None and value < minimum:
             raise self.invalid(value, at, f"at least {minimum}")
