@@ -158,30 +158,27 @@ def spell_out_booleans(writer: BaseWriter, properties: Any, at: Place) -> Any:
 
 
 def _says(text: str, value: Any) -> bool:
-    """Tell whether a whole text is a value's JSON, or the value itself."""
-    values = [value]
-    if isinstance(value, dict) and value.keys() == {WRAPPER_KEY}:
-        values.append(value[WRAPPER_KEY])
-    if text in values:
+    """Tell whether a whole text is a value's JSON, or the value itself, wrapped or not."""
+    is_wrapped = type(value) is dict and len(value) == 1 and WRAPPER_KEY in value
+    inner = value[WRAPPER_KEY] if is_wrapped else value
+    if text == inner:
         return True
     try:
         parsed = from_json(text)
     except (ValueError, TypeError):
         return False
-    return any(is_same(parsed, each) for each in values)
+    return is_same(parsed, value) or is_same(parsed, inner)
 
 
 def _add_as_text(writer: BaseWriter, data: Json, key: str, at: Place) -> None:
     """Add a value's JSON to the content, unless a block says it already (SEP-2106)."""
     blocks = data.setdefault("content", [])
-    texts = (each.get("text") for each in blocks if each.get("type") == "text")
-    if not any(_says(text, data[key]) for text in texts):
-        block = {"type": "text", "text": to_json(data[key]).decode()}
-        data["content"] = [*blocks, block]
-        reason = (
-            f"{writer.release.name} cannot take {key} as it is, so it is added as text"
-        )
-        writer.note((at, "content"), "rewritten", reason)
+    for block in blocks:
+        if block.get("type") == "text" and _says(block.get("text"), data[key]):
+            return
+    data["content"] = [*blocks, {"type": "text", "text": to_json(data[key]).decode()}]
+    reason = f"{writer.release.name} cannot take {key} as it is, so it is added as text"
+    writer.note((at, "content"), "rewritten", reason)
 
 
 def structured_as_text(writer: BaseWriter, data: Json, key: str, at: Place) -> None:

@@ -39,10 +39,10 @@ _IN_WORDS = {str: "a string", int: "a number", float: "a number", bool: "a boole
 
 def is_same(value: Any, other: Any) -> bool:
     """Compare two JSON values. In JSON, unlike in Python, `true` is not `1`."""
-    if value != other:
-        return False
+    if value != other or type(value) is str:
+        return bool(value == other)
     if isinstance(value, dict):
-        return all(is_same(value[key], other[key]) for key in value)
+        return all(map(is_same, value.values(), map(other.get, value)))
     if isinstance(value, list):
         return all(map(is_same, value, other))
     return (type(value) is bool) == (type(other) is bool)
