@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import groupby
 
 from codegen.emit.unified.object_rules import ObjectRules
 from codegen.emit.unified.statements import Lines, block, keywords
-from codegen.emit.unified.value_writers import Call, Slot, ValueWriters
+from codegen.emit.unified.value_writers import Call, Slot, ValueWriters, literal_call
 from codegen.model.schema import Field
 from codegen.model.types import Json, Scalar
 from codegen.protocol import conventions, conversions
@@ -15,6 +16,25 @@ from codegen.templating import literal
 from codegen.unify.classes import Naming
 from codegen.unify.comparison import Comparison, DeclaredKey, Fate, Key, LackingKey, Source
 from codegen.unify.fitting import Version, classes_at, takes_any_json, takes_null
+
+
+def _stored(target: str, call: Call, place: str) -> Lines:
+    """Return the lines that store `held`. The commonest checks are tests, since calls are slow."""
+    checked = call.on("held", place)
+    if call.usual_type:
+        test = f"if type(held) is not {call.usual_type}"
+        return [*block(test, [f"held = {checked}"]), f"{target} = held"]
+    if call.only_text:
+        return [*block(f"if held != {call.only_text}", [checked]), f"{target} = {call.only_text}"]
+    return [f"{target} = {checked}"]
+
+
+def _if_changes_are_noted(drops: Lines) -> Lines:
+    """Put a test before the `if` statements that only note that a key is left out."""
+    test = "if self.notes is not None"
+    if len(drops) == 2:
+        return [drops[0].replace("if ", f"{test} and ", 1), drops[1]]
+    return block(test, drops)
 
 
 class ClassWriter:
@@ -55,17 +75,25 @@ class ClassWriter:
             keys = {k: each for k, each in keys.items() if isinstance(each, DeclaredKey)}
         is_message = self._comparison.method_of(self._name) is not None and not self._is_loose
         body = [*self._opening(list(keys)), "data: Json = {}"]
-        for key, how in keys.items():
-            field = self._comparison.merged.members(self._name).get(key)
-            assert field is not None
-            if key == "params" and is_message:
-                body.append(f"data |= self.{self._params_method()}({self._read(field)}, at)")
-            else:
-                body += self._key(field, how)
+        for is_dropped, run in groupby(keys, lambda key: self._is_only_dropped(key, keys[key])):
+            lines = []
+            for key in run:
+                field = self._comparison.merged.members(self._name).get(key)
+                assert field is not None
+                if key == "params" and is_message:
+                    lines.append(f"data |= self.{self._params_method()}({self._read(field)}, at)")
+                else:
+                    lines += self._key(field, keys[key])
+            body += _if_changes_are_noted(lines) if is_dropped else lines
         if is_message:
             self.methods[self._params_method()] = self._params(keys.get("params"))
         body += [*self._other_keys(), *self._whole_object(list(keys)), "return data"]
         return {self._method_for(self._name, self._is_loose): body, **self.methods}
+
+    def _is_only_dropped(self, key: str, how: Key) -> bool:
+        """Tell whether nothing is done about a key, except to note that it was left out."""
+        is_dropped = isinstance(how, LackingKey) and how.fate not in (Fate.KEPT, Fate.REFUSED)
+        return is_dropped and self._model is not None and not self._rewrites(key)
 
     def _key(self, field: Field, how: Key) -> Lines:
         if isinstance(how, DeclaredKey):
@@ -183,36 +211,36 @@ class ClassWriter:
         is_loose = is_opened and not is_still_filled and all(map(comparison.actual.object, classes))
         return Slot(name, Version(comparison.own, own.type), given, is_loose)
 
-    def _write(self, field: Field, own: Field | None, value: str) -> str:
-        """Return the statement that checks a value, and puts it into the JSON."""
+    def _write(self, field: Field, own: Field | None) -> Lines:
+        """Return the lines that check `held`, and put it into the JSON."""
         key, subject = field.name, Subject(self._name, field.name)
         writers = ValueWriters(self._method_for, self._model_for, partial(self._spelling, key))
         slot = self._slot(field, own)
         is_required = own is not None and own.required and not self._is_loose
         if key == conventions.META_KEY and classes_at(*slot.given) and not is_required:
-            statement = f"self.put_meta(data, {value}, at, {writers.reference(slot)})"
+            lines = [f"self.put_meta(data, held, at, {writers.reference(slot)})"]
         else:
             if self._object_rewrites(key):
                 call = Call("any_json")
             elif key == "id" and self._comparison.is_envelope(subject):
                 call = Call("identifier")
             elif tags := self._rules.result_tags(key):
-                call = Call("literal", (literal(tuple(tags)),))
+                call = literal_call(tags)
             else:
                 call = writers.call(slot)
-            own_key = self._release.own_key(self._name, key)
-            statement = f"data[{literal(own_key)}] = {call.on(value, f'(at, {literal(key)})')}"
+            target = f"data[{literal(self._release.own_key(self._name, key))}]"
+            lines = _stored(target, call, f"(at, {literal(key)})")
         self.methods |= writers.methods
         self.choices |= writers.choices
         self._needs_validation |= writers.needs_validation
-        return statement
+        return lines
 
     def _lacking(self, field: Field, how: LackingKey) -> Lines:
         if how.fate is Fate.KEPT or self._object_rewrites(field.name):
-            statement = self._write(field, None, "held")
+            lines = self._write(field, None)
         else:
-            statement = self._leave_out(field.name, how, "held")
-        return self._if_given(field, self._rewritten(field.name, [statement]))
+            lines = [self._leave_out(field.name, how, "held")]
+        return self._if_given(field, self._rewritten(field.name, lines))
 
     def _leave_out(self, key: str, how: LackingKey, value: str) -> str:
         arguments = f"{value}, (at, {literal(key)})"
@@ -228,6 +256,9 @@ class ClassWriter:
         has_default = how.default is not None and not self._is_loose
         if how.source is Source.NOWHERE or (is_lenient and not has_default):
             if how.own.required and not is_lenient:
+                if body[0].startswith(("if type(held) ", "if held != ")):
+                    test = body[0].replace("type(held)", f"type(held := {read})")
+                    return [test.replace("if held ", f"if (held := {read}) "), *body[1:]]
                 is_one_line = len(body) == 1 and body[0].count("(held, ") == 1
                 lines = [f"held = {read}", *body]
                 return [body[0].replace("(held, ", f"({read}, ")] if is_one_line else lines
@@ -253,7 +284,7 @@ class ClassWriter:
     def _checked(self, field: Field, how: DeclaredKey) -> Lines:
         """Return the lines that write `held`, a value that has been given or filled in."""
         key, place = field.name, f"(at, {literal(field.name)})"
-        lines = [self._write(field, how.own, "held")]
+        lines = self._write(field, how.own)
         if self._object_rewrites(key):
             return lines
         if how.is_narrower:

@@ -25,6 +25,7 @@ from codegen.unify import cases
 from codegen.unify.fitting import Version, map_values, takes_any_json, takes_any_object
 
 _PYTHON_TYPES = {String: ["str"], Number: ["int", "float"], Boolean: ["bool"]}
+_USUAL_TYPES = {"string": "str", "boolean": "bool", "number": "int", "integer": "int"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +34,23 @@ class Call:
 
     method: str
     arguments: tuple[str, ...] = ()
+    only_text: str | None = None
+    """The source of the string that is the only value which the method takes, if it has one."""
 
     def on(self, value: str, place: str) -> str:
         """Return the source of the call."""
         return f"self.{self.method}({', '.join([value, place, *self.arguments])})"
+
+    @property
+    def usual_type(self) -> str | None:
+        """The type whose values the method would return as they are, so that they need no call."""
+        return None if self.arguments else _USUAL_TYPES.get(self.method)
+
+
+def literal_call(values: Sequence[Scalar]) -> Call:
+    """Return the call that takes one of a few values."""
+    is_one_text = len(values) == 1 and isinstance(values[0], str)
+    return Call("literal", (literal(tuple(values)),), literal(values[0]) if is_one_text else None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,7 +215,7 @@ class ValueWriters:
     def _scalar(self, arms: Sequence[Type]) -> Call:
         values = [arm.value for arm in arms if isinstance(arm, Literal)]
         if len(values) == len(arms):
-            return Call("literal", (literal(tuple(map(self._spelling, values))),))
+            return literal_call([*map(self._spelling, values)])
         if String() in arms:
             arms = [a for a in arms if not (isinstance(a, Literal) and isinstance(a.value, str))]
         match arms:

@@ -54,7 +54,7 @@ class Release:
         if not (fill or strict or extensions) and on_change is None:
             return self.writer
         fill = self.catalogue.checked_fill(fill) if fill else None
-        notes: list[Any] | None = None if on_change is None else []
+        notes: list[Any] | None = [] if strict or on_change is not None else None
         kind = type(self.writer)
         return kind(self, fill, strict, notes, on_change, tuple(extensions))
 

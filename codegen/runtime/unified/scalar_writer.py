@@ -56,7 +56,7 @@ class ScalarWriter:
     fill: Mapping[str, object] | None = None
     strict: bool = False
     notes: list[Note] | None = None
-    """The list to which changes are added, if the caller wants to know them."""
+    """The list to which changes are added, if the caller is strict or wants to know them."""
     on_change: Callable[[ConversionChange], object] | None = None
     extensions: tuple[Any, ...] = ()
 

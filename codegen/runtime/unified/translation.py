@@ -203,7 +203,7 @@ def _use_own_form(
                 {step.goal[n][0]: held for n, held in made.items()},
                 step.function,
             )
-        if gone and (writer.strict or writer.notes is not None):
+        if gone and writer.notes is not None:
             reason = f"{target} has {' and '.join(step.goal)} in its place"
             place = (at, step.source[next(iter(gone))][0])
             writer.note(

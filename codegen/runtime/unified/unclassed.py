@@ -67,7 +67,7 @@ def result(
         outcomes = {}
         for model in classes:
             with contextlib.suppress(ConversionError):
-                outcomes[model], _ = write_as(model, replace(writer, notes=None))
+                outcomes[model], _ = write_as(model, replace(writer, notes=[]))
         classes = list(outcomes) or classes
         if any(each != outcomes[classes[0]] for each in outcomes.values()):
             names = " or ".join(each.__name__ for each in classes)

@@ -46,7 +46,7 @@ class BaseWriter(ObjectWriter):
 
     def filled(self, key: str, at: Place, default: Any = None, hint: str = "") -> Any:
         """Return the value for a required key that is absent: the caller's, or a default."""
-        value = self.offered(key, at) if self.fill else None
+        value = self.offered(key, at) if self.fill and key in self.fill else None
         if value is not None:
             return value
         if default is None:
@@ -83,7 +83,7 @@ class BaseWriter(ObjectWriter):
 
     def drop(self, value: Any, at: Place, lossy: bool = True) -> None:
         """Leave out a key that the release lacks."""
-        if self.strict or self.notes is not None:
+        if self.notes is not None:
             reason = f"{self.release.name} has no {at[1]!r} here"
             self.note(at, "dropped", reason, lossy and value is not None)
 
