@@ -49,8 +49,13 @@ class ClassWriter:
         model_for: Callable[[str], str | None],
         *,
         is_loose: bool,
+        has_users_bases: bool,
     ) -> None:
-        """A loose method is for a place at which the release takes any object."""
+        """A loose method is for a place at which the release takes any object.
+
+        A user's base class or mixin may change how a generated class serializes.
+        """
+        self._has_users_bases = has_users_bases
         self._name, self._comparison, self._is_loose = name, comparison, is_loose
         self._unified, self._release = comparison.unified, comparison.release
         self._method_for, self._model_for, self._naming = method_for, model_for, naming
@@ -142,7 +147,11 @@ class ClassWriter:
             arguments = literal(self._naming.of(self._name)) + keywords(defaults=self._defaults())
             yield f"value = translation.arrange_keys(self, value, at, {arguments})"
         if self._model:
-            yield f"{'fields' if keys else '_'}, unknown = self.open(value, at, {self._model})"
+            names = f"{'fields' if keys else '_'}, unknown"
+            test = f"if type(value) is {self._model}"
+            test += f" and {self._model} in PLAIN_CLASSES" if self._has_users_bases else ""
+            yield from block(test, [f"{names} = value.__dict__, value.__pydantic_extra__"])
+            yield from block("else", [f"{names} = self.open(value, at, {self._model})"])
         else:
             yield "fields = self.keys_of(value, at).copy()"
 

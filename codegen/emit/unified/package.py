@@ -107,7 +107,7 @@ def files(
         RELEASES={release.name: table(unified, release, naming) for release in unified.releases},
         **({"HISTORY": renamed} if renamed.changes or renamed.reshapes else {}),
     )
-    made |= writers.files(unified, naming, style) | screens.files(unified, naming)
+    made |= writers.files(unified, naming, settings) | screens.files(unified, naming)
     if unified.decisions.open:
         made[conversions.QUESTIONS_FILE] = questions.listing(unified.decisions.open)
     return with_runtime({f"{merge.NAME}/{path}": text for path, text in made.items()})

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from codegen.api import names
-from codegen.config.style import Style
+from codegen.config import Settings
 from codegen.emit import formatting
 from codegen.emit.imports import ImportBlock
 from codegen.emit.unified.class_writers import ClassWriter
@@ -33,6 +33,7 @@ _RUNTIME_NAMES = {
     "BaseWriter": "unified.writer",
     "Choice": "unified.choosing",
     "Json": "unified.scalar_writer",
+    "PLAIN_CLASSES": "unified.subclasses",
     "Place": "unified.outcome",
     "Refusal": "unified.outcome",
     "choosing": "unified",
@@ -67,9 +68,11 @@ def imports_for(body: str, module: str) -> ImportBlock:
 class _Module:
     """Works out the members of the writer for the core, or for an extension, on one release."""
 
-    def __init__(self, comparison: Comparison, naming: Naming, module: str) -> None:
+    def __init__(
+        self, comparison: Comparison, naming: Naming, module: str, settings: Settings
+    ) -> None:
         self._comparison, self._naming, self._module = comparison, naming, module
-        self._unified = comparison.unified
+        self._unified, self._settings = comparison.unified, settings
         self._wanted: dict[tuple[str, bool], str] = {}
 
     def _model(self, name: str) -> str | None:
@@ -103,6 +106,7 @@ class _Module:
                     self._method,
                     self._model,
                     is_loose=is_loose,
+                    has_users_bases=bool(self._settings.base_class or self._settings.style.mixins),
                 )
                 for position, (method, body) in enumerate(writer.print().items()):
                     returned = "Any" if position and method.startswith("write_") else "Json"
@@ -124,9 +128,10 @@ class _Module:
         models = [model for name in names if (model := self._model(name))]
         return f"({', '.join(models)}{',' if len(models) == 1 else ''})"
 
-    def attributes(self, style: Style) -> Members:
+    def attributes(self) -> Members:
         """Return the class attributes of the core's writer."""
         unified, decisions = self._unified, self._unified.decisions
+        sends_all = self._settings.style.send_unknown_keys
         instead = {}
         for name, path in decisions.instead.items():
             is_ours = path.startswith(_MCP_RULES)
@@ -151,7 +156,7 @@ class _Module:
         }
         values = {
             "extensible": self._listed(self._extensible()),
-            "extension_keys": "()" if style.send_unknown_keys else self._extension_keys(),
+            "extension_keys": "()" if sends_all else self._extension_keys(),
             "instead": _mapping(instead),
             "lossless": self._listed(lossless),
             "why_not": _mapping(why_not),
@@ -215,21 +220,23 @@ def _source(release: str, module: str, earlier: str | None, members: Members) ->
     return formatting.format_source(head) + (f"\n{body}\n" if body else "")
 
 
-def _modules(comparison: Comparison, naming: Naming, style: Style) -> Iterator[tuple[str, Members]]:
-    core = _Module(comparison, naming, "")
-    in_core = core.attributes(style) | core.methods({})
+def _modules(
+    comparison: Comparison, naming: Naming, settings: Settings
+) -> Iterator[tuple[str, Members]]:
+    core = _Module(comparison, naming, "", settings)
+    in_core = core.attributes() | core.methods({})
     yield "", in_core
     for module in comparison.release.modules:
-        yield module, _Module(comparison, naming, module).methods(in_core)
+        yield module, _Module(comparison, naming, module, settings).methods(in_core)
 
 
-def files(unified: Unified, naming: Naming, style: Style) -> dict[str, str]:
+def files(unified: Unified, naming: Naming, settings: Settings) -> dict[str, str]:
     """Return the text of each writer, by its path in `unified`."""
     found = {}
     inherited: dict[str, Members] = {}
     earlier: dict[str, str] = {}
     for position, release in enumerate(unified.restored_releases):
-        for module, members in _modules(Comparison(unified, position), naming, style):
+        for module, members in _modules(Comparison(unified, position), naming, settings):
             before = inherited.setdefault(module, {})
             own = {name: lines for name, lines in members.items() if before.get(name) != lines}
             folder = f"extensions/{module}/" if module else ""

@@ -8,6 +8,7 @@ from typing import Any
 
 from .._runtime.fields import ABSENT
 from .._runtime.unified import translation
+from .._runtime.unified.choosing import Choice
 from .._runtime.unified.outcome import Place
 from .._runtime.unified.scalar_writer import Json
 from .._runtime.unified.writer import BaseWriter
@@ -25,15 +26,20 @@ class Writer(BaseWriter):
     )
 
     def write_BoilRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.BoilRequest)
+        if type(value) is models.BoilRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.BoilRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("kettle/boil",)
-        )
+        if (held := fields.get("method")) != "kettle/boil":
+            self.literal(held, (at, "method"), ("kettle/boil",))
+        data["method"] = "kettle/boil"
         data |= self.params_of_BoilRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.BoilRequest)
@@ -44,15 +50,19 @@ class Writer(BaseWriter):
         data["params"] = self.write_BoilRequestParams(value, (at, "params"))
         return data
 
+    BoilRequestParams_target = Choice(
+        accepted=[models.Temperature], lacking=[models.Preset, models.Again]
+    )
+
     def write_BoilRequestParams(self, value: Any, at: Place) -> Json:
         value = translation.arrange_keys(self, value, at, "BoilRequestParams")
-        fields, unknown = self.open(value, at, models.BoilRequestParams)
+        if type(value) is models.BoilRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.BoilRequestParams)
         data: Json = {}
         data["target"] = self.one_of(
-            fields.get("target"),
-            (at, "target"),
-            accepted=[models.Temperature],
-            lacking=[models.Preset, models.Again],
+            fields.get("target"), (at, "target"), self.BoilRequestParams_target
         )
         if (held := fields.get("keep_warm_seconds", ABSENT)) is not ABSENT:
             data["holdSeconds"] = self.write_BoilRequestParams_keep_warm_seconds(
@@ -68,24 +78,34 @@ class Writer(BaseWriter):
         return self.integer(value, at)
 
     def write_BoilResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.BoilResult)
+        if type(value) is models.BoilResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.BoilResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
         if (held := fields.get("eta_seconds")) is not None:
-            data["etaSeconds"] = self.number(held, (at, "etaSeconds"))
+            if type(held) is not int:
+                held = self.number(held, (at, "etaSeconds"))
+            data["etaSeconds"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.BoilResult)
         return data
 
     def write_BoiledNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.BoiledNotification)
+        if type(value) is models.BoiledNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.BoiledNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("notifications/boiled",)
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "notifications/boiled":
+            self.literal(held, (at, "method"), ("notifications/boiled",))
+        data["method"] = "notifications/boiled"
         data |= self.params_of_BoiledNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.BoiledNotification)
@@ -97,15 +117,23 @@ class Writer(BaseWriter):
         return data
 
     def write_BoiledNotificationParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.BoiledNotificationParams)
+        if type(value) is models.BoiledNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.BoiledNotificationParams)
         data: Json = {}
-        data["celsius"] = self.number(fields.get("celsius"), (at, "celsius"))
+        if type(held := fields.get("celsius")) is not int:
+            held = self.number(held, (at, "celsius"))
+        data["celsius"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.BoiledNotificationParams)
         return data
 
     def write_ClientCapabilities(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ClientCapabilities)
+        if type(value) is models.ClientCapabilities:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ClientCapabilities)
         data: Json = {}
         if (held := fields.get("display")) is not None:
             data["display"] = self.write_ClientCapabilitiesDisplay(
@@ -118,7 +146,10 @@ class Writer(BaseWriter):
         return data
 
     def write_ClientCapabilitiesDisplay(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ClientCapabilitiesDisplay)
+        if type(value) is models.ClientCapabilitiesDisplay:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ClientCapabilitiesDisplay)
         data: Json = {}
         data["unit"] = self.literal(
             fields.get("unit"), (at, "unit"), ("celsius", "fahrenheit")
@@ -128,13 +159,20 @@ class Writer(BaseWriter):
         return data
 
     def write_HelloRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.HelloRequest)
+        if type(value) is models.HelloRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.HelloRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(fields.get("method"), (at, "method"), ("hello",))
+        if (held := fields.get("method")) != "hello":
+            self.literal(held, (at, "method"), ("hello",))
+        data["method"] = "hello"
         data |= self.params_of_HelloRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.HelloRequest)
@@ -146,7 +184,10 @@ class Writer(BaseWriter):
         return data
 
     def write_HelloRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.HelloRequestParams)
+        if type(value) is models.HelloRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.HelloRequestParams)
         data: Json = {}
         data["capabilities"] = self.write_ClientCapabilities(
             fields.get("capabilities"), (at, "capabilities")
@@ -156,7 +197,10 @@ class Writer(BaseWriter):
         return data
 
     def write_HelloResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.HelloResult)
+        if type(value) is models.HelloResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.HelloResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
@@ -168,10 +212,15 @@ class Writer(BaseWriter):
         return data
 
     def write_JSONRPCErrorResponse(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.JSONRPCErrorResponse)
+        if type(value) is models.JSONRPCErrorResponse:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.JSONRPCErrorResponse)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["error"] = self.write_JSONRPCErrorResponseError(
@@ -182,10 +231,17 @@ class Writer(BaseWriter):
         return data
 
     def write_JSONRPCErrorResponseError(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.JSONRPCErrorResponseError)
+        if type(value) is models.JSONRPCErrorResponseError:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.JSONRPCErrorResponseError)
         data: Json = {}
-        data["code"] = self.number(fields.get("code"), (at, "code"))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
+        if type(held := fields.get("code")) is not int:
+            held = self.number(held, (at, "code"))
+        data["code"] = held
+        if type(held := fields.get("message")) is not str:
+            held = self.string(held, (at, "message"))
+        data["message"] = held
         if (held := fields.get("data", ABSENT)) is not ABSENT:
             data["data"] = self.any_json(held, (at, "data"))
         if unknown:
@@ -193,11 +249,18 @@ class Writer(BaseWriter):
         return data
 
     def write_JSONRPCNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.JSONRPCNotification)
+        if type(value) is models.JSONRPCNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.JSONRPCNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.string(fields.get("method"), (at, "method"))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if type(held := fields.get("method")) is not str:
+            held = self.string(held, (at, "method"))
+        data["method"] = held
         if (held := fields.get("params")) is not None:
             data["params"] = self.json_object(held, (at, "params"))
         if unknown:
@@ -205,13 +268,20 @@ class Writer(BaseWriter):
         return data
 
     def write_JSONRPCRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.JSONRPCRequest)
+        if type(value) is models.JSONRPCRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.JSONRPCRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.string(fields.get("method"), (at, "method"))
+        if type(held := fields.get("method")) is not str:
+            held = self.string(held, (at, "method"))
+        data["method"] = held
         if (held := fields.get("params")) is not None:
             data["params"] = self.json_object(held, (at, "params"))
         if unknown:
@@ -219,10 +289,15 @@ class Writer(BaseWriter):
         return data
 
     def write_JSONRPCResultResponse(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.JSONRPCResultResponse)
+        if type(value) is models.JSONRPCResultResponse:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.JSONRPCResultResponse)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["result"] = self.write_Result(fields.get("result"), (at, "result"))
@@ -231,7 +306,10 @@ class Writer(BaseWriter):
         return data
 
     def write_Result(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Result)
+        if type(value) is models.Result:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Result)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
@@ -240,10 +318,15 @@ class Writer(BaseWriter):
         return data
 
     def write_ServerCapabilities(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ServerCapabilities)
+        if type(value) is models.ServerCapabilities:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ServerCapabilities)
         data: Json = {}
         if (held := fields.get("keep_warm")) is not None:
-            data["keepWarm"] = self.boolean(held, (at, "keepWarm"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "keepWarm"))
+            data["keepWarm"] = held
         if (held := fields.get("extensions")) is not None:
             data["extensions"] = self.objects_by_key(held, (at, "extensions"))
         if unknown:
@@ -251,9 +334,14 @@ class Writer(BaseWriter):
         return data
 
     def write_Temperature(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Temperature)
+        if type(value) is models.Temperature:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Temperature)
         data: Json = {}
-        data["kind"] = self.literal(fields.get("kind"), (at, "kind"), ("temperature",))
+        if (held := fields.get("kind")) != "temperature":
+            self.literal(held, (at, "kind"), ("temperature",))
+        data["kind"] = "temperature"
         data["celsius"] = self.number(
             fields.get("celsius"), (at, "celsius"), minimum=40, maximum=100
         )
@@ -262,15 +350,20 @@ class Writer(BaseWriter):
         return data
 
     def write_WhistleRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.WhistleRequest)
+        if type(value) is models.WhistleRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.WhistleRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("kettle/whistle",)
-        )
+        if (held := fields.get("method")) != "kettle/whistle":
+            self.literal(held, (at, "method"), ("kettle/whistle",))
+        data["method"] = "kettle/whistle"
         data |= self.params_of_WhistleRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.WhistleRequest)

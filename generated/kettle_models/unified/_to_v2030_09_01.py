@@ -6,8 +6,7 @@
 
 from typing import Any
 
-from .._runtime.fields import ABSENT
-from .._runtime.unified import translation
+from .._runtime.unified.choosing import Choice
 from .._runtime.unified.outcome import Place
 from .._runtime.unified.scalar_writer import Json
 from . import _models as models
@@ -17,29 +16,22 @@ from ._to_v2030_01_15 import Writer as EarlierWriter
 class Writer(EarlierWriter):
     """Has only the methods in which 2030-09-01 differs from 2030-01-15."""
 
-    def write_BoilRequestParams(self, value: Any, at: Place) -> Json:
-        value = translation.arrange_keys(self, value, at, "BoilRequestParams")
-        fields, unknown = self.open(value, at, models.BoilRequestParams)
-        data: Json = {}
-        data["target"] = self.one_of(
-            fields.get("target"),
-            (at, "target"),
-            accepted=[models.Temperature, models.Preset],
-            lacking=[models.Again],
-        )
-        if (held := fields.get("keep_warm_seconds", ABSENT)) is not ABSENT:
-            data["holdSeconds"] = self.write_BoilRequestParams_keep_warm_seconds(
-                held, (at, "keepWarmSeconds")
-            )
-        if unknown:
-            self.add_unknown(data, unknown, at, models.BoilRequestParams)
-        return data
+    BoilRequestParams_target = Choice(
+        accepted=[models.Temperature, models.Preset], lacking=[models.Again]
+    )
 
     def write_Preset(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Preset)
+        if type(value) is models.Preset:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Preset)
         data: Json = {}
-        data["kind"] = self.literal(fields.get("kind"), (at, "kind"), ("preset",))
-        data["tea"] = self.string(fields.get("tea"), (at, "tea"))
+        if (held := fields.get("kind")) != "preset":
+            self.literal(held, (at, "kind"), ("preset",))
+        data["kind"] = "preset"
+        if type(held := fields.get("tea")) is not str:
+            held = self.string(held, (at, "tea"))
+        data["tea"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.Preset)
         return data

@@ -16,13 +16,18 @@ class Writer(EarlierWriter):
     """Has only the methods in which 2031-10-01 differs from 2030-09-01."""
 
     def write_BoilResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.BoilResult)
+        if type(value) is models.BoilResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.BoilResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
         if (held := fields.get("eta_seconds")) is None:
             held = self.filled("etaSeconds", at)
-        data["etaSeconds"] = self.number(held, (at, "etaSeconds"))
+        if type(held) is not int:
+            held = self.number(held, (at, "etaSeconds"))
+        data["etaSeconds"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.BoilResult)
         return data

@@ -8,6 +8,7 @@ from typing import Any
 
 from .._runtime.fields import ABSENT
 from .._runtime.unified import translation
+from .._runtime.unified.choosing import Choice
 from .._runtime.unified.outcome import Place
 from .._runtime.unified.scalar_writer import Json
 from . import _models as models
@@ -18,21 +19,31 @@ class Writer(EarlierWriter):
     """Has only the methods in which 2032-04-01 differs from 2031-10-01."""
 
     def write_Again(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Again)
+        if type(value) is models.Again:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Again)
         data: Json = {}
-        data["kind"] = self.literal(fields.get("kind"), (at, "kind"), ("again",))
+        if (held := fields.get("kind")) != "again":
+            self.literal(held, (at, "kind"), ("again",))
+        data["kind"] = "again"
         if unknown:
             self.add_unknown(data, unknown, at, models.Again)
         return data
 
+    BoilRequestParams_target = Choice(
+        accepted=[models.Temperature, models.Preset, models.Again]
+    )
+
     def write_BoilRequestParams(self, value: Any, at: Place) -> Json:
         value = translation.arrange_keys(self, value, at, "BoilRequestParams")
-        fields, unknown = self.open(value, at, models.BoilRequestParams)
+        if type(value) is models.BoilRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.BoilRequestParams)
         data: Json = {}
         data["target"] = self.one_of(
-            fields.get("target"),
-            (at, "target"),
-            accepted=[models.Temperature, models.Preset, models.Again],
+            fields.get("target"), (at, "target"), self.BoilRequestParams_target
         )
         if (held := fields.get("keep_warm_seconds", ABSENT)) is not ABSENT:
             data["keepWarmSeconds"] = self.write_BoilRequestParams_keep_warm_seconds(

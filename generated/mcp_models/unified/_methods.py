@@ -26,7 +26,6 @@ from .._runtime.errors import ProtocolError
 from .._runtime.methods import ExtensionModule, Sender
 from .._runtime.unified import building, sending
 from .._runtime.unified.catalogue import Catalogue
-from .._runtime.unified.conversion import options_for
 from .._runtime.unified.methods import UnifiedMethod, releases_in_span
 from .._runtime.unified.outcome import ConversionChange, ConversionError, Converted
 from .._runtime.unified.reading import Reader
@@ -368,9 +367,8 @@ def convert(
     values, by wire name, for keys that the target wants and the value lacks. Raises
     `ConversionError`, which with `strict` includes any lossy change.
     """
-    release = _RELEASES[to]
-    options = options_for(release, fill, strict, None, ())
-    return building.convert(_READER, release, value, method, options)
+    writer = _RELEASES[to].writer_for(fill, strict, None, ())
+    return building.convert(_READER, writer, value, method)
 
 
 Message: TypeAlias = (
@@ -1195,9 +1193,8 @@ def build_message(
     A `dict` holds wire names. `on_change` is called with each change. Raises
     `ConversionError` or another `ProtocolError`.
     """
-    release = _RELEASES[revision]
-    options = options_for(release, fill, strict, on_change, extensions)
-    message: wire.Model = building.call(release, method, params, id, options)
+    writer = _RELEASES[revision].writer_for(fill, strict, on_change, extensions)
+    message: wire.Model = building.call(writer, method, params, id)
     return message
 
 
@@ -1297,8 +1294,8 @@ def build_response(
     `ConversionError` or another `ProtocolError`.
     """
     release = _RELEASES.get(revision) or _RELEASES.to_answer(revision, outcome)
-    options = options_for(release, fill, strict, on_change, extensions)
-    made: wire.Model = building.response(release, id, outcome, method, options, null_id)
+    writer = release.writer_for(fill, strict, on_change, extensions)
+    made: wire.Model = building.response(writer, id, outcome, method, null_id)
     return made
 
 
@@ -1387,9 +1384,8 @@ def encode_message(
     on_change: Callable[[ConversionChange], object] | None = None,
 ) -> bytes:
     """Return the bytes of what `build_message` makes, without making its models."""
-    release = _RELEASES[revision]
-    options = options_for(release, fill, strict, on_change, extensions)
-    return sending.encode(sending.call(release, method, params, id, options), options)
+    writer = _RELEASES[revision].writer_for(fill, strict, on_change, extensions)
+    return sending.encode(writer, sending.call(writer, method, params, id))
 
 
 if TYPE_CHECKING:
@@ -1484,6 +1480,6 @@ def encode_response(
 ) -> bytes:
     """Return the bytes of what `build_response` makes, without making its models."""
     release = _RELEASES.get(revision) or _RELEASES.to_answer(revision, outcome)
-    options = options_for(release, fill, strict, on_change, extensions)
-    message, _ = sending.response(release, id, outcome, method, options, null_id)
-    return sending.encode(message, options)
+    writer = release.writer_for(fill, strict, on_change, extensions)
+    message, _ = sending.response(writer, id, outcome, method, null_id)
+    return sending.encode(writer, message)

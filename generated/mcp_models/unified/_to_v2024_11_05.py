@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from .._runtime.fields import ABSENT
 from .._runtime.unified import mcp_rules
+from .._runtime.unified.choosing import Choice
 from .._runtime.unified.outcome import Place, Refusal
 from .._runtime.unified.scalar_writer import Json
 from .._runtime.unified.writer import BaseWriter
@@ -26,15 +27,20 @@ class Writer(BaseWriter):
         models.Result,
         models.ResultMetaObject,
     )
+
     instead: ClassVar[Any] = {
         models.AudioContent: mcp_rules.audio_as_text,
         models.ResourceLink: mcp_rules.link_as_text,
         models.TitledSingleSelectEnumSchema: mcp_rules.titles_as_enum_names,
     }
+
     lossless = (models.TitledSingleSelectEnumSchema,)
 
     def write_Annotated(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Annotated)
+        if type(value) is models.Annotated:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Annotated)
         data: Json = {}
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
@@ -43,7 +49,10 @@ class Writer(BaseWriter):
         return data
 
     def write_Annotations(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Annotations)
+        if type(value) is models.Annotations:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Annotations)
         data: Json = {}
         if (held := fields.get("audience")) is not None:
             data["audience"] = self.each_item(
@@ -51,7 +60,7 @@ class Writer(BaseWriter):
             )
         if (held := fields.get("priority")) is not None:
             data["priority"] = self.number(held, (at, "priority"), minimum=0, maximum=1)
-        if (held := fields.get("last_modified")) is not None:
+        if self.notes is not None and (held := fields.get("last_modified")) is not None:
             self.drop(held, (at, "lastModified"))
         if unknown:
             self.add_unknown(data, unknown, at, models.Annotations)
@@ -61,12 +70,21 @@ class Writer(BaseWriter):
         return self.literal(value, at, ("user", "assistant"))
 
     def write_BlobResourceContents(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.BlobResourceContents)
+        if type(value) is models.BlobResourceContents:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.BlobResourceContents)
         data: Json = {}
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if (held := fields.get("mime_type")) is not None:
-            data["mimeType"] = self.string(held, (at, "mimeType"))
-        data["blob"] = self.string(fields.get("blob"), (at, "blob"))
+            if type(held) is not str:
+                held = self.string(held, (at, "mimeType"))
+            data["mimeType"] = held
+        if type(held := fields.get("blob")) is not str:
+            held = self.string(held, (at, "blob"))
+        data["blob"] = held
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
         if unknown:
@@ -74,15 +92,20 @@ class Writer(BaseWriter):
         return data
 
     def write_CallToolRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CallToolRequest)
+        if type(value) is models.CallToolRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CallToolRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("tools/call",)
-        )
+        if (held := fields.get("method")) != "tools/call":
+            self.literal(held, (at, "method"), ("tools/call",))
+        data["method"] = "tools/call"
         data |= self.params_of_CallToolRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.CallToolRequest)
@@ -94,9 +117,14 @@ class Writer(BaseWriter):
         return data
 
     def write_CallToolRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CallToolRequestParams)
+        if type(value) is models.CallToolRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CallToolRequestParams)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("arguments")) is not None:
             data["arguments"] = self.json_object(held, (at, "arguments"))
         if (held := fields.get("meta")) is not None:
@@ -113,19 +141,26 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.CallToolRequestParams)
         return data
 
+    CallToolResult_content_item = Choice(
+        accepted=[models.TextContent, models.ImageContent, models.EmbeddedResource],
+        lacking=[models.AudioContent, models.ResourceLink],
+    )
+
     def write_CallToolResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CallToolResult)
+        if type(value) is models.CallToolResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CallToolResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         data["content"] = self.list_of(
-            fields.get("content"),
-            (at, "content"),
-            accepted=[models.TextContent, models.ImageContent, models.EmbeddedResource],
-            lacking=[models.AudioContent, models.ResourceLink],
+            fields.get("content"), (at, "content"), self.CallToolResult_content_item
         )
         if (held := fields.get("is_error")) is not None:
-            data["isError"] = self.boolean(held, (at, "isError"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "isError"))
+            data["isError"] = held
         if (held := fields.get("result_type")) is not None:
             self.refuse(held, (at, "resultType"), implied="complete")
         if (held := fields.get("structured_content", ABSENT)) is not ABSENT:
@@ -137,13 +172,18 @@ class Writer(BaseWriter):
         return data
 
     def write_CancelledNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CancelledNotification)
+        if type(value) is models.CancelledNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CancelledNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("notifications/cancelled",)
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "notifications/cancelled":
+            self.literal(held, (at, "method"), ("notifications/cancelled",))
+        data["method"] = "notifications/cancelled"
         data |= self.params_of_CancelledNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.CancelledNotification)
@@ -157,13 +197,18 @@ class Writer(BaseWriter):
         return data
 
     def write_CancelledNotificationParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CancelledNotificationParams)
+        if type(value) is models.CancelledNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CancelledNotificationParams)
         data: Json = {}
         if (held := fields.get("request_id")) is None:
             held = self.filled("requestId", at)
-        data["requestId"] = self.scalar(held, (at, "requestId"), str, int, float)
+        data["requestId"] = self.scalar(held, (at, "requestId"), [str, int, float])
         if (held := fields.get("reason")) is not None:
-            data["reason"] = self.string(held, (at, "reason"))
+            if type(held) is not str:
+                held = self.string(held, (at, "reason"))
+            data["reason"] = held
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
         if unknown:
@@ -171,7 +216,10 @@ class Writer(BaseWriter):
         return data
 
     def write_ClientCapabilities(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ClientCapabilities)
+        if type(value) is models.ClientCapabilities:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ClientCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
             data["experimental"] = self.objects_by_key(held, (at, "experimental"))
@@ -181,46 +229,60 @@ class Writer(BaseWriter):
             data["sampling"] = self.write_ClientCapabilitiesSampling(
                 held, (at, "sampling")
             )
-        if (held := fields.get("elicitation")) is not None:
+        if self.notes is not None and (held := fields.get("elicitation")) is not None:
             self.drop(held, (at, "elicitation"))
         if (held := fields.get("extensions")) is not None:
             data["extensions"] = self.objects_by_key(held, (at, "extensions"))
-        if (held := fields.get("tasks")) is not None:
+        if self.notes is not None and (held := fields.get("tasks")) is not None:
             self.drop(held, (at, "tasks"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ClientCapabilities)
         return data
 
     def write_ClientCapabilitiesRoots(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ClientCapabilitiesRoots)
+        if type(value) is models.ClientCapabilitiesRoots:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ClientCapabilitiesRoots)
         data: Json = {}
         if (held := fields.get("list_changed")) is not None:
-            data["listChanged"] = self.boolean(held, (at, "listChanged"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "listChanged"))
+            data["listChanged"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.ClientCapabilitiesRoots)
         return data
 
     def write_ClientCapabilitiesSampling(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ClientCapabilitiesSampling)
+        if type(value) is models.ClientCapabilitiesSampling:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ClientCapabilitiesSampling)
         data: Json = {}
-        if (held := fields.get("context")) is not None:
-            self.drop(held, (at, "context"))
-        if (held := fields.get("tools")) is not None:
-            self.drop(held, (at, "tools"))
+        if self.notes is not None:
+            if (held := fields.get("context")) is not None:
+                self.drop(held, (at, "context"))
+            if (held := fields.get("tools")) is not None:
+                self.drop(held, (at, "tools"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ClientCapabilitiesSampling)
         return data
 
     def write_CompleteRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CompleteRequest)
+        if type(value) is models.CompleteRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CompleteRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("completion/complete",)
-        )
+        if (held := fields.get("method")) != "completion/complete":
+            self.literal(held, (at, "method"), ("completion/complete",))
+        data["method"] = "completion/complete"
         data |= self.params_of_CompleteRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.CompleteRequest)
@@ -231,36 +293,51 @@ class Writer(BaseWriter):
         data["params"] = self.write_CompleteRequestParams(value, (at, "params"))
         return data
 
+    CompleteRequestParams_ref = Choice(
+        accepted=[models.PromptReference, models.ResourceTemplateReference]
+    )
+
     def write_CompleteRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CompleteRequestParams)
+        if type(value) is models.CompleteRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CompleteRequestParams)
         data: Json = {}
         data["ref"] = self.one_of(
-            fields.get("ref"),
-            (at, "ref"),
-            accepted=[models.PromptReference, models.ResourceTemplateReference],
+            fields.get("ref"), (at, "ref"), self.CompleteRequestParams_ref
         )
         data["argument"] = self.write_CompleteRequestParamsArgument(
             fields.get("argument"), (at, "argument")
         )
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
-        if (held := fields.get("context")) is not None:
+        if self.notes is not None and (held := fields.get("context")) is not None:
             self.drop(held, (at, "context"))
         if unknown:
             self.add_unknown(data, unknown, at, models.CompleteRequestParams)
         return data
 
     def write_CompleteRequestParamsArgument(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CompleteRequestParamsArgument)
+        if type(value) is models.CompleteRequestParamsArgument:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CompleteRequestParamsArgument)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
-        data["value"] = self.string(fields.get("value"), (at, "value"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
+        if type(held := fields.get("value")) is not str:
+            held = self.string(held, (at, "value"))
+        data["value"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.CompleteRequestParamsArgument)
         return data
 
     def write_CompleteResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CompleteResult)
+        if type(value) is models.CompleteResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CompleteResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
@@ -274,28 +351,40 @@ class Writer(BaseWriter):
         return data
 
     def write_CompleteResultCompletion(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CompleteResultCompletion)
+        if type(value) is models.CompleteResultCompletion:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CompleteResultCompletion)
         data: Json = {}
         data["values"] = self.strings(fields.get("values"), (at, "values"))
         if (held := fields.get("total")) is not None:
             held = mcp_rules.whole_number(self, held, (at, "total"))
-            data["total"] = self.number(held, (at, "total"))
+            if type(held) is not int:
+                held = self.number(held, (at, "total"))
+            data["total"] = held
         if (held := fields.get("has_more")) is not None:
-            data["hasMore"] = self.boolean(held, (at, "hasMore"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "hasMore"))
+            data["hasMore"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.CompleteResultCompletion)
         return data
 
     def write_CreateMessageRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CreateMessageRequest)
+        if type(value) is models.CreateMessageRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CreateMessageRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("sampling/createMessage",)
-        )
+        if (held := fields.get("method")) != "sampling/createMessage":
+            self.literal(held, (at, "method"), ("sampling/createMessage",))
+        data["method"] = "sampling/createMessage"
         data |= self.params_of_CreateMessageRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.CreateMessageRequest)
@@ -307,7 +396,10 @@ class Writer(BaseWriter):
         return data
 
     def write_CreateMessageRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CreateMessageRequestParams)
+        if type(value) is models.CreateMessageRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CreateMessageRequestParams)
         data: Json = {}
         data["messages"] = self.each_item(
             fields.get("messages"), (at, "messages"), self.write_SamplingMessage
@@ -317,16 +409,22 @@ class Writer(BaseWriter):
                 held, (at, "modelPreferences")
             )
         if (held := fields.get("system_prompt")) is not None:
-            data["systemPrompt"] = self.string(held, (at, "systemPrompt"))
+            if type(held) is not str:
+                held = self.string(held, (at, "systemPrompt"))
+            data["systemPrompt"] = held
         if (held := fields.get("include_context")) is not None:
             data["includeContext"] = self.literal(
                 held, (at, "includeContext"), ("none", "thisServer", "allServers")
             )
         if (held := fields.get("temperature")) is not None:
-            data["temperature"] = self.number(held, (at, "temperature"))
+            if type(held) is not int:
+                held = self.number(held, (at, "temperature"))
+            data["temperature"] = held
         held = fields.get("max_tokens")
         held = mcp_rules.whole_number(self, held, (at, "maxTokens"))
-        data["maxTokens"] = self.number(held, (at, "maxTokens"))
+        if type(held) is not int:
+            held = self.number(held, (at, "maxTokens"))
+        data["maxTokens"] = held
         if (held := fields.get("stop_sequences")) is not None:
             data["stopSequences"] = self.strings(held, (at, "stopSequences"))
         if (held := fields.get("metadata")) is not None:
@@ -346,8 +444,16 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.CreateMessageRequestParams)
         return data
 
+    CreateMessageResult_content = Choice(
+        accepted=[models.TextContent, models.ImageContent],
+        lacking=[models.AudioContent, models.ToolUseContent, models.ToolResultContent],
+    )
+
     def write_CreateMessageResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CreateMessageResult)
+        if type(value) is models.CreateMessageResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CreateMessageResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
@@ -358,36 +464,40 @@ class Writer(BaseWriter):
         held = mcp_rules.only_block(self, held, (at, "content"))
         try:
             data["content"] = self.one_of(
-                held,
-                (at, "content"),
-                accepted=[models.TextContent, models.ImageContent],
-                lacking=[
-                    models.AudioContent,
-                    models.ToolUseContent,
-                    models.ToolResultContent,
-                ],
+                held, (at, "content"), self.CreateMessageResult_content
             )
         except Refusal as refusal:
             raise self.only_here(refusal) from None
-        data["model"] = self.string(fields.get("model"), (at, "model"))
+        if type(held := fields.get("model")) is not str:
+            held = self.string(held, (at, "model"))
+        data["model"] = held
         if (held := fields.get("stop_reason")) is not None:
-            data["stopReason"] = self.string(held, (at, "stopReason"))
+            if type(held) is not str:
+                held = self.string(held, (at, "stopReason"))
+            data["stopReason"] = held
         if (held := fields.get("result_type")) is not None:
             self.refuse(held, (at, "resultType"), implied="complete")
         if unknown:
             self.add_unknown(data, unknown, at, models.CreateMessageResult)
         return data
 
+    EmbeddedResource_resource = Choice(
+        accepted=[models.TextResourceContents, models.BlobResourceContents]
+    )
+
     def write_EmbeddedResource(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.EmbeddedResource)
+        if type(value) is models.EmbeddedResource:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.EmbeddedResource)
         data: Json = {}
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("resource",))
+        if (held := fields.get("type")) != "resource":
+            self.literal(held, (at, "type"), ("resource",))
+        data["type"] = "resource"
         data["resource"] = self.one_of(
-            fields.get("resource"),
-            (at, "resource"),
-            accepted=[models.TextResourceContents, models.BlobResourceContents],
+            fields.get("resource"), (at, "resource"), self.EmbeddedResource_resource
         )
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
@@ -396,15 +506,20 @@ class Writer(BaseWriter):
         return data
 
     def write_GetPromptRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetPromptRequest)
+        if type(value) is models.GetPromptRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetPromptRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("prompts/get",)
-        )
+        if (held := fields.get("method")) != "prompts/get":
+            self.literal(held, (at, "method"), ("prompts/get",))
+        data["method"] = "prompts/get"
         data |= self.params_of_GetPromptRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.GetPromptRequest)
@@ -416,9 +531,14 @@ class Writer(BaseWriter):
         return data
 
     def write_GetPromptRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetPromptRequestParams)
+        if type(value) is models.GetPromptRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetPromptRequestParams)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("arguments")) is not None:
             data["arguments"] = self.each_value(held, (at, "arguments"), self.string)
         if (held := fields.get("meta")) is not None:
@@ -434,12 +554,17 @@ class Writer(BaseWriter):
         return data
 
     def write_GetPromptResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetPromptResult)
+        if type(value) is models.GetPromptResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetPromptResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         data["messages"] = self.each_item(
             fields.get("messages"), (at, "messages"), self.write_PromptMessage
         )
@@ -450,13 +575,22 @@ class Writer(BaseWriter):
         return data
 
     def write_ImageContent(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ImageContent)
+        if type(value) is models.ImageContent:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ImageContent)
         data: Json = {}
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("image",))
-        data["data"] = self.string(fields.get("data"), (at, "data"))
-        data["mimeType"] = self.string(fields.get("mime_type"), (at, "mimeType"))
+        if (held := fields.get("type")) != "image":
+            self.literal(held, (at, "type"), ("image",))
+        data["type"] = "image"
+        if type(held := fields.get("data")) is not str:
+            held = self.string(held, (at, "data"))
+        data["data"] = held
+        if type(held := fields.get("mime_type")) is not str:
+            held = self.string(held, (at, "mimeType"))
+        data["mimeType"] = held
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
         if unknown:
@@ -464,32 +598,45 @@ class Writer(BaseWriter):
         return data
 
     def write_Implementation(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Implementation)
+        if type(value) is models.Implementation:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Implementation)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
-        data["version"] = self.string(fields.get("version"), (at, "version"))
-        if (held := fields.get("description")) is not None:
-            self.drop(held, (at, "description"))
-        if (held := fields.get("icons")) is not None:
-            self.drop(held, (at, "icons"))
-        if (held := fields.get("title")) is not None:
-            self.drop(held, (at, "title"))
-        if (held := fields.get("website_url")) is not None:
-            self.drop(held, (at, "websiteUrl"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
+        if type(held := fields.get("version")) is not str:
+            held = self.string(held, (at, "version"))
+        data["version"] = held
+        if self.notes is not None:
+            if (held := fields.get("description")) is not None:
+                self.drop(held, (at, "description"))
+            if (held := fields.get("icons")) is not None:
+                self.drop(held, (at, "icons"))
+            if (held := fields.get("title")) is not None:
+                self.drop(held, (at, "title"))
+            if (held := fields.get("website_url")) is not None:
+                self.drop(held, (at, "websiteUrl"))
         if unknown:
             self.add_unknown(data, unknown, at, models.Implementation)
         return data
 
     def write_InitializeRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.InitializeRequest)
+        if type(value) is models.InitializeRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.InitializeRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("initialize",)
-        )
+        if (held := fields.get("method")) != "initialize":
+            self.literal(held, (at, "method"), ("initialize",))
+        data["method"] = "initialize"
         data |= self.params_of_InitializeRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.InitializeRequest)
@@ -501,11 +648,14 @@ class Writer(BaseWriter):
         return data
 
     def write_InitializeRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.InitializeRequestParams)
+        if type(value) is models.InitializeRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.InitializeRequestParams)
         data: Json = {}
-        data["protocolVersion"] = self.string(
-            fields.get("protocol_version"), (at, "protocolVersion")
-        )
+        if type(held := fields.get("protocol_version")) is not str:
+            held = self.string(held, (at, "protocolVersion"))
+        data["protocolVersion"] = held
         data["capabilities"] = self.write_ClientCapabilities(
             fields.get("capabilities"), (at, "capabilities")
         )
@@ -519,13 +669,16 @@ class Writer(BaseWriter):
         return data
 
     def write_InitializeResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.InitializeResult)
+        if type(value) is models.InitializeResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.InitializeResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        data["protocolVersion"] = self.string(
-            fields.get("protocol_version"), (at, "protocolVersion")
-        )
+        if type(held := fields.get("protocol_version")) is not str:
+            held = self.string(held, (at, "protocolVersion"))
+        data["protocolVersion"] = held
         data["capabilities"] = self.write_ServerCapabilities(
             fields.get("capabilities"), (at, "capabilities")
         )
@@ -533,7 +686,9 @@ class Writer(BaseWriter):
             fields.get("server_info"), (at, "serverInfo")
         )
         if (held := fields.get("instructions")) is not None:
-            data["instructions"] = self.string(held, (at, "instructions"))
+            if type(held) is not str:
+                held = self.string(held, (at, "instructions"))
+            data["instructions"] = held
         if (held := fields.get("result_type")) is not None:
             self.refuse(held, (at, "resultType"), implied="complete")
         if unknown:
@@ -541,13 +696,18 @@ class Writer(BaseWriter):
         return data
 
     def write_InitializedNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.InitializedNotification)
+        if type(value) is models.InitializedNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.InitializedNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("notifications/initialized",)
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "notifications/initialized":
+            self.literal(held, (at, "method"), ("notifications/initialized",))
+        data["method"] = "notifications/initialized"
         data |= self.params_of_InitializedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.InitializedNotification)
@@ -560,10 +720,15 @@ class Writer(BaseWriter):
         return data
 
     def write_JSONRPCErrorResponse(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.JSONRPCErrorResponse)
+        if type(value) is models.JSONRPCErrorResponse:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.JSONRPCErrorResponse)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["error"] = self.write_Error(fields.get("error"), (at, "error"))
@@ -572,12 +737,19 @@ class Writer(BaseWriter):
         return data
 
     def write_Error(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Error)
+        if type(value) is models.Error:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Error)
         data: Json = {}
         held = fields.get("code")
         held = mcp_rules.whole_number(self, held, (at, "code"))
-        data["code"] = self.number(held, (at, "code"))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
+        if type(held) is not int:
+            held = self.number(held, (at, "code"))
+        data["code"] = held
+        if type(held := fields.get("message")) is not str:
+            held = self.string(held, (at, "message"))
+        data["message"] = held
         if (held := fields.get("data", ABSENT)) is not ABSENT:
             data["data"] = self.any_json(held, (at, "data"))
         if unknown:
@@ -585,11 +757,18 @@ class Writer(BaseWriter):
         return data
 
     def write_JSONRPCNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.JSONRPCNotification)
+        if type(value) is models.JSONRPCNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.JSONRPCNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.string(fields.get("method"), (at, "method"))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if type(held := fields.get("method")) is not str:
+            held = self.string(held, (at, "method"))
+        data["method"] = held
         if (held := fields.get("params")) is not None:
             data["params"] = self.write_NotificationParams(held, (at, "params"))
         if unknown:
@@ -597,13 +776,20 @@ class Writer(BaseWriter):
         return data
 
     def write_JSONRPCRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.JSONRPCRequest)
+        if type(value) is models.JSONRPCRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.JSONRPCRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.string(fields.get("method"), (at, "method"))
+        if type(held := fields.get("method")) is not str:
+            held = self.string(held, (at, "method"))
+        data["method"] = held
         if (held := fields.get("params")) is not None:
             data["params"] = self.write_RequestParams(held, (at, "params"))
         if unknown:
@@ -611,10 +797,15 @@ class Writer(BaseWriter):
         return data
 
     def write_JSONRPCResultResponse(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.JSONRPCResultResponse)
+        if type(value) is models.JSONRPCResultResponse:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.JSONRPCResultResponse)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
         data["result"] = self.write_Result(fields.get("result"), (at, "result"))
@@ -623,15 +814,20 @@ class Writer(BaseWriter):
         return data
 
     def write_ListPromptsRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListPromptsRequest)
+        if type(value) is models.ListPromptsRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListPromptsRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("prompts/list",)
-        )
+        if (held := fields.get("method")) != "prompts/list":
+            self.literal(held, (at, "method"), ("prompts/list",))
+        data["method"] = "prompts/list"
         data |= self.params_of_ListPromptsRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListPromptsRequest)
@@ -644,35 +840,45 @@ class Writer(BaseWriter):
         return data
 
     def write_ListPromptsResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListPromptsResult)
+        if type(value) is models.ListPromptsResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListPromptsResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         if (held := fields.get("next_cursor")) is not None:
-            data["nextCursor"] = self.string(held, (at, "nextCursor"))
+            if type(held) is not str:
+                held = self.string(held, (at, "nextCursor"))
+            data["nextCursor"] = held
         data["prompts"] = self.each_item(
             fields.get("prompts"), (at, "prompts"), self.write_Prompt
         )
-        if (held := fields.get("cache_scope")) is not None:
+        if self.notes is not None and (held := fields.get("cache_scope")) is not None:
             self.drop(held, (at, "cacheScope"), lossy=False)
         if (held := fields.get("result_type")) is not None:
             self.refuse(held, (at, "resultType"), implied="complete")
-        if (held := fields.get("ttl_ms")) is not None:
+        if self.notes is not None and (held := fields.get("ttl_ms")) is not None:
             self.drop(held, (at, "ttlMs"), lossy=False)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListPromptsResult)
         return data
 
     def write_ListResourceTemplatesRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListResourceTemplatesRequest)
+        if type(value) is models.ListResourceTemplatesRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListResourceTemplatesRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("resources/templates/list",)
-        )
+        if (held := fields.get("method")) != "resources/templates/list":
+            self.literal(held, (at, "method"), ("resources/templates/list",))
+        data["method"] = "resources/templates/list"
         data |= self.params_of_ListResourceTemplatesRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListResourceTemplatesRequest)
@@ -685,37 +891,47 @@ class Writer(BaseWriter):
         return data
 
     def write_ListResourceTemplatesResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListResourceTemplatesResult)
+        if type(value) is models.ListResourceTemplatesResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListResourceTemplatesResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         if (held := fields.get("next_cursor")) is not None:
-            data["nextCursor"] = self.string(held, (at, "nextCursor"))
+            if type(held) is not str:
+                held = self.string(held, (at, "nextCursor"))
+            data["nextCursor"] = held
         data["resourceTemplates"] = self.each_item(
             fields.get("resource_templates"),
             (at, "resourceTemplates"),
             self.write_ResourceTemplate,
         )
-        if (held := fields.get("cache_scope")) is not None:
+        if self.notes is not None and (held := fields.get("cache_scope")) is not None:
             self.drop(held, (at, "cacheScope"), lossy=False)
         if (held := fields.get("result_type")) is not None:
             self.refuse(held, (at, "resultType"), implied="complete")
-        if (held := fields.get("ttl_ms")) is not None:
+        if self.notes is not None and (held := fields.get("ttl_ms")) is not None:
             self.drop(held, (at, "ttlMs"), lossy=False)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListResourceTemplatesResult)
         return data
 
     def write_ListResourcesRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListResourcesRequest)
+        if type(value) is models.ListResourcesRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListResourcesRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("resources/list",)
-        )
+        if (held := fields.get("method")) != "resources/list":
+            self.literal(held, (at, "method"), ("resources/list",))
+        data["method"] = "resources/list"
         data |= self.params_of_ListResourcesRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListResourcesRequest)
@@ -728,35 +944,50 @@ class Writer(BaseWriter):
         return data
 
     def write_ListResourcesResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListResourcesResult)
+        if type(value) is models.ListResourcesResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListResourcesResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         if (held := fields.get("next_cursor")) is not None:
-            data["nextCursor"] = self.string(held, (at, "nextCursor"))
+            if type(held) is not str:
+                held = self.string(held, (at, "nextCursor"))
+            data["nextCursor"] = held
         data["resources"] = self.each_item(
             fields.get("resources"), (at, "resources"), self.write_Resource
         )
-        if (held := fields.get("cache_scope")) is not None:
+        if self.notes is not None and (held := fields.get("cache_scope")) is not None:
             self.drop(held, (at, "cacheScope"), lossy=False)
         if (held := fields.get("result_type")) is not None:
             self.refuse(held, (at, "resultType"), implied="complete")
-        if (held := fields.get("ttl_ms")) is not None:
+        if self.notes is not None and (held := fields.get("ttl_ms")) is not None:
             self.drop(held, (at, "ttlMs"), lossy=False)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListResourcesResult)
         return data
 
+    ListRootsRequest_params = Choice(
+        accepted=[models.RequestParams],
+        stand_ins={models.ListRootsRequestParams: models.RequestParams},
+    )
+
     def write_ListRootsRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListRootsRequest)
+        if type(value) is models.ListRootsRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListRootsRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("roots/list",)
-        )
+        if (held := fields.get("method")) != "roots/list":
+            self.literal(held, (at, "method"), ("roots/list",))
+        data["method"] = "roots/list"
         data |= self.params_of_ListRootsRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListRootsRequest)
@@ -766,15 +997,15 @@ class Writer(BaseWriter):
         data: Json = {}
         if (held := value) is not None:
             data["params"] = self.one_of(
-                held,
-                (at, "params"),
-                accepted=[models.RequestParams],
-                stand_ins={models.ListRootsRequestParams: models.RequestParams},
+                held, (at, "params"), self.ListRootsRequest_params
             )
         return data
 
     def write_ListRootsResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListRootsResult)
+        if type(value) is models.ListRootsResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListRootsResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
@@ -788,15 +1019,20 @@ class Writer(BaseWriter):
         return data
 
     def write_ListToolsRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListToolsRequest)
+        if type(value) is models.ListToolsRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListToolsRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("tools/list",)
-        )
+        if (held := fields.get("method")) != "tools/list":
+            self.literal(held, (at, "method"), ("tools/list",))
+        data["method"] = "tools/list"
         data |= self.params_of_ListToolsRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListToolsRequest)
@@ -809,33 +1045,43 @@ class Writer(BaseWriter):
         return data
 
     def write_ListToolsResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListToolsResult)
+        if type(value) is models.ListToolsResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListToolsResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         if (held := fields.get("next_cursor")) is not None:
-            data["nextCursor"] = self.string(held, (at, "nextCursor"))
+            if type(held) is not str:
+                held = self.string(held, (at, "nextCursor"))
+            data["nextCursor"] = held
         data["tools"] = self.each_item(
             fields.get("tools"), (at, "tools"), self.write_Tool
         )
-        if (held := fields.get("cache_scope")) is not None:
+        if self.notes is not None and (held := fields.get("cache_scope")) is not None:
             self.drop(held, (at, "cacheScope"), lossy=False)
         if (held := fields.get("result_type")) is not None:
             self.refuse(held, (at, "resultType"), implied="complete")
-        if (held := fields.get("ttl_ms")) is not None:
+        if self.notes is not None and (held := fields.get("ttl_ms")) is not None:
             self.drop(held, (at, "ttlMs"), lossy=False)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListToolsResult)
         return data
 
     def write_LoggingMessageNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.LoggingMessageNotification)
+        if type(value) is models.LoggingMessageNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.LoggingMessageNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("notifications/message",)
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "notifications/message":
+            self.literal(held, (at, "method"), ("notifications/message",))
+        data["method"] = "notifications/message"
         data |= self.params_of_LoggingMessageNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.LoggingMessageNotification)
@@ -849,7 +1095,12 @@ class Writer(BaseWriter):
         return data
 
     def write_LoggingMessageNotificationParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.LoggingMessageNotificationParams)
+        if type(value) is models.LoggingMessageNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.LoggingMessageNotificationParams
+            )
         data: Json = {}
         data["level"] = self.literal(
             fields.get("level"),
@@ -866,7 +1117,9 @@ class Writer(BaseWriter):
             ),
         )
         if (held := fields.get("logger")) is not None:
-            data["logger"] = self.string(held, (at, "logger"))
+            if type(held) is not str:
+                held = self.string(held, (at, "logger"))
+            data["logger"] = held
         data["data"] = self.any_json(fields.get("data", ABSENT), (at, "data"))
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
@@ -875,16 +1128,24 @@ class Writer(BaseWriter):
         return data
 
     def write_ModelHint(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ModelHint)
+        if type(value) is models.ModelHint:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ModelHint)
         data: Json = {}
         if (held := fields.get("name")) is not None:
-            data["name"] = self.string(held, (at, "name"))
+            if type(held) is not str:
+                held = self.string(held, (at, "name"))
+            data["name"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.ModelHint)
         return data
 
     def write_ModelPreferences(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ModelPreferences)
+        if type(value) is models.ModelPreferences:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ModelPreferences)
         data: Json = {}
         if (held := fields.get("hints")) is not None:
             data["hints"] = self.each_item(held, (at, "hints"), self.write_ModelHint)
@@ -905,9 +1166,14 @@ class Writer(BaseWriter):
         return data
 
     def write_Notification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Notification)
+        if type(value) is models.Notification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Notification)
         data: Json = {}
-        data["method"] = self.string(fields.get("method"), (at, "method"))
+        if type(held := fields.get("method")) is not str:
+            held = self.string(held, (at, "method"))
+        data["method"] = held
         if (held := fields.get("params")) is not None:
             data["params"] = self.write_NotificationParams(held, (at, "params"))
         if unknown:
@@ -915,9 +1181,15 @@ class Writer(BaseWriter):
         return data
 
     def write_NotificationMetaObject(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.NotificationMetaObject)
+        if type(value) is models.NotificationMetaObject:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.NotificationMetaObject)
         data: Json = {}
-        if (held := fields.get("subscription_id")) is not None:
+        if (
+            self.notes is not None
+            and (held := fields.get("subscription_id")) is not None
+        ):
             self.drop(held, (at, "io.modelcontextprotocol/subscriptionId"), lossy=False)
         if unknown:
             self.add_unknown(data, unknown, at, models.NotificationMetaObject)
@@ -953,7 +1225,10 @@ class Writer(BaseWriter):
         return data
 
     def write_NotificationParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.NotificationParams)
+        if type(value) is models.NotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.NotificationParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
@@ -962,13 +1237,20 @@ class Writer(BaseWriter):
         return data
 
     def write_PaginatedRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.PaginatedRequest)
+        if type(value) is models.PaginatedRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.PaginatedRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.string(fields.get("method"), (at, "method"))
+        if type(held := fields.get("method")) is not str:
+            held = self.string(held, (at, "method"))
+        data["method"] = held
         if (held := fields.get("params")) is not None:
             data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
         if unknown:
@@ -976,10 +1258,15 @@ class Writer(BaseWriter):
         return data
 
     def write_PaginatedRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.PaginatedRequestParams)
+        if type(value) is models.PaginatedRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.PaginatedRequestParams)
         data: Json = {}
         if (held := fields.get("cursor")) is not None:
-            data["cursor"] = self.string(held, (at, "cursor"))
+            if type(held) is not str:
+                held = self.string(held, (at, "cursor"))
+            data["cursor"] = held
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
         if unknown:
@@ -987,12 +1274,17 @@ class Writer(BaseWriter):
         return data
 
     def write_PaginatedResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.PaginatedResult)
+        if type(value) is models.PaginatedResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.PaginatedResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         if (held := fields.get("next_cursor")) is not None:
-            data["nextCursor"] = self.string(held, (at, "nextCursor"))
+            if type(held) is not str:
+                held = self.string(held, (at, "nextCursor"))
+            data["nextCursor"] = held
         if (held := fields.get("result_type")) is not None:
             self.refuse(held, (at, "resultType"), implied="complete")
         if unknown:
@@ -1000,13 +1292,20 @@ class Writer(BaseWriter):
         return data
 
     def write_PingRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.PingRequest)
+        if type(value) is models.PingRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.PingRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(fields.get("method"), (at, "method"), ("ping",))
+        if (held := fields.get("method")) != "ping":
+            self.literal(held, (at, "method"), ("ping",))
+        data["method"] = "ping"
         data |= self.params_of_PingRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.PingRequest)
@@ -1019,13 +1318,18 @@ class Writer(BaseWriter):
         return data
 
     def write_ProgressNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ProgressNotification)
+        if type(value) is models.ProgressNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ProgressNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("notifications/progress",)
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "notifications/progress":
+            self.literal(held, (at, "method"), ("notifications/progress",))
+        data["method"] = "notifications/progress"
         data |= self.params_of_ProgressNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ProgressNotification)
@@ -1037,66 +1341,93 @@ class Writer(BaseWriter):
         return data
 
     def write_ProgressNotificationParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ProgressNotificationParams)
+        if type(value) is models.ProgressNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ProgressNotificationParams)
         data: Json = {}
         data["progressToken"] = self.scalar(
-            fields.get("progress_token"), (at, "progressToken"), str, int, float
+            fields.get("progress_token"), (at, "progressToken"), [str, int, float]
         )
-        data["progress"] = self.number(fields.get("progress"), (at, "progress"))
+        if type(held := fields.get("progress")) is not int:
+            held = self.number(held, (at, "progress"))
+        data["progress"] = held
         if (held := fields.get("total")) is not None:
-            data["total"] = self.number(held, (at, "total"))
+            if type(held) is not int:
+                held = self.number(held, (at, "total"))
+            data["total"] = held
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
-        if (held := fields.get("message")) is not None:
+        if self.notes is not None and (held := fields.get("message")) is not None:
             self.drop(held, (at, "message"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ProgressNotificationParams)
         return data
 
     def write_Prompt(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Prompt)
+        if type(value) is models.Prompt:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Prompt)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("arguments")) is not None:
             data["arguments"] = self.each_item(
                 held, (at, "arguments"), self.write_PromptArgument
             )
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        if (held := fields.get("icons")) is not None:
-            self.drop(held, (at, "icons"))
-        if (held := fields.get("title")) is not None:
-            self.drop(held, (at, "title"))
+        if self.notes is not None:
+            if (held := fields.get("icons")) is not None:
+                self.drop(held, (at, "icons"))
+            if (held := fields.get("title")) is not None:
+                self.drop(held, (at, "title"))
         if unknown:
             self.add_unknown(data, unknown, at, models.Prompt)
         return data
 
     def write_PromptArgument(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.PromptArgument)
+        if type(value) is models.PromptArgument:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.PromptArgument)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("required")) is not None:
-            data["required"] = self.boolean(held, (at, "required"))
-        if (held := fields.get("title")) is not None:
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "required"))
+            data["required"] = held
+        if self.notes is not None and (held := fields.get("title")) is not None:
             self.drop(held, (at, "title"))
         if unknown:
             self.add_unknown(data, unknown, at, models.PromptArgument)
         return data
 
     def write_PromptListChangedNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.PromptListChangedNotification)
+        if type(value) is models.PromptListChangedNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.PromptListChangedNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"),
-            (at, "method"),
-            ("notifications/prompts/list_changed",),
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "notifications/prompts/list_changed":
+            self.literal(held, (at, "method"), ("notifications/prompts/list_changed",))
+        data["method"] = "notifications/prompts/list_changed"
         data |= self.params_of_PromptListChangedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.PromptListChangedNotification)
@@ -1108,43 +1439,60 @@ class Writer(BaseWriter):
             data["params"] = self.write_NotificationParams(held, (at, "params"))
         return data
 
+    PromptMessage_content = Choice(
+        accepted=[models.TextContent, models.ImageContent, models.EmbeddedResource],
+        lacking=[models.AudioContent, models.ResourceLink],
+    )
+
     def write_PromptMessage(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.PromptMessage)
+        if type(value) is models.PromptMessage:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.PromptMessage)
         data: Json = {}
         data["role"] = self.literal(
             fields.get("role"), (at, "role"), ("user", "assistant")
         )
         data["content"] = self.one_of(
-            fields.get("content"),
-            (at, "content"),
-            accepted=[models.TextContent, models.ImageContent, models.EmbeddedResource],
-            lacking=[models.AudioContent, models.ResourceLink],
+            fields.get("content"), (at, "content"), self.PromptMessage_content
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.PromptMessage)
         return data
 
     def write_PromptReference(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.PromptReference)
+        if type(value) is models.PromptReference:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.PromptReference)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("ref/prompt",))
-        data["name"] = self.string(fields.get("name"), (at, "name"))
-        if (held := fields.get("title")) is not None:
+        if (held := fields.get("type")) != "ref/prompt":
+            self.literal(held, (at, "type"), ("ref/prompt",))
+        data["type"] = "ref/prompt"
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
+        if self.notes is not None and (held := fields.get("title")) is not None:
             self.drop(held, (at, "title"))
         if unknown:
             self.add_unknown(data, unknown, at, models.PromptReference)
         return data
 
     def write_ReadResourceRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ReadResourceRequest)
+        if type(value) is models.ReadResourceRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ReadResourceRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("resources/read",)
-        )
+        if (held := fields.get("method")) != "resources/read":
+            self.literal(held, (at, "method"), ("resources/read",))
+        data["method"] = "resources/read"
         data |= self.params_of_ReadResourceRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ReadResourceRequest)
@@ -1156,9 +1504,14 @@ class Writer(BaseWriter):
         return data
 
     def write_ReadResourceRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ReadResourceRequestParams)
+        if type(value) is models.ReadResourceRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ReadResourceRequestParams)
         data: Json = {}
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
         if (held := fields.get("input_responses")) is not None:
@@ -1171,30 +1524,42 @@ class Writer(BaseWriter):
             self.add_unknown(data, unknown, at, models.ReadResourceRequestParams)
         return data
 
+    ReadResourceResult_contents_item = Choice(
+        accepted=[models.TextResourceContents, models.BlobResourceContents]
+    )
+
     def write_ReadResourceResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ReadResourceResult)
+        if type(value) is models.ReadResourceResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ReadResourceResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         data["contents"] = self.list_of(
             fields.get("contents"),
             (at, "contents"),
-            accepted=[models.TextResourceContents, models.BlobResourceContents],
+            self.ReadResourceResult_contents_item,
         )
-        if (held := fields.get("cache_scope")) is not None:
+        if self.notes is not None and (held := fields.get("cache_scope")) is not None:
             self.drop(held, (at, "cacheScope"), lossy=False)
         if (held := fields.get("result_type")) is not None:
             self.refuse(held, (at, "resultType"), implied="complete")
-        if (held := fields.get("ttl_ms")) is not None:
+        if self.notes is not None and (held := fields.get("ttl_ms")) is not None:
             self.drop(held, (at, "ttlMs"), lossy=False)
         if unknown:
             self.add_unknown(data, unknown, at, models.ReadResourceResult)
         return data
 
     def write_Request(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Request)
+        if type(value) is models.Request:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Request)
         data: Json = {}
-        data["method"] = self.string(fields.get("method"), (at, "method"))
+        if type(held := fields.get("method")) is not str:
+            held = self.string(held, (at, "method"))
+        data["method"] = held
         if (held := fields.get("params")) is not None:
             data["params"] = self.write_RequestParams(held, (at, "params"))
         if unknown:
@@ -1202,7 +1567,10 @@ class Writer(BaseWriter):
         return data
 
     def write_RequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.RequestParams)
+        if type(value) is models.RequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.RequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
@@ -1211,24 +1579,30 @@ class Writer(BaseWriter):
         return data
 
     def write_RequestMetaObject(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.RequestMetaObject)
+        if type(value) is models.RequestMetaObject:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.RequestMetaObject)
         data: Json = {}
         if (held := fields.get("progress_token")) is not None:
             data["progressToken"] = self.scalar(
-                held, (at, "progressToken"), str, int, float
+                held, (at, "progressToken"), [str, int, float]
             )
-        if (held := fields.get("client_capabilities")) is not None:
-            self.drop(
-                held, (at, "io.modelcontextprotocol/clientCapabilities"), lossy=False
-            )
-        if (held := fields.get("client_info")) is not None:
-            self.drop(held, (at, "io.modelcontextprotocol/clientInfo"), lossy=False)
-        if (held := fields.get("log_level")) is not None:
-            self.drop(held, (at, "io.modelcontextprotocol/logLevel"))
-        if (held := fields.get("protocol_version")) is not None:
-            self.drop(
-                held, (at, "io.modelcontextprotocol/protocolVersion"), lossy=False
-            )
+        if self.notes is not None:
+            if (held := fields.get("client_capabilities")) is not None:
+                self.drop(
+                    held,
+                    (at, "io.modelcontextprotocol/clientCapabilities"),
+                    lossy=False,
+                )
+            if (held := fields.get("client_info")) is not None:
+                self.drop(held, (at, "io.modelcontextprotocol/clientInfo"), lossy=False)
+            if (held := fields.get("log_level")) is not None:
+                self.drop(held, (at, "io.modelcontextprotocol/logLevel"))
+            if (held := fields.get("protocol_version")) is not None:
+                self.drop(
+                    held, (at, "io.modelcontextprotocol/protocolVersion"), lossy=False
+                )
         if unknown:
             self.add_unknown(data, unknown, at, models.RequestMetaObject)
             if "io.modelcontextprotocol/subscriptionId" in data:
@@ -1246,35 +1620,56 @@ class Writer(BaseWriter):
         return data
 
     def write_Resource(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Resource)
+        if type(value) is models.Resource:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Resource)
         data: Json = {}
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("mime_type")) is not None:
-            data["mimeType"] = self.string(held, (at, "mimeType"))
+            if type(held) is not str:
+                held = self.string(held, (at, "mimeType"))
+            data["mimeType"] = held
         if (held := fields.get("size")) is not None:
             held = mcp_rules.whole_number(self, held, (at, "size"))
-            data["size"] = self.number(held, (at, "size"))
+            if type(held) is not int:
+                held = self.number(held, (at, "size"))
+            data["size"] = held
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        if (held := fields.get("icons")) is not None:
-            self.drop(held, (at, "icons"))
-        if (held := fields.get("title")) is not None:
-            self.drop(held, (at, "title"))
+        if self.notes is not None:
+            if (held := fields.get("icons")) is not None:
+                self.drop(held, (at, "icons"))
+            if (held := fields.get("title")) is not None:
+                self.drop(held, (at, "title"))
         if unknown:
             self.add_unknown(data, unknown, at, models.Resource)
         return data
 
     def write_ResourceContents(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResourceContents)
+        if type(value) is models.ResourceContents:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ResourceContents)
         data: Json = {}
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if (held := fields.get("mime_type")) is not None:
-            data["mimeType"] = self.string(held, (at, "mimeType"))
+            if type(held) is not str:
+                held = self.string(held, (at, "mimeType"))
+            data["mimeType"] = held
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
         if unknown:
@@ -1282,15 +1677,22 @@ class Writer(BaseWriter):
         return data
 
     def write_ResourceListChangedNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResourceListChangedNotification)
+        if type(value) is models.ResourceListChangedNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.ResourceListChangedNotification
+            )
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"),
-            (at, "method"),
-            ("notifications/resources/list_changed",),
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "notifications/resources/list_changed":
+            self.literal(
+                held, (at, "method"), ("notifications/resources/list_changed",)
+            )
+        data["method"] = "notifications/resources/list_changed"
         data |= self.params_of_ResourceListChangedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ResourceListChangedNotification)
@@ -1303,45 +1705,67 @@ class Writer(BaseWriter):
         return data
 
     def write_ResourceTemplateReference(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResourceTemplateReference)
+        if type(value) is models.ResourceTemplateReference:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ResourceTemplateReference)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("ref/resource",))
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if (held := fields.get("type")) != "ref/resource":
+            self.literal(held, (at, "type"), ("ref/resource",))
+        data["type"] = "ref/resource"
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.ResourceTemplateReference)
         return data
 
     def write_ResourceTemplate(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResourceTemplate)
+        if type(value) is models.ResourceTemplate:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ResourceTemplate)
         data: Json = {}
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
-        data["uriTemplate"] = self.string(
-            fields.get("uri_template"), (at, "uriTemplate")
-        )
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("uri_template")) is not str:
+            held = self.string(held, (at, "uriTemplate"))
+        data["uriTemplate"] = held
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("mime_type")) is not None:
-            data["mimeType"] = self.string(held, (at, "mimeType"))
+            if type(held) is not str:
+                held = self.string(held, (at, "mimeType"))
+            data["mimeType"] = held
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        if (held := fields.get("icons")) is not None:
-            self.drop(held, (at, "icons"))
-        if (held := fields.get("title")) is not None:
-            self.drop(held, (at, "title"))
+        if self.notes is not None:
+            if (held := fields.get("icons")) is not None:
+                self.drop(held, (at, "icons"))
+            if (held := fields.get("title")) is not None:
+                self.drop(held, (at, "title"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ResourceTemplate)
         return data
 
     def write_ResourceUpdatedNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResourceUpdatedNotification)
+        if type(value) is models.ResourceUpdatedNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ResourceUpdatedNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("notifications/resources/updated",)
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "notifications/resources/updated":
+            self.literal(held, (at, "method"), ("notifications/resources/updated",))
+        data["method"] = "notifications/resources/updated"
         data |= self.params_of_ResourceUpdatedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ResourceUpdatedNotification)
@@ -1355,9 +1779,16 @@ class Writer(BaseWriter):
         return data
 
     def write_ResourceUpdatedNotificationParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResourceUpdatedNotificationParams)
+        if type(value) is models.ResourceUpdatedNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.ResourceUpdatedNotificationParams
+            )
         data: Json = {}
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
         if unknown:
@@ -1367,7 +1798,10 @@ class Writer(BaseWriter):
         return data
 
     def write_Result(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Result)
+        if type(value) is models.Result:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Result)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
@@ -1378,9 +1812,12 @@ class Writer(BaseWriter):
         return data
 
     def write_ResultMetaObject(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResultMetaObject)
+        if type(value) is models.ResultMetaObject:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ResultMetaObject)
         data: Json = {}
-        if (held := fields.get("server_info")) is not None:
+        if self.notes is not None and (held := fields.get("server_info")) is not None:
             self.drop(held, (at, "io.modelcontextprotocol/serverInfo"), lossy=False)
         if unknown:
             self.add_unknown(data, unknown, at, models.ResultMetaObject)
@@ -1416,11 +1853,18 @@ class Writer(BaseWriter):
         return data
 
     def write_Root(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Root)
+        if type(value) is models.Root:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Root)
         data: Json = {}
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if (held := fields.get("name")) is not None:
-            data["name"] = self.string(held, (at, "name"))
+            if type(held) is not str:
+                held = self.string(held, (at, "name"))
+            data["name"] = held
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
         if unknown:
@@ -1428,13 +1872,18 @@ class Writer(BaseWriter):
         return data
 
     def write_RootsListChangedNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.RootsListChangedNotification)
+        if type(value) is models.RootsListChangedNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.RootsListChangedNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("notifications/roots/list_changed",)
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "notifications/roots/list_changed":
+            self.literal(held, (at, "method"), ("notifications/roots/list_changed",))
+        data["method"] = "notifications/roots/list_changed"
         data |= self.params_of_RootsListChangedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.RootsListChangedNotification)
@@ -1446,8 +1895,16 @@ class Writer(BaseWriter):
             data["params"] = self.write_NotificationParams(held, (at, "params"))
         return data
 
+    SamplingMessage_content = Choice(
+        accepted=[models.TextContent, models.ImageContent],
+        lacking=[models.AudioContent, models.ToolUseContent, models.ToolResultContent],
+    )
+
     def write_SamplingMessage(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.SamplingMessage)
+        if type(value) is models.SamplingMessage:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.SamplingMessage)
         data: Json = {}
         data["role"] = self.literal(
             fields.get("role"), (at, "role"), ("user", "assistant")
@@ -1456,14 +1913,7 @@ class Writer(BaseWriter):
         held = mcp_rules.only_block(self, held, (at, "content"))
         try:
             data["content"] = self.one_of(
-                held,
-                (at, "content"),
-                accepted=[models.TextContent, models.ImageContent],
-                lacking=[
-                    models.AudioContent,
-                    models.ToolUseContent,
-                    models.ToolResultContent,
-                ],
+                held, (at, "content"), self.SamplingMessage_content
             )
         except Refusal as refusal:
             raise self.only_here(refusal) from None
@@ -1474,7 +1924,10 @@ class Writer(BaseWriter):
         return data
 
     def write_ServerCapabilities(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ServerCapabilities)
+        if type(value) is models.ServerCapabilities:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ServerCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
             data["experimental"] = self.objects_by_key(held, (at, "experimental"))
@@ -1490,55 +1943,77 @@ class Writer(BaseWriter):
             )
         if (held := fields.get("tools")) is not None:
             data["tools"] = self.write_ServerCapabilitiesTools(held, (at, "tools"))
-        if (held := fields.get("completions")) is not None:
+        if self.notes is not None and (held := fields.get("completions")) is not None:
             self.drop(held, (at, "completions"))
         if (held := fields.get("extensions")) is not None:
             data["extensions"] = self.objects_by_key(held, (at, "extensions"))
-        if (held := fields.get("tasks")) is not None:
+        if self.notes is not None and (held := fields.get("tasks")) is not None:
             self.drop(held, (at, "tasks"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ServerCapabilities)
         return data
 
     def write_ServerCapabilitiesPrompts(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ServerCapabilitiesPrompts)
+        if type(value) is models.ServerCapabilitiesPrompts:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ServerCapabilitiesPrompts)
         data: Json = {}
         if (held := fields.get("list_changed")) is not None:
-            data["listChanged"] = self.boolean(held, (at, "listChanged"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "listChanged"))
+            data["listChanged"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.ServerCapabilitiesPrompts)
         return data
 
     def write_ServerCapabilitiesResources(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ServerCapabilitiesResources)
+        if type(value) is models.ServerCapabilitiesResources:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ServerCapabilitiesResources)
         data: Json = {}
         if (held := fields.get("subscribe")) is not None:
-            data["subscribe"] = self.boolean(held, (at, "subscribe"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "subscribe"))
+            data["subscribe"] = held
         if (held := fields.get("list_changed")) is not None:
-            data["listChanged"] = self.boolean(held, (at, "listChanged"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "listChanged"))
+            data["listChanged"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.ServerCapabilitiesResources)
         return data
 
     def write_ServerCapabilitiesTools(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ServerCapabilitiesTools)
+        if type(value) is models.ServerCapabilitiesTools:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ServerCapabilitiesTools)
         data: Json = {}
         if (held := fields.get("list_changed")) is not None:
-            data["listChanged"] = self.boolean(held, (at, "listChanged"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "listChanged"))
+            data["listChanged"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.ServerCapabilitiesTools)
         return data
 
     def write_SetLevelRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.SetLevelRequest)
+        if type(value) is models.SetLevelRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.SetLevelRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("logging/setLevel",)
-        )
+        if (held := fields.get("method")) != "logging/setLevel":
+            self.literal(held, (at, "method"), ("logging/setLevel",))
+        data["method"] = "logging/setLevel"
         data |= self.params_of_SetLevelRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.SetLevelRequest)
@@ -1550,7 +2025,10 @@ class Writer(BaseWriter):
         return data
 
     def write_SetLevelRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.SetLevelRequestParams)
+        if type(value) is models.SetLevelRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.SetLevelRequestParams)
         data: Json = {}
         data["level"] = self.literal(
             fields.get("level"),
@@ -1573,15 +2051,20 @@ class Writer(BaseWriter):
         return data
 
     def write_SubscribeRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.SubscribeRequest)
+        if type(value) is models.SubscribeRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.SubscribeRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("resources/subscribe",)
-        )
+        if (held := fields.get("method")) != "resources/subscribe":
+            self.literal(held, (at, "method"), ("resources/subscribe",))
+        data["method"] = "resources/subscribe"
         data |= self.params_of_SubscribeRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.SubscribeRequest)
@@ -1593,9 +2076,14 @@ class Writer(BaseWriter):
         return data
 
     def write_SubscribeRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.SubscribeRequestParams)
+        if type(value) is models.SubscribeRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.SubscribeRequestParams)
         data: Json = {}
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
         if unknown:
@@ -1603,12 +2091,19 @@ class Writer(BaseWriter):
         return data
 
     def write_TextContent(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.TextContent)
+        if type(value) is models.TextContent:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.TextContent)
         data: Json = {}
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("text",))
-        data["text"] = self.string(fields.get("text"), (at, "text"))
+        if (held := fields.get("type")) != "text":
+            self.literal(held, (at, "type"), ("text",))
+        data["type"] = "text"
+        if type(held := fields.get("text")) is not str:
+            held = self.string(held, (at, "text"))
+        data["text"] = held
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
         if unknown:
@@ -1616,12 +2111,21 @@ class Writer(BaseWriter):
         return data
 
     def write_TextResourceContents(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.TextResourceContents)
+        if type(value) is models.TextResourceContents:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.TextResourceContents)
         data: Json = {}
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if (held := fields.get("mime_type")) is not None:
-            data["mimeType"] = self.string(held, (at, "mimeType"))
-        data["text"] = self.string(fields.get("text"), (at, "text"))
+            if type(held) is not str:
+                held = self.string(held, (at, "mimeType"))
+            data["mimeType"] = held
+        if type(held := fields.get("text")) is not str:
+            held = self.string(held, (at, "text"))
+        data["text"] = held
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
         if unknown:
@@ -1629,35 +2133,45 @@ class Writer(BaseWriter):
         return data
 
     def write_Tool(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Tool)
+        if type(value) is models.Tool:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Tool)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         held = fields.get("input_schema")
         held = mcp_rules.add_object_type(self, held, (at, "inputSchema"))
         data["inputSchema"] = self.write_ToolInputSchema(held, (at, "inputSchema"))
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        if (held := fields.get("annotations")) is not None:
-            self.drop(held, (at, "annotations"))
-        if (held := fields.get("execution")) is not None:
-            self.drop(held, (at, "execution"))
-        if (held := fields.get("icons")) is not None:
-            self.drop(held, (at, "icons"))
-        if (held := fields.get("output_schema")) is not None:
-            self.drop(held, (at, "outputSchema"))
-        if (held := fields.get("title")) is not None:
-            self.drop(held, (at, "title"))
+        if self.notes is not None:
+            if (held := fields.get("annotations")) is not None:
+                self.drop(held, (at, "annotations"))
+            if (held := fields.get("execution")) is not None:
+                self.drop(held, (at, "execution"))
+            if (held := fields.get("icons")) is not None:
+                self.drop(held, (at, "icons"))
+            if (held := fields.get("output_schema")) is not None:
+                self.drop(held, (at, "outputSchema"))
+            if (held := fields.get("title")) is not None:
+                self.drop(held, (at, "title"))
         if unknown:
             self.add_unknown(data, unknown, at, models.Tool)
         return data
 
     def write_ToolInputSchema(self, value: Any, at: Place) -> Json:
-        fields = self.keys_of(value, at)
+        fields = self.keys_of(value, at).copy()
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("object",))
-        if (held := fields.get("properties", ABSENT)) is not ABSENT:
+        if (held := fields.pop("type", None)) != "object":
+            self.literal(held, (at, "type"), ("object",))
+        data["type"] = "object"
+        if (held := fields.pop("properties", ABSENT)) is not ABSENT:
             held = mcp_rules.spell_out_booleans(self, held, (at, "properties"))
             if held is None:
                 self.drop_null((at, "properties"))
@@ -1666,7 +2180,7 @@ class Writer(BaseWriter):
                     data["properties"] = self.objects_by_key(held, (at, "properties"))
                 except Refusal as refusal:
                     raise self.only_here(refusal) from None
-        if (held := fields.get("required", ABSENT)) is not ABSENT:
+        if (held := fields.pop("required", ABSENT)) is not ABSENT:
             if held is None:
                 self.drop_null((at, "required"))
             else:
@@ -1674,17 +2188,23 @@ class Writer(BaseWriter):
                     data["required"] = self.strings(held, (at, "required"))
                 except Refusal as refusal:
                     raise self.only_here(refusal) from None
-        self.add_others(data, fields, at, "type", "properties", "required")
+        if fields:
+            data |= self.json_object(fields, at)
         return data
 
     def write_ToolListChangedNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ToolListChangedNotification)
+        if type(value) is models.ToolListChangedNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ToolListChangedNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("notifications/tools/list_changed",)
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "notifications/tools/list_changed":
+            self.literal(held, (at, "method"), ("notifications/tools/list_changed",))
+        data["method"] = "notifications/tools/list_changed"
         data |= self.params_of_ToolListChangedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ToolListChangedNotification)
@@ -1697,15 +2217,20 @@ class Writer(BaseWriter):
         return data
 
     def write_UnsubscribeRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.UnsubscribeRequest)
+        if type(value) is models.UnsubscribeRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.UnsubscribeRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("resources/unsubscribe",)
-        )
+        if (held := fields.get("method")) != "resources/unsubscribe":
+            self.literal(held, (at, "method"), ("resources/unsubscribe",))
+        data["method"] = "resources/unsubscribe"
         data |= self.params_of_UnsubscribeRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.UnsubscribeRequest)
@@ -1717,9 +2242,14 @@ class Writer(BaseWriter):
         return data
 
     def write_UnsubscribeRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.UnsubscribeRequestParams)
+        if type(value) is models.UnsubscribeRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.UnsubscribeRequestParams)
         data: Json = {}
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
         if unknown:

@@ -6,9 +6,9 @@
 
 from typing import Any
 
-from .._runtime.fields import ABSENT
 from .._runtime.unified import mcp_rules
-from .._runtime.unified.outcome import Place, Refusal
+from .._runtime.unified.choosing import Choice
+from .._runtime.unified.outcome import Place
 from .._runtime.unified.scalar_writer import Json
 from . import _models as models
 from ._to_v2024_11_05 import Writer as EarlierWriter
@@ -18,11 +18,20 @@ class Writer(EarlierWriter):
     """Has only the methods in which 2025-03-26 differs from 2024-11-05."""
 
     def write_AudioContent(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.AudioContent)
+        if type(value) is models.AudioContent:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.AudioContent)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("audio",))
-        data["data"] = self.string(fields.get("data"), (at, "data"))
-        data["mimeType"] = self.string(fields.get("mime_type"), (at, "mimeType"))
+        if (held := fields.get("type")) != "audio":
+            self.literal(held, (at, "type"), ("audio",))
+        data["type"] = "audio"
+        if type(held := fields.get("data")) is not str:
+            held = self.string(held, (at, "data"))
+        data["data"] = held
+        if type(held := fields.get("mime_type")) is not str:
+            held = self.string(held, (at, "mimeType"))
+        data["mimeType"] = held
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
         if (held := fields.get("meta")) is not None:
@@ -31,70 +40,32 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.AudioContent)
         return data
 
-    def write_CallToolResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CallToolResult)
-        data: Json = {}
-        if (held := fields.get("meta")) is not None:
-            self.put_meta(data, held, at, self.write_ResultMetaObject)
-        data["content"] = self.list_of(
-            fields.get("content"),
-            (at, "content"),
-            accepted=[
-                models.TextContent,
-                models.ImageContent,
-                models.AudioContent,
-                models.EmbeddedResource,
-            ],
-            lacking=[models.ResourceLink],
-        )
-        if (held := fields.get("is_error")) is not None:
-            data["isError"] = self.boolean(held, (at, "isError"))
-        if (held := fields.get("result_type")) is not None:
-            self.refuse(held, (at, "resultType"), implied="complete")
-        if (held := fields.get("structured_content", ABSENT)) is not ABSENT:
-            data["structuredContent"] = self.any_json(held, (at, "structuredContent"))
-        if unknown:
-            self.add_unknown(data, unknown, at, models.CallToolResult)
-        if "structuredContent" in data:
-            mcp_rules.structured_as_text(self, data, "structuredContent", at)
-        return data
+    CallToolResult_content_item = Choice(
+        accepted=[
+            models.TextContent,
+            models.ImageContent,
+            models.AudioContent,
+            models.EmbeddedResource,
+        ],
+        lacking=[models.ResourceLink],
+    )
 
-    def write_CreateMessageResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CreateMessageResult)
-        data: Json = {}
-        if (held := fields.get("meta")) is not None:
-            self.put_meta(data, held, at, self.write_ResultMetaObject)
-        data["role"] = self.literal(
-            fields.get("role"), (at, "role"), ("user", "assistant")
-        )
-        held = fields.get("content")
-        held = mcp_rules.only_block(self, held, (at, "content"))
-        try:
-            data["content"] = self.one_of(
-                held,
-                (at, "content"),
-                accepted=[models.TextContent, models.ImageContent, models.AudioContent],
-                lacking=[models.ToolUseContent, models.ToolResultContent],
-            )
-        except Refusal as refusal:
-            raise self.only_here(refusal) from None
-        data["model"] = self.string(fields.get("model"), (at, "model"))
-        if (held := fields.get("stop_reason")) is not None:
-            data["stopReason"] = self.string(held, (at, "stopReason"))
-        if (held := fields.get("result_type")) is not None:
-            self.refuse(held, (at, "resultType"), implied="complete")
-        if unknown:
-            self.add_unknown(data, unknown, at, models.CreateMessageResult)
-        return data
+    CreateMessageResult_content = Choice(
+        accepted=[models.TextContent, models.ImageContent, models.AudioContent],
+        lacking=[models.ToolUseContent, models.ToolResultContent],
+    )
 
     def write_EmbeddedResource(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.EmbeddedResource)
+        if type(value) is models.EmbeddedResource:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.EmbeddedResource)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("resource",))
+        if (held := fields.get("type")) != "resource":
+            self.literal(held, (at, "type"), ("resource",))
+        data["type"] = "resource"
         data["resource"] = self.one_of(
-            fields.get("resource"),
-            (at, "resource"),
-            accepted=[models.TextResourceContents, models.BlobResourceContents],
+            fields.get("resource"), (at, "resource"), self.EmbeddedResource_resource
         )
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
@@ -105,11 +76,20 @@ class Writer(EarlierWriter):
         return data
 
     def write_ImageContent(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ImageContent)
+        if type(value) is models.ImageContent:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ImageContent)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("image",))
-        data["data"] = self.string(fields.get("data"), (at, "data"))
-        data["mimeType"] = self.string(fields.get("mime_type"), (at, "mimeType"))
+        if (held := fields.get("type")) != "image":
+            self.literal(held, (at, "type"), ("image",))
+        data["type"] = "image"
+        if type(held := fields.get("data")) is not str:
+            held = self.string(held, (at, "data"))
+        data["data"] = held
+        if type(held := fields.get("mime_type")) is not str:
+            held = self.string(held, (at, "mimeType"))
+        data["mimeType"] = held
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
         if (held := fields.get("meta")) is not None:
@@ -119,115 +99,122 @@ class Writer(EarlierWriter):
         return data
 
     def write_ProgressNotificationParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ProgressNotificationParams)
+        if type(value) is models.ProgressNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ProgressNotificationParams)
         data: Json = {}
         data["progressToken"] = self.scalar(
-            fields.get("progress_token"), (at, "progressToken"), str, int, float
+            fields.get("progress_token"), (at, "progressToken"), [str, int, float]
         )
-        data["progress"] = self.number(fields.get("progress"), (at, "progress"))
+        if type(held := fields.get("progress")) is not int:
+            held = self.number(held, (at, "progress"))
+        data["progress"] = held
         if (held := fields.get("total")) is not None:
-            data["total"] = self.number(held, (at, "total"))
+            if type(held) is not int:
+                held = self.number(held, (at, "total"))
+            data["total"] = held
         if (held := fields.get("message")) is not None:
-            data["message"] = self.string(held, (at, "message"))
+            if type(held) is not str:
+                held = self.string(held, (at, "message"))
+            data["message"] = held
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
         if unknown:
             self.add_unknown(data, unknown, at, models.ProgressNotificationParams)
         return data
 
-    def write_PromptMessage(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.PromptMessage)
-        data: Json = {}
-        data["role"] = self.literal(
-            fields.get("role"), (at, "role"), ("user", "assistant")
-        )
-        data["content"] = self.one_of(
-            fields.get("content"),
-            (at, "content"),
-            accepted=[
-                models.TextContent,
-                models.ImageContent,
-                models.AudioContent,
-                models.EmbeddedResource,
-            ],
-            lacking=[models.ResourceLink],
-        )
-        if unknown:
-            self.add_unknown(data, unknown, at, models.PromptMessage)
-        return data
+    PromptMessage_content = Choice(
+        accepted=[
+            models.TextContent,
+            models.ImageContent,
+            models.AudioContent,
+            models.EmbeddedResource,
+        ],
+        lacking=[models.ResourceLink],
+    )
 
     def write_Resource(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Resource)
+        if type(value) is models.Resource:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Resource)
         data: Json = {}
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("mime_type")) is not None:
-            data["mimeType"] = self.string(held, (at, "mimeType"))
+            if type(held) is not str:
+                held = self.string(held, (at, "mimeType"))
+            data["mimeType"] = held
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
         if (held := fields.get("size")) is not None:
             held = mcp_rules.whole_number(self, held, (at, "size"))
-            data["size"] = self.number(held, (at, "size"))
+            if type(held) is not int:
+                held = self.number(held, (at, "size"))
+            data["size"] = held
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        if (held := fields.get("icons")) is not None:
-            self.drop(held, (at, "icons"))
-        if (held := fields.get("title")) is not None:
-            self.drop(held, (at, "title"))
+        if self.notes is not None:
+            if (held := fields.get("icons")) is not None:
+                self.drop(held, (at, "icons"))
+            if (held := fields.get("title")) is not None:
+                self.drop(held, (at, "title"))
         if unknown:
             self.add_unknown(data, unknown, at, models.Resource)
         return data
 
     def write_ResourceTemplate(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResourceTemplate)
+        if type(value) is models.ResourceTemplate:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ResourceTemplate)
         data: Json = {}
-        data["uriTemplate"] = self.string(
-            fields.get("uri_template"), (at, "uriTemplate")
-        )
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("uri_template")) is not str:
+            held = self.string(held, (at, "uriTemplate"))
+        data["uriTemplate"] = held
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("mime_type")) is not None:
-            data["mimeType"] = self.string(held, (at, "mimeType"))
+            if type(held) is not str:
+                held = self.string(held, (at, "mimeType"))
+            data["mimeType"] = held
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        if (held := fields.get("icons")) is not None:
-            self.drop(held, (at, "icons"))
-        if (held := fields.get("title")) is not None:
-            self.drop(held, (at, "title"))
+        if self.notes is not None:
+            if (held := fields.get("icons")) is not None:
+                self.drop(held, (at, "icons"))
+            if (held := fields.get("title")) is not None:
+                self.drop(held, (at, "title"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ResourceTemplate)
         return data
 
-    def write_SamplingMessage(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.SamplingMessage)
-        data: Json = {}
-        data["role"] = self.literal(
-            fields.get("role"), (at, "role"), ("user", "assistant")
-        )
-        held = fields.get("content")
-        held = mcp_rules.only_block(self, held, (at, "content"))
-        try:
-            data["content"] = self.one_of(
-                held,
-                (at, "content"),
-                accepted=[models.TextContent, models.ImageContent, models.AudioContent],
-                lacking=[models.ToolUseContent, models.ToolResultContent],
-            )
-        except Refusal as refusal:
-            raise self.only_here(refusal) from None
-        if (held := fields.get("meta")) is not None:
-            data["_meta"] = self.json_object(held, (at, "_meta"))
-        if unknown:
-            self.add_unknown(data, unknown, at, models.SamplingMessage)
-        return data
+    SamplingMessage_content = Choice(
+        accepted=[models.TextContent, models.ImageContent, models.AudioContent],
+        lacking=[models.ToolUseContent, models.ToolResultContent],
+    )
 
     def write_ServerCapabilities(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ServerCapabilities)
+        if type(value) is models.ServerCapabilities:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ServerCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
             data["experimental"] = self.objects_by_key(held, (at, "experimental"))
@@ -247,17 +234,24 @@ class Writer(EarlierWriter):
             data["tools"] = self.write_ServerCapabilitiesTools(held, (at, "tools"))
         if (held := fields.get("extensions")) is not None:
             data["extensions"] = self.objects_by_key(held, (at, "extensions"))
-        if (held := fields.get("tasks")) is not None:
+        if self.notes is not None and (held := fields.get("tasks")) is not None:
             self.drop(held, (at, "tasks"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ServerCapabilities)
         return data
 
     def write_TextContent(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.TextContent)
+        if type(value) is models.TextContent:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.TextContent)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("text",))
-        data["text"] = self.string(fields.get("text"), (at, "text"))
+        if (held := fields.get("type")) != "text":
+            self.literal(held, (at, "type"), ("text",))
+        data["type"] = "text"
+        if type(held := fields.get("text")) is not str:
+            held = self.string(held, (at, "text"))
+        data["text"] = held
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
         if (held := fields.get("meta")) is not None:
@@ -267,11 +261,18 @@ class Writer(EarlierWriter):
         return data
 
     def write_Tool(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Tool)
+        if type(value) is models.Tool:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Tool)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         held = fields.get("input_schema")
         held = mcp_rules.add_object_type(self, held, (at, "inputSchema"))
         data["inputSchema"] = self.write_ToolInputSchema(held, (at, "inputSchema"))
@@ -279,31 +280,45 @@ class Writer(EarlierWriter):
             data["annotations"] = self.write_ToolAnnotations(held, (at, "annotations"))
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        if (held := fields.get("execution")) is not None:
-            self.drop(held, (at, "execution"))
-        if (held := fields.get("icons")) is not None:
-            self.drop(held, (at, "icons"))
-        if (held := fields.get("output_schema")) is not None:
-            self.drop(held, (at, "outputSchema"))
-        if (held := fields.get("title")) is not None:
-            self.drop(held, (at, "title"))
+        if self.notes is not None:
+            if (held := fields.get("execution")) is not None:
+                self.drop(held, (at, "execution"))
+            if (held := fields.get("icons")) is not None:
+                self.drop(held, (at, "icons"))
+            if (held := fields.get("output_schema")) is not None:
+                self.drop(held, (at, "outputSchema"))
+            if (held := fields.get("title")) is not None:
+                self.drop(held, (at, "title"))
         if unknown:
             self.add_unknown(data, unknown, at, models.Tool)
         return data
 
     def write_ToolAnnotations(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ToolAnnotations)
+        if type(value) is models.ToolAnnotations:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ToolAnnotations)
         data: Json = {}
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("read_only_hint")) is not None:
-            data["readOnlyHint"] = self.boolean(held, (at, "readOnlyHint"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "readOnlyHint"))
+            data["readOnlyHint"] = held
         if (held := fields.get("destructive_hint")) is not None:
-            data["destructiveHint"] = self.boolean(held, (at, "destructiveHint"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "destructiveHint"))
+            data["destructiveHint"] = held
         if (held := fields.get("idempotent_hint")) is not None:
-            data["idempotentHint"] = self.boolean(held, (at, "idempotentHint"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "idempotentHint"))
+            data["idempotentHint"] = held
         if (held := fields.get("open_world_hint")) is not None:
-            data["openWorldHint"] = self.boolean(held, (at, "openWorldHint"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "openWorldHint"))
+            data["openWorldHint"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.ToolAnnotations)
         return data

@@ -8,6 +8,7 @@ from typing import Any
 
 from .._runtime.fields import ABSENT
 from .._runtime.unified import mcp_rules
+from .._runtime.unified.choosing import Choice
 from .._runtime.unified.outcome import Place, Refusal
 from .._runtime.unified.scalar_writer import Json
 from . import _models as models
@@ -18,7 +19,10 @@ class Writer(EarlierWriter):
     """Has only the methods in which 2025-06-18 differs from 2025-03-26."""
 
     def write_Annotations(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Annotations)
+        if type(value) is models.Annotations:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Annotations)
         data: Json = {}
         if (held := fields.get("audience")) is not None:
             data["audience"] = self.each_item(
@@ -27,68 +31,104 @@ class Writer(EarlierWriter):
         if (held := fields.get("priority")) is not None:
             data["priority"] = self.number(held, (at, "priority"), minimum=0, maximum=1)
         if (held := fields.get("last_modified")) is not None:
-            data["lastModified"] = self.string(held, (at, "lastModified"))
+            if type(held) is not str:
+                held = self.string(held, (at, "lastModified"))
+            data["lastModified"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.Annotations)
         return data
 
     def write_BaseMetadata(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.BaseMetadata)
+        if type(value) is models.BaseMetadata:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.BaseMetadata)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.BaseMetadata)
         return data
 
     def write_BlobResourceContents(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.BlobResourceContents)
+        if type(value) is models.BlobResourceContents:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.BlobResourceContents)
         data: Json = {}
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if (held := fields.get("mime_type")) is not None:
-            data["mimeType"] = self.string(held, (at, "mimeType"))
+            if type(held) is not str:
+                held = self.string(held, (at, "mimeType"))
+            data["mimeType"] = held
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        data["blob"] = self.string(fields.get("blob"), (at, "blob"))
+        if type(held := fields.get("blob")) is not str:
+            held = self.string(held, (at, "blob"))
+        data["blob"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.BlobResourceContents)
         return data
 
     def write_BooleanSchema(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.BooleanSchema)
+        if type(value) is models.BooleanSchema:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.BooleanSchema)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("boolean",))
+        if (held := fields.get("type")) != "boolean":
+            self.literal(held, (at, "type"), ("boolean",))
+        data["type"] = "boolean"
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("default")) is not None:
-            data["default"] = self.boolean(held, (at, "default"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "default"))
+            data["default"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.BooleanSchema)
         return data
 
+    CallToolResult_content_item = Choice(
+        accepted=[
+            models.TextContent,
+            models.ImageContent,
+            models.AudioContent,
+            models.ResourceLink,
+            models.EmbeddedResource,
+        ]
+    )
+
     def write_CallToolResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CallToolResult)
+        if type(value) is models.CallToolResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CallToolResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         data["content"] = self.list_of(
-            fields.get("content"),
-            (at, "content"),
-            accepted=[
-                models.TextContent,
-                models.ImageContent,
-                models.AudioContent,
-                models.ResourceLink,
-                models.EmbeddedResource,
-            ],
+            fields.get("content"), (at, "content"), self.CallToolResult_content_item
         )
         if (held := fields.get("structured_content", ABSENT)) is not ABSENT:
             data["structuredContent"] = self.any_json(held, (at, "structuredContent"))
         if (held := fields.get("is_error")) is not None:
-            data["isError"] = self.boolean(held, (at, "isError"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "isError"))
+            data["isError"] = held
         if (held := fields.get("result_type")) is not None:
             self.refuse(held, (at, "resultType"), implied="complete")
         if unknown:
@@ -98,7 +138,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_ClientCapabilities(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ClientCapabilities)
+        if type(value) is models.ClientCapabilities:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ClientCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
             data["experimental"] = self.objects_by_key(held, (at, "experimental"))
@@ -116,30 +159,35 @@ class Writer(EarlierWriter):
                 )
         if (held := fields.get("extensions")) is not None:
             data["extensions"] = self.objects_by_key(held, (at, "extensions"))
-        if (held := fields.get("tasks")) is not None:
+        if self.notes is not None and (held := fields.get("tasks")) is not None:
             self.drop(held, (at, "tasks"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ClientCapabilities)
         return data
 
     def write_ClientCapabilitiesElicitation(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ClientCapabilitiesElicitation)
+        if type(value) is models.ClientCapabilitiesElicitation:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ClientCapabilitiesElicitation)
         data: Json = {}
-        if (held := fields.get("form")) is not None:
-            self.drop(held, (at, "form"))
-        if (held := fields.get("url")) is not None:
-            self.drop(held, (at, "url"))
+        if self.notes is not None:
+            if (held := fields.get("form")) is not None:
+                self.drop(held, (at, "form"))
+            if (held := fields.get("url")) is not None:
+                self.drop(held, (at, "url"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ClientCapabilitiesElicitation)
         return data
 
     def write_CompleteRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CompleteRequestParams)
+        if type(value) is models.CompleteRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CompleteRequestParams)
         data: Json = {}
         data["ref"] = self.one_of(
-            fields.get("ref"),
-            (at, "ref"),
-            accepted=[models.PromptReference, models.ResourceTemplateReference],
+            fields.get("ref"), (at, "ref"), self.CompleteRequestParams_ref
         )
         data["argument"] = self.write_CompleteRequestParamsArgument(
             fields.get("argument"), (at, "argument")
@@ -155,7 +203,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_CompleteRequestParamsContext(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CompleteRequestParamsContext)
+        if type(value) is models.CompleteRequestParamsContext:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CompleteRequestParamsContext)
         data: Json = {}
         if (held := fields.get("arguments")) is not None:
             data["arguments"] = self.each_value(held, (at, "arguments"), self.string)
@@ -163,16 +214,26 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.CompleteRequestParamsContext)
         return data
 
+    ElicitRequest_params = Choice(
+        accepted=[models.ElicitRequestFormParams],
+        lacking=[models.ElicitRequestURLParams],
+    )
+
     def write_ElicitRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ElicitRequest)
+        if type(value) is models.ElicitRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ElicitRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("elicitation/create",)
-        )
+        if (held := fields.get("method")) != "elicitation/create":
+            self.literal(held, (at, "method"), ("elicitation/create",))
+        data["method"] = "elicitation/create"
         data |= self.params_of_ElicitRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ElicitRequest)
@@ -180,24 +241,24 @@ class Writer(EarlierWriter):
 
     def params_of_ElicitRequest(self, value: Any, at: Place) -> Json:
         data: Json = {}
-        data["params"] = self.one_of(
-            value,
-            (at, "params"),
-            accepted=[models.ElicitRequestFormParams],
-            lacking=[models.ElicitRequestURLParams],
-        )
+        data["params"] = self.one_of(value, (at, "params"), self.ElicitRequest_params)
         return data
 
     def write_ElicitRequestFormParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ElicitRequestFormParams)
+        if type(value) is models.ElicitRequestFormParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ElicitRequestFormParams)
         data: Json = {}
-        data["message"] = self.string(fields.get("message"), (at, "message"))
+        if type(held := fields.get("message")) is not str:
+            held = self.string(held, (at, "message"))
+        data["message"] = held
         data["requestedSchema"] = self.write_ElicitRequestFormParamsRequestedSchema(
             fields.get("requested_schema"), (at, "requestedSchema")
         )
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
-        if (held := fields.get("mode")) is not None:
+        if self.notes is not None and (held := fields.get("mode")) is not None:
             self.drop(held, (at, "mode"), lossy=False)
         if (held := fields.get("task")) is not None:
             self.refuse(held, (at, "task"))
@@ -205,14 +266,36 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.ElicitRequestFormParams)
         return data
 
+    ElicitRequestFormParamsRequestedSchema_properties_value = Choice(
+        accepted=[
+            models.StringSchema,
+            models.NumberSchema,
+            models.BooleanSchema,
+            models.LegacyTitledEnumSchema,
+        ],
+        lacking=[
+            models.TitledSingleSelectEnumSchema,
+            models.UntitledMultiSelectEnumSchema,
+            models.TitledMultiSelectEnumSchema,
+        ],
+        stand_ins={
+            models.UntitledSingleSelectEnumSchema: models.LegacyTitledEnumSchema
+        },
+    )
+
     def write_ElicitRequestFormParamsRequestedSchema(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.ElicitRequestFormParamsRequestedSchema
-        )
+        if type(value) is models.ElicitRequestFormParamsRequestedSchema:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.ElicitRequestFormParamsRequestedSchema
+            )
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("object",))
+        if (held := fields.get("type")) != "object":
+            self.literal(held, (at, "type"), ("object",))
+        data["type"] = "object"
         data["properties"] = self.each_value(
             fields.get("properties"),
             (at, "properties"),
@@ -220,7 +303,7 @@ class Writer(EarlierWriter):
         )
         if (held := fields.get("required")) is not None:
             data["required"] = self.strings(held, (at, "required"))
-        if (held := fields.get("schema_")) is not None:
+        if self.notes is not None and (held := fields.get("schema_")) is not None:
             self.drop(held, (at, "$schema"))
         if unknown:
             self.add_unknown(
@@ -232,26 +315,14 @@ class Writer(EarlierWriter):
         self, value: Any, at: Place
     ) -> Any:
         return self.one_of(
-            value,
-            at,
-            accepted=[
-                models.StringSchema,
-                models.NumberSchema,
-                models.BooleanSchema,
-                models.LegacyTitledEnumSchema,
-            ],
-            lacking=[
-                models.TitledSingleSelectEnumSchema,
-                models.UntitledMultiSelectEnumSchema,
-                models.TitledMultiSelectEnumSchema,
-            ],
-            stand_ins={
-                models.UntitledSingleSelectEnumSchema: models.LegacyTitledEnumSchema
-            },
+            value, at, self.ElicitRequestFormParamsRequestedSchema_properties_value
         )
 
     def write_ElicitResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ElicitResult)
+        if type(value) is models.ElicitResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ElicitResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
@@ -272,247 +343,367 @@ class Writer(EarlierWriter):
         return data
 
     def write_ElicitResult_content_value(self, value: Any, at: Place) -> Any:
-        return self.scalar(value, at, str, int, float, bool)
+        return self.scalar(value, at, [str, int, float, bool])
 
     def write_LegacyTitledEnumSchema(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.LegacyTitledEnumSchema)
+        if type(value) is models.LegacyTitledEnumSchema:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.LegacyTitledEnumSchema)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("string",))
+        if (held := fields.get("type")) != "string":
+            self.literal(held, (at, "type"), ("string",))
+        data["type"] = "string"
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         data["enum"] = self.strings(fields.get("enum"), (at, "enum"))
         if (held := fields.get("enum_names")) is not None:
             data["enumNames"] = self.strings(held, (at, "enumNames"))
-        if (held := fields.get("default")) is not None:
+        if self.notes is not None and (held := fields.get("default")) is not None:
             self.drop(held, (at, "default"))
         if unknown:
             self.add_unknown(data, unknown, at, models.LegacyTitledEnumSchema)
         return data
 
     def write_Implementation(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Implementation)
+        if type(value) is models.Implementation:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Implementation)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
-        data["version"] = self.string(fields.get("version"), (at, "version"))
-        if (held := fields.get("description")) is not None:
-            self.drop(held, (at, "description"))
-        if (held := fields.get("icons")) is not None:
-            self.drop(held, (at, "icons"))
-        if (held := fields.get("website_url")) is not None:
-            self.drop(held, (at, "websiteUrl"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
+        if type(held := fields.get("version")) is not str:
+            held = self.string(held, (at, "version"))
+        data["version"] = held
+        if self.notes is not None:
+            if (held := fields.get("description")) is not None:
+                self.drop(held, (at, "description"))
+            if (held := fields.get("icons")) is not None:
+                self.drop(held, (at, "icons"))
+            if (held := fields.get("website_url")) is not None:
+                self.drop(held, (at, "websiteUrl"))
         if unknown:
             self.add_unknown(data, unknown, at, models.Implementation)
         return data
 
     def write_NumberSchema(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.NumberSchema)
+        if type(value) is models.NumberSchema:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.NumberSchema)
         data: Json = {}
         data["type"] = self.literal(
             fields.get("type"), (at, "type"), ("number", "integer")
         )
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("minimum")) is not None:
-            data["minimum"] = self.number(held, (at, "minimum"))
+            if type(held) is not int:
+                held = self.number(held, (at, "minimum"))
+            data["minimum"] = held
         if (held := fields.get("maximum")) is not None:
-            data["maximum"] = self.number(held, (at, "maximum"))
-        if (held := fields.get("default")) is not None:
+            if type(held) is not int:
+                held = self.number(held, (at, "maximum"))
+            data["maximum"] = held
+        if self.notes is not None and (held := fields.get("default")) is not None:
             self.drop(held, (at, "default"))
         if unknown:
             self.add_unknown(data, unknown, at, models.NumberSchema)
         return data
 
     def write_Prompt(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Prompt)
+        if type(value) is models.Prompt:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Prompt)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("arguments")) is not None:
             data["arguments"] = self.each_item(
                 held, (at, "arguments"), self.write_PromptArgument
             )
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        if (held := fields.get("icons")) is not None:
+        if self.notes is not None and (held := fields.get("icons")) is not None:
             self.drop(held, (at, "icons"))
         if unknown:
             self.add_unknown(data, unknown, at, models.Prompt)
         return data
 
     def write_PromptArgument(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.PromptArgument)
+        if type(value) is models.PromptArgument:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.PromptArgument)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("required")) is not None:
-            data["required"] = self.boolean(held, (at, "required"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "required"))
+            data["required"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.PromptArgument)
         return data
 
-    def write_PromptMessage(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.PromptMessage)
-        data: Json = {}
-        data["role"] = self.literal(
-            fields.get("role"), (at, "role"), ("user", "assistant")
-        )
-        data["content"] = self.one_of(
-            fields.get("content"),
-            (at, "content"),
-            accepted=[
-                models.TextContent,
-                models.ImageContent,
-                models.AudioContent,
-                models.ResourceLink,
-                models.EmbeddedResource,
-            ],
-        )
-        if unknown:
-            self.add_unknown(data, unknown, at, models.PromptMessage)
-        return data
+    PromptMessage_content = Choice(
+        accepted=[
+            models.TextContent,
+            models.ImageContent,
+            models.AudioContent,
+            models.ResourceLink,
+            models.EmbeddedResource,
+        ]
+    )
 
     def write_PromptReference(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.PromptReference)
+        if type(value) is models.PromptReference:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.PromptReference)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("ref/prompt",))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
+        if (held := fields.get("type")) != "ref/prompt":
+            self.literal(held, (at, "type"), ("ref/prompt",))
+        data["type"] = "ref/prompt"
         if unknown:
             self.add_unknown(data, unknown, at, models.PromptReference)
         return data
 
     def write_Resource(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Resource)
+        if type(value) is models.Resource:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Resource)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("mime_type")) is not None:
-            data["mimeType"] = self.string(held, (at, "mimeType"))
+            if type(held) is not str:
+                held = self.string(held, (at, "mimeType"))
+            data["mimeType"] = held
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
         if (held := fields.get("size")) is not None:
             held = mcp_rules.whole_number(self, held, (at, "size"))
-            data["size"] = self.number(held, (at, "size"))
+            if type(held) is not int:
+                held = self.number(held, (at, "size"))
+            data["size"] = held
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        if (held := fields.get("icons")) is not None:
+        if self.notes is not None and (held := fields.get("icons")) is not None:
             self.drop(held, (at, "icons"))
         if unknown:
             self.add_unknown(data, unknown, at, models.Resource)
         return data
 
     def write_ResourceLink(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResourceLink)
+        if type(value) is models.ResourceLink:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ResourceLink)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("mime_type")) is not None:
-            data["mimeType"] = self.string(held, (at, "mimeType"))
+            if type(held) is not str:
+                held = self.string(held, (at, "mimeType"))
+            data["mimeType"] = held
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
         if (held := fields.get("size")) is not None:
             held = mcp_rules.whole_number(self, held, (at, "size"))
-            data["size"] = self.number(held, (at, "size"))
+            if type(held) is not int:
+                held = self.number(held, (at, "size"))
+            data["size"] = held
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        data["type"] = self.literal(
-            fields.get("type"), (at, "type"), ("resource_link",)
-        )
-        if (held := fields.get("icons")) is not None:
+        if (held := fields.get("type")) != "resource_link":
+            self.literal(held, (at, "type"), ("resource_link",))
+        data["type"] = "resource_link"
+        if self.notes is not None and (held := fields.get("icons")) is not None:
             self.drop(held, (at, "icons"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ResourceLink)
         return data
 
     def write_ResourceTemplate(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResourceTemplate)
+        if type(value) is models.ResourceTemplate:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ResourceTemplate)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
-        data["uriTemplate"] = self.string(
-            fields.get("uri_template"), (at, "uriTemplate")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
+        if type(held := fields.get("uri_template")) is not str:
+            held = self.string(held, (at, "uriTemplate"))
+        data["uriTemplate"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("mime_type")) is not None:
-            data["mimeType"] = self.string(held, (at, "mimeType"))
+            if type(held) is not str:
+                held = self.string(held, (at, "mimeType"))
+            data["mimeType"] = held
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        if (held := fields.get("icons")) is not None:
+        if self.notes is not None and (held := fields.get("icons")) is not None:
             self.drop(held, (at, "icons"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ResourceTemplate)
         return data
 
     def write_StringSchema(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.StringSchema)
+        if type(value) is models.StringSchema:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.StringSchema)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("string",))
+        if (held := fields.get("type")) != "string":
+            self.literal(held, (at, "type"), ("string",))
+        data["type"] = "string"
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("min_length")) is not None:
             held = mcp_rules.whole_number(self, held, (at, "minLength"))
-            data["minLength"] = self.number(held, (at, "minLength"))
+            if type(held) is not int:
+                held = self.number(held, (at, "minLength"))
+            data["minLength"] = held
         if (held := fields.get("max_length")) is not None:
             held = mcp_rules.whole_number(self, held, (at, "maxLength"))
-            data["maxLength"] = self.number(held, (at, "maxLength"))
+            if type(held) is not int:
+                held = self.number(held, (at, "maxLength"))
+            data["maxLength"] = held
         if (held := fields.get("format")) is not None:
             data["format"] = self.literal(
                 held, (at, "format"), ("email", "uri", "date", "date-time")
             )
-        if (held := fields.get("default")) is not None:
+        if self.notes is not None and (held := fields.get("default")) is not None:
             self.drop(held, (at, "default"))
         if unknown:
             self.add_unknown(data, unknown, at, models.StringSchema)
         return data
 
     def write_TextResourceContents(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.TextResourceContents)
+        if type(value) is models.TextResourceContents:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.TextResourceContents)
         data: Json = {}
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if (held := fields.get("mime_type")) is not None:
-            data["mimeType"] = self.string(held, (at, "mimeType"))
+            if type(held) is not str:
+                held = self.string(held, (at, "mimeType"))
+            data["mimeType"] = held
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        data["text"] = self.string(fields.get("text"), (at, "text"))
+        if type(held := fields.get("text")) is not str:
+            held = self.string(held, (at, "text"))
+        data["text"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.TextResourceContents)
         return data
 
     def write_Tool(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Tool)
+        if type(value) is models.Tool:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Tool)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         held = fields.get("input_schema")
         held = mcp_rules.add_object_type(self, held, (at, "inputSchema"))
         data["inputSchema"] = self.write_ToolInputSchema(held, (at, "inputSchema"))
@@ -525,24 +716,27 @@ class Writer(EarlierWriter):
             data["annotations"] = self.write_ToolAnnotations(held, (at, "annotations"))
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        if (held := fields.get("execution")) is not None:
-            self.drop(held, (at, "execution"))
-        if (held := fields.get("icons")) is not None:
-            self.drop(held, (at, "icons"))
+        if self.notes is not None:
+            if (held := fields.get("execution")) is not None:
+                self.drop(held, (at, "execution"))
+            if (held := fields.get("icons")) is not None:
+                self.drop(held, (at, "icons"))
         if unknown:
             self.add_unknown(data, unknown, at, models.Tool)
         return data
 
     def write_ToolOutputSchema(self, value: Any, at: Place) -> Json:
-        fields = self.keys_of(value, at)
+        fields = self.keys_of(value, at).copy()
         data: Json = {}
-        if (held := fields.get("type", ABSENT)) is ABSENT:
+        if (held := fields.pop("type", ABSENT)) is ABSENT:
             held = self.fixed("type", at, "object")
         try:
-            data["type"] = self.literal(held, (at, "type"), ("object",))
+            if held != "object":
+                self.literal(held, (at, "type"), ("object",))
+            data["type"] = "object"
         except Refusal as refusal:
             raise self.only_here(refusal) from None
-        if (held := fields.get("properties", ABSENT)) is not ABSENT:
+        if (held := fields.pop("properties", ABSENT)) is not ABSENT:
             held = mcp_rules.spell_out_booleans(self, held, (at, "properties"))
             if held is None:
                 self.drop_null((at, "properties"))
@@ -551,7 +745,7 @@ class Writer(EarlierWriter):
                     data["properties"] = self.objects_by_key(held, (at, "properties"))
                 except Refusal as refusal:
                     raise self.only_here(refusal) from None
-        if (held := fields.get("required", ABSENT)) is not ABSENT:
+        if (held := fields.pop("required", ABSENT)) is not ABSENT:
             if held is None:
                 self.drop_null((at, "required"))
             else:
@@ -559,5 +753,6 @@ class Writer(EarlierWriter):
                     data["required"] = self.strings(held, (at, "required"))
                 except Refusal as refusal:
                     raise self.only_here(refusal) from None
-        self.add_others(data, fields, at, "type", "properties", "required")
+        if fields:
+            data |= self.json_object(fields, at)
         return data

@@ -8,6 +8,7 @@ from typing import Any
 
 from .._runtime.fields import ABSENT
 from .._runtime.unified import mcp_rules
+from .._runtime.unified.choosing import Choice
 from .._runtime.unified.outcome import Place, Refusal
 from .._runtime.unified.scalar_writer import Json
 from . import _models as models
@@ -18,13 +19,18 @@ class Writer(EarlierWriter):
     """Has only the methods in which 2025-11-25 differs from 2025-06-18."""
 
     def write_CallToolRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CallToolRequestParams)
+        if type(value) is models.CallToolRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CallToolRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
         if (held := fields.get("task")) is not None:
             data["task"] = self.write_TaskMetadata(held, (at, "task"))
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("arguments")) is not None:
             data["arguments"] = self.json_object(held, (at, "arguments"))
         if (held := fields.get("input_responses")) is not None:
@@ -38,15 +44,20 @@ class Writer(EarlierWriter):
         return data
 
     def write_CancelTaskRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CancelTaskRequest)
+        if type(value) is models.CancelTaskRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CancelTaskRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("tasks/cancel",)
-        )
+        if (held := fields.get("method")) != "tasks/cancel":
+            self.literal(held, (at, "method"), ("tasks/cancel",))
+        data["method"] = "tasks/cancel"
         data |= self.params_of_CancelTaskRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.CancelTaskRequest)
@@ -58,9 +69,14 @@ class Writer(EarlierWriter):
         return data
 
     def write_CancelTaskRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CancelTaskRequestParams)
+        if type(value) is models.CancelTaskRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CancelTaskRequestParams)
         data: Json = {}
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
         if unknown:
@@ -68,28 +84,39 @@ class Writer(EarlierWriter):
         return data
 
     def write_CancelTaskResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CancelTaskResult)
+        if type(value) is models.CancelTaskResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CancelTaskResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
         data["status"] = self.literal(
             fields.get("status"),
             (at, "status"),
             ("working", "input_required", "completed", "failed", "cancelled"),
         )
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttl"))
         data["ttl"] = self.write_CancelTaskResult_ttl(held, (at, "ttl"))
         if (held := fields.get("poll_interval")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollInterval"))
-            data["pollInterval"] = self.number(held, (at, "pollInterval"))
+            if type(held) is not int:
+                held = self.number(held, (at, "pollInterval"))
+            data["pollInterval"] = held
         if (held := fields.get("result_type")) is not None:
             self.refuse(held, (at, "resultType"), implied="complete")
         if unknown:
@@ -102,20 +129,28 @@ class Writer(EarlierWriter):
         return self.number(value, at)
 
     def write_CancelledNotificationParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CancelledNotificationParams)
+        if type(value) is models.CancelledNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CancelledNotificationParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
         if (held := fields.get("request_id")) is not None:
-            data["requestId"] = self.scalar(held, (at, "requestId"), str, int, float)
+            data["requestId"] = self.scalar(held, (at, "requestId"), [str, int, float])
         if (held := fields.get("reason")) is not None:
-            data["reason"] = self.string(held, (at, "reason"))
+            if type(held) is not str:
+                held = self.string(held, (at, "reason"))
+            data["reason"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.CancelledNotificationParams)
         return data
 
     def write_ClientCapabilities(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ClientCapabilities)
+        if type(value) is models.ClientCapabilities:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ClientCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
             data["experimental"] = self.objects_by_key(held, (at, "experimental"))
@@ -138,7 +173,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_ClientCapabilitiesElicitation(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ClientCapabilitiesElicitation)
+        if type(value) is models.ClientCapabilitiesElicitation:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ClientCapabilitiesElicitation)
         data: Json = {}
         if (held := fields.get("form")) is not None:
             data["form"] = self.json_object(held, (at, "form"))
@@ -149,7 +187,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_ClientCapabilitiesSampling(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ClientCapabilitiesSampling)
+        if type(value) is models.ClientCapabilitiesSampling:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ClientCapabilitiesSampling)
         data: Json = {}
         if (held := fields.get("context")) is not None:
             data["context"] = self.json_object(held, (at, "context"))
@@ -160,7 +201,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_ClientCapabilitiesTasks(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ClientCapabilitiesTasks)
+        if type(value) is models.ClientCapabilitiesTasks:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ClientCapabilitiesTasks)
         data: Json = {}
         if (held := fields.get("list")) is not None:
             data["list"] = self.json_object(held, (at, "list"))
@@ -175,7 +219,12 @@ class Writer(EarlierWriter):
         return data
 
     def write_ClientCapabilitiesTasksRequests(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ClientCapabilitiesTasksRequests)
+        if type(value) is models.ClientCapabilitiesTasksRequests:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.ClientCapabilitiesTasksRequests
+            )
         data: Json = {}
         if (held := fields.get("sampling")) is not None:
             data["sampling"] = self.write_ClientCapabilitiesTasksRequestsSampling(
@@ -192,9 +241,12 @@ class Writer(EarlierWriter):
     def write_ClientCapabilitiesTasksRequestsElicitation(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.ClientCapabilitiesTasksRequestsElicitation
-        )
+        if type(value) is models.ClientCapabilitiesTasksRequestsElicitation:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.ClientCapabilitiesTasksRequestsElicitation
+            )
         data: Json = {}
         if (held := fields.get("create")) is not None:
             data["create"] = self.json_object(held, (at, "create"))
@@ -207,9 +259,12 @@ class Writer(EarlierWriter):
     def write_ClientCapabilitiesTasksRequestsSampling(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.ClientCapabilitiesTasksRequestsSampling
-        )
+        if type(value) is models.ClientCapabilitiesTasksRequestsSampling:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.ClientCapabilitiesTasksRequestsSampling
+            )
         data: Json = {}
         if (held := fields.get("create_message")) is not None:
             data["createMessage"] = self.json_object(held, (at, "createMessage"))
@@ -220,14 +275,15 @@ class Writer(EarlierWriter):
         return data
 
     def write_CompleteRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CompleteRequestParams)
+        if type(value) is models.CompleteRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CompleteRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
         data["ref"] = self.one_of(
-            fields.get("ref"),
-            (at, "ref"),
-            accepted=[models.PromptReference, models.ResourceTemplateReference],
+            fields.get("ref"), (at, "ref"), self.CompleteRequestParams_ref
         )
         data["argument"] = self.write_CompleteRequestParamsArgument(
             fields.get("argument"), (at, "argument")
@@ -241,7 +297,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_CreateMessageRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CreateMessageRequestParams)
+        if type(value) is models.CreateMessageRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CreateMessageRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
@@ -255,16 +314,22 @@ class Writer(EarlierWriter):
                 held, (at, "modelPreferences")
             )
         if (held := fields.get("system_prompt")) is not None:
-            data["systemPrompt"] = self.string(held, (at, "systemPrompt"))
+            if type(held) is not str:
+                held = self.string(held, (at, "systemPrompt"))
+            data["systemPrompt"] = held
         if (held := fields.get("include_context")) is not None:
             data["includeContext"] = self.literal(
                 held, (at, "includeContext"), ("none", "thisServer", "allServers")
             )
         if (held := fields.get("temperature")) is not None:
-            data["temperature"] = self.number(held, (at, "temperature"))
+            if type(held) is not int:
+                held = self.number(held, (at, "temperature"))
+            data["temperature"] = held
         held = fields.get("max_tokens")
         held = mcp_rules.whole_number(self, held, (at, "maxTokens"))
-        data["maxTokens"] = self.number(held, (at, "maxTokens"))
+        if type(held) is not int:
+            held = self.number(held, (at, "maxTokens"))
+        data["maxTokens"] = held
         if (held := fields.get("stop_sequences")) is not None:
             data["stopSequences"] = self.strings(held, (at, "stopSequences"))
         if (held := fields.get("metadata")) is not None:
@@ -277,8 +342,31 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.CreateMessageRequestParams)
         return data
 
+    CreateMessageResult_content_item = Choice(
+        accepted=[
+            models.TextContent,
+            models.ImageContent,
+            models.AudioContent,
+            models.ToolUseContent,
+            models.ToolResultContent,
+        ]
+    )
+
+    CreateMessageResult_content = Choice(
+        accepted=[
+            models.TextContent,
+            models.ImageContent,
+            models.AudioContent,
+            models.ToolUseContent,
+            models.ToolResultContent,
+        ]
+    )
+
     def write_CreateMessageResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CreateMessageResult)
+        if type(value) is models.CreateMessageResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CreateMessageResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
@@ -288,9 +376,13 @@ class Writer(EarlierWriter):
         data["content"] = self.write_CreateMessageResult_content(
             fields.get("content"), (at, "content")
         )
-        data["model"] = self.string(fields.get("model"), (at, "model"))
+        if type(held := fields.get("model")) is not str:
+            held = self.string(held, (at, "model"))
+        data["model"] = held
         if (held := fields.get("stop_reason")) is not None:
-            data["stopReason"] = self.string(held, (at, "stopReason"))
+            if type(held) is not str:
+                held = self.string(held, (at, "stopReason"))
+            data["stopReason"] = held
         if (held := fields.get("result_type")) is not None:
             self.refuse(held, (at, "resultType"), implied="complete")
         if unknown:
@@ -299,31 +391,14 @@ class Writer(EarlierWriter):
 
     def write_CreateMessageResult_content(self, value: Any, at: Place) -> Any:
         if isinstance(value, (list, tuple)):
-            return self.list_of(
-                value,
-                at,
-                accepted=[
-                    models.TextContent,
-                    models.ImageContent,
-                    models.AudioContent,
-                    models.ToolUseContent,
-                    models.ToolResultContent,
-                ],
-            )
-        return self.one_of(
-            value,
-            at,
-            accepted=[
-                models.TextContent,
-                models.ImageContent,
-                models.AudioContent,
-                models.ToolUseContent,
-                models.ToolResultContent,
-            ],
-        )
+            return self.list_of(value, at, self.CreateMessageResult_content_item)
+        return self.one_of(value, at, self.CreateMessageResult_content)
 
     def write_CreateTaskResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CreateTaskResult)
+        if type(value) is models.CreateTaskResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CreateTaskResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
@@ -334,25 +409,27 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.CreateTaskResult)
         return data
 
-    def params_of_ElicitRequest(self, value: Any, at: Place) -> Json:
-        data: Json = {}
-        data["params"] = self.one_of(
-            value,
-            (at, "params"),
-            accepted=[models.ElicitRequestFormParams, models.ElicitRequestURLParams],
-        )
-        return data
+    ElicitRequest_params = Choice(
+        accepted=[models.ElicitRequestFormParams, models.ElicitRequestURLParams]
+    )
 
     def write_ElicitRequestFormParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ElicitRequestFormParams)
+        if type(value) is models.ElicitRequestFormParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ElicitRequestFormParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
         if (held := fields.get("task")) is not None:
             data["task"] = self.write_TaskMetadata(held, (at, "task"))
         if (held := fields.get("mode")) is not None:
-            data["mode"] = self.literal(held, (at, "mode"), ("form",))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
+            if held != "form":
+                self.literal(held, (at, "mode"), ("form",))
+            data["mode"] = "form"
+        if type(held := fields.get("message")) is not str:
+            held = self.string(held, (at, "message"))
+        data["message"] = held
         data["requestedSchema"] = self.write_ElicitRequestFormParamsRequestedSchema(
             fields.get("requested_schema"), (at, "requestedSchema")
         )
@@ -360,16 +437,36 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.ElicitRequestFormParams)
         return data
 
+    ElicitRequestFormParamsRequestedSchema_properties_value = Choice(
+        accepted=[
+            models.StringSchema,
+            models.NumberSchema,
+            models.BooleanSchema,
+            models.UntitledSingleSelectEnumSchema,
+            models.TitledSingleSelectEnumSchema,
+            models.UntitledMultiSelectEnumSchema,
+            models.TitledMultiSelectEnumSchema,
+            models.LegacyTitledEnumSchema,
+        ]
+    )
+
     def write_ElicitRequestFormParamsRequestedSchema(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.ElicitRequestFormParamsRequestedSchema
-        )
+        if type(value) is models.ElicitRequestFormParamsRequestedSchema:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.ElicitRequestFormParamsRequestedSchema
+            )
         data: Json = {}
         if (held := fields.get("schema_")) is not None:
-            data["$schema"] = self.string(held, (at, "$schema"))
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("object",))
+            if type(held) is not str:
+                held = self.string(held, (at, "$schema"))
+            data["$schema"] = held
+        if (held := fields.get("type")) != "object":
+            self.literal(held, (at, "type"), ("object",))
+        data["type"] = "object"
         data["properties"] = self.each_value(
             fields.get("properties"),
             (at, "properties"),
@@ -383,43 +480,39 @@ class Writer(EarlierWriter):
             )
         return data
 
-    def write_ElicitRequestFormParamsRequestedSchema_properties_value(
-        self, value: Any, at: Place
-    ) -> Any:
-        return self.one_of(
-            value,
-            at,
-            accepted=[
-                models.StringSchema,
-                models.NumberSchema,
-                models.BooleanSchema,
-                models.UntitledSingleSelectEnumSchema,
-                models.TitledSingleSelectEnumSchema,
-                models.UntitledMultiSelectEnumSchema,
-                models.TitledMultiSelectEnumSchema,
-                models.LegacyTitledEnumSchema,
-            ],
-        )
-
     def write_ElicitRequestURLParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ElicitRequestURLParams)
+        if type(value) is models.ElicitRequestURLParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ElicitRequestURLParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
         if (held := fields.get("task")) is not None:
             data["task"] = self.write_TaskMetadata(held, (at, "task"))
-        data["mode"] = self.literal(fields.get("mode"), (at, "mode"), ("url",))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
+        if (held := fields.get("mode")) != "url":
+            self.literal(held, (at, "mode"), ("url",))
+        data["mode"] = "url"
+        if type(held := fields.get("message")) is not str:
+            held = self.string(held, (at, "message"))
+        data["message"] = held
         if (held := fields.get("elicitation_id")) is None:
             held = self.filled("elicitationId", at)
-        data["elicitationId"] = self.string(held, (at, "elicitationId"))
-        data["url"] = self.string(fields.get("url"), (at, "url"))
+        if type(held) is not str:
+            held = self.string(held, (at, "elicitationId"))
+        data["elicitationId"] = held
+        if type(held := fields.get("url")) is not str:
+            held = self.string(held, (at, "url"))
+        data["url"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.ElicitRequestURLParams)
         return data
 
     def write_ElicitResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ElicitResult)
+        if type(value) is models.ElicitResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ElicitResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
@@ -439,18 +532,23 @@ class Writer(EarlierWriter):
     def write_ElicitResult_content_value(self, value: Any, at: Place) -> Any:
         if isinstance(value, (list, tuple)):
             return self.strings(value, at)
-        return self.scalar(value, at, str, int, float, bool)
+        return self.scalar(value, at, [str, int, float, bool])
 
     def write_ElicitationCompleteNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ElicitationCompleteNotification)
+        if type(value) is models.ElicitationCompleteNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.ElicitationCompleteNotification
+            )
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"),
-            (at, "method"),
-            ("notifications/elicitation/complete",),
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "notifications/elicitation/complete":
+            self.literal(held, (at, "method"), ("notifications/elicitation/complete",))
+        data["method"] = "notifications/elicitation/complete"
         data |= self.params_of_ElicitationCompleteNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ElicitationCompleteNotification)
@@ -466,13 +564,16 @@ class Writer(EarlierWriter):
     def write_ElicitationCompleteNotificationParams(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.ElicitationCompleteNotificationParams
-        )
+        if type(value) is models.ElicitationCompleteNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.ElicitationCompleteNotificationParams
+            )
         data: Json = {}
-        data["elicitationId"] = self.string(
-            fields.get("elicitation_id"), (at, "elicitationId")
-        )
+        if type(held := fields.get("elicitation_id")) is not str:
+            held = self.string(held, (at, "elicitationId"))
+        data["elicitationId"] = held
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
         if unknown:
@@ -482,28 +583,44 @@ class Writer(EarlierWriter):
         return data
 
     def write_LegacyTitledEnumSchema(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.LegacyTitledEnumSchema)
+        if type(value) is models.LegacyTitledEnumSchema:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.LegacyTitledEnumSchema)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("string",))
+        if (held := fields.get("type")) != "string":
+            self.literal(held, (at, "type"), ("string",))
+        data["type"] = "string"
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         data["enum"] = self.strings(fields.get("enum"), (at, "enum"))
         if (held := fields.get("enum_names")) is not None:
             data["enumNames"] = self.strings(held, (at, "enumNames"))
         if (held := fields.get("default")) is not None:
-            data["default"] = self.string(held, (at, "default"))
+            if type(held) is not str:
+                held = self.string(held, (at, "default"))
+            data["default"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.LegacyTitledEnumSchema)
         return data
 
     def write_GetPromptRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetPromptRequestParams)
+        if type(value) is models.GetPromptRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetPromptRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("arguments")) is not None:
             data["arguments"] = self.each_value(held, (at, "arguments"), self.string)
         if (held := fields.get("input_responses")) is not None:
@@ -517,15 +634,20 @@ class Writer(EarlierWriter):
         return data
 
     def write_GetTaskPayloadRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetTaskPayloadRequest)
+        if type(value) is models.GetTaskPayloadRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetTaskPayloadRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("tasks/result",)
-        )
+        if (held := fields.get("method")) != "tasks/result":
+            self.literal(held, (at, "method"), ("tasks/result",))
+        data["method"] = "tasks/result"
         data |= self.params_of_GetTaskPayloadRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.GetTaskPayloadRequest)
@@ -537,9 +659,14 @@ class Writer(EarlierWriter):
         return data
 
     def write_GetTaskPayloadRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetTaskPayloadRequestParams)
+        if type(value) is models.GetTaskPayloadRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetTaskPayloadRequestParams)
         data: Json = {}
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
         if unknown:
@@ -547,7 +674,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_GetTaskPayloadResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetTaskPayloadResult)
+        if type(value) is models.GetTaskPayloadResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetTaskPayloadResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
@@ -558,15 +688,20 @@ class Writer(EarlierWriter):
         return data
 
     def write_GetTaskRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetTaskRequest)
+        if type(value) is models.GetTaskRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetTaskRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("tasks/get",)
-        )
+        if (held := fields.get("method")) != "tasks/get":
+            self.literal(held, (at, "method"), ("tasks/get",))
+        data["method"] = "tasks/get"
         data |= self.params_of_GetTaskRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.GetTaskRequest)
@@ -578,9 +713,14 @@ class Writer(EarlierWriter):
         return data
 
     def write_GetTaskRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetTaskRequestParams)
+        if type(value) is models.GetTaskRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetTaskRequestParams)
         data: Json = {}
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
         if unknown:
@@ -588,28 +728,39 @@ class Writer(EarlierWriter):
         return data
 
     def write_GetTaskResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetTaskResult)
+        if type(value) is models.GetTaskResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetTaskResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
         data["status"] = self.literal(
             fields.get("status"),
             (at, "status"),
             ("working", "input_required", "completed", "failed", "cancelled"),
         )
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttl"))
         data["ttl"] = self.write_GetTaskResult_ttl(held, (at, "ttl"))
         if (held := fields.get("poll_interval")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollInterval"))
-            data["pollInterval"] = self.number(held, (at, "pollInterval"))
+            if type(held) is not int:
+                held = self.number(held, (at, "pollInterval"))
+            data["pollInterval"] = held
         if (held := fields.get("result_type")) is not None:
             self.refuse(held, (at, "resultType"), implied="complete")
         if unknown:
@@ -622,11 +773,18 @@ class Writer(EarlierWriter):
         return self.number(value, at)
 
     def write_Icon(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Icon)
+        if type(value) is models.Icon:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Icon)
         data: Json = {}
-        data["src"] = self.string(fields.get("src"), (at, "src"))
+        if type(held := fields.get("src")) is not str:
+            held = self.string(held, (at, "src"))
+        data["src"] = held
         if (held := fields.get("mime_type")) is not None:
-            data["mimeType"] = self.string(held, (at, "mimeType"))
+            if type(held) is not str:
+                held = self.string(held, (at, "mimeType"))
+            data["mimeType"] = held
         if (held := fields.get("sizes")) is not None:
             data["sizes"] = self.strings(held, (at, "sizes"))
         if (held := fields.get("theme")) is not None:
@@ -636,7 +794,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_Icons(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Icons)
+        if type(value) is models.Icons:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Icons)
         data: Json = {}
         if (held := fields.get("icons")) is not None:
             data["icons"] = self.each_item(held, (at, "icons"), self.write_Icon)
@@ -645,30 +806,46 @@ class Writer(EarlierWriter):
         return data
 
     def write_Implementation(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Implementation)
+        if type(value) is models.Implementation:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Implementation)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("icons")) is not None:
             data["icons"] = self.each_item(held, (at, "icons"), self.write_Icon)
-        data["version"] = self.string(fields.get("version"), (at, "version"))
+        if type(held := fields.get("version")) is not str:
+            held = self.string(held, (at, "version"))
+        data["version"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("website_url")) is not None:
-            data["websiteUrl"] = self.string(held, (at, "websiteUrl"))
+            if type(held) is not str:
+                held = self.string(held, (at, "websiteUrl"))
+            data["websiteUrl"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.Implementation)
         return data
 
     def write_InitializeRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.InitializeRequestParams)
+        if type(value) is models.InitializeRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.InitializeRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
-        data["protocolVersion"] = self.string(
-            fields.get("protocol_version"), (at, "protocolVersion")
-        )
+        if type(held := fields.get("protocol_version")) is not str:
+            held = self.string(held, (at, "protocolVersion"))
+        data["protocolVersion"] = held
         data["capabilities"] = self.write_ClientCapabilities(
             fields.get("capabilities"), (at, "capabilities")
         )
@@ -680,15 +857,20 @@ class Writer(EarlierWriter):
         return data
 
     def write_ListTasksRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListTasksRequest)
+        if type(value) is models.ListTasksRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListTasksRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("tasks/list",)
-        )
+        if (held := fields.get("method")) != "tasks/list":
+            self.literal(held, (at, "method"), ("tasks/list",))
+        data["method"] = "tasks/list"
         data |= self.params_of_ListTasksRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.ListTasksRequest)
@@ -701,12 +883,17 @@ class Writer(EarlierWriter):
         return data
 
     def write_ListTasksResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListTasksResult)
+        if type(value) is models.ListTasksResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListTasksResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
         if (held := fields.get("next_cursor")) is not None:
-            data["nextCursor"] = self.string(held, (at, "nextCursor"))
+            if type(held) is not str:
+                held = self.string(held, (at, "nextCursor"))
+            data["nextCursor"] = held
         data["tasks"] = self.each_item(
             fields.get("tasks"), (at, "tasks"), self.write_Task
         )
@@ -717,7 +904,12 @@ class Writer(EarlierWriter):
         return data
 
     def write_LoggingMessageNotificationParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.LoggingMessageNotificationParams)
+        if type(value) is models.LoggingMessageNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.LoggingMessageNotificationParams
+            )
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
@@ -736,70 +928,108 @@ class Writer(EarlierWriter):
             ),
         )
         if (held := fields.get("logger")) is not None:
-            data["logger"] = self.string(held, (at, "logger"))
+            if type(held) is not str:
+                held = self.string(held, (at, "logger"))
+            data["logger"] = held
         data["data"] = self.any_json(fields.get("data", ABSENT), (at, "data"))
         if unknown:
             self.add_unknown(data, unknown, at, models.LoggingMessageNotificationParams)
         return data
 
     def write_NumberSchema(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.NumberSchema)
+        if type(value) is models.NumberSchema:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.NumberSchema)
         data: Json = {}
         data["type"] = self.literal(
             fields.get("type"), (at, "type"), ("number", "integer")
         )
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("minimum")) is not None:
-            data["minimum"] = self.number(held, (at, "minimum"))
+            if type(held) is not int:
+                held = self.number(held, (at, "minimum"))
+            data["minimum"] = held
         if (held := fields.get("maximum")) is not None:
-            data["maximum"] = self.number(held, (at, "maximum"))
+            if type(held) is not int:
+                held = self.number(held, (at, "maximum"))
+            data["maximum"] = held
         if (held := fields.get("default")) is not None:
-            data["default"] = self.number(held, (at, "default"))
+            if type(held) is not int:
+                held = self.number(held, (at, "default"))
+            data["default"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.NumberSchema)
         return data
 
     def write_PaginatedRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.PaginatedRequestParams)
+        if type(value) is models.PaginatedRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.PaginatedRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
         if (held := fields.get("cursor")) is not None:
-            data["cursor"] = self.string(held, (at, "cursor"))
+            if type(held) is not str:
+                held = self.string(held, (at, "cursor"))
+            data["cursor"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.PaginatedRequestParams)
         return data
 
     def write_ProgressNotificationParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ProgressNotificationParams)
+        if type(value) is models.ProgressNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ProgressNotificationParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
         data["progressToken"] = self.scalar(
-            fields.get("progress_token"), (at, "progressToken"), str, int, float
+            fields.get("progress_token"), (at, "progressToken"), [str, int, float]
         )
-        data["progress"] = self.number(fields.get("progress"), (at, "progress"))
+        if type(held := fields.get("progress")) is not int:
+            held = self.number(held, (at, "progress"))
+        data["progress"] = held
         if (held := fields.get("total")) is not None:
-            data["total"] = self.number(held, (at, "total"))
+            if type(held) is not int:
+                held = self.number(held, (at, "total"))
+            data["total"] = held
         if (held := fields.get("message")) is not None:
-            data["message"] = self.string(held, (at, "message"))
+            if type(held) is not str:
+                held = self.string(held, (at, "message"))
+            data["message"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.ProgressNotificationParams)
         return data
 
     def write_Prompt(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Prompt)
+        if type(value) is models.Prompt:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Prompt)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("icons")) is not None:
             data["icons"] = self.each_item(held, (at, "icons"), self.write_Icon)
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("arguments")) is not None:
             data["arguments"] = self.each_item(
                 held, (at, "arguments"), self.write_PromptArgument
@@ -811,11 +1041,16 @@ class Writer(EarlierWriter):
         return data
 
     def write_ReadResourceRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ReadResourceRequestParams)
+        if type(value) is models.ReadResourceRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ReadResourceRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if (held := fields.get("input_responses")) is not None:
             held = mcp_rules.drop_if_empty(self, held, (at, "inputResponses"))
             if held is not ABSENT:
@@ -827,31 +1062,51 @@ class Writer(EarlierWriter):
         return data
 
     def write_RelatedTaskMetadata(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.RelatedTaskMetadata)
+        if type(value) is models.RelatedTaskMetadata:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.RelatedTaskMetadata)
         data: Json = {}
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.RelatedTaskMetadata)
         return data
 
     def write_Resource(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Resource)
+        if type(value) is models.Resource:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Resource)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("icons")) is not None:
             data["icons"] = self.each_item(held, (at, "icons"), self.write_Icon)
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("mime_type")) is not None:
-            data["mimeType"] = self.string(held, (at, "mimeType"))
+            if type(held) is not str:
+                held = self.string(held, (at, "mimeType"))
+            data["mimeType"] = held
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
         if (held := fields.get("size")) is not None:
             held = mcp_rules.whole_number(self, held, (at, "size"))
-            data["size"] = self.number(held, (at, "size"))
+            if type(held) is not int:
+                held = self.number(held, (at, "size"))
+            data["size"] = held
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
         if unknown:
@@ -859,57 +1114,88 @@ class Writer(EarlierWriter):
         return data
 
     def write_ResourceLink(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResourceLink)
+        if type(value) is models.ResourceLink:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ResourceLink)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("icons")) is not None:
             data["icons"] = self.each_item(held, (at, "icons"), self.write_Icon)
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("mime_type")) is not None:
-            data["mimeType"] = self.string(held, (at, "mimeType"))
+            if type(held) is not str:
+                held = self.string(held, (at, "mimeType"))
+            data["mimeType"] = held
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
         if (held := fields.get("size")) is not None:
             held = mcp_rules.whole_number(self, held, (at, "size"))
-            data["size"] = self.number(held, (at, "size"))
+            if type(held) is not int:
+                held = self.number(held, (at, "size"))
+            data["size"] = held
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        data["type"] = self.literal(
-            fields.get("type"), (at, "type"), ("resource_link",)
-        )
+        if (held := fields.get("type")) != "resource_link":
+            self.literal(held, (at, "type"), ("resource_link",))
+        data["type"] = "resource_link"
         if unknown:
             self.add_unknown(data, unknown, at, models.ResourceLink)
         return data
 
     def write_ResourceRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResourceRequestParams)
+        if type(value) is models.ResourceRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ResourceRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.ResourceRequestParams)
         return data
 
     def write_ResourceTemplate(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResourceTemplate)
+        if type(value) is models.ResourceTemplate:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ResourceTemplate)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("icons")) is not None:
             data["icons"] = self.each_item(held, (at, "icons"), self.write_Icon)
-        data["uriTemplate"] = self.string(
-            fields.get("uri_template"), (at, "uriTemplate")
-        )
+        if type(held := fields.get("uri_template")) is not str:
+            held = self.string(held, (at, "uriTemplate"))
+        data["uriTemplate"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("mime_type")) is not None:
-            data["mimeType"] = self.string(held, (at, "mimeType"))
+            if type(held) is not str:
+                held = self.string(held, (at, "mimeType"))
+            data["mimeType"] = held
         if (held := fields.get("annotations")) is not None:
             data["annotations"] = self.write_Annotations(held, (at, "annotations"))
         if (held := fields.get("meta")) is not None:
@@ -919,19 +1205,49 @@ class Writer(EarlierWriter):
         return data
 
     def write_ResourceUpdatedNotificationParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResourceUpdatedNotificationParams)
+        if type(value) is models.ResourceUpdatedNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.ResourceUpdatedNotificationParams
+            )
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if unknown:
             self.add_unknown(
                 data, unknown, at, models.ResourceUpdatedNotificationParams
             )
         return data
 
+    SamplingMessage_content_item = Choice(
+        accepted=[
+            models.TextContent,
+            models.ImageContent,
+            models.AudioContent,
+            models.ToolUseContent,
+            models.ToolResultContent,
+        ]
+    )
+
+    SamplingMessage_content = Choice(
+        accepted=[
+            models.TextContent,
+            models.ImageContent,
+            models.AudioContent,
+            models.ToolUseContent,
+            models.ToolResultContent,
+        ]
+    )
+
     def write_SamplingMessage(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.SamplingMessage)
+        if type(value) is models.SamplingMessage:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.SamplingMessage)
         data: Json = {}
         data["role"] = self.literal(
             fields.get("role"), (at, "role"), ("user", "assistant")
@@ -947,31 +1263,14 @@ class Writer(EarlierWriter):
 
     def write_SamplingMessage_content(self, value: Any, at: Place) -> Any:
         if isinstance(value, (list, tuple)):
-            return self.list_of(
-                value,
-                at,
-                accepted=[
-                    models.TextContent,
-                    models.ImageContent,
-                    models.AudioContent,
-                    models.ToolUseContent,
-                    models.ToolResultContent,
-                ],
-            )
-        return self.one_of(
-            value,
-            at,
-            accepted=[
-                models.TextContent,
-                models.ImageContent,
-                models.AudioContent,
-                models.ToolUseContent,
-                models.ToolResultContent,
-            ],
-        )
+            return self.list_of(value, at, self.SamplingMessage_content_item)
+        return self.one_of(value, at, self.SamplingMessage_content)
 
     def write_ServerCapabilities(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ServerCapabilities)
+        if type(value) is models.ServerCapabilities:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ServerCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
             data["experimental"] = self.objects_by_key(held, (at, "experimental"))
@@ -998,7 +1297,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_ServerCapabilitiesTasks(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ServerCapabilitiesTasks)
+        if type(value) is models.ServerCapabilitiesTasks:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ServerCapabilitiesTasks)
         data: Json = {}
         if (held := fields.get("list")) is not None:
             data["list"] = self.json_object(held, (at, "list"))
@@ -1013,7 +1315,12 @@ class Writer(EarlierWriter):
         return data
 
     def write_ServerCapabilitiesTasksRequests(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ServerCapabilitiesTasksRequests)
+        if type(value) is models.ServerCapabilitiesTasksRequests:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.ServerCapabilitiesTasksRequests
+            )
         data: Json = {}
         if (held := fields.get("tools")) is not None:
             data["tools"] = self.write_ServerCapabilitiesTasksRequestsTools(
@@ -1024,9 +1331,12 @@ class Writer(EarlierWriter):
         return data
 
     def write_ServerCapabilitiesTasksRequestsTools(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(
-            value, at, models.ServerCapabilitiesTasksRequestsTools
-        )
+        if type(value) is models.ServerCapabilitiesTasksRequestsTools:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.ServerCapabilitiesTasksRequestsTools
+            )
         data: Json = {}
         if (held := fields.get("call")) is not None:
             data["call"] = self.json_object(held, (at, "call"))
@@ -1037,7 +1347,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_SetLevelRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.SetLevelRequestParams)
+        if type(value) is models.SetLevelRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.SetLevelRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
@@ -1060,60 +1373,91 @@ class Writer(EarlierWriter):
         return data
 
     def write_StringSchema(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.StringSchema)
+        if type(value) is models.StringSchema:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.StringSchema)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("string",))
+        if (held := fields.get("type")) != "string":
+            self.literal(held, (at, "type"), ("string",))
+        data["type"] = "string"
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("min_length")) is not None:
             held = mcp_rules.whole_number(self, held, (at, "minLength"))
-            data["minLength"] = self.number(held, (at, "minLength"))
+            if type(held) is not int:
+                held = self.number(held, (at, "minLength"))
+            data["minLength"] = held
         if (held := fields.get("max_length")) is not None:
             held = mcp_rules.whole_number(self, held, (at, "maxLength"))
-            data["maxLength"] = self.number(held, (at, "maxLength"))
+            if type(held) is not int:
+                held = self.number(held, (at, "maxLength"))
+            data["maxLength"] = held
         if (held := fields.get("format")) is not None:
             data["format"] = self.literal(
                 held, (at, "format"), ("email", "uri", "date", "date-time")
             )
         if (held := fields.get("default")) is not None:
-            data["default"] = self.string(held, (at, "default"))
+            if type(held) is not str:
+                held = self.string(held, (at, "default"))
+            data["default"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.StringSchema)
         return data
 
     def write_SubscribeRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.SubscribeRequestParams)
+        if type(value) is models.SubscribeRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.SubscribeRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.SubscribeRequestParams)
         return data
 
     def write_Task(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Task)
+        if type(value) is models.Task:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Task)
         data: Json = {}
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
         data["status"] = self.literal(
             fields.get("status"),
             (at, "status"),
             ("working", "input_required", "completed", "failed", "cancelled"),
         )
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttl"))
         data["ttl"] = self.write_Task_ttl(held, (at, "ttl"))
         if (held := fields.get("poll_interval")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollInterval"))
-            data["pollInterval"] = self.number(held, (at, "pollInterval"))
+            if type(held) is not int:
+                held = self.number(held, (at, "pollInterval"))
+            data["pollInterval"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.Task)
         return data
@@ -1124,7 +1468,10 @@ class Writer(EarlierWriter):
         return self.number(value, at)
 
     def write_TaskAugmentedRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.TaskAugmentedRequestParams)
+        if type(value) is models.TaskAugmentedRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.TaskAugmentedRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
@@ -1135,23 +1482,33 @@ class Writer(EarlierWriter):
         return data
 
     def write_TaskMetadata(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.TaskMetadata)
+        if type(value) is models.TaskMetadata:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.TaskMetadata)
         data: Json = {}
         if (held := fields.get("ttl")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "ttl"))
-            data["ttl"] = self.number(held, (at, "ttl"))
+            if type(held) is not int:
+                held = self.number(held, (at, "ttl"))
+            data["ttl"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.TaskMetadata)
         return data
 
     def write_TaskStatusNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.TaskStatusNotification)
+        if type(value) is models.TaskStatusNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.TaskStatusNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("notifications/tasks/status",)
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "notifications/tasks/status":
+            self.literal(held, (at, "method"), ("notifications/tasks/status",))
+        data["method"] = "notifications/tasks/status"
         data |= self.params_of_TaskStatusNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.TaskStatusNotification)
@@ -1163,28 +1520,39 @@ class Writer(EarlierWriter):
         return data
 
     def write_TaskStatusNotificationParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.TaskStatusNotificationParams)
+        if type(value) is models.TaskStatusNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.TaskStatusNotificationParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
         data["status"] = self.literal(
             fields.get("status"),
             (at, "status"),
             ("working", "input_required", "completed", "failed", "cancelled"),
         )
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttl"))
         data["ttl"] = self.write_TaskStatusNotificationParams_ttl(held, (at, "ttl"))
         if (held := fields.get("poll_interval")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollInterval"))
-            data["pollInterval"] = self.number(held, (at, "pollInterval"))
+            if type(held) is not int:
+                held = self.number(held, (at, "pollInterval"))
+            data["pollInterval"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.TaskStatusNotificationParams)
         return data
@@ -1195,19 +1563,32 @@ class Writer(EarlierWriter):
         return self.number(value, at)
 
     def write_TitledMultiSelectEnumSchema(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.TitledMultiSelectEnumSchema)
+        if type(value) is models.TitledMultiSelectEnumSchema:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.TitledMultiSelectEnumSchema)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("array",))
+        if (held := fields.get("type")) != "array":
+            self.literal(held, (at, "type"), ("array",))
+        data["type"] = "array"
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("min_items")) is not None:
             held = mcp_rules.whole_number(self, held, (at, "minItems"))
-            data["minItems"] = self.number(held, (at, "minItems"))
+            if type(held) is not int:
+                held = self.number(held, (at, "minItems"))
+            data["minItems"] = held
         if (held := fields.get("max_items")) is not None:
             held = mcp_rules.whole_number(self, held, (at, "maxItems"))
-            data["maxItems"] = self.number(held, (at, "maxItems"))
+            if type(held) is not int:
+                held = self.number(held, (at, "maxItems"))
+            data["maxItems"] = held
         data["items"] = self.write_TitledMultiSelectEnumSchemaItems(
             fields.get("items"), (at, "items")
         )
@@ -1218,7 +1599,12 @@ class Writer(EarlierWriter):
         return data
 
     def write_TitledMultiSelectEnumSchemaItems(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.TitledMultiSelectEnumSchemaItems)
+        if type(value) is models.TitledMultiSelectEnumSchemaItems:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.TitledMultiSelectEnumSchemaItems
+            )
         data: Json = {}
         data["anyOf"] = self.each_item(
             fields.get("any_of"),
@@ -1232,12 +1618,19 @@ class Writer(EarlierWriter):
     def write_TitledMultiSelectEnumSchemaItemsAnyOfItem(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.TitledMultiSelectEnumSchemaItemsAnyOfItem
-        )
+        if type(value) is models.TitledMultiSelectEnumSchemaItemsAnyOfItem:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.TitledMultiSelectEnumSchemaItemsAnyOfItem
+            )
         data: Json = {}
-        data["const"] = self.string(fields.get("const"), (at, "const"))
-        data["title"] = self.string(fields.get("title"), (at, "title"))
+        if type(held := fields.get("const")) is not str:
+            held = self.string(held, (at, "const"))
+        data["const"] = held
+        if type(held := fields.get("title")) is not str:
+            held = self.string(held, (at, "title"))
+        data["title"] = held
         if unknown:
             self.add_unknown(
                 data, unknown, at, models.TitledMultiSelectEnumSchemaItemsAnyOfItem
@@ -1245,20 +1638,31 @@ class Writer(EarlierWriter):
         return data
 
     def write_TitledSingleSelectEnumSchema(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.TitledSingleSelectEnumSchema)
+        if type(value) is models.TitledSingleSelectEnumSchema:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.TitledSingleSelectEnumSchema)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("string",))
+        if (held := fields.get("type")) != "string":
+            self.literal(held, (at, "type"), ("string",))
+        data["type"] = "string"
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         data["oneOf"] = self.each_item(
             fields.get("one_of"),
             (at, "oneOf"),
             self.write_TitledSingleSelectEnumSchemaOneOfItem,
         )
         if (held := fields.get("default")) is not None:
-            data["default"] = self.string(held, (at, "default"))
+            if type(held) is not str:
+                held = self.string(held, (at, "default"))
+            data["default"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.TitledSingleSelectEnumSchema)
         return data
@@ -1266,12 +1670,19 @@ class Writer(EarlierWriter):
     def write_TitledSingleSelectEnumSchemaOneOfItem(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.TitledSingleSelectEnumSchemaOneOfItem
-        )
+        if type(value) is models.TitledSingleSelectEnumSchemaOneOfItem:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.TitledSingleSelectEnumSchemaOneOfItem
+            )
         data: Json = {}
-        data["const"] = self.string(fields.get("const"), (at, "const"))
-        data["title"] = self.string(fields.get("title"), (at, "title"))
+        if type(held := fields.get("const")) is not str:
+            held = self.string(held, (at, "const"))
+        data["const"] = held
+        if type(held := fields.get("title")) is not str:
+            held = self.string(held, (at, "title"))
+        data["title"] = held
         if unknown:
             self.add_unknown(
                 data, unknown, at, models.TitledSingleSelectEnumSchemaOneOfItem
@@ -1279,15 +1690,24 @@ class Writer(EarlierWriter):
         return data
 
     def write_Tool(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Tool)
+        if type(value) is models.Tool:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Tool)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("icons")) is not None:
             data["icons"] = self.each_item(held, (at, "icons"), self.write_Icon)
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         held = fields.get("input_schema")
         held = mcp_rules.add_object_type(self, held, (at, "inputSchema"))
         data["inputSchema"] = self.write_ToolInputSchema(held, (at, "inputSchema"))
@@ -1307,7 +1727,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_ToolChoice(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ToolChoice)
+        if type(value) is models.ToolChoice:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ToolChoice)
         data: Json = {}
         if (held := fields.get("mode")) is not None:
             data["mode"] = self.literal(
@@ -1318,7 +1741,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_ToolExecution(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ToolExecution)
+        if type(value) is models.ToolExecution:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ToolExecution)
         data: Json = {}
         if (held := fields.get("task_support")) is not None:
             data["taskSupport"] = self.literal(
@@ -1329,12 +1755,16 @@ class Writer(EarlierWriter):
         return data
 
     def write_ToolInputSchema(self, value: Any, at: Place) -> Json:
-        fields = self.keys_of(value, at)
+        fields = self.keys_of(value, at).copy()
         data: Json = {}
-        if (held := fields.get("$schema")) is not None:
-            data["$schema"] = self.string(held, (at, "$schema"))
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("object",))
-        if (held := fields.get("properties", ABSENT)) is not ABSENT:
+        if (held := fields.pop("$schema", None)) is not None:
+            if type(held) is not str:
+                held = self.string(held, (at, "$schema"))
+            data["$schema"] = held
+        if (held := fields.pop("type", None)) != "object":
+            self.literal(held, (at, "type"), ("object",))
+        data["type"] = "object"
+        if (held := fields.pop("properties", ABSENT)) is not ABSENT:
             held = mcp_rules.spell_out_booleans(self, held, (at, "properties"))
             if held is None:
                 self.drop_null((at, "properties"))
@@ -1343,7 +1773,7 @@ class Writer(EarlierWriter):
                     data["properties"] = self.objects_by_key(held, (at, "properties"))
                 except Refusal as refusal:
                     raise self.only_here(refusal) from None
-        if (held := fields.get("required", ABSENT)) is not ABSENT:
+        if (held := fields.pop("required", ABSENT)) is not ABSENT:
             if held is None:
                 self.drop_null((at, "required"))
             else:
@@ -1351,21 +1781,26 @@ class Writer(EarlierWriter):
                     data["required"] = self.strings(held, (at, "required"))
                 except Refusal as refusal:
                     raise self.only_here(refusal) from None
-        self.add_others(data, fields, at, "$schema", "type", "properties", "required")
+        if fields:
+            data |= self.json_object(fields, at)
         return data
 
     def write_ToolOutputSchema(self, value: Any, at: Place) -> Json:
-        fields = self.keys_of(value, at)
+        fields = self.keys_of(value, at).copy()
         data: Json = {}
-        if (held := fields.get("$schema")) is not None:
-            data["$schema"] = self.string(held, (at, "$schema"))
-        if (held := fields.get("type", ABSENT)) is ABSENT:
+        if (held := fields.pop("$schema", None)) is not None:
+            if type(held) is not str:
+                held = self.string(held, (at, "$schema"))
+            data["$schema"] = held
+        if (held := fields.pop("type", ABSENT)) is ABSENT:
             held = self.fixed("type", at, "object")
         try:
-            data["type"] = self.literal(held, (at, "type"), ("object",))
+            if held != "object":
+                self.literal(held, (at, "type"), ("object",))
+            data["type"] = "object"
         except Refusal as refusal:
             raise self.only_here(refusal) from None
-        if (held := fields.get("properties", ABSENT)) is not ABSENT:
+        if (held := fields.pop("properties", ABSENT)) is not ABSENT:
             held = mcp_rules.spell_out_booleans(self, held, (at, "properties"))
             if held is None:
                 self.drop_null((at, "properties"))
@@ -1374,7 +1809,7 @@ class Writer(EarlierWriter):
                     data["properties"] = self.objects_by_key(held, (at, "properties"))
                 except Refusal as refusal:
                     raise self.only_here(refusal) from None
-        if (held := fields.get("required", ABSENT)) is not ABSENT:
+        if (held := fields.pop("required", ABSENT)) is not ABSENT:
             if held is None:
                 self.drop_null((at, "required"))
             else:
@@ -1382,29 +1817,41 @@ class Writer(EarlierWriter):
                     data["required"] = self.strings(held, (at, "required"))
                 except Refusal as refusal:
                     raise self.only_here(refusal) from None
-        self.add_others(data, fields, at, "$schema", "type", "properties", "required")
+        if fields:
+            data |= self.json_object(fields, at)
         return data
 
+    ToolResultContent_content_item = Choice(
+        accepted=[
+            models.TextContent,
+            models.ImageContent,
+            models.AudioContent,
+            models.ResourceLink,
+            models.EmbeddedResource,
+        ]
+    )
+
     def write_ToolResultContent(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ToolResultContent)
+        if type(value) is models.ToolResultContent:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ToolResultContent)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("tool_result",))
-        data["toolUseId"] = self.string(fields.get("tool_use_id"), (at, "toolUseId"))
+        if (held := fields.get("type")) != "tool_result":
+            self.literal(held, (at, "type"), ("tool_result",))
+        data["type"] = "tool_result"
+        if type(held := fields.get("tool_use_id")) is not str:
+            held = self.string(held, (at, "toolUseId"))
+        data["toolUseId"] = held
         data["content"] = self.list_of(
-            fields.get("content"),
-            (at, "content"),
-            accepted=[
-                models.TextContent,
-                models.ImageContent,
-                models.AudioContent,
-                models.ResourceLink,
-                models.EmbeddedResource,
-            ],
+            fields.get("content"), (at, "content"), self.ToolResultContent_content_item
         )
         if (held := fields.get("structured_content", ABSENT)) is not ABSENT:
             data["structuredContent"] = self.any_json(held, (at, "structuredContent"))
         if (held := fields.get("is_error")) is not None:
-            data["isError"] = self.boolean(held, (at, "isError"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "isError"))
+            data["isError"] = held
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
         if unknown:
@@ -1414,11 +1861,20 @@ class Writer(EarlierWriter):
         return data
 
     def write_ToolUseContent(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ToolUseContent)
+        if type(value) is models.ToolUseContent:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ToolUseContent)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("tool_use",))
-        data["id"] = self.string(fields.get("id"), (at, "id"))
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if (held := fields.get("type")) != "tool_use":
+            self.literal(held, (at, "type"), ("tool_use",))
+        data["type"] = "tool_use"
+        if type(held := fields.get("id")) is not str:
+            held = self.string(held, (at, "id"))
+        data["id"] = held
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         data["input"] = self.json_object(fields.get("input"), (at, "input"))
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
@@ -1427,11 +1883,16 @@ class Writer(EarlierWriter):
         return data
 
     def write_URLElicitationRequiredError(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.URLElicitationRequiredError)
+        if type(value) is models.URLElicitationRequiredError:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.URLElicitationRequiredError)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
+        if (held := fields.get("jsonrpc")) != "2.0":
+            self.literal(held, (at, "jsonrpc"), ("2.0",))
+        data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
-            data["id"] = self.scalar(held, (at, "id"), str, int, float)
+            data["id"] = self.scalar(held, (at, "id"), [str, int, float])
         data["error"] = self.write_URLElicitationRequiredErrorError(
             fields.get("error"), (at, "error")
         )
@@ -1440,10 +1901,17 @@ class Writer(EarlierWriter):
         return data
 
     def write_URLElicitationRequiredErrorError(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.URLElicitationRequiredErrorError)
+        if type(value) is models.URLElicitationRequiredErrorError:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.URLElicitationRequiredErrorError
+            )
         data: Json = {}
         data["code"] = self.literal(fields.get("code"), (at, "code"), (-32042,))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
+        if type(held := fields.get("message")) is not str:
+            held = self.string(held, (at, "message"))
+        data["message"] = held
         data["data"] = self.write_URLElicitationRequiredErrorErrorData(
             fields.get("data"), (at, "data")
         )
@@ -1452,9 +1920,12 @@ class Writer(EarlierWriter):
         return data
 
     def write_URLElicitationRequiredErrorErrorData(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(
-            value, at, models.URLElicitationRequiredErrorErrorData
-        )
+        if type(value) is models.URLElicitationRequiredErrorErrorData:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.URLElicitationRequiredErrorErrorData
+            )
         data: Json = {}
         data["elicitations"] = self.each_item(
             fields.get("elicitations"),
@@ -1468,29 +1939,47 @@ class Writer(EarlierWriter):
         return data
 
     def write_UnsubscribeRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.UnsubscribeRequestParams)
+        if type(value) is models.UnsubscribeRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.UnsubscribeRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject)
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.UnsubscribeRequestParams)
         return data
 
     def write_UntitledMultiSelectEnumSchema(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.UntitledMultiSelectEnumSchema)
+        if type(value) is models.UntitledMultiSelectEnumSchema:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.UntitledMultiSelectEnumSchema)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("array",))
+        if (held := fields.get("type")) != "array":
+            self.literal(held, (at, "type"), ("array",))
+        data["type"] = "array"
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         if (held := fields.get("min_items")) is not None:
             held = mcp_rules.whole_number(self, held, (at, "minItems"))
-            data["minItems"] = self.number(held, (at, "minItems"))
+            if type(held) is not int:
+                held = self.number(held, (at, "minItems"))
+            data["minItems"] = held
         if (held := fields.get("max_items")) is not None:
             held = mcp_rules.whole_number(self, held, (at, "maxItems"))
-            data["maxItems"] = self.number(held, (at, "maxItems"))
+            if type(held) is not int:
+                held = self.number(held, (at, "maxItems"))
+            data["maxItems"] = held
         data["items"] = self.write_UntitledMultiSelectEnumSchemaItems(
             fields.get("items"), (at, "items")
         )
@@ -1501,11 +1990,16 @@ class Writer(EarlierWriter):
         return data
 
     def write_UntitledMultiSelectEnumSchemaItems(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(
-            value, at, models.UntitledMultiSelectEnumSchemaItems
-        )
+        if type(value) is models.UntitledMultiSelectEnumSchemaItems:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.UntitledMultiSelectEnumSchemaItems
+            )
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("string",))
+        if (held := fields.get("type")) != "string":
+            self.literal(held, (at, "type"), ("string",))
+        data["type"] = "string"
         data["enum"] = self.strings(fields.get("enum"), (at, "enum"))
         if unknown:
             self.add_unknown(
@@ -1514,16 +2008,29 @@ class Writer(EarlierWriter):
         return data
 
     def write_UntitledSingleSelectEnumSchema(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.UntitledSingleSelectEnumSchema)
+        if type(value) is models.UntitledSingleSelectEnumSchema:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.UntitledSingleSelectEnumSchema
+            )
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("string",))
+        if (held := fields.get("type")) != "string":
+            self.literal(held, (at, "type"), ("string",))
+        data["type"] = "string"
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         data["enum"] = self.strings(fields.get("enum"), (at, "enum"))
         if (held := fields.get("default")) is not None:
-            data["default"] = self.string(held, (at, "default"))
+            if type(held) is not str:
+                held = self.string(held, (at, "default"))
+            data["default"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.UntitledSingleSelectEnumSchema)
         return data

@@ -8,6 +8,7 @@ from typing import Any
 
 from .._runtime.fields import ABSENT
 from .._runtime.unified import mcp_rules
+from .._runtime.unified.choosing import Choice
 from .._runtime.unified.outcome import Place, Refusal
 from .._runtime.unified.scalar_writer import Json
 from . import _models as models
@@ -18,14 +19,18 @@ class Writer(EarlierWriter):
     """Has only the methods in which 2026-07-28 differs from 2025-11-25."""
 
     def write_CacheableResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CacheableResult)
+        if type(value) is models.CacheableResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CacheableResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        if (held := fields.get("result_type")) is None and self.tags_results:
+        if (held := fields.get("result_type")) is None:
             held = self.filled("resultType", at, default="complete")
-        if held is not None:
-            data["resultType"] = self.string(held, (at, "resultType"))
+        if type(held) is not str:
+            held = self.string(held, (at, "resultType"))
+        data["resultType"] = held
         if (held := fields.get("ttl_ms")) is None:
             held = self.filled("ttlMs", at, default=0)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
@@ -41,8 +46,19 @@ class Writer(EarlierWriter):
             self.need_one_of(data, at, "inputRequests", "requestState")
         return data
 
+    CallToolRequestParams_input_responses_value = Choice(
+        accepted=[
+            models.CreateMessageResult,
+            models.ListRootsResult,
+            models.ElicitResult,
+        ]
+    )
+
     def write_CallToolRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CallToolRequestParams)
+        if type(value) is models.CallToolRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CallToolRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is None:
             held = self.filled("_meta", at, default={})
@@ -54,8 +70,12 @@ class Writer(EarlierWriter):
                 self.write_CallToolRequestParams_input_responses_value,
             )
         if (held := fields.get("request_state")) is not None:
-            data["requestState"] = self.string(held, (at, "requestState"))
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+            if type(held) is not str:
+                held = self.string(held, (at, "requestState"))
+            data["requestState"] = held
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("arguments")) is not None:
             data["arguments"] = self.json_object(held, (at, "arguments"))
         if (held := fields.get("task")) is not None:
@@ -67,74 +87,79 @@ class Writer(EarlierWriter):
     def write_CallToolRequestParams_input_responses_value(
         self, value: Any, at: Place
     ) -> Any:
-        return self.one_of(
-            value,
-            at,
-            accepted=[
-                models.CreateMessageResult,
-                models.ListRootsResult,
-                models.ElicitResult,
-            ],
-        )
+        return self.one_of(value, at, self.CallToolRequestParams_input_responses_value)
 
     def write_CallToolResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CallToolResult)
+        if type(value) is models.CallToolResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CallToolResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        if (held := fields.get("result_type")) is None and self.tags_results:
+        if (held := fields.get("result_type")) is None:
             held = self.filled("resultType", at, default="complete")
-        if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
+        if held != "complete":
+            self.literal(held, (at, "resultType"), ("complete",))
+        data["resultType"] = "complete"
         data["content"] = self.list_of(
-            fields.get("content"),
-            (at, "content"),
-            accepted=[
-                models.TextContent,
-                models.ImageContent,
-                models.AudioContent,
-                models.ResourceLink,
-                models.EmbeddedResource,
-            ],
+            fields.get("content"), (at, "content"), self.CallToolResult_content_item
         )
         if (held := fields.get("structured_content", ABSENT)) is not ABSENT:
             data["structuredContent"] = self.any_json(held, (at, "structuredContent"))
         if (held := fields.get("is_error")) is not None:
-            data["isError"] = self.boolean(held, (at, "isError"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "isError"))
+            data["isError"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.CallToolResult)
         return data
 
+    CallToolResultResponse_result = Choice(
+        accepted=[models.CallToolResult, models.InputRequiredResult]
+    )
+
     def write_CallToolResultResponse(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CallToolResultResponse)
+        if type(value) is models.CallToolResultResponse:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CallToolResultResponse)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
-        data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
+        if (held := fields.get("jsonrpc")) != "2.0":
+            self.literal(held, (at, "jsonrpc"), ("2.0",))
+        data["jsonrpc"] = "2.0"
+        data["id"] = self.scalar(fields.get("id"), (at, "id"), [str, int, float])
         data["result"] = self.one_of(
-            fields.get("result"),
-            (at, "result"),
-            accepted=[models.CallToolResult, models.InputRequiredResult],
+            fields.get("result"), (at, "result"), self.CallToolResultResponse_result
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.CallToolResultResponse)
         return data
 
     def write_CancelledNotificationParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CancelledNotificationParams)
+        if type(value) is models.CancelledNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CancelledNotificationParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
         if (held := fields.get("request_id")) is None:
             held = self.filled("requestId", at)
-        data["requestId"] = self.scalar(held, (at, "requestId"), str, int, float)
+        data["requestId"] = self.scalar(held, (at, "requestId"), [str, int, float])
         if (held := fields.get("reason")) is not None:
-            data["reason"] = self.string(held, (at, "reason"))
+            if type(held) is not str:
+                held = self.string(held, (at, "reason"))
+            data["reason"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.CancelledNotificationParams)
         return data
 
     def write_ClientCapabilities(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ClientCapabilities)
+        if type(value) is models.ClientCapabilities:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ClientCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
             data["experimental"] = self.objects_by_key(held, (at, "experimental"))
@@ -150,31 +175,35 @@ class Writer(EarlierWriter):
             )
         if (held := fields.get("extensions")) is not None:
             data["extensions"] = self.objects_by_key(held, (at, "extensions"))
-        if (held := fields.get("tasks")) is not None:
+        if self.notes is not None and (held := fields.get("tasks")) is not None:
             self.drop(held, (at, "tasks"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ClientCapabilities)
         return data
 
     def write_ClientCapabilitiesRoots(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ClientCapabilitiesRoots)
+        if type(value) is models.ClientCapabilitiesRoots:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ClientCapabilitiesRoots)
         data: Json = {}
-        if (held := fields.get("list_changed")) is not None:
+        if self.notes is not None and (held := fields.get("list_changed")) is not None:
             self.drop(held, (at, "listChanged"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ClientCapabilitiesRoots)
         return data
 
     def write_CompleteRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CompleteRequestParams)
+        if type(value) is models.CompleteRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CompleteRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is None:
             held = self.filled("_meta", at, default={})
         data["_meta"] = self.write_RequestMetaObject(held, (at, "_meta"))
         data["ref"] = self.one_of(
-            fields.get("ref"),
-            (at, "ref"),
-            accepted=[models.PromptReference, models.ResourceTemplateReference],
+            fields.get("ref"), (at, "ref"), self.CompleteRequestParams_ref
         )
         data["argument"] = self.write_CompleteRequestParamsArgument(
             fields.get("argument"), (at, "argument")
@@ -188,14 +217,18 @@ class Writer(EarlierWriter):
         return data
 
     def write_CompleteResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CompleteResult)
+        if type(value) is models.CompleteResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CompleteResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        if (held := fields.get("result_type")) is None and self.tags_results:
+        if (held := fields.get("result_type")) is None:
             held = self.filled("resultType", at, default="complete")
-        if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
+        if held != "complete":
+            self.literal(held, (at, "resultType"), ("complete",))
+        data["resultType"] = "complete"
         data["completion"] = self.write_CompleteResultCompletion(
             fields.get("completion"), (at, "completion")
         )
@@ -204,7 +237,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_CompleteResultCompletion(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CompleteResultCompletion)
+        if type(value) is models.CompleteResultCompletion:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CompleteResultCompletion)
         data: Json = {}
         held = fields.get("values")
         try:
@@ -215,33 +251,46 @@ class Writer(EarlierWriter):
             raise self.only_here(refusal) from None
         if (held := fields.get("total")) is not None:
             held = mcp_rules.whole_number(self, held, (at, "total"))
-            data["total"] = self.number(held, (at, "total"))
+            if type(held) is not int:
+                held = self.number(held, (at, "total"))
+            data["total"] = held
         if (held := fields.get("has_more")) is not None:
-            data["hasMore"] = self.boolean(held, (at, "hasMore"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "hasMore"))
+            data["hasMore"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.CompleteResultCompletion)
         return data
 
     def write_CompleteResultResponse(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CompleteResultResponse)
+        if type(value) is models.CompleteResultResponse:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CompleteResultResponse)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
-        data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
+        if (held := fields.get("jsonrpc")) != "2.0":
+            self.literal(held, (at, "jsonrpc"), ("2.0",))
+        data["jsonrpc"] = "2.0"
+        data["id"] = self.scalar(fields.get("id"), (at, "id"), [str, int, float])
         data["result"] = self.write_CompleteResult(fields.get("result"), (at, "result"))
         if unknown:
             self.add_unknown(data, unknown, at, models.CompleteResultResponse)
         return data
 
     def write_CreateMessageRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CreateMessageRequest)
+        if type(value) is models.CreateMessageRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CreateMessageRequest)
         data: Json = {}
-        if (held := fields.get("jsonrpc")) is not None:
-            self.drop(held, (at, "jsonrpc"), lossy=False)
-        if (held := fields.get("id")) is not None:
-            self.drop(held, (at, "id"), lossy=False)
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("sampling/createMessage",)
-        )
+        if self.notes is not None:
+            if (held := fields.get("jsonrpc")) is not None:
+                self.drop(held, (at, "jsonrpc"), lossy=False)
+            if (held := fields.get("id")) is not None:
+                self.drop(held, (at, "id"), lossy=False)
+        if (held := fields.get("method")) != "sampling/createMessage":
+            self.literal(held, (at, "method"), ("sampling/createMessage",))
+        data["method"] = "sampling/createMessage"
         data["params"] = self.write_CreateMessageRequestParams(
             fields.get("params"), (at, "params")
         )
@@ -250,7 +299,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_CreateMessageRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CreateMessageRequestParams)
+        if type(value) is models.CreateMessageRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CreateMessageRequestParams)
         data: Json = {}
         data["messages"] = self.each_item(
             fields.get("messages"), (at, "messages"), self.write_SamplingMessage
@@ -260,16 +312,22 @@ class Writer(EarlierWriter):
                 held, (at, "modelPreferences")
             )
         if (held := fields.get("system_prompt")) is not None:
-            data["systemPrompt"] = self.string(held, (at, "systemPrompt"))
+            if type(held) is not str:
+                held = self.string(held, (at, "systemPrompt"))
+            data["systemPrompt"] = held
         if (held := fields.get("include_context")) is not None:
             data["includeContext"] = self.literal(
                 held, (at, "includeContext"), ("none", "thisServer", "allServers")
             )
         if (held := fields.get("temperature")) is not None:
-            data["temperature"] = self.number(held, (at, "temperature"))
+            if type(held) is not int:
+                held = self.number(held, (at, "temperature"))
+            data["temperature"] = held
         held = fields.get("max_tokens")
         held = mcp_rules.whole_number(self, held, (at, "maxTokens"))
-        data["maxTokens"] = self.number(held, (at, "maxTokens"))
+        if type(held) is not int:
+            held = self.number(held, (at, "maxTokens"))
+        data["maxTokens"] = held
         if (held := fields.get("stop_sequences")) is not None:
             data["stopSequences"] = self.strings(held, (at, "stopSequences"))
         if (held := fields.get("metadata")) is not None:
@@ -287,7 +345,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_CreateMessageResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CreateMessageResult)
+        if type(value) is models.CreateMessageResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CreateMessageResult)
         data: Json = {}
         data["role"] = self.literal(
             fields.get("role"), (at, "role"), ("user", "assistant")
@@ -297,9 +358,13 @@ class Writer(EarlierWriter):
         )
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_ResultMetaObject_loosely)
-        data["model"] = self.string(fields.get("model"), (at, "model"))
+        if type(held := fields.get("model")) is not str:
+            held = self.string(held, (at, "model"))
+        data["model"] = held
         if (held := fields.get("stop_reason")) is not None:
-            data["stopReason"] = self.string(held, (at, "stopReason"))
+            if type(held) is not str:
+                held = self.string(held, (at, "stopReason"))
+            data["stopReason"] = held
         if (held := fields.get("result_type")) is not None:
             self.refuse(held, (at, "resultType"), implied="complete")
         if unknown:
@@ -307,15 +372,20 @@ class Writer(EarlierWriter):
         return data
 
     def write_DiscoverRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.DiscoverRequest)
+        if type(value) is models.DiscoverRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.DiscoverRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("server/discover",)
-        )
+        if (held := fields.get("method")) != "server/discover":
+            self.literal(held, (at, "method"), ("server/discover",))
+        data["method"] = "server/discover"
         data |= self.params_of_DiscoverRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.DiscoverRequest)
@@ -329,14 +399,18 @@ class Writer(EarlierWriter):
         return data
 
     def write_DiscoverResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.DiscoverResult)
+        if type(value) is models.DiscoverResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.DiscoverResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        if (held := fields.get("result_type")) is None and self.tags_results:
+        if (held := fields.get("result_type")) is None:
             held = self.filled("resultType", at, default="complete")
-        if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
+        if held != "complete":
+            self.literal(held, (at, "resultType"), ("complete",))
+        data["resultType"] = "complete"
         if (held := fields.get("ttl_ms")) is None:
             held = self.filled("ttlMs", at, default=0)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
@@ -353,46 +427,62 @@ class Writer(EarlierWriter):
             fields.get("capabilities"), (at, "capabilities")
         )
         if (held := fields.get("instructions")) is not None:
-            data["instructions"] = self.string(held, (at, "instructions"))
+            if type(held) is not str:
+                held = self.string(held, (at, "instructions"))
+            data["instructions"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.DiscoverResult)
         return data
 
     def write_DiscoverResultResponse(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.DiscoverResultResponse)
+        if type(value) is models.DiscoverResultResponse:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.DiscoverResultResponse)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
-        data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
+        if (held := fields.get("jsonrpc")) != "2.0":
+            self.literal(held, (at, "jsonrpc"), ("2.0",))
+        data["jsonrpc"] = "2.0"
+        data["id"] = self.scalar(fields.get("id"), (at, "id"), [str, int, float])
         data["result"] = self.write_DiscoverResult(fields.get("result"), (at, "result"))
         if unknown:
             self.add_unknown(data, unknown, at, models.DiscoverResultResponse)
         return data
 
     def write_ElicitRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ElicitRequest)
+        if type(value) is models.ElicitRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ElicitRequest)
         data: Json = {}
-        if (held := fields.get("jsonrpc")) is not None:
-            self.drop(held, (at, "jsonrpc"), lossy=False)
-        if (held := fields.get("id")) is not None:
-            self.drop(held, (at, "id"), lossy=False)
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("elicitation/create",)
-        )
+        if self.notes is not None:
+            if (held := fields.get("jsonrpc")) is not None:
+                self.drop(held, (at, "jsonrpc"), lossy=False)
+            if (held := fields.get("id")) is not None:
+                self.drop(held, (at, "id"), lossy=False)
+        if (held := fields.get("method")) != "elicitation/create":
+            self.literal(held, (at, "method"), ("elicitation/create",))
+        data["method"] = "elicitation/create"
         data["params"] = self.one_of(
-            fields.get("params"),
-            (at, "params"),
-            accepted=[models.ElicitRequestFormParams, models.ElicitRequestURLParams],
+            fields.get("params"), (at, "params"), self.ElicitRequest_params
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.ElicitRequest)
         return data
 
     def write_ElicitRequestFormParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ElicitRequestFormParams)
+        if type(value) is models.ElicitRequestFormParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ElicitRequestFormParams)
         data: Json = {}
         if (held := fields.get("mode")) is not None:
-            data["mode"] = self.literal(held, (at, "mode"), ("form",))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
+            if held != "form":
+                self.literal(held, (at, "mode"), ("form",))
+            data["mode"] = "form"
+        if type(held := fields.get("message")) is not str:
+            held = self.string(held, (at, "message"))
+        data["message"] = held
         data["requestedSchema"] = self.write_ElicitRequestFormParamsRequestedSchema(
             fields.get("requested_schema"), (at, "requestedSchema")
         )
@@ -405,14 +495,26 @@ class Writer(EarlierWriter):
         return data
 
     def write_ElicitRequestURLParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ElicitRequestURLParams)
+        if type(value) is models.ElicitRequestURLParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ElicitRequestURLParams)
         data: Json = {}
-        data["mode"] = self.literal(fields.get("mode"), (at, "mode"), ("url",))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
-        data["url"] = self.string(fields.get("url"), (at, "url"))
+        if (held := fields.get("mode")) != "url":
+            self.literal(held, (at, "mode"), ("url",))
+        data["mode"] = "url"
+        if type(held := fields.get("message")) is not str:
+            held = self.string(held, (at, "message"))
+        data["message"] = held
+        if type(held := fields.get("url")) is not str:
+            held = self.string(held, (at, "url"))
+        data["url"] = held
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_RequestMetaObject_loosely)
-        if (held := fields.get("elicitation_id")) is not None:
+        if (
+            self.notes is not None
+            and (held := fields.get("elicitation_id")) is not None
+        ):
             self.drop(held, (at, "elicitationId"))
         if (held := fields.get("task")) is not None:
             self.refuse(held, (at, "task"))
@@ -421,7 +523,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_ElicitResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ElicitResult)
+        if type(value) is models.ElicitResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ElicitResult)
         data: Json = {}
         data["action"] = self.literal(
             fields.get("action"), (at, "action"), ("accept", "decline", "cancel")
@@ -438,8 +543,19 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.ElicitResult)
         return data
 
+    GetPromptRequestParams_input_responses_value = Choice(
+        accepted=[
+            models.CreateMessageResult,
+            models.ListRootsResult,
+            models.ElicitResult,
+        ]
+    )
+
     def write_GetPromptRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetPromptRequestParams)
+        if type(value) is models.GetPromptRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetPromptRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is None:
             held = self.filled("_meta", at, default={})
@@ -451,8 +567,12 @@ class Writer(EarlierWriter):
                 self.write_GetPromptRequestParams_input_responses_value,
             )
         if (held := fields.get("request_state")) is not None:
-            data["requestState"] = self.string(held, (at, "requestState"))
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+            if type(held) is not str:
+                held = self.string(held, (at, "requestState"))
+            data["requestState"] = held
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("arguments")) is not None:
             data["arguments"] = self.each_value(held, (at, "arguments"), self.string)
         if unknown:
@@ -462,27 +582,25 @@ class Writer(EarlierWriter):
     def write_GetPromptRequestParams_input_responses_value(
         self, value: Any, at: Place
     ) -> Any:
-        return self.one_of(
-            value,
-            at,
-            accepted=[
-                models.CreateMessageResult,
-                models.ListRootsResult,
-                models.ElicitResult,
-            ],
-        )
+        return self.one_of(value, at, self.GetPromptRequestParams_input_responses_value)
 
     def write_GetPromptResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetPromptResult)
+        if type(value) is models.GetPromptResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetPromptResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        if (held := fields.get("result_type")) is None and self.tags_results:
+        if (held := fields.get("result_type")) is None:
             held = self.filled("resultType", at, default="complete")
-        if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
+        if held != "complete":
+            self.literal(held, (at, "resultType"), ("complete",))
+        data["resultType"] = "complete"
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         data["messages"] = self.each_item(
             fields.get("messages"), (at, "messages"), self.write_PromptMessage
         )
@@ -490,26 +608,38 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.GetPromptResult)
         return data
 
+    GetPromptResultResponse_result = Choice(
+        accepted=[models.GetPromptResult, models.InputRequiredResult]
+    )
+
     def write_GetPromptResultResponse(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetPromptResultResponse)
+        if type(value) is models.GetPromptResultResponse:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetPromptResultResponse)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
-        data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
+        if (held := fields.get("jsonrpc")) != "2.0":
+            self.literal(held, (at, "jsonrpc"), ("2.0",))
+        data["jsonrpc"] = "2.0"
+        data["id"] = self.scalar(fields.get("id"), (at, "id"), [str, int, float])
         data["result"] = self.one_of(
-            fields.get("result"),
-            (at, "result"),
-            accepted=[models.GetPromptResult, models.InputRequiredResult],
+            fields.get("result"), (at, "result"), self.GetPromptResultResponse_result
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.GetPromptResultResponse)
         return data
 
     def write_HeaderMismatchError(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.HeaderMismatchError)
+        if type(value) is models.HeaderMismatchError:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.HeaderMismatchError)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
+        if (held := fields.get("jsonrpc")) != "2.0":
+            self.literal(held, (at, "jsonrpc"), ("2.0",))
+        data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
-            data["id"] = self.scalar(held, (at, "id"), str, int, float)
+            data["id"] = self.scalar(held, (at, "id"), [str, int, float])
         data["error"] = self.write_HeaderMismatchErrorError(
             fields.get("error"), (at, "error")
         )
@@ -518,24 +648,40 @@ class Writer(EarlierWriter):
         return data
 
     def write_HeaderMismatchErrorError(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.HeaderMismatchErrorError)
+        if type(value) is models.HeaderMismatchErrorError:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.HeaderMismatchErrorError)
         data: Json = {}
         data["code"] = self.literal(fields.get("code"), (at, "code"), (-32020,))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
+        if type(held := fields.get("message")) is not str:
+            held = self.string(held, (at, "message"))
+        data["message"] = held
         if (held := fields.get("data", ABSENT)) is not ABSENT:
             data["data"] = self.any_json(held, (at, "data"))
         if unknown:
             self.add_unknown(data, unknown, at, models.HeaderMismatchErrorError)
         return data
 
+    InputRequiredResult_input_requests_value = Choice(
+        accepted=[
+            models.CreateMessageRequest,
+            models.ListRootsRequest,
+            models.ElicitRequest,
+        ]
+    )
+
     def write_InputRequiredResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.InputRequiredResult)
+        if type(value) is models.InputRequiredResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.InputRequiredResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), ("input_required",)
-        )
+        if (held := fields.get("result_type")) != "input_required":
+            self.literal(held, (at, "resultType"), ("input_required",))
+        data["resultType"] = "input_required"
         if (held := fields.get("input_requests")) is not None:
             data["inputRequests"] = self.each_value(
                 held,
@@ -543,7 +689,9 @@ class Writer(EarlierWriter):
                 self.write_InputRequiredResult_input_requests_value,
             )
         if (held := fields.get("request_state")) is not None:
-            data["requestState"] = self.string(held, (at, "requestState"))
+            if type(held) is not str:
+                held = self.string(held, (at, "requestState"))
+            data["requestState"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.InputRequiredResult)
         if data.get("resultType") == "input_required":
@@ -553,18 +701,21 @@ class Writer(EarlierWriter):
     def write_InputRequiredResult_input_requests_value(
         self, value: Any, at: Place
     ) -> Any:
-        return self.one_of(
-            value,
-            at,
-            accepted=[
-                models.CreateMessageRequest,
-                models.ListRootsRequest,
-                models.ElicitRequest,
-            ],
-        )
+        return self.one_of(value, at, self.InputRequiredResult_input_requests_value)
+
+    InputResponseRequestParams_input_responses_value = Choice(
+        accepted=[
+            models.CreateMessageResult,
+            models.ListRootsResult,
+            models.ElicitResult,
+        ]
+    )
 
     def write_InputResponseRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.InputResponseRequestParams)
+        if type(value) is models.InputResponseRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.InputResponseRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is None:
             held = self.filled("_meta", at, default={})
@@ -576,7 +727,9 @@ class Writer(EarlierWriter):
                 self.write_InputResponseRequestParams_input_responses_value,
             )
         if (held := fields.get("request_state")) is not None:
-            data["requestState"] = self.string(held, (at, "requestState"))
+            if type(held) is not str:
+                held = self.string(held, (at, "requestState"))
+            data["requestState"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.InputResponseRequestParams)
         return data
@@ -585,20 +738,19 @@ class Writer(EarlierWriter):
         self, value: Any, at: Place
     ) -> Any:
         return self.one_of(
-            value,
-            at,
-            accepted=[
-                models.CreateMessageResult,
-                models.ListRootsResult,
-                models.ElicitResult,
-            ],
+            value, at, self.InputResponseRequestParams_input_responses_value
         )
 
     def write_InternalError(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.InternalError)
+        if type(value) is models.InternalError:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.InternalError)
         data: Json = {}
         data["code"] = self.literal(fields.get("code"), (at, "code"), (-32603,))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
+        if type(held := fields.get("message")) is not str:
+            held = self.string(held, (at, "message"))
+        data["message"] = held
         if (held := fields.get("data", ABSENT)) is not ABSENT:
             data["data"] = self.any_json(held, (at, "data"))
         if unknown:
@@ -606,10 +758,15 @@ class Writer(EarlierWriter):
         return data
 
     def write_InvalidParamsError(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.InvalidParamsError)
+        if type(value) is models.InvalidParamsError:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.InvalidParamsError)
         data: Json = {}
         data["code"] = self.literal(fields.get("code"), (at, "code"), (-32602,))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
+        if type(held := fields.get("message")) is not str:
+            held = self.string(held, (at, "message"))
+        data["message"] = held
         if (held := fields.get("data", ABSENT)) is not ABSENT:
             data["data"] = self.any_json(held, (at, "data"))
         if unknown:
@@ -617,10 +774,15 @@ class Writer(EarlierWriter):
         return data
 
     def write_InvalidRequestError(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.InvalidRequestError)
+        if type(value) is models.InvalidRequestError:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.InvalidRequestError)
         data: Json = {}
         data["code"] = self.literal(fields.get("code"), (at, "code"), (-32600,))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
+        if type(held := fields.get("message")) is not str:
+            held = self.string(held, (at, "message"))
+        data["message"] = held
         if (held := fields.get("data", ABSENT)) is not ABSENT:
             data["data"] = self.any_json(held, (at, "data"))
         if unknown:
@@ -628,29 +790,36 @@ class Writer(EarlierWriter):
         return data
 
     def write_Error(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Error)
+        if type(value) is models.Error:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Error)
         data: Json = {}
         held = fields.get("code")
         held = mcp_rules.whole_number(self, held, (at, "code"))
-        data["code"] = self.number(held, (at, "code"))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
+        if type(held) is not int:
+            held = self.number(held, (at, "code"))
+        data["code"] = held
+        if type(held := fields.get("message")) is not str:
+            held = self.string(held, (at, "message"))
+        data["message"] = held
         if (held := fields.get("data", ABSENT)) is not ABSENT:
             data["data"] = self.any_json(held, (at, "data"))
         if unknown:
             self.add_unknown(data, unknown, at, models.Error)
-        mcp_rules.use_allowed_code(
-            self,
-            data,
-            at,
-            retired={-32002: -32602},
-            reserved=range(-32099, -32019),
-            named=[],
-            typed={
-                -32020: self.write_HeaderMismatchErrorError,
-                -32022: self.write_UnsupportedProtocolVersionErrorError,
-                -32021: self.write_MissingRequiredClientCapabilityErrorError,
-            },
-        )
+        if data["code"] == -32002:
+            mcp_rules.replace_retired_code(self, data, at, -32602)
+        if -32099 <= data["code"] <= -32020:
+            mcp_rules.check_reserved_code(
+                self,
+                data,
+                at,
+                {
+                    -32020: self.write_HeaderMismatchErrorError,
+                    -32022: self.write_UnsupportedProtocolVersionErrorError,
+                    -32021: self.write_MissingRequiredClientCapabilityErrorError,
+                },
+            )
         return data
 
     def params_of_ListPromptsRequest(self, value: Any, at: Place) -> Json:
@@ -661,16 +830,22 @@ class Writer(EarlierWriter):
         return data
 
     def write_ListPromptsResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListPromptsResult)
+        if type(value) is models.ListPromptsResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListPromptsResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        if (held := fields.get("result_type")) is None and self.tags_results:
+        if (held := fields.get("result_type")) is None:
             held = self.filled("resultType", at, default="complete")
-        if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
+        if held != "complete":
+            self.literal(held, (at, "resultType"), ("complete",))
+        data["resultType"] = "complete"
         if (held := fields.get("next_cursor")) is not None:
-            data["nextCursor"] = self.string(held, (at, "nextCursor"))
+            if type(held) is not str:
+                held = self.string(held, (at, "nextCursor"))
+            data["nextCursor"] = held
         if (held := fields.get("ttl_ms")) is None:
             held = self.filled("ttlMs", at, default=0)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
@@ -688,10 +863,15 @@ class Writer(EarlierWriter):
         return data
 
     def write_ListPromptsResultResponse(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListPromptsResultResponse)
+        if type(value) is models.ListPromptsResultResponse:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListPromptsResultResponse)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
-        data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
+        if (held := fields.get("jsonrpc")) != "2.0":
+            self.literal(held, (at, "jsonrpc"), ("2.0",))
+        data["jsonrpc"] = "2.0"
+        data["id"] = self.scalar(fields.get("id"), (at, "id"), [str, int, float])
         data["result"] = self.write_ListPromptsResult(
             fields.get("result"), (at, "result")
         )
@@ -707,16 +887,22 @@ class Writer(EarlierWriter):
         return data
 
     def write_ListResourceTemplatesResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListResourceTemplatesResult)
+        if type(value) is models.ListResourceTemplatesResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListResourceTemplatesResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        if (held := fields.get("result_type")) is None and self.tags_results:
+        if (held := fields.get("result_type")) is None:
             held = self.filled("resultType", at, default="complete")
-        if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
+        if held != "complete":
+            self.literal(held, (at, "resultType"), ("complete",))
+        data["resultType"] = "complete"
         if (held := fields.get("next_cursor")) is not None:
-            data["nextCursor"] = self.string(held, (at, "nextCursor"))
+            if type(held) is not str:
+                held = self.string(held, (at, "nextCursor"))
+            data["nextCursor"] = held
         if (held := fields.get("ttl_ms")) is None:
             held = self.filled("ttlMs", at, default=0)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
@@ -736,12 +922,17 @@ class Writer(EarlierWriter):
         return data
 
     def write_ListResourceTemplatesResultResponse(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(
-            value, at, models.ListResourceTemplatesResultResponse
-        )
+        if type(value) is models.ListResourceTemplatesResultResponse:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.ListResourceTemplatesResultResponse
+            )
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
-        data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
+        if (held := fields.get("jsonrpc")) != "2.0":
+            self.literal(held, (at, "jsonrpc"), ("2.0",))
+        data["jsonrpc"] = "2.0"
+        data["id"] = self.scalar(fields.get("id"), (at, "id"), [str, int, float])
         data["result"] = self.write_ListResourceTemplatesResult(
             fields.get("result"), (at, "result")
         )
@@ -759,16 +950,22 @@ class Writer(EarlierWriter):
         return data
 
     def write_ListResourcesResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListResourcesResult)
+        if type(value) is models.ListResourcesResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListResourcesResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        if (held := fields.get("result_type")) is None and self.tags_results:
+        if (held := fields.get("result_type")) is None:
             held = self.filled("resultType", at, default="complete")
-        if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
+        if held != "complete":
+            self.literal(held, (at, "resultType"), ("complete",))
+        data["resultType"] = "complete"
         if (held := fields.get("next_cursor")) is not None:
-            data["nextCursor"] = self.string(held, (at, "nextCursor"))
+            if type(held) is not str:
+                held = self.string(held, (at, "nextCursor"))
+            data["nextCursor"] = held
         if (held := fields.get("ttl_ms")) is None:
             held = self.filled("ttlMs", at, default=0)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
@@ -786,10 +983,15 @@ class Writer(EarlierWriter):
         return data
 
     def write_ListResourcesResultResponse(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListResourcesResultResponse)
+        if type(value) is models.ListResourcesResultResponse:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListResourcesResultResponse)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
-        data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
+        if (held := fields.get("jsonrpc")) != "2.0":
+            self.literal(held, (at, "jsonrpc"), ("2.0",))
+        data["jsonrpc"] = "2.0"
+        data["id"] = self.scalar(fields.get("id"), (at, "id"), [str, int, float])
         data["result"] = self.write_ListResourcesResult(
             fields.get("result"), (at, "result")
         )
@@ -797,29 +999,38 @@ class Writer(EarlierWriter):
             self.add_unknown(data, unknown, at, models.ListResourcesResultResponse)
         return data
 
+    ListRootsRequest_params = Choice(
+        accepted=[models.ListRootsRequestParams],
+        stand_ins={models.RequestParams: models.ListRootsRequestParams},
+    )
+
     def write_ListRootsRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListRootsRequest)
+        if type(value) is models.ListRootsRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListRootsRequest)
         data: Json = {}
-        if (held := fields.get("jsonrpc")) is not None:
-            self.drop(held, (at, "jsonrpc"), lossy=False)
-        if (held := fields.get("id")) is not None:
-            self.drop(held, (at, "id"), lossy=False)
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("roots/list",)
-        )
+        if self.notes is not None:
+            if (held := fields.get("jsonrpc")) is not None:
+                self.drop(held, (at, "jsonrpc"), lossy=False)
+            if (held := fields.get("id")) is not None:
+                self.drop(held, (at, "id"), lossy=False)
+        if (held := fields.get("method")) != "roots/list":
+            self.literal(held, (at, "method"), ("roots/list",))
+        data["method"] = "roots/list"
         if (held := fields.get("params")) is not None:
             data["params"] = self.one_of(
-                held,
-                (at, "params"),
-                accepted=[models.ListRootsRequestParams],
-                stand_ins={models.RequestParams: models.ListRootsRequestParams},
+                held, (at, "params"), self.ListRootsRequest_params
             )
         if unknown:
             self.add_unknown(data, unknown, at, models.ListRootsRequest)
         return data
 
     def write_ListRootsRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListRootsRequestParams)
+        if type(value) is models.ListRootsRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListRootsRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
@@ -828,7 +1039,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_ListRootsResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListRootsResult)
+        if type(value) is models.ListRootsResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListRootsResult)
         data: Json = {}
         data["roots"] = self.each_item(
             fields.get("roots"), (at, "roots"), self.write_Root
@@ -849,16 +1063,22 @@ class Writer(EarlierWriter):
         return data
 
     def write_ListToolsResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListToolsResult)
+        if type(value) is models.ListToolsResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListToolsResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        if (held := fields.get("result_type")) is None and self.tags_results:
+        if (held := fields.get("result_type")) is None:
             held = self.filled("resultType", at, default="complete")
-        if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
+        if held != "complete":
+            self.literal(held, (at, "resultType"), ("complete",))
+        data["resultType"] = "complete"
         if (held := fields.get("next_cursor")) is not None:
-            data["nextCursor"] = self.string(held, (at, "nextCursor"))
+            if type(held) is not str:
+                held = self.string(held, (at, "nextCursor"))
+            data["nextCursor"] = held
         if (held := fields.get("ttl_ms")) is None:
             held = self.filled("ttlMs", at, default=0)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
@@ -876,10 +1096,15 @@ class Writer(EarlierWriter):
         return data
 
     def write_ListToolsResultResponse(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ListToolsResultResponse)
+        if type(value) is models.ListToolsResultResponse:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ListToolsResultResponse)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
-        data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
+        if (held := fields.get("jsonrpc")) != "2.0":
+            self.literal(held, (at, "jsonrpc"), ("2.0",))
+        data["jsonrpc"] = "2.0"
+        data["id"] = self.scalar(fields.get("id"), (at, "id"), [str, int, float])
         data["result"] = self.write_ListToolsResult(
             fields.get("result"), (at, "result")
         )
@@ -888,10 +1113,15 @@ class Writer(EarlierWriter):
         return data
 
     def write_MethodNotFoundError(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.MethodNotFoundError)
+        if type(value) is models.MethodNotFoundError:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.MethodNotFoundError)
         data: Json = {}
         data["code"] = self.literal(fields.get("code"), (at, "code"), (-32601,))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
+        if type(held := fields.get("message")) is not str:
+            held = self.string(held, (at, "message"))
+        data["message"] = held
         if (held := fields.get("data", ABSENT)) is not ABSENT:
             data["data"] = self.any_json(held, (at, "data"))
         if unknown:
@@ -899,13 +1129,18 @@ class Writer(EarlierWriter):
         return data
 
     def write_MissingRequiredClientCapabilityError(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(
-            value, at, models.MissingRequiredClientCapabilityError
-        )
+        if type(value) is models.MissingRequiredClientCapabilityError:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.MissingRequiredClientCapabilityError
+            )
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
+        if (held := fields.get("jsonrpc")) != "2.0":
+            self.literal(held, (at, "jsonrpc"), ("2.0",))
+        data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
-            data["id"] = self.scalar(held, (at, "id"), str, int, float)
+            data["id"] = self.scalar(held, (at, "id"), [str, int, float])
         data["error"] = self.write_MissingRequiredClientCapabilityErrorError(
             fields.get("error"), (at, "error")
         )
@@ -918,12 +1153,17 @@ class Writer(EarlierWriter):
     def write_MissingRequiredClientCapabilityErrorError(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.MissingRequiredClientCapabilityErrorError
-        )
+        if type(value) is models.MissingRequiredClientCapabilityErrorError:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.MissingRequiredClientCapabilityErrorError
+            )
         data: Json = {}
         data["code"] = self.literal(fields.get("code"), (at, "code"), (-32021,))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
+        if type(held := fields.get("message")) is not str:
+            held = self.string(held, (at, "message"))
+        data["message"] = held
         data["data"] = self.write_MissingRequiredClientCapabilityErrorErrorData(
             fields.get("data"), (at, "data")
         )
@@ -936,9 +1176,12 @@ class Writer(EarlierWriter):
     def write_MissingRequiredClientCapabilityErrorErrorData(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.MissingRequiredClientCapabilityErrorErrorData
-        )
+        if type(value) is models.MissingRequiredClientCapabilityErrorErrorData:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.MissingRequiredClientCapabilityErrorErrorData
+            )
         data: Json = {}
         data["requiredCapabilities"] = self.write_ClientCapabilities(
             fields.get("required_capabilities"), (at, "requiredCapabilities")
@@ -950,11 +1193,14 @@ class Writer(EarlierWriter):
         return data
 
     def write_NotificationMetaObject(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.NotificationMetaObject)
+        if type(value) is models.NotificationMetaObject:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.NotificationMetaObject)
         data: Json = {}
         if (held := fields.get("subscription_id")) is not None:
             data["io.modelcontextprotocol/subscriptionId"] = self.scalar(
-                held, (at, "io.modelcontextprotocol/subscriptionId"), str, int, float
+                held, (at, "io.modelcontextprotocol/subscriptionId"), [str, int, float]
             )
         if unknown:
             self.add_unknown(data, unknown, at, models.NotificationMetaObject)
@@ -969,13 +1215,20 @@ class Writer(EarlierWriter):
         return data
 
     def write_PaginatedRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.PaginatedRequest)
+        if type(value) is models.PaginatedRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.PaginatedRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.string(fields.get("method"), (at, "method"))
+        if type(held := fields.get("method")) is not str:
+            held = self.string(held, (at, "method"))
+        data["method"] = held
         if (held := fields.get("params")) is None:
             held = self.filled("params", at, default={})
         data["params"] = self.write_PaginatedRequestParams(held, (at, "params"))
@@ -984,28 +1237,39 @@ class Writer(EarlierWriter):
         return data
 
     def write_PaginatedRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.PaginatedRequestParams)
+        if type(value) is models.PaginatedRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.PaginatedRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is None:
             held = self.filled("_meta", at, default={})
         data["_meta"] = self.write_RequestMetaObject(held, (at, "_meta"))
         if (held := fields.get("cursor")) is not None:
-            data["cursor"] = self.string(held, (at, "cursor"))
+            if type(held) is not str:
+                held = self.string(held, (at, "cursor"))
+            data["cursor"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.PaginatedRequestParams)
         return data
 
     def write_PaginatedResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.PaginatedResult)
+        if type(value) is models.PaginatedResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.PaginatedResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        if (held := fields.get("result_type")) is None and self.tags_results:
+        if (held := fields.get("result_type")) is None:
             held = self.filled("resultType", at, default="complete")
-        if held is not None:
-            data["resultType"] = self.string(held, (at, "resultType"))
+        if type(held) is not str:
+            held = self.string(held, (at, "resultType"))
+        data["resultType"] = held
         if (held := fields.get("next_cursor")) is not None:
-            data["nextCursor"] = self.string(held, (at, "nextCursor"))
+            if type(held) is not str:
+                held = self.string(held, (at, "nextCursor"))
+            data["nextCursor"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.PaginatedResult)
         if data.get("resultType") == "input_required":
@@ -1013,10 +1277,15 @@ class Writer(EarlierWriter):
         return data
 
     def write_ParseError(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ParseError)
+        if type(value) is models.ParseError:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ParseError)
         data: Json = {}
         data["code"] = self.literal(fields.get("code"), (at, "code"), (-32700,))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
+        if type(held := fields.get("message")) is not str:
+            held = self.string(held, (at, "message"))
+        data["message"] = held
         if (held := fields.get("data", ABSENT)) is not ABSENT:
             data["data"] = self.any_json(held, (at, "data"))
         if unknown:
@@ -1036,13 +1305,26 @@ class Writer(EarlierWriter):
         )
         return data
 
+    ReadResourceRequestParams_input_responses_value = Choice(
+        accepted=[
+            models.CreateMessageResult,
+            models.ListRootsResult,
+            models.ElicitResult,
+        ]
+    )
+
     def write_ReadResourceRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ReadResourceRequestParams)
+        if type(value) is models.ReadResourceRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ReadResourceRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is None:
             held = self.filled("_meta", at, default={})
         data["_meta"] = self.write_RequestMetaObject(held, (at, "_meta"))
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if (held := fields.get("input_responses")) is not None:
             data["inputResponses"] = self.each_value(
                 held,
@@ -1050,7 +1332,9 @@ class Writer(EarlierWriter):
                 self.write_ReadResourceRequestParams_input_responses_value,
             )
         if (held := fields.get("request_state")) is not None:
-            data["requestState"] = self.string(held, (at, "requestState"))
+            if type(held) is not str:
+                held = self.string(held, (at, "requestState"))
+            data["requestState"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.ReadResourceRequestParams)
         return data
@@ -1059,24 +1343,22 @@ class Writer(EarlierWriter):
         self, value: Any, at: Place
     ) -> Any:
         return self.one_of(
-            value,
-            at,
-            accepted=[
-                models.CreateMessageResult,
-                models.ListRootsResult,
-                models.ElicitResult,
-            ],
+            value, at, self.ReadResourceRequestParams_input_responses_value
         )
 
     def write_ReadResourceResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ReadResourceResult)
+        if type(value) is models.ReadResourceResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ReadResourceResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        if (held := fields.get("result_type")) is None and self.tags_results:
+        if (held := fields.get("result_type")) is None:
             held = self.filled("resultType", at, default="complete")
-        if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
+        if held != "complete":
+            self.literal(held, (at, "resultType"), ("complete",))
+        data["resultType"] = "complete"
         if (held := fields.get("ttl_ms")) is None:
             held = self.filled("ttlMs", at, default=0)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
@@ -1089,28 +1371,38 @@ class Writer(EarlierWriter):
         data["contents"] = self.list_of(
             fields.get("contents"),
             (at, "contents"),
-            accepted=[models.TextResourceContents, models.BlobResourceContents],
+            self.ReadResourceResult_contents_item,
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.ReadResourceResult)
         return data
 
+    ReadResourceResultResponse_result = Choice(
+        accepted=[models.ReadResourceResult, models.InputRequiredResult]
+    )
+
     def write_ReadResourceResultResponse(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ReadResourceResultResponse)
+        if type(value) is models.ReadResourceResultResponse:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ReadResourceResultResponse)
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
-        data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
+        if (held := fields.get("jsonrpc")) != "2.0":
+            self.literal(held, (at, "jsonrpc"), ("2.0",))
+        data["jsonrpc"] = "2.0"
+        data["id"] = self.scalar(fields.get("id"), (at, "id"), [str, int, float])
         data["result"] = self.one_of(
-            fields.get("result"),
-            (at, "result"),
-            accepted=[models.ReadResourceResult, models.InputRequiredResult],
+            fields.get("result"), (at, "result"), self.ReadResourceResultResponse_result
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.ReadResourceResultResponse)
         return data
 
     def write_RequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.RequestParams)
+        if type(value) is models.RequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.RequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is None:
             held = self.filled("_meta", at, default={})
@@ -1120,11 +1412,14 @@ class Writer(EarlierWriter):
         return data
 
     def write_RequestMetaObject(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.RequestMetaObject)
+        if type(value) is models.RequestMetaObject:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.RequestMetaObject)
         data: Json = {}
         if (held := fields.get("progress_token")) is not None:
             data["progressToken"] = self.scalar(
-                held, (at, "progressToken"), str, int, float
+                held, (at, "progressToken"), [str, int, float]
             )
         if (held := fields.get("protocol_version")) is None:
             held = self.fixed(
@@ -1133,10 +1428,10 @@ class Writer(EarlierWriter):
         held = mcp_rules.name_the_target(
             self, held, (at, "io.modelcontextprotocol/protocolVersion")
         )
-        data["io.modelcontextprotocol/protocolVersion"] = self.string(
-            held, (at, "io.modelcontextprotocol/protocolVersion")
-        )
-        if (held := fields.get("client_info")) is None:
+        if type(held) is not str:
+            held = self.string(held, (at, "io.modelcontextprotocol/protocolVersion"))
+        data["io.modelcontextprotocol/protocolVersion"] = held
+        if (held := fields.get("client_info")) is None and self.fill:
             held = self.offered("io.modelcontextprotocol/clientInfo", at)
         if held is not None:
             data["io.modelcontextprotocol/clientInfo"] = self.write_Implementation(
@@ -1151,7 +1446,7 @@ class Writer(EarlierWriter):
                 held, (at, "io.modelcontextprotocol/clientCapabilities")
             )
         )
-        if (held := fields.get("log_level")) is None:
+        if (held := fields.get("log_level")) is None and self.fill:
             held = self.offered("io.modelcontextprotocol/logLevel", at)
         if held is not None:
             data["io.modelcontextprotocol/logLevel"] = self.literal(
@@ -1173,19 +1468,24 @@ class Writer(EarlierWriter):
         return data
 
     def write_RequestMetaObject_loosely(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.RequestMetaObject)
+        if type(value) is models.RequestMetaObject:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.RequestMetaObject)
         data: Json = {}
         if (held := fields.get("progress_token")) is not None:
             data["progressToken"] = self.scalar(
-                held, (at, "progressToken"), str, int, float
+                held, (at, "progressToken"), [str, int, float]
             )
         if (held := fields.get("protocol_version")) is not None:
             held = mcp_rules.name_the_target(
                 self, held, (at, "io.modelcontextprotocol/protocolVersion")
             )
-            data["io.modelcontextprotocol/protocolVersion"] = self.string(
-                held, (at, "io.modelcontextprotocol/protocolVersion")
-            )
+            if type(held) is not str:
+                held = self.string(
+                    held, (at, "io.modelcontextprotocol/protocolVersion")
+                )
+            data["io.modelcontextprotocol/protocolVersion"] = held
         if (held := fields.get("client_info")) is not None:
             data["io.modelcontextprotocol/clientInfo"] = self.write_Implementation(
                 held, (at, "io.modelcontextprotocol/clientInfo")
@@ -1229,12 +1529,17 @@ class Writer(EarlierWriter):
         return data
 
     def write_ResourceRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResourceRequestParams)
+        if type(value) is models.ResourceRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ResourceRequestParams)
         data: Json = {}
         if (held := fields.get("meta")) is None:
             held = self.filled("_meta", at, default={})
         data["_meta"] = self.write_RequestMetaObject(held, (at, "_meta"))
-        data["uri"] = self.string(fields.get("uri"), (at, "uri"))
+        if type(held := fields.get("uri")) is not str:
+            held = self.string(held, (at, "uri"))
+        data["uri"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.ResourceRequestParams)
         return data
@@ -1254,14 +1559,18 @@ class Writer(EarlierWriter):
         return data
 
     def write_Result(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Result)
+        if type(value) is models.Result:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Result)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        if (held := fields.get("result_type")) is None and self.tags_results:
+        if (held := fields.get("result_type")) is None:
             held = self.filled("resultType", at, default="complete")
-        if held is not None:
-            data["resultType"] = self.string(held, (at, "resultType"))
+        if type(held) is not str:
+            held = self.string(held, (at, "resultType"))
+        data["resultType"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.Result)
         if data.get("resultType") == "input_required":
@@ -1269,9 +1578,12 @@ class Writer(EarlierWriter):
         return data
 
     def write_ResultMetaObject(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResultMetaObject)
+        if type(value) is models.ResultMetaObject:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ResultMetaObject)
         data: Json = {}
-        if (held := fields.get("server_info")) is None:
+        if (held := fields.get("server_info")) is None and self.fill:
             held = self.offered("io.modelcontextprotocol/serverInfo", at)
         if held is not None:
             data["io.modelcontextprotocol/serverInfo"] = self.write_Implementation(
@@ -1290,7 +1602,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_ResultMetaObject_loosely(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ResultMetaObject)
+        if type(value) is models.ResultMetaObject:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ResultMetaObject)
         data: Json = {}
         if (held := fields.get("server_info")) is not None:
             data["io.modelcontextprotocol/serverInfo"] = self.write_Implementation(
@@ -1309,7 +1624,10 @@ class Writer(EarlierWriter):
         return data
 
     def write_ServerCapabilities(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ServerCapabilities)
+        if type(value) is models.ServerCapabilities:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ServerCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
             data["experimental"] = self.objects_by_key(held, (at, "experimental"))
@@ -1329,23 +1647,30 @@ class Writer(EarlierWriter):
             data["tools"] = self.write_ServerCapabilitiesTools(held, (at, "tools"))
         if (held := fields.get("extensions")) is not None:
             data["extensions"] = self.objects_by_key(held, (at, "extensions"))
-        if (held := fields.get("tasks")) is not None:
+        if self.notes is not None and (held := fields.get("tasks")) is not None:
             self.drop(held, (at, "tasks"))
         if unknown:
             self.add_unknown(data, unknown, at, models.ServerCapabilities)
         return data
 
     def write_SubscriptionFilter(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.SubscriptionFilter)
+        if type(value) is models.SubscriptionFilter:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.SubscriptionFilter)
         data: Json = {}
         if (held := fields.get("tools_list_changed")) is not None:
-            data["toolsListChanged"] = self.boolean(held, (at, "toolsListChanged"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "toolsListChanged"))
+            data["toolsListChanged"] = held
         if (held := fields.get("prompts_list_changed")) is not None:
-            data["promptsListChanged"] = self.boolean(held, (at, "promptsListChanged"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "promptsListChanged"))
+            data["promptsListChanged"] = held
         if (held := fields.get("resources_list_changed")) is not None:
-            data["resourcesListChanged"] = self.boolean(
-                held, (at, "resourcesListChanged")
-            )
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "resourcesListChanged"))
+            data["resourcesListChanged"] = held
         if (held := fields.get("resource_subscriptions")) is not None:
             data["resourceSubscriptions"] = self.strings(
                 held, (at, "resourceSubscriptions")
@@ -1357,17 +1682,22 @@ class Writer(EarlierWriter):
     def write_SubscriptionsAcknowledgedNotification(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.SubscriptionsAcknowledgedNotification
-        )
+        if type(value) is models.SubscriptionsAcknowledgedNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.SubscriptionsAcknowledgedNotification
+            )
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"),
-            (at, "method"),
-            ("notifications/subscriptions/acknowledged",),
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "notifications/subscriptions/acknowledged":
+            self.literal(
+                held, (at, "method"), ("notifications/subscriptions/acknowledged",)
+            )
+        data["method"] = "notifications/subscriptions/acknowledged"
         data |= self.params_of_SubscriptionsAcknowledgedNotification(
             fields.get("params"), at
         )
@@ -1396,9 +1726,12 @@ class Writer(EarlierWriter):
     def write_SubscriptionsAcknowledgedNotificationParams(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.SubscriptionsAcknowledgedNotificationParams
-        )
+        if type(value) is models.SubscriptionsAcknowledgedNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.SubscriptionsAcknowledgedNotificationParams
+            )
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
@@ -1412,15 +1745,20 @@ class Writer(EarlierWriter):
         return data
 
     def write_SubscriptionsListenRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.SubscriptionsListenRequest)
+        if type(value) is models.SubscriptionsListenRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.SubscriptionsListenRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("subscriptions/listen",)
-        )
+        if (held := fields.get("method")) != "subscriptions/listen":
+            self.literal(held, (at, "method"), ("subscriptions/listen",))
+        data["method"] = "subscriptions/listen"
         data |= self.params_of_SubscriptionsListenRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.SubscriptionsListenRequest)
@@ -1434,7 +1772,12 @@ class Writer(EarlierWriter):
         return data
 
     def write_SubscriptionsListenRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.SubscriptionsListenRequestParams)
+        if type(value) is models.SubscriptionsListenRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.SubscriptionsListenRequestParams
+            )
         data: Json = {}
         if (held := fields.get("meta")) is None:
             held = self.filled("_meta", at, default={})
@@ -1447,27 +1790,34 @@ class Writer(EarlierWriter):
         return data
 
     def write_SubscriptionsListenResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.SubscriptionsListenResult)
+        if type(value) is models.SubscriptionsListenResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.SubscriptionsListenResult)
         data: Json = {}
         if (held := fields.get("meta")) is None:
             held = self.filled("_meta", at, default={})
         data["_meta"] = self.write_SubscriptionsListenResultMetaObject(
             held, (at, "_meta")
         )
-        if (held := fields.get("result_type")) is None and self.tags_results:
+        if (held := fields.get("result_type")) is None:
             held = self.filled("resultType", at, default="complete")
-        if held is not None:
-            data["resultType"] = self.literal(held, (at, "resultType"), ("complete",))
+        if held != "complete":
+            self.literal(held, (at, "resultType"), ("complete",))
+        data["resultType"] = "complete"
         if unknown:
             self.add_unknown(data, unknown, at, models.SubscriptionsListenResult)
         return data
 
     def write_SubscriptionsListenResultMetaObject(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(
-            value, at, models.SubscriptionsListenResultMetaObject
-        )
+        if type(value) is models.SubscriptionsListenResultMetaObject:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.SubscriptionsListenResultMetaObject
+            )
         data: Json = {}
-        if (held := fields.get("server_info")) is None:
+        if (held := fields.get("server_info")) is None and self.fill:
             held = self.offered("io.modelcontextprotocol/serverInfo", at)
         if held is not None:
             data["io.modelcontextprotocol/serverInfo"] = self.write_Implementation(
@@ -1476,7 +1826,7 @@ class Writer(EarlierWriter):
         if (held := fields.get("subscription_id")) is None:
             held = self.filled("io.modelcontextprotocol/subscriptionId", at)
         data["io.modelcontextprotocol/subscriptionId"] = self.scalar(
-            held, (at, "io.modelcontextprotocol/subscriptionId"), str, int, float
+            held, (at, "io.modelcontextprotocol/subscriptionId"), [str, int, float]
         )
         if unknown:
             self.add_unknown(
@@ -1493,10 +1843,17 @@ class Writer(EarlierWriter):
         return data
 
     def write_SubscriptionsListenResultResponse(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.SubscriptionsListenResultResponse)
+        if type(value) is models.SubscriptionsListenResultResponse:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.SubscriptionsListenResultResponse
+            )
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
-        data["id"] = self.scalar(fields.get("id"), (at, "id"), str, int, float)
+        if (held := fields.get("jsonrpc")) != "2.0":
+            self.literal(held, (at, "jsonrpc"), ("2.0",))
+        data["jsonrpc"] = "2.0"
+        data["id"] = self.scalar(fields.get("id"), (at, "id"), [str, int, float])
         data["result"] = self.write_SubscriptionsListenResult(
             fields.get("result"), (at, "result")
         )
@@ -1507,15 +1864,24 @@ class Writer(EarlierWriter):
         return data
 
     def write_Tool(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Tool)
+        if type(value) is models.Tool:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Tool)
         data: Json = {}
-        data["name"] = self.string(fields.get("name"), (at, "name"))
+        if type(held := fields.get("name")) is not str:
+            held = self.string(held, (at, "name"))
+        data["name"] = held
         if (held := fields.get("title")) is not None:
-            data["title"] = self.string(held, (at, "title"))
+            if type(held) is not str:
+                held = self.string(held, (at, "title"))
+            data["title"] = held
         if (held := fields.get("icons")) is not None:
             data["icons"] = self.each_item(held, (at, "icons"), self.write_Icon)
         if (held := fields.get("description")) is not None:
-            data["description"] = self.string(held, (at, "description"))
+            if type(held) is not str:
+                held = self.string(held, (at, "description"))
+            data["description"] = held
         held = fields.get("input_schema")
         held = mcp_rules.add_object_type(self, held, (at, "inputSchema"))
         data["inputSchema"] = self.write_ToolInputSchema(held, (at, "inputSchema"))
@@ -1527,19 +1893,24 @@ class Writer(EarlierWriter):
             data["annotations"] = self.write_ToolAnnotations(held, (at, "annotations"))
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        if (held := fields.get("execution")) is not None:
+        if self.notes is not None and (held := fields.get("execution")) is not None:
             self.drop(held, (at, "execution"))
         if unknown:
             self.add_unknown(data, unknown, at, models.Tool)
         return data
 
     def write_ToolInputSchema(self, value: Any, at: Place) -> Json:
-        fields = self.keys_of(value, at)
+        fields = self.keys_of(value, at).copy()
         data: Json = {}
-        if (held := fields.get("$schema")) is not None:
-            data["$schema"] = self.string(held, (at, "$schema"))
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("object",))
-        self.add_others(data, fields, at, "$schema", "type")
+        if (held := fields.pop("$schema", None)) is not None:
+            if type(held) is not str:
+                held = self.string(held, (at, "$schema"))
+            data["$schema"] = held
+        if (held := fields.pop("type", None)) != "object":
+            self.literal(held, (at, "type"), ("object",))
+        data["type"] = "object"
+        if fields:
+            data |= self.json_object(fields, at)
         return data
 
     def params_of_ToolListChangedNotification(self, value: Any, at: Place) -> Json:
@@ -1556,33 +1927,37 @@ class Writer(EarlierWriter):
         return data
 
     def write_ToolOutputSchema(self, value: Any, at: Place) -> Json:
-        fields = self.keys_of(value, at)
+        fields = self.keys_of(value, at).copy()
         data: Json = {}
-        if (held := fields.get("$schema")) is not None:
-            data["$schema"] = self.string(held, (at, "$schema"))
-        self.add_others(data, fields, at, "$schema")
+        if (held := fields.pop("$schema", None)) is not None:
+            if type(held) is not str:
+                held = self.string(held, (at, "$schema"))
+            data["$schema"] = held
+        if fields:
+            data |= self.json_object(fields, at)
         return data
 
     def write_ToolResultContent(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.ToolResultContent)
+        if type(value) is models.ToolResultContent:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.ToolResultContent)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("tool_result",))
-        data["toolUseId"] = self.string(fields.get("tool_use_id"), (at, "toolUseId"))
+        if (held := fields.get("type")) != "tool_result":
+            self.literal(held, (at, "type"), ("tool_result",))
+        data["type"] = "tool_result"
+        if type(held := fields.get("tool_use_id")) is not str:
+            held = self.string(held, (at, "toolUseId"))
+        data["toolUseId"] = held
         data["content"] = self.list_of(
-            fields.get("content"),
-            (at, "content"),
-            accepted=[
-                models.TextContent,
-                models.ImageContent,
-                models.AudioContent,
-                models.ResourceLink,
-                models.EmbeddedResource,
-            ],
+            fields.get("content"), (at, "content"), self.ToolResultContent_content_item
         )
         if (held := fields.get("structured_content", ABSENT)) is not ABSENT:
             data["structuredContent"] = self.any_json(held, (at, "structuredContent"))
         if (held := fields.get("is_error")) is not None:
-            data["isError"] = self.boolean(held, (at, "isError"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "isError"))
+            data["isError"] = held
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
         if unknown:
@@ -1590,11 +1965,18 @@ class Writer(EarlierWriter):
         return data
 
     def write_UnsupportedProtocolVersionError(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.UnsupportedProtocolVersionError)
+        if type(value) is models.UnsupportedProtocolVersionError:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.UnsupportedProtocolVersionError
+            )
         data: Json = {}
-        data["jsonrpc"] = self.literal(fields.get("jsonrpc"), (at, "jsonrpc"), ("2.0",))
+        if (held := fields.get("jsonrpc")) != "2.0":
+            self.literal(held, (at, "jsonrpc"), ("2.0",))
+        data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
-            data["id"] = self.scalar(held, (at, "id"), str, int, float)
+            data["id"] = self.scalar(held, (at, "id"), [str, int, float])
         data["error"] = self.write_UnsupportedProtocolVersionErrorError(
             fields.get("error"), (at, "error")
         )
@@ -1603,12 +1985,17 @@ class Writer(EarlierWriter):
         return data
 
     def write_UnsupportedProtocolVersionErrorError(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(
-            value, at, models.UnsupportedProtocolVersionErrorError
-        )
+        if type(value) is models.UnsupportedProtocolVersionErrorError:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.UnsupportedProtocolVersionErrorError
+            )
         data: Json = {}
         data["code"] = self.literal(fields.get("code"), (at, "code"), (-32022,))
-        data["message"] = self.string(fields.get("message"), (at, "message"))
+        if type(held := fields.get("message")) is not str:
+            held = self.string(held, (at, "message"))
+        data["message"] = held
         data["data"] = self.write_UnsupportedProtocolVersionErrorErrorData(
             fields.get("data"), (at, "data")
         )
@@ -1621,12 +2008,17 @@ class Writer(EarlierWriter):
     def write_UnsupportedProtocolVersionErrorErrorData(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.UnsupportedProtocolVersionErrorErrorData
-        )
+        if type(value) is models.UnsupportedProtocolVersionErrorErrorData:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.UnsupportedProtocolVersionErrorErrorData
+            )
         data: Json = {}
         data["supported"] = self.strings(fields.get("supported"), (at, "supported"))
-        data["requested"] = self.string(fields.get("requested"), (at, "requested"))
+        if type(held := fields.get("requested")) is not str:
+            held = self.string(held, (at, "requested"))
+        data["requested"] = held
         if unknown:
             self.add_unknown(
                 data, unknown, at, models.UnsupportedProtocolVersionErrorErrorData

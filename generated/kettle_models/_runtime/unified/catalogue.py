@@ -31,6 +31,11 @@ def find_class(package: str, name: str) -> type[Model] | None:
     return found if isinstance(found, type(Model)) else None
 
 
+def _bare(name: str) -> str:
+    """Return what a key's wire name and its Python name have in common."""
+    return name.rpartition("/")[2].replace("_", "").lower()
+
+
 @dataclass
 class Catalogue:
     """What the generated `_methods.py` knows. The tables are imported when first needed."""
@@ -80,6 +85,20 @@ class Catalogue:
     def history(self) -> Any:
         """The `translation.History`, if any answer has renamed or moved something."""
         return getattr(self._tables, "HISTORY", None)
+
+    def checked_fill(self, fill: Mapping[str, object]) -> Mapping[str, object]:
+        """Refuse a key that no release has. A default would silently take its place."""
+        if self.history:
+            newest = self.history.newest_names
+            fill = {newest.get(key, key): value for key, value in fill.items()}
+        if not self.wire_names.issuperset(fill):
+            key = next(key for key in fill if key not in self.wire_names)
+            advice = f"no release has {key!r}"
+            for name in sorted(self.wire_names, key=len, reverse=True):
+                if _bare(name) == _bare(str(key)):
+                    advice = f"write {name!r}, not {key!r}"
+            raise TypeError(f"fill= takes wire names: {advice}")
+        return fill
 
     def advice_on(self, name: str) -> str:
         """Return what to append to the refusal of a class, a key or a method."""

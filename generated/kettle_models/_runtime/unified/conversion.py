@@ -1,6 +1,6 @@
 """Runs a release's writer on a value, and turns its refusal into a `ConversionError`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -8,107 +8,60 @@ from typing import Any
 from ..base import Model
 from ..errors import TOO_DEEP, json_path
 from .catalogue import name_of
-from .outcome import (
-    ConversionChange,
-    ConversionError,
-    Note,
-    Place,
-    Refusal,
-    changes_of,
-    steps_to,
-)
+from .choosing import method_for
+from .outcome import ConversionError, Note, Place, Refusal, steps_to
 from .release import Release
 from .scalar_writer import Json
-from .writer import BaseWriter, method_for
-
-
-@dataclass(slots=True)
-class Options:
-    """What the caller of a conversion asks for."""
-
-    fill: Mapping[str, object] | None = None
-    strict: bool = False
-    extensions: tuple[Any, ...] = ()
-    on_change: Callable[[ConversionChange], object] | None = None
-    notes: list[Note] | None = None
-    """The changes so far, if anybody wants to know them."""
-
-    def report(self) -> None:
-        """Tell the caller each change, once it is certain that the conversion has succeeded."""
-        if self.notes and self.on_change is not None:
-            for change in changes_of(self.notes):
-                self.on_change(change)
-
-
-_DEFAULTS = Options()
-
-
-def options_for(
-    release: Release,
-    fill: Mapping[str, object] | None,
-    strict: bool,
-    on_change: Callable[[ConversionChange], object] | None,
-    extensions: Sequence[Any],
-) -> Options:
-    """Check a caller's options. Those who ask for nothing share one object."""
-    if not (fill or strict or extensions) and on_change is None:
-        return _DEFAULTS
-    fill = release.releases.checked_fill(fill) if fill else None
-    notes: list[Note] | None = None if on_change is None else []
-    return Options(fill, strict, tuple(extensions), on_change, notes)
+from .writer import BaseWriter
 
 
 @dataclass(frozen=True, slots=True)
 class Route:
     """The way in which the objects of one class are written for one release."""
 
-    release: Release
     model: type[Model]
-    name: str
-    writer: BaseWriter
-    """A writer with the default options. It keeps nothing, so all calls can share it."""
     write: Callable[[Any, Any, Place], Json]
+    """It is given the release's writer, an object and the object's place."""
     is_for_params: bool = False
     """Whether it is given a message's params, and not the whole message."""
+    is_tagged: bool = True
+    """Whether a result says which type it has. An extension's other parties do not."""
 
 
 @cache
-def route_to(
-    release: Release, model: Any, tags_results: bool = True, is_for_params: bool = False
-) -> Route:
+def route_to(release: Release, model: Any, is_for_params: bool = False) -> Route:
     """Return the route for a generated class. If the release lacks it, it is replaced."""
-    if model is None:
+    if model is None or model is Model:
         # A protocol may give its results or its errors no class.
-        return Route(release, Model, "", BaseWriter(release), BaseWriter.unconverted)
-    name = name_of(model)
+        return Route(Model, BaseWriter.unconverted)
+    if not release.has(name_of(model)):
+        return Route(model, lambda writer, value, at: writer.replace(value, at, model))
+    kind = release.module_for(name_of(model), "_to_").Writer
+    method = getattr(kind, method_for(model, is_for_params))
+    if kind is type(release.writer):
+        return Route(model, method, is_for_params)
 
-    def replace(writer: BaseWriter, value: Any, at: Place) -> Json:
-        made: Json = writer.replace(value, at, model)
-        return made
+    def with_the_extensions_writer(writer: BaseWriter, value: Any, at: Place) -> Any:
+        return method(
+            kind(release, writer.fill, writer.strict, writer.notes), value, at
+        )
 
-    kind = release.module_for(name if release.has(name) else "", "_to_").Writer
-    method = method_for(model, "params_of_" if is_for_params else "write_")
-    function = getattr(kind, method) if release.has(name) else replace
-    writer = kind(release, tags_results)
-    return Route(release, model, name, writer, function, is_for_params)
+    return Route(model, with_the_extensions_writer, is_for_params)
 
 
-def write(route: Route, value: Any, options: Options, at: Place = ()) -> Json:
+def write(writer: BaseWriter, route: Route, value: Any, at: Place = ()) -> Json:
     """Return the JSON of a model or a dict. Raises `ConversionError`."""
-    writer = route.writer
-    if options is not _DEFAULTS:
-        writer = writer.with_options(options.fill, options.strict, options.notes)
     try:
         return route.write(writer, value, at)
     except RecursionError:
         raise ConversionError(json_path(steps_to(at)), TOO_DEEP, []) from None
     except Refusal as refusal:
-        releases = () if refusal.is_invalid else route.release.releases.values()
+        releases = () if refusal.is_invalid else writer.release.releases.values()
         able = [
             each.name
             for each in releases
-            if each is not route.release
-            and _can_say(each, route, value, options, at, refusal.at)
+            if each is not writer.release
+            and _can_say(each, writer, route, value, at, refusal.at)
         ]
         error = ConversionError(json_path(steps_to(refusal.at)), refusal.reason, able)
         error.is_invalid = refusal.is_invalid
@@ -116,16 +69,16 @@ def write(route: Route, value: Any, options: Options, at: Place = ()) -> Json:
 
 
 def _can_say(
-    other: Release, route: Route, value: Any, options: Options, at: Place, part: Place
+    other: Release, writer: BaseWriter, route: Route, value: Any, at: Place, part: Place
 ) -> bool:
     """Tell whether another release takes a value, and loses nothing of one part of it."""
     notes: list[Note] = []
     wanted = steps_to(part)
-    if route.is_for_params and not other.has(route.name):
+    if route.is_for_params and not other.has(name_of(route.model)):
         return False
-    route = route_to(other, route.model, route.writer.tags_results, route.is_for_params)
+    route = route_to(other, route.model, route.is_for_params)
     try:
-        route.write(route.writer.with_options(options.fill, False, notes), value, at)
+        route.write(type(other.writer)(other, writer.fill, False, notes), value, at)
     except Refusal as refusal:
         # A release that refuses only a detail inside that part can say the part itself.
         refused = steps_to(refusal.at)

@@ -17,7 +17,7 @@ from .base import UnifiedModel
 from .lifting import to_unified
 from .outcome import Place, Refusal
 from .scalar_writer import Json, ScalarWriter
-from .subclasses import PLAIN_CLASSES, Serialization, serialization_of
+from .subclasses import Serialization, serialization_of
 
 
 class Keys(dict[str, Any]):
@@ -50,9 +50,7 @@ class ObjectWriter(ScalarWriter):
     """The keys that extensions add to the classes of the core."""
 
     def open(self, value: Any, at: Place, model: type[Model]) -> tuple[Json, Any]:
-        """Return an object's fields by Python name, and its other keys by wire name."""
-        if type(value) is model and model in PLAIN_CLASSES:
-            return value.__dict__, value.__pydantic_extra__  # pyright: ignore
+        """Return the fields of a dict or of a subclass by Python name, and its other keys."""
         if type(value) is not dict:
             value = self.keys_of(value, at, model)
         if not value:
@@ -159,13 +157,3 @@ class ObjectWriter(ScalarWriter):
             else:
                 reason = "no release declares it, and send-unknown-keys is off"
                 self.note((at, key), "dropped", reason, lossy=True)
-
-    def add_others(self, data: Json, given: Json, at: Place, *declared: str) -> None:
-        """Add the undeclared keys of an object that is kept as a dict."""
-        if given.keys() <= data.keys():
-            return
-        others = given.copy()
-        for key in declared:
-            others.pop(key, None)
-        if others:
-            data.update(self.json_object(others, at))

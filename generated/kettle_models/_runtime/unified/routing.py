@@ -1,7 +1,7 @@
 """Finds the method that a name means, and refuses a method or a class that a release cannot take."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -20,7 +20,7 @@ from .scalar_writer import Json
 from .writer import BaseWriter
 
 # The names of methods may come from a peer, so only so many are remembered.
-_REMEMBERED = 2048
+REMEMBERED = 2048
 
 
 @dataclass
@@ -92,7 +92,7 @@ def _check_sendable(release: Release, method: UnifiedMethod) -> None:
         raise ConversionError("$", reason, able)
 
 
-@lru_cache(_REMEMBERED)
+@lru_cache(REMEMBERED)
 def call_route(
     release: Release, name: str, listed: tuple[Any, ...], chosen: Any = None
 ) -> Call:
@@ -107,7 +107,7 @@ def call_route(
     classes = (
         each for each in classes_in(method.message) if release.has(name_of(each))
     )
-    routes = [route_to(release, each, True, True) for each in classes]
+    routes = [route_to(release, each, True) for each in classes]
     is_request = method.kind == "request"
     if not is_request or "client" not in method.senders:
         extensions = ()
@@ -118,7 +118,7 @@ def call_route(
     return Call(method, own_name, routes, is_request, extensions, chosen)
 
 
-@lru_cache(_REMEMBERED)
+@lru_cache(REMEMBERED)
 def result_route(
     release: Release, model: type[Model], name: str | None, extensions: tuple[Any, ...]
 ) -> Route:
@@ -139,18 +139,42 @@ def result_route(
         if not is_deferred and not is_among(model, method.results):
             reason = f"{model.__name__} is no result of {method.name!r}"
             raise ConversionError("$", reason, [])
-    has_tag = not (method and method.is_between_others)
-    if is_of_the_core or extension is None:
-        return route_to(release, model, has_tag)
-    route = route_to(release, model, has_tag and is_tagged(extension, model))
-    key, tag = release.table.result_tag, release.catalogue.default_tag
+    route = route_to(release, model)
+    if not is_of_the_core and extension is not None:
+        has_tag = is_tagged(extension, model) and not (
+            method and method.is_between_others
+        )
+        return _as_a_result(route, has_tag)
+    return untagged(route) if method and method.is_between_others else route
 
-    def write_as_a_result(writer: BaseWriter, value: Any, at: Place) -> Json:
-        """The class does not extend the core's `Result`, and yet a response holds one."""
-        data = route.write(writer, value, at)
+
+def _as_a_result(route: Route, has_tag: bool) -> Route:
+    """Return the route for a class that a response holds, and that does not extend `Result`."""
+
+    def write(writer: BaseWriter, value: Any, at: Place) -> Json:
+        data, key = route.write(writer, value, at), writer.release.table.result_tag
         writer.json_object(data.get(META_KEY, {}), (at, META_KEY))
-        if key is None or key in data or not writer.tags_results:
+        if key is None or key in data or not has_tag:
             return data
-        return {key: writer.fixed(key, at, tag), **data}
+        return {
+            key: writer.fixed(key, at, writer.release.catalogue.default_tag),
+            **data,
+        }
 
-    return replace(route, write=write_as_a_result)
+    return Route(route.model, write, is_tagged=has_tag)
+
+
+def untagged(route: Route) -> Route:
+    """Return the route for a result of the core that goes to one of an extension's other parties."""
+
+    def write(writer: BaseWriter, value: Any, at: Place) -> Json:
+        data, key = route.write(writer, value, at), writer.release.table.result_tag
+        if key in data and writer.keys_of(value, at).get(key) is None:
+            del data[key]
+            if writer.notes:
+                writer.notes[:] = [
+                    each for each in writer.notes if each[0] != (at, key)
+                ]
+        return data
+
+    return Route(route.model, write, is_tagged=False)

@@ -4,17 +4,26 @@ Each checking method takes a value and its place. It returns the value as plain 
 raises `Refusal`.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-import typing_extensions
 from pydantic_core import to_jsonable_python
 
 from ..base import Model
 from ..decoding import check_json, is_plain_json
 from ..errors import TOO_DEEP, ProtocolError
 from ..fields import ABSENT
-from .outcome import Action, Note, Place, Refusal, steps_to
+from .outcome import (
+    Action,
+    ConversionChange,
+    Note,
+    Place,
+    Refusal,
+    changes_of,
+    steps_to,
+)
 
 if TYPE_CHECKING:
     from .release import Release
@@ -28,34 +37,34 @@ _DEEPEST_AT_A_GLANCE = 100
 _IN_WORDS = {str: "a string", int: "a number", float: "a number", bool: "a boolean"}
 
 
-def is_same(value: object, other: object) -> bool:
+def is_same(value: Any, other: Any) -> bool:
     """Compare two JSON values. In JSON, unlike in Python, `true` is not `1`."""
-    if isinstance(value, dict) and isinstance(other, dict):
-        return value == other and all(is_same(value[k], other[k]) for k in value)
-    if isinstance(value, list) and isinstance(other, list):
-        return value == other and all(map(is_same, value, other))
-    return value == other and isinstance(value, bool) == isinstance(other, bool)
+    if value != other or type(value) is str:
+        return bool(value == other)
+    if isinstance(value, dict):
+        return all(map(is_same, value.values(), map(other.get, value)))
+    if isinstance(value, list):
+        return all(map(is_same, value, other))
+    return (type(value) is bool) == (type(other) is bool)
 
 
+@dataclass(eq=False)
 class ScalarWriter:
     """Writes for one release, with the options of one caller."""
 
-    def __init__(self, release: "Release", tags_results: bool = True) -> None:
-        self.release = release
-        self.tags_results = tags_results
-        """Whether results say which type they have. An extension's other parties do not."""
-        self.fill: Mapping[str, object] | None = None
-        self.strict = False
-        self.notes: list[Note] | None = None
-        """The list to which changes are added, if the caller wants to know them."""
+    release: "Release"
+    fill: Mapping[str, object] | None = None
+    strict: bool = False
+    notes: list[Note] | None = None
+    """The list to which changes are added, if the caller is strict or wants to know them."""
+    on_change: Callable[[ConversionChange], object] | None = None
+    extensions: tuple[Any, ...] = ()
 
-    def with_options(
-        self, fill: Mapping[str, object] | None, strict: bool, notes: list[Note] | None
-    ) -> typing_extensions.Self:
-        """Return a writer for one conversion."""
-        made = type(self)(self.release, self.tags_results)
-        made.fill, made.strict, made.notes = fill, strict, notes
-        return made
+    def report(self) -> None:
+        """Tell the caller each change, once it is certain that the conversion has succeeded."""
+        if self.notes and self.on_change is not None:
+            for change in changes_of(self.notes):
+                self.on_change(change)
 
     def note(self, at: Place, action: Action, reason: str, lossy: bool = False) -> None:
         """Record a change, or refuse it if it loses something and the caller is strict."""
@@ -143,7 +152,7 @@ class ScalarWriter:
             return value
         return self._as_one_of(value, at, [str], "a string")
 
-    def scalar(self, value: Any, at: Place, *kinds: type) -> Any:
+    def scalar(self, value: Any, at: Place, kinds: Sequence[type]) -> Any:
         """Check a value that may be of several types, such as a string or a number."""
         if type(value) in kinds and type(value) is not float:
             return value
@@ -168,7 +177,9 @@ class ScalarWriter:
         maximum: float | None = None,
     ) -> Any:
         """Check a number. `3` and `3.0` each keep their form."""
-        if type(value) is not int:
+        if type(value) is not int and not (
+            type(value) is float and math.isfinite(value)
+        ):
             value = self._as_one_of(value, at, [int, float], "a number")
         if minimum is not None and value < minimum:
             raise self.invalid(value, at, f"at least {minimum}")

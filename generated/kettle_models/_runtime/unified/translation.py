@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Mapping, Sequence
 from copy import copy, deepcopy
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -41,8 +41,9 @@ class History:
     """How releases have renamed a key or changed its values, oldest first."""
     reshapes: Mapping[str, Sequence[Chain]] = field(default_factory=dict)
 
+    @cached_property
     def newest_names(self) -> dict[str, str]:
-        """Return the newest name of each renamed key, by its earlier name."""
+        """The newest name of each renamed key, by its earlier name."""
         keys = (each for of_class in self.changes.values() for each in of_class.items())
         return {c.was: key for key, changes in keys for c in changes if c.was}
 
@@ -202,7 +203,7 @@ def _use_own_form(
                 {step.goal[n][0]: held for n, held in made.items()},
                 step.function,
             )
-        if gone and (writer.strict or writer.notes is not None):
+        if gone and writer.notes is not None:
             reason = f"{target} has {' and '.join(step.goal)} in its place"
             place = (at, step.source[next(iter(gone))][0])
             writer.note(

@@ -5,7 +5,6 @@ dict, it returns the JSON that one release gets.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cache
 from typing import Any, ClassVar, TypeAlias
 
 from pydantic import ValidationError
@@ -19,7 +18,7 @@ from ..layout import layout_of
 from ..settings import META_KEY
 from .base import UnifiedModel
 from .catalogue import name_of
-from .choosing import best_fit, equally_good, more_specific
+from .choosing import Choice, best_fit, equally_good, method_for, more_specific
 from .object_writer import Keys, ObjectWriter
 from .outcome import Place, Refusal
 from .scalar_writer import Json, Write, is_same
@@ -27,14 +26,6 @@ from .scalar_writer import Json, Write, is_same
 Classes: TypeAlias = Sequence[type[Model]]
 Instead: TypeAlias = Callable[[Any, Json, Place, type[Model]], Any]
 """Given a writer, and an object's keys, place and class, returns a class and an object of it."""
-
-_NO_STAND_INS: Mapping[type[Model], type[Model]] = {}
-
-
-@cache
-def method_for(model: type[Model], prefix: str = "write_") -> str:
-    """Return the name of the printed method for a generated class."""
-    return prefix + name_of(model).replace(".", "_")
 
 
 def _is_empty(value: Any) -> bool:
@@ -55,7 +46,7 @@ class BaseWriter(ObjectWriter):
 
     def filled(self, key: str, at: Place, default: Any = None, hint: str = "") -> Any:
         """Return the value for a required key that is absent: the caller's, or a default."""
-        value = self.offered(key, at) if self.fill else None
+        value = self.offered(key, at) if self.fill and key in self.fill else None
         if value is not None:
             return value
         if default is None:
@@ -92,7 +83,7 @@ class BaseWriter(ObjectWriter):
 
     def drop(self, value: Any, at: Place, lossy: bool = True) -> None:
         """Leave out a key that the release lacks."""
-        if self.strict or self.notes is not None:
+        if self.notes is not None:
             reason = f"{self.release.name} has no {at[1]!r} here"
             self.note(at, "dropped", reason, lossy and value is not None)
 
@@ -152,47 +143,28 @@ class BaseWriter(ObjectWriter):
                         at, f"{self.release.name} refuses it: {reason}"
                     ) from None
 
-    def one_of(
-        self,
-        value: Any,
-        at: Place,
-        accepted: Classes,
-        lacking: Classes = (),
-        stand_ins: Mapping[type[Model], type[Model]] = _NO_STAND_INS,
-    ) -> Any:
-        """Write an object of a union. The release has only the `accepted` classes here.
-
-        For a class in `stand_ins`, it has another class that reads the same JSON.
-        """
+    def one_of(self, value: Any, at: Place, choice: Choice) -> Any:
+        """Write an object of a union."""
         model: Any = type(value)
-        if model not in accepted or (lacking and value.__pydantic_extra__):
+        if model not in choice.methods or (choice.lacking and value.__pydantic_extra__):
             is_dict = isinstance(value, dict)
-            model, value = self._classify(value, at, [*accepted, *lacking, *stand_ins])
-            if is_dict and model not in accepted:
-                model = equally_good(model, value, accepted)
-            if model in stand_ins:
-                value = self._as_stand_in(value, at, model, stand_ins[model])
-                model = stand_ins[model]
-            elif model not in accepted:
-                return self.replace(value, at, model, accepted, lacking, stand_ins)
-        return getattr(self, method_for(model))(value, at)
+            model, value = self._classify(value, at, choice.classes)
+            if is_dict and model not in choice.methods:
+                model = equally_good(model, value, choice.accepted)
+            if model in choice.stand_ins:
+                value = self._as_stand_in(value, at, model, choice.stand_ins[model])
+                model = choice.stand_ins[model]
+            elif model not in choice.methods:
+                return self.replace(value, at, model, choice)
+        return getattr(self, choice.methods[model])(value, at)
 
-    def list_of(
-        self,
-        value: Any,
-        at: Place,
-        accepted: Classes,
-        lacking: Classes = (),
-        stand_ins: Mapping[type[Model], type[Model]] = _NO_STAND_INS,
-    ) -> Any:
+    def list_of(self, value: Any, at: Place, choice: Choice) -> Any:
         """Write a list whose items are objects of a union."""
-        if not isinstance(value, (list, tuple)):
+        if type(value) is not list and not isinstance(value, (list, tuple)):
             raise self.invalid(value, at, "a list")
         items: list[Any] = []
         for item in value:
-            items.append(
-                self.one_of(item, (at, len(items)), accepted, lacking, stand_ins)
-            )
+            items.append(self.one_of(item, (at, len(items)), choice))
         return items
 
     def _classify(self, value: Any, at: Place, classes: Classes) -> tuple[Any, Any]:
@@ -225,12 +197,7 @@ class BaseWriter(ObjectWriter):
         return keys
 
     def replace(
-        self,
-        value: Any,
-        at: Place,
-        model: type[Model],
-        accepted: Classes | None = None,
-        *others: Any,
+        self, value: Any, at: Place, model: type[Model], choice: Choice | None = None
     ) -> Any:
         """Write something in place of an object whose class the release lacks here."""
         release, function = self.release, self.instead.get(model)
@@ -247,10 +214,10 @@ class BaseWriter(ObjectWriter):
         reason = f"{lack}, so it gets a {name_of(other)}"
         self.note(at, "rewritten", reason, lossy=model not in self.lossless)
         try:
-            if other in accepted if accepted else release.has(name_of(other)):
+            if other in choice.accepted if choice else release.has(name_of(other)):
                 return getattr(self, method_for(other))(value, at)
-            if accepted:
-                return self.one_of(value, at, accepted, *others)
+            if choice:
+                return self.one_of(value, at, choice)
             return self.replace(value, at, other)
         except Refusal as refusal:
             name = getattr(function, "__name__", function)

@@ -10,21 +10,22 @@ from ..decoding import validator
 from ..deprecation import silently
 from ..errors import ProtocolError, faults_of, json_path
 from ..layout import layout_of
-from . import sending
+from . import sending, unclassed
 from .catalogue import name_of
 from .choosing import best_fit
-from .conversion import Options, Route, route_to, write
+from .conversion import Route, route_to, write
 from .outcome import ConversionError, Converted, changes_of
 from .reading import Reader
 from .release import Release
 from .routing import check_has
 from .scalar_writer import Json
 from .subclasses import serialization_of
+from .writer import BaseWriter
 
 
-def _copy(data: Json) -> Any:
+def _copy(release: Release, data: Json) -> Any:
     """A writer passes the caller's free-form JSON on as it is, and a model must not share it."""
-    return from_json(sending.encode(data))
+    return from_json(sending.encode(release.writer, data))
 
 
 def _own_model(release: Release, own: Any, data: Json) -> Any:
@@ -35,11 +36,11 @@ def _own_model(release: Release, own: Any, data: Json) -> Any:
     raise ConversionError(json_path(steps), f"{release.name} refuses it: {reason}", [])
 
 
-def _own_class(route: Route, data: Json) -> Any:
+def _own_class(release: Release, route: Route, data: Json) -> Any:
     """Return the release's class for what was written, which may be a replacement."""
-    release, name = route.release, route.name
-    if not name:
+    if route.model is Model:
         raise ConversionError("$", "no class of result takes it; give method=", [])
+    name = name_of(route.model)
     if not release.has(name):
         models = map(release.catalogue.model, filter(release.has, release.class_names))
         name = name_of(best_fit(data, list(filter(None, models))))
@@ -50,54 +51,49 @@ def _own_class(route: Route, data: Json) -> Any:
     return own
 
 
-def call(
-    release: Release, name: str, params: object, id: object, options: Options
-) -> Any:
+def call(writer: BaseWriter, name: str, params: object, id: object) -> Any:
     """Return a whole request or notification."""
-    written = _copy(sending.call(release, name, params, id, options))
-    own = options.extensions and release.own_extensions(options.extensions, params)
+    release = writer.release
+    written = _copy(release, sending.call(writer, name, params, id))
+    own = writer.extensions and release.own_extensions(writer.extensions, params)
     made = silently(release.messages.from_json, written, own)
-    options.report()
+    writer.report()
     return made
 
 
 def response(
-    release: Release,
-    id: object,
-    outcome: object,
-    method: str | None,
-    options: Options,
-    null_id: bool,
+    writer: BaseWriter, id: object, outcome: object, method: str | None, null_id: bool
 ) -> Any:
     """Return a whole response."""
-    written, route = sending.response(release, id, outcome, method, options, null_id)
-    messages, written = release.messages, _copy(written)
+    written, route = sending.response(writer, id, outcome, method, null_id)
+    release = writer.release
+    messages, written = release.messages, _copy(release, written)
     if "error" in written:
         error = written["error"]
         sent = ProtocolError(error["code"], error["message"], error.get("data"))
         made = silently(messages.respond, id, sent, null_id)
-    elif not route.writer.tags_results:
+    elif not route.is_tagged:
         made = silently(messages.others_response, written, ())
     else:
         made = _with_result(release, messages.result_response, written, route)
-    options.report()
+    writer.report()
     return made
 
 
 def _with_result(release: Release, own: Any, written: Json, route: Route) -> Any:
     """Return a response that holds its result in the result's own class."""
     result, base = written["result"], release.catalogue.any_result
-    if base in route.model.__mro__ and release.own_class(route.name):
-        result = _own_model(release, _own_class(route, result), result)
+    if base in route.model.__mro__ and release.own_class(name_of(route.model)):
+        result = _own_model(release, _own_class(release, route, result), result)
     return _own_model(release, own, {**written, "result": result})
 
 
 def convert(
-    reader: Reader, release: Release, value: Any, method: str | None, options: Options
+    reader: Reader, writer: BaseWriter, value: Any, method: str | None
 ) -> Converted:
     """Return a release's own model for a value, and what was changed."""
-    options = Options(options.fill, options.strict, notes=[])
-    catalogue = release.catalogue
+    release, catalogue = writer.release, writer.release.catalogue
+    writer = type(writer)(release, writer.fill, writer.strict, [])
     if isinstance(value, dict) and _is_whole_message(release, value):
         value = reader.of_any_release(value, release.name)
     elif not isinstance(value, dict):
@@ -105,15 +101,15 @@ def convert(
         if type(value) in catalogue.any_calls:
             value = reader.of_any_release(value.model_dump(by_alias=True), release.name)
     if isinstance(value, catalogue.result_response or ()):
-        made = _converted_response(release, value, method, options)
+        made = _converted_response(writer, value, method)
     elif isinstance(value, dict) or type(value) is catalogue.any_result:
-        data, route = sending.result_without_class(
-            release, value, method, options, (), is_sent=False
+        data, route = unclassed.result(writer, value, method, is_sent=False)
+        made = _own_model(
+            release, _own_class(release, route, data), _copy(release, data)
         )
-        made = _own_model(release, _own_class(route, data), _copy(data))
     else:
-        made = _converted_model(release, value, options)
-    return Converted(made, changes_of(options.notes or ()))
+        made = _converted_model(writer, value)
+    return Converted(made, changes_of(writer.notes or ()))
 
 
 def _is_whole_message(release: Release, data: Json) -> bool:
@@ -123,36 +119,38 @@ def _is_whole_message(release: Release, data: Json) -> bool:
     return is_call or "jsonrpc" in data
 
 
-def _converted_response(
-    release: Release, response: Any, method: str | None, options: Options
-) -> Any:
-    result, at = response.result, ((), "result")
+def _converted_response(writer: BaseWriter, response: Any, method: str | None) -> Any:
+    release, result, at = writer.release, response.result, ((), "result")
     if isinstance(result, dict) or type(result) is release.catalogue.any_result:
-        data, route = sending.result_without_class(release, result, method, options, at)
+        data, route = unclassed.result(writer, result, method, at)
     else:
         result = sending.as_unified(release, result)
         route = route_to(release, serialization_of(type(result)).generated)
-        data = write(route, result, options, at)
+        data = write(writer, route, result, at)
     own = release.own_class(name_of(type(response))) or release.messages.result_response
-    written = {"jsonrpc": response.jsonrpc, "id": response.id, "result": _copy(data)}
+    written = {
+        "jsonrpc": response.jsonrpc,
+        "id": response.id,
+        "result": _copy(release, data),
+    }
     return _with_result(release, own, written | response.model_extra, route)
 
 
-def _converted_model(release: Release, model: Model, options: Options) -> Any:
+def _converted_model(writer: BaseWriter, model: Model) -> Any:
+    release = writer.release
     route = route_to(release, serialization_of(type(model)).generated)
     method = release.catalogue.methods.get(str(vars(model).get("method")))
-    if method is not None and "." not in route.name:
+    if method is not None and "." not in name_of(route.model):
         check_has(release, method)
-    data = _copy(write(route, model, options))
+    data = _copy(release, write(writer, route, model))
     if route.model is release.catalogue.error_response and "id" not in data:
         return silently(release.messages.from_json, {**data, "id": None}, ())
-    own = _own_class(route, data)
+    own = _own_class(release, route, data)
     if "method" in data and ("id" in data or "jsonrpc" in data):
         own = _with_envelope(release, own)
     if "jsonrpc" not in data and "jsonrpc" in layout_of(own).python_names:
         data = {"jsonrpc": "2.0", **data}
-        assert options.notes is not None
-        options.notes.append((((), "jsonrpc"), "filled", False, "an envelope names it"))
+        writer.note(((), "jsonrpc"), "filled", "an envelope names it")
     return _own_model(release, own, data)
 
 

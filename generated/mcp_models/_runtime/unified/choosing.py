@@ -1,6 +1,7 @@
 """Finds the class that a dict stands for, by its tags and its keys."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -11,6 +12,30 @@ from ..decoding import validator
 from ..deprecation import silently
 from ..fields import Tag
 from ..layout import layout_of
+from .catalogue import name_of
+
+
+@cache
+def method_for(model: type[Model], is_for_params: bool = False) -> str:
+    """Return the name of the printed method for a generated class, or for its params."""
+    prefix = "params_of_" if is_for_params else "write_"
+    return prefix + name_of(model).replace(".", "_")
+
+
+@dataclass
+class Choice:
+    """The classes of a union, as one release sees them."""
+
+    accepted: Sequence[type[Model]]
+    """The classes that the release takes here."""
+    lacking: Sequence[type[Model]] = ()
+    """The classes that only other releases take here."""
+    stand_ins: Mapping[type[Model], type[Model]] = field(default_factory=dict)
+    """For further such classes, an accepted one that reads the same JSON."""
+
+    def __post_init__(self) -> None:
+        self.classes = (*self.accepted, *self.lacking, *self.stand_ins)
+        self.methods = {model: method_for(model) for model in self.accepted}
 
 
 class Marks(NamedTuple):

@@ -8,7 +8,7 @@ One is given the value of a key before it is checked, and returns the value to w
 import contextlib
 import math
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic_core import from_json, to_json
@@ -158,30 +158,27 @@ def spell_out_booleans(writer: BaseWriter, properties: Any, at: Place) -> Any:
 
 
 def _says(text: str, value: Any) -> bool:
-    """Tell whether a whole text is a value's JSON, or the value itself."""
-    values = [value]
-    if isinstance(value, dict) and value.keys() == {WRAPPER_KEY}:
-        values.append(value[WRAPPER_KEY])
-    if text in values:
+    """Tell whether a whole text is a value's JSON, or the value itself, wrapped or not."""
+    is_wrapped = type(value) is dict and len(value) == 1 and WRAPPER_KEY in value
+    inner = value[WRAPPER_KEY] if is_wrapped else value
+    if text == inner:
         return True
     try:
         parsed = from_json(text)
     except (ValueError, TypeError):
         return False
-    return any(is_same(parsed, each) for each in values)
+    return is_same(parsed, value) or is_same(parsed, inner)
 
 
 def _add_as_text(writer: BaseWriter, data: Json, key: str, at: Place) -> None:
     """Add a value's JSON to the content, unless a block says it already (SEP-2106)."""
     blocks = data.setdefault("content", [])
-    texts = (each.get("text") for each in blocks if each.get("type") == "text")
-    if not any(_says(text, data[key]) for text in texts):
-        block = {"type": "text", "text": to_json(data[key]).decode()}
-        data["content"] = [*blocks, block]
-        reason = (
-            f"{writer.release.name} cannot take {key} as it is, so it is added as text"
-        )
-        writer.note((at, "content"), "rewritten", reason)
+    for block in blocks:
+        if block.get("type") == "text" and _says(block.get("text"), data[key]):
+            return
+    data["content"] = [*blocks, {"type": "text", "text": to_json(data[key]).decode()}]
+    reason = f"{writer.release.name} cannot take {key} as it is, so it is added as text"
+    writer.note((at, "content"), "rewritten", reason)
 
 
 def structured_as_text(writer: BaseWriter, data: Json, key: str, at: Place) -> None:
@@ -223,32 +220,26 @@ def name_the_subscription(
         raise Refusal((meta_at, id_key), f"{reason}; set its id, or give it in fill=")
 
 
-def use_allowed_code(
-    writer: BaseWriter,
-    data: Json,
-    at: Place,
-    retired: Mapping[int, int],
-    reserved: range,
-    named: Collection[int],
-    typed: Mapping[int, Write],
-) -> None:
-    """Keep an error from having a code that the release forbids or defines otherwise.
+def replace_retired_code(writer: BaseWriter, data: Json, at: Place, code: int) -> None:
+    """Give an error the code that has taken the place of its own."""
+    reason = f"{writer.release.name} has retired the code {data['code']}"
+    writer.note((at, "code"), "rewritten", reason)
+    data["code"] = code
 
-    Of the `reserved` codes, the release defines the `named` ones, and the `typed` ones
-    with a class that the whole error has to fit.
-    """
-    key = "code"
-    code, target = data[key], writer.release.name
-    if code in retired:
-        data[key] = retired[code]
-        writer.note((at, key), "rewritten", f"{target} has retired the code {code}")
-    elif code in reserved and code not in named:
-        if code in typed:
-            with contextlib.suppress(Refusal):
-                data.update(typed[code](Keys(data), at))
-                return
-        reason = f"{target} reserves the code {code}, and defines no such error"
-        data[key] = INTERNAL_ERROR
-        writer.note((at, key), "rewritten", reason, lossy=True)
-        if data.pop("data", ABSENT) is not ABSENT:
-            writer.note((at, "data"), "dropped", reason, lossy=True)
+
+def check_reserved_code(
+    writer: BaseWriter, data: Json, at: Place, typed: Mapping[int, Write]
+) -> None:
+    """Make an error an internal one, unless it fits the class that its reserved code has."""
+    code = data["code"]
+    if code in typed:
+        with contextlib.suppress(Refusal):
+            data.update(typed[code](Keys(data), at))
+            return
+    reason = (
+        f"{writer.release.name} reserves the code {code}, and defines no such error"
+    )
+    data["code"] = INTERNAL_ERROR
+    writer.note((at, "code"), "rewritten", reason, lossy=True)
+    if data.pop("data", ABSENT) is not ABSENT:
+        writer.note((at, "data"), "dropped", reason, lossy=True)

@@ -15,11 +15,6 @@ from .methods import releases_in_span
 from .tables import Table
 
 
-def _bare(name: str) -> str:
-    """Return what a key's wire name and its Python name have in common."""
-    return name.rpartition("/")[2].replace("_", "").lower()
-
-
 class Release:
     """A release. Its modules are imported when they are first needed."""
 
@@ -42,6 +37,26 @@ class Release:
         extension = name.rpartition(".")[0]
         home = f".extensions.{extension}" if extension else ""
         return import_module(f"{self.catalogue.package}{home}.{prefix}{self._module}")
+
+    @cached_property
+    def writer(self) -> Any:
+        """The writer with the default options. It keeps nothing, so all calls can share it."""
+        return self.module_for("", "_to_").Writer(self)
+
+    def writer_for(
+        self,
+        fill: Mapping[str, object] | None,
+        strict: bool,
+        on_change: object,
+        extensions: Sequence[Any],
+    ) -> Any:
+        """Check a caller's options, and return a writer that has them."""
+        if not (fill or strict or extensions) and on_change is None:
+            return self.writer
+        fill = self.catalogue.checked_fill(fill) if fill else None
+        notes: list[Any] | None = [] if strict or on_change is not None else None
+        kind = type(self.writer)
+        return kind(self, fill, strict, notes, on_change, tuple(extensions))
 
     @property
     def class_names(self) -> list[str]:
@@ -150,20 +165,6 @@ class Releases(dict[str, Release]):
     def to_answer(self, name: str, outcome: object) -> Release:
         """Return the release for a response to an unknown revision, which can only be an error."""
         return self[max(self) if isinstance(outcome, ProtocolError) else name]
-
-    def checked_fill(self, fill: Mapping[str, object]) -> Mapping[str, object]:
-        """Refuse a key that no release has. A default would silently take its place."""
-        if self.catalogue.history:
-            newest = self.catalogue.history.newest_names()
-            fill = {newest.get(key, key): value for key, value in fill.items()}
-        if not self.catalogue.wire_names.issuperset(fill):
-            key = next(key for key in fill if key not in self.catalogue.wire_names)
-            advice = f"no release has {key!r}"
-            for name in sorted(self.catalogue.wire_names, key=len, reverse=True):
-                if _bare(name) == _bare(str(key)):
-                    advice = f"write {name!r}, not {key!r}"
-            raise TypeError(f"fill= takes wire names: {advice}")
-        return fill
 
     def is_unified(self, module: Any) -> bool:
         """Tell whether an extension's module is one of `unified.extensions`."""

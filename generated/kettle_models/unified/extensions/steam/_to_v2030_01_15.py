@@ -16,7 +16,10 @@ class Writer(CoreWriter):
     """Has a method for each class. It takes a model or a dict, and returns JSON."""
 
     def write_steam_SteamSettings(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.SteamSettings)
+        if type(value) is models.SteamSettings:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.SteamSettings)
         data: Json = {}
         if (held := fields.get("max_bar")) is not None:
             data["maxBar"] = self.number(held, (at, "maxBar"), minimum=0)
@@ -25,15 +28,20 @@ class Writer(CoreWriter):
         return data
 
     def write_steam_VentRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.VentRequest)
+        if type(value) is models.VentRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.VentRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("steam/vent",)
-        )
+        if (held := fields.get("method")) != "steam/vent":
+            self.literal(held, (at, "method"), ("steam/vent",))
+        data["method"] = "steam/vent"
         data |= self.params_of_steam_VentRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.VentRequest)
@@ -45,19 +53,29 @@ class Writer(CoreWriter):
         return data
 
     def write_steam_VentRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.VentRequestParams)
+        if type(value) is models.VentRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.VentRequestParams)
         data: Json = {}
-        data["seconds"] = self.number(fields.get("seconds"), (at, "seconds"))
+        if type(held := fields.get("seconds")) is not int:
+            held = self.number(held, (at, "seconds"))
+        data["seconds"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.VentRequestParams)
         return data
 
     def write_steam_VentResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.VentResult)
+        if type(value) is models.VentResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.VentResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             data["_meta"] = self.json_object(held, (at, "_meta"))
-        data["bar"] = self.number(fields.get("bar"), (at, "bar"))
+        if type(held := fields.get("bar")) is not int:
+            held = self.number(held, (at, "bar"))
+        data["bar"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.VentResult)
         return data

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...._runtime.fields import ABSENT
 from ...._runtime.unified import mcp_rules
+from ...._runtime.unified.choosing import Choice
 from ...._runtime.unified.outcome import Place
 from ...._runtime.unified.scalar_writer import Json
 from ... import _models as core
@@ -19,15 +20,20 @@ class Writer(CoreWriter):
     """Has a method for each class. It takes a model or a dict, and returns JSON."""
 
     def write_tasks_CancelTaskRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CancelTaskRequest)
+        if type(value) is models.CancelTaskRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CancelTaskRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("tasks/cancel",)
-        )
+        if (held := fields.get("method")) != "tasks/cancel":
+            self.literal(held, (at, "method"), ("tasks/cancel",))
+        data["method"] = "tasks/cancel"
         data |= self.params_of_tasks_CancelTaskRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.CancelTaskRequest)
@@ -39,9 +45,14 @@ class Writer(CoreWriter):
         return data
 
     def write_tasks_CancelTaskRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CancelTaskRequestParams)
+        if type(value) is models.CancelTaskRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CancelTaskRequestParams)
         data: Json = {}
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
         if (held := fields.get("meta")) is None:
             held = self.filled("_meta", at, default={})
         data["_meta"] = self.write_RequestMetaObject(held, (at, "_meta"))
@@ -50,13 +61,16 @@ class Writer(CoreWriter):
         return data
 
     def write_tasks_CancelTaskResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CancelTaskResult)
+        if type(value) is models.CancelTaskResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CancelTaskResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), ("complete",)
-        )
+        if (held := fields.get("result_type")) != "complete":
+            self.literal(held, (at, "resultType"), ("complete",))
+        data["resultType"] = "complete"
         if unknown:
             self.add_unknown(data, unknown, at, models.CancelTaskResult)
         if data.get("resultType") == "input_required":
@@ -64,24 +78,35 @@ class Writer(CoreWriter):
         return data
 
     def write_tasks_CancelledTask(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CancelledTask)
+        if type(value) is models.CancelledTask:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CancelledTask)
         data: Json = {}
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(
-            fields.get("status"), (at, "status"), ("cancelled",)
-        )
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
+        if (held := fields.get("status")) != "cancelled":
+            self.literal(held, (at, "status"), ("cancelled",))
+        data["status"] = "cancelled"
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl_ms", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = self.write_tasks_CancelledTask_ttl_ms(held, (at, "ttlMs"))
         if (held := fields.get("poll_interval_ms")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollIntervalMs"))
-            data["pollIntervalMs"] = self.integer(held, (at, "pollIntervalMs"))
+            if type(held) is not int:
+                held = self.integer(held, (at, "pollIntervalMs"))
+            data["pollIntervalMs"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.CancelledTask)
         return data
@@ -92,24 +117,35 @@ class Writer(CoreWriter):
         return self.integer(value, at)
 
     def write_tasks_CompletedTask(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CompletedTask)
+        if type(value) is models.CompletedTask:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CompletedTask)
         data: Json = {}
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(
-            fields.get("status"), (at, "status"), ("completed",)
-        )
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
+        if (held := fields.get("status")) != "completed":
+            self.literal(held, (at, "status"), ("completed",))
+        data["status"] = "completed"
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl_ms", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = self.write_tasks_CompletedTask_ttl_ms(held, (at, "ttlMs"))
         if (held := fields.get("poll_interval_ms")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollIntervalMs"))
-            data["pollIntervalMs"] = self.integer(held, (at, "pollIntervalMs"))
+            if type(held) is not int:
+                held = self.integer(held, (at, "pollIntervalMs"))
+            data["pollIntervalMs"] = held
         data["result"] = self.json_object(fields.get("result"), (at, "result"))
         if unknown:
             self.add_unknown(data, unknown, at, models.CompletedTask)
@@ -121,31 +157,42 @@ class Writer(CoreWriter):
         return self.integer(value, at)
 
     def write_tasks_CreateTaskResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.CreateTaskResult)
+        if type(value) is models.CreateTaskResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.CreateTaskResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), ("task",)
-        )
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
+        if (held := fields.get("result_type")) != "task":
+            self.literal(held, (at, "resultType"), ("task",))
+        data["resultType"] = "task"
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
         data["status"] = self.literal(
             fields.get("status"),
             (at, "status"),
             ("working", "input_required", "completed", "failed", "cancelled"),
         )
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl_ms", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = self.write_tasks_CreateTaskResult_ttl_ms(held, (at, "ttlMs"))
         if (held := fields.get("poll_interval_ms")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollIntervalMs"))
-            data["pollIntervalMs"] = self.integer(held, (at, "pollIntervalMs"))
+            if type(held) is not int:
+                held = self.integer(held, (at, "pollIntervalMs"))
+            data["pollIntervalMs"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.CreateTaskResult)
         if data.get("resultType") == "input_required":
@@ -158,22 +205,35 @@ class Writer(CoreWriter):
         return self.integer(value, at)
 
     def write_tasks_FailedTask(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.FailedTask)
+        if type(value) is models.FailedTask:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.FailedTask)
         data: Json = {}
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(fields.get("status"), (at, "status"), ("failed",))
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
+        if (held := fields.get("status")) != "failed":
+            self.literal(held, (at, "status"), ("failed",))
+        data["status"] = "failed"
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl_ms", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = self.write_tasks_FailedTask_ttl_ms(held, (at, "ttlMs"))
         if (held := fields.get("poll_interval_ms")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollIntervalMs"))
-            data["pollIntervalMs"] = self.integer(held, (at, "pollIntervalMs"))
+            if type(held) is not int:
+                held = self.integer(held, (at, "pollIntervalMs"))
+            data["pollIntervalMs"] = held
         data["error"] = self.write_Error(fields.get("error"), (at, "error"))
         if unknown:
             self.add_unknown(data, unknown, at, models.FailedTask)
@@ -185,15 +245,20 @@ class Writer(CoreWriter):
         return self.integer(value, at)
 
     def write_tasks_GetTaskRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetTaskRequest)
+        if type(value) is models.GetTaskRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetTaskRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("tasks/get",)
-        )
+        if (held := fields.get("method")) != "tasks/get":
+            self.literal(held, (at, "method"), ("tasks/get",))
+        data["method"] = "tasks/get"
         data |= self.params_of_tasks_GetTaskRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.GetTaskRequest)
@@ -205,9 +270,14 @@ class Writer(CoreWriter):
         return data
 
     def write_tasks_GetTaskRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetTaskRequestParams)
+        if type(value) is models.GetTaskRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetTaskRequestParams)
         data: Json = {}
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
         if (held := fields.get("meta")) is None:
             held = self.filled("_meta", at, default={})
         data["_meta"] = self.write_RequestMetaObject(held, (at, "_meta"))
@@ -216,23 +286,32 @@ class Writer(CoreWriter):
         return data
 
     def write_tasks_GetTaskResultCancelledTask(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetTaskResultCancelledTask)
+        if type(value) is models.GetTaskResultCancelledTask:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetTaskResultCancelledTask)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), ("complete",)
-        )
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(
-            fields.get("status"), (at, "status"), ("cancelled",)
-        )
+        if (held := fields.get("result_type")) != "complete":
+            self.literal(held, (at, "resultType"), ("complete",))
+        data["resultType"] = "complete"
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
+        if (held := fields.get("status")) != "cancelled":
+            self.literal(held, (at, "status"), ("cancelled",))
+        data["status"] = "cancelled"
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl_ms", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = self.write_tasks_GetTaskResultCancelledTask_ttl_ms(
@@ -240,7 +319,9 @@ class Writer(CoreWriter):
         )
         if (held := fields.get("poll_interval_ms")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollIntervalMs"))
-            data["pollIntervalMs"] = self.integer(held, (at, "pollIntervalMs"))
+            if type(held) is not int:
+                held = self.integer(held, (at, "pollIntervalMs"))
+            data["pollIntervalMs"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.GetTaskResultCancelledTask)
         if data.get("resultType") == "input_required":
@@ -255,23 +336,32 @@ class Writer(CoreWriter):
         return self.integer(value, at)
 
     def write_tasks_GetTaskResultCompletedTask(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetTaskResultCompletedTask)
+        if type(value) is models.GetTaskResultCompletedTask:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetTaskResultCompletedTask)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), ("complete",)
-        )
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(
-            fields.get("status"), (at, "status"), ("completed",)
-        )
+        if (held := fields.get("result_type")) != "complete":
+            self.literal(held, (at, "resultType"), ("complete",))
+        data["resultType"] = "complete"
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
+        if (held := fields.get("status")) != "completed":
+            self.literal(held, (at, "status"), ("completed",))
+        data["status"] = "completed"
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl_ms", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = self.write_tasks_GetTaskResultCompletedTask_ttl_ms(
@@ -279,7 +369,9 @@ class Writer(CoreWriter):
         )
         if (held := fields.get("poll_interval_ms")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollIntervalMs"))
-            data["pollIntervalMs"] = self.integer(held, (at, "pollIntervalMs"))
+            if type(held) is not int:
+                held = self.integer(held, (at, "pollIntervalMs"))
+            data["pollIntervalMs"] = held
         data["result"] = self.json_object(fields.get("result"), (at, "result"))
         if unknown:
             self.add_unknown(data, unknown, at, models.GetTaskResultCompletedTask)
@@ -295,21 +387,32 @@ class Writer(CoreWriter):
         return self.integer(value, at)
 
     def write_tasks_GetTaskResultFailedTask(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetTaskResultFailedTask)
+        if type(value) is models.GetTaskResultFailedTask:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetTaskResultFailedTask)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), ("complete",)
-        )
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(fields.get("status"), (at, "status"), ("failed",))
+        if (held := fields.get("result_type")) != "complete":
+            self.literal(held, (at, "resultType"), ("complete",))
+        data["resultType"] = "complete"
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
+        if (held := fields.get("status")) != "failed":
+            self.literal(held, (at, "status"), ("failed",))
+        data["status"] = "failed"
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl_ms", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = self.write_tasks_GetTaskResultFailedTask_ttl_ms(
@@ -317,7 +420,9 @@ class Writer(CoreWriter):
         )
         if (held := fields.get("poll_interval_ms")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollIntervalMs"))
-            data["pollIntervalMs"] = self.integer(held, (at, "pollIntervalMs"))
+            if type(held) is not int:
+                held = self.integer(held, (at, "pollIntervalMs"))
+            data["pollIntervalMs"] = held
         data["error"] = self.write_Error(fields.get("error"), (at, "error"))
         if unknown:
             self.add_unknown(data, unknown, at, models.GetTaskResultFailedTask)
@@ -330,24 +435,39 @@ class Writer(CoreWriter):
             return None
         return self.integer(value, at)
 
+    tasks_GetTaskResultInputRequiredTask_input_requests_value = Choice(
+        accepted=[core.CreateMessageRequest, core.ListRootsRequest, core.ElicitRequest]
+    )
+
     def write_tasks_GetTaskResultInputRequiredTask(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetTaskResultInputRequiredTask)
+        if type(value) is models.GetTaskResultInputRequiredTask:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.GetTaskResultInputRequiredTask
+            )
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), ("complete",)
-        )
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(
-            fields.get("status"), (at, "status"), ("input_required",)
-        )
+        if (held := fields.get("result_type")) != "complete":
+            self.literal(held, (at, "resultType"), ("complete",))
+        data["resultType"] = "complete"
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
+        if (held := fields.get("status")) != "input_required":
+            self.literal(held, (at, "status"), ("input_required",))
+        data["status"] = "input_required"
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl_ms", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = self.write_tasks_GetTaskResultInputRequiredTask_ttl_ms(
@@ -355,7 +475,9 @@ class Writer(CoreWriter):
         )
         if (held := fields.get("poll_interval_ms")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollIntervalMs"))
-            data["pollIntervalMs"] = self.integer(held, (at, "pollIntervalMs"))
+            if type(held) is not int:
+                held = self.integer(held, (at, "pollIntervalMs"))
+            data["pollIntervalMs"] = held
         data["inputRequests"] = self.each_value(
             fields.get("input_requests"),
             (at, "inputRequests"),
@@ -378,33 +500,36 @@ class Writer(CoreWriter):
         self, value: Any, at: Place
     ) -> Any:
         return self.one_of(
-            value,
-            at,
-            accepted=[
-                core.CreateMessageRequest,
-                core.ListRootsRequest,
-                core.ElicitRequest,
-            ],
+            value, at, self.tasks_GetTaskResultInputRequiredTask_input_requests_value
         )
 
     def write_tasks_GetTaskResultWorkingTask(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.GetTaskResultWorkingTask)
+        if type(value) is models.GetTaskResultWorkingTask:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.GetTaskResultWorkingTask)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), ("complete",)
-        )
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(
-            fields.get("status"), (at, "status"), ("working",)
-        )
+        if (held := fields.get("result_type")) != "complete":
+            self.literal(held, (at, "resultType"), ("complete",))
+        data["resultType"] = "complete"
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
+        if (held := fields.get("status")) != "working":
+            self.literal(held, (at, "status"), ("working",))
+        data["status"] = "working"
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl_ms", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = self.write_tasks_GetTaskResultWorkingTask_ttl_ms(
@@ -412,7 +537,9 @@ class Writer(CoreWriter):
         )
         if (held := fields.get("poll_interval_ms")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollIntervalMs"))
-            data["pollIntervalMs"] = self.integer(held, (at, "pollIntervalMs"))
+            if type(held) is not int:
+                held = self.integer(held, (at, "pollIntervalMs"))
+            data["pollIntervalMs"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.GetTaskResultWorkingTask)
         if data.get("resultType") == "input_required":
@@ -424,25 +551,40 @@ class Writer(CoreWriter):
             return None
         return self.integer(value, at)
 
+    tasks_InputRequiredTask_input_requests_value = Choice(
+        accepted=[core.CreateMessageRequest, core.ListRootsRequest, core.ElicitRequest]
+    )
+
     def write_tasks_InputRequiredTask(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.InputRequiredTask)
+        if type(value) is models.InputRequiredTask:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.InputRequiredTask)
         data: Json = {}
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(
-            fields.get("status"), (at, "status"), ("input_required",)
-        )
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
+        if (held := fields.get("status")) != "input_required":
+            self.literal(held, (at, "status"), ("input_required",))
+        data["status"] = "input_required"
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl_ms", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = self.write_tasks_InputRequiredTask_ttl_ms(held, (at, "ttlMs"))
         if (held := fields.get("poll_interval_ms")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollIntervalMs"))
-            data["pollIntervalMs"] = self.integer(held, (at, "pollIntervalMs"))
+            if type(held) is not int:
+                held = self.integer(held, (at, "pollIntervalMs"))
+            data["pollIntervalMs"] = held
         data["inputRequests"] = self.each_value(
             fields.get("input_requests"),
             (at, "inputRequests"),
@@ -460,37 +602,40 @@ class Writer(CoreWriter):
     def write_tasks_InputRequiredTask_input_requests_value(
         self, value: Any, at: Place
     ) -> Any:
-        return self.one_of(
-            value,
-            at,
-            accepted=[
-                core.CreateMessageRequest,
-                core.ListRootsRequest,
-                core.ElicitRequest,
-            ],
-        )
+        return self.one_of(value, at, self.tasks_InputRequiredTask_input_requests_value)
 
     def write_tasks_Task(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.Task)
+        if type(value) is models.Task:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.Task)
         data: Json = {}
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
         data["status"] = self.literal(
             fields.get("status"),
             (at, "status"),
             ("working", "input_required", "completed", "failed", "cancelled"),
         )
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl_ms", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = self.write_tasks_Task_ttl_ms(held, (at, "ttlMs"))
         if (held := fields.get("poll_interval_ms")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollIntervalMs"))
-            data["pollIntervalMs"] = self.integer(held, (at, "pollIntervalMs"))
+            if type(held) is not int:
+                held = self.integer(held, (at, "pollIntervalMs"))
+            data["pollIntervalMs"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.Task)
         return data
@@ -500,14 +645,29 @@ class Writer(CoreWriter):
             return None
         return self.integer(value, at)
 
+    tasks_TaskStatusNotification_params = Choice(
+        accepted=[
+            models.TaskStatusNotificationParamsWorkingTask,
+            models.TaskStatusNotificationParamsInputRequiredTask,
+            models.TaskStatusNotificationParamsCompletedTask,
+            models.TaskStatusNotificationParamsFailedTask,
+            models.TaskStatusNotificationParamsCancelledTask,
+        ]
+    )
+
     def write_tasks_TaskStatusNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.TaskStatusNotification)
+        if type(value) is models.TaskStatusNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.TaskStatusNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("notifications/tasks",)
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "notifications/tasks":
+            self.literal(held, (at, "method"), ("notifications/tasks",))
+        data["method"] = "notifications/tasks"
         data |= self.params_of_tasks_TaskStatusNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.TaskStatusNotification)
@@ -516,15 +676,7 @@ class Writer(CoreWriter):
     def params_of_tasks_TaskStatusNotification(self, value: Any, at: Place) -> Json:
         data: Json = {}
         data["params"] = self.one_of(
-            value,
-            (at, "params"),
-            accepted=[
-                models.TaskStatusNotificationParamsWorkingTask,
-                models.TaskStatusNotificationParamsInputRequiredTask,
-                models.TaskStatusNotificationParamsCompletedTask,
-                models.TaskStatusNotificationParamsFailedTask,
-                models.TaskStatusNotificationParamsCancelledTask,
-            ],
+            value, (at, "params"), self.tasks_TaskStatusNotification_params
         )
         mcp_rules.name_the_subscription(
             self, data, at, "io.modelcontextprotocol/subscriptionId"
@@ -534,22 +686,31 @@ class Writer(CoreWriter):
     def write_tasks_TaskStatusNotificationParamsCancelledTask(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.TaskStatusNotificationParamsCancelledTask
-        )
+        if type(value) is models.TaskStatusNotificationParamsCancelledTask:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.TaskStatusNotificationParamsCancelledTask
+            )
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(
-            fields.get("status"), (at, "status"), ("cancelled",)
-        )
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
+        if (held := fields.get("status")) != "cancelled":
+            self.literal(held, (at, "status"), ("cancelled",))
+        data["status"] = "cancelled"
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl_ms", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = (
@@ -559,7 +720,9 @@ class Writer(CoreWriter):
         )
         if (held := fields.get("poll_interval_ms")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollIntervalMs"))
-            data["pollIntervalMs"] = self.integer(held, (at, "pollIntervalMs"))
+            if type(held) is not int:
+                held = self.integer(held, (at, "pollIntervalMs"))
+            data["pollIntervalMs"] = held
         if unknown:
             self.add_unknown(
                 data, unknown, at, models.TaskStatusNotificationParamsCancelledTask
@@ -576,22 +739,31 @@ class Writer(CoreWriter):
     def write_tasks_TaskStatusNotificationParamsCompletedTask(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.TaskStatusNotificationParamsCompletedTask
-        )
+        if type(value) is models.TaskStatusNotificationParamsCompletedTask:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.TaskStatusNotificationParamsCompletedTask
+            )
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(
-            fields.get("status"), (at, "status"), ("completed",)
-        )
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
+        if (held := fields.get("status")) != "completed":
+            self.literal(held, (at, "status"), ("completed",))
+        data["status"] = "completed"
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl_ms", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = (
@@ -601,7 +773,9 @@ class Writer(CoreWriter):
         )
         if (held := fields.get("poll_interval_ms")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollIntervalMs"))
-            data["pollIntervalMs"] = self.integer(held, (at, "pollIntervalMs"))
+            if type(held) is not int:
+                held = self.integer(held, (at, "pollIntervalMs"))
+            data["pollIntervalMs"] = held
         data["result"] = self.json_object(fields.get("result"), (at, "result"))
         if unknown:
             self.add_unknown(
@@ -619,20 +793,31 @@ class Writer(CoreWriter):
     def write_tasks_TaskStatusNotificationParamsFailedTask(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.TaskStatusNotificationParamsFailedTask
-        )
+        if type(value) is models.TaskStatusNotificationParamsFailedTask:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.TaskStatusNotificationParamsFailedTask
+            )
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(fields.get("status"), (at, "status"), ("failed",))
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
+        if (held := fields.get("status")) != "failed":
+            self.literal(held, (at, "status"), ("failed",))
+        data["status"] = "failed"
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl_ms", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = self.write_tasks_TaskStatusNotificationParamsFailedTask_ttl_ms(
@@ -640,7 +825,9 @@ class Writer(CoreWriter):
         )
         if (held := fields.get("poll_interval_ms")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollIntervalMs"))
-            data["pollIntervalMs"] = self.integer(held, (at, "pollIntervalMs"))
+            if type(held) is not int:
+                held = self.integer(held, (at, "pollIntervalMs"))
+            data["pollIntervalMs"] = held
         data["error"] = self.write_Error(fields.get("error"), (at, "error"))
         if unknown:
             self.add_unknown(
@@ -655,25 +842,38 @@ class Writer(CoreWriter):
             return None
         return self.integer(value, at)
 
+    tasks_TaskStatusNotificationParamsInputRequiredTask_input_requests_value = Choice(
+        accepted=[core.CreateMessageRequest, core.ListRootsRequest, core.ElicitRequest]
+    )
+
     def write_tasks_TaskStatusNotificationParamsInputRequiredTask(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.TaskStatusNotificationParamsInputRequiredTask
-        )
+        if type(value) is models.TaskStatusNotificationParamsInputRequiredTask:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.TaskStatusNotificationParamsInputRequiredTask
+            )
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(
-            fields.get("status"), (at, "status"), ("input_required",)
-        )
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
+        if (held := fields.get("status")) != "input_required":
+            self.literal(held, (at, "status"), ("input_required",))
+        data["status"] = "input_required"
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl_ms", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = (
@@ -683,7 +883,9 @@ class Writer(CoreWriter):
         )
         if (held := fields.get("poll_interval_ms")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollIntervalMs"))
-            data["pollIntervalMs"] = self.integer(held, (at, "pollIntervalMs"))
+            if type(held) is not int:
+                held = self.integer(held, (at, "pollIntervalMs"))
+            data["pollIntervalMs"] = held
         data["inputRequests"] = self.each_value(
             fields.get("input_requests"),
             (at, "inputRequests"),
@@ -708,32 +910,37 @@ class Writer(CoreWriter):
         return self.one_of(
             value,
             at,
-            accepted=[
-                core.CreateMessageRequest,
-                core.ListRootsRequest,
-                core.ElicitRequest,
-            ],
+            self.tasks_TaskStatusNotificationParamsInputRequiredTask_input_requests_value,
         )
 
     def write_tasks_TaskStatusNotificationParamsWorkingTask(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.TaskStatusNotificationParamsWorkingTask
-        )
+        if type(value) is models.TaskStatusNotificationParamsWorkingTask:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.TaskStatusNotificationParamsWorkingTask
+            )
         data: Json = {}
         if (held := fields.get("meta")) is not None:
             self.put_meta(data, held, at, self.write_NotificationMetaObject)
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(
-            fields.get("status"), (at, "status"), ("working",)
-        )
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
+        if (held := fields.get("status")) != "working":
+            self.literal(held, (at, "status"), ("working",))
+        data["status"] = "working"
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl_ms", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = self.write_tasks_TaskStatusNotificationParamsWorkingTask_ttl_ms(
@@ -741,7 +948,9 @@ class Writer(CoreWriter):
         )
         if (held := fields.get("poll_interval_ms")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollIntervalMs"))
-            data["pollIntervalMs"] = self.integer(held, (at, "pollIntervalMs"))
+            if type(held) is not int:
+                held = self.integer(held, (at, "pollIntervalMs"))
+            data["pollIntervalMs"] = held
         if unknown:
             self.add_unknown(
                 data, unknown, at, models.TaskStatusNotificationParamsWorkingTask
@@ -758,9 +967,12 @@ class Writer(CoreWriter):
     def write_tasks_TaskSubscriptionAcknowledgedNotifications(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.TaskSubscriptionAcknowledgedNotifications
-        )
+        if type(value) is models.TaskSubscriptionAcknowledgedNotifications:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.TaskSubscriptionAcknowledgedNotifications
+            )
         data: Json = {}
         if (held := fields.get("task_ids")) is not None:
             data["taskIds"] = self.strings(held, (at, "taskIds"))
@@ -771,7 +983,10 @@ class Writer(CoreWriter):
         return data
 
     def write_tasks_TaskSubscriptionNotifications(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.TaskSubscriptionNotifications)
+        if type(value) is models.TaskSubscriptionNotifications:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.TaskSubscriptionNotifications)
         data: Json = {}
         if (held := fields.get("task_ids")) is not None:
             data["taskIds"] = self.strings(held, (at, "taskIds"))
@@ -780,15 +995,20 @@ class Writer(CoreWriter):
         return data
 
     def write_tasks_UpdateTaskRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.UpdateTaskRequest)
+        if type(value) is models.UpdateTaskRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.UpdateTaskRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("tasks/update",)
-        )
+        if (held := fields.get("method")) != "tasks/update":
+            self.literal(held, (at, "method"), ("tasks/update",))
+        data["method"] = "tasks/update"
         data |= self.params_of_tasks_UpdateTaskRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.UpdateTaskRequest)
@@ -799,10 +1019,19 @@ class Writer(CoreWriter):
         data["params"] = self.write_tasks_UpdateTaskRequestParams(value, (at, "params"))
         return data
 
+    tasks_UpdateTaskRequestParams_input_responses_value = Choice(
+        accepted=[core.CreateMessageResult, core.ListRootsResult, core.ElicitResult]
+    )
+
     def write_tasks_UpdateTaskRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.UpdateTaskRequestParams)
+        if type(value) is models.UpdateTaskRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.UpdateTaskRequestParams)
         data: Json = {}
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
         data["inputResponses"] = self.each_value(
             fields.get("input_responses"),
             (at, "inputResponses"),
@@ -819,23 +1048,20 @@ class Writer(CoreWriter):
         self, value: Any, at: Place
     ) -> Any:
         return self.one_of(
-            value,
-            at,
-            accepted=[
-                core.CreateMessageResult,
-                core.ListRootsResult,
-                core.ElicitResult,
-            ],
+            value, at, self.tasks_UpdateTaskRequestParams_input_responses_value
         )
 
     def write_tasks_UpdateTaskResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.UpdateTaskResult)
+        if type(value) is models.UpdateTaskResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.UpdateTaskResult)
         data: Json = {}
         if (held := fields.get("meta")) is not None or self.fill:
             self.put_meta(data, held, at, self.write_ResultMetaObject)
-        data["resultType"] = self.literal(
-            fields.get("result_type"), (at, "resultType"), ("complete",)
-        )
+        if (held := fields.get("result_type")) != "complete":
+            self.literal(held, (at, "resultType"), ("complete",))
+        data["resultType"] = "complete"
         if unknown:
             self.add_unknown(data, unknown, at, models.UpdateTaskResult)
         if data.get("resultType") == "input_required":
@@ -843,24 +1069,35 @@ class Writer(CoreWriter):
         return data
 
     def write_tasks_WorkingTask(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.WorkingTask)
+        if type(value) is models.WorkingTask:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.WorkingTask)
         data: Json = {}
-        data["taskId"] = self.string(fields.get("task_id"), (at, "taskId"))
-        data["status"] = self.literal(
-            fields.get("status"), (at, "status"), ("working",)
-        )
+        if type(held := fields.get("task_id")) is not str:
+            held = self.string(held, (at, "taskId"))
+        data["taskId"] = held
+        if (held := fields.get("status")) != "working":
+            self.literal(held, (at, "status"), ("working",))
+        data["status"] = "working"
         if (held := fields.get("status_message")) is not None:
-            data["statusMessage"] = self.string(held, (at, "statusMessage"))
-        data["createdAt"] = self.string(fields.get("created_at"), (at, "createdAt"))
-        data["lastUpdatedAt"] = self.string(
-            fields.get("last_updated_at"), (at, "lastUpdatedAt")
-        )
+            if type(held) is not str:
+                held = self.string(held, (at, "statusMessage"))
+            data["statusMessage"] = held
+        if type(held := fields.get("created_at")) is not str:
+            held = self.string(held, (at, "createdAt"))
+        data["createdAt"] = held
+        if type(held := fields.get("last_updated_at")) is not str:
+            held = self.string(held, (at, "lastUpdatedAt"))
+        data["lastUpdatedAt"] = held
         held = fields.get("ttl_ms", ABSENT)
         held = mcp_rules.whole_milliseconds(self, held, (at, "ttlMs"))
         data["ttlMs"] = self.write_tasks_WorkingTask_ttl_ms(held, (at, "ttlMs"))
         if (held := fields.get("poll_interval_ms")) is not None:
             held = mcp_rules.whole_milliseconds(self, held, (at, "pollIntervalMs"))
-            data["pollIntervalMs"] = self.integer(held, (at, "pollIntervalMs"))
+            if type(held) is not int:
+                held = self.integer(held, (at, "pollIntervalMs"))
+            data["pollIntervalMs"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.WorkingTask)
         return data

@@ -7,6 +7,7 @@
 from typing import Any
 
 from ...._runtime.fields import ABSENT
+from ...._runtime.unified.choosing import Choice
 from ...._runtime.unified.outcome import Place
 from ...._runtime.unified.scalar_writer import Json
 from ... import _models as core
@@ -18,7 +19,10 @@ class Writer(CoreWriter):
     """Has a method for each class. It takes a model or a dict, and returns JSON."""
 
     def write_ui_McpUiAppCapabilities(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiAppCapabilities)
+        if type(value) is models.McpUiAppCapabilities:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiAppCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
             data["experimental"] = self.objects_by_key(held, (at, "experimental"))
@@ -40,16 +44,24 @@ class Writer(CoreWriter):
         return self.literal(value, at, ("inline", "fullscreen", "pip"))
 
     def write_ui_McpUiAppCapabilitiesTools(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiAppCapabilitiesTools)
+        if type(value) is models.McpUiAppCapabilitiesTools:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiAppCapabilitiesTools)
         data: Json = {}
         if (held := fields.get("list_changed")) is not None:
-            data["listChanged"] = self.boolean(held, (at, "listChanged"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "listChanged"))
+            data["listChanged"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiAppCapabilitiesTools)
         return data
 
     def write_ui_McpUiClientCapabilities(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiClientCapabilities)
+        if type(value) is models.McpUiClientCapabilities:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiClientCapabilities)
         data: Json = {}
         if (held := fields.get("mime_types")) is not None:
             data["mimeTypes"] = self.strings(held, (at, "mimeTypes"))
@@ -58,15 +70,20 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiDownloadFileRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiDownloadFileRequest)
+        if type(value) is models.McpUiDownloadFileRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiDownloadFileRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("ui/download-file",)
-        )
+        if (held := fields.get("method")) != "ui/download-file":
+            self.literal(held, (at, "method"), ("ui/download-file",))
+        data["method"] = "ui/download-file"
         data |= self.params_of_ui_McpUiDownloadFileRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiDownloadFileRequest)
@@ -79,45 +96,72 @@ class Writer(CoreWriter):
         )
         return data
 
+    ui_McpUiDownloadFileRequestParams_contents_item = Choice(
+        accepted=[core.EmbeddedResource, core.ResourceLink]
+    )
+
     def write_ui_McpUiDownloadFileRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiDownloadFileRequestParams)
+        if type(value) is models.McpUiDownloadFileRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiDownloadFileRequestParams
+            )
         data: Json = {}
         data["contents"] = self.list_of(
             fields.get("contents"),
             (at, "contents"),
-            accepted=[core.EmbeddedResource, core.ResourceLink],
+            self.ui_McpUiDownloadFileRequestParams_contents_item,
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiDownloadFileRequestParams)
         return data
 
     def write_ui_McpUiDownloadFileResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiDownloadFileResult)
+        if type(value) is models.McpUiDownloadFileResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiDownloadFileResult)
         data: Json = {}
         if (held := fields.get("is_error")) is not None:
-            data["isError"] = self.boolean(held, (at, "isError"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "isError"))
+            data["isError"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiDownloadFileResult)
         return data
 
     def write_ui_McpUiEntrypoint(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiEntrypoint)
+        if type(value) is models.McpUiEntrypoint:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiEntrypoint)
         data: Json = {}
-        data["type"] = self.string(fields.get("type"), (at, "type"))
+        if type(held := fields.get("type")) is not str:
+            held = self.string(held, (at, "type"))
+        data["type"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiEntrypoint)
         return data
 
     def write_ui_McpUiGlobalEntrypoint(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiGlobalEntrypoint)
+        if type(value) is models.McpUiGlobalEntrypoint:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiGlobalEntrypoint)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("global",))
+        if (held := fields.get("type")) != "global":
+            self.literal(held, (at, "type"), ("global",))
+        data["type"] = "global"
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiGlobalEntrypoint)
         return data
 
     def write_ui_McpUiHostCapabilities(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiHostCapabilities)
+        if type(value) is models.McpUiHostCapabilities:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiHostCapabilities)
         data: Json = {}
         if (held := fields.get("experimental")) is not None:
             data["experimental"] = self.objects_by_key(held, (at, "experimental"))
@@ -164,7 +208,10 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiHostCapabilitiesSampling(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiHostCapabilitiesSampling)
+        if type(value) is models.McpUiHostCapabilitiesSampling:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiHostCapabilitiesSampling)
         data: Json = {}
         if (held := fields.get("tools")) is not None:
             data["tools"] = self.json_object(held, (at, "tools"))
@@ -173,7 +220,10 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiHostCapabilitiesSandbox(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiHostCapabilitiesSandbox)
+        if type(value) is models.McpUiHostCapabilitiesSandbox:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiHostCapabilitiesSandbox)
         data: Json = {}
         if (held := fields.get("permissions")) is not None:
             data["permissions"] = self.write_ui_McpUiResourcePermissions(
@@ -188,12 +238,17 @@ class Writer(CoreWriter):
     def write_ui_McpUiHostCapabilitiesServerResources(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.McpUiHostCapabilitiesServerResources
-        )
+        if type(value) is models.McpUiHostCapabilitiesServerResources:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiHostCapabilitiesServerResources
+            )
         data: Json = {}
         if (held := fields.get("list_changed")) is not None:
-            data["listChanged"] = self.boolean(held, (at, "listChanged"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "listChanged"))
+            data["listChanged"] = held
         if unknown:
             self.add_unknown(
                 data, unknown, at, models.McpUiHostCapabilitiesServerResources
@@ -201,26 +256,54 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiHostCapabilitiesServerTools(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiHostCapabilitiesServerTools)
+        if type(value) is models.McpUiHostCapabilitiesServerTools:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiHostCapabilitiesServerTools
+            )
         data: Json = {}
         if (held := fields.get("list_changed")) is not None:
-            data["listChanged"] = self.boolean(held, (at, "listChanged"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "listChanged"))
+            data["listChanged"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiHostCapabilitiesServerTools)
         return data
 
     def write_ui_McpUiHostCapabilitiesViewState(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiHostCapabilitiesViewState)
+        if type(value) is models.McpUiHostCapabilitiesViewState:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiHostCapabilitiesViewState
+            )
         data: Json = {}
-        data["maxBytes"] = self.number(fields.get("max_bytes"), (at, "maxBytes"))
+        if type(held := fields.get("max_bytes")) is not int:
+            held = self.number(held, (at, "maxBytes"))
+        data["maxBytes"] = held
         if (held := fields.get("read_only")) is not None:
-            data["readOnly"] = self.boolean(held, (at, "readOnly"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "readOnly"))
+            data["readOnly"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiHostCapabilitiesViewState)
         return data
 
+    ui_McpUiHostContext_container_dimensions = Choice(
+        accepted=[
+            models.McpUiHostContextContainerDimensionsHeightWidth,
+            models.McpUiHostContextContainerDimensionsHeightMaxWidth,
+            models.McpUiHostContextContainerDimensionsMaxHeightWidth,
+            models.McpUiHostContextContainerDimensionsMaxHeightMaxWidth,
+        ]
+    )
+
     def write_ui_McpUiHostContext(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiHostContext)
+        if type(value) is models.McpUiHostContext:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiHostContext)
         data: Json = {}
         if (held := fields.get("tool_info")) is not None:
             data["toolInfo"] = self.write_ui_McpUiHostContextToolInfo(
@@ -244,19 +327,20 @@ class Writer(CoreWriter):
             data["containerDimensions"] = self.one_of(
                 held,
                 (at, "containerDimensions"),
-                accepted=[
-                    models.McpUiHostContextContainerDimensionsHeightWidth,
-                    models.McpUiHostContextContainerDimensionsHeightMaxWidth,
-                    models.McpUiHostContextContainerDimensionsMaxHeightWidth,
-                    models.McpUiHostContextContainerDimensionsMaxHeightMaxWidth,
-                ],
+                self.ui_McpUiHostContext_container_dimensions,
             )
         if (held := fields.get("locale")) is not None:
-            data["locale"] = self.string(held, (at, "locale"))
+            if type(held) is not str:
+                held = self.string(held, (at, "locale"))
+            data["locale"] = held
         if (held := fields.get("time_zone")) is not None:
-            data["timeZone"] = self.string(held, (at, "timeZone"))
+            if type(held) is not str:
+                held = self.string(held, (at, "timeZone"))
+            data["timeZone"] = held
         if (held := fields.get("user_agent")) is not None:
-            data["userAgent"] = self.string(held, (at, "userAgent"))
+            if type(held) is not str:
+                held = self.string(held, (at, "userAgent"))
+            data["userAgent"] = held
         if (held := fields.get("platform")) is not None:
             data["platform"] = self.literal(
                 held, (at, "platform"), ("web", "desktop", "mobile")
@@ -292,17 +376,22 @@ class Writer(CoreWriter):
     def write_ui_McpUiHostContextChangedNotification(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.McpUiHostContextChangedNotification
-        )
+        if type(value) is models.McpUiHostContextChangedNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiHostContextChangedNotification
+            )
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"),
-            (at, "method"),
-            ("ui/notifications/host-context-changed",),
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "ui/notifications/host-context-changed":
+            self.literal(
+                held, (at, "method"), ("ui/notifications/host-context-changed",)
+            )
+        data["method"] = "ui/notifications/host-context-changed"
         data |= self.params_of_ui_McpUiHostContextChangedNotification(
             fields.get("params"), at
         )
@@ -324,13 +413,20 @@ class Writer(CoreWriter):
     def write_ui_McpUiHostContextContainerDimensionsHeightMaxWidth(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.McpUiHostContextContainerDimensionsHeightMaxWidth
-        )
+        if type(value) is models.McpUiHostContextContainerDimensionsHeightMaxWidth:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiHostContextContainerDimensionsHeightMaxWidth
+            )
         data: Json = {}
-        data["height"] = self.number(fields.get("height"), (at, "height"))
+        if type(held := fields.get("height")) is not int:
+            held = self.number(held, (at, "height"))
+        data["height"] = held
         if (held := fields.get("max_width")) is not None:
-            data["maxWidth"] = self.number(held, (at, "maxWidth"))
+            if type(held) is not int:
+                held = self.number(held, (at, "maxWidth"))
+            data["maxWidth"] = held
         if unknown:
             self.add_unknown(
                 data,
@@ -343,12 +439,19 @@ class Writer(CoreWriter):
     def write_ui_McpUiHostContextContainerDimensionsHeightWidth(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.McpUiHostContextContainerDimensionsHeightWidth
-        )
+        if type(value) is models.McpUiHostContextContainerDimensionsHeightWidth:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiHostContextContainerDimensionsHeightWidth
+            )
         data: Json = {}
-        data["height"] = self.number(fields.get("height"), (at, "height"))
-        data["width"] = self.number(fields.get("width"), (at, "width"))
+        if type(held := fields.get("height")) is not int:
+            held = self.number(held, (at, "height"))
+        data["height"] = held
+        if type(held := fields.get("width")) is not int:
+            held = self.number(held, (at, "width"))
+        data["width"] = held
         if unknown:
             self.add_unknown(
                 data, unknown, at, models.McpUiHostContextContainerDimensionsHeightWidth
@@ -358,14 +461,21 @@ class Writer(CoreWriter):
     def write_ui_McpUiHostContextContainerDimensionsMaxHeightMaxWidth(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.McpUiHostContextContainerDimensionsMaxHeightMaxWidth
-        )
+        if type(value) is models.McpUiHostContextContainerDimensionsMaxHeightMaxWidth:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiHostContextContainerDimensionsMaxHeightMaxWidth
+            )
         data: Json = {}
         if (held := fields.get("max_height")) is not None:
-            data["maxHeight"] = self.number(held, (at, "maxHeight"))
+            if type(held) is not int:
+                held = self.number(held, (at, "maxHeight"))
+            data["maxHeight"] = held
         if (held := fields.get("max_width")) is not None:
-            data["maxWidth"] = self.number(held, (at, "maxWidth"))
+            if type(held) is not int:
+                held = self.number(held, (at, "maxWidth"))
+            data["maxWidth"] = held
         if unknown:
             self.add_unknown(
                 data,
@@ -378,13 +488,20 @@ class Writer(CoreWriter):
     def write_ui_McpUiHostContextContainerDimensionsMaxHeightWidth(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.McpUiHostContextContainerDimensionsMaxHeightWidth
-        )
+        if type(value) is models.McpUiHostContextContainerDimensionsMaxHeightWidth:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiHostContextContainerDimensionsMaxHeightWidth
+            )
         data: Json = {}
         if (held := fields.get("max_height")) is not None:
-            data["maxHeight"] = self.number(held, (at, "maxHeight"))
-        data["width"] = self.number(fields.get("width"), (at, "width"))
+            if type(held) is not int:
+                held = self.number(held, (at, "maxHeight"))
+            data["maxHeight"] = held
+        if type(held := fields.get("width")) is not int:
+            held = self.number(held, (at, "width"))
+        data["width"] = held
         if unknown:
             self.add_unknown(
                 data,
@@ -397,14 +514,21 @@ class Writer(CoreWriter):
     def write_ui_McpUiHostContextDeviceCapabilities(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.McpUiHostContextDeviceCapabilities
-        )
+        if type(value) is models.McpUiHostContextDeviceCapabilities:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiHostContextDeviceCapabilities
+            )
         data: Json = {}
         if (held := fields.get("touch")) is not None:
-            data["touch"] = self.boolean(held, (at, "touch"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "touch"))
+            data["touch"] = held
         if (held := fields.get("hover")) is not None:
-            data["hover"] = self.boolean(held, (at, "hover"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "hover"))
+            data["hover"] = held
         if unknown:
             self.add_unknown(
                 data, unknown, at, models.McpUiHostContextDeviceCapabilities
@@ -412,37 +536,61 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiHostContextSafeAreaInsets(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiHostContextSafeAreaInsets)
+        if type(value) is models.McpUiHostContextSafeAreaInsets:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiHostContextSafeAreaInsets
+            )
         data: Json = {}
-        data["top"] = self.number(fields.get("top"), (at, "top"))
-        data["right"] = self.number(fields.get("right"), (at, "right"))
-        data["bottom"] = self.number(fields.get("bottom"), (at, "bottom"))
-        data["left"] = self.number(fields.get("left"), (at, "left"))
+        if type(held := fields.get("top")) is not int:
+            held = self.number(held, (at, "top"))
+        data["top"] = held
+        if type(held := fields.get("right")) is not int:
+            held = self.number(held, (at, "right"))
+        data["right"] = held
+        if type(held := fields.get("bottom")) is not int:
+            held = self.number(held, (at, "bottom"))
+        data["bottom"] = held
+        if type(held := fields.get("left")) is not int:
+            held = self.number(held, (at, "left"))
+        data["left"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiHostContextSafeAreaInsets)
         return data
 
     def write_ui_McpUiHostContextToolInfo(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiHostContextToolInfo)
+        if type(value) is models.McpUiHostContextToolInfo:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiHostContextToolInfo)
         data: Json = {}
         if (held := fields.get("id")) is not None:
-            data["id"] = self.scalar(held, (at, "id"), str, int, float)
+            data["id"] = self.scalar(held, (at, "id"), [str, int, float])
         data["tool"] = self.write_Tool(fields.get("tool"), (at, "tool"))
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiHostContextToolInfo)
         return data
 
     def write_ui_McpUiHostCss(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiHostCss)
+        if type(value) is models.McpUiHostCss:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiHostCss)
         data: Json = {}
         if (held := fields.get("fonts")) is not None:
-            data["fonts"] = self.string(held, (at, "fonts"))
+            if type(held) is not str:
+                held = self.string(held, (at, "fonts"))
+            data["fonts"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiHostCss)
         return data
 
     def write_ui_McpUiHostStyles(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiHostStyles)
+        if type(value) is models.McpUiHostStyles:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiHostStyles)
         data: Json = {}
         if (held := fields.get("variables")) is not None:
             data["variables"] = self.write_ui_McpUiStyles(held, (at, "variables"))
@@ -453,15 +601,20 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiInitializeRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiInitializeRequest)
+        if type(value) is models.McpUiInitializeRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiInitializeRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("ui/initialize",)
-        )
+        if (held := fields.get("method")) != "ui/initialize":
+            self.literal(held, (at, "method"), ("ui/initialize",))
+        data["method"] = "ui/initialize"
         data |= self.params_of_ui_McpUiInitializeRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiInitializeRequest)
@@ -475,7 +628,10 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiInitializeRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiInitializeRequestParams)
+        if type(value) is models.McpUiInitializeRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiInitializeRequestParams)
         data: Json = {}
         data["appInfo"] = self.write_Implementation(
             fields.get("app_info"), (at, "appInfo")
@@ -483,19 +639,22 @@ class Writer(CoreWriter):
         data["appCapabilities"] = self.write_ui_McpUiAppCapabilities(
             fields.get("app_capabilities"), (at, "appCapabilities")
         )
-        data["protocolVersion"] = self.string(
-            fields.get("protocol_version"), (at, "protocolVersion")
-        )
+        if type(held := fields.get("protocol_version")) is not str:
+            held = self.string(held, (at, "protocolVersion"))
+        data["protocolVersion"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiInitializeRequestParams)
         return data
 
     def write_ui_McpUiInitializeResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiInitializeResult)
+        if type(value) is models.McpUiInitializeResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiInitializeResult)
         data: Json = {}
-        data["protocolVersion"] = self.string(
-            fields.get("protocol_version"), (at, "protocolVersion")
-        )
+        if type(held := fields.get("protocol_version")) is not str:
+            held = self.string(held, (at, "protocolVersion"))
+        data["protocolVersion"] = held
         data["hostInfo"] = self.write_Implementation(
             fields.get("host_info"), (at, "hostInfo")
         )
@@ -510,13 +669,18 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiInitializedNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiInitializedNotification)
+        if type(value) is models.McpUiInitializedNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiInitializedNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("ui/notifications/initialized",)
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "ui/notifications/initialized":
+            self.literal(held, (at, "method"), ("ui/notifications/initialized",))
+        data["method"] = "ui/notifications/initialized"
         data |= self.params_of_ui_McpUiInitializedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiInitializedNotification)
@@ -529,15 +693,20 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiMessageRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiMessageRequest)
+        if type(value) is models.McpUiMessageRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiMessageRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("ui/message",)
-        )
+        if (held := fields.get("method")) != "ui/message":
+            self.literal(held, (at, "method"), ("ui/message",))
+        data["method"] = "ui/message"
         data |= self.params_of_ui_McpUiMessageRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiMessageRequest)
@@ -548,44 +717,63 @@ class Writer(CoreWriter):
         data["params"] = self.write_ui_McpUiMessageRequestParams(value, (at, "params"))
         return data
 
+    ui_McpUiMessageRequestParams_content_item = Choice(
+        accepted=[
+            core.TextContent,
+            core.ImageContent,
+            core.AudioContent,
+            core.ResourceLink,
+            core.EmbeddedResource,
+        ]
+    )
+
     def write_ui_McpUiMessageRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiMessageRequestParams)
+        if type(value) is models.McpUiMessageRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiMessageRequestParams)
         data: Json = {}
-        data["role"] = self.literal(fields.get("role"), (at, "role"), ("user",))
+        if (held := fields.get("role")) != "user":
+            self.literal(held, (at, "role"), ("user",))
+        data["role"] = "user"
         data["content"] = self.list_of(
             fields.get("content"),
             (at, "content"),
-            accepted=[
-                core.TextContent,
-                core.ImageContent,
-                core.AudioContent,
-                core.ResourceLink,
-                core.EmbeddedResource,
-            ],
+            self.ui_McpUiMessageRequestParams_content_item,
         )
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiMessageRequestParams)
         return data
 
     def write_ui_McpUiMessageResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiMessageResult)
+        if type(value) is models.McpUiMessageResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiMessageResult)
         data: Json = {}
         if (held := fields.get("is_error")) is not None:
-            data["isError"] = self.boolean(held, (at, "isError"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "isError"))
+            data["isError"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiMessageResult)
         return data
 
     def write_ui_McpUiOpenLinkRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiOpenLinkRequest)
+        if type(value) is models.McpUiOpenLinkRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiOpenLinkRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("ui/open-link",)
-        )
+        if (held := fields.get("method")) != "ui/open-link":
+            self.literal(held, (at, "method"), ("ui/open-link",))
+        data["method"] = "ui/open-link"
         data |= self.params_of_ui_McpUiOpenLinkRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiOpenLinkRequest)
@@ -597,32 +785,49 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiOpenLinkRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiOpenLinkRequestParams)
+        if type(value) is models.McpUiOpenLinkRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiOpenLinkRequestParams)
         data: Json = {}
-        data["url"] = self.string(fields.get("url"), (at, "url"))
+        if type(held := fields.get("url")) is not str:
+            held = self.string(held, (at, "url"))
+        data["url"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiOpenLinkRequestParams)
         return data
 
     def write_ui_McpUiOpenLinkResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiOpenLinkResult)
+        if type(value) is models.McpUiOpenLinkResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiOpenLinkResult)
         data: Json = {}
         if (held := fields.get("is_error")) is not None:
-            data["isError"] = self.boolean(held, (at, "isError"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "isError"))
+            data["isError"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiOpenLinkResult)
         return data
 
     def write_ui_McpUiRequestDisplayModeRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiRequestDisplayModeRequest)
+        if type(value) is models.McpUiRequestDisplayModeRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiRequestDisplayModeRequest
+            )
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("ui/request-display-mode",)
-        )
+        if (held := fields.get("method")) != "ui/request-display-mode":
+            self.literal(held, (at, "method"), ("ui/request-display-mode",))
+        data["method"] = "ui/request-display-mode"
         data |= self.params_of_ui_McpUiRequestDisplayModeRequest(
             fields.get("params"), at
         )
@@ -642,9 +847,12 @@ class Writer(CoreWriter):
     def write_ui_McpUiRequestDisplayModeRequestParams(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.McpUiRequestDisplayModeRequestParams
-        )
+        if type(value) is models.McpUiRequestDisplayModeRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiRequestDisplayModeRequestParams
+            )
         data: Json = {}
         data["mode"] = self.literal(
             fields.get("mode"), (at, "mode"), ("inline", "fullscreen", "pip")
@@ -656,7 +864,10 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiRequestDisplayModeResult(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiRequestDisplayModeResult)
+        if type(value) is models.McpUiRequestDisplayModeResult:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiRequestDisplayModeResult)
         data: Json = {}
         data["mode"] = self.literal(
             fields.get("mode"), (at, "mode"), ("inline", "fullscreen", "pip")
@@ -666,13 +877,20 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiRequestTeardownNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiRequestTeardownNotification)
+        if type(value) is models.McpUiRequestTeardownNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiRequestTeardownNotification
+            )
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("ui/notifications/request-teardown",)
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "ui/notifications/request-teardown":
+            self.literal(held, (at, "method"), ("ui/notifications/request-teardown",))
+        data["method"] = "ui/notifications/request-teardown"
         data |= self.params_of_ui_McpUiRequestTeardownNotification(
             fields.get("params"), at
         )
@@ -689,7 +907,10 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiResourceCsp(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiResourceCsp)
+        if type(value) is models.McpUiResourceCsp:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiResourceCsp)
         data: Json = {}
         if (held := fields.get("connect_domains")) is not None:
             data["connectDomains"] = self.strings(held, (at, "connectDomains"))
@@ -704,7 +925,10 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiResourceMeta(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiResourceMeta)
+        if type(value) is models.McpUiResourceMeta:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiResourceMeta)
         data: Json = {}
         if (held := fields.get("csp")) is not None:
             data["csp"] = self.write_ui_McpUiResourceCsp(held, (at, "csp"))
@@ -713,9 +937,13 @@ class Writer(CoreWriter):
                 held, (at, "permissions")
             )
         if (held := fields.get("domain")) is not None:
-            data["domain"] = self.string(held, (at, "domain"))
+            if type(held) is not str:
+                held = self.string(held, (at, "domain"))
+            data["domain"] = held
         if (held := fields.get("prefers_border")) is not None:
-            data["prefersBorder"] = self.boolean(held, (at, "prefersBorder"))
+            if type(held) is not bool:
+                held = self.boolean(held, (at, "prefersBorder"))
+            data["prefersBorder"] = held
         if (held := fields.get("available_display_modes")) is not None:
             data["availableDisplayModes"] = self.each_item(
                 held,
@@ -736,7 +964,10 @@ class Writer(CoreWriter):
         return self.literal(value, at, ("inline", "fullscreen", "pip"))
 
     def write_ui_McpUiResourcePermissions(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiResourcePermissions)
+        if type(value) is models.McpUiResourcePermissions:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiResourcePermissions)
         data: Json = {}
         if (held := fields.get("camera")) is not None:
             data["camera"] = self.json_object(held, (at, "camera"))
@@ -751,15 +982,20 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiResourceTeardownRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiResourceTeardownRequest)
+        if type(value) is models.McpUiResourceTeardownRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiResourceTeardownRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("ui/resource-teardown",)
-        )
+        if (held := fields.get("method")) != "ui/resource-teardown":
+            self.literal(held, (at, "method"), ("ui/resource-teardown",))
+        data["method"] = "ui/resource-teardown"
         data |= self.params_of_ui_McpUiResourceTeardownRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiResourceTeardownRequest)
@@ -773,17 +1009,22 @@ class Writer(CoreWriter):
     def write_ui_McpUiSandboxProxyReadyNotification(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.McpUiSandboxProxyReadyNotification
-        )
+        if type(value) is models.McpUiSandboxProxyReadyNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiSandboxProxyReadyNotification
+            )
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"),
-            (at, "method"),
-            ("ui/notifications/sandbox-proxy-ready",),
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "ui/notifications/sandbox-proxy-ready":
+            self.literal(
+                held, (at, "method"), ("ui/notifications/sandbox-proxy-ready",)
+            )
+        data["method"] = "ui/notifications/sandbox-proxy-ready"
         data |= self.params_of_ui_McpUiSandboxProxyReadyNotification(
             fields.get("params"), at
         )
@@ -803,17 +1044,22 @@ class Writer(CoreWriter):
     def write_ui_McpUiSandboxResourceReadyNotification(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.McpUiSandboxResourceReadyNotification
-        )
+        if type(value) is models.McpUiSandboxResourceReadyNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiSandboxResourceReadyNotification
+            )
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"),
-            (at, "method"),
-            ("ui/notifications/sandbox-resource-ready",),
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "ui/notifications/sandbox-resource-ready":
+            self.literal(
+                held, (at, "method"), ("ui/notifications/sandbox-resource-ready",)
+            )
+        data["method"] = "ui/notifications/sandbox-resource-ready"
         data |= self.params_of_ui_McpUiSandboxResourceReadyNotification(
             fields.get("params"), at
         )
@@ -835,13 +1081,20 @@ class Writer(CoreWriter):
     def write_ui_McpUiSandboxResourceReadyNotificationParams(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.McpUiSandboxResourceReadyNotificationParams
-        )
+        if type(value) is models.McpUiSandboxResourceReadyNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiSandboxResourceReadyNotificationParams
+            )
         data: Json = {}
-        data["html"] = self.string(fields.get("html"), (at, "html"))
+        if type(held := fields.get("html")) is not str:
+            held = self.string(held, (at, "html"))
+        data["html"] = held
         if (held := fields.get("sandbox")) is not None:
-            data["sandbox"] = self.string(held, (at, "sandbox"))
+            if type(held) is not str:
+                held = self.string(held, (at, "sandbox"))
+            data["sandbox"] = held
         if (held := fields.get("csp")) is not None:
             data["csp"] = self.write_ui_McpUiResourceCsp(held, (at, "csp"))
         if (held := fields.get("permissions")) is not None:
@@ -855,15 +1108,20 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiSetViewStateRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiSetViewStateRequest)
+        if type(value) is models.McpUiSetViewStateRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiSetViewStateRequest)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("ui/set-view-state",)
-        )
+        if (held := fields.get("method")) != "ui/set-view-state":
+            self.literal(held, (at, "method"), ("ui/set-view-state",))
+        data["method"] = "ui/set-view-state"
         data |= self.params_of_ui_McpUiSetViewStateRequest(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiSetViewStateRequest)
@@ -877,7 +1135,12 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiSetViewStateRequestParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiSetViewStateRequestParams)
+        if type(value) is models.McpUiSetViewStateRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiSetViewStateRequestParams
+            )
         data: Json = {}
         data["state"] = self.write_ui_McpUiSetViewStateRequestParams_state(
             fields.get("state", ABSENT), (at, "state")
@@ -894,13 +1157,18 @@ class Writer(CoreWriter):
         return self.json_object(value, at)
 
     def write_ui_McpUiSizeChangedNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiSizeChangedNotification)
+        if type(value) is models.McpUiSizeChangedNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiSizeChangedNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("ui/notifications/size-changed",)
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "ui/notifications/size-changed":
+            self.literal(held, (at, "method"), ("ui/notifications/size-changed",))
+        data["method"] = "ui/notifications/size-changed"
         data |= self.params_of_ui_McpUiSizeChangedNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiSizeChangedNotification)
@@ -918,14 +1186,21 @@ class Writer(CoreWriter):
     def write_ui_McpUiSizeChangedNotificationParams(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.McpUiSizeChangedNotificationParams
-        )
+        if type(value) is models.McpUiSizeChangedNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiSizeChangedNotificationParams
+            )
         data: Json = {}
         if (held := fields.get("width")) is not None:
-            data["width"] = self.number(held, (at, "width"))
+            if type(held) is not int:
+                held = self.number(held, (at, "width"))
+            data["width"] = held
         if (held := fields.get("height")) is not None:
-            data["height"] = self.number(held, (at, "height"))
+            if type(held) is not int:
+                held = self.number(held, (at, "height"))
+            data["height"] = held
         if unknown:
             self.add_unknown(
                 data, unknown, at, models.McpUiSizeChangedNotificationParams
@@ -933,268 +1208,315 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiStyles(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiStyles)
+        if type(value) is models.McpUiStyles:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiStyles)
         data: Json = {}
         if (held := fields.get("color_background_primary")) is not None:
-            data["--color-background-primary"] = self.string(
-                held, (at, "--color-background-primary")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-background-primary"))
+            data["--color-background-primary"] = held
         if (held := fields.get("color_background_secondary")) is not None:
-            data["--color-background-secondary"] = self.string(
-                held, (at, "--color-background-secondary")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-background-secondary"))
+            data["--color-background-secondary"] = held
         if (held := fields.get("color_background_tertiary")) is not None:
-            data["--color-background-tertiary"] = self.string(
-                held, (at, "--color-background-tertiary")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-background-tertiary"))
+            data["--color-background-tertiary"] = held
         if (held := fields.get("color_background_inverse")) is not None:
-            data["--color-background-inverse"] = self.string(
-                held, (at, "--color-background-inverse")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-background-inverse"))
+            data["--color-background-inverse"] = held
         if (held := fields.get("color_background_ghost")) is not None:
-            data["--color-background-ghost"] = self.string(
-                held, (at, "--color-background-ghost")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-background-ghost"))
+            data["--color-background-ghost"] = held
         if (held := fields.get("color_background_info")) is not None:
-            data["--color-background-info"] = self.string(
-                held, (at, "--color-background-info")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-background-info"))
+            data["--color-background-info"] = held
         if (held := fields.get("color_background_danger")) is not None:
-            data["--color-background-danger"] = self.string(
-                held, (at, "--color-background-danger")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-background-danger"))
+            data["--color-background-danger"] = held
         if (held := fields.get("color_background_success")) is not None:
-            data["--color-background-success"] = self.string(
-                held, (at, "--color-background-success")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-background-success"))
+            data["--color-background-success"] = held
         if (held := fields.get("color_background_warning")) is not None:
-            data["--color-background-warning"] = self.string(
-                held, (at, "--color-background-warning")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-background-warning"))
+            data["--color-background-warning"] = held
         if (held := fields.get("color_background_disabled")) is not None:
-            data["--color-background-disabled"] = self.string(
-                held, (at, "--color-background-disabled")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-background-disabled"))
+            data["--color-background-disabled"] = held
         if (held := fields.get("color_text_primary")) is not None:
-            data["--color-text-primary"] = self.string(
-                held, (at, "--color-text-primary")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-text-primary"))
+            data["--color-text-primary"] = held
         if (held := fields.get("color_text_secondary")) is not None:
-            data["--color-text-secondary"] = self.string(
-                held, (at, "--color-text-secondary")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-text-secondary"))
+            data["--color-text-secondary"] = held
         if (held := fields.get("color_text_tertiary")) is not None:
-            data["--color-text-tertiary"] = self.string(
-                held, (at, "--color-text-tertiary")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-text-tertiary"))
+            data["--color-text-tertiary"] = held
         if (held := fields.get("color_text_inverse")) is not None:
-            data["--color-text-inverse"] = self.string(
-                held, (at, "--color-text-inverse")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-text-inverse"))
+            data["--color-text-inverse"] = held
         if (held := fields.get("color_text_ghost")) is not None:
-            data["--color-text-ghost"] = self.string(held, (at, "--color-text-ghost"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-text-ghost"))
+            data["--color-text-ghost"] = held
         if (held := fields.get("color_text_info")) is not None:
-            data["--color-text-info"] = self.string(held, (at, "--color-text-info"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-text-info"))
+            data["--color-text-info"] = held
         if (held := fields.get("color_text_danger")) is not None:
-            data["--color-text-danger"] = self.string(held, (at, "--color-text-danger"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-text-danger"))
+            data["--color-text-danger"] = held
         if (held := fields.get("color_text_success")) is not None:
-            data["--color-text-success"] = self.string(
-                held, (at, "--color-text-success")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-text-success"))
+            data["--color-text-success"] = held
         if (held := fields.get("color_text_warning")) is not None:
-            data["--color-text-warning"] = self.string(
-                held, (at, "--color-text-warning")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-text-warning"))
+            data["--color-text-warning"] = held
         if (held := fields.get("color_text_disabled")) is not None:
-            data["--color-text-disabled"] = self.string(
-                held, (at, "--color-text-disabled")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-text-disabled"))
+            data["--color-text-disabled"] = held
         if (held := fields.get("color_border_primary")) is not None:
-            data["--color-border-primary"] = self.string(
-                held, (at, "--color-border-primary")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-border-primary"))
+            data["--color-border-primary"] = held
         if (held := fields.get("color_border_secondary")) is not None:
-            data["--color-border-secondary"] = self.string(
-                held, (at, "--color-border-secondary")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-border-secondary"))
+            data["--color-border-secondary"] = held
         if (held := fields.get("color_border_tertiary")) is not None:
-            data["--color-border-tertiary"] = self.string(
-                held, (at, "--color-border-tertiary")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-border-tertiary"))
+            data["--color-border-tertiary"] = held
         if (held := fields.get("color_border_inverse")) is not None:
-            data["--color-border-inverse"] = self.string(
-                held, (at, "--color-border-inverse")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-border-inverse"))
+            data["--color-border-inverse"] = held
         if (held := fields.get("color_border_ghost")) is not None:
-            data["--color-border-ghost"] = self.string(
-                held, (at, "--color-border-ghost")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-border-ghost"))
+            data["--color-border-ghost"] = held
         if (held := fields.get("color_border_info")) is not None:
-            data["--color-border-info"] = self.string(held, (at, "--color-border-info"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-border-info"))
+            data["--color-border-info"] = held
         if (held := fields.get("color_border_danger")) is not None:
-            data["--color-border-danger"] = self.string(
-                held, (at, "--color-border-danger")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-border-danger"))
+            data["--color-border-danger"] = held
         if (held := fields.get("color_border_success")) is not None:
-            data["--color-border-success"] = self.string(
-                held, (at, "--color-border-success")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-border-success"))
+            data["--color-border-success"] = held
         if (held := fields.get("color_border_warning")) is not None:
-            data["--color-border-warning"] = self.string(
-                held, (at, "--color-border-warning")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-border-warning"))
+            data["--color-border-warning"] = held
         if (held := fields.get("color_border_disabled")) is not None:
-            data["--color-border-disabled"] = self.string(
-                held, (at, "--color-border-disabled")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-border-disabled"))
+            data["--color-border-disabled"] = held
         if (held := fields.get("color_ring_primary")) is not None:
-            data["--color-ring-primary"] = self.string(
-                held, (at, "--color-ring-primary")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-ring-primary"))
+            data["--color-ring-primary"] = held
         if (held := fields.get("color_ring_secondary")) is not None:
-            data["--color-ring-secondary"] = self.string(
-                held, (at, "--color-ring-secondary")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-ring-secondary"))
+            data["--color-ring-secondary"] = held
         if (held := fields.get("color_ring_inverse")) is not None:
-            data["--color-ring-inverse"] = self.string(
-                held, (at, "--color-ring-inverse")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-ring-inverse"))
+            data["--color-ring-inverse"] = held
         if (held := fields.get("color_ring_info")) is not None:
-            data["--color-ring-info"] = self.string(held, (at, "--color-ring-info"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-ring-info"))
+            data["--color-ring-info"] = held
         if (held := fields.get("color_ring_danger")) is not None:
-            data["--color-ring-danger"] = self.string(held, (at, "--color-ring-danger"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-ring-danger"))
+            data["--color-ring-danger"] = held
         if (held := fields.get("color_ring_success")) is not None:
-            data["--color-ring-success"] = self.string(
-                held, (at, "--color-ring-success")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-ring-success"))
+            data["--color-ring-success"] = held
         if (held := fields.get("color_ring_warning")) is not None:
-            data["--color-ring-warning"] = self.string(
-                held, (at, "--color-ring-warning")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--color-ring-warning"))
+            data["--color-ring-warning"] = held
         if (held := fields.get("font_sans")) is not None:
-            data["--font-sans"] = self.string(held, (at, "--font-sans"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-sans"))
+            data["--font-sans"] = held
         if (held := fields.get("font_mono")) is not None:
-            data["--font-mono"] = self.string(held, (at, "--font-mono"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-mono"))
+            data["--font-mono"] = held
         if (held := fields.get("font_weight_normal")) is not None:
-            data["--font-weight-normal"] = self.string(
-                held, (at, "--font-weight-normal")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-weight-normal"))
+            data["--font-weight-normal"] = held
         if (held := fields.get("font_weight_medium")) is not None:
-            data["--font-weight-medium"] = self.string(
-                held, (at, "--font-weight-medium")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-weight-medium"))
+            data["--font-weight-medium"] = held
         if (held := fields.get("font_weight_semibold")) is not None:
-            data["--font-weight-semibold"] = self.string(
-                held, (at, "--font-weight-semibold")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-weight-semibold"))
+            data["--font-weight-semibold"] = held
         if (held := fields.get("font_weight_bold")) is not None:
-            data["--font-weight-bold"] = self.string(held, (at, "--font-weight-bold"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-weight-bold"))
+            data["--font-weight-bold"] = held
         if (held := fields.get("font_text_xs_size")) is not None:
-            data["--font-text-xs-size"] = self.string(held, (at, "--font-text-xs-size"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-text-xs-size"))
+            data["--font-text-xs-size"] = held
         if (held := fields.get("font_text_sm_size")) is not None:
-            data["--font-text-sm-size"] = self.string(held, (at, "--font-text-sm-size"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-text-sm-size"))
+            data["--font-text-sm-size"] = held
         if (held := fields.get("font_text_md_size")) is not None:
-            data["--font-text-md-size"] = self.string(held, (at, "--font-text-md-size"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-text-md-size"))
+            data["--font-text-md-size"] = held
         if (held := fields.get("font_text_lg_size")) is not None:
-            data["--font-text-lg-size"] = self.string(held, (at, "--font-text-lg-size"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-text-lg-size"))
+            data["--font-text-lg-size"] = held
         if (held := fields.get("font_heading_xs_size")) is not None:
-            data["--font-heading-xs-size"] = self.string(
-                held, (at, "--font-heading-xs-size")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-heading-xs-size"))
+            data["--font-heading-xs-size"] = held
         if (held := fields.get("font_heading_sm_size")) is not None:
-            data["--font-heading-sm-size"] = self.string(
-                held, (at, "--font-heading-sm-size")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-heading-sm-size"))
+            data["--font-heading-sm-size"] = held
         if (held := fields.get("font_heading_md_size")) is not None:
-            data["--font-heading-md-size"] = self.string(
-                held, (at, "--font-heading-md-size")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-heading-md-size"))
+            data["--font-heading-md-size"] = held
         if (held := fields.get("font_heading_lg_size")) is not None:
-            data["--font-heading-lg-size"] = self.string(
-                held, (at, "--font-heading-lg-size")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-heading-lg-size"))
+            data["--font-heading-lg-size"] = held
         if (held := fields.get("font_heading_xl_size")) is not None:
-            data["--font-heading-xl-size"] = self.string(
-                held, (at, "--font-heading-xl-size")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-heading-xl-size"))
+            data["--font-heading-xl-size"] = held
         if (held := fields.get("font_heading_2xl_size")) is not None:
-            data["--font-heading-2xl-size"] = self.string(
-                held, (at, "--font-heading-2xl-size")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-heading-2xl-size"))
+            data["--font-heading-2xl-size"] = held
         if (held := fields.get("font_heading_3xl_size")) is not None:
-            data["--font-heading-3xl-size"] = self.string(
-                held, (at, "--font-heading-3xl-size")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-heading-3xl-size"))
+            data["--font-heading-3xl-size"] = held
         if (held := fields.get("font_text_xs_line_height")) is not None:
-            data["--font-text-xs-line-height"] = self.string(
-                held, (at, "--font-text-xs-line-height")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-text-xs-line-height"))
+            data["--font-text-xs-line-height"] = held
         if (held := fields.get("font_text_sm_line_height")) is not None:
-            data["--font-text-sm-line-height"] = self.string(
-                held, (at, "--font-text-sm-line-height")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-text-sm-line-height"))
+            data["--font-text-sm-line-height"] = held
         if (held := fields.get("font_text_md_line_height")) is not None:
-            data["--font-text-md-line-height"] = self.string(
-                held, (at, "--font-text-md-line-height")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-text-md-line-height"))
+            data["--font-text-md-line-height"] = held
         if (held := fields.get("font_text_lg_line_height")) is not None:
-            data["--font-text-lg-line-height"] = self.string(
-                held, (at, "--font-text-lg-line-height")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-text-lg-line-height"))
+            data["--font-text-lg-line-height"] = held
         if (held := fields.get("font_heading_xs_line_height")) is not None:
-            data["--font-heading-xs-line-height"] = self.string(
-                held, (at, "--font-heading-xs-line-height")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-heading-xs-line-height"))
+            data["--font-heading-xs-line-height"] = held
         if (held := fields.get("font_heading_sm_line_height")) is not None:
-            data["--font-heading-sm-line-height"] = self.string(
-                held, (at, "--font-heading-sm-line-height")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-heading-sm-line-height"))
+            data["--font-heading-sm-line-height"] = held
         if (held := fields.get("font_heading_md_line_height")) is not None:
-            data["--font-heading-md-line-height"] = self.string(
-                held, (at, "--font-heading-md-line-height")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-heading-md-line-height"))
+            data["--font-heading-md-line-height"] = held
         if (held := fields.get("font_heading_lg_line_height")) is not None:
-            data["--font-heading-lg-line-height"] = self.string(
-                held, (at, "--font-heading-lg-line-height")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-heading-lg-line-height"))
+            data["--font-heading-lg-line-height"] = held
         if (held := fields.get("font_heading_xl_line_height")) is not None:
-            data["--font-heading-xl-line-height"] = self.string(
-                held, (at, "--font-heading-xl-line-height")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-heading-xl-line-height"))
+            data["--font-heading-xl-line-height"] = held
         if (held := fields.get("font_heading_2xl_line_height")) is not None:
-            data["--font-heading-2xl-line-height"] = self.string(
-                held, (at, "--font-heading-2xl-line-height")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-heading-2xl-line-height"))
+            data["--font-heading-2xl-line-height"] = held
         if (held := fields.get("font_heading_3xl_line_height")) is not None:
-            data["--font-heading-3xl-line-height"] = self.string(
-                held, (at, "--font-heading-3xl-line-height")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--font-heading-3xl-line-height"))
+            data["--font-heading-3xl-line-height"] = held
         if (held := fields.get("border_radius_xs")) is not None:
-            data["--border-radius-xs"] = self.string(held, (at, "--border-radius-xs"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--border-radius-xs"))
+            data["--border-radius-xs"] = held
         if (held := fields.get("border_radius_sm")) is not None:
-            data["--border-radius-sm"] = self.string(held, (at, "--border-radius-sm"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--border-radius-sm"))
+            data["--border-radius-sm"] = held
         if (held := fields.get("border_radius_md")) is not None:
-            data["--border-radius-md"] = self.string(held, (at, "--border-radius-md"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--border-radius-md"))
+            data["--border-radius-md"] = held
         if (held := fields.get("border_radius_lg")) is not None:
-            data["--border-radius-lg"] = self.string(held, (at, "--border-radius-lg"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--border-radius-lg"))
+            data["--border-radius-lg"] = held
         if (held := fields.get("border_radius_xl")) is not None:
-            data["--border-radius-xl"] = self.string(held, (at, "--border-radius-xl"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--border-radius-xl"))
+            data["--border-radius-xl"] = held
         if (held := fields.get("border_radius_full")) is not None:
-            data["--border-radius-full"] = self.string(
-                held, (at, "--border-radius-full")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--border-radius-full"))
+            data["--border-radius-full"] = held
         if (held := fields.get("border_width_regular")) is not None:
-            data["--border-width-regular"] = self.string(
-                held, (at, "--border-width-regular")
-            )
+            if type(held) is not str:
+                held = self.string(held, (at, "--border-width-regular"))
+            data["--border-width-regular"] = held
         if (held := fields.get("shadow_hairline")) is not None:
-            data["--shadow-hairline"] = self.string(held, (at, "--shadow-hairline"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--shadow-hairline"))
+            data["--shadow-hairline"] = held
         if (held := fields.get("shadow_sm")) is not None:
-            data["--shadow-sm"] = self.string(held, (at, "--shadow-sm"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--shadow-sm"))
+            data["--shadow-sm"] = held
         if (held := fields.get("shadow_md")) is not None:
-            data["--shadow-md"] = self.string(held, (at, "--shadow-md"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--shadow-md"))
+            data["--shadow-md"] = held
         if (held := fields.get("shadow_lg")) is not None:
-            data["--shadow-lg"] = self.string(held, (at, "--shadow-lg"))
+            if type(held) is not str:
+                held = self.string(held, (at, "--shadow-lg"))
+            data["--shadow-lg"] = held
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiStyles)
         return data
@@ -1202,9 +1524,12 @@ class Writer(CoreWriter):
     def write_ui_McpUiSupportedContentBlockModalities(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.McpUiSupportedContentBlockModalities
-        )
+        if type(value) is models.McpUiSupportedContentBlockModalities:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiSupportedContentBlockModalities
+            )
         data: Json = {}
         if (held := fields.get("text")) is not None:
             data["text"] = self.json_object(held, (at, "text"))
@@ -1227,21 +1552,33 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiThreadEntrypoint(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiThreadEntrypoint)
+        if type(value) is models.McpUiThreadEntrypoint:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiThreadEntrypoint)
         data: Json = {}
-        data["type"] = self.literal(fields.get("type"), (at, "type"), ("thread",))
+        if (held := fields.get("type")) != "thread":
+            self.literal(held, (at, "type"), ("thread",))
+        data["type"] = "thread"
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiThreadEntrypoint)
         return data
 
     def write_ui_McpUiToolCancelledNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiToolCancelledNotification)
+        if type(value) is models.McpUiToolCancelledNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiToolCancelledNotification
+            )
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("ui/notifications/tool-cancelled",)
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "ui/notifications/tool-cancelled":
+            self.literal(held, (at, "method"), ("ui/notifications/tool-cancelled",))
+        data["method"] = "ui/notifications/tool-cancelled"
         data |= self.params_of_ui_McpUiToolCancelledNotification(
             fields.get("params"), at
         )
@@ -1263,12 +1600,17 @@ class Writer(CoreWriter):
     def write_ui_McpUiToolCancelledNotificationParams(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.McpUiToolCancelledNotificationParams
-        )
+        if type(value) is models.McpUiToolCancelledNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiToolCancelledNotificationParams
+            )
         data: Json = {}
         if (held := fields.get("reason")) is not None:
-            data["reason"] = self.string(held, (at, "reason"))
+            if type(held) is not str:
+                held = self.string(held, (at, "reason"))
+            data["reason"] = held
         if unknown:
             self.add_unknown(
                 data, unknown, at, models.McpUiToolCancelledNotificationParams
@@ -1276,13 +1618,18 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiToolInputNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiToolInputNotification)
+        if type(value) is models.McpUiToolInputNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiToolInputNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("ui/notifications/tool-input",)
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "ui/notifications/tool-input":
+            self.literal(held, (at, "method"), ("ui/notifications/tool-input",))
+        data["method"] = "ui/notifications/tool-input"
         data |= self.params_of_ui_McpUiToolInputNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiToolInputNotification)
@@ -1298,7 +1645,12 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiToolInputNotificationParams(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiToolInputNotificationParams)
+        if type(value) is models.McpUiToolInputNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiToolInputNotificationParams
+            )
         data: Json = {}
         if (held := fields.get("arguments")) is not None:
             data["arguments"] = self.json_object(held, (at, "arguments"))
@@ -1307,15 +1659,20 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiToolInputPartialNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiToolInputPartialNotification)
+        if type(value) is models.McpUiToolInputPartialNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiToolInputPartialNotification
+            )
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"),
-            (at, "method"),
-            ("ui/notifications/tool-input-partial",),
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "ui/notifications/tool-input-partial":
+            self.literal(held, (at, "method"), ("ui/notifications/tool-input-partial",))
+        data["method"] = "ui/notifications/tool-input-partial"
         data |= self.params_of_ui_McpUiToolInputPartialNotification(
             fields.get("params"), at
         )
@@ -1339,9 +1696,12 @@ class Writer(CoreWriter):
     def write_ui_McpUiToolInputPartialNotificationParams(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.McpUiToolInputPartialNotificationParams
-        )
+        if type(value) is models.McpUiToolInputPartialNotificationParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiToolInputPartialNotificationParams
+            )
         data: Json = {}
         if (held := fields.get("arguments")) is not None:
             data["arguments"] = self.json_object(held, (at, "arguments"))
@@ -1352,10 +1712,15 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiToolMeta(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiToolMeta)
+        if type(value) is models.McpUiToolMeta:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiToolMeta)
         data: Json = {}
         if (held := fields.get("resource_uri")) is not None:
-            data["resourceUri"] = self.string(held, (at, "resourceUri"))
+            if type(held) is not str:
+                held = self.string(held, (at, "resourceUri"))
+            data["resourceUri"] = held
         if (held := fields.get("visibility")) is not None:
             data["visibility"] = self.each_item(
                 held, (at, "visibility"), self.write_ui_McpUiToolMeta_visibility_item
@@ -1376,13 +1741,18 @@ class Writer(CoreWriter):
         return self.literal(value, at, ("model", "app"))
 
     def write_ui_McpUiToolResultNotification(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiToolResultNotification)
+        if type(value) is models.McpUiToolResultNotification:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(value, at, models.McpUiToolResultNotification)
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("ui/notifications/tool-result",)
-        )
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
+        if (held := fields.get("method")) != "ui/notifications/tool-result":
+            self.literal(held, (at, "method"), ("ui/notifications/tool-result",))
+        data["method"] = "ui/notifications/tool-result"
         data |= self.params_of_ui_McpUiToolResultNotification(fields.get("params"), at)
         if unknown:
             self.add_unknown(data, unknown, at, models.McpUiToolResultNotification)
@@ -1394,15 +1764,22 @@ class Writer(CoreWriter):
         return data
 
     def write_ui_McpUiUpdateModelContextRequest(self, value: Any, at: Place) -> Json:
-        fields, unknown = self.open(value, at, models.McpUiUpdateModelContextRequest)
+        if type(value) is models.McpUiUpdateModelContextRequest:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiUpdateModelContextRequest
+            )
         data: Json = {}
         if (held := fields.get("jsonrpc")) is not None:
-            data["jsonrpc"] = self.literal(held, (at, "jsonrpc"), ("2.0",))
+            if held != "2.0":
+                self.literal(held, (at, "jsonrpc"), ("2.0",))
+            data["jsonrpc"] = "2.0"
         if (held := fields.get("id")) is not None:
             data["id"] = self.identifier(held, (at, "id"))
-        data["method"] = self.literal(
-            fields.get("method"), (at, "method"), ("ui/update-model-context",)
-        )
+        if (held := fields.get("method")) != "ui/update-model-context":
+            self.literal(held, (at, "method"), ("ui/update-model-context",))
+        data["method"] = "ui/update-model-context"
         data |= self.params_of_ui_McpUiUpdateModelContextRequest(
             fields.get("params"), at
         )
@@ -1421,24 +1798,31 @@ class Writer(CoreWriter):
         )
         return data
 
+    ui_McpUiUpdateModelContextRequestParams_content_item = Choice(
+        accepted=[
+            core.TextContent,
+            core.ImageContent,
+            core.AudioContent,
+            core.ResourceLink,
+            core.EmbeddedResource,
+        ]
+    )
+
     def write_ui_McpUiUpdateModelContextRequestParams(
         self, value: Any, at: Place
     ) -> Json:
-        fields, unknown = self.open(
-            value, at, models.McpUiUpdateModelContextRequestParams
-        )
+        if type(value) is models.McpUiUpdateModelContextRequestParams:
+            fields, unknown = value.__dict__, value.__pydantic_extra__
+        else:
+            fields, unknown = self.open(
+                value, at, models.McpUiUpdateModelContextRequestParams
+            )
         data: Json = {}
         if (held := fields.get("content")) is not None:
             data["content"] = self.list_of(
                 held,
                 (at, "content"),
-                accepted=[
-                    core.TextContent,
-                    core.ImageContent,
-                    core.AudioContent,
-                    core.ResourceLink,
-                    core.EmbeddedResource,
-                ],
+                self.ui_McpUiUpdateModelContextRequestParams_content_item,
             )
         if (held := fields.get("structured_content")) is not None:
             data["structuredContent"] = self.json_object(
