@@ -9,6 +9,7 @@ from ..base import Model
 from ..decoding import validator
 from ..deprecation import silently
 from ..errors import ProtocolError, faults_of, json_path
+from ..internals import generated_class
 from ..layout import layout_of
 from . import sending, unclassed
 from .catalogue import name_of
@@ -127,7 +128,8 @@ def _converted_response(writer: BaseWriter, response: Any, method: str | None) -
         result = sending.as_unified(release, result)
         route = route_to(release, serialization_of(type(result)).generated)
         data = write(writer, route, result, at)
-    own = release.own_class(name_of(type(response))) or release.messages.result_response
+    name = name_of(generated_class(type(response)))
+    own = release.own_class(name) or release.messages.result_response
     written = {
         "jsonrpc": response.jsonrpc,
         "id": response.id,
