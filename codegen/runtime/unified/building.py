@@ -44,7 +44,7 @@ def _own_class(release: Release, route: Route, data: Json) -> Any:
     name = name_of(route.model)
     if not release.has(name):
         models = map(release.catalogue.model, filter(release.has, release.class_names))
-        name = name_of(best_fit(data, list(filter(None, models))))
+        name = name_of(best_fit(data, tuple(filter(None, models))))
     own = release.own_class(name)
     if own is None:
         reason = f"{release.name} has no class of its own for {name}"

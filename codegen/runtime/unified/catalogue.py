@@ -11,6 +11,8 @@ from ..importing import import_module
 from .methods import UnifiedMethod
 from .tables import Class, Table
 
+REMEMBERED = 2048
+"""The size of each cache whose keys may come from a peer, such as the names of methods."""
 _NOTHING_PARTICULAR = Class()
 
 
@@ -22,6 +24,7 @@ def name_of(generated: type[Model]) -> str:
     return f"{home}.{name}" if parent == "extensions" else name
 
 
+@cache
 def find_class(package: str, name: str) -> type[Model] | None:
     """Return the class that the tables name, from `unified` or from a release's package."""
     extension, _, own = name.rpartition(".")

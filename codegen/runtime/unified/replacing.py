@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from ..base import Model
 from ..deprecation import silently
+from ..internals import generated_class
 from .base import UnifiedModel
 from .history import Function
 from .lifting import lift
@@ -36,7 +37,7 @@ class UsersFunction:
                 f"{self} returned a {type(made).__name__}, not another unified model"
             )
             raise Refusal(at, reason)
-        return type(made), made
+        return generated_class(type(made)), made
 
     def __str__(self) -> str:
         return str(Function(self.path))
