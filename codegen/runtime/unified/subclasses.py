@@ -8,12 +8,13 @@ from weakref import WeakKeyDictionary
 from ..base import Model
 from ..internals import generated_class, is_generated
 from ..layout import layout_of
+from .base import UnifiedModel
 
 # An alias that an `alias_generator` has made has the priority 1.
 _GIVEN_ALIAS = 2
 
 PLAIN_CLASSES: set[type] = set()
-"""The generated classes that no user's code affects. A writer reads their `__dict__`."""
+"""The unified classes that no user's code affects. A writer reads their `__dict__`."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ def serialization_of(model: type) -> Serialization:
     found = _KNOWN.get(model)
     if found is None:
         found = _KNOWN[model] = _inspect(model)
-        if is_generated(model.__module__) and not (found.dumped or found.dumps_all):
+        is_ours = found.generated is model and issubclass(model, UnifiedModel)
+        if is_ours and not (found.dumped or found.dumps_all):
             PLAIN_CLASSES.add(model)
     return found
