@@ -283,6 +283,46 @@ def test_the_setting_that_sends_no_unknown_keys(cli):
     assert listening["params"]["notifications"] == {"taskIds": ["t"]}
 
 
+SHOUTING = """
+from pydantic import BaseModel, field_serializer
+
+
+class Shouts(BaseModel):
+    @field_serializer("text", check_fields=False)
+    def shout(self, text):
+        return text.upper()
+"""
+
+
+@pytest.mark.parametrize(
+    "setting",
+    ['base-class = "..shouting.Shouts"', 'models.mixins.TextContent = "..shouting.Shouts"'],
+)
+def test_a_generated_class_is_written_with_the_serializers_of_a_users_base(cli, setting):
+    settings = f"""
+        [tool.mcp-typegen]
+        sources = ["{NEW}"]
+        out = "sdk/wire"
+        unified = true
+        {setting}
+    """
+    support.write("pyproject.toml", settings)
+    support.write("sdk/__init__.py", "")
+    support.write("sdk/shouting.py", SHOUTING)
+    assert cli("generate").code == 0
+    models = importlib.import_module(f"{support.load('sdk').__name__}.wire.unified")
+    result = models.CallToolResult(content=[models.TextContent(text="tea")])
+    encoded = [models.encode_response(1, result, revision=NEW) for _ in range(2)]
+    assert [json.loads(each)["result"]["content"][0]["text"] for each in encoded] == ["TEA"] * 2
+
+
+def test_a_releases_own_result_is_still_sent_after_one_stood_in_free_json():
+    own = support.models(NOVEMBER).CallToolResult(content=[])
+    holder = u.CallToolResult(content=[], structured_content={"inner": own})
+    assert answered(holder, revision=NEW)["structuredContent"] == {"inner": {"content": []}}
+    assert answered(own, revision=NEW) == {"resultType": "complete", "content": []}
+
+
 def containers(value):
     """Yield each dict and list that holds a part of a model, and that no validator watches."""
     if isinstance(value, pydantic.BaseModel):

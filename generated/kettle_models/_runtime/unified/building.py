@@ -9,6 +9,7 @@ from ..base import Model
 from ..decoding import validator
 from ..deprecation import silently
 from ..errors import ProtocolError, faults_of, json_path
+from ..internals import generated_class
 from ..layout import layout_of
 from . import sending, unclassed
 from .catalogue import name_of
@@ -43,7 +44,7 @@ def _own_class(release: Release, route: Route, data: Json) -> Any:
     name = name_of(route.model)
     if not release.has(name):
         models = map(release.catalogue.model, filter(release.has, release.class_names))
-        name = name_of(best_fit(data, list(filter(None, models))))
+        name = name_of(best_fit(data, tuple(filter(None, models))))
     own = release.own_class(name)
     if own is None:
         reason = f"{release.name} has no class of its own for {name}"
@@ -127,7 +128,8 @@ def _converted_response(writer: BaseWriter, response: Any, method: str | None) -
         result = sending.as_unified(release, result)
         route = route_to(release, serialization_of(type(result)).generated)
         data = write(writer, route, result, at)
-    own = release.own_class(name_of(type(response))) or release.messages.result_response
+    name = name_of(generated_class(type(response)))
+    own = release.own_class(name) or release.messages.result_response
     written = {
         "jsonrpc": response.jsonrpc,
         "id": response.id,

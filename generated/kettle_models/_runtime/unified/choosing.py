@@ -1,9 +1,9 @@
 """Finds the class that a dict stands for, by its tags and its keys."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, lru_cache
+from typing import Any, NamedTuple, TypeAlias
 
 from pydantic import ValidationError
 
@@ -12,7 +12,9 @@ from ..decoding import validator
 from ..deprecation import silently
 from ..fields import Tag
 from ..layout import layout_of
-from .catalogue import name_of
+from .catalogue import REMEMBERED, name_of
+
+Classes: TypeAlias = tuple[type[Model], ...]
 
 
 @cache
@@ -70,7 +72,7 @@ def has_tags(keys: Mapping[str, Any], model: type[Model]) -> bool:
     return True
 
 
-def lacking_keys(keys: Mapping[str, Any], model: type[Model]) -> frozenset[str]:
+def lacking_keys(keys: Collection[str], model: type[Model]) -> frozenset[str]:
     """Return the keys that a class requires, and that an object has under no name."""
     marks = marks_of(model)
     lacking = marks.required.difference(keys)
@@ -97,40 +99,39 @@ def is_any_of(value: object, classes: Sequence[Any]) -> bool:
 
 
 @cache
-def _by_tag(classes: tuple[Any, ...]) -> tuple[str, dict[object, list[Any]]]:
-    """Return the first tag's key in a union, and the classes that each of its values leaves."""
-    key = next((key for each in classes for key in marks_of(each).tags), "")
-    spellings = {each: marks_of(each).tags.get(key) for each in classes}
-    values = [None, *(value for found in spellings.values() for value in found or ())]
-    return key, {
-        value: [
-            each for each, found in spellings.items() if not found or value in found
-        ]
-        for value in values
-    }
+def _keys_in(classes: Classes) -> frozenset[str]:
+    every = map(marks_of, classes)
+    return frozenset(
+        k for marks in every for k in (*marks.declared, *marks.earlier_names)
+    )
 
 
-def best_fit(keys: Mapping[str, Any], classes: Sequence[Any]) -> Any:
+@lru_cache(REMEMBERED)
+def _ranked(classes: Classes, keys: frozenset[str]) -> tuple[list[Any], list[Any]]:
+    """Return the classes whose required keys an object has, and the others, likeliest first."""
+
+    def distance(model: type[Model]) -> tuple[int, int, int]:
+        marks = marks_of(model)
+        lacking, unknown = lacking_keys(keys, model), keys - marks.declared
+        return len(lacking), -len(marks.required), len(unknown)
+
+    ranked = sorted(classes, key=distance)
+    complete = [each for each in ranked if not lacking_keys(keys, each)]
+    return complete, ranked[len(complete) :]
+
+
+def best_fit(keys: Mapping[str, Any], classes: Classes) -> Any:
     """Return the class that suits an object best, or None if its tags suit none.
 
     The object may still be wrong for that class, and the class's writer will say why.
     """
-    key, by_tag = _by_tag(tuple(classes))
-    tag = keys.get(key)
-    candidates = by_tag.get(tag, by_tag[None]) if type(tag) is str else classes
-    found = [each for each in candidates if has_tags(keys, each)]
-    if len(found) < 2:
-        return found[0] if found else None
-
-    def distance(model: type[Model]) -> tuple[int, int, int]:
-        marks = marks_of(model)
-        unknown = keys.keys() - marks.declared
-        return len(lacking_keys(keys, model)), -len(marks.required), len(unknown)
-
-    found.sort(key=distance)
-    if distance(found[1])[0]:
-        return found[0]
-    return next((each for each in found if _validates(keys, each)), found[0])
+    complete, others = _ranked(classes, _keys_in(classes).intersection(keys))
+    if len(complete) == 1 and has_tags(keys, complete[0]):
+        return complete[0]
+    found = [each for each in complete if has_tags(keys, each)]
+    if len(found) > 1:
+        return next((each for each in found if _validates(keys, each)), found[0])
+    return next((each for each in (*found, *others) if has_tags(keys, each)), None)
 
 
 def more_specific(model: Any, keys: Mapping[str, Any], classes: Sequence[Any]) -> Any:

@@ -7,6 +7,7 @@ from typing import Any
 from ..declaring import value_at
 from ..decoding import as_dict, validate
 from ..errors import INVALID_PARAMS, INVALID_REQUEST, ProtocolError, Steps, fault
+from ..internals import generated_class
 from ..methods import Extensions
 from .base import UnifiedModel
 from .catalogue import name_of
@@ -21,7 +22,8 @@ def as_sent(release: Release, value: object) -> object:
         return value
     dumped = value.model_dump(by_alias=True)
     if release.catalogue.history:
-        release.catalogue.history.as_sent(dumped, name_of(type(value)), release)
+        name = name_of(generated_class(type(value)))
+        release.catalogue.history.as_sent(dumped, name, release)
     return dumped
 
 

@@ -11,16 +11,13 @@ from ..errors import METHOD_NOT_FOUND, clip, fault
 from ..methods import Method
 from ..results import classes_in, extension_of, is_among, is_result_of, is_tagged
 from ..settings import META_KEY
-from .catalogue import name_of
+from .catalogue import REMEMBERED, name_of
 from .conversion import Route, route_to
 from .methods import UnifiedMethod
 from .outcome import ConversionError, Place
 from .release import Release
 from .scalar_writer import Json
 from .writer import BaseWriter
-
-# The names of methods may come from a peer, so only so many are remembered.
-REMEMBERED = 2048
 
 
 @dataclass

@@ -24,6 +24,7 @@ from .outcome import (
     changes_of,
     steps_to,
 )
+from .subclasses import PLAIN_CLASSES
 
 if TYPE_CHECKING:
     from .release import Release
@@ -106,14 +107,16 @@ class ScalarWriter:
             return [self._as_json(v, (at, i), depth + 1) for i, v in enumerate(value)]
         if value is ABSENT:
             raise self.invalid(value, at, "a value")
-        made = self.serialized(to_jsonable_python, value, at)
+        made = self.serialized(value, at)
         return self._as_json(made, at, depth)
 
-    def serialized(self, serialize: Callable[..., Any], value: Any, at: Place) -> Any:
+    def serialized(
+        self, value: Any, at: Place, dump: Callable[[], Any] | None = None
+    ) -> Any:
         """Have Pydantic make JSON of a value. It would let NaN and iterators through."""
         try:
             check_json(value, encode=False)
-            return serialize(value, by_alias=True)
+            return dump() if dump else to_jsonable_python(value, by_alias=True)
         except ProtocolError as error:
             raise Refusal(at, error.violations[0].reason, is_invalid=True) from None
         except (ValueError, TypeError) as error:
@@ -124,7 +127,7 @@ class ScalarWriter:
         found: Json = {}
         for key, item in value.items():
             if type(key) is not str:
-                (key,) = self.serialized(to_jsonable_python, {key: None}, at)
+                (key,) = self.serialized({key: None}, at)
             if key in found:
                 reason = f"two of its keys are both {key!r} in JSON"
                 raise Refusal(at, reason, is_invalid=True)
@@ -144,6 +147,9 @@ class ScalarWriter:
         """Check an object that may hold anything."""
         if type(value) is dict and is_plain_json(value, _DEEPEST_AT_A_GLANCE):
             return value
+        if type(value) in PLAIN_CLASSES and not value.__dict__:
+            # A class without fields, such as that of a capability, has only unknown keys.
+            return self.json_object(value.__pydantic_extra__ or {}, at)
         return self._as_one_of(value, at, [dict], "an object")
 
     def string(self, value: Any, at: Place) -> Any:

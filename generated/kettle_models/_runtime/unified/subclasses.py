@@ -8,12 +8,13 @@ from weakref import WeakKeyDictionary
 from ..base import Model
 from ..internals import generated_class, is_generated
 from ..layout import layout_of
+from .base import UnifiedModel
 
 # An alias that an `alias_generator` has made has the priority 1.
 _GIVEN_ALIAS = 2
 
 PLAIN_CLASSES: set[type] = set()
-"""The generated classes that no user's code affects. A writer reads their `__dict__`."""
+"""The unified classes that no user's code affects. A writer reads their `__dict__`."""
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,8 @@ class Serialization:
 
     generated: type[Model]
     """The class itself, or else its nearest generated base."""
-    stored: dict[str, str]
-    """The wire name of each field that no user's code affects, by Python name."""
+    stored: list[tuple[str, str, object]]
+    """For each field that no user's code affects: its two names, and its value while absent."""
     dumped: set[str]
     """The fields that the user has added, redeclared or given a serializer."""
     dumps_all: bool
@@ -44,13 +45,18 @@ def _annotated(model: type, *, by_us: bool) -> set[str]:
 
 
 def _inspect(model: Any) -> Serialization:
-    wire_names, decorators = layout_of(model).wire_names, model.__pydantic_decorators__
-    declared = wire_names.keys() & _annotated(model, by_us=True)
+    layout, decorators = layout_of(model), model.__pydantic_decorators__
+    declared = layout.wire_names.keys() & _annotated(model, by_us=True)
     changed = _annotated(model, by_us=False)
     for serializer in decorators.field_serializers.values():
         changed.update(serializer.info.fields)
     whole = decorators.model_serializers.values()
-    stored = {n: key for n, key in wire_names.items() if n in declared - changed}
+    dumps_all = bool(
+        any(not is_generated(each.func.__module__) for each in whole)
+        or "*" in changed
+        or model.model_config.get("json_encoders")
+    )
+    stored = set() if dumps_all else declared - changed
     fields = model.model_fields | model.model_computed_fields
     added = {
         getattr(info, "serialization_alias", None) or info.alias or name: info
@@ -59,13 +65,13 @@ def _inspect(model: Any) -> Serialization:
     }
     return Serialization(
         generated=generated_class(model),
-        stored=stored,
-        dumped=fields.keys() - stored.keys(),
-        dumps_all=bool(
-            any(not is_generated(each.func.__module__) for each in whole)
-            or "*" in changed
-            or model.model_config.get("json_encoders")
-        ),
+        stored=[
+            (name, key, layout.absent[name])
+            for name, key in layout.wire_names.items()
+            if name in stored
+        ],
+        dumped=fields.keys() - stored,
+        dumps_all=dumps_all,
         added=frozenset(added),
         unaliased=frozenset(
             key for key, info in added.items() if info.alias_priority != _GIVEN_ALIAS
@@ -78,6 +84,7 @@ def serialization_of(model: type) -> Serialization:
     found = _KNOWN.get(model)
     if found is None:
         found = _KNOWN[model] = _inspect(model)
-        if is_generated(model.__module__) and not (found.dumped or found.dumps_all):
+        is_ours = found.generated is model and issubclass(model, UnifiedModel)
+        if is_ours and not (found.dumped or found.dumps_all):
             PLAIN_CLASSES.add(model)
     return found

@@ -67,7 +67,9 @@ def set_state(model: Model, **changes: Any) -> None:
 def chains_of(model: type[Model]) -> Sequence[Chain]:
     """Return the reshapes of a class."""
     history = import_module(f"{PACKAGE}.unified._classes").HISTORY
-    return cast("Sequence[Chain]", history.reshapes.get(name_of(model), ()))
+    return cast(
+        "Sequence[Chain]", history.reshapes.get(name_of(generated_class(model)), ())
+    )
 
 
 def as_json(values: Json) -> Json:

@@ -4,7 +4,7 @@ A printed writer has a method for each class, named as in `write_Tool`. Given a 
 dict, it returns the JSON that one release gets.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, ClassVar, TypeAlias
 
 from pydantic import ValidationError
@@ -13,17 +13,14 @@ from ..base import Model
 from ..decoding import validator
 from ..deprecation import silently
 from ..errors import faults_of
-from ..internals import generated_class
 from ..layout import layout_of
 from ..settings import META_KEY
-from .base import UnifiedModel
 from .catalogue import name_of
 from .choosing import Choice, best_fit, equally_good, method_for, more_specific
 from .object_writer import Keys, ObjectWriter
 from .outcome import Place, Refusal
 from .scalar_writer import Json, Write, is_same
 
-Classes: TypeAlias = Sequence[type[Model]]
 Instead: TypeAlias = Callable[[Any, Json, Place, type[Model]], Any]
 """Given a writer, and an object's keys, place and class, returns a class and an object of it."""
 
@@ -146,17 +143,18 @@ class BaseWriter(ObjectWriter):
     def one_of(self, value: Any, at: Place, choice: Choice) -> Any:
         """Write an object of a union."""
         model: Any = type(value)
-        if model not in choice.methods or (choice.lacking and value.__pydantic_extra__):
-            is_dict = isinstance(value, dict)
-            model, value = self._classify(value, at, choice.classes)
-            if is_dict and model not in choice.methods:
-                model = equally_good(model, value, choice.accepted)
-            if model in choice.stand_ins:
-                value = self._as_stand_in(value, at, model, choice.stand_ins[model])
-                model = choice.stand_ins[model]
-            elif model not in choice.methods:
-                return self.replace(value, at, model, choice)
-        return getattr(self, choice.methods[model])(value, at)
+        if model not in choice.classes or (choice.lacking and value.__pydantic_extra__):
+            model, value = self._classify(value, at, choice)
+        if model in choice.methods:
+            return getattr(self, choice.methods[model])(value, at)
+        if model not in choice.stand_ins:
+            return self.replace(value, at, model, choice)
+        stand_in = choice.stand_ins[model]
+        return self.write(self._as_stand_in(value, at, model, stand_in), at, stand_in)
+
+    def write(self, value: Any, at: Place, model: type[Model]) -> Any:
+        """Call the printed method for a class."""
+        return getattr(self, method_for(model))(value, at)
 
     def list_of(self, value: Any, at: Place, choice: Choice) -> Any:
         """Write a list whose items are objects of a union."""
@@ -167,24 +165,30 @@ class BaseWriter(ObjectWriter):
             items.append(self.one_of(item, (at, len(items)), choice))
         return items
 
-    def _classify(self, value: Any, at: Place, classes: Classes) -> tuple[Any, Any]:
+    def _classify(self, value: Any, at: Place, choice: Choice) -> tuple[Any, Any]:
         """Return the class of a union that an object is of, and the object or its keys."""
-        model = None
-        if isinstance(value, UnifiedModel):
+        model, classes = None, choice.classes
+        if isinstance(value, dict):
+            model = best_fit(value, classes)
+            if model is not None and model not in choice.methods:
+                model = equally_good(model, value, choice.accepted)
+        elif isinstance(value, Model):
             model = next(
                 (each for each in type(value).__mro__ if each in classes), None
             )
-            if model is not None and not value.__pydantic_extra__:
-                return model, value
-        keys = self.keys_of(value, at) if isinstance(value, (dict, Model)) else {}
-        if model is not None:
-            return more_specific(model, keys, classes), keys
-        model = best_fit(keys, classes) if isinstance(value, (dict, Model)) else None
+            if model is None or value.__pydantic_extra__:
+                keys = self.keys_of(value, at)
+                model = (
+                    more_specific(model, keys, classes)
+                    if model
+                    else best_fit(keys, classes)
+                )
+                value = keys if model else value
         if model is None:
             raise self.invalid(
                 value, at, " or ".join(each.__name__ for each in classes)
             )
-        return model, keys
+        return model, value
 
     def _as_stand_in(self, value: Any, at: Place, model: Any, stand_in: Any) -> Keys:
         keys = Keys(self.keys_of(value, at, model))
@@ -201,24 +205,26 @@ class BaseWriter(ObjectWriter):
     ) -> Any:
         """Write something in place of an object whose class the release lacks here."""
         release, function = self.release, self.instead.get(model)
-        lack = f"{release.name} has no {name_of(model)}"
-        lack += " here" if release.has(name_of(model)) else ""
         keys = self.keys_of(value, at, model)
         made = function(self, keys, at, model) if function else None
         if made is None:
             why = self.why_not.get(model, "there is no rewrite for it")
-            raise Refusal(
-                at, f"{lack}, and {why}{release.catalogue.advice_on(name_of(model))}"
-            )
-        other, value = generated_class(made[0]), made[1]
-        reason = f"{lack}, so it gets a {name_of(other)}"
-        self.note(at, "rewritten", reason, lossy=model not in self.lossless)
+            why += release.catalogue.advice_on(name_of(model))
+            raise Refusal(at, f"{self._lacks(model)}, and {why}")
+        other, value = made
+        if self.notes is not None:
+            reason = f"{self._lacks(model)}, so it gets a {name_of(other)}"
+            self.note(at, "rewritten", reason, lossy=model not in self.lossless)
         try:
-            if other in choice.accepted if choice else release.has(name_of(other)):
-                return getattr(self, method_for(other))(value, at)
+            if other in choice.methods if choice else release.has(name_of(other)):
+                return self.write(value, at, other)
             if choice:
                 return self.one_of(value, at, choice)
             return self.replace(value, at, other)
         except Refusal as refusal:
             name = getattr(function, "__name__", function)
             raise Refusal(refusal.at, f"{refusal.reason}; {name} made it") from None
+
+    def _lacks(self, model: type[Model]) -> str:
+        where = " here" if self.release.has(name_of(model)) else ""
+        return f"{self.release.name} has no {name_of(model)}{where}"

@@ -2,27 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from types import ModuleType
 from typing import Any
 
 from ..base import Model
 from ..importing import import_module
-from ..internals import generated_class
 from .methods import UnifiedMethod
 from .tables import Class, Table
 
+REMEMBERED = 2048
+"""The size of each cache whose keys may come from a peer, such as the names of methods."""
 _NOTHING_PARTICULAR = Class()
 
 
-def name_of(model: type[Model]) -> str:
+@cache
+def name_of(generated: type[Model]) -> str:
     """Return what the tables call a class: `Tool`, or `tasks.Task` for an extension's."""
-    generated = generated_class(model)
     *_, parent, home, _ = generated.__module__.split(".")
-    name: str = generated.__name__
+    name = generated.__name__
     return f"{home}.{name}" if parent == "extensions" else name
 
 
+@cache
 def find_class(package: str, name: str) -> type[Model] | None:
     """Return the class that the tables name, from `unified` or from a release's package."""
     extension, _, own = name.rpartition(".")

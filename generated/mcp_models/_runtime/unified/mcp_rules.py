@@ -9,6 +9,7 @@ import contextlib
 import math
 import sys
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from pydantic_core import from_json, to_json
@@ -24,12 +25,19 @@ from .wrapping import WRAPPER_KEY, wrap_schema
 from .writer import BaseWriter
 
 
-def _as_other(keys: Json, model: type[Model], name: str, **new: object) -> Any:
-    """Make an object of another unified class. Shared keys and vendors' keys stay."""
+@cache
+def _other_class(model: type[Model], name: str) -> tuple[Any, frozenset[str]]:
+    """Return another unified class, and the keys of the first that it lacks."""
     other = getattr(sys.modules[model.__module__], name)
-    own, shared = marks_of(model).declared, marks_of(other).declared
-    made = Keys((k, v) for k, v in keys.items() if k in shared or k not in own)
-    made.update(new)
+    return other, marks_of(model).declared - marks_of(other).declared
+
+
+def _as_other(keys: Json, model: type[Model], name: str, new: Json) -> Any:
+    """Make an object of another unified class. Shared keys and vendors' keys stay."""
+    other, lost = _other_class(model, name)
+    made = Keys(keys | new)
+    for key in lost.intersection(keys):
+        del made[key]
     return other, made
 
 
@@ -39,14 +47,15 @@ def audio_as_text(
     """Say in words that there was a sound."""
     kind = writer.string(audio.get("mimeType"), (at, "mimeType"))
     text = f"[Audio ({kind}) was left out]"
-    return _as_other(audio, model, "TextContent", type="text", text=text)
+    return _as_other(audio, model, "TextContent", {"type": "text", "text": text})
 
 
 def link_as_text(writer: BaseWriter, link: Json, at: Place, model: type[Model]) -> Any:
     """Give a resource's name and URI as text."""
-    name, uri = (writer.string(link.get(key), (at, key)) for key in ("name", "uri"))
+    name = writer.string(link.get("name"), (at, "name"))
+    uri = writer.string(link.get("uri"), (at, "uri"))
     text = f"[Resource link: {name}] {uri}"
-    return _as_other(link, model, "TextContent", type="text", text=text)
+    return _as_other(link, model, "TextContent", {"type": "text", "text": text})
 
 
 def titles_as_enum_names(
@@ -59,7 +68,7 @@ def titles_as_enum_names(
     values = [option["const"] for option in options]
     titles = [option["title"] for option in options]
     name = "LegacyTitledEnumSchema"
-    return _as_other(choice, model, name, enum=values, enumNames=titles)
+    return _as_other(choice, model, name, {"enum": values, "enumNames": titles})
 
 
 def name_the_target(writer: BaseWriter, version: Any, at: Place) -> Any:

@@ -10,7 +10,6 @@ from ..base import Model
 from ..decoding import validator
 from ..deprecation import silently
 from ..dicts import Keyed
-from ..fields import ABSENT
 from ..layout import entries, layout_of
 from ..settings import SEND_UNKNOWN_KEYS
 from .base import UnifiedModel
@@ -88,40 +87,42 @@ class ObjectWriter(ScalarWriter):
         """Return what an object holds, by wire name. What is inside stays as it is."""
         if isinstance(value, dict):
             return value
-        if not isinstance(value, Model):
-            made: Json = self.json_object(value, at)
-            return made
-        if not isinstance(value, UnifiedModel) and model is not Model:
-            value = silently(to_unified, self.release.releases.home_of(value), value)
+        if not isinstance(value, UnifiedModel):
+            if not isinstance(value, Model):
+                made: Json = self.json_object(value, at)
+                return made
+            if model is not Model:
+                value = silently(
+                    to_unified, self.release.releases.home_of(value), value
+                )
         how = serialization_of(type(value))
         is_related = model in how.generated.__mro__ or how.generated in model.__mro__
         if not is_related and not isinstance(value, Keyed):
             raise self.invalid(value, at, f"a {model.__name__}")
-        return self._keys_of_model(value, at, how)
-
-    def _keys_of_model(self, value: Any, at: Place, how: Serialization) -> Keys:
-        layout = layout_of(type(value))
-        keys, stored = Keys(), value.__dict__
-        keys.added = how.added
-        if not how.dumps_all:
-            for name, key in how.stored.items():
-                held = stored.get(name, ABSENT)
-                if held is not ABSENT and held is not layout.absent[name]:
-                    keys[key] = held
+        keys, fields = Keys(), value.__dict__
+        for name, key, absent in how.stored:
+            if (held := fields.get(name, absent)) is not absent:
+                keys[key] = held
         if how.dumps_all or how.dumped:
-            include = None if how.dumps_all else how.dumped
-            dump = value.__pydantic_serializer__.to_python
-            dump = partial(dump, mode="json", include=include, warnings=False)
-            dumped = self.json_object(self.serialized(dump, value, at), at)
-            self._leave_out_private_fields(dumped, value, at)
-            keys.update(dumped)
+            keys.added = how.added
+            keys.update(self._dumped(value, at, how))
         if value.__pydantic_extra__ and not how.dumps_all:
             for key, held in value.__pydantic_extra__.items():
-                if key in layout.python_names:
+                if key in layout_of(type(value)).python_names:
                     self._drop_misfit((at, key))
                 else:
                     keys.setdefault(key, held)
         return keys
+
+    def _dumped(self, value: Any, at: Place, how: Serialization) -> Any:
+        """Have Pydantic dump the fields that a user's code affects."""
+        include = None if how.dumps_all else how.dumped
+        dump = partial(value.__pydantic_serializer__.to_python, value, include=include)
+        dump = partial(dump, mode="json", by_alias=True, warnings=False)
+        held = value if include is None else [*map(value.__dict__.get, include)]
+        dumped = self.json_object(self.serialized(held, at, dump), at)
+        self._leave_out_private_fields(dumped, value, at)
+        return dumped
 
     def _leave_out_private_fields(self, dumped: Any, given: Any, at: Place) -> None:
         """Remove from a dump, at any depth, the fields that subclasses have for themselves."""
@@ -131,7 +132,7 @@ class ObjectWriter(ScalarWriter):
                     if dumped.pop(key, None) is not None:
                         reason = "a subclass has added this field, and gave it no alias"
                         self.note((at, key), "dropped", reason, lossy=True)
-            given = entries(given)
+            given = entries(given) if dumped else None
         if isinstance(given, dict) and isinstance(dumped, dict):
             for key, held in dumped.items():
                 self._leave_out_private_fields(held, given.get(key), (at, key))

@@ -97,7 +97,7 @@ def call(writer: BaseWriter, name: str, params: object, id: object) -> Json:
 def _best_route(how: Call, params: object) -> Route:
     message = call_of(how.method.name, params, 0 if how.is_request else None)
     routes = {each.model: each for each in how.routes}
-    return routes.get(best_fit(message, list(routes)), how.routes[0])
+    return routes.get(best_fit(message, tuple(routes)), how.routes[0])
 
 
 def _declare_extensions(writer: BaseWriter, how: Call, params: object) -> object:

@@ -14,13 +14,13 @@ from ..deprecation import silently
 from ..errors import ProtocolError
 from ..methods import Method
 from ..results import classes_in
-from .catalogue import name_of
+from .catalogue import REMEMBERED, name_of
 from .choosing import best_fit, has_tags, lacking_keys, marks_of
 from .conversion import Route, route_to, write
 from .lifting import lift, to_unified
 from .outcome import ConversionError, Place
 from .release import Release
-from .routing import REMEMBERED, find_method, result_route, untagged
+from .routing import find_method, result_route, untagged
 from .scalar_writer import Json
 from .writer import BaseWriter
 
@@ -123,7 +123,7 @@ def _by_method(
     own_key = release.table.result_tag
     if own_key and any(own_key in marks_of(each).tags for each in classes):
         data = {own_key: tag, **data}
-    model = best_fit(data, classes) or next(iter(classes), None)
+    model = best_fit(data, tuple(classes)) or next(iter(classes), None)
     if model is not None and lacking_keys(data, model):
         fitting = (each for each in _deferred(release) if not lacking_keys(data, each))
         model = next(fitting, model)
@@ -151,11 +151,10 @@ def _known_results(release: Release) -> list[tuple[type[Model], frozenset[str]]]
 @lru_cache(REMEMBERED)
 def _with_keys(release: Release, keys: frozenset[str]) -> dict[Any, frozenset[str]]:
     """Return each class of result whose required keys are among some, with those keys."""
-    given = dict.fromkeys(keys)
     return {
         model: marks & keys
         for model, marks in _known_results(release)
-        if marks & keys and not lacking_keys(given, model)
+        if marks & keys and not lacking_keys(keys, model)
     }
 
 
