@@ -20,13 +20,12 @@ from .errors import (
 )
 from .methods import SIDES, Extensions, Method, Rules, method_named
 
+_CORE_SENDERS = (None, *SIDES)
+"""Any other sender is one of an extension's other parties."""
+
 
 def _is_fraction(value: object) -> bool:
     return isinstance(value, float) and not value.is_integer()
-
-
-def _is_other_party(sender: str | None) -> bool:
-    return sender is not None and sender not in SIDES
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class Parser:
         self, value: object, extensions: Extensions, sender: str | None = None
     ) -> Any:
         """Do what `parse` does for a value that is known to hold only JSON."""
-        if _is_other_party(sender):
+        if sender not in _CORE_SENDERS:
             parties = {party for each in extensions for party in each.EXTENSION.parties}
             if sender not in parties:
                 known = " or ".join(map(repr, [*SIDES, *sorted(parties)]))
@@ -145,7 +144,7 @@ class Parser:
             raise fault(INVALID_REQUEST, reason, *at)
         if "error" in value:
             response = self._error_response(value, at)
-        elif _is_other_party(sender):
+        elif sender not in _CORE_SENDERS:
             response = self.others_response(value, at)
         else:
             response = self._tagged_response(value, at)
@@ -196,14 +195,16 @@ class Parser:
         if not isinstance(name, str):
             reason = "Input should be a valid string"
             raise fault(INVALID_REQUEST, reason, *at, "method")
-        method = self._method(name, by_preference(extensions, params))
+        method = self.methods.get(name)
+        if extensions:
+            method = self._method(name, by_preference(extensions, params))
         if method is None:
             raise self._unknown(name, *at, "method")
         if method.embedded:
             reason = f"{name!r} travels only inside a result"
             raise fault(METHOD_NOT_FOUND, reason, *at, "method")
         # Other parties may borrow the core's methods, as an app calls a tool through its host.
-        is_other_party = _is_other_party(sender)
+        is_other_party = sender not in _CORE_SENDERS
         is_borrowed = is_other_party and self.methods.get(name) is method
         if sender is not None and sender not in method.senders and not is_borrowed:
             reason = f"{name!r} is not sent by a {sender}"

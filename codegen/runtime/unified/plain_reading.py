@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from pydantic import ValidationError
 
 from ..declaring import by_preference
-from ..decoding import schema_validator
+from ..decoding import validator
 from ..deprecation import held_back
 from ..methods import Extensions, method_named
 from ..results import classes_in
@@ -28,7 +28,8 @@ _REMEMBERED = 2048
 @cache
 def _shortcut(release: Release, type_: Any) -> _Shortcut:
     """Return the function that reads the values of one class, or of a union of classes."""
-    validate = schema_validator(type_).validate_python
+    # A call through the `partial` would copy its keywords each time.
+    validate = validator(type_).func
     checks = {
         model: release.module_for(name, "_from_").CHECKS.get(model)
         for model in classes_in(type_)

@@ -28,6 +28,8 @@ class Reader:
 
     def __init__(self, releases: Releases) -> None:
         self._releases, self._catalogue = releases, releases.catalogue
+        keys = self._catalogue.version_keys
+        self._version_paths = [("params", META_KEY, key) for key in keys]
 
     @cached_property
     def _version_attribute(self) -> str | None:
@@ -50,10 +52,9 @@ class Reader:
             return None
 
     def _named(self, message: object) -> str | None:
-        if meta := value_at(message, ("params", META_KEY)):
-            for key in self._catalogue.version_keys:
-                if isinstance(version := value_at(meta, (key,)), str):
-                    return version
+        for path in self._version_paths:
+            if isinstance(version := value_at(message, path), str):
+                return version
         return None
 
     def message(
