@@ -28,6 +28,13 @@ def _is_fraction(value: object) -> bool:
     return isinstance(value, float) and not value.is_integer()
 
 
+def _check_party(sender: str | None, extensions: Extensions) -> None:
+    parties = {party for each in extensions for party in each.EXTENSION.parties}
+    if sender not in parties:
+        known = " or ".join(map(repr, [*SIDES, *sorted(parties)]))
+        raise TypeError(f"sender must be {known}, not {sender!r}")
+
+
 @dataclass(frozen=True)
 class Parser:
     """The classes and the rules by which one revision judges a message."""
@@ -48,19 +55,6 @@ class Parser:
         except ProtocolError as error:
             address(error, data)
             raise
-
-    def from_json(
-        self, value: object, extensions: Extensions, sender: str | None = None
-    ) -> Any:
-        """Do what `parse` does for a value that is known to hold only JSON."""
-        if sender not in _CORE_SENDERS:
-            parties = {party for each in extensions for party in each.EXTENSION.parties}
-            if sender not in parties:
-                known = " or ".join(map(repr, [*SIDES, *sorted(parties)]))
-                raise TypeError(f"sender must be {known}, not {sender!r}")
-        if isinstance(value, list):
-            return self._batch(value, sender, extensions)
-        return self._message(value, sender, extensions, ())
 
     def parse_result(self, name: str, data: object, extensions: Extensions) -> Any:
         """Return the typed result of a request."""
@@ -113,7 +107,7 @@ class Parser:
         parsed = []
         for at, member in enumerate(members):
             try:
-                parsed.append(self._message(member, sender, extensions, (at,)))
+                parsed.append(self.from_json(member, extensions, sender, (at,)))
                 if member.get("method") in self.rules.never_batched:
                     reason = f"{member['method']!r} must not be part of a batch"
                     raise fault(INVALID_REQUEST, reason, at, "method")
@@ -122,9 +116,18 @@ class Parser:
                 raise
         return parsed
 
-    def _message(
-        self, value: object, sender: str | None, extensions: Extensions, at: Steps
+    def from_json(
+        self,
+        value: object,
+        extensions: Extensions,
+        sender: str | None = None,
+        at: Steps = (),
     ) -> Any:
+        """Do what `parse` does for a value that is known to hold only JSON."""
+        if sender not in _CORE_SENDERS:
+            _check_party(sender, extensions)
+        if isinstance(value, list) and not at:
+            return self._batch(value, sender, extensions)
         if not isinstance(value, dict):
             raise fault(INVALID_REQUEST, "a message is a JSON object", *at)
         if _is_fraction(value.get("id")):

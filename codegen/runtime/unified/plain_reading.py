@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from ..declaring import by_preference
 from ..decoding import validator
 from ..deprecation import held_back
+from ..fields import ABSENT
 from ..methods import Extensions, method_named
 from ..results import classes_in
 from .base import FROM_A_PEER, UnifiedModel
@@ -63,14 +64,14 @@ def _method(release: Release, name: str, listed: Extensions) -> UnifiedMethod | 
 
 @lru_cache(_REMEMBERED)
 def _for_call(
-    release: Release, name: str, has_id: bool, sender: str | None, listed: Extensions
+    release: Release, name: str, id_type: type, sender: str | None, listed: Extensions
 ) -> _Shortcut | None:
     method = _method(release, name, listed)
     if method is None or not method.is_sent_in(release.name):
         return None
     may_send = sender is None or sender in method.senders_in(release.name)
-    is_right = may_send and has_id is (method.kind == "request")
-    return _shortcut(release, method.message) if is_right else None
+    is_framed = id_type in (_ID_TYPES if method.kind == "request" else [type(ABSENT)])
+    return _shortcut(release, method.message) if may_send and is_framed else None
 
 
 @lru_cache(_REMEMBERED)
@@ -86,15 +87,13 @@ def message(
     """Return a request, a notification or a response."""
     if type(value) is not dict or value.get("jsonrpc") != "2.0":
         return None
-    name, has_id = value.get("method"), "id" in value
+    name = value.get("method")
     if type(name) is not str:
         is_sent = sender in (None, *release.module_for("", "_from_").RESPONDERS)
         return response(release, None, value, extensions) if is_sent else None
-    if has_id and type(value["id"]) not in _ID_TYPES:
-        return None
-    if len(extensions) > 1:
-        extensions = by_preference(extensions, value.get("params"))
-    read = _for_call(release, name, has_id, sender, tuple(extensions))
+    listed = tuple(by_preference(extensions, value.get("params"))) if extensions else ()
+    id_type: Any = type(value.get("id", ABSENT))
+    read = _for_call(release, name, id_type, sender, listed)
     return read and read(value)
 
 
@@ -118,10 +117,10 @@ def response(
         return None
     if type(value.get("id")) not in _ID_TYPES:
         return None
-    error, given = value.get("error"), value.get("result")
+    error = value.get("error")
     if type(error) is dict and type(error.get("code")) is int:
         return _shortcut(release, release.catalogue.error_response)(value)
-    if type(given) is not dict:
+    if type(given := value.get("result")) is not dict:
         return None
     if method is not None:
         deferred = release.table.deferred

@@ -28,8 +28,6 @@ class Reader:
 
     def __init__(self, releases: Releases) -> None:
         self._releases, self._catalogue = releases, releases.catalogue
-        keys = self._catalogue.version_keys
-        self._version_paths = [("params", META_KEY, key) for key in keys]
 
     @cached_property
     def _version_attribute(self) -> str | None:
@@ -51,9 +49,15 @@ class Reader:
         except ProtocolError:
             return None
 
-    def _named(self, message: object) -> str | None:
-        for path in self._version_paths:
-            if isinstance(version := value_at(message, path), str):
+    def _named(self, message: Any) -> str | None:
+        # This runs for every message, so it reads plain dicts without a call.
+        if type(message) is dict and type(params := message.get("params")) is dict:
+            meta = params.get(META_KEY)
+        else:
+            meta = value_at(message, ("params", META_KEY))
+        for key in self._catalogue.version_keys if meta else ():
+            version = meta.get(key) if type(meta) is dict else value_at(meta, (key,))
+            if isinstance(version, str):
                 return version
         return None
 
