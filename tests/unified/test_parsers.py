@@ -200,6 +200,27 @@ def test_the_parsers_accept_and_keep_what_each_releases_own_does(mcp, source):
     assert verdicts == {dict, tuple}
 
 
+@pytest.mark.parametrize("revision", support.RELEASES)
+@pytest.mark.parametrize("sender", [None, "client", "server"])
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"result": {"resultType": "complete", "tools": 1, "result_type": 2}},
+        {"result": {"resultType": 5}},
+        {"result": {}},
+        {"result": {"resultType": "complete", "_meta": 1}},
+        {"result": {"resultType": "complete"}, "id": 1.5},
+        {"result": {"resultType": "complete"}, "error": {"code": 1, "message": "No."}},
+        {"error": {"code": 1, "message": "No."}},
+        {"error": {"code": 1.5, "message": "No."}},
+    ],
+)
+def test_a_response_of_any_method_gets_the_releases_own_verdict(mcp, revision, sender, keys):
+    value = {"jsonrpc": "2.0", "id": 1, **keys}
+    expected = outcome(mcp_models.revision(revision), None, value, sender=sender)
+    assert outcome(mcp, None, value, revision=revision, sender=sender) == expected
+
+
 def test_a_python_name_is_an_unknown_key_inside_a_union_too(mcp):
     asking = {"a": {"method": "roots/list", "params": {"meta": {}}}}
     wire = {"resultType": "input_required", "inputRequests": asking}

@@ -50,6 +50,14 @@ def test_a_response_has_its_result_in_the_methods_class(form):
     assert (type(error), error.error.code) == (u.JSONRPCErrorResponse, -32601)
 
 
+def test_a_response_can_be_read_before_its_method_is_known(form):
+    wire = answer(7, tools=[{"name": "t", "inputSchema": {"type": "object"}}], **CACHED)
+    response = u.parse_message(form(wire), revision=NEW)
+    typed = u.parse_response("tools/list", form(wire), revision=NEW)
+    assert u.parse_result("tools/list", response.result, revision=NEW) == typed.result
+    assert u.parse_response("tools/list", response, revision=NEW) == typed
+
+
 def test_a_bad_response_says_which_request_it_fails(form):
     with pytest.raises(ProtocolError) as refused:
         u.parse_response("tools/list", form(answer(7, tools=[1])), revision=OLD)

@@ -19,13 +19,12 @@ def value_at(holder: object, path: Sequence[str]) -> Any:
     for key in path:
         if isinstance(holder, dict):
             holder = holder.get(key)
-        elif isinstance(holder, Model):
-            name = layout_of(type(holder)).python_names.get(key)
-            holder = (
-                getattr(holder, name) if name else (holder.model_extra or {}).get(key)
-            )
-        else:
+        elif holder is None or not isinstance(holder, Model):
             return None
+        elif name := layout_of(type(holder)).python_names.get(key):
+            holder = getattr(holder, name)
+        else:
+            holder = (holder.model_extra or {}).get(key)
     return holder
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import is_dataclass
 from functools import cache, partial
 from typing import Any
@@ -119,17 +119,11 @@ def _step_to(item: object, holder: Any) -> str | int | None:
 
 
 @cache
-def schema_validator(type_: Any) -> Any:
-    """Return Pydantic's validator for a type. It is built only once."""
+def validator(type_: Any) -> "partial[Any]":
+    """Return the function that validates a type by wire names alone. It is built only once."""
     if isinstance(type_, type(Model)):
         type_.model_rebuild()
-    return TypeAdapter(type_).validator
-
-
-@cache
-def validator(type_: Any) -> Callable[..., Any]:
-    """Return the function that validates a type by wire names alone."""
-    return partial(schema_validator(type_).validate_python, by_name=False)
+    return partial(TypeAdapter(type_).validator.validate_python, by_name=False)
 
 
 def validate(type_: Any, value: object, code: int, at: Steps = ()) -> Any:

@@ -54,7 +54,14 @@ _SHAPE_ERRORS = frozenset(
         "union_arm",
     ]
 )
-_PYTHON_WORDING = re.compile(r"valid dictionary( or instance of \w+| or object to .*)?")
+_NO_OBJECT = "Input should be a valid object"
+# Pydantic words these errors in Python's terms.
+_REASONS = {
+    "dict_type": _NO_OBJECT,
+    "model_attributes_type": _NO_OBJECT,
+    "model_type": _NO_OBJECT,
+    "recursion_loop": TOO_DEEP,
+}
 
 Steps: TypeAlias = tuple[str | int, ...]
 """The keys and indexes that lead to a place in a JSON value."""
@@ -151,9 +158,9 @@ def has_wrong_shape(errors: Sequence[ErrorDetails]) -> bool:
 
 
 def _has(value: object, step: str | int) -> bool:
-    if isinstance(value, list):
-        return step in range(len(value))
-    return isinstance(value, dict) and step in value
+    if isinstance(value, dict):
+        return step in value
+    return isinstance(value, list) and step in range(len(value))
 
 
 def _locate(data: object, location: Steps, culprit: object) -> Steps:
@@ -187,13 +194,12 @@ def faults_of(
     """List a validation's faults by their place in the data, one for each place."""
     reasons: dict[Steps, list[str]] = {}
     for each in error.errors(include_url=False, include_context=False)[:_ERRORS_READ]:
-        location = each["loc"]
-        if each["type"] == "missing":
-            steps = (*_locate(data, location[:-1], each["input"]), *location[-1:])
+        kind, location = each["type"], each["loc"]
+        if kind == "missing":
+            steps = _locate(data, location[:-1], each["input"]) + location[-1:]
         else:
             steps = _locate(data, location, each["input"])
-        reason = TOO_DEEP if each["type"] == "recursion_loop" else each["msg"]
-        reason = _PYTHON_WORDING.sub("valid object", reason)
+        reason = _REASONS.get(kind, each["msg"])
         said = reasons.setdefault(prefix + steps, [])
         said.append(reason.removeprefix("Input should be ") if said else reason)
     # A union's arm that failed further in says more than one that had the wrong kind.

@@ -15,7 +15,7 @@ def address(error: ProtocolError, message: Any) -> None:
     if error.code == PARSE_ERROR and isinstance(message, ENCODED):
         is_cut_short = "EOF while parsing" in error.message
         message = None if is_cut_short else _outline(message)
-    else:
+    elif type(message) is not dict:
         message = as_dict(message)
     if isinstance(message, list) and message:
         error.needs_response = any(map(_needs_response, message))

@@ -20,13 +20,19 @@ from .errors import (
 )
 from .methods import SIDES, Extensions, Method, Rules, method_named
 
+_CORE_SENDERS = (None, *SIDES)
+"""Any other sender is one of an extension's other parties."""
+
 
 def _is_fraction(value: object) -> bool:
     return isinstance(value, float) and not value.is_integer()
 
 
-def _is_other_party(sender: str | None) -> bool:
-    return sender is not None and sender not in SIDES
+def _check_party(sender: str | None, extensions: Extensions) -> None:
+    parties = {party for each in extensions for party in each.EXTENSION.parties}
+    if sender not in parties:
+        known = " or ".join(map(repr, [*SIDES, *sorted(parties)]))
+        raise TypeError(f"sender must be {known}, not {sender!r}")
 
 
 @dataclass(frozen=True)
@@ -49,19 +55,6 @@ class Parser:
         except ProtocolError as error:
             address(error, data)
             raise
-
-    def from_json(
-        self, value: object, extensions: Extensions, sender: str | None = None
-    ) -> Any:
-        """Do what `parse` does for a value that is known to hold only JSON."""
-        if _is_other_party(sender):
-            parties = {party for each in extensions for party in each.EXTENSION.parties}
-            if sender not in parties:
-                known = " or ".join(map(repr, [*SIDES, *sorted(parties)]))
-                raise TypeError(f"sender must be {known}, not {sender!r}")
-        if isinstance(value, list):
-            return self._batch(value, sender, extensions)
-        return self._message(value, sender, extensions, ())
 
     def parse_result(self, name: str, data: object, extensions: Extensions) -> Any:
         """Return the typed result of a request."""
@@ -114,7 +107,7 @@ class Parser:
         parsed = []
         for at, member in enumerate(members):
             try:
-                parsed.append(self._message(member, sender, extensions, (at,)))
+                parsed.append(self.from_json(member, extensions, sender, (at,)))
                 if member.get("method") in self.rules.never_batched:
                     reason = f"{member['method']!r} must not be part of a batch"
                     raise fault(INVALID_REQUEST, reason, at, "method")
@@ -123,9 +116,18 @@ class Parser:
                 raise
         return parsed
 
-    def _message(
-        self, value: object, sender: str | None, extensions: Extensions, at: Steps
+    def from_json(
+        self,
+        value: object,
+        extensions: Extensions,
+        sender: str | None = None,
+        at: Steps = (),
     ) -> Any:
+        """Do what `parse` does for a value that is known to hold only JSON."""
+        if sender not in _CORE_SENDERS:
+            _check_party(sender, extensions)
+        if isinstance(value, list) and not at:
+            return self._batch(value, sender, extensions)
         if not isinstance(value, dict):
             raise fault(INVALID_REQUEST, "a message is a JSON object", *at)
         if _is_fraction(value.get("id")):
@@ -145,7 +147,7 @@ class Parser:
             raise fault(INVALID_REQUEST, reason, *at)
         if "error" in value:
             response = self._error_response(value, at)
-        elif _is_other_party(sender):
+        elif sender not in _CORE_SENDERS:
             response = self.others_response(value, at)
         else:
             response = self._tagged_response(value, at)
@@ -196,14 +198,16 @@ class Parser:
         if not isinstance(name, str):
             reason = "Input should be a valid string"
             raise fault(INVALID_REQUEST, reason, *at, "method")
-        method = self._method(name, by_preference(extensions, params))
+        method = self.methods.get(name)
+        if extensions:
+            method = self._method(name, by_preference(extensions, params))
         if method is None:
             raise self._unknown(name, *at, "method")
         if method.embedded:
             reason = f"{name!r} travels only inside a result"
             raise fault(METHOD_NOT_FOUND, reason, *at, "method")
         # Other parties may borrow the core's methods, as an app calls a tool through its host.
-        is_other_party = _is_other_party(sender)
+        is_other_party = sender not in _CORE_SENDERS
         is_borrowed = is_other_party and self.methods.get(name) is method
         if sender is not None and sender not in method.senders and not is_borrowed:
             reason = f"{name!r} is not sent by a {sender}"

@@ -1,6 +1,7 @@
 """Turns a model of one release, which that release's rules have accepted, into a unified one."""
 
 import contextlib
+from functools import lru_cache
 from typing import Any
 
 from pydantic import ValidationError
@@ -21,6 +22,13 @@ def lift(model: type[Model], data: dict[str, Any]) -> Any:
     return validator(model)(data, context=FROM_A_PEER)
 
 
+@lru_cache(1024)
+def _unified_class(release: Release, own: Any) -> tuple[str | None, Any]:
+    """Return the name and the unified class for one of a release's own, or None for both."""
+    name = release.unified_name(own)
+    return name, name and release.catalogue.model(name)
+
+
 def to_unified(
     release: Release, exact: object, mended: object = None, at: Steps = ()
 ) -> Any:
@@ -33,8 +41,8 @@ def to_unified(
     is_plain &= not release.table.has_lookalikes and not release.catalogue.history
     # A response that was built knows its result's class, which its JSON would not tell.
     if is_plain and isinstance(exact, Model) and "result" not in vars(exact):
-        name = release.unified_name(type(exact))
-        if name and (model := release.catalogue.model(name)):
+        _, model = _unified_class(release, type(exact))
+        if model is not None:
             with contextlib.suppress(ValidationError):
                 return lift(model, exact.model_dump(by_alias=True))
     return _piece_by_piece(release, exact, mended, at)
@@ -59,8 +67,7 @@ def _piece_by_piece(release: Release, value: Any, mended: Any, at: Steps) -> Any
     if isinstance(value, list):
         return [converted(index, item) for index, item in enumerate(value)]
     data = {key: converted(key, held) for key, held in as_dict(value).items()}
-    name = release.unified_name(type(value)) if isinstance(value, Model) else None
-    model = release.catalogue.model(name) if name else None
+    name, model = _unified_class(release, type(value))
     if model is None:
         return data
     if history := release.catalogue.history:

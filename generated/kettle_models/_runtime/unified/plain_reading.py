@@ -10,8 +10,9 @@ from typing import Any, TypeAlias
 from pydantic import ValidationError
 
 from ..declaring import by_preference
-from ..decoding import schema_validator
+from ..decoding import validator
 from ..deprecation import held_back
+from ..fields import ABSENT
 from ..methods import Extensions, method_named
 from ..results import classes_in
 from .base import FROM_A_PEER, UnifiedModel
@@ -28,7 +29,8 @@ _REMEMBERED = 2048
 @cache
 def _shortcut(release: Release, type_: Any) -> _Shortcut:
     """Return the function that reads the values of one class, or of a union of classes."""
-    validate = schema_validator(type_).validate_python
+    # A call through the `partial` would copy its keywords each time.
+    validate = validator(type_).func
     checks = {
         model: release.module_for(name, "_from_").CHECKS.get(model)
         for model in classes_in(type_)
@@ -62,14 +64,14 @@ def _method(release: Release, name: str, listed: Extensions) -> UnifiedMethod | 
 
 @lru_cache(_REMEMBERED)
 def _for_call(
-    release: Release, name: str, has_id: bool, sender: str | None, listed: Extensions
+    release: Release, name: str, id_type: type, sender: str | None, listed: Extensions
 ) -> _Shortcut | None:
     method = _method(release, name, listed)
     if method is None or not method.is_sent_in(release.name):
         return None
     may_send = sender is None or sender in method.senders_in(release.name)
-    is_right = may_send and has_id is (method.kind == "request")
-    return _shortcut(release, method.message) if is_right else None
+    is_framed = id_type in (_ID_TYPES if method.kind == "request" else [type(ABSENT)])
+    return _shortcut(release, method.message) if may_send and is_framed else None
 
 
 @lru_cache(_REMEMBERED)
@@ -85,15 +87,13 @@ def message(
     """Return a request, a notification or a response."""
     if type(value) is not dict or value.get("jsonrpc") != "2.0":
         return None
-    name, has_id = value.get("method"), "id" in value
+    name = value.get("method")
     if type(name) is not str:
         is_sent = sender in (None, *release.module_for("", "_from_").RESPONDERS)
         return response(release, None, value, extensions) if is_sent else None
-    if has_id and type(value["id"]) not in _ID_TYPES:
-        return None
-    if len(extensions) > 1:
-        extensions = by_preference(extensions, value.get("params"))
-    read = _for_call(release, name, has_id, sender, tuple(extensions))
+    listed = tuple(by_preference(extensions, value.get("params"))) if extensions else ()
+    id_type: Any = type(value.get("id", ABSENT))
+    read = _for_call(release, name, id_type, sender, listed)
     return read and read(value)
 
 
@@ -117,10 +117,10 @@ def response(
         return None
     if type(value.get("id")) not in _ID_TYPES:
         return None
-    error, given = value.get("error"), value.get("result")
+    error = value.get("error")
     if type(error) is dict and type(error.get("code")) is int:
         return _shortcut(release, release.catalogue.error_response)(value)
-    if type(given) is not dict:
+    if type(given := value.get("result")) is not dict:
         return None
     if method is not None:
         deferred = release.table.deferred

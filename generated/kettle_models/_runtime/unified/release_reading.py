@@ -18,7 +18,7 @@ from .tolerance import with_stand_ins
 
 def as_sent(release: Release, value: object) -> object:
     """Dump a unified model, which no release's parser would know."""
-    if not isinstance(value, UnifiedModel):
+    if type(value) is dict or not isinstance(value, UnifiedModel):
         return value
     dumped = value.model_dump(by_alias=True)
     if release.catalogue.history:

@@ -49,11 +49,16 @@ class Reader:
         except ProtocolError:
             return None
 
-    def _named(self, message: object) -> str | None:
-        if meta := value_at(message, ("params", META_KEY)):
-            for key in self._catalogue.version_keys:
-                if isinstance(version := value_at(meta, (key,)), str):
-                    return version
+    def _named(self, message: Any) -> str | None:
+        # This runs for every message, so it reads plain dicts without a call.
+        if type(message) is dict and type(params := message.get("params")) is dict:
+            meta = params.get(META_KEY)
+        else:
+            meta = value_at(message, ("params", META_KEY))
+        for key in self._catalogue.version_keys if meta else ():
+            version = meta.get(key) if type(meta) is dict else value_at(meta, (key,))
+            if isinstance(version, str):
+                return version
         return None
 
     def message(

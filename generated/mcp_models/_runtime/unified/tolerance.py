@@ -29,7 +29,7 @@ class StandIn(dict[str, Any]):
 
 def with_stand_ins(release: Release, value: Any, key: object = None) -> Any:
     """Return a copy of a JSON value, which stands under `key`, with those things replaced."""
-    if not isinstance(value, (dict, list)) or key in _FREE_JSON_KEYS:
+    if not isinstance(value, (dict, list)):
         return value
     if isinstance(value, list):
         return [with_stand_ins(release, item, key) for item in value]
@@ -38,12 +38,17 @@ def with_stand_ins(release: Release, value: Any, key: object = None) -> Any:
     if key == META_KEY:
         infos = value.keys() & INFO_KEYS
         return value | {k: StandIn(value[k], name="", version="") for k in infos}
+    copy = dict(value)
     if key not in _SCHEMA_KEYS:
-        return {k: with_stand_ins(release, held, k) for k, held in value.items()}
-    if not isinstance(schemas := value.get("properties"), dict):
-        return value
-    booleans = {k: StandIn(held) for k, held in schemas.items() if type(held) is bool}
-    return value | {"properties": schemas | booleans}
+        for name, held in value.items():
+            if isinstance(held, (dict, list)) and name not in _FREE_JSON_KEYS:
+                copy[name] = with_stand_ins(release, held, name)
+    elif isinstance(schemas := value.get("properties"), dict):
+        copy["properties"] = {
+            name: StandIn(held) if type(held) is bool else held
+            for name, held in schemas.items()
+        }
+    return copy
 
 
 def _is_later_block(release: Release, value: dict[str, Any]) -> bool:
