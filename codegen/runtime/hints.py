@@ -30,26 +30,29 @@ _KINDS = {each: kind for kind, types in PYTHON_TYPES.items() for each in types}
 
 
 class LikeAField:
-    """Makes an alias validate on its own as it does in a field of a model."""
+    """Adds the rules to a field. It also makes an alias validate on its own as a field does."""
 
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler
     ) -> CoreSchema:
         return handler(_with_rules(source))
 
+    def is_needed_for(self, hint: Any) -> bool:
+        """Tell whether a field needs this mark, which makes its class slower to create."""
+        return _may_need_rules(hint)
+
+    def add_to_fields(self, model: type) -> None:
+        """Mark the fields that a class declares. Pydantic must not have collected them yet."""
+        if hints := inspect.get_annotations(model):
+            for name, hint in hints.items():
+                if not name.startswith("_") and self.is_needed_for(hint):
+                    hints[name] = Annotated[hint, self]
+            model.__annotations__ = hints
+
 
 def union_of_classes(union: Any) -> Any:
     """Return `Annotated[union, LikeAField()]` in a form for which `isinstance` works."""
     return AnnotatedUnion(union, (LikeAField(),))
-
-
-def apply_to_fields(model: type) -> None:
-    """Mark the fields that need the rules. Pydantic must not have collected them yet."""
-    if hints := inspect.get_annotations(model):
-        for name, hint in hints.items():
-            if not name.startswith("_") and _may_need_rules(hint):
-                hints[name] = Annotated[hint, LikeAField()]
-        model.__annotations__ = hints
 
 
 def _is_model(hint: Any) -> bool:

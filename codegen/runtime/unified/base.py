@@ -13,7 +13,7 @@ from ..internals import WRAPS_FORGET_BY_NAME, is_generated
 from ..layout import KEEP_UNKNOWN_KEYS, Layout, layout_of
 from ..settings import IMPLIED, Base
 from .dumps import with_wire_keys, without_lookalikes
-from .field_rules import mark_fields
+from .field_rules import UnifiedField
 
 _Model = TypeVar("_Model", bound=BaseModel)
 
@@ -36,7 +36,6 @@ class UnifiedLayout(Layout):
 
     def __init__(self, model: type[BaseModel]) -> None:
         super().__init__(model)
-        self.strict = None
         self.takes_any_keyword = _takes_any_keyword(model)
         self.none_is_absent = frozenset(
             name
@@ -99,15 +98,14 @@ class UnifiedModel(Model):
         serialize_by_alias=Base.model_config.get("serialize_by_alias", True),
     )
     __layout_class__ = UnifiedLayout
+    __field_rules__ = UnifiedField()
     __keeps_by_name__: ClassVar[bool] = True
     """False if a mixin or the base class has a validator in which Pydantic forgets `by_name`."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        if is_generated(cls.__module__):
-            mark_fields(cls)
-            if issubclass(cls, Keyed):
-                cls.model_config["validate_by_name"] = False
+        if is_generated(cls.__module__) and issubclass(cls, Keyed):
+            cls.model_config["validate_by_name"] = False
 
     # Hidden from type checkers, which would take the classes to be hashable.
     if not TYPE_CHECKING:
