@@ -63,7 +63,7 @@ class Model(internals.PatchedModel):
     __deprecation__: ClassVar[Deprecation | None] = None
     __layout__: ClassVar[Layout | None] = None
     __layout_class__: ClassVar[type[Layout]] = Layout
-    __field_rules__: ClassVar[LikeAField] = LikeAField()
+    __field_rules__: ClassVar[type[LikeAField]] = LikeAField
 
     def __init__(self, /, **fields: Any) -> None:
         layout = self.__layout__ or layout_of(type(self))

@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable, Collection, Mapping
 from functools import cache, partial
 from inspect import Parameter, Signature
-from typing import Annotated, Any, cast, get_args
+from typing import Annotated, Any, cast
 
 from pydantic import BaseModel, TypeAdapter
 from pydantic.fields import FieldInfo
@@ -14,7 +14,7 @@ from typing_extensions import TypedDict
 from .deprecation import with_warnings
 from .fields import ABSENT, KeptAsDict, Tag
 from .identifiers import ExtensionKeys
-from .internals import PatchedModel, is_generated
+from .internals import PatchedModel, is_generated, models_in
 from .settings import META_KEY, WARN_ON_VALIDATION
 
 
@@ -25,18 +25,9 @@ class _OurSetting(str):
 KEEP_UNKNOWN_KEYS = _OurSetting("allow")
 
 
-def _models_in(hint: Any) -> list[Any]:
-    """Return the classes that a hint names, and `None` for each part that cannot be read yet."""
-    if isinstance(hint, type(BaseModel)):
-        return [hint]
-    if hasattr(hint, "__forward_arg__") or hasattr(type(hint), "__value__"):
-        return [None]
-    return [model for part in get_args(hint) for model in _models_in(part)]
-
-
 def _may_need_wire_names(info: FieldInfo, seen: set[type]) -> bool:
     """Tell whether a field can hold, at any depth, an object that takes no Python names."""
-    for model in _models_in(info.annotation):
+    for model in models_in(info.annotation):
         if model is None or not model.model_config.get("validate_by_name"):
             return True
         if model not in seen:
@@ -102,7 +93,7 @@ class Layout:
         """The keywords that `by_python_name` would leave as they are."""
         self.none_is_absent: frozenset[str] = frozenset()
         """The fields for which a caller's `None` is no `null`."""
-        self.holding_models = [n for n in fields if _models_in(fields[n].annotation)]
+        self.holding_models = [n for n in fields if models_in(fields[n].annotation)]
         self.to_check = [
             name
             for name, info in fields.items()
@@ -167,12 +158,11 @@ class Layout:
         """Return a constructor's fields by Python name, and its other keywords."""
         fields = self.by_python_name(keywords)
         others = {key: fields.pop(key) for key in [*fields] if key not in self.keys}
-        if not others:
-            return fields, others
-        aliases = [info.validation_alias for info in self.model.model_fields.values()]
-        aliases += [key for each in aliases for key in getattr(each, "choices", ())]
-        for key in others:
-            if not self.takes_any_keyword and key not in aliases:
+        for key in () if self.takes_any_keyword else others:
+            aliases = [
+                info.validation_alias for info in self.model.model_fields.values()
+            ]
+            if not any(key in getattr(each, "choices", [each]) for each in aliases):
                 raise TypeError(self.no_such_field(key))
         return fields, others
 

@@ -48,3 +48,9 @@ def test_a_revision_that_was_written_for_another_runtime_is_rebuilt_too(cli, her
     assert cli("generate", "2030-06-01").code == 0
     assert support.load("wire").revision("2030-01-01").METHODS
     assert cli("generate", "--check").code == 0
+
+
+@pytest.mark.parametrize("module", ["as_dict.py", "unified/earlier.py"])
+def test_the_default_package_lacks_what_only_a_setting_or_a_rename_needs(module):
+    assert (support.ROOT / "codegen/runtime" / module).exists()
+    assert not (support.ROOT / "generated/mcp_models/_runtime" / module).exists()

@@ -1,5 +1,6 @@
 """How a value finds its arm, and what reaches the models inside it."""
 
+from types import MappingProxyType
 from typing import get_args
 
 import pydantic
@@ -219,3 +220,20 @@ def test_one_arms_wire_name_may_be_the_python_name_of_anothers_field():
     module = support.build(support.schema(text))
     for value in ({"mimeType": "a"}, {"mime_type": 1}, {"mime_type": 1, "mimeType": None}):
         assert support.verdict(module, "Either", value) == support.canonical(value)
+
+
+def test_a_unified_constructor_reads_the_tag_of_a_model_or_of_any_mapping():
+    block = u.TextContent(text="a")
+    given = [block, block.model_dump(), MappingProxyType(block.model_dump())]
+    assert u.CallToolResult(content=given).content == [block] * 3
+    for bad in (5, u.Icon(src="s"), {"type": ["text"]}):
+        with pytest.raises(ValidationError, match="as its 'type'"):
+            u.CallToolResult(content=[bad])
+
+
+def test_each_field_keeps_its_own_order_of_arms():
+    module = support.build(
+        "export interface T { one: A | B; two: B | A } interface A { a?: 1 } interface B { b?: 1 }"
+    )
+    made = module.T.model_validate({"one": {}, "two": {}})
+    assert (type(made.one), type(made.two)) == (module.A, module.B)

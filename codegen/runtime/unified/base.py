@@ -77,18 +77,6 @@ def _with_implied(model: _Model) -> _Model:
     return model
 
 
-def _have_equal_fields(model: BaseModel, other: BaseModel) -> bool:
-    """Compare two models of one class. An absent field counts as the value that it implies."""
-    layout: Any = layout_of(type(model))
-    for name, absent in layout.absent.items():
-        mine, theirs = model.__dict__.get(name), other.__dict__.get(name)
-        if mine is not theirs and mine != theirs:
-            given = theirs if mine is absent else mine if theirs is absent else absent
-            if given is absent or given != layout.implied.get(name, absent):
-                return False
-    return True
-
-
 class UnifiedModel(Model):
     """A JSON object of any release. Giving `None` for an optional field means absent."""
 
@@ -98,7 +86,7 @@ class UnifiedModel(Model):
         serialize_by_alias=Base.model_config.get("serialize_by_alias", True),
     )
     __layout_class__ = UnifiedLayout
-    __field_rules__ = UnifiedField()
+    __field_rules__ = UnifiedField
     __keeps_by_name__: ClassVar[bool] = True
     """False if a mixin or the base class has a validator in which Pydantic forgets `by_name`."""
 
@@ -112,15 +100,11 @@ class UnifiedModel(Model):
         __hash__ = Model.__hash__
 
         def __eq__(self, other):
-            if type(other) is not type(self) or Base.__eq__ is not BaseModel.__eq__:
-                if not isinstance(other, UnifiedModel):
-                    return super().__eq__(other)
-                return Model.__eq__(_with_implied(self), _with_implied(other))
-            return (
-                self.__pydantic_extra__ == other.__pydantic_extra__
-                and self.__pydantic_private__ == other.__pydantic_private__
-                and (self.__dict__ == other.__dict__ or _have_equal_fields(self, other))
-            )
+            if isinstance(other, UnifiedModel):
+                for name in layout_of(type(self)).implied:
+                    if self.__dict__.get(name) != other.__dict__.get(name):
+                        return Model.__eq__(_with_implied(self), _with_implied(other))
+            return super().__eq__(other)
 
         def model_dump(self, *, by_alias=None, **options):
             if by_alias is None:

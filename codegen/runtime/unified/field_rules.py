@@ -89,6 +89,3 @@ class UnifiedField(LikeAField):
         elif inner["type"] == "dict" and inner["values_schema"]["type"] == "any":
             inner = _converting(_dict_of_keyed, inner)
         return cast(CoreSchema, {**schema, "schema": inner} if is_optional else inner)
-
-    def is_needed_for(self, hint: Any) -> bool:
-        return True
