@@ -44,13 +44,12 @@ def _quick_on_models(by_key: Any) -> CoreSchema:
 
     def tag_of(value: Any) -> Any:
         tag = value.get(key) if type(value) is dict else getattr(value, key, None)
-        return (
-            tag
-            if type(tag) is str or not isinstance(value, Mapping)
-            else value.get(key)
-        )
+        if type(tag) is not str and isinstance(value, Mapping):
+            return value.get(key)
+        return tag
 
-    in_python = cs.lax_or_strict_schema({**by_key, "discriminator": tag_of}, by_key)
+    by_function: Any = {**by_key, "discriminator": tag_of}
+    in_python = cs.lax_or_strict_schema(by_function, by_key)
     return cs.json_or_python_schema(by_key, in_python)
 
 

@@ -6,16 +6,7 @@ hints, and their base class applies these rules to each field.
 
 import inspect
 from types import NoneType, UnionType
-from typing import (
-    Annotated,
-    Any,
-    ForwardRef,
-    Literal,
-    Union,
-    cast,
-    get_args,
-    get_origin,
-)
+from typing import Annotated, Any, Literal, Union, cast, get_args, get_origin
 
 from pydantic import BaseModel, GetCoreSchemaHandler
 from pydantic_core import CoreSchema
@@ -30,26 +21,27 @@ _KINDS = {each: kind for kind, types in PYTHON_TYPES.items() for each in types}
 
 
 class LikeAField:
-    """Makes an alias validate on its own as it does in a field of a model."""
+    """Adds the rules to a field. It also makes an alias validate on its own as a field does."""
 
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler
     ) -> CoreSchema:
         return handler(_with_rules(source))
 
+    @classmethod
+    def add_to_fields(cls, model: type) -> None:
+        """Mark the fields that a class declares. Pydantic must not have collected them yet."""
+        if hints := inspect.get_annotations(model):
+            for name, hint in hints.items():
+                if not name.startswith("_"):
+                    # With a shared mark, `typing` would answer `B | A` with a cached `A | B`.
+                    hints[name] = Annotated[hint, cls()]
+            model.__annotations__ = hints
+
 
 def union_of_classes(union: Any) -> Any:
     """Return `Annotated[union, LikeAField()]` in a form for which `isinstance` works."""
     return AnnotatedUnion(union, (LikeAField(),))
-
-
-def apply_to_fields(model: type) -> None:
-    """Mark the fields that need the rules. Pydantic must not have collected them yet."""
-    if hints := inspect.get_annotations(model):
-        for name, hint in hints.items():
-            if not name.startswith("_") and _may_need_rules(hint):
-                hints[name] = Annotated[hint, LikeAField()]
-        model.__annotations__ = hints
 
 
 def _is_model(hint: Any) -> bool:
@@ -60,25 +52,7 @@ def _union(arms: list[Any]) -> Any:
     return cast(Any, Union)[tuple(arms)]
 
 
-def _may_need_rules(hint: Any) -> bool:
-    """Tell whether a hint has a list, a map or a choice, or is quoted and so may have."""
-    if type(hint) is type or _is_model(hint):
-        return False
-    origin = get_origin(hint)
-    if origin is Annotated:
-        return _may_need_rules(hint.__origin__)
-    if origin in (list, dict):
-        return hint.__args__[-1] is not Any
-    if origin in _UNIONS:
-        arms = [arm for arm in hint.__args__ if arm is not NoneType]
-        is_choice = len(arms) > 1 and arms != [int, float]
-        return is_choice or _may_need_rules(arms[0])
-    return isinstance(hint, (str, ForwardRef))
-
-
 def _with_rules(hint: Any) -> Any:
-    if not _may_need_rules(hint):
-        return hint
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is Annotated:
         inner, *metadata = arguments
@@ -87,9 +61,11 @@ def _with_rules(hint: Any) -> Any:
         ):
             return hint
         return cast(Any, Annotated)[(_with_rules(inner), *metadata)]
-    if origin in (list, dict):
+    if origin in (list, dict) and arguments[-1] is not Any:
         with_items = cast(Any, origin)[(*arguments[:-1], _with_rules(arguments[-1]))]
         return Annotated[with_items, FailFast()]
+    if origin not in _UNIONS:
+        return hint
     written = [arm for arm in arguments if arm is not NoneType]
     arms = _flattened(hint) if len(written) > 1 else list(arguments)
     choice = _choice_among([_with_rules(arm) for arm in arms if arm is not NoneType])

@@ -49,10 +49,13 @@ class _SerializerOnDemand:
         return owner.__pydantic_serializer__
 
 
-def _unbuilt_in(hint: Any) -> list[Any]:
+def models_in(hint: Any) -> list[Any]:
+    """Return the classes that a hint names, and `None` for each part that cannot be read yet."""
     if isinstance(hint, type(BaseModel)):
-        return [] if cast(Any, hint).__pydantic_complete__ else [hint]
-    return [model for part in get_args(hint) for model in _unbuilt_in(part)]
+        return [hint]
+    if hasattr(hint, "__forward_arg__") or hasattr(type(hint), "__value__"):
+        return [None]
+    return [model for part in get_args(hint) for model in models_in(part)]
 
 
 def _build_far_end_first(model: type[BaseModel]) -> None:
@@ -60,7 +63,8 @@ def _build_far_end_first(model: type[BaseModel]) -> None:
     levels, seen = [{model}], {model}
     while levels[-1]:
         fields = [info for each in levels[-1] for info in each.model_fields.values()]
-        inner = {each for info in fields for each in _unbuilt_in(info.annotation)}
+        named = {each for info in fields for each in models_in(info.annotation)}
+        inner = {each for each in named if each and not each.__pydantic_complete__}
         levels.append(inner - seen)
         seen |= inner
     for level in reversed(levels[_LEVELS_AT_ONCE::_LEVELS_AT_ONCE]):

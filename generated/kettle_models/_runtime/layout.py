@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable, Collection, Mapping
 from functools import cache, partial
 from inspect import Parameter, Signature
-from typing import Annotated, Any, cast, get_args
+from typing import Annotated, Any, cast
 
 from pydantic import BaseModel, TypeAdapter
 from pydantic.fields import FieldInfo
@@ -14,8 +14,8 @@ from typing_extensions import TypedDict
 from .deprecation import with_warnings
 from .fields import ABSENT, KeptAsDict, Tag
 from .identifiers import ExtensionKeys
-from .internals import PatchedModel, is_generated
-from .settings import META_KEY, WARN_ON_VALIDATION, Base
+from .internals import PatchedModel, is_generated, models_in
+from .settings import META_KEY, WARN_ON_VALIDATION
 
 
 class _OurSetting(str):
@@ -25,18 +25,9 @@ class _OurSetting(str):
 KEEP_UNKNOWN_KEYS = _OurSetting("allow")
 
 
-def _models_in(hint: Any) -> list[Any]:
-    """Return the classes that a hint names, and `None` for each part that cannot be read yet."""
-    if isinstance(hint, type(BaseModel)):
-        return [hint]
-    if hasattr(hint, "__forward_arg__") or hasattr(type(hint), "__value__"):
-        return [None]
-    return [model for part in get_args(hint) for model in _models_in(part)]
-
-
 def _may_need_wire_names(info: FieldInfo, seen: set[type]) -> bool:
     """Tell whether a field can hold, at any depth, an object that takes no Python names."""
-    for model in _models_in(info.annotation):
+    for model in models_in(info.annotation):
         if model is None or not model.model_config.get("validate_by_name"):
             return True
         if model not in seen:
@@ -96,24 +87,23 @@ class Layout:
         """What a field holds while its key is absent."""
         self.tags = {name: tag.value for name, tag in self.marked(Tag).items()}
         self.tags_by_key = {self.keys[name]: tag for name, tag in self.tags.items()}
-        self.holding_extensions = frozenset(self.marked(ExtensionKeys))
+        self.holding_extensions = self.marked(ExtensionKeys)
         self.as_dicts = self.marked(KeptAsDict)
         self.plain_keywords = frozenset(fields)
         """The keywords that `by_python_name` would leave as they are."""
         self.none_is_absent: frozenset[str] = frozenset()
         """The fields for which a caller's `None` is no `null`."""
-        self.holding_models = [n for n in fields if _models_in(fields[n].annotation)]
-        self.to_check = self.holding_extensions.union(
-            name for name, info in fields.items() if _may_need_wire_names(info, set())
-        )
+        self.holding_models = [n for n in fields if models_in(fields[n].annotation)]
+        self.to_check = [
+            name
+            for name, info in fields.items()
+            if name in self.holding_extensions or _may_need_wire_names(info, set())
+        ]
         """The fields that need more checks than validation, if a caller gives them."""
-        is_ours = is_generated(model.__module__)
-        self.strict = True if is_ours and not Base.model_fields else None
-        """Our fields are strict anyway, but saying so spares each tagged union a slow test."""
         self.validate = _that_warns(model.__pydantic_validator__.validate_python)
         self.assigned_alone = _assignable_alone(model)
         """The fields for which `field_validator` does all that an assignment needs."""
-        self.validates_assignment = bool(model.model_config.get("validate_assignment"))
+        self.assigners: dict[str, Callable[..., Any]] = {}
         self.field_validator = cache(self._field_validator)
         self.takes_any_keyword = False
 
@@ -122,9 +112,16 @@ class Layout:
         info = self.model.model_fields[name]
         hint = cast(Any, Annotated)[(info.annotation, None, *info.metadata)]
         holder = cast(Any, TypedDict)(self.model.__name__, {name: hint})
-        unused = {"alias_generator": None, "defer_build": False}
+        unused = {"alias_generator": None, "defer_build": False, "extra": "ignore"}
         holder.__pydantic_config__ = {**self.model.model_config, **unused}
         return _that_warns(TypeAdapter(holder).validator.validate_python)
+
+    def assigner(self, name: str) -> Callable[..., Any] | None:
+        """Return and keep the validation of an assignment, if the field is assigned alone."""
+        if name in self.assigned_alone:
+            is_checked = self.model.model_config.get("validate_assignment")
+            self.assigners[name] = self.field_validator(name) if is_checked else dict
+        return self.assigners.get(name)
 
     def marked(self, kind: type) -> dict[str, Any]:
         """Return the metadata of one kind, for each field that has some."""
@@ -161,24 +158,24 @@ class Layout:
         """Return a constructor's fields by Python name, and its other keywords."""
         fields = self.by_python_name(keywords)
         others = {key: fields.pop(key) for key in [*fields] if key not in self.keys}
-        if not others:
-            return fields, others
-        aliases = [info.validation_alias for info in self.model.model_fields.values()]
-        aliases += [key for each in aliases for key in getattr(each, "choices", ())]
-        for key in others:
-            if not self.takes_any_keyword and key not in aliases:
+        for key in () if self.takes_any_keyword else others:
+            aliases = [
+                info.validation_alias for info in self.model.model_fields.values()
+            ]
+            if not any(key in getattr(each, "choices", [each]) for each in aliases):
                 raise TypeError(self.no_such_field(key))
         return fields, others
 
-    def takes_attribute(self, name: str, unknown_keys: Collection[str]) -> bool:
-        """Tell whether a name that is no field may be assigned to."""
-        if hasattr(self.model, name):
-            return True
+    def check_attribute(self, name: str, unknown_keys: Collection[str]) -> None:
+        """Refuse to assign to a name that is no field, if it was likely meant as a key."""
         if name == META_KEY or name in self.python_names:
-            return False
-        if name.startswith("_"):
-            return name not in unknown_keys
-        return self.takes_any_keyword
+            is_taken = False
+        elif name.startswith("_"):
+            is_taken = name not in unknown_keys
+        else:
+            is_taken = self.takes_any_keyword
+        if not is_taken and not hasattr(self.model, name):
+            raise AttributeError(self.no_such_field(name))
 
     def no_such_field(self, name: str) -> str:
         """Say that a name is no field, and what to write instead."""

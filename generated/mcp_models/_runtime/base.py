@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, cast
 import typing_extensions
 from pydantic import ConfigDict, ValidationError
 
-from . import assignment, hints, internals
+from . import assignment, internals
 from .deprecation import Deprecated, Deprecation, notice, silently, warn, with_warnings
 from .fields import ABSENT
+from .hints import LikeAField
 from .layout import KEEP_UNKNOWN_KEYS, Layout, entries, layout_of, wire_names
-from .python_values import can_try_as_json, check_given, json_for, refuse_python_names
+from .python_values import check_given, for_second_try, refuse_python_names
 from .settings import META_KEY
 
 __all__ = ["Model", "deprecations_in", "entries", "refuse_python_names", "wire_names"]
@@ -62,30 +63,25 @@ class Model(internals.PatchedModel):
     __deprecation__: ClassVar[Deprecation | None] = None
     __layout__: ClassVar[Layout | None] = None
     __layout_class__: ClassVar[type[Layout]] = Layout
+    __field_rules__: ClassVar[type[LikeAField]] = LikeAField
 
     def __init__(self, /, **fields: Any) -> None:
         layout = self.__layout__ or layout_of(type(self))
-        data = layout.tags_by_key.copy()
+        data, validate = {**layout.tags_by_key}, layout.validate
         if not layout.plain_keywords.issuperset(fields):
             fields, unknown = layout.split_keywords(fields)
             data.update(unknown)
-        to_check: tuple[str, ...] = ()
         for name in fields:
             value = fields[name]
-            if value is None and name in layout.none_is_absent:
-                continue
-            data[layout.keys[name]] = value
-            if name in layout.to_check:
-                to_check += (name,)
+            if value is not None or name not in layout.none_is_absent:
+                data[layout.keys[name]] = value
         try:
-            layout.validate(data, strict=layout.strict, self_instance=self)
-        except ValidationError:
-            if not can_try_as_json(*data.values()):
-                raise
-            data = {key: json_for(value) for key, value in data.items()}
-            layout.validate(data, self_instance=self)
-        for name in to_check:
-            check_given(layout, name, fields[name], self.__dict__[name])
+            validate(data, self_instance=self)
+        except ValidationError as error:
+            validate(for_second_try(data, error), self_instance=self)
+        for name in layout.to_check:
+            if name in fields:
+                check_given(layout, name, fields[name], self.__dict__[name])
 
     @classmethod
     def __after_build__(cls) -> None:
@@ -142,8 +138,8 @@ class Model(internals.PatchedModel):
             for base in cls.__bases__:
                 if issubclass(base, Model) and base.__deprecation__ is not None:
                     warn(base.__deprecation__)
-        elif cls.__module__.endswith("._models"):
-            hints.apply_to_fields(cls)
+        else:
+            cls.__field_rules__.add_to_fields(cls)
         cls.__deprecation__, cls.__layout__ = deprecation, None
         key_rules = cache(keys or list[Any])
 
@@ -173,6 +169,7 @@ class Model(internals.PatchedModel):
 
     # Hidden from type checkers, which would take these to allow any attribute or argument.
     if not TYPE_CHECKING:
+        __setattr__ = assignment.assign
 
         # Without `by_alias`, a user's own model inside this one would lose its aliases.
         def model_dump(self, *, by_alias=None, **options):
@@ -180,19 +177,6 @@ class Model(internals.PatchedModel):
 
         def model_dump_json(self, *, by_alias=None, **options):
             return super().model_dump_json(by_alias=by_alias is not False, **options)
-
-        def __setattr__(self, name, value):
-            layout = self.__layout__ or layout_of(type(self))
-            if name in layout.assigned_alone:
-                assignment.assign_alone(self, layout, name, value)
-            elif name in layout.wire_names:
-                with assignment.draft_of(self) as draft:
-                    for field, held in layout.by_python_name({name: value}).items():
-                        _assign(draft, field, held)
-            elif layout.takes_attribute(name, self.model_extra or ()):
-                super().__setattr__(name, value)
-            else:
-                raise AttributeError(layout.no_such_field(name))
 
         def __delattr__(self, name):
             info = type(self).model_fields.get(name)
@@ -214,22 +198,6 @@ class Model(internals.PatchedModel):
             return with_warnings(
                 super().model_construct, _fields_set, **layout.tags | given
             )
-
-
-def _assign(model: Model, name: str, value: object) -> None:
-    """Assign as Pydantic does, which runs the validators of the whole class."""
-    layout = layout_of(type(model))
-    if value is None and name in layout.none_is_absent:
-        delattr(model, name)
-        return
-    assign = super(Model, model).__setattr__
-    try:
-        with_warnings(assign, name, value)
-    except ValidationError:
-        if not can_try_as_json(value):
-            raise
-        with_warnings(assign, name, json_for(value))
-    check_given(layout, name, value, vars(model)[name])
 
 
 def deprecations_in(value: object) -> list[Deprecation]:

@@ -12,13 +12,16 @@ from .internals import PatchedModel
 from .layout import Layout, entries, layout_of
 
 
-def _stands_for_json(value: object) -> bool:
+def _json_for(value: object) -> object:
+    """Return the text of a URL, and the dict of a `_meta` of any class."""
     # This takes long to import, and most programs never come here.
     from pydantic import AnyUrl
 
-    if isinstance(value, (list, tuple)):
-        return any(isinstance(item, AnyUrl) for item in value)
-    return isinstance(value, (AnyUrl, Keyed))
+    if isinstance(value, (list, tuple)) and any(isinstance(v, AnyUrl) for v in value):
+        return [_json_for(item) for item in value]
+    if isinstance(value, AnyUrl):
+        return str(value)
+    return as_json(value) if isinstance(value, Keyed) else value
 
 
 def _holds_iterator(value: object) -> bool:
@@ -28,21 +31,13 @@ def _holds_iterator(value: object) -> bool:
     return isinstance(value, Iterator)
 
 
-def can_try_as_json(*values: object) -> bool:
-    """Tell whether values that validation has refused deserve a second try, with `json_for`.
-
-    The first try may have used up an iterator, whose items would then be lost.
-    """
-    return any(map(_stands_for_json, values)) and not _holds_iterator(values)
-
-
-def json_for(value: object) -> object:
-    """Return the text of a URL, and the dict of a `_meta` of any class."""
-    if not _stands_for_json(value):
-        return value
-    if isinstance(value, (list, tuple)):
-        return [json_for(item) for item in value]
-    return as_json(value) if isinstance(value, Keyed) else str(value)
+def for_second_try(data: dict[str, Any], error: ValidationError) -> dict[str, Any]:
+    """Return the JSON that some refused values stand for. Raises the error if that cannot help."""
+    converted = {key: _json_for(value) for key, value in data.items()}
+    # The first try may have used up an iterator, whose items would then be lost.
+    if all(converted[key] is data[key] for key in data) or _holds_iterator(data):
+        raise error
+    return converted
 
 
 def check_given(layout: Layout, name: str, given: object, made: object) -> None:

@@ -9,10 +9,15 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
 from operator import itemgetter
-from typing import Annotated, Any, NamedTuple, Union, cast
+from typing import Annotated, Any, NamedTuple, cast
 
-import pydantic
-from pydantic import BaseModel, GetCoreSchemaHandler, GetPydanticSchema, ValidationError
+from pydantic import (
+    BaseModel,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
+    GetPydanticSchema,
+    ValidationError,
+)
 from pydantic_core import core_schema as cs
 
 from .deprecation import collect, release
@@ -69,41 +74,15 @@ class ByTag:
         )
 
 
-@dataclass(frozen=True, eq=False)
 class ByShape:
-    """Picks an arm by the value's JSON kind and keys, and tries those that then remain."""
+    """Picks an arm by the value's JSON kind and keys, and tries those that then remain.
 
-    arms: Sequence[Arm]
-
-    def __get_pydantic_core_schema__(
-        self, source: Any, handler: GetCoreSchemaHandler
-    ) -> cs.CoreSchema:
-        chooser = _Chooser(self.arms)
-        hints = {label: arm.hint for label, arm in chooser.arms.items()}
-        if any(len(labels) > 1 for labels in chooser.by_type.values()):
-            hints[_OVERLAP] = chooser.trial()
-        kinds = dict.fromkeys(f"a valid {arm.kind}" for arm in chooser.arms.values())
-        expected = f"Input should be {', or '.join(kinds)}"
-        choose = pydantic.Discriminator(chooser.choose, "union_arm", expected)
-        choices = tuple(Annotated[hint, pydantic.Tag(k)] for k, hint in hints.items())
-        union: Any = Annotated[cast(Any, Union)[choices], choose]
-        schema = {**handler.generate_schema(union), "serialization": _AS_IT_IS}
-        return cast(cs.CoreSchema, schema)
-
-    def __get_pydantic_json_schema__(
-        self, schema: cs.TaggedUnionSchema, handler: pydantic.GetJsonSchemaHandler
-    ) -> dict[str, Any]:
-        # Pydantic would write `oneOf`, which is wrong where arms overlap.
-        choices: list[Any] = list(schema["choices"].values())
-        return handler(cs.union_schema(choices[: len(self.arms)]))
-
-
-class _Chooser:
-    """Finds the arms that can hold a value. Each has a label, which errors show."""
+    Each arm has a label, which errors show.
+    """
 
     def __init__(self, arms: Sequence[Arm]) -> None:
-        self.arms: dict[str, Arm] = {}
-        self.by_type: dict[type, list[str]] = {object: []}
+        self._arms: dict[str, Arm] = {}
+        self._by_type: dict[type, list[str]] = {object: []}
         self._declared: dict[str, set[str]] = {}
         self._required: dict[str, set[str]] = {}
         self._wire_names: dict[str, dict[str, str]] = {}
@@ -114,10 +93,10 @@ class _Chooser:
             if isinstance(arm.hint, type(BaseModel)):
                 label, types = arm.hint.__name__, (*types, arm.hint)
                 fields = cast(Any, arm.hint).model_fields
-            label = f"{label} {len(self.arms)}" if label in self.arms else label
-            self.arms[label] = arm
+            label = f"{label} {len(self._arms)}" if label in self._arms else label
+            self._arms[label] = arm
             for python_type in types:
-                self.by_type.setdefault(python_type, []).append(label)
+                self._by_type.setdefault(python_type, []).append(label)
             keys = {name: info.alias or name for name, info in fields.items()}
             self._declared[label] = set(keys.values())
             self._required[label] = {keys[n] for n in keys if fields[n].is_required()}
@@ -126,6 +105,43 @@ class _Chooser:
         self._keys = frozenset[str]().union(*self._wire_names.values())
         self._ranked = lru_cache(maxsize=256)(self._rank)
 
+    def __get_pydantic_core_schema__(
+        self, source: Any, handler: GetCoreSchemaHandler
+    ) -> cs.CoreSchema:
+        choices = self._schemas(handler)
+        if any(len(labels) > 1 for labels in self._by_type.values()):
+            by_label = Annotated[Any, GetPydanticSchema(self._by_label)]
+            choices[_OVERLAP] = wrap_validator(self._try_arms, by_label, handler)
+        kinds = dict.fromkeys(f"a valid {arm.kind}" for arm in self._arms.values())
+        return cs.tagged_union_schema(
+            choices,
+            self._choose,
+            custom_error_type="union_arm",
+            custom_error_message=f"Input should be {', or '.join(kinds)}",
+            serialization=_AS_IT_IS,
+        )
+
+    def __get_pydantic_json_schema__(
+        self, schema: cs.TaggedUnionSchema, handler: GetJsonSchemaHandler
+    ) -> dict[str, Any]:
+        # Pydantic would write `oneOf`, which is wrong where arms overlap.
+        return handler(
+            cs.union_schema([schema["choices"][each] for each in self._arms])
+        )
+
+    def _schemas(self, handler: GetCoreSchemaHandler) -> dict[Any, cs.CoreSchema]:
+        return {
+            key: handler.generate_schema(arm.hint) for key, arm in self._arms.items()
+        }
+
+    def _by_label(self, source: Any, handler: GetCoreSchemaHandler) -> cs.CoreSchema:
+        """Return a schema for a label and a value, which keeps the options of the caller."""
+        choices: dict[Any, cs.CoreSchema] = {
+            label: cs.no_info_before_validator_function(itemgetter(1), schema)
+            for label, schema in self._schemas(handler).items()
+        }
+        return cs.tagged_union_schema(choices, lambda pair: pair[0])
+
     def _rank(self, given: frozenset[str]) -> list[str]:
         """List the arms worth trying, first the one that declares most of the keys."""
         found = {
@@ -133,7 +149,7 @@ class _Chooser:
             for label, names in self._wire_names.items()
         }
         ranked = sorted(
-            self.by_type.get(dict, []),
+            self._by_type.get(dict, []),
             key=lambda each: (-len(found[each]), -len(given & self._declared[each])),
         )
         complete = [each for each in ranked if found[each] >= self._required[each]]
@@ -143,43 +159,19 @@ class _Chooser:
     def _candidates(self, value: object) -> list[str]:
         if isinstance(value, dict):
             return self._ranked(self._keys.intersection(value))
+        if labels := self._by_type.get(type(value)):
+            return labels
         if isinstance(value, Sequence) and not isinstance(value, (str, bytes)):
-            return self.by_type.get(list, [])
-        return self.by_type.get(type(value)) or next(
-            self.by_type[each] for each in type(value).__mro__ if each in self.by_type
-        )
+            return self._by_type.get(list, [])
+        bases = (each for each in type(value).__mro__ if each in self._by_type)
+        return self._by_type[next(bases)]
 
-    def choose(self, value: Any) -> str | None:
+    def _choose(self, value: Any) -> str | None:
         """Return the label of the arm for a value, or of the way to find it."""
-        if type(value) is dict:
-            # This runs for each object of a list, so it saves the call.
-            labels = self._ranked(self._keys.intersection(value))
-        else:
-            labels = self._candidates(value)
+        labels = self._candidates(value)
         if len(labels) < 2:
             return labels[0] if labels else None
         return _OVERLAP
-
-    def trial(self) -> Any:
-        """Return a hint that tries every candidate, through a schema that takes its label.
-
-        Going through that, and not through each arm's own validator, keeps the caller's options.
-        """
-
-        def schema(source: Any, handler: GetCoreSchemaHandler) -> cs.CoreSchema:
-            choices: dict[Any, cs.CoreSchema] = {}
-            for label, arm in self.arms.items():
-                own = handler.generate_schema(arm.hint)
-                choices[label] = cs.no_info_before_validator_function(
-                    itemgetter("value"), own
-                )
-            return cs.tagged_union_schema(choices, "arm")
-
-        def wrapped(source: Any, handler: GetCoreSchemaHandler) -> cs.CoreSchema:
-            by_label = Annotated[Any, GetPydanticSchema(schema)]
-            return wrap_validator(self._try_arms, by_label, handler)
-
-        return Annotated[Any, GetPydanticSchema(wrapped)]
 
     def _try_arms(self, value: object, validate: Callable[[Any], Any]) -> Any:
         winners, key = _winners.get(), (self, id(value))
@@ -205,7 +197,7 @@ def _best_outcome(
     passed, failed = [], []
     for label in labels:
         try:
-            made, held = collect(validate, {"arm": label, "value": value})
+            made, held = collect(validate, (label, value))
         except ValidationError as error:
             # The value has this arm's shape, so no other arm may get round the user's validator.
             if not has_wrong_shape(

@@ -13,7 +13,7 @@ from ..internals import WRAPS_FORGET_BY_NAME, is_generated
 from ..layout import KEEP_UNKNOWN_KEYS, Layout, layout_of
 from ..settings import IMPLIED, Base
 from .dumps import with_wire_keys, without_lookalikes
-from .field_rules import mark_fields
+from .field_rules import UnifiedField
 
 _Model = TypeVar("_Model", bound=BaseModel)
 
@@ -36,7 +36,6 @@ class UnifiedLayout(Layout):
 
     def __init__(self, model: type[BaseModel]) -> None:
         super().__init__(model)
-        self.strict = None
         self.takes_any_keyword = _takes_any_keyword(model)
         self.none_is_absent = frozenset(
             name
@@ -78,18 +77,6 @@ def _with_implied(model: _Model) -> _Model:
     return model
 
 
-def _have_equal_fields(model: BaseModel, other: BaseModel) -> bool:
-    """Compare two models of one class. An absent field counts as the value that it implies."""
-    layout: Any = layout_of(type(model))
-    for name, absent in layout.absent.items():
-        mine, theirs = model.__dict__.get(name), other.__dict__.get(name)
-        if mine is not theirs and mine != theirs:
-            given = theirs if mine is absent else mine if theirs is absent else absent
-            if given is absent or given != layout.implied.get(name, absent):
-                return False
-    return True
-
-
 class UnifiedModel(Model):
     """A JSON object of any release. Giving `None` for an optional field means absent."""
 
@@ -99,30 +86,25 @@ class UnifiedModel(Model):
         serialize_by_alias=Base.model_config.get("serialize_by_alias", True),
     )
     __layout_class__ = UnifiedLayout
+    __field_rules__ = UnifiedField
     __keeps_by_name__: ClassVar[bool] = True
     """False if a mixin or the base class has a validator in which Pydantic forgets `by_name`."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        if is_generated(cls.__module__):
-            mark_fields(cls)
-            if issubclass(cls, Keyed):
-                cls.model_config["validate_by_name"] = False
+        if is_generated(cls.__module__) and issubclass(cls, Keyed):
+            cls.model_config["validate_by_name"] = False
 
     # Hidden from type checkers, which would take the classes to be hashable.
     if not TYPE_CHECKING:
         __hash__ = Model.__hash__
 
         def __eq__(self, other):
-            if type(other) is not type(self) or Base.__eq__ is not BaseModel.__eq__:
-                if not isinstance(other, UnifiedModel):
-                    return super().__eq__(other)
-                return Model.__eq__(_with_implied(self), _with_implied(other))
-            return (
-                self.__pydantic_extra__ == other.__pydantic_extra__
-                and self.__pydantic_private__ == other.__pydantic_private__
-                and (self.__dict__ == other.__dict__ or _have_equal_fields(self, other))
-            )
+            if isinstance(other, UnifiedModel):
+                for name in layout_of(type(self)).implied:
+                    if self.__dict__.get(name) != other.__dict__.get(name):
+                        return Model.__eq__(_with_implied(self), _with_implied(other))
+            return super().__eq__(other)
 
         def model_dump(self, *, by_alias=None, **options):
             if by_alias is None:

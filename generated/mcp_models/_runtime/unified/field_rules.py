@@ -5,15 +5,15 @@ Each generated field is marked, and converts only what has one meaning in JSON.
 """
 
 import base64
-import inspect
-from collections.abc import Callable
-from typing import Annotated, Any, cast
+from collections.abc import Callable, Mapping
+from typing import Any, cast
 
 from pydantic import GetCoreSchemaHandler
 from pydantic_core import CoreSchema, PydanticCustomError
 from pydantic_core import core_schema as cs
 
 from ..dicts import Keyed, as_json
+from ..hints import LikeAField
 
 _BASE64_FIELDS = ("data", "blob")
 _STRICT_TYPES = ("str", "bool", "int", "float", "dict")
@@ -32,7 +32,25 @@ def _strict(schema: Any) -> Any:
             made[key] = {tag: _strict(arm) for tag, arm in made[key].items()}
         else:
             made[key] = _strict(made[key])
-    return made
+    return _quick_on_models(made) if type(made.get("discriminator")) is str else made
+
+
+def _quick_on_models(by_key: Any) -> CoreSchema:
+    """Read a tag with a function in a constructor, which is mostly given models.
+
+    Pydantic is quicker on a dict, but first asks of any other object whether it is a `Mapping`.
+    """
+    key = by_key["discriminator"]
+
+    def tag_of(value: Any) -> Any:
+        tag = value.get(key) if type(value) is dict else getattr(value, key, None)
+        if type(tag) is not str and isinstance(value, Mapping):
+            return value.get(key)
+        return tag
+
+    by_function: Any = {**by_key, "discriminator": tag_of}
+    in_python = cs.lax_or_strict_schema(by_function, by_key)
+    return cs.json_or_python_schema(by_key, in_python)
 
 
 def _text_of_base64(value: object) -> object:
@@ -56,11 +74,13 @@ def _converting(convert: Callable[[Any], Any], schema: Any) -> CoreSchema:
     return cs.lax_or_strict_schema(lax, schema)
 
 
-class _GeneratedField:
+class UnifiedField(LikeAField):
+    """The mark of a generated field."""
+
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler
     ) -> CoreSchema:
-        schema = _strict(handler(source))
+        schema = _strict(super().__get_pydantic_core_schema__(source, handler))
         is_optional = schema["type"] == "nullable"
         inner = schema["schema"] if is_optional else schema
         if inner["type"] == "str" and handler.field_name in _BASE64_FIELDS:
@@ -68,15 +88,3 @@ class _GeneratedField:
         elif inner["type"] == "dict" and inner["values_schema"]["type"] == "any":
             inner = _converting(_dict_of_keyed, inner)
         return cast(CoreSchema, {**schema, "schema": inner} if is_optional else inner)
-
-
-_GENERATED_FIELD = _GeneratedField()
-
-
-def mark_fields(model: type) -> None:
-    """Mark the fields that a generated class declares, before Pydantic collects them."""
-    if hints := inspect.get_annotations(model):
-        for name, hint in hints.items():
-            if not name.startswith("_"):
-                hints[name] = Annotated[hint, _GENERATED_FIELD]
-        model.__annotations__ = hints
