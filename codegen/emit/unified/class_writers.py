@@ -47,7 +47,7 @@ class ClassWriter:
         self._keys = KeyWriters(name, comparison, naming, method_for, model_for, is_loose=is_loose)
 
     @property
-    def choices(self) -> dict[str, str]:
+    def choices(self) -> dict[str, Lines]:
         """The class attributes that describe the unions which `print` has met, by name."""
         return self._keys.choices
 

@@ -61,7 +61,7 @@ class KeyWriters:
         """The unified class, unless its objects are read as dicts, by wire name."""
         self.methods: dict[str, Lines] = {}
         """The bodies of the further methods that the lines call, by name."""
-        self.choices: dict[str, str] = {}
+        self.choices: dict[str, Lines] = {}
         """The class attributes that describe their unions, by name."""
         self.needs_validation = False
         """Whether the lines take too much, so that the release's own class has to judge."""

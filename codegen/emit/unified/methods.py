@@ -66,7 +66,9 @@ def _by_release(unified: Unified, name: str, versions: Mapping[str, Method]) -> 
     spells = itertools.groupby(versions, key=lambda release: senders(versions[release]))
     changes = [f"{literal(next(group))}: {who}" for who, group in spells]
     if len(changes) > 1:
-        found["senders_since"] = f"{{{', '.join(changes)}}}"
+        # In black's layout, which spares it the whole table.
+        lines = "".join(f"            {each},\n" for each in changes)
+        found["senders_since"] = f"{{\n{lines}        }}"
     if earlier := unified.history.method_names.get(name):
         found["names_until"] = literal(earlier)
     for case in unified.decisions.open:

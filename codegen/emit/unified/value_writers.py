@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from codegen.emit.unified.statements import block
+from codegen.emit.unified.statements import Lines, block
 from codegen.model.types import (
     NULL,
     UNKNOWN,
@@ -25,6 +25,7 @@ from codegen.unify import cases
 from codegen.unify.fitting import Version, map_values, takes_any_json, takes_any_object
 
 _PYTHON_TYPES = {String: ["str"], Number: ["int", "float"], Boolean: ["bool"]}
+_ROOM_FOR_AN_ARGUMENT = 78
 _USUAL_TYPES = {"string": "str", "boolean": "bool", "number": "int", "integer": "int"}
 
 
@@ -78,6 +79,13 @@ class Slot:
         )
 
 
+def _argument(opening: str, items: Sequence[str], closing: str) -> Lines:
+    """Return an argument of a call in a class's body, with a line for each of several items."""
+    if len(items) == 1 and len(opening + items[0]) < _ROOM_FOR_AN_ARGUMENT:
+        return [f"    {opening}{items[0]}{closing},"]
+    return [f"    {opening}", *(f"        {item}," for item in items), f"    {closing},"]
+
+
 def _classes(version: Version) -> list[str]:
     return [arm.name for arm in version.schema.arms(version.type) if isinstance(arm, Ref)]
 
@@ -98,7 +106,7 @@ class ValueWriters:
         self._method_for, self._model_for, self._spelling = method_for, model_for, spelling
         self.methods: dict[str, list[str]] = {}
         """The bodies of the further methods that the calls need, by name."""
-        self.choices: dict[str, str] = {}
+        self.choices: dict[str, Lines] = {}
         """The class attributes that describe their unions, by name."""
         self.needs_validation = False
         """Whether the calls take too much, so that the release's own class has to judge."""
@@ -148,8 +156,8 @@ class ValueWriters:
         if _classes(slot.taken):
             is_object = "isinstance(value, (dict, Model))"
             if maps:
-                models = list(filter(self._model_for, _classes(slot.given)))
-                is_object = f"choosing.is_any_of(value, {self._listed(models)})"
+                models = ", ".join(self._models(_classes(slot.given)))
+                is_object = f"choosing.is_any_of(value, [{models}])"
             found.append((is_object, self._object(slot)))
         if maps:
             found.append(("isinstance(value, (dict, Model))", self._map(slot, maps)))
@@ -199,18 +207,18 @@ class ValueWriters:
             for name in others
             if (stand_in := cases.stand_in(name, slot.given.schema, slot.taken.schema, accepted))
         }
-        arguments = [f"accepted={self._listed(accepted)}"]
+        lines = _argument("accepted=[", self._models(accepted), "]")
         if lacking := [name for name in others if name not in stand_ins]:
-            arguments.append(f"lacking={self._listed(lacking)}")
+            lines += _argument("lacking=[", self._models(lacking), "]")
         if stand_ins:
-            pairs = (f"{self._model_for(a)}: {self._model_for(b)}" for a, b in stand_ins.items())
-            arguments.append(f"stand_ins={{{', '.join(pairs)}}}")
+            pairs = [f"{self._model_for(a)}: {self._model_for(b)}" for a, b in stand_ins.items()]
+            lines += _argument("stand_ins={", pairs, "}")
         name = slot.name.removeprefix("write_")
-        self.choices[name] = f"Choice({', '.join(arguments)})"
+        self.choices[name] = [f"{name} = Choice(", *lines, ")"]
         return Call("one_of", (f"self.{name}",))
 
-    def _listed(self, names: Sequence[str]) -> str:
-        return f"[{', '.join(str(self._model_for(name)) for name in names)}]"
+    def _models(self, names: Sequence[str]) -> list[str]:
+        return [model for name in names if (model := self._model_for(name))]
 
     def _scalar(self, arms: Sequence[Type]) -> Call:
         values = [arm.value for arm in arms if isinstance(arm, Literal)]

@@ -114,7 +114,7 @@ class _Module:
                     found[method] = [head, *(f"    {line}" for line in body)]
                     order[method] = self._first_name(name), name, is_loose, position
                 for attribute, choice in writer.choices.items():
-                    found[attribute] = [f"{attribute} = {choice}"]
+                    found[attribute] = choice
                     order[attribute] = self._first_name(name), name, is_loose, -1
         return {method: found[method] for method in sorted(found, key=order.__getitem__)}
 
@@ -192,10 +192,12 @@ def _mapping(items: Mapping[str | None, str] | Mapping[str, str]) -> str:
 
 
 def _class_body(members: Members) -> str:
-    texts = (
-        "\n".join(formatting.format_line(f"    {line}") for line in lines)
-        for lines in members.values()
-    )
+    texts = []
+    for lines in members.values():
+        indented = [f"    {line}" for line in lines]
+        # A `Choice` is one statement on several lines, and is laid out already.
+        is_laid_out = lines[0].endswith("Choice(")
+        texts.append("\n".join(indented if is_laid_out else map(formatting.format_line, indented)))
     return "\n\n".join(texts)
 
 

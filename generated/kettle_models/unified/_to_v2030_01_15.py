@@ -51,7 +51,11 @@ class Writer(BaseWriter):
         return data
 
     BoilRequestParams_target = Choice(
-        accepted=[models.Temperature], lacking=[models.Preset, models.Again]
+        accepted=[models.Temperature],
+        lacking=[
+            models.Preset,
+            models.Again,
+        ],
     )
 
     def write_BoilRequestParams(self, value: Any, at: Place) -> Json:

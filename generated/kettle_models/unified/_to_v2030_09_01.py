@@ -17,7 +17,11 @@ class Writer(EarlierWriter):
     """Has only the methods in which 2030-09-01 differs from 2030-01-15."""
 
     BoilRequestParams_target = Choice(
-        accepted=[models.Temperature, models.Preset], lacking=[models.Again]
+        accepted=[
+            models.Temperature,
+            models.Preset,
+        ],
+        lacking=[models.Again],
     )
 
     def write_Preset(self, value: Any, at: Place) -> Json:

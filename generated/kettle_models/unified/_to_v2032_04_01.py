@@ -32,7 +32,11 @@ class Writer(EarlierWriter):
         return data
 
     BoilRequestParams_target = Choice(
-        accepted=[models.Temperature, models.Preset, models.Again]
+        accepted=[
+            models.Temperature,
+            models.Preset,
+            models.Again,
+        ],
     )
 
     def write_BoilRequestParams(self, value: Any, at: Place) -> Json:

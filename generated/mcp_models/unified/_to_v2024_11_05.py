@@ -142,8 +142,15 @@ class Writer(BaseWriter):
         return data
 
     CallToolResult_content_item = Choice(
-        accepted=[models.TextContent, models.ImageContent, models.EmbeddedResource],
-        lacking=[models.AudioContent, models.ResourceLink],
+        accepted=[
+            models.TextContent,
+            models.ImageContent,
+            models.EmbeddedResource,
+        ],
+        lacking=[
+            models.AudioContent,
+            models.ResourceLink,
+        ],
     )
 
     def write_CallToolResult(self, value: Any, at: Place) -> Json:
@@ -294,7 +301,10 @@ class Writer(BaseWriter):
         return data
 
     CompleteRequestParams_ref = Choice(
-        accepted=[models.PromptReference, models.ResourceTemplateReference]
+        accepted=[
+            models.PromptReference,
+            models.ResourceTemplateReference,
+        ],
     )
 
     def write_CompleteRequestParams(self, value: Any, at: Place) -> Json:
@@ -445,8 +455,15 @@ class Writer(BaseWriter):
         return data
 
     CreateMessageResult_content = Choice(
-        accepted=[models.TextContent, models.ImageContent],
-        lacking=[models.AudioContent, models.ToolUseContent, models.ToolResultContent],
+        accepted=[
+            models.TextContent,
+            models.ImageContent,
+        ],
+        lacking=[
+            models.AudioContent,
+            models.ToolUseContent,
+            models.ToolResultContent,
+        ],
     )
 
     def write_CreateMessageResult(self, value: Any, at: Place) -> Json:
@@ -482,7 +499,10 @@ class Writer(BaseWriter):
         return data
 
     EmbeddedResource_resource = Choice(
-        accepted=[models.TextResourceContents, models.BlobResourceContents]
+        accepted=[
+            models.TextResourceContents,
+            models.BlobResourceContents,
+        ],
     )
 
     def write_EmbeddedResource(self, value: Any, at: Place) -> Json:
@@ -1440,8 +1460,15 @@ class Writer(BaseWriter):
         return data
 
     PromptMessage_content = Choice(
-        accepted=[models.TextContent, models.ImageContent, models.EmbeddedResource],
-        lacking=[models.AudioContent, models.ResourceLink],
+        accepted=[
+            models.TextContent,
+            models.ImageContent,
+            models.EmbeddedResource,
+        ],
+        lacking=[
+            models.AudioContent,
+            models.ResourceLink,
+        ],
     )
 
     def write_PromptMessage(self, value: Any, at: Place) -> Json:
@@ -1525,7 +1552,10 @@ class Writer(BaseWriter):
         return data
 
     ReadResourceResult_contents_item = Choice(
-        accepted=[models.TextResourceContents, models.BlobResourceContents]
+        accepted=[
+            models.TextResourceContents,
+            models.BlobResourceContents,
+        ],
     )
 
     def write_ReadResourceResult(self, value: Any, at: Place) -> Json:
@@ -1896,8 +1926,15 @@ class Writer(BaseWriter):
         return data
 
     SamplingMessage_content = Choice(
-        accepted=[models.TextContent, models.ImageContent],
-        lacking=[models.AudioContent, models.ToolUseContent, models.ToolResultContent],
+        accepted=[
+            models.TextContent,
+            models.ImageContent,
+        ],
+        lacking=[
+            models.AudioContent,
+            models.ToolUseContent,
+            models.ToolResultContent,
+        ],
     )
 
     def write_SamplingMessage(self, value: Any, at: Place) -> Json:

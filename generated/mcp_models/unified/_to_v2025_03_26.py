@@ -51,8 +51,15 @@ class Writer(EarlierWriter):
     )
 
     CreateMessageResult_content = Choice(
-        accepted=[models.TextContent, models.ImageContent, models.AudioContent],
-        lacking=[models.ToolUseContent, models.ToolResultContent],
+        accepted=[
+            models.TextContent,
+            models.ImageContent,
+            models.AudioContent,
+        ],
+        lacking=[
+            models.ToolUseContent,
+            models.ToolResultContent,
+        ],
     )
 
     def write_EmbeddedResource(self, value: Any, at: Place) -> Json:
@@ -206,8 +213,15 @@ class Writer(EarlierWriter):
         return data
 
     SamplingMessage_content = Choice(
-        accepted=[models.TextContent, models.ImageContent, models.AudioContent],
-        lacking=[models.ToolUseContent, models.ToolResultContent],
+        accepted=[
+            models.TextContent,
+            models.ImageContent,
+            models.AudioContent,
+        ],
+        lacking=[
+            models.ToolUseContent,
+            models.ToolResultContent,
+        ],
     )
 
     def write_ServerCapabilities(self, value: Any, at: Place) -> Json:

@@ -109,7 +109,7 @@ class Writer(EarlierWriter):
             models.AudioContent,
             models.ResourceLink,
             models.EmbeddedResource,
-        ]
+        ],
     )
 
     def write_CallToolResult(self, value: Any, at: Place) -> Json:
@@ -279,7 +279,7 @@ class Writer(EarlierWriter):
             models.TitledMultiSelectEnumSchema,
         ],
         stand_ins={
-            models.UntitledSingleSelectEnumSchema: models.LegacyTitledEnumSchema
+            models.UntitledSingleSelectEnumSchema: models.LegacyTitledEnumSchema,
         },
     )
 
@@ -490,7 +490,7 @@ class Writer(EarlierWriter):
             models.AudioContent,
             models.ResourceLink,
             models.EmbeddedResource,
-        ]
+        ],
     )
 
     def write_PromptReference(self, value: Any, at: Place) -> Json:

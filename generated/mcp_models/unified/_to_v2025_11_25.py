@@ -349,7 +349,7 @@ class Writer(EarlierWriter):
             models.AudioContent,
             models.ToolUseContent,
             models.ToolResultContent,
-        ]
+        ],
     )
 
     CreateMessageResult_content = Choice(
@@ -359,7 +359,7 @@ class Writer(EarlierWriter):
             models.AudioContent,
             models.ToolUseContent,
             models.ToolResultContent,
-        ]
+        ],
     )
 
     def write_CreateMessageResult(self, value: Any, at: Place) -> Json:
@@ -410,7 +410,10 @@ class Writer(EarlierWriter):
         return data
 
     ElicitRequest_params = Choice(
-        accepted=[models.ElicitRequestFormParams, models.ElicitRequestURLParams]
+        accepted=[
+            models.ElicitRequestFormParams,
+            models.ElicitRequestURLParams,
+        ],
     )
 
     def write_ElicitRequestFormParams(self, value: Any, at: Place) -> Json:
@@ -447,7 +450,7 @@ class Writer(EarlierWriter):
             models.UntitledMultiSelectEnumSchema,
             models.TitledMultiSelectEnumSchema,
             models.LegacyTitledEnumSchema,
-        ]
+        ],
     )
 
     def write_ElicitRequestFormParamsRequestedSchema(
@@ -1230,7 +1233,7 @@ class Writer(EarlierWriter):
             models.AudioContent,
             models.ToolUseContent,
             models.ToolResultContent,
-        ]
+        ],
     )
 
     SamplingMessage_content = Choice(
@@ -1240,7 +1243,7 @@ class Writer(EarlierWriter):
             models.AudioContent,
             models.ToolUseContent,
             models.ToolResultContent,
-        ]
+        ],
     )
 
     def write_SamplingMessage(self, value: Any, at: Place) -> Json:
@@ -1828,7 +1831,7 @@ class Writer(EarlierWriter):
             models.AudioContent,
             models.ResourceLink,
             models.EmbeddedResource,
-        ]
+        ],
     )
 
     def write_ToolResultContent(self, value: Any, at: Place) -> Json:

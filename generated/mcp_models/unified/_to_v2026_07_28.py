@@ -51,7 +51,7 @@ class Writer(EarlierWriter):
             models.CreateMessageResult,
             models.ListRootsResult,
             models.ElicitResult,
-        ]
+        ],
     )
 
     def write_CallToolRequestParams(self, value: Any, at: Place) -> Json:
@@ -116,7 +116,10 @@ class Writer(EarlierWriter):
         return data
 
     CallToolResultResponse_result = Choice(
-        accepted=[models.CallToolResult, models.InputRequiredResult]
+        accepted=[
+            models.CallToolResult,
+            models.InputRequiredResult,
+        ],
     )
 
     def write_CallToolResultResponse(self, value: Any, at: Place) -> Json:
@@ -548,7 +551,7 @@ class Writer(EarlierWriter):
             models.CreateMessageResult,
             models.ListRootsResult,
             models.ElicitResult,
-        ]
+        ],
     )
 
     def write_GetPromptRequestParams(self, value: Any, at: Place) -> Json:
@@ -609,7 +612,10 @@ class Writer(EarlierWriter):
         return data
 
     GetPromptResultResponse_result = Choice(
-        accepted=[models.GetPromptResult, models.InputRequiredResult]
+        accepted=[
+            models.GetPromptResult,
+            models.InputRequiredResult,
+        ],
     )
 
     def write_GetPromptResultResponse(self, value: Any, at: Place) -> Json:
@@ -668,7 +674,7 @@ class Writer(EarlierWriter):
             models.CreateMessageRequest,
             models.ListRootsRequest,
             models.ElicitRequest,
-        ]
+        ],
     )
 
     def write_InputRequiredResult(self, value: Any, at: Place) -> Json:
@@ -708,7 +714,7 @@ class Writer(EarlierWriter):
             models.CreateMessageResult,
             models.ListRootsResult,
             models.ElicitResult,
-        ]
+        ],
     )
 
     def write_InputResponseRequestParams(self, value: Any, at: Place) -> Json:
@@ -1310,7 +1316,7 @@ class Writer(EarlierWriter):
             models.CreateMessageResult,
             models.ListRootsResult,
             models.ElicitResult,
-        ]
+        ],
     )
 
     def write_ReadResourceRequestParams(self, value: Any, at: Place) -> Json:
@@ -1378,7 +1384,10 @@ class Writer(EarlierWriter):
         return data
 
     ReadResourceResultResponse_result = Choice(
-        accepted=[models.ReadResourceResult, models.InputRequiredResult]
+        accepted=[
+            models.ReadResourceResult,
+            models.InputRequiredResult,
+        ],
     )
 
     def write_ReadResourceResultResponse(self, value: Any, at: Place) -> Json:

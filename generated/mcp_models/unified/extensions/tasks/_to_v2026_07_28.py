@@ -436,7 +436,11 @@ class Writer(CoreWriter):
         return self.integer(value, at)
 
     tasks_GetTaskResultInputRequiredTask_input_requests_value = Choice(
-        accepted=[core.CreateMessageRequest, core.ListRootsRequest, core.ElicitRequest]
+        accepted=[
+            core.CreateMessageRequest,
+            core.ListRootsRequest,
+            core.ElicitRequest,
+        ],
     )
 
     def write_tasks_GetTaskResultInputRequiredTask(self, value: Any, at: Place) -> Json:
@@ -552,7 +556,11 @@ class Writer(CoreWriter):
         return self.integer(value, at)
 
     tasks_InputRequiredTask_input_requests_value = Choice(
-        accepted=[core.CreateMessageRequest, core.ListRootsRequest, core.ElicitRequest]
+        accepted=[
+            core.CreateMessageRequest,
+            core.ListRootsRequest,
+            core.ElicitRequest,
+        ],
     )
 
     def write_tasks_InputRequiredTask(self, value: Any, at: Place) -> Json:
@@ -652,7 +660,7 @@ class Writer(CoreWriter):
             models.TaskStatusNotificationParamsCompletedTask,
             models.TaskStatusNotificationParamsFailedTask,
             models.TaskStatusNotificationParamsCancelledTask,
-        ]
+        ],
     )
 
     def write_tasks_TaskStatusNotification(self, value: Any, at: Place) -> Json:
@@ -843,7 +851,11 @@ class Writer(CoreWriter):
         return self.integer(value, at)
 
     tasks_TaskStatusNotificationParamsInputRequiredTask_input_requests_value = Choice(
-        accepted=[core.CreateMessageRequest, core.ListRootsRequest, core.ElicitRequest]
+        accepted=[
+            core.CreateMessageRequest,
+            core.ListRootsRequest,
+            core.ElicitRequest,
+        ],
     )
 
     def write_tasks_TaskStatusNotificationParamsInputRequiredTask(
@@ -1020,7 +1032,11 @@ class Writer(CoreWriter):
         return data
 
     tasks_UpdateTaskRequestParams_input_responses_value = Choice(
-        accepted=[core.CreateMessageResult, core.ListRootsResult, core.ElicitResult]
+        accepted=[
+            core.CreateMessageResult,
+            core.ListRootsResult,
+            core.ElicitResult,
+        ],
     )
 
     def write_tasks_UpdateTaskRequestParams(self, value: Any, at: Place) -> Json:

@@ -97,7 +97,10 @@ class Writer(CoreWriter):
         return data
 
     ui_McpUiDownloadFileRequestParams_contents_item = Choice(
-        accepted=[core.EmbeddedResource, core.ResourceLink]
+        accepted=[
+            core.EmbeddedResource,
+            core.ResourceLink,
+        ],
     )
 
     def write_ui_McpUiDownloadFileRequestParams(self, value: Any, at: Place) -> Json:
@@ -296,7 +299,7 @@ class Writer(CoreWriter):
             models.McpUiHostContextContainerDimensionsHeightMaxWidth,
             models.McpUiHostContextContainerDimensionsMaxHeightWidth,
             models.McpUiHostContextContainerDimensionsMaxHeightMaxWidth,
-        ]
+        ],
     )
 
     def write_ui_McpUiHostContext(self, value: Any, at: Place) -> Json:
@@ -724,7 +727,7 @@ class Writer(CoreWriter):
             core.AudioContent,
             core.ResourceLink,
             core.EmbeddedResource,
-        ]
+        ],
     )
 
     def write_ui_McpUiMessageRequestParams(self, value: Any, at: Place) -> Json:
@@ -1805,7 +1808,7 @@ class Writer(CoreWriter):
             core.AudioContent,
             core.ResourceLink,
             core.EmbeddedResource,
-        ]
+        ],
     )
 
     def write_ui_McpUiUpdateModelContextRequestParams(
