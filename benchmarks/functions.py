@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import mcp_types as sdk
 from mcp_types import methods as sdk_methods
+from pydantic import create_model
 
 from benchmarks import messages, official
 from benchmarks.measure import Row, calls, faster
@@ -18,6 +19,7 @@ from benchmarks.message_samples import CLIENT, NEWEST, TEXT, TOOLS
 _PREVIOUS, _OLD = "2025-11-25", "2025-03-26"
 _STAMP = {sdk.PROTOCOL_VERSION_META_KEY: NEWEST, **CLIENT}
 _ICON = {"src": "https://example.com/kettle.png"}
+_LINK = {"type": "resource_link", "uri": "file:///tea/green.md", "name": "green.md"}
 
 Step = Callable[[], object]
 Job = tuple[str, Step, Step]
@@ -91,6 +93,29 @@ def _writing_results(mcp: Any, size: Size) -> Iterator[Job]:
         lambda: encode(mcp.ProtocolError(*parts)),
         lambda: official.sent(official.error_response(1, *parts)),
     )
+
+
+def _writing_items(mcp: Any, size: Size) -> Iterator[Job]:
+    """Yield the jobs in which each item of a list needs more than a check."""
+    count = 1 if size.name == "small" else len(TOOLS)
+
+    def job(name: str, method: str, revision: str, make: Callable[[Any], Any]) -> Job:
+        own, theirs = make(mcp), make(sdk)
+        return (
+            f"`encode_response` of {name}",
+            lambda: mcp.encode_response(1, own, revision=revision),
+            lambda: official.sent(official.response(method, 1, theirs, revision)),
+        )
+
+    def links(models: Any) -> Any:
+        return models.CallToolResult.model_validate({"content": [_LINK] * count})
+
+    def own_tools(models: Any) -> Any:
+        heir = create_model("Heir", __base__=models.Tool, shelf=(str, "top"))
+        return models.ListToolsResult(tools=[heir.model_validate(t) for t in TOOLS[:count]])
+
+    yield job(f"links, which {_OLD} gets as text", "tools/call", _OLD, links)
+    yield job("tools of a subclass with a field", "tools/list", _PREVIOUS, own_tools)
 
 
 def _writing_calls(mcp: Any, size: Size) -> Iterator[Job]:
@@ -184,7 +209,7 @@ def _using_models(mcp: Any, size: Size) -> Iterator[Job]:
 def rows(rounds: int, folder: Path) -> Iterator[Row]:
     """Measure each function on each size."""
     mcp = messages.unified()
-    for jobs in (_writing_results, _writing_calls, _reading, _using_models):
+    for jobs in (_writing_results, _writing_items, _writing_calls, _reading, _using_models):
         for size in _SIZES:
             for name, ours, theirs in jobs(mcp, size):
                 yield faster(f"{name}, {size.name}", *calls(rounds, ours, theirs))
