@@ -7,6 +7,7 @@ import json
 import random
 import sys
 import warnings
+from collections.abc import Callable
 
 import pydantic
 import pytest
@@ -192,6 +193,20 @@ def test_a_field_that_a_subclass_adds_is_sent_only_where_that_is_meant():
     assert tool.model_dump()["api_key"] == "secret"
     inside = u.CallToolResult(content=[], structured_content={"tools": [tool]})
     assert b"secret" not in u.encode_response(1, inside, revision=FIRST)
+
+
+def test_a_field_that_is_not_sent_may_hold_what_has_no_json():
+    class Served(u.Tool):
+        handler: Callable[[], object]
+        secret: str = pydantic.Field("s", exclude=True)
+
+    result = u.ListToolsResult(tools=[Served(name="boil", input_schema={}, handler=list)])
+    changes = []
+    for on_change in (None, changes.append):
+        written = json.loads(u.encode_response(1, result, revision=JUNE, on_change=on_change))
+        assert written["result"]["tools"] == [{"name": "boil", "inputSchema": {"type": "object"}}]
+    assert [each.path for each in changes if each.lossy] == ["$.tools[0].handler"]
+    assert refused(result, strict=True).path == "$.tools[0].handler"
 
 
 def test_an_excluded_field_of_another_kind_of_meta_is_not_sent():

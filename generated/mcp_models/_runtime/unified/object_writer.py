@@ -117,6 +117,13 @@ class ObjectWriter(ScalarWriter):
     def _dumped(self, value: Any, at: Place, how: Serialization) -> Any:
         """Have Pydantic dump the fields that a user's code affects."""
         include = None if how.dumps_all else how.dumped
+        if include and how.unaliased and not isinstance(value, self.extensible):
+            # Such a field is not sent, so it may hold what has no JSON, such as a function.
+            include = include.difference(how.unaliased.values())
+            for key, name in how.unaliased.items() if self.notes is not None else ():
+                self._drop_private(getattr(value, name, None), (at, key))
+            if not include:
+                return {}
         dump = partial(value.__pydantic_serializer__.to_python, value, include=include)
         dump = partial(dump, mode="json", by_alias=True, warnings=False)
         held = value if include is None else [*map(value.__dict__.get, include)]
@@ -128,17 +135,21 @@ class ObjectWriter(ScalarWriter):
         """Remove from a dump, at any depth, the fields that subclasses have for themselves."""
         if isinstance(given, Model) and isinstance(dumped, dict):
             if not isinstance(given, self.extensible):
-                for key in sorted(serialization_of(type(given)).unaliased):
-                    if dumped.pop(key, None) is not None:
-                        reason = "a subclass has added this field, and gave it no alias"
-                        self.note((at, key), "dropped", reason, lossy=True)
-            given = entries(given) if dumped else None
+                for key in serialization_of(type(given)).unaliased:
+                    self._drop_private(dumped.pop(key, None), (at, key))
+            given = entries(given)
         if isinstance(given, dict) and isinstance(dumped, dict):
             for key, held in dumped.items():
-                self._leave_out_private_fields(held, given.get(key), (at, key))
+                if isinstance(held, (dict, list)):
+                    self._leave_out_private_fields(held, given.get(key), (at, key))
         elif isinstance(given, (list, tuple)) and isinstance(dumped, list):
             for index, (held, item) in enumerate(zip(dumped, given)):
                 self._leave_out_private_fields(held, item, (at, index))
+
+    def _drop_private(self, value: Any, at: Place) -> None:
+        if value is not None:
+            reason = "a subclass has added this field, and gave it no alias"
+            self.note(at, "dropped", reason, lossy=True)
 
     def _drop_misfit(self, at: Place) -> None:
         """A parser keeps a value that does not fit its field among the unknown keys."""

@@ -31,8 +31,8 @@ class Serialization:
     """Whether the user has a serializer for the whole model."""
     added: frozenset[str]
     """The wire names of the fields that no schema declares."""
-    unaliased: frozenset[str]
-    """Those of them for which the user has not chosen a wire name."""
+    unaliased: dict[str, str]
+    """The Python name of each of them that is dumped, and whose wire name the user has not chosen."""
 
 
 _KNOWN = WeakKeyDictionary[type, Serialization]()
@@ -58,11 +58,13 @@ def _inspect(model: Any) -> Serialization:
     )
     stored = set() if dumps_all else declared - changed
     fields = model.model_fields | model.model_computed_fields
-    added = {
-        getattr(info, "serialization_alias", None) or info.alias or name: info
-        for name, info in fields.items()
-        if name not in declared
-    }
+    added, unaliased = set(), {}
+    for name in sorted(fields.keys() - declared):
+        info = fields[name]
+        key = getattr(info, "serialization_alias", None) or info.alias or name
+        added.add(key)
+        if info.alias_priority != _GIVEN_ALIAS and not getattr(info, "exclude", False):
+            unaliased[key] = name
     return Serialization(
         generated=generated_class(model),
         stored=[
@@ -73,9 +75,7 @@ def _inspect(model: Any) -> Serialization:
         dumped=fields.keys() - stored,
         dumps_all=dumps_all,
         added=frozenset(added),
-        unaliased=frozenset(
-            key for key, info in added.items() if info.alias_priority != _GIVEN_ALIAS
-        ),
+        unaliased=unaliased,
     )
 
 
