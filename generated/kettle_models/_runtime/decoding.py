@@ -11,7 +11,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
 from .base import Model, entries
-from .deprecation import collect, release
+from .deprecation import collect, held_back, release
 from .errors import (
     PARSE_ERROR,
     TOO_DEEP,
@@ -129,6 +129,9 @@ def validator(type_: Any) -> "partial[Any]":
 def validate(type_: Any, value: object, code: int, at: Steps = ()) -> Any:
     """Validate a value. It warns once for each deprecated feature, and only if it is valid."""
     try:
+        if held_back.get() is not None:
+            # A caller holds back the warnings already.
+            return validator(type_)(value)
         made, held = collect(validator(type_), value)
         return release(made, held) if held else made
     except ValidationError as error:

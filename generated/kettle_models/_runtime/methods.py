@@ -105,8 +105,6 @@ class ExtensionModule(Protocol):
     @property
     def EXTENSION(self) -> Extension: ...
 
-    def __hash__(self) -> int: ...
-
 
 def method_named(
     name: str, core: Mapping[str, _Method], extensions: Sequence[Any]

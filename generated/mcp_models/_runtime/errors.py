@@ -24,6 +24,7 @@ _TITLES = {
 _ERRORS_READ = 60
 _VIOLATIONS_KEPT = 10
 _LEVELS_MENDED = 16
+_NOWHERE = object()
 _PLAIN_KEY = re.compile(r"[A-Za-z_$][\w$]{0,59}")
 # These are the types of all errors that a generated field gives.
 _SHAPE_ERRORS = frozenset(
@@ -166,8 +167,14 @@ def _has(value: object, step: str | int) -> bool:
 def _locate(data: object, location: Steps, culprit: object) -> Steps:
     """Drop the labels of union arms, which Pydantic mixes into a location.
 
-    A label can look like a key, so this searches for the steps that reach the culprit.
+    A label can look like a key, so unless all the steps reach the culprit, this searches
+    for those that do.
     """
+    value: Any = data
+    for step in location:
+        value = value[step] if _has(value, step) else _NOWHERE
+    if value is culprit:
+        return location
     pending: list[tuple[Any, int, Steps]] = [(data, 0, ())]
     seen: set[tuple[int, int]] = set()
     longest: Steps = ()
@@ -203,9 +210,7 @@ def faults_of(
         said = reasons.setdefault(prefix + steps, [])
         said.append(reason.removeprefix("Input should be ") if said else reason)
     # A union's arm that failed further in says more than one that had the wrong kind.
-    outer = {steps[:length] for steps in reasons for length in range(len(steps))}
-    return [
-        (steps, ", or ".join(dict.fromkeys(said)))
-        for steps, said in reasons.items()
-        if steps not in outer
-    ]
+    for steps in list(reasons):
+        for length in range(len(steps)):
+            reasons.pop(steps[:length], None)
+    return [(at, ", or ".join(dict.fromkeys(said))) for at, said in reasons.items()]

@@ -60,7 +60,7 @@ def _piece_by_piece(release: Release, value: Any, mended: Any, at: Steps) -> Any
         return value
     parts = dict(enumerate(mended)) if isinstance(mended, list) else mended
 
-    def converted(step: str | int, held: Any) -> Any:
+    def converted(step: Any, held: Any) -> Any:
         part = parts.get(step) if isinstance(parts, dict) else None
         return _piece_by_piece(release, held, part, (*at, step))
 

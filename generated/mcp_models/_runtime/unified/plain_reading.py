@@ -3,7 +3,7 @@
 Each function returns None if that is not enough, and leaves the message to the release's parser.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
@@ -13,7 +13,7 @@ from ..declaring import by_preference
 from ..decoding import validator
 from ..deprecation import held_back
 from ..fields import ABSENT
-from ..methods import Extensions, method_named
+from ..methods import method_named
 from ..results import classes_in
 from .base import FROM_A_PEER, UnifiedModel
 from .catalogue import name_of
@@ -51,7 +51,7 @@ def _shortcut(release: Release, type_: Any) -> _Shortcut:
     return read
 
 
-def _method(release: Release, name: str, listed: Extensions) -> UnifiedMethod | None:
+def _method(release: Release, name: str, listed: Sequence[Any]) -> UnifiedMethod | None:
     """Find a method. A release's own extension module asks for that release's classes."""
     if not all(map(release.releases.is_unified, listed)):
         return None
@@ -64,7 +64,11 @@ def _method(release: Release, name: str, listed: Extensions) -> UnifiedMethod | 
 
 @lru_cache(_REMEMBERED)
 def _for_call(
-    release: Release, name: str, id_type: type, sender: str | None, listed: Extensions
+    release: Release,
+    name: str,
+    id_type: type,
+    sender: str | None,
+    listed: Sequence[Any],
 ) -> _Shortcut | None:
     method = _method(release, name, listed)
     if method is None or not method.is_sent_in(release.name):
@@ -75,14 +79,14 @@ def _for_call(
 
 
 @lru_cache(_REMEMBERED)
-def _for_results(release: Release, name: str, listed: Extensions) -> dict[str, Any]:
+def _for_results(release: Release, name: str, listed: Sequence[Any]) -> dict[str, Any]:
     """Return the type of a method's result under each tag."""
     method = _method(release, name, listed)
     return method.results_with(release.unified_extensions(listed)) if method else {}
 
 
 def message(
-    release: Release, value: object, sender: str | None, extensions: Extensions
+    release: Release, value: object, sender: str | None, extensions: Sequence[Any]
 ) -> Any:
     """Return a request, a notification or a response."""
     if type(value) is not dict or value.get("jsonrpc") != "2.0":
@@ -97,7 +101,9 @@ def message(
     return read and read(value)
 
 
-def result(release: Release, method: str, value: object, extensions: Extensions) -> Any:
+def result(
+    release: Release, method: str, value: object, extensions: Sequence[Any]
+) -> Any:
     """Return the result of a request."""
     if type(value) is not dict:
         return None
@@ -110,7 +116,7 @@ def result(release: Release, method: str, value: object, extensions: Extensions)
 
 
 def response(
-    release: Release, method: str | None, value: object, extensions: Extensions
+    release: Release, method: str | None, value: object, extensions: Sequence[Any]
 ) -> Any:
     """Return a response. Given the method, its result has that method's class."""
     if type(value) is not dict or len(value) != 3:
