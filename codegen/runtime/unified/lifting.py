@@ -8,11 +8,12 @@ from pydantic import ValidationError
 
 from ..base import Model
 from ..decoding import as_dict, validator
+from ..deprecation import FROM_A_PEER
 from ..dicts import INFO_KEYS
 from ..errors import INVALID_PARAMS, Steps, faults_of, has_wrong_shape, refusal
 from ..layout import layout_of
 from ..results import classes_in
-from .base import FROM_A_PEER, UnifiedModel
+from .base import UnifiedModel
 from .release import Release
 from .tolerance import CONTENT_KEY, StandIn
 

@@ -11,11 +11,11 @@ from pydantic import ValidationError
 
 from ..declaring import by_preference
 from ..decoding import validator
-from ..deprecation import held_back
+from ..deprecation import FROM_A_PEER
 from ..fields import ABSENT
 from ..methods import method_named
 from ..results import classes_in
-from .base import FROM_A_PEER, UnifiedModel
+from .base import UnifiedModel
 from .catalogue import name_of
 from .methods import UnifiedMethod
 from .release import Release
@@ -38,14 +38,11 @@ def _shortcut(release: Release, type_: Any) -> _Shortcut:
     }
 
     def read(value: object) -> Any:
-        token = held_back.set([])
         try:
             made = validate(value, strict=True, by_name=False, context=FROM_A_PEER)
             check = checks[type(made)]
         except (ValidationError, RecursionError, KeyError):
             return None
-        finally:
-            held_back.reset(token)
         return made if check is None or check(made) else None
 
     return read
