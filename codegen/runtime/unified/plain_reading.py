@@ -16,14 +16,12 @@ from ..fields import ABSENT
 from ..methods import method_named
 from ..results import classes_in
 from .base import UnifiedModel
-from .catalogue import name_of
+from .catalogue import REMEMBERED, name_of
 from .methods import UnifiedMethod
 from .release import Release
 
 _Shortcut: TypeAlias = Callable[[object], Any]
 _ID_TYPES = (int, str)
-# The names of methods come from a peer, so only so many are remembered.
-_REMEMBERED = 2048
 
 
 @cache
@@ -59,7 +57,7 @@ def _method(release: Release, name: str, listed: Sequence[Any]) -> UnifiedMethod
     return method if release.name in method.revisions else None
 
 
-@lru_cache(_REMEMBERED)
+@lru_cache(REMEMBERED)
 def _for_call(
     release: Release,
     name: str,
@@ -75,7 +73,7 @@ def _for_call(
     return _shortcut(release, method.message) if may_send and is_framed else None
 
 
-@lru_cache(_REMEMBERED)
+@lru_cache(REMEMBERED)
 def _for_results(release: Release, name: str, listed: Sequence[Any]) -> dict[str, Any]:
     """Return the type of a method's result under each tag."""
     method = _method(release, name, listed)
