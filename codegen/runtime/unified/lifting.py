@@ -20,7 +20,7 @@ from .tolerance import CONTENT_KEY, StandIn
 
 
 def lift(model: type[Model], data: dict[str, Any]) -> Any:
-    """Validate a peer's JSON as a unified class."""
+    """Validate the JSON of a message as a class, without a warning for what is deprecated."""
     return validator(model)(data, context=FROM_A_PEER)
 
 
