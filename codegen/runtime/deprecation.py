@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any, TypeVar
 
 from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
@@ -50,9 +51,12 @@ class MCPDeprecationWarning(WarningBase):
         return str(getattr(self.deprecation, "message", self.deprecation))
 
 
-FROM_A_PEER = object()
-"""The context in which a unified class validates a message. In it, nothing is deprecated,
-and an earlier name is an unknown key."""
+FROM_A_PEER: Mapping[str, object] = MappingProxyType({})
+"""The context in which the JSON of a message is validated.
+
+In it, nothing warns, and an earlier name is an unknown key. It is an empty mapping because a
+user's validator may look for its own keys in any context.
+"""
 held_back: ContextVar[list[Deprecation] | None] = ContextVar("held", default=None)
 """While this holds a list, validation adds to it instead of warning."""
 _validation_warns = ContextVar("validation_warns", default=WARN_ON_VALIDATION)

@@ -91,7 +91,8 @@ class ChecksTitle:
 class ChecksToken:
     @field_validator("progress_token", check_fields=False)
     @classmethod
-    def check(cls, token):
+    def check(cls, token, info):
+        assert (info.context or {}).get("tenant") is None
         return TypeAdapter(int).validate_python(token, strict=True) if token == "poison" else token
 """
 

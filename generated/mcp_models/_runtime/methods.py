@@ -50,7 +50,8 @@ class Method:
         """Return `results`, and those that extensions add. The first type for a tag applies."""
         types = dict(self.results)
         for module in extensions:
-            types = {**module.EXTENSION.results.get(self.name, {}), **types}
+            for tag, type_ in module.EXTENSION.results.get(self.name, {}).items():
+                types.setdefault(tag, type_)
         return types
 
 

@@ -17,9 +17,6 @@ from .field_rules import UnifiedField
 
 _Model = TypeVar("_Model", bound=BaseModel)
 
-FROM_A_PEER = object()
-"""The context in which a message is validated. In it, an earlier name is an unknown key."""
-
 
 def _takes_any_keyword(model: type[BaseModel]) -> bool:
     """Tell whether the user's own `extra` setting lets a constructor take other keywords."""

@@ -12,7 +12,7 @@ from .methods import UnifiedMethod
 from .tables import Class, Table
 
 REMEMBERED = 2048
-"""The size of each cache whose keys may come from a peer, such as the names of methods."""
+"""The size of each cache whose keys have no limit, such as the method names that peers send."""
 _NOTHING_PARTICULAR = Class()
 
 

@@ -91,6 +91,15 @@ def _validates(keys: Mapping[str, Any], model: type[Model]) -> bool:
     return True
 
 
+def takes_under_key(model: type[Model], key: str, value: object) -> bool:
+    """Tell whether a class takes a value under one key, whatever else it requires."""
+    try:
+        silently(validator(model), {key: value})
+    except ValidationError as error:
+        return all(each["loc"][:1] != (key,) for each in error.errors())
+    return True
+
+
 def is_any_of(value: object, classes: Sequence[Any]) -> bool:
     """Tell a model, or a dict that stands for one of some classes, from any other value."""
     if isinstance(value, dict):

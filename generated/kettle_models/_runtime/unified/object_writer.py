@@ -4,15 +4,13 @@ from collections.abc import Collection
 from functools import cache, partial
 from typing import Any, ClassVar
 
-from pydantic import ValidationError
-
 from ..base import Model
-from ..decoding import validator
 from ..deprecation import silently
 from ..dicts import Keyed
 from ..layout import entries, layout_of
 from ..settings import SEND_UNKNOWN_KEYS
 from .base import UnifiedModel
+from .choosing import takes_under_key
 from .lifting import to_unified
 from .outcome import Place, Refusal
 from .scalar_writer import Json, ScalarWriter
@@ -29,15 +27,6 @@ class Keys(dict[str, Any]):
 @cache
 def _python_names(model: type[Model]) -> dict[str, str]:
     return layout_of(model).python_names
-
-
-def _accepts(model: type[Model], key: str, value: object) -> bool:
-    """Tell whether a class takes a value under one key, whatever else it requires."""
-    try:
-        silently(validator(model), {key: value})
-    except ValidationError as error:
-        return all(each["loc"][:1] != (key,) for each in error.errors())
-    return True
 
 
 class ObjectWriter(ScalarWriter):
@@ -77,7 +66,11 @@ class ObjectWriter(ScalarWriter):
     def _refuse_python_names(self, given: Json, at: Place, model: type[Model]) -> None:
         """A peer would take a Python name for an unknown key, and miss the field."""
         for name, key in layout_of(model).renamed.items():
-            if name in given and key not in given and _accepts(model, key, given[name]):
+            if (
+                name in given
+                and key not in given
+                and takes_under_key(model, key, given[name])
+            ):
                 reason = f"a dict holds wire names: write {key!r}, or pass"
                 raise Refusal(
                     (at, name), f"{reason} {model.__name__}({name}=...)", True
@@ -95,19 +88,20 @@ class ObjectWriter(ScalarWriter):
                 value = silently(
                     to_unified, self.release.releases.home_of(value), value
                 )
+        fields, unknown = value.__dict__, value.__pydantic_extra__
         how = serialization_of(type(value))
         is_related = model in how.generated.__mro__ or how.generated in model.__mro__
         if not is_related and not isinstance(value, Keyed):
             raise self.invalid(value, at, f"a {model.__name__}")
-        keys, fields = Keys(), value.__dict__
+        keys = Keys()
         for name, key, absent in how.stored:
             if (held := fields.get(name, absent)) is not absent:
                 keys[key] = held
         if how.dumps_all or how.dumped:
             keys.added = how.added
             keys.update(self._dumped(value, at, how))
-        if value.__pydantic_extra__ and not how.dumps_all:
-            for key, held in value.__pydantic_extra__.items():
+        if unknown and not how.dumps_all:
+            for key, held in unknown.items():
                 if key in layout_of(type(value)).python_names:
                     self._drop_misfit((at, key))
                 else:

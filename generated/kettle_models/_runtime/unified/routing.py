@@ -8,7 +8,7 @@ from typing import Any
 from ..base import Model
 from ..declaring import capabilities_to_send, extension_to_write
 from ..errors import METHOD_NOT_FOUND, clip, fault
-from ..methods import Method
+from ..methods import Method, method_named
 from ..results import classes_in, extension_of, is_among, is_result_of, is_tagged
 from ..settings import META_KEY
 from .catalogue import REMEMBERED, name_of
@@ -46,11 +46,8 @@ def find_method(
     release: Release, name: str, extensions: Sequence[Any]
 ) -> UnifiedMethod | None:
     """Find a method by any of its names. An extension's applies on its own releases."""
-    for module in release.unified_extensions(extensions):
-        if name in module.EXTENSION.methods:
-            found: UnifiedMethod = module.EXTENSION.methods[name]
-            return found
-    known = release.catalogue.by_any_name.get(name)
+    applying = release.unified_extensions(extensions)
+    known = method_named(name, release.catalogue.by_any_name, applying)
     if known is None or release.name not in known.revisions:
         _refuse_if_for_other_releases(release, name, extensions)
     return known

@@ -7,7 +7,7 @@ raises `Refusal`.
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from pydantic_core import to_jsonable_python
 
@@ -149,7 +149,7 @@ class ScalarWriter:
             return value
         if type(value) in PLAIN_CLASSES and not value.__dict__:
             # A class without fields, such as that of a capability, has only unknown keys.
-            return self.json_object(value.__pydantic_extra__ or {}, at)
+            return self.json_object(cast(Model, value).__pydantic_extra__ or {}, at)
         return self._as_one_of(value, at, [dict], "an object")
 
     def string(self, value: Any, at: Place) -> Any:

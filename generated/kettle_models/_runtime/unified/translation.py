@@ -7,13 +7,10 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
-from pydantic import ValidationError
-
 from ..base import Model, entries, wire_names
-from ..decoding import validator
-from ..deprecation import silently
 from ..layout import layout_of
 from . import history, two_forms
+from .choosing import takes_under_key
 from .history import Change
 from .object_writer import Keys
 from .outcome import ConversionError, Place, Refusal
@@ -100,11 +97,7 @@ def _fits(release: Release, name: str, key: str, revision: str, value: Any) -> b
     key = history.name_in(revision, key, _changes(release, name)[key])
     if own is None or key not in wire_names(own).values():
         return False
-    try:
-        silently(validator(own), {key: value})
-    except ValidationError as error:
-        return all(each["loc"][:1] != (key,) for each in error.errors())
-    return True
+    return takes_under_key(own, key, value)
 
 
 def own_value(writer: BaseWriter, given: Any, at: Place, name: str) -> Any:

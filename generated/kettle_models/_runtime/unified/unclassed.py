@@ -111,9 +111,7 @@ def _by_method(
     release: Release, method: Method, extensions: Sequence[Any], data: Json
 ) -> tuple[type[Model] | None, Json]:
     """Return the class of a method's result, unless it has none, and the keys to write."""
-    types = method.results
-    for module in release.unified_extensions(extensions):
-        types = {**module.EXTENSION.results.get(method.name, {}), **types}
+    types = method.results_with(release.unified_extensions(extensions))
     tag = release.catalogue.default_tag
     for key in _tag_keys(release).intersection(data):
         tag = data[key]

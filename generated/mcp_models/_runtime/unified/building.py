@@ -6,7 +6,6 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from ..base import Model
-from ..decoding import validator
 from ..deprecation import silently
 from ..errors import ProtocolError, faults_of, json_path
 from ..internals import generated_class
@@ -15,6 +14,7 @@ from . import sending, unclassed
 from .catalogue import name_of
 from .choosing import best_fit
 from .conversion import Route, route_to, write
+from .lifting import lift
 from .outcome import ConversionError, Converted, changes_of
 from .reading import Reader
 from .release import Release
@@ -31,7 +31,7 @@ def _copy(release: Release, data: Json) -> Any:
 
 def _own_model(release: Release, own: Any, data: Json) -> Any:
     try:
-        return silently(validator(own), data)
+        return lift(own, data)
     except ValidationError as error:
         steps, reason = faults_of(error, data)[0]
     raise ConversionError(json_path(steps), f"{release.name} refuses it: {reason}", [])
@@ -83,10 +83,10 @@ def response(
 
 def _with_result(release: Release, own: Any, written: Json, route: Route) -> Any:
     """Return a response that holds its result in the result's own class."""
-    result, base = written["result"], release.catalogue.any_result
-    if base in route.model.__mro__ and release.own_class(name_of(route.model)):
-        result = _own_model(release, _own_class(release, route, result), result)
-    return _own_model(release, own, {**written, "result": result})
+    own_result = release.own_class(name_of(route.model))
+    if own_result and release.catalogue.any_result in route.model.__mro__:
+        written["result"] = _own_model(release, own_result, written["result"])
+    return _own_model(release, own, written)
 
 
 def convert(
@@ -110,7 +110,7 @@ def convert(
         )
     else:
         made = _converted_model(writer, value)
-    return Converted(made, changes_of(writer.notes or ()))
+    return Converted(made, changes_of(writer.notes) if writer.notes else ())
 
 
 def _is_whole_message(release: Release, data: Json) -> bool:
@@ -141,7 +141,8 @@ def _converted_response(writer: BaseWriter, response: Any, method: str | None) -
 def _converted_model(writer: BaseWriter, model: Model) -> Any:
     release = writer.release
     route = route_to(release, serialization_of(type(model)).generated)
-    method = release.catalogue.methods.get(str(vars(model).get("method")))
+    name = model.__dict__.get("method")
+    method = release.catalogue.methods.get(name) if isinstance(name, str) else None
     if method is not None and "." not in name_of(route.model):
         check_has(release, method)
     data = _copy(release, write(writer, route, model))

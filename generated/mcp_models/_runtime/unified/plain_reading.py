@@ -11,19 +11,17 @@ from pydantic import ValidationError
 
 from ..declaring import by_preference
 from ..decoding import validator
-from ..deprecation import held_back
+from ..deprecation import FROM_A_PEER
 from ..fields import ABSENT
 from ..methods import method_named
 from ..results import classes_in
-from .base import FROM_A_PEER, UnifiedModel
-from .catalogue import name_of
+from .base import UnifiedModel
+from .catalogue import REMEMBERED, name_of
 from .methods import UnifiedMethod
 from .release import Release
 
 _Shortcut: TypeAlias = Callable[[object], Any]
 _ID_TYPES = (int, str)
-# The names of methods come from a peer, so only so many are remembered.
-_REMEMBERED = 2048
 
 
 @cache
@@ -38,14 +36,11 @@ def _shortcut(release: Release, type_: Any) -> _Shortcut:
     }
 
     def read(value: object) -> Any:
-        token = held_back.set([])
         try:
             made = validate(value, strict=True, by_name=False, context=FROM_A_PEER)
             check = checks[type(made)]
         except (ValidationError, RecursionError, KeyError):
             return None
-        finally:
-            held_back.reset(token)
         return made if check is None or check(made) else None
 
     return read
@@ -62,7 +57,7 @@ def _method(release: Release, name: str, listed: Sequence[Any]) -> UnifiedMethod
     return method if release.name in method.revisions else None
 
 
-@lru_cache(_REMEMBERED)
+@lru_cache(REMEMBERED)
 def _for_call(
     release: Release,
     name: str,
@@ -78,7 +73,7 @@ def _for_call(
     return _shortcut(release, method.message) if may_send and is_framed else None
 
 
-@lru_cache(_REMEMBERED)
+@lru_cache(REMEMBERED)
 def _for_results(release: Release, name: str, listed: Sequence[Any]) -> dict[str, Any]:
     """Return the type of a method's result under each tag."""
     method = _method(release, name, listed)
