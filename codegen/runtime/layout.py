@@ -157,6 +157,8 @@ class Layout:
     ) -> tuple[dict[str, Any], dict[str, Any]]:
         """Return a constructor's fields by Python name, and its other keywords."""
         fields = self.by_python_name(keywords)
+        if self.plain_keywords.issuperset(fields):
+            return fields, {}
         others = {key: fields.pop(key) for key in [*fields] if key not in self.keys}
         for key in () if self.takes_any_keyword else others:
             aliases = [
