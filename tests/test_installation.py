@@ -22,6 +22,13 @@ def run(*command, **options):
     return done.stdout
 
 
+def test_no_pattern_repeats_a_group_possessively():
+    """Python 3.11.0 to 3.11.4 match such a group wrongly, and Debian 12 has 3.11.2."""
+    sources = (support.ROOT / "codegen").rglob("*.py")
+    possessive = re.compile(r"\(\?:.*\)[*+?]\+")
+    assert [path.name for path in sources if possessive.search(path.read_text("utf-8"))] == []
+
+
 @pytest.mark.parametrize("form", ["wheel", "git"])
 def test_installed_outside_the_checkout(here, form):
     for part in PARTS:

@@ -19,9 +19,9 @@ from codegen.typescript.syntax import jsdoc
 _LANGUAGE = tree_sitter.Language(tree_sitter_typescript.language_typescript())
 _TOKEN = re.compile(
     rb"""(?=\S)(?:
-    (?P<comment>//[^\n]*|/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z))
-    |(?P<text>"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?)
-    |(?P<template>`(?:\\.|[^`\\])*+`?)
+    (?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))
+    |(?P<text>"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?)
+    |(?P<template>`[^`\\]*(?:\\.[^`\\]*)*`?)
     |(?P<module>import\s*\(\s*["'][^"'\n]*["']\s*\)(?=\.))
     |(?P<member>(?:abstract|in|in[_$0-9\x80-\xff][\w$\x80-\xff]*|instanceof[\w$]*)(?=\s*+\??\s*+:))
     |(?P<modifier>(?:in|out)(?=\s+(?!extends\b)[A-Za-z_])|type(?=\s*\*))
