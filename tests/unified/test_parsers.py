@@ -334,3 +334,38 @@ def test_the_base_class_opens_the_constructors_and_chooses_the_names_of_dumps(st
     assert exact.CallToolResult(content=[], is_error=True).model_dump()["isError"] is True
     with pytest.raises(TypeError, match="no field 'cost'"):
         exact.CallToolResult(content=[], cost=2)
+
+
+OFFERS_LOGGING = """
+from pydantic import model_validator
+
+
+class OffersLogging:
+    @model_validator(mode="after")
+    def offer(self, info):
+        assert info.context is None
+        if self.logging is None:
+            self.logging = {}
+        return self
+"""
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_peers_message_gives_a_mixin_no_context_and_no_warning(cli):
+    settings = f"""
+        [tool.mcp-typegen]
+        sources = ["{NEW}"]
+        out = "sdk/wire"
+        unified = true
+        models.mixins.ServerCapabilities = "..mixins.OffersLogging"
+    """
+    support.write("pyproject.toml", settings)
+    support.write("sdk/__init__.py", "")
+    support.write("sdk/mixins.py", OFFERS_LOGGING)
+    assert cli("generate").code == 0
+    models = importlib.import_module(f"{support.load('sdk').__name__}.wire.unified")
+    result = {"resultType": "complete", "supportedVersions": [NEW], "capabilities": {}}
+    line = json.dumps(result | {"ttlMs": 0, "cacheScope": "public"})
+    assert models.parse_result("server/discover", line, revision=NEW).capabilities.logging
+    with pytest.warns(DeprecationWarning):
+        models.ServerCapabilities()
