@@ -130,7 +130,7 @@ class ClassWriter:
             yield from block(test, [f"{names} = value.__dict__, value.__pydantic_extra__"])
             yield from block("else", [f"{names} = self.open(value, at, {self._keys.model})"])
         else:
-            yield "fields = self.keys_of(value, at).copy()"
+            yield "fields = {**self.keys_of(value, at)}"
 
     def _other_keys(self) -> Lines:
         reserved = []

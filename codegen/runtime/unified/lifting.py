@@ -1,7 +1,6 @@
 """Turns a model of one release, which that release's rules have accepted, into a unified one."""
 
 import contextlib
-from functools import lru_cache
 from typing import Any
 
 from pydantic import ValidationError
@@ -13,7 +12,6 @@ from ..errors import INVALID_PARAMS, Steps, faults_of, has_wrong_shape, refusal
 from ..layout import layout_of
 from ..results import classes_in
 from .base import FROM_A_PEER, UnifiedModel
-from .catalogue import REMEMBERED
 from .release import Release
 from .tolerance import CONTENT_KEY, StandIn
 
@@ -23,7 +21,6 @@ def lift(model: type[Model], data: dict[str, Any]) -> Any:
     return validator(model)(data, context=FROM_A_PEER)
 
 
-@lru_cache(REMEMBERED)
 def _unified_class(release: Release, own: Any) -> tuple[str | None, Any]:
     """Return the name and the unified class for one of a release's own, or None for both."""
     name = release.unified_name(own)
