@@ -226,3 +226,12 @@ def entries(model: BaseModel) -> dict[str, Any]:
             held[layout.wire_names[name]] = value
     unknown = model.__pydantic_extra__
     return held | unknown if unknown else held
+
+
+def sent_entries(model: BaseModel) -> dict[str, Any]:
+    """Return the `entries` of a model without the fields that have `exclude=True`."""
+    held, names = entries(model), wire_names(type(model))
+    for name, info in type(model).model_fields.items():
+        if info.exclude:
+            held.pop(names[name], None)
+    return held

@@ -1,12 +1,17 @@
 """The writers trust nothing, and write a subclass as it serializes."""
 
+import collections
 import copy
+import dataclasses
 import enum
+import gc
 import importlib
 import json
+import math
 import random
 import sys
 import warnings
+import weakref
 from collections.abc import Callable
 
 import pydantic
@@ -209,6 +214,78 @@ def test_a_field_that_is_not_sent_may_hold_what_has_no_json():
     assert refused(result, strict=True).path == "$.tools[0].handler"
 
 
+class Shelf(pydantic.BaseModel):
+    tool: u.Tool = pydantic.Field(serialization_alias="topTool")
+
+
+@dataclasses.dataclass(slots=True)
+class Box:
+    tools: collections.deque
+
+
+class Stocked(u.Result):
+    spare: u.Tool = pydantic.Field(serialization_alias="com.example/spare")
+
+    @pydantic.computed_field
+    @property
+    def by_number(self) -> dict[int, u.Tool]:
+        return {1: self.spare}
+
+
+@pytest.mark.parametrize(
+    "hold",
+    [
+        lambda tool: Shelf(tool=tool),
+        lambda tool: Box(collections.deque([tool])),
+        lambda tool: pydantic.RootModel[list[u.Tool]]([tool]),
+        lambda tool: Stocked(spare=tool),
+    ],
+    ids=["model", "dataclass", "root model", "alias and computed field"],
+)
+def test_a_private_field_is_not_sent_from_inside_a_users_own_object(hold):
+    held = hold(PrivateTool(name="boil", input_schema={}))
+    line = u.encode_response(1, u.CallToolResult(content=[], structured_content=held), revision=NEW)
+    assert (b"com.example/price" in line, b"secret" in line) == (True, False)
+
+
+def test_an_excluded_field_is_neither_sent_nor_checked():
+    class Leaky(PrivateTool):
+        deadline: float = pydantic.Field(math.inf, exclude=True)
+
+        @pydantic.model_serializer(mode="wrap")
+        def with_hidden(self, dump):
+            return dump(self) | {"hidden": self.hidden}
+
+    class Timed(u.ListToolsResult):
+        deadline: float = pydantic.Field(math.inf, exclude=True)
+
+    result = Timed(tools=[Leaky(name="boil", input_schema={"type": "object"})])
+    written = answered(result, revision=JUNE)
+    assert (list(written), "secret" in str(written)) == (["tools"], False)
+    assert u.parse_result("tools/list", Timed(tools=[]), revision=JUNE).tools == []
+
+
+def test_a_private_field_that_is_not_dumped_is_no_loss():
+    class Counted(u.Tool):
+        calls: int = pydantic.Field(0, exclude_if=lambda calls: calls == 0)
+
+    result = u.ListToolsResult(tools=[Counted(name="boil", input_schema={})])
+    assert "calls" not in answered(result, revision=JUNE, strict=True)["tools"][0]
+    result.tools[0].calls = 1
+    assert refused(result, strict=True).path == "$.tools[0].calls"
+
+
+def test_the_writers_keep_no_subclass_of_a_releases_own_class_alive():
+    class Own(support.models(JUNE).CallToolResult):
+        pass
+
+    assert answered(Own(content=[]), revision=JUNE) == {"content": []}
+    reference = weakref.ref(Own)
+    del Own
+    gc.collect()
+    assert reference() is None
+
+
 def test_an_excluded_field_of_another_kind_of_meta_is_not_sent():
     class Meta(u.RequestMetaObject):
         token: str = pydantic.Field("secret", exclude=True)
@@ -296,6 +373,26 @@ def test_the_setting_that_sends_no_unknown_keys(cli):
     wanted = {"notifications": {"taskIds": ["t"], "x": 1}}
     listening = sent("subscriptions/listen", wanted, models, id=1, revision=NEW)
     assert listening["params"]["notifications"] == {"taskIds": ["t"]}
+
+
+def test_a_replacement_keeps_an_added_field_where_unknown_keys_are_not_sent(cli):
+    settings = f"""
+        [tool.mcp-typegen]
+        sources = ["{MARCH}", "{JUNE}"]
+        out = "pkg"
+        unified = true
+        models.send-unknown-keys = false
+    """
+    support.write("pyproject.toml", settings)
+    assert cli("generate").code == 0
+    models = importlib.import_module(f"{support.load('pkg').__name__}.unified")
+
+    class Priced(models.ResourceLink):
+        price: int = pydantic.Field(3, alias="com.example/price")
+
+    result = models.CallToolResult(content=[Priced(name="menu", uri="tea://menu")])
+    (block,) = answered(result, models, revision=MARCH)["content"]
+    assert (block["type"], block["com.example/price"]) == ("text", 3)
 
 
 SHOUTING = """

@@ -35,7 +35,8 @@ def _other_class(model: type[Model], name: str) -> tuple[Any, frozenset[str]]:
 def _as_other(keys: Json, model: type[Model], name: str, new: Json) -> Any:
     """Make an object of another unified class. Shared keys and vendors' keys stay."""
     other, lost = _other_class(model, name)
-    made = Keys(keys | new)
+    made = Keys.copy_of(keys)
+    made |= new
     for key in lost.intersection(keys):
         del made[key]
     return other, made

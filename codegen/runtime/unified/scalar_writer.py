@@ -86,6 +86,10 @@ class ScalarWriter:
         """Return what a model holds, by wire name. The next layer knows how."""
         raise NotImplementedError
 
+    def leave_out_private_fields(self, dumped: Any, given: Any, at: Place) -> None:
+        """Remove from a dump what is not meant for a peer. The next layer knows how."""
+        raise NotImplementedError
+
     def any_json(self, value: Any, at: Place) -> Any:
         """Check a value of any type."""
         if is_plain_json(value, _DEEPEST_AT_A_GLANCE):
@@ -108,6 +112,7 @@ class ScalarWriter:
         if value is ABSENT:
             raise self.invalid(value, at, "a value")
         made = self.serialized(value, at)
+        self.leave_out_private_fields(made, value, at)
         return self._as_json(made, at, depth)
 
     def serialized(

@@ -1,6 +1,7 @@
 """Finds out how a user's subclass, mixin or base class changes what a model serializes."""
 
 import inspect
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -26,13 +27,13 @@ class Serialization:
     stored: list[tuple[str, str, object]]
     """For each field that no user's code affects: its two names, and its value while absent."""
     dumped: set[str]
-    """The fields that the user has added, redeclared or given a serializer."""
+    """The fields that the user has added, redeclared or given a serializer, and not excluded."""
     dumps_all: bool
     """Whether the user has a serializer for the whole model."""
     added: frozenset[str]
     """The wire names of the fields that no schema declares."""
     unaliased: dict[str, str]
-    """The Python name of each of them that is dumped, and whose wire name the user has not chosen."""
+    """The Python name of each of them whose wire name the user has not chosen."""
 
 
 _KNOWN = WeakKeyDictionary[type, Serialization]()
@@ -42,6 +43,10 @@ def _annotated(model: type, *, by_us: bool) -> set[str]:
     """Return the names that the generated classes annotate, or else those that others do."""
     bases = (each for each in model.__mro__ if is_generated(each.__module__) == by_us)
     return {name for base in bases for name in inspect.get_annotations(base)}
+
+
+def _dumped_key(name: str, info: Any) -> str:
+    return getattr(info, "serialization_alias", None) or info.alias or name
 
 
 def _inspect(model: Any) -> Serialization:
@@ -60,11 +65,10 @@ def _inspect(model: Any) -> Serialization:
     fields = model.model_fields | model.model_computed_fields
     added, unaliased = set(), {}
     for name in sorted(fields.keys() - declared):
-        info = fields[name]
-        key = getattr(info, "serialization_alias", None) or info.alias or name
-        added.add(key)
-        if info.alias_priority != _GIVEN_ALIAS and not getattr(info, "exclude", False):
+        added.add(key := _dumped_key(name, fields[name]))
+        if fields[name].alias_priority != _GIVEN_ALIAS:
             unaliased[key] = name
+    excluded = {name for name, info in model.model_fields.items() if info.exclude}
     return Serialization(
         generated=generated_class(model),
         stored=[
@@ -72,7 +76,7 @@ def _inspect(model: Any) -> Serialization:
             for name, key in layout.wire_names.items()
             if name in stored
         ],
-        dumped=fields.keys() - stored,
+        dumped=fields.keys() - stored - excluded,
         dumps_all=dumps_all,
         added=frozenset(added),
         unaliased=unaliased,
@@ -85,6 +89,26 @@ def serialization_of(model: type) -> Serialization:
     if found is None:
         found = _KNOWN[model] = _inspect(model)
         is_ours = found.generated is model and issubclass(model, UnifiedModel)
-        if is_ours and not (found.dumped or found.dumps_all):
+        is_all_stored = len(found.stored) == len(layout_of(model).wire_names)
+        if is_ours and is_all_stored and not (found.dumped or found.dumps_all):
             PLAIN_CLASSES.add(model)
     return found
+
+
+def sources_of(dumped: Any, given: Any) -> Mapping[Any, Any]:
+    """Return the parts of an object by the key or index that each has in the object's dump."""
+    if isinstance(dumped, list):
+        return dict(enumerate(given)) if isinstance(given, Collection) else {}
+    if isinstance(given, Mapping):
+        # The dump has turned each key into text.
+        return dict(zip(dumped, given.values())) | dict(given)
+    fields = getattr(type(given), "__pydantic_fields__", {})
+    fields = fields | getattr(type(given), "__pydantic_computed_fields__", {})
+    names = {_dumped_key(name, info): name for name, info in fields.items()}
+    stored = getattr(given, "__dict__", {})
+    found = {}
+    for key, held in dumped.items():
+        if isinstance(held, (dict, list)):
+            name = names.get(key, key)
+            found[key] = stored[name] if name in stored else getattr(given, name, None)
+    return found | (getattr(given, "__pydantic_extra__", None) or {})

@@ -191,7 +191,7 @@ class BaseWriter(ObjectWriter):
         return model, value
 
     def _as_stand_in(self, value: Any, at: Place, model: Any, stand_in: Any) -> Keys:
-        keys = Keys(self.keys_of(value, at, model))
+        keys = Keys.copy_of(self.keys_of(value, at, model))
         for key in layout_of(model).python_names:
             if key in keys and key not in layout_of(stand_in).python_names:
                 if (model, key) not in self.not_dropped:

@@ -9,15 +9,7 @@ import typing_extensions
 from pydantic import ConfigDict, ValidationError
 
 from . import assignment, internals
-from .deprecation import (
-    FROM_A_PEER,
-    Deprecated,
-    Deprecation,
-    notice,
-    silently,
-    warn,
-    with_warnings,
-)
+from .deprecation import Deprecated, Deprecation, notice, silently, warn, with_warnings
 from .fields import ABSENT
 from .hints import LikeAField
 from .layout import KEEP_UNKNOWN_KEYS, Layout, entries, layout_of, wire_names
@@ -154,7 +146,7 @@ class Model(internals.PatchedModel):
         def check(model: Model, context: Any) -> None:
             for rule in key_rules():
                 rule.check(model.model_extra or {}, context)
-            if deprecation and type(model) is cls and context is not FROM_A_PEER:
+            if deprecation is not None and type(model) is cls:
                 notice(deprecation)
 
         # Other classes validate without a call into Python.

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from .internals import PatchedModel, is_generated
-from .layout import entries, layout_of
+from .layout import entries, layout_of, sent_entries
 
 INFO_KEYS = ("io.modelcontextprotocol/clientInfo", "io.modelcontextprotocol/serverInfo")
 """The keys of `_meta` that only describe a peer, so that a malformed one fails no message."""
@@ -32,11 +32,7 @@ class Keyed:
 
     def keys(self: Any) -> KeysView[str]:
         """Return the wire keys, for `dict()` and `**`. A field that is never sent has none."""
-        held, names = entries(self), layout_of(type(self)).wire_names
-        for name, info in type(self).model_fields.items():
-            if info.exclude:
-                held.pop(names[name], None)
-        return held.keys()
+        return sent_entries(self).keys()
 
 
 def as_json(model: Any) -> dict[str, Any]:

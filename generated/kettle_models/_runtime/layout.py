@@ -157,6 +157,8 @@ class Layout:
     ) -> tuple[dict[str, Any], dict[str, Any]]:
         """Return a constructor's fields by Python name, and its other keywords."""
         fields = self.by_python_name(keywords)
+        if self.plain_keywords.issuperset(fields):
+            return fields, {}
         others = {key: fields.pop(key) for key in [*fields] if key not in self.keys}
         for key in () if self.takes_any_keyword else others:
             aliases = [
@@ -224,3 +226,12 @@ def entries(model: BaseModel) -> dict[str, Any]:
             held[layout.wire_names[name]] = value
     unknown = model.__pydantic_extra__
     return held | unknown if unknown else held
+
+
+def sent_entries(model: BaseModel) -> dict[str, Any]:
+    """Return the `entries` of a model without the fields that have `exclude=True`."""
+    held, names = entries(model), wire_names(type(model))
+    for name, info in type(model).model_fields.items():
+        if info.exclude:
+            held.pop(names[name], None)
+    return held

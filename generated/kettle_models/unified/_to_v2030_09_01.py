@@ -2,7 +2,12 @@
 # The package has to use its own deprecated names.
 # mypy: disable-error-code="deprecated"
 # pyright: reportDeprecated=false
-"""Writes the JSON that a peer of 2030-09-01 gets."""
+"""Writes the JSON that a peer of 2030-09-01 gets.
+
+A method is given a model or a dict, and the place `at` which it stands in the message.
+A check such as `self.string` turns a value into plain JSON, or else raises `Refusal`.
+`self.notes` is a list only if the caller asks about changes, or allows no loss.
+"""
 
 from typing import Any
 

@@ -22,6 +22,7 @@ from .errors import (
     refusal,
 )
 from .fields import ABSENT
+from .layout import sent_entries
 
 ENCODED = (bytes, str, bytearray)
 # `from_json` stops at this depth too.
@@ -105,14 +106,14 @@ def _silent_loss(value: Any, depth: int) -> tuple[Steps, str] | None:
     for item in items:
         if type(item) not in _ALWAYS_JSON and (found := _silent_loss(item, depth + 1)):
             steps, reason = found
-            # A model also holds what it never writes, such as a cached property.
+            # A model also holds what it never writes, such as an excluded field.
             if (step := _step_to(item, value)) is not None:
                 return (step, *steps), reason
     return None
 
 
 def _step_to(item: object, holder: Any) -> str | int | None:
-    held = entries(holder) if isinstance(holder, Model) else holder
+    held = sent_entries(holder) if isinstance(holder, Model) else holder
     if isinstance(held, dict):
         return next((str(key) for key, each in held.items() if each is item), None)
     return next(index for index, each in enumerate(held) if each is item)

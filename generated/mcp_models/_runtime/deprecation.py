@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
-from types import MappingProxyType
 from typing import Any, TypeVar
 
 from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
@@ -51,12 +50,6 @@ class MCPDeprecationWarning(WarningBase):
         return str(getattr(self.deprecation, "message", self.deprecation))
 
 
-FROM_A_PEER: Mapping[str, object] = MappingProxyType({})
-"""The context in which the JSON of a message is validated.
-
-In it, nothing warns, and an earlier name is an unknown key. It is an empty mapping because a
-user's validator may look for its own keys in any context.
-"""
 held_back: ContextVar[list[Deprecation] | None] = ContextVar("held", default=None)
 """While this holds a list, validation adds to it instead of warning."""
 _validation_warns = ContextVar("validation_warns", default=WARN_ON_VALIDATION)
@@ -140,15 +133,15 @@ class Deprecated:
             return _holds(value, self.record.values)
         return value is not None or self.null
 
-    def _check(self, value: _T, info: cs.ValidationInfo) -> _T:
-        if info.context is not FROM_A_PEER and self.applies_to(value):
+    def _check(self, value: _T) -> _T:
+        if self.applies_to(value):
             notice(self.record)
         return value
 
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler
     ) -> CoreSchema:
-        return cs.with_info_after_validator_function(self._check, handler(source))
+        return cs.no_info_after_validator_function(self._check, handler(source))
 
     def __get_pydantic_json_schema__(
         self, schema: CoreSchema, handler: GetJsonSchemaHandler

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from copy import copy
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict
@@ -16,6 +17,12 @@ from .dumps import with_wire_keys, without_lookalikes
 from .field_rules import UnifiedField
 
 _Model = TypeVar("_Model", bound=BaseModel)
+
+FROM_A_PEER: Mapping[str, object] = MappingProxyType({})
+"""The context in which a message is validated. In it, an earlier name is an unknown key.
+
+It is an empty mapping, because a user's validator may look for its own keys in any context.
+"""
 
 
 def _takes_any_keyword(model: type[BaseModel]) -> bool:

@@ -6,6 +6,7 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from ..base import Model
+from ..decoding import validator
 from ..deprecation import silently
 from ..errors import ProtocolError, faults_of, json_path
 from ..internals import generated_class
@@ -14,7 +15,6 @@ from . import sending, unclassed
 from .catalogue import name_of
 from .choosing import best_fit
 from .conversion import Route, route_to, write
-from .lifting import lift
 from .outcome import ConversionError, Converted, changes_of
 from .reading import Reader
 from .release import Release
@@ -31,7 +31,7 @@ def _copy(release: Release, data: Json) -> Any:
 
 def _own_model(release: Release, own: Any, data: Json) -> Any:
     try:
-        return lift(own, data)
+        return silently(validator(own), data)
     except ValidationError as error:
         steps, reason = faults_of(error, data)[0]
     raise ConversionError(json_path(steps), f"{release.name} refuses it: {reason}", [])

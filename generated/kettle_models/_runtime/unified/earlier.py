@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, Field, ValidationInfo, model_validator
 
-from ..deprecation import FROM_A_PEER
 from ..fields import Tag
 from ..layout import layout_of
 from . import base, history
-from .base import UnifiedLayout
+from .base import FROM_A_PEER, UnifiedLayout
 
 
 def _respell(model: type, data: Any, info: ValidationInfo) -> Any:

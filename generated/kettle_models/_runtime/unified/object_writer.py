@@ -4,17 +4,19 @@ from collections.abc import Collection
 from functools import cache, partial
 from typing import Any, ClassVar
 
+from pydantic import RootModel
+
 from ..base import Model
 from ..deprecation import silently
 from ..dicts import Keyed
-from ..layout import entries, layout_of
+from ..layout import layout_of
 from ..settings import SEND_UNKNOWN_KEYS
 from .base import UnifiedModel
 from .choosing import takes_under_key
 from .lifting import to_unified
 from .outcome import Place, Refusal
 from .scalar_writer import Json, ScalarWriter
-from .subclasses import Serialization, serialization_of
+from .subclasses import Serialization, serialization_of, sources_of
 
 
 class Keys(dict[str, Any]):
@@ -22,6 +24,14 @@ class Keys(dict[str, Any]):
 
     added: Collection[str] = ()
     """The keys of the fields that a subclass has added."""
+
+    @classmethod
+    def copy_of(cls, keys: Json) -> "Keys":
+        """Copy some keys, and what is known about them."""
+        made = cls(keys)
+        if type(keys) is cls:
+            made.added = keys.added
+        return made
 
 
 @cache
@@ -110,40 +120,43 @@ class ObjectWriter(ScalarWriter):
 
     def _dumped(self, value: Any, at: Place, how: Serialization) -> Any:
         """Have Pydantic dump the fields that a user's code affects."""
-        include = None if how.dumps_all else how.dumped
-        if include and how.unaliased and not isinstance(value, self.extensible):
-            # Such a field is not sent, so it may hold what has no JSON, such as a function.
-            include = include.difference(how.unaliased.values())
-            for key, name in how.unaliased.items() if self.notes is not None else ():
-                self._drop_private(getattr(value, name, None), (at, key))
-            if not include:
+        dump = value.__pydantic_serializer__.to_python
+        dump = partial(dump, value, by_alias=True, warnings=False)
+        held, names = value, None
+        if not how.dumps_all:
+            names = how.dumped
+            if how.unaliased and not isinstance(value, self.extensible):
+                # Such a field is not sent, so it may hold what has no JSON, such as a function.
+                private = names.intersection(how.unaliased.values())
+                names = names - private
+                if self.notes is not None:
+                    left_out = self.serialized(None, at, partial(dump, include=private))
+                    self.leave_out_private_fields(left_out, value, at)
+            if not names:
                 return {}
-        dump = partial(value.__pydantic_serializer__.to_python, value, include=include)
-        dump = partial(dump, mode="json", by_alias=True, warnings=False)
-        held = value if include is None else [*map(value.__dict__.get, include)]
-        dumped = self.json_object(self.serialized(held, at, dump), at)
-        self._leave_out_private_fields(dumped, value, at)
+            held = [*map(value.__dict__.get, names)]
+        dumped = self.serialized(held, at, partial(dump, mode="json", include=names))
+        dumped = self.json_object(dumped, at)
+        self.leave_out_private_fields(dumped, value, at)
         return dumped
 
-    def _leave_out_private_fields(self, dumped: Any, given: Any, at: Place) -> None:
+    def leave_out_private_fields(self, dumped: Any, given: Any, at: Place) -> None:
         """Remove from a dump, at any depth, the fields that subclasses have for themselves."""
-        if isinstance(given, Model) and isinstance(dumped, dict):
-            if not isinstance(given, self.extensible):
-                for key in serialization_of(type(given)).unaliased:
-                    self._drop_private(dumped.pop(key, None), (at, key))
-            given = entries(given)
-        if isinstance(given, dict) and isinstance(dumped, dict):
-            for key, held in dumped.items():
-                if isinstance(held, (dict, list)):
-                    self._leave_out_private_fields(held, given.get(key), (at, key))
-        elif isinstance(given, (list, tuple)) and isinstance(dumped, list):
-            for index, (held, item) in enumerate(zip(dumped, given)):
-                self._leave_out_private_fields(held, item, (at, index))
-
-    def _drop_private(self, value: Any, at: Place) -> None:
-        if value is not None:
-            reason = "a subclass has added this field, and gave it no alias"
-            self.note(at, "dropped", reason, lossy=True)
+        if given is None or not isinstance(dumped, (dict, list)):
+            return
+        while isinstance(given, RootModel):
+            given = given.root
+        is_closed = isinstance(given, Model) and not isinstance(given, self.extensible)
+        if is_closed and isinstance(dumped, dict):
+            for key in serialization_of(type(given)).unaliased:
+                if dumped.pop(key, None) is not None:
+                    reason = "a subclass has added this field, and gave it no alias"
+                    self.note((at, key), "dropped", reason, lossy=True)
+        parts = dumped.items() if isinstance(dumped, dict) else enumerate(dumped)
+        inner = {step: held for step, held in parts if isinstance(held, (dict, list))}
+        sources = sources_of(dumped, given) if inner else {}
+        for step, held in inner.items():
+            self.leave_out_private_fields(held, sources.get(step), (at, step))
 
     def _drop_misfit(self, at: Place) -> None:
         """A parser keeps a value that does not fit its field among the unknown keys."""

@@ -2,7 +2,7 @@
 
 A plain message is decoded once and validated once, by its unified class. Anything else goes to
 the release's own parser, which alone decides what is refused, and in which words. That parser
-gets its own copy of the JSON, since a validator of the user's may have changed the first.
+gets the bytes decoded anew, since a validator of the user's may have changed the first value.
 """
 
 from functools import cached_property

@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, Any, cast
 from pydantic import BaseModel, ValidationError, model_serializer
 
 from ..base import Model, entries
-from ..deprecation import FROM_A_PEER, silently
+from ..deprecation import silently
 from ..fields import ReadsAs
 from ..importing import import_module
 from ..internals import generated_class
 from ..layout import layout_of
+from .base import FROM_A_PEER
 from .catalogue import name_of
 from .history import PACKAGE, Function
 from .outcome import ConversionError, Refusal

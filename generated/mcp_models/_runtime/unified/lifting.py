@@ -1,30 +1,26 @@
 """Turns a model of one release, which that release's rules have accepted, into a unified one."""
 
 import contextlib
-from functools import lru_cache
 from typing import Any
 
 from pydantic import ValidationError
 
 from ..base import Model
 from ..decoding import as_dict, validator
-from ..deprecation import FROM_A_PEER
 from ..dicts import INFO_KEYS
 from ..errors import INVALID_PARAMS, Steps, faults_of, has_wrong_shape, refusal
 from ..layout import layout_of
 from ..results import classes_in
-from .base import UnifiedModel
-from .catalogue import REMEMBERED
+from .base import FROM_A_PEER, UnifiedModel
 from .release import Release
 from .tolerance import CONTENT_KEY, StandIn
 
 
 def lift(model: type[Model], data: dict[str, Any]) -> Any:
-    """Validate the JSON of a message as a class, without a warning for what is deprecated."""
+    """Validate a peer's JSON as a unified class."""
     return validator(model)(data, context=FROM_A_PEER)
 
 
-@lru_cache(REMEMBERED)
 def _unified_class(release: Release, own: Any) -> tuple[str | None, Any]:
     """Return the name and the unified class for one of a release's own, or None for both."""
     name = release.unified_name(own)

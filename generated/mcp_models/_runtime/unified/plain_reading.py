@@ -11,11 +11,11 @@ from pydantic import ValidationError
 
 from ..declaring import by_preference
 from ..decoding import validator
-from ..deprecation import FROM_A_PEER
+from ..deprecation import held_back
 from ..fields import ABSENT
 from ..methods import method_named
 from ..results import classes_in
-from .base import UnifiedModel
+from .base import FROM_A_PEER, UnifiedModel
 from .catalogue import REMEMBERED, name_of
 from .methods import UnifiedMethod
 from .release import Release
@@ -29,6 +29,7 @@ def _shortcut(release: Release, type_: Any) -> _Shortcut:
     """Return the function that reads the values of one class, or of a union of classes."""
     # A call through the `partial` would copy its keywords each time.
     validate = validator(type_).func
+    context = FROM_A_PEER if release.catalogue.history else None
     checks = {
         model: release.module_for(name, "_from_").CHECKS.get(model)
         for model in classes_in(type_)
@@ -36,11 +37,14 @@ def _shortcut(release: Release, type_: Any) -> _Shortcut:
     }
 
     def read(value: object) -> Any:
+        token = held_back.set([])
         try:
-            made = validate(value, strict=True, by_name=False, context=FROM_A_PEER)
+            made = validate(value, strict=True, by_name=False, context=context)
             check = checks[type(made)]
         except (ValidationError, RecursionError, KeyError):
             return None
+        finally:
+            held_back.reset(token)
         return made if check is None or check(made) else None
 
     return read
