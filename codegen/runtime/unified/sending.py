@@ -67,20 +67,20 @@ def call(writer: BaseWriter, name: str, params: object, id: object) -> Json:
     """Return a whole request or notification."""
     if not isinstance(name, str):
         raise TypeError(f"expected a method's name and its params, not {name!r:.80}")
-    release, listed, chosen = writer.release, writer.extensions, None
-    if len(listed) > 1:
-        chosen = extension_to_write(release.unified_extensions(listed), name, params)
-    how = call_route(release, name, listed, chosen)
-    if how.extensions:
-        params = _declare_extensions(writer, how, params)
-    if how.is_request is (id is None):
+    if writer.extensions:
+        how, params = _with_extensions(writer, name, params)
+    else:
+        how = call_route(writer.release, name, ())
+    message: Json
+    if how.is_request and id is not None:
+        id = id if type(id) is int else _checked_id(writer, id)
+        message = {"jsonrpc": "2.0", "id": id, "method": how.own_name}
+    elif not how.is_request and id is None:
+        message = {"jsonrpc": "2.0", "method": how.own_name}
+    else:
         rule = "needs an id" if how.is_request else "has no id"
         reason = f"{name!r} is a {how.method.kind}, so it {rule}"
         raise fault(INVALID_REQUEST, reason, "id")
-    message: Json = {"jsonrpc": "2.0"}
-    if id is not None:
-        message["id"] = id if type(id) is int else _checked_id(writer, id)
-    message["method"] = how.own_name
     route = how.routes[0] if len(how.routes) == 1 else _best_route(how, params)
     try:
         message |= write(writer, route, params)
@@ -98,6 +98,17 @@ def _best_route(how: Call, params: object) -> Route:
     message = call_of(how.method.name, params, 0 if how.is_request else None)
     routes = {each.model: each for each in how.routes}
     return routes.get(best_fit(message, tuple(routes)), how.routes[0])
+
+
+def _with_extensions(
+    writer: BaseWriter, name: str, params: object
+) -> tuple[Call, object]:
+    """Return the way to write a method where extensions are listed, and the params to write."""
+    release, listed, chosen = writer.release, writer.extensions, None
+    if len(listed) > 1:
+        chosen = extension_to_write(release.unified_extensions(listed), name, params)
+    how = call_route(release, name, listed, chosen)
+    return how, _declare_extensions(writer, how, params) if how.extensions else params
 
 
 def _declare_extensions(writer: BaseWriter, how: Call, params: object) -> object:

@@ -25,10 +25,6 @@ Instead: TypeAlias = Callable[[Any, Json, Place, type[Model]], Any]
 """Given a writer, and an object's keys, place and class, returns a class and an object of it."""
 
 
-def _is_empty(value: Any) -> bool:
-    return not getattr(value, "__pydantic_fields_set__", value)
-
-
 class BaseWriter(ObjectWriter):
     """Fills, drops, replaces and refuses, and records what it does."""
 
@@ -72,10 +68,14 @@ class BaseWriter(ObjectWriter):
         """Write an optional `_meta`, unless nothing is left in it."""
         if meta is None:
             meta = self.offered(META_KEY, at)
-        written = write({} if meta is None else meta, (at, META_KEY))
-        if written or (meta is not None and _is_empty(meta)):
+        if written := write({} if meta is None else meta, (at, META_KEY)):
             data[META_KEY] = written
-        elif meta is not None:
+        elif meta is None:
+            return
+        elif not getattr(meta, "__pydantic_fields_set__", meta):
+            # It was empty as the caller gave it.
+            data[META_KEY] = written
+        elif self.notes is not None:
             self.note((at, META_KEY), "dropped", "nothing is left in it")
 
     def drop(self, value: Any, at: Place, lossy: bool = True) -> None:
@@ -90,7 +90,8 @@ class BaseWriter(ObjectWriter):
             why = why or "leaving it out would change the meaning"
             why += self.release.catalogue.advice_on(at[1])
             raise Refusal(at, f"{self.release.name} has no {at[1]!r} here, and {why}")
-        self.drop(value, at, lossy=False)
+        if self.notes is not None:
+            self.drop(value, at, lossy=False)
 
     def refuse_value(self, value: Any, at: Place, refused: object, why: str) -> None:
         """Refuse a literal value about which a question is open, also inside a list."""

@@ -39,6 +39,12 @@ def _python_names(model: type[Model]) -> dict[str, str]:
     return layout_of(model).python_names
 
 
+@cache
+def _same_in_python(model: type[Model]) -> frozenset[str]:
+    """Return the keys of a class whose Python name is their wire name."""
+    return frozenset(key for key, name in _python_names(model).items() if key == name)
+
+
 class ObjectWriter(ScalarWriter):
     """Gives the printed methods the same view of an object, however it was given."""
 
@@ -51,7 +57,7 @@ class ObjectWriter(ScalarWriter):
         """Return the fields of a dict or of a subclass by Python name, and its other keys."""
         if type(value) is not dict:
             value = self.keys_of(value, at, model)
-        if not value:
+        if not value or _same_in_python(model).issuperset(value):
             return value, None
         names, fields, unknown = _python_names(model), {}, None
         for key, held in value.items():
