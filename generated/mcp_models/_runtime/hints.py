@@ -6,7 +6,16 @@ hints, and their base class applies these rules to each field.
 
 import inspect
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, cast, get_args, get_origin
+from typing import (
+    Annotated,
+    Any,
+    ForwardRef,
+    Literal,
+    Union,
+    cast,
+    get_args,
+    get_origin,
+)
 
 from pydantic import BaseModel, GetCoreSchemaHandler
 from pydantic_core import CoreSchema
@@ -28,12 +37,20 @@ class LikeAField:
     ) -> CoreSchema:
         return handler(_with_rules(source))
 
+    @staticmethod
+    def is_needed_for(hint: Any) -> bool:
+        """Tell whether a hint may have a list, a map or a choice. Each mark slows the import."""
+        arms = get_args(hint) if get_origin(hint) in _UNIONS else [hint]
+        first, *others = [arm for arm in arms if arm is not NoneType] or [None]
+        is_quoted = isinstance(first, (str, ForwardRef))
+        return bool(others) or is_quoted or get_origin(first) not in (None, Literal)
+
     @classmethod
     def add_to_fields(cls, model: type) -> None:
         """Mark the fields that a class declares. Pydantic must not have collected them yet."""
         if hints := inspect.get_annotations(model):
             for name, hint in hints.items():
-                if not name.startswith("_"):
+                if not name.startswith("_") and cls.is_needed_for(hint):
                     # With a shared mark, `typing` would answer `B | A` with a cached `A | B`.
                     hints[name] = Annotated[hint, cls()]
             model.__annotations__ = hints

@@ -67,7 +67,7 @@ def read_result(
     if key is not None and key not in value and _declares(type_, key):
         value = with_tag(rules, value)
     for name, base in rules.negative_is_zero.items():
-        if _is_negative(value.get(name)) and _extends(type_, base):
+        if name in value and _is_negative(value[name]) and _extends(type_, base):
             value = {**value, name: 0}
     return validate(type_, value, INVALID_PARAMS, at)
 

@@ -77,6 +77,11 @@ def _converting(convert: Callable[[Any], Any], schema: Any) -> CoreSchema:
 class UnifiedField(LikeAField):
     """The mark of a generated field."""
 
+    @staticmethod
+    def is_needed_for(hint: Any) -> bool:
+        """Every field needs it, since the class itself is lax."""
+        return True
+
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler
     ) -> CoreSchema:
