@@ -7,13 +7,12 @@ from typing import Any, ClassVar
 from pydantic import RootModel
 
 from ..base import Model
-from ..deprecation import silently
 from ..dicts import Keyed
 from ..layout import layout_of
 from ..settings import SEND_UNKNOWN_KEYS
 from .base import UnifiedModel
 from .choosing import takes_under_key
-from .lifting import to_unified
+from .lifting import as_unified
 from .outcome import Place, Refusal
 from .scalar_writer import Json, ScalarWriter
 from .subclasses import Serialization, serialization_of, sources_of
@@ -101,9 +100,7 @@ class ObjectWriter(ScalarWriter):
                 made: Json = self.json_object(value, at)
                 return made
             if model is not Model:
-                value = silently(
-                    to_unified, self.release.releases.home_of(value), value
-                )
+                value = as_unified(self.release, value)
         fields, unknown = value.__dict__, value.__pydantic_extra__
         how = serialization_of(type(value))
         is_related = model in how.generated.__mro__ or how.generated in model.__mro__

@@ -12,7 +12,7 @@ from ..declaring import (
     value_at,
     with_value_at,
 )
-from ..deprecation import silently, warn
+from ..deprecation import warn
 from ..errors import (
     INVALID_PARAMS,
     INVALID_REQUEST,
@@ -23,12 +23,10 @@ from ..errors import (
 )
 from ..messages import call_of
 from . import unclassed
-from .base import UnifiedModel
 from .choosing import best_fit
 from .conversion import Route, route_to, write
-from .lifting import to_unified
+from .lifting import as_unified
 from .outcome import ConversionError, Refusal
-from .release import Release
 from .routing import Call, call_route, result_route
 from .scalar_writer import Json
 from .subclasses import PLAIN_CLASSES, serialization_of
@@ -54,13 +52,6 @@ def _checked_id(writer: BaseWriter, id: object) -> Any:
         return writer.identifier(id, ())
     except Refusal:
         raise fault(INVALID_REQUEST, "an id is a string or an integer", "id") from None
-
-
-def as_unified(release: Release, model: Any) -> Any:
-    """Return a model of any release as a unified one."""
-    if isinstance(model, UnifiedModel):
-        return model
-    return silently(to_unified, release.releases.home_of(model), model)
 
 
 def call(writer: BaseWriter, name: str, params: object, id: object) -> Json:

@@ -15,6 +15,7 @@ from . import sending, unclassed
 from .catalogue import name_of
 from .choosing import best_fit
 from .conversion import Route, route_to, write
+from .lifting import as_unified
 from .outcome import ConversionError, Converted, changes_of
 from .reading import Reader
 from .release import Release
@@ -98,7 +99,7 @@ def convert(
     if isinstance(value, dict) and _is_whole_message(release, value):
         value = reader.of_any_release(value, release.name)
     elif not isinstance(value, dict):
-        value = sending.as_unified(release, value)
+        value = as_unified(release, value)
         if type(value) in catalogue.any_calls:
             value = reader.of_any_release(value.model_dump(by_alias=True), release.name)
     if isinstance(value, catalogue.result_response or ()):
@@ -125,7 +126,7 @@ def _converted_response(writer: BaseWriter, response: Any, method: str | None) -
     if isinstance(result, dict) or type(result) is release.catalogue.any_result:
         data, route = unclassed.result(writer, result, method, at)
     else:
-        result = sending.as_unified(release, result)
+        result = as_unified(release, result)
         route = route_to(release, serialization_of(type(result)).generated)
         data = write(writer, route, result, at)
     name = name_of(generated_class(type(response)))

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from ..base import Model
 from ..decoding import as_dict, validator
+from ..deprecation import silently
 from ..dicts import INFO_KEYS
 from ..errors import INVALID_PARAMS, Steps, faults_of, has_wrong_shape, refusal
 from ..layout import layout_of
@@ -44,6 +45,13 @@ def to_unified(
             with contextlib.suppress(ValidationError):
                 return lift(model, exact.model_dump(by_alias=True))
     return _piece_by_piece(release, exact, mended, at)
+
+
+def as_unified(release: Release, model: Any) -> Any:
+    """Return a model of any release as a unified one."""
+    if isinstance(model, UnifiedModel):
+        return model
+    return silently(to_unified, release.releases.home_of(model), model)
 
 
 def _piece_by_piece(release: Release, value: Any, mended: Any, at: Steps) -> Any:
