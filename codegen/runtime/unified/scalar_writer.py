@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast
 from pydantic_core import to_jsonable_python
 
 from ..base import Model
-from ..decoding import check_json, is_plain_json
+from ..decoding import DEEPEST, check_json, is_plain_json
 from ..errors import TOO_DEEP, ProtocolError
 from ..fields import ABSENT
 from .outcome import (
@@ -32,8 +32,8 @@ if TYPE_CHECKING:
 Json: TypeAlias = dict[str, Any]
 Write: TypeAlias = Callable[[Any, Place], Any]
 
-# Pydantic reads 200 levels of JSON. One is for the envelope, and one for the value itself.
-_DEEPEST = 198
+# Of the levels that a parser reads, one is for the envelope, and one for the value itself.
+_DEEPEST = DEEPEST - 2
 _DEEPEST_AT_A_GLANCE = 100
 _IN_WORDS = {str: "a string", int: "a number", float: "a number", bool: "a boolean"}
 

@@ -26,7 +26,7 @@ from .layout import sent_entries
 
 ENCODED = (bytes, str, bytearray)
 # `from_json` stops at this depth too.
-_DEEPEST = 200
+DEEPEST = 200
 _SCALARS = frozenset([type(None), bool, int, str])
 _ALWAYS_JSON = _SCALARS | {type(ABSENT)}
 _ANYTHING = TypeAdapter[Any](Any)
@@ -78,7 +78,7 @@ def check_json(value: object, *, encode: bool = True) -> None:
     Without `encode`, this leaves out the faults on which dumping fails by itself.
     """
     try:
-        found = None if is_plain_json(value, _DEEPEST) else _silent_loss(value, 0)
+        found = None if is_plain_json(value, DEEPEST) else _silent_loss(value, 0)
         if encode and not found:
             to_json(value)
     except (ValueError, TypeError) as error:
@@ -101,7 +101,7 @@ def _silent_loss(value: Any, depth: int) -> tuple[Steps, str] | None:
         return _silent_loss(_ANYTHING.dump_python(value), depth + 1)
     else:
         return ((), _ITERATOR) if isinstance(value, Iterator) else None
-    if depth > _DEEPEST:
+    if depth > DEEPEST:
         return (), TOO_DEEP
     for item in items:
         if type(item) not in _ALWAYS_JSON and (found := _silent_loss(item, depth + 1)):
