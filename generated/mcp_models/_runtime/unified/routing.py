@@ -71,19 +71,22 @@ def _refuse_if_for_other_releases(
         raise ConversionError("$", _lacks(release, name), able)
 
 
+def _not_sendable(method: UnifiedMethod, reason: str) -> ConversionError:
+    able = [each for each in method.revisions if method.is_sent_in(each)]
+    return ConversionError("$", reason, able)
+
+
 def check_has(release: Release, method: UnifiedMethod) -> None:
     """Refuse a method that a release lacks."""
     if release.name not in method.revisions:
-        able = [each for each in method.revisions if method.is_sent_in(each)]
-        raise ConversionError("$", _lacks(release, method.name, method.question), able)
+        raise _not_sendable(method, _lacks(release, method.name, method.question))
 
 
 def _check_sendable(release: Release, method: UnifiedMethod) -> None:
     check_has(release, method)
     if release.name in method.embedded_in:
-        able = [each for each in method.revisions if method.is_sent_in(each)]
         reason = f"in {release.name}, {method.name!r} travels only inside a result"
-        raise ConversionError("$", reason, able)
+        raise _not_sendable(method, reason)
 
 
 @lru_cache(REMEMBERED)
