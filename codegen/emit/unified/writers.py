@@ -97,7 +97,9 @@ class _Module:
         for name in schema.declarations:
             if schema.object(name) and module_of(name) == self._module:
                 self._method(name, False)
-        while pending := [key for key, n in self._wanted.items() if n not in found | in_core]:
+        while pending := [
+            key for key, n in self._wanted.items() if n not in found and n not in in_core
+        ]:
             for name, is_loose in pending:
                 writer = ClassWriter(
                     name,
